@@ -1,0 +1,164 @@
+// Plain values to and from bytes, for cache keys, cache entries and packs.
+//
+// Numbers are little-endian; bools and enums take one byte; strings and vectors start with a
+// 32-bit count; an optional starts with a bool. A struct takes part through a function
+// `fields(archive, value)` in its namespace, which lists its members once for both directions.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "core/digest.hpp"
+
+namespace halation {
+
+static_assert(std::endian::native == std::endian::little, "byte swapping is not implemented");
+
+/// `T` or `const T`, so that one `fields` serves reading and writing.
+template <class Actual, class T>
+concept MaybeConst = std::same_as<std::remove_const_t<Actual>, T>;
+
+void fields(auto& archive, MaybeConst<Digest> auto& digest) { archive(digest.high, digest.low); }
+
+class ByteWriter {
+ public:
+  template <class... Values>
+  void operator()(const Values&... values) {
+    (write(values), ...);
+  }
+
+  template <class Enum>
+  void enumeration(Enum value, Enum /*last*/) {
+    write(static_cast<std::uint8_t>(value));
+  }
+
+  std::string take() { return std::move(bytes_); }
+
+ private:
+  template <class T>
+  void write(const T& value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (std::is_convertible_v<const T&, std::string_view>) {
+      const std::string_view text = value;
+      write(static_cast<std::uint32_t>(text.size()));
+      bytes_.append(text);
+    } else {
+      fields(*this, value);
+    }
+  }
+
+  template <class T>
+  void write(const std::vector<T>& values) {
+    write(static_cast<std::uint32_t>(values.size()));
+    for (const T& value : values) write(value);
+  }
+
+  template <class T>
+  void write(const std::optional<T>& value) {
+    write(value.has_value());
+    if (value) write(*value);
+  }
+
+  std::string bytes_;
+};
+
+/// Once anything is out of bounds or out of range, all further reads do nothing.
+class ByteReader {
+ public:
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  template <class... Values>
+  void operator()(Values&... values) {
+    (read(values), ...);
+  }
+
+  template <class Enum>
+  void enumeration(Enum& value, Enum last) {
+    value = static_cast<Enum>(read_byte(static_cast<std::uint8_t>(last)));
+  }
+
+  bool ok() const { return ok_; }
+  std::string_view rest() const { return rest_; }
+
+ private:
+  std::string_view take(std::size_t count) {
+    ok_ = ok_ && count <= rest_.size();
+    if (!ok_) return {};
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+
+  std::uint8_t read_byte(std::uint8_t largest) {
+    std::uint8_t byte = 0;
+    read(byte);
+    ok_ = ok_ && byte <= largest;
+    return ok_ ? byte : 0;
+  }
+
+  std::uint32_t read_count() {
+    std::uint32_t count = 0;
+    read(count);
+    return count;
+  }
+
+  template <class T>
+  void read(T& value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      const std::string_view bytes = take(sizeof value);
+      if (ok_) std::memcpy(&value, bytes.data(), sizeof value);
+    } else {
+      fields(*this, value);
+    }
+  }
+
+  void read(bool& value) { value = read_byte(1) != 0; }
+  void read(std::string& text) { text = take(read_count()); }
+
+  template <class T>
+  void read(std::vector<T>& values) {
+    const std::uint32_t count = read_count();
+    // A damaged count must not decide how much memory is taken.
+    values.reserve(std::min<std::size_t>(count, rest_.size() / 16));
+    while (ok_ && values.size() < count) read(values.emplace_back());
+  }
+
+  template <class T>
+  void read(std::optional<T>& value) {
+    if (read_byte(1) != 0) read(value.emplace());
+  }
+
+  std::string_view rest_;
+  bool ok_ = true;
+};
+
+template <class... Values>
+std::string to_bytes(const Values&... values) {
+  ByteWriter writer;
+  writer(values...);
+  return writer.take();
+}
+
+/// The value, if `bytes` hold exactly one.
+template <class T>
+std::optional<T> from_bytes(std::string_view bytes) {
+  T value{};
+  ByteReader reader(bytes);
+  reader(value);
+  if (!reader.ok() || !reader.rest().empty()) return std::nullopt;
+  return value;
+}
+
+template <class... Values>
+Digest digest_of(const Values&... values) {
+  return Digest::of(to_bytes(values...));
+}
+
+}  // namespace halation

@@ -1,0 +1,61 @@
+// Making and passing on diagnostics.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <exception>
+#include <new>
+
+#include "halation/result.hpp"
+
+namespace halation {
+
+template <class... Args>
+Diagnostic error(const char* code, fmt::format_string<Args...> format, Args&&... args) {
+  return {.code = code, .message = fmt::format(format, std::forward<Args>(args)...)};
+}
+
+template <class... Args>
+Diagnostic warning(const char* code, fmt::format_string<Args...> format, Args&&... args) {
+  Diagnostic diagnostic = error(code, format, std::forward<Args>(args)...);
+  diagnostic.severity = Severity::Warning;
+  return diagnostic;
+}
+
+/// Text comes from anywhere, and its control characters must not steer a terminal.
+std::string printable(std::string_view text);
+
+/// Blames a whole file.
+Diagnostic in_file(std::string file, Diagnostic diagnostic);
+
+/// Blames a line of `text`, and quotes it.
+Diagnostic at_line(std::string file, std::string_view text, int line, Diagnostic diagnostic);
+
+/// Runs `body`, which returns a Result, and stops any exception here under `code`.
+template <class Body>
+auto catching(const char* code, Body&& body) -> decltype(body()) {
+  try {
+    return body();
+  } catch (const std::bad_alloc&) {
+    return error("out-of-memory", "out of memory");
+  } catch (const std::exception& exception) {
+    return error(code, "{}", exception.what());
+  }
+}
+
+}  // namespace halation
+
+#define HALATION_JOIN_TOKENS(a, b) a##b
+#define HALATION_JOIN(a, b) HALATION_JOIN_TOKENS(a, b)
+
+/// Returns the error of a failed Result from the calling function.
+#define RETURN_IF_FAILED(...)                                                \
+  do {                                                                       \
+    if (auto&& outcome_ = (__VA_ARGS__); !outcome_) return outcome_.error(); \
+  } while (false)
+
+/// Assigns a Result's value to `target`, or returns its error from the calling function.
+#define ASSIGN_OR_RETURN(target, ...)                                                       \
+  auto HALATION_JOIN(outcome_, __LINE__) = (__VA_ARGS__);                                   \
+  if (!HALATION_JOIN(outcome_, __LINE__)) return HALATION_JOIN(outcome_, __LINE__).error(); \
+  target = *std::move(HALATION_JOIN(outcome_, __LINE__))

@@ -1,0 +1,199 @@
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+#include <numeric>
+
+namespace halation {
+namespace {
+
+bool is_valid_utf8(std::string_view text) {
+  constexpr std::array<char32_t, 4> kSmallest{0, 0x80, 0x800, 0x10000};
+  for (std::size_t i = 0; i < text.size();) {
+    const auto lead = static_cast<unsigned char>(text[i++]);
+    if (lead < 0x80) continue;
+    if (lead < 0xc0 || lead > 0xf4) return false;
+    const std::size_t trailing = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+    char32_t point = lead & (0x3fU >> trailing);
+    for (std::size_t n = 0; n < trailing; ++n, ++i) {
+      if (i == text.size() || (text[i] & 0xc0) != 0x80) return false;
+      point = point << 6 | (static_cast<unsigned char>(text[i]) & 0x3fU);
+    }
+    if (point < kSmallest[trailing] || point > 0x10ffff || (point >> 11) == 0x1b) return false;
+  }
+  return true;
+}
+
+// Counts insertions, deletions, changes and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> previous(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(previous.begin(), previous.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t change = previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, change});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], older[j - 2] + 1);
+      }
+    }
+    older.swap(previous);
+    previous.swap(row);
+  }
+  return previous[b.size()];
+}
+
+bool consume_sign(std::string_view& text) {
+  if (consume(text, "-")) return true;
+  consume(text, "+");
+  return false;
+}
+
+}  // namespace
+
+std::string_view trim_start(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  return text;
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return trim_start(text);
+}
+
+bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    if (end > 0) pieces.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+    result.append(text, done, at - done).append(to);
+    done = at + from.size();
+  }
+  if (done > 0) text = result.append(text, done);
+}
+
+std::string fold_case(std::string_view text) {
+  std::string folded(text);
+  unsigned char before = 0;
+  for (char& c : folded) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool latin1_capital = before == 0xc3 && byte >= 0x80 && byte <= 0x9e && byte != 0x97;
+    if ((byte >= 'A' && byte <= 'Z') || latin1_capital) c = static_cast<char>(byte + 0x20);
+    before = byte;
+  }
+  return folded;
+}
+
+std::string to_utf8(std::string_view bytes) {
+  if (is_valid_utf8(bytes)) return std::string(bytes);
+  constexpr std::u16string_view kFrom0x80 =
+      u"€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
+  std::string text;
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    const unsigned point = byte >= 0x80 && byte < 0xa0 ? kFrom0x80[byte - 0x80U] : byte;
+    if (point < 0x80) {
+      text += c;
+      continue;
+    }
+    if (point < 0x800) {
+      text += static_cast<char>(0xc0 | point >> 6);
+    } else {
+      text += static_cast<char>(0xe0 | point >> 12);
+      text += static_cast<char>(0x80 | (point >> 6 & 0x3f));
+    }
+    text += static_cast<char>(0x80 | (point & 0x3f));
+  }
+  return text;
+}
+
+std::optional<float> consume_float(std::string_view& text) {
+  std::string_view rest = trim_start(text);
+  const bool negative = consume_sign(rest);
+  if (rest.starts_with('-')) return std::nullopt;
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  double value = 0;
+  const auto [end, status] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
+  if (status == std::errc::invalid_argument) return std::nullopt;
+  const std::string_view digits(rest.data(), end);
+  if (status == std::errc::result_out_of_range) {
+    value = digits.find('-') == std::string_view::npos ? kInfinity : 0;
+  }
+  text = rest.substr(digits.size());
+  return static_cast<float>(negative ? -value : value);
+}
+
+std::optional<std::int64_t> consume_integer(std::string_view& text) {
+  std::string_view rest = trim_start(text);
+  const bool negative = consume_sign(rest);
+  if (rest.empty() || !is_digit(rest.front())) return std::nullopt;
+  int base = rest.starts_with('0') ? 8 : 10;
+  if (rest.size() > 2 && (rest.starts_with("0x") || rest.starts_with("0X")) &&
+      std::string_view("0123456789abcdefABCDEF").find(rest[2]) != std::string_view::npos) {
+    rest.remove_prefix(2);
+    base = 16;
+  }
+  std::int64_t value = std::numeric_limits<std::int64_t>::max();
+  const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), value, base).ptr;
+  text = rest.substr(static_cast<std::size_t>(end - rest.data()));
+  return negative ? -value : value;
+}
+
+std::optional<std::uint32_t> parse_index(std::string_view text) {
+  if (text.empty() || !std::ranges::all_of(text, is_digit)) return std::nullopt;
+  std::uint32_t value = std::numeric_limits<std::uint32_t>::max();
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+std::optional<std::string> closest_name(std::string_view name,
+                                        std::span<const std::string> candidates) {
+  if (name.size() > 128) return std::nullopt;
+  const std::string folded = fold_case(name);
+  std::size_t best = std::clamp<std::size_t>(name.size() / 3, 1, 3) + 1;
+  std::optional<std::string> closest;
+  for (const std::string& candidate : candidates) {
+    const auto [shorter, longer] = std::minmax({candidate.size(), name.size()});
+    if (longer - shorter >= best || candidate == name) continue;
+    const std::size_t distance = edit_distance(folded, fold_case(candidate));
+    if (distance < best) {
+      best = distance;
+      closest = candidate;
+    }
+  }
+  return closest;
+}
+
+std::string suggestion(std::string_view name, std::span<const std::string> candidates) {
+  const auto closest = closest_name(name, candidates);
+  return closest ? "; did you mean '" + *closest + "'?" : "";
+}
+
+bool Lines::next() {
+  if (rest_.empty()) return false;
+  line_ = rest_.substr(0, rest_.find('\n'));
+  rest_.remove_prefix(std::min(line_.size() + 1, rest_.size()));
+  ++number_;
+  return true;
+}
+
+}  // namespace halation

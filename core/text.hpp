@@ -1,0 +1,71 @@
+// Text and numbers, always without regard to the locale.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace halation {
+
+constexpr bool is_blank(char c) {
+  return c == ' ' || c == '\t' || c == '\r' || c == '\v' || c == '\f';
+}
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_word_character(char c) {
+  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+std::string_view trim_start(std::string_view text);
+std::string_view trim(std::string_view text);
+
+/// Removes `prefix` from the front of `text` if it is there.
+bool consume(std::string_view& text, std::string_view prefix);
+
+/// The non-empty pieces between separators.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+
+/// Lower-cases the ASCII and Latin-1 letters of UTF-8 text.
+std::string fold_case(std::string_view text);
+
+/// Valid UTF-8 as it is; anything else read as Windows-1252.
+std::string to_utf8(std::string_view bytes);
+
+/// Takes the longest decimal number from the front of `text`. Overflow gives an infinity.
+std::optional<float> consume_float(std::string_view& text);
+
+/// Takes the longest integer, in C's bases, from the front of `text`. Overflow saturates.
+std::optional<std::int64_t> consume_integer(std::string_view& text);
+
+/// The value of text that is nothing but decimal digits.
+std::optional<std::uint32_t> parse_index(std::string_view text);
+
+/// The candidate that `name` most likely misspells, if any is close.
+std::optional<std::string> closest_name(std::string_view name,
+                                        std::span<const std::string> candidates);
+
+/// "; did you mean 'X'?", or nothing.
+std::string suggestion(std::string_view name, std::span<const std::string> candidates);
+
+/// Walks over lines: `for (Lines lines(text); lines.next();)`.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) {}
+
+  bool next();
+  std::string_view text() const { return line_; }
+  int number() const { return number_; }
+  /// All that follows this line and its line break.
+  std::string_view rest() const { return rest_; }
+
+ private:
+  std::string_view rest_;
+  std::string_view line_;
+  int number_ = 0;
+};
+
+}  // namespace halation
