@@ -1,0 +1,30 @@
+// The lines of one .slangp or .params file, cut up as RetroArch does.
+#pragma once
+
+#include "core/snapshot.hpp"
+
+namespace halation {
+
+struct ConfigLine {
+  enum class Kind { Entry, Reference, Include };
+
+  Kind kind = Kind::Entry;
+  std::string_view key{};
+  std::string_view value{};
+  const TextFile* file = nullptr;
+  int number = 0;
+
+  Diagnostic blame(Diagnostic diagnostic) const { return file->at(number, std::move(diagnostic)); }
+  Location location() const { return {file->path, number}; }
+};
+
+struct ConfigFile {
+  const TextFile* file = nullptr;
+  std::vector<ConfigLine> lines;
+  Diagnostics warnings;
+};
+
+/// Never fails: a line that fits no rule is skipped. The result points into `file`.
+ConfigFile parse_config(const TextFile& file);
+
+}  // namespace halation

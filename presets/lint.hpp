@@ -1,0 +1,13 @@
+#pragma once
+
+#include "presets/preset_keys.hpp"
+
+namespace halation {
+
+/// Warns of what does no harm to a load but is not what the author meant. `setters` is what
+/// `apply_values` returned for `parameters`.
+void lint_preset(const ReferenceTree& tree, const PresetKeys& keys,
+                 const std::vector<Parameter>& parameters,
+                 const std::vector<const ConfigLine*>& setters, Diagnostics& warnings);
+
+}  // namespace halation

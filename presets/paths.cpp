@@ -1,0 +1,95 @@
+#include "presets/paths.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/path.hpp"
+#include "core/text.hpp"
+
+namespace halation {
+
+const std::vector<std::string>& wildcard_names() {
+  static const std::vector<std::string> names{"CORE",
+                                              "GAME",
+                                              "CONTENT-DIR",
+                                              "PRESET",
+                                              "PRESET-DIR",
+                                              "VID-DRV",
+                                              "VID-DRV-SHADER-EXT",
+                                              "VID-DRV-PRESET-EXT",
+                                              "CORE-REQ-ROT",
+                                              "VID-USER-ROT",
+                                              "VID-FINAL-ROT",
+                                              "SCREEN-ORIENT",
+                                              "VID-ALLOW-CORE-ROT",
+                                              "VIEW-ASPECT-ORIENT",
+                                              "CORE-ASPECT-ORIENT"};
+  return names;
+}
+
+Diagnostic wrong_case_warning(std::string_view written) {
+  return warning("windows-only-path",
+                 "'{}' differs from the file's real path in letter case or encoding; RetroArch "
+                 "finds it only on Windows",
+                 written);
+}
+
+std::string PathResolver::substitute(std::string_view written, const std::string& holder) const {
+  const auto value_of = [&](std::string_view name) -> std::optional<std::string_view> {
+    const auto given = options_.wildcards.find(std::string(name));
+    if (given != options_.wildcards.end()) return given->second;
+    if (name == "PRESET") return path::stem(holder);
+    if (name == "PRESET-DIR") return path::name(path::folder(holder));
+    if (name == "VID-DRV-SHADER-EXT") return "slang";
+    if (name == "VID-DRV-PRESET-EXT") return "slangp";
+    return std::nullopt;
+  };
+  // One pass from the left, so that a `$` in a game's name stays text.
+  std::string result;
+  while (!written.empty()) {
+    const std::size_t close = written.front() == '$' ? written.find('$', 1) : std::string::npos;
+    const auto value =
+        close == std::string::npos ? std::nullopt : value_of(written.substr(1, close - 1));
+    result += value.value_or(written.substr(0, 1));
+    written.remove_prefix(value ? close + 1 : 1);
+  }
+  return result;
+}
+
+Result<std::string> PathResolver::anchor(std::string path, const std::string& holder) const {
+  std::ranges::replace(path, '\\', '/');
+  const bool from_root = path.starts_with(":/");
+  if (!from_root && !path.starts_with("~/")) return path::join(path::folder(holder), path);
+  const std::string& base = from_root ? options_.root : options_.home;
+  if (base.empty()) {
+    return error("no-root", "'{}' starts at the {}", path,
+                 from_root ? "application's folder; name that folder with --root or the "
+                             "context's root option"
+                           : "home folder, which is not known; set the context's home option");
+  }
+  return path::join(base, "./" + path.substr(2));
+}
+
+Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::string& holder) {
+  if (line.value.empty()) return line.blame(error("bad-value", "the path is empty"));
+  std::vector<std::string> spellings{substitute(line.value, holder)};
+  if (spellings.front() != line.value) spellings.emplace_back(line.value);
+
+  std::string first_try;
+  for (const std::string& spelling : spellings) {
+    const auto wanted = anchor(spelling, holder);
+    if (!wanted) return line.blame(wanted.error());
+    if (first_try.empty()) first_try = *wanted;
+    tried_.insert(*wanted);
+    const auto found = files_.locate(*wanted);
+    if (!found) continue;
+    if (files_.status(*found).kind != FileKind::File)
+      return line.blame(files_.explain_absence(*found));
+    tried_.insert(*found);
+    if (*found != *wanted) warnings_.push_back(line.blame(wrong_case_warning(line.value)));
+    return *found;
+  }
+  return line.blame(files_.explain_absence(first_try));
+}
+
+}  // namespace halation

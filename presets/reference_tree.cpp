@@ -1,0 +1,157 @@
+#include "presets/reference_tree.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/limits.hpp"
+
+namespace halation {
+namespace {
+
+// Why a file is being read, which decides how strict to be with it.
+enum class Role { TowardsRoot, FurtherOfTop, BelowFurtherOfTop, Other };
+
+class TreeReader {
+ public:
+  TreeReader(ConfigFiles& files, PathResolver& paths, Diagnostics& warnings)
+      : files_(files), paths_(paths), warnings_(warnings) {}
+
+  Result<ReferenceTree> read(const std::string& path) {
+    const auto top = open(path);
+    if (!top) return top.error().location.file.empty() ? in_file(path, top.error()) : top.error();
+    RETURN_IF_FAILED(visit(**top, {}, Role::TowardsRoot));
+    return std::move(tree_);
+  }
+
+ private:
+  Result<const ConfigFile*> open(const std::string& path) {
+    ASSIGN_OR_RETURN(const ConfigFile* config, files_.get(path));
+    // Every visit counts, or references that double at each level would take for ever.
+    bytes_ += config->file->text.size();
+    if (++visits_ > limits::kFilesPerPreset || bytes_ > limits::kShaderBytes) {
+      return error("limit",
+                   "references and includes read more than the limit of {} files or {} MiB",
+                   limits::kFilesPerPreset, limits::kShaderBytes / limits::kMebibyte);
+    }
+    if (seen_.insert(config).second) {
+      warnings_.insert(warnings_.end(), config->warnings.begin(), config->warnings.end());
+    }
+    return config;
+  }
+
+  Result<const ConfigFile*> open(const ConfigLine& line, const Layer& layer) {
+    const auto path = paths_.resolve(line, layer.file->path);
+    if (!path) return layer.with_chain(path.error());
+    auto config = open(*path);
+    if (!config) return layer.with_chain(line.blame(config.error()));
+    return config;
+  }
+
+  Result<> merge(const ConfigFile& config, Layer& layer, std::size_t depth) {
+    for (const ConfigLine& line : config.lines) {
+      if (line.kind == ConfigLine::Kind::Entry) layer.entries.push_back(&line);
+      if (line.kind == ConfigLine::Kind::Reference && depth == 0) layer.references.push_back(&line);
+      if (line.kind != ConfigLine::Kind::Include) continue;
+      if (depth == limits::kReferenceDepth) {
+        warn_and_skip(
+            line.blame(error("limit", "includes nest deeper than the limit of {}", depth)));
+        continue;
+      }
+      // An include is found beside the file that names it, though its entries count as `layer`'s.
+      const auto included = open(line, Layer{config.file, layer.chain});
+      if (included) {
+        RETURN_IF_FAILED(merge(**included, layer, depth + 1));
+      } else if (included.error().code == "file-not-found") {
+        warn_and_skip(included.error());
+      } else {
+        return included.error();
+      }
+    }
+    return {};
+  }
+
+  Result<> visit(const ConfigFile& config, std::vector<Location> chain, Role role) {
+    Layer layer{config.file, std::move(chain)};
+    RETURN_IF_FAILED(merge(config, layer, 0));
+    for (const ConfigLine* reference : layer.references) {
+      RETURN_IF_FAILED(follow(*reference, layer, role_below(role, layer, *reference)));
+    }
+    const bool is_further = role == Role::FurtherOfTop || role == Role::BelowFurtherOfTop;
+    if (is_further && layer.references.empty() && layer.find("shaders") != nullptr) {
+      return layer.with_chain(layer.find("shaders")->blame(
+          error("bad-reference",
+                "only a preset's first #reference may lead to passes; a later one leads here")));
+    }
+    tree_.layers.push_back(std::move(layer));
+    return {};
+  }
+
+  static Role role_below(Role role, const Layer& layer, const ConfigLine& reference) {
+    if (&reference != layer.references.front()) {
+      return layer.chain.empty() ? Role::FurtherOfTop : Role::Other;
+    }
+    return role == Role::FurtherOfTop ? Role::BelowFurtherOfTop : role;
+  }
+
+  Result<> follow(const ConfigLine& reference, const Layer& layer, Role role) {
+    const auto config = open(reference, layer);
+    if (!config) {
+      const bool required = role == Role::TowardsRoot || role == Role::FurtherOfTop;
+      if (required || config.error().code != "file-not-found") return config.error();
+      warn_and_skip(config.error());
+      return {};
+    }
+    std::vector<Location> chain{reference.location()};
+    chain.insert(chain.end(), layer.chain.begin(), layer.chain.end());
+    const std::string& path = (*config)->file->path;
+    if (std::ranges::find(chain, path, &Location::file) != chain.end()) {
+      return layer.with_chain(reference.blame(
+          error("reference-cycle", "the references form a cycle back to '{}'", path)));
+    }
+    if (chain.size() > limits::kReferenceDepth) {
+      return layer.with_chain(reference.blame(
+          error("limit", "references nest deeper than the limit of {}", limits::kReferenceDepth)));
+    }
+    return visit(**config, std::move(chain), role);
+  }
+
+  void warn_and_skip(Diagnostic cause) {
+    cause.severity = Severity::Warning;
+    cause.code = "skipped-line";
+    cause.message = "skipped: " + cause.message;
+    warnings_.push_back(std::move(cause));
+  }
+
+  ConfigFiles& files_;
+  PathResolver& paths_;
+  Diagnostics& warnings_;
+  ReferenceTree tree_;
+  std::set<const ConfigFile*> seen_;
+  std::size_t visits_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace
+
+const ConfigLine* Layer::find(std::string_view key) const {
+  const auto found = std::ranges::find(entries, key, &ConfigLine::key);
+  return found == entries.end() ? nullptr : *found;
+}
+
+Diagnostic Layer::with_chain(Diagnostic diagnostic) const {
+  diagnostic.chain = chain;
+  return diagnostic;
+}
+
+Result<const ConfigFile*> ConfigFiles::get(const std::string& path) {
+  const Result<TextFile>& file = files_.text(path);
+  if (!file) return file.error();
+  return &parsed_.get(path, [&] { return parse_config(*file); });
+}
+
+Result<ReferenceTree> read_reference_tree(const std::string& path, ConfigFiles& files,
+                                          PathResolver& paths, Diagnostics& warnings) {
+  return TreeReader(files, paths, warnings).read(path);
+}
+
+}  // namespace halation

@@ -1,0 +1,141 @@
+#include "presets/shader_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace halation {
+namespace {
+
+using Directive = Section::Directive;
+
+constexpr std::size_t kRetroArchNameBytes = 63;
+constexpr std::size_t kMostWarnings = 20;
+
+std::optional<std::string_view> consume_quoted(std::string_view& text) {
+  const std::size_t open = text.find('"');
+  const std::size_t close = open == std::string_view::npos ? open : text.find('"', open + 1);
+  if (close == std::string_view::npos) return std::nullopt;
+  const std::string_view quoted = text.substr(open + 1, close - open - 1);
+  text.remove_prefix(close + 1);
+  return quoted;
+}
+
+Result<Parameter> parse_parameter(std::string_view text) {
+  text = trim_start(text);
+  Parameter parameter;
+  parameter.name.assign(text.begin(), std::ranges::find_if(text, is_blank));
+  text = trim_start(text.substr(parameter.name.size()));
+  const auto label = text.starts_with('"') ? consume_quoted(text) : std::nullopt;
+  if (!label) {
+    return error("bad-pragma",
+                 "expected: #pragma parameter NAME \"label\" initial minimum maximum "
+                 "[step], with straight quotes");
+  }
+  parameter.name = to_utf8(parameter.name);
+  parameter.label = to_utf8(*label);
+  for (const auto& [what, field] : {std::pair{"initial value", &parameter.initial},
+                                    {"minimum", &parameter.minimum},
+                                    {"maximum", &parameter.maximum}}) {
+    const std::string_view before = trim(text);
+    const auto number = consume_float(text);
+    if (!number || !std::isfinite(*number)) {
+      return error("bad-pragma",
+                   "cannot read the {} of '{}' from '{}'; write plain numbers such as "
+                   "0.5, with no 'f' and no comma",
+                   what, parameter.name, before);
+    }
+    *field = *number;
+  }
+  const auto step = consume_float(text);
+  parameter.step =
+      step && std::isfinite(*step) ? *step : 0.1F * (parameter.maximum - parameter.minimum);
+  parameter.value = parameter.initial;
+  return parameter;
+}
+
+class Scanner {
+ public:
+  explicit Scanner(const TextFile& file) : lines_(file.text), shader_{&file, {}, {}} {}
+
+  Result<ShaderFile> scan() {
+    if (shader_.file->had_byte_order_mark)
+      warn("RetroArch refuses a shader with a byte order mark");
+    start_section();
+    while (lines_.next()) {
+      if (!lines_.text().starts_with('#')) continue;
+      const auto scanned = scan_directive(lines_.text());
+      if (!scanned) return shader_.file->at(lines_.number(), scanned.error());
+    }
+    return std::move(shader_);
+  }
+
+ private:
+  Result<> scan_directive(std::string_view line) {
+    while (line.ends_with('\r')) line.remove_suffix(1);
+    if (consume(line, "#pragma parameter ")) return add_parameter(line);
+    if (consume(line, "#include ")) return add_include(Directive::Include, line);
+    if (consume(line, "#pragma include_optional "))
+      return add_include(Directive::OptionalInclude, line);
+    if (consume(line, "#pragma stage ")) {
+      if (line != trim(line))
+        warn("in RetroArch, blanks around the stage's name hide all that follows");
+      end_section(Directive::Stage, trim(line));
+    } else if (consume(line, "#pragma name ")) {
+      end_section(Directive::Name, trim(line));
+    } else if (consume(line, "#pragma format ")) {
+      end_section(Directive::Format, trim(line));
+    } else if (line.starts_with("#line ")) {
+      // Errors point at real lines, whatever a generator claims.
+      end_section(Directive::None, {});
+    }
+    return {};
+  }
+
+  Result<> add_parameter(std::string_view text) {
+    ASSIGN_OR_RETURN(Parameter parameter, parse_parameter(text));
+    if (std::max(parameter.name.size(), parameter.label.size()) > kRetroArchNameBytes) {
+      warn("RetroArch takes at most 63 bytes for a parameter's name or label");
+    }
+    shader_.sections.back().parameters.push_back({std::move(parameter), lines_.number()});
+    return {};
+  }
+
+  Result<> add_include(Directive directive, std::string_view text) {
+    const auto path = consume_quoted(text);
+    if (!path || path->empty())
+      return error("bad-include", "expected a path between straight quotes (\")");
+    end_section(directive, *path);
+    return {};
+  }
+
+  void start_section() {
+    shader_.sections.push_back({shader_.file, lines_.rest(), lines_.number() + 1});
+  }
+
+  void end_section(Directive directive, std::string_view argument) {
+    Section& section = shader_.sections.back();
+    section.text = {section.text.data(), lines_.text().data()};
+    section.directive = directive;
+    section.argument = argument;
+    section.directive_line = lines_.number();
+    start_section();
+  }
+
+  void warn(std::string_view message) {
+    if (shader_.warnings.size() == kMostWarnings) return;
+    shader_.warnings.push_back(
+        shader_.file->at(std::max(lines_.number(), 1), warning("not-in-retroarch", "{}", message)));
+  }
+
+  Lines lines_;
+  ShaderFile shader_;
+};
+
+}  // namespace
+
+Result<ShaderFile> scan_shader_file(const TextFile& file) { return Scanner(file).scan(); }
+
+}  // namespace halation

@@ -1,0 +1,49 @@
+// One .slang file or include, cut at the lines that RetroArch acts on before GLSL sees them.
+#pragma once
+
+#include "core/snapshot.hpp"
+#include "halation/settings.hpp"
+
+namespace halation {
+
+enum class Stage { Vertex, Fragment };
+
+inline constexpr Stage kStages[] = {Stage::Vertex, Stage::Fragment};
+
+constexpr const char* name_of(Stage stage) {
+  return stage == Stage::Vertex ? "vertex" : "fragment";
+}
+
+struct ParameterDeclaration {
+  Parameter parameter;
+  int line = 0;
+};
+
+/// Lines for the compiler, and the directive that follows them.
+struct Section {
+  enum class Directive { None, Include, OptionalInclude, Stage, Name, Format };
+
+  const TextFile* file = nullptr;
+  std::string_view text{};
+  int first_line = 1;
+  std::vector<ParameterDeclaration> parameters{};
+
+  Directive directive = Directive::None;
+  std::string argument{};
+  int directive_line = 0;
+
+  Diagnostic blame_directive(Diagnostic diagnostic) const {
+    return file->at(directive_line, std::move(diagnostic));
+  }
+};
+
+struct ShaderFile {
+  const TextFile* file = nullptr;
+  std::vector<Section> sections;
+  Diagnostics warnings;
+};
+
+/// The result points into `file`.
+Result<ShaderFile> scan_shader_file(const TextFile& file);
+
+}  // namespace halation

@@ -1,0 +1,63 @@
+// A shader with its includes expanded. It points into the files' text and copies none of it.
+#pragma once
+
+#include <span>
+
+#include "presets/shader_file.hpp"
+
+namespace halation {
+
+struct Segment {
+  const Section* section = nullptr;
+  std::optional<Stage> stage{};  ///< Nothing for both stages.
+  int inclusion = -1;            ///< Into ShaderSource::inclusions; -1 in the shader itself.
+};
+
+struct Inclusion {
+  const Section* directive = nullptr;
+  int parent = -1;
+  const TextFile* file = nullptr;  ///< Null for an optional include that is not there.
+};
+
+struct ShaderSource {
+  const TextFile* file = nullptr;
+  std::vector<Segment> segments{};
+  std::vector<Inclusion> inclusions{};
+  std::string name{};
+  Format format = Format::Unspecified;
+  Digest digest{};  ///< Of all the text, and of no path.
+  Diagnostics warnings{};
+
+  /// What the compiler is given for one stage.
+  std::string text(Stage stage) const;
+
+  /// Blames the author's line behind a line of `text(stage)`.
+  Diagnostic blame(Stage stage, int line, Diagnostic diagnostic) const;
+  /// Blames a line of a segment's file, with the includes that led there.
+  Diagnostic blame(const Segment& segment, int line, Diagnostic diagnostic) const;
+};
+
+/// Where `#include "written"` in the file `includer` points, before any caseless search.
+std::string include_path(const std::string& includer, std::string_view written);
+
+/// Reads shaders, scanning each file once. Results live as long as the reader. Thread-safe.
+class ShaderReader {
+ public:
+  explicit ShaderReader(Snapshot& files) : files_(files) {}
+
+  const Result<ShaderSource>& read(const std::string& path);
+
+ private:
+  friend class Expander;
+
+  Result<const ShaderFile*> scan(const std::string& path);
+
+  Snapshot& files_;
+  Memo<std::string, Result<ShaderFile>> scanned_;
+  Memo<std::string, Result<ShaderSource>> sources_;
+};
+
+/// One entry a name, in order of first appearance. Repeats must agree.
+Result<std::vector<Parameter>> merge_parameters(std::span<const ShaderSource* const> passes);
+
+}  // namespace halation

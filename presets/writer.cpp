@@ -1,0 +1,146 @@
+#include "presets/writer.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/path.hpp"
+#include "core/text.hpp"
+#include "presets/vocabulary.hpp"
+
+namespace halation {
+namespace {
+
+constexpr std::string_view kEndsValue("\"\n\r\0", 4);
+
+// Six decimals, as RetroArch writes, unless they would change the value.
+std::string number(float value) {
+  std::string text = fmt::format("{:.6f}", value);
+  std::string_view view = text;
+  return consume_float(view) == value ? text : fmt::format("{}", value);
+}
+
+class PresetWriter {
+ public:
+  explicit PresetWriter(const std::string& folder) : folder_(folder) {}
+
+  void add(const std::string& key, std::string_view value) {
+    if (key.empty() || key.find_first_of(" \t\v\f#") != std::string::npos ||
+        key.find_first_of(kEndsValue) != std::string::npos || key.starts_with("//") ||
+        key.starts_with("/*")) {
+      refuse(key, "a key cannot hold a blank, a quote, '#' or a line break");
+    }
+    if (!keys_.insert(key).second) refuse(key, "two things would share this key");
+    text_ += fmt::format("{} = {}\n", key, quoted(value));
+  }
+
+  void add_flag(const std::string& key, bool value) { add(key, value ? "true" : "false"); }
+  void add_path(const std::string& key, const std::string& path) { add(key, relative(path)); }
+  void add_reference(const std::string& path) {
+    text_ += fmt::format("#reference {}\n", quoted(relative(path)));
+  }
+  void add_gap() { text_ += '\n'; }
+
+  void add_pass(const Pass& pass, const std::string& index) {
+    const PassSettings& settings = pass.settings;
+    add_gap();
+    add_path("shader" + index, pass.path);
+    if (!settings.alias.empty()) add("alias" + index, settings.alias);
+    if (settings.filter != Filter::Unspecified)
+      add_flag("filter_linear" + index, settings.filter == Filter::Linear);
+    add("wrap_mode" + index, name_of(kWraps, settings.wrap));
+    for (const auto& [key, is_set] : {std::pair{"mipmap_input", settings.mipmap_input},
+                                      {"srgb_framebuffer", settings.srgb_framebuffer},
+                                      {"float_framebuffer", settings.float_framebuffer},
+                                      {"rgb10_framebuffer", settings.rgb10_framebuffer}}) {
+      if (is_set) add_flag(key + index, true);
+    }
+    if (settings.frame_count_mod != 0)
+      add("frame_count_mod" + index, std::to_string(settings.frame_count_mod));
+    if (!settings.scaled) return;
+    for (const auto& [axis, scale] :
+         {std::pair{"_x", settings.scale_x}, {"_y", settings.scale_y}}) {
+      add("scale_type" + (axis + index), name_of(kScaleTypes, scale.type));
+      add("scale" + (axis + index), scale.type == ScaleType::Absolute
+                                        ? fmt::format("{:.0f}", scale.value)
+                                        : number(scale.value));
+    }
+  }
+
+  void add_textures(std::span<const Texture> textures) {
+    if (textures.empty()) return;
+    std::string list;
+    for (const Texture& texture : textures) {
+      if (texture.name.find(';') != std::string::npos)
+        refuse(texture.name, "a texture's name cannot hold ';'");
+      list.append(list.empty() ? "" : ";").append(texture.name);
+    }
+    add_gap();
+    add("textures", list);
+    for (const Texture& texture : textures) {
+      add_path(texture.name, texture.path);
+      add_flag(texture.name + "_linear", texture.linear);
+      add_flag(texture.name + "_mipmap", texture.mipmap);
+      add(texture.name + "_wrap_mode", name_of(kWraps, texture.wrap));
+    }
+  }
+
+  Result<std::string> finish(std::span<const Parameter> values) {
+    if (!values.empty()) add_gap();
+    for (const Parameter& parameter : values) {
+      if (!std::isfinite(parameter.value))
+        refuse(parameter.name, "its value is not a finite number");
+      add(parameter.name, number(parameter.value));
+    }
+    if (refusal_) return *refusal_;
+    return std::move(text_);
+  }
+
+ private:
+  std::string quoted(std::string_view value) {
+    if (value.find_first_of(kEndsValue) != std::string::npos)
+      refuse(value, "a value cannot hold a quote or a line break");
+    return fmt::format("\"{}\"", value);
+  }
+
+  std::string relative(const std::string& path) {
+    const std::string way = path::relative(folder_, path);
+    if (way.find('\\') != std::string::npos)
+      refuse(way, "a backslash would be read as a separator");
+    const bool looks_anchored = way.starts_with(":/") || way.starts_with("~/");
+    return looks_anchored ? "./" + way : way;
+  }
+
+  void refuse(std::string_view what, std::string_view why) {
+    if (!refusal_)
+      refusal_ = error("cannot-save", "'{}' cannot be written into a preset: {}", what, why);
+  }
+
+  const std::string& folder_;
+  std::string text_;
+  std::set<std::string> keys_;
+  std::optional<Diagnostic> refusal_;
+};
+
+}  // namespace
+
+Result<std::string> write_full_preset(const std::string& folder, std::span<const Pass> passes,
+                                      std::span<const Texture> textures,
+                                      std::span<const Parameter> values) {
+  PresetWriter writer(folder);
+  writer.add("shaders", std::to_string(passes.size()));
+  for (std::size_t i = 0; i < passes.size(); ++i) writer.add_pass(passes[i], std::to_string(i));
+  writer.add_textures(textures);
+  return writer.finish(values);
+}
+
+Result<std::string> write_simple_preset(const std::string& folder, const std::string& base,
+                                        std::span<const Texture> textures,
+                                        std::span<const Parameter> values) {
+  PresetWriter writer(folder);
+  writer.add_reference(base);
+  for (const Texture& texture : textures) writer.add_path(texture.name, texture.path);
+  return writer.finish(values);
+}
+
+}  // namespace halation

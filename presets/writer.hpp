@@ -1,0 +1,21 @@
+// Presets as text. The format has no escapes, so what it cannot hold is refused.
+#pragma once
+
+#include <span>
+
+#include "halation/result.hpp"
+#include "halation/settings.hpp"
+
+namespace halation {
+
+/// Passes, textures and `values`, with paths as seen from `folder`.
+Result<std::string> write_full_preset(const std::string& folder, std::span<const Pass> passes,
+                                      std::span<const Texture> textures,
+                                      std::span<const Parameter> values);
+
+/// A #reference to `base`, then the paths of `textures`, and `values`.
+Result<std::string> write_simple_preset(const std::string& folder, const std::string& base,
+                                        std::span<const Texture> textures,
+                                        std::span<const Parameter> values);
+
+}  // namespace halation
