@@ -1,0 +1,19 @@
+#pragma once
+
+#include "reflect/reflection.hpp"
+#include "reflect/spirv/editor.hpp"
+
+namespace halation {
+
+/// One stage's share in a block of uniforms.
+struct BlockUse {
+  spirv::Editor& editor;
+  const std::optional<ReflectedBlock>& declared;
+  std::optional<BufferBinding>& binding;  ///< Set if the stage still uses the block.
+};
+
+/// Gives both stages one block of only the members that their code still uses. Bezel shaders
+/// declare a thousand members and use a few dozen, and every later step pays for each.
+void pack_block(BlockUse vertex, BlockUse fragment, BufferBinding::Kind kind);
+
+}  // namespace halation

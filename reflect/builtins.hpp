@@ -1,0 +1,78 @@
+// The names that mean something in every shader.
+#pragma once
+
+#include "core/names.hpp"
+#include "halation/bindings.hpp"
+
+namespace halation {
+
+struct BuiltinUniform {
+  std::string_view name;
+  UniformType type;
+  Builtin builtin;
+};
+
+// A built-in's own name comes before its aliases.
+inline constexpr BuiltinUniform kBuiltinUniforms[] = {
+    {"MVP", UniformType::Mat4, Builtin::MVP},
+    {"OutputSize", UniformType::Vec4, Builtin::OutputSize},
+    {"FinalViewportSize", UniformType::Vec4, Builtin::FinalViewportSize},
+    {"FrameCount", UniformType::Uint, Builtin::FrameCount},
+    {"FrameDirection", UniformType::Int, Builtin::FrameDirection},
+    {"FrameTimeDelta", UniformType::Uint, Builtin::FrameTimeDelta},
+    {"Rotation", UniformType::Uint, Builtin::Rotation},
+    {"TotalSubFrames", UniformType::Uint, Builtin::TotalSubFrames},
+    {"CurrentSubFrame", UniformType::Uint, Builtin::CurrentSubFrame},
+    {"SwapCount", UniformType::Uint, Builtin::SwapCount},
+    {"OriginalFPS", UniformType::Float, Builtin::OriginalFPS},
+    {"OriginalAspect", UniformType::Float, Builtin::OriginalAspect},
+    {"OriginalAspectRotated", UniformType::Float, Builtin::OriginalAspectRotated},
+    {"Gyroscope", UniformType::Vec3, Builtin::Gyroscope},
+    {"Accelerometer", UniformType::Vec3, Builtin::Accelerometer},
+    {"AccelerometerRest", UniformType::Vec3, Builtin::AccelerometerRest},
+    {"HDRMode", UniformType::Uint, Builtin::HDRMode},
+    {"EnableHDR", UniformType::Float, Builtin::EnableHDR},
+    {"BrightnessNits", UniformType::Float, Builtin::BrightnessNits},
+    {"PeakNits", UniformType::Float, Builtin::PeakNits},
+    {"MinNits", UniformType::Float, Builtin::MinNits},
+    {"SubpixelLayout", UniformType::Uint, Builtin::SubpixelLayout},
+    {"ExpandGamut", UniformType::Uint, Builtin::ExpandGamut},
+    {"Scanlines", UniformType::Float, Builtin::Scanlines},
+    {"InverseTonemap", UniformType::Float, Builtin::InverseTonemap},
+    {"HDR10", UniformType::Float, Builtin::HDR10},
+    {"TonemapOperator", UniformType::Uint, Builtin::TonemapOperator},
+    {"SourceHDR", UniformType::Uint, Builtin::SourceHDR},
+    {"Passthrough", UniformType::Uint, Builtin::Passthrough},
+    {"PaperWhiteNits", UniformType::Float, Builtin::BrightnessNits},
+    {"MaxNits", UniformType::Float, Builtin::PeakNits},
+};
+
+inline constexpr Named<UniformType> kUniformTypes[] = {
+    {UniformType::Float, "float"}, {UniformType::Int, "int"},   {UniformType::Uint, "uint"},
+    {UniformType::Vec3, "vec3"},   {UniformType::Vec4, "vec4"}, {UniformType::Mat4, "mat4"},
+};
+
+constexpr std::uint32_t size_of(UniformType type) {
+  switch (type) {
+    case UniformType::Vec3: return 12;
+    case UniformType::Vec4: return 16;
+    case UniformType::Mat4: return 64;
+    default: return 4;
+  }
+}
+
+/// Bindings run from 0 to 15.
+inline constexpr std::uint32_t kBindingCount = 16;
+inline constexpr std::uint32_t kPushConstantBytes = 128;
+
+const BuiltinUniform* find_builtin_uniform(std::string_view name);
+
+/// "Source", "PassOutput2" and the like.
+std::optional<TextureSource> find_builtin_texture(std::string_view name);
+/// "SourceSize", "PassOutputSize2" and the like.
+std::optional<TextureSource> find_builtin_size(std::string_view name);
+
+/// The name that reaches `source` in any preset.
+std::string builtin_name(TextureSource source);
+
+}  // namespace halation

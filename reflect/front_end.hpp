@@ -1,0 +1,38 @@
+// From a shader's source to its linked stages.
+#pragma once
+
+#include <array>
+
+#include "reflect/glsl/tokens.hpp"
+#include "reflect/link.hpp"
+
+namespace halation {
+
+/// What glslang will be given for each stage, indexed by Stage.
+struct PreparedShader {
+  const ShaderSource* source = nullptr;
+  std::array<std::string, 2> texts{};
+  bool is_slimmed = false;
+};
+
+/// Shares tokens and compiled stages between shaders. Thread-safe, but only for use on Workers.
+class FrontEnd {
+ public:
+  /// Holds the shader to the limits, and slims it if asked to. It does not wait for glslang.
+  Result<PreparedShader> prepare(const ShaderSource& source, bool slim);
+
+  /// Equal texts are compiled once.
+  const Result<spirv::Words>& compile(const std::string& text, Stage stage);
+
+  /// Errors point at the author's lines.
+  Result<LinkedShader> link(const PreparedShader& shader, const BakedValues& baked = {});
+
+ private:
+  glsl::TokenCache tokens_;
+  Memo<Digest, Result<spirv::Words>> stages_;
+};
+
+/// Gives a diagnostic that is `about` a name its place in `source`.
+Diagnostic locate(const ShaderSource& source, Diagnostic diagnostic);
+
+}  // namespace halation

@@ -1,0 +1,103 @@
+#include "reflect/glsl/condition.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace halation::glsl {
+namespace {
+
+// Operands are 32-bit, as in glslang, so no operation overflows this type.
+using Value = std::int64_t;
+
+struct Operator {
+  std::string_view text;
+  int precedence;
+  Value (*apply)(Value, Value);
+};
+
+constexpr Operator kOperators[] = {
+    {"||", 1, [](Value a, Value b) -> Value { return a != 0 || b != 0; }},
+    {"&&", 2, [](Value a, Value b) -> Value { return a != 0 && b != 0; }},
+    {"|", 3, [](Value a, Value b) { return a | b; }},
+    {"^", 4, [](Value a, Value b) { return a ^ b; }},
+    {"&", 5, [](Value a, Value b) { return a & b; }},
+    {"==", 6, [](Value a, Value b) -> Value { return a == b; }},
+    {"!=", 6, [](Value a, Value b) -> Value { return a != b; }},
+    {"<", 7, [](Value a, Value b) -> Value { return a < b; }},
+    {">", 7, [](Value a, Value b) -> Value { return a > b; }},
+    {"<=", 7, [](Value a, Value b) -> Value { return a <= b; }},
+    {">=", 7, [](Value a, Value b) -> Value { return a >= b; }},
+    {"<<", 8, [](Value a, Value b) { return a << (b & 31); }},
+    {">>", 8, [](Value a, Value b) { return a >> (b & 31); }},
+    {"+", 9, [](Value a, Value b) { return a + b; }},
+    {"-", 9, [](Value a, Value b) { return a - b; }},
+    {"*", 10, [](Value a, Value b) { return a * b; }},
+    {"/", 10, [](Value a, Value b) { return a / b; }},
+    {"%", 10, [](Value a, Value b) { return a % b; }},
+};
+
+Value wrapped(Value value) { return static_cast<std::int32_t>(value); }
+
+class Evaluator {
+ public:
+  explicit Evaluator(Tokens tokens) : rest_(tokens) {}
+
+  std::optional<bool> evaluate() {
+    const Value value = binary(1);
+    if (malformed_ || !rest_.empty()) return std::nullopt;
+    return value != 0;
+  }
+
+ private:
+  bool take(char punctuation) {
+    if (rest_.empty() || !rest_.front().is(punctuation)) return false;
+    rest_ = rest_.subspan(1);
+    return true;
+  }
+
+  Value binary(int lowest_precedence) {
+    Value left = unary();
+    while (!rest_.empty() && !malformed_) {
+      const auto* op = std::ranges::find(kOperators, rest_.front().text(), &Operator::text);
+      if (op == std::end(kOperators) || op->precedence < lowest_precedence) break;
+      rest_ = rest_.subspan(1);
+      const Value right = binary(op->precedence + 1);
+      malformed_ |= right == 0 && (op->text == "/" || op->text == "%");
+      if (!malformed_) left = wrapped(op->apply(left, right));
+    }
+    return left;
+  }
+
+  Value unary() {
+    if (take('+')) return unary();
+    if (take('-')) return wrapped(-unary());
+    if (take('~')) return ~unary();
+    if (take('!')) return unary() == 0 ? 1 : 0;
+    if (take('(')) {
+      const Value value = binary(1);
+      malformed_ |= !take(')');
+      return value;
+    }
+    if (rest_.empty()) {
+      malformed_ = true;
+      return 0;
+    }
+    const Token token = rest_.front();
+    rest_ = rest_.subspan(1);
+    if (token.is_identifier()) return 0;
+    std::string_view text = token.text();
+    const auto value = consume_integer(text);
+    malformed_ |= !value || !text.empty();
+    return wrapped(value.value_or(0));
+  }
+
+  Tokens rest_;
+  bool malformed_ = false;
+};
+
+}  // namespace
+
+std::optional<bool> evaluate_condition(Tokens tokens) { return Evaluator(tokens).evaluate(); }
+
+}  // namespace halation::glsl

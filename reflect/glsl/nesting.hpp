@@ -1,0 +1,17 @@
+#pragma once
+
+#include "reflect/glsl/tokens.hpp"
+
+namespace halation::glsl {
+
+/// A reason to stop, and the token to blame for it.
+struct Refusal {
+  Token token;
+  Diagnostic diagnostic;
+};
+
+/// The compilers recurse once for each bracket and each operator of a chain. Says where
+/// preprocessed code would take them past the limits.
+std::optional<Refusal> check_nesting(Tokens tokens);
+
+}  // namespace halation::glsl

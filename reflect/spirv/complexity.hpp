@@ -1,0 +1,11 @@
+#pragma once
+
+#include "reflect/spirv/editor.hpp"
+
+namespace halation::spirv {
+
+/// SPIRV-Cross and drivers recurse over branches and calls, and walk a function once for each way
+/// of reaching it. Refuses a module that would take them past the limits.
+Result<> check_complexity(const Editor& module);
+
+}  // namespace halation::spirv

@@ -1,0 +1,267 @@
+#include "reflect/spirv/editor.hpp"
+
+#include <spirv-tools/libspirv.h>
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+
+#include "core/errors.hpp"
+
+namespace halation::spirv {
+namespace {
+
+bool is_name(const Instruction& note) {
+  return note.op == Op::OpName || note.op == Op::OpMemberName;
+}
+
+Instruction convert(const spv_parsed_instruction_t& parsed) {
+  Instruction instruction{static_cast<Op>(parsed.opcode), parsed.type_id, parsed.result_id};
+  instruction.operands.reserve(parsed.num_words - 1U);
+  for (const spv_parsed_operand_t& operand : std::span(parsed.operands, parsed.num_operands)) {
+    if (operand.type == SPV_OPERAND_TYPE_TYPE_ID || operand.type == SPV_OPERAND_TYPE_RESULT_ID)
+      continue;
+    const bool is_id = operand.type == SPV_OPERAND_TYPE_ID ||
+                       operand.type == SPV_OPERAND_TYPE_SCOPE_ID ||
+                       operand.type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID;
+    for (const Word value : std::span(parsed.words + operand.offset, operand.num_words)) {
+      instruction.operands.push_back({value, is_id});
+    }
+  }
+  return instruction;
+}
+
+class Writer {
+ public:
+  explicit Writer(const Editor& module) : module_(module), numbers_(module.bound()) {}
+
+  Words write(Word version, Word generator) {
+    Words head{spv::MagicNumber, version, generator, 0, 0};
+    Words code;
+    for (const Instruction& instruction : module_.header) append(head, instruction);
+    for (const Instruction& instruction : module_.code) append(code, instruction);
+    Words names;
+    Words decorations;
+    for (std::size_t i = 0; i < order_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
+      const auto notes = module_.notes.find(order_[i]);
+      if (notes == module_.notes.end()) continue;
+      for (const Instruction& note : notes->second)
+        append(is_name(note) ? names : decorations, note);
+    }
+    head[3] = static_cast<Word>(order_.size()) + 1;
+    for (const Words* part : {&names, &decorations, &declarations_, &code}) {
+      head.insert(head.end(), part->begin(), part->end());
+    }
+    return head;
+  }
+
+ private:
+  // Numbering a declaration writes it, after all that it depends on.
+  void number(Id id) {
+    if (id == 0 || numbers_.at(id) != 0) return;
+    order_.push_back(id);
+    numbers_[id] = static_cast<Id>(order_.size());
+    if (const Instruction* declaration = module_.global(id)) append(declarations_, *declaration);
+  }
+
+  void append(Words& words, const Instruction& instruction) {
+    number(instruction.type);
+    number(instruction.result);
+    for (const Operand& operand : instruction.operands) {
+      if (operand.is_id) number(operand.value);
+    }
+    const std::size_t start = words.size();
+    words.push_back(word(instruction.op));
+    if (instruction.type != 0) words.push_back(numbers_[instruction.type]);
+    if (instruction.result != 0) words.push_back(numbers_[instruction.result]);
+    for (const Operand& operand : instruction.operands) {
+      words.push_back(operand.is_id ? numbers_[operand.value] : operand.value);
+    }
+    words[start] |= static_cast<Word>(words.size() - start) << spv::WordCountShift;
+  }
+
+  const Editor& module_;
+  std::vector<Id> numbers_;
+  std::vector<Id> order_;
+  Words declarations_;
+};
+
+}  // namespace
+
+std::string Instruction::text(std::size_t index) const {
+  std::string text;
+  for (std::size_t byte = index * 4;; ++byte) {
+    const auto c = static_cast<char>((*this)[byte / 4] >> (byte % 4 * 8));
+    if (c == 0) return text;
+    text += c;
+  }
+}
+
+void Instruction::set_text(std::size_t index, std::string_view text) {
+  operands.resize(index);
+  for (std::size_t i = 0; i <= text.size(); ++i) {
+    if (i % 4 == 0) operands.emplace_back();
+    if (i < text.size())
+      operands.back().value |= Word{static_cast<unsigned char>(text[i])} << (i % 4 * 8);
+  }
+}
+
+Result<Editor> Editor::parse(std::span<const Word> words) {
+  const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(
+      spvContextCreate(SPV_ENV_UNIVERSAL_1_6), spvContextDestroy);
+  const auto add = [](void* editor, const spv_parsed_instruction_t* parsed) {
+    static_cast<Editor*>(editor)->add_parsed(convert(*parsed));
+    return SPV_SUCCESS;
+  };
+  Editor editor;
+  editor.code.reserve(words.size() / 4);
+  if (spvBinaryParse(context.get(), &editor, words.data(), words.size(), nullptr, add, nullptr) !=
+      SPV_SUCCESS) {
+    return error("unsupported", "the shader compiles to SPIR-V that SPIRV-Tools cannot read");
+  }
+  editor.version_ = words[1];
+  editor.generator_ = words[2];
+  editor.bound_ = words[3];
+  return editor;
+}
+
+void Editor::add_parsed(Instruction instruction) {
+  switch (instruction.op) {
+    case Op::OpSourceExtension:
+    case Op::OpModuleProcessed: return;
+    case Op::OpName:
+    case Op::OpMemberName:
+    case Op::OpDecorate:
+    case Op::OpDecorateId:
+    case Op::OpDecorateString:
+    case Op::OpMemberDecorate:
+    case Op::OpMemberDecorateString:
+      notes[instruction[0]].push_back(std::move(instruction));
+      return;
+    default: break;
+  }
+  if (!code.empty() || instruction.op == Op::OpFunction) {
+    code.push_back(std::move(instruction));
+  } else if (instruction.result == 0 || instruction.op == Op::OpExtInstImport ||
+             instruction.op == Op::OpString) {
+    header.push_back(std::move(instruction));
+  } else {
+    // Arrays, structs and composite constants are left out: those may be declared twice.
+    const bool is_unique = instruction.type == 0 ? instruction.op != Op::OpTypeArray &&
+                                                       instruction.op != Op::OpTypeStruct
+                                                 : instruction.op == Op::OpConstant;
+    if (is_unique)
+      shared_.emplace(Instruction{instruction.op, instruction.type, 0, instruction.operands},
+                      instruction.result);
+    globals_.emplace(instruction.result, std::move(instruction));
+  }
+}
+
+Words Editor::write() const { return Writer(*this).write(version_, generator_); }
+
+Instruction* Editor::global(Id id) {
+  const auto found = globals_.find(id);
+  return found == globals_.end() ? nullptr : &found->second;
+}
+
+const Instruction* Editor::global(Id id) const {
+  const auto found = globals_.find(id);
+  return found == globals_.end() ? nullptr : &found->second;
+}
+
+Id Editor::add_global(Instruction instruction) {
+  const Id result = instruction.result = new_id();
+  globals_.emplace(result, std::move(instruction));
+  return result;
+}
+
+Id Editor::declare(Instruction instruction) {
+  const auto [entry, is_new] = shared_.try_emplace(instruction);
+  if (is_new) entry->second = add_global(std::move(instruction));
+  return entry->second;
+}
+
+Id Editor::vector_type(Id scalar, Word count) {
+  return count == 1 ? scalar : declare({Op::OpTypeVector, 0, 0, {id(scalar), literal(count)}});
+}
+
+Id Editor::pointer_type(StorageClass storage_class, Id pointee) {
+  return declare({Op::OpTypePointer, 0, 0, {literal(storage_class), id(pointee)}});
+}
+
+Id Editor::float_constant(float value) {
+  return declare({Op::OpConstant, float_type(), 0, {literal(std::bit_cast<Word>(value))}});
+}
+
+Id Editor::emit(std::vector<Instruction>& out, Op op, Id type, std::vector<Operand> operands) {
+  return out.emplace_back(Instruction{op, type, new_id(), std::move(operands)}).result;
+}
+
+std::string Editor::name(Id target) const {
+  const auto found = notes.find(target);
+  if (found == notes.end()) return {};
+  const auto note = std::ranges::find(found->second, Op::OpName, &Instruction::op);
+  return note == found->second.end() ? "" : note->text(1);
+}
+
+void Editor::set_name(Id target, std::string_view name, Word member) {
+  Instruction note{member == Module::kWhole ? Op::OpName : Op::OpMemberName, 0, 0, {id(target)}};
+  if (member != Module::kWhole) note.operands.push_back(literal(member));
+  note.set_text(note.operands.size(), name);
+  std::vector<Instruction>& list = notes[target];
+  const auto old = std::ranges::find_if(list, [&](const Instruction& other) {
+    return other.op == note.op && (member == Module::kWhole || other[1] == member);
+  });
+  (old != list.end() ? *old : list.emplace_back()) = std::move(note);
+}
+
+void Editor::decorate(Id target, spv::Decoration kind, std::optional<Word> value, Word member) {
+  Instruction note{
+      member == Module::kWhole ? Op::OpDecorate : Op::OpMemberDecorate, 0, 0, {id(target)}};
+  if (member != Module::kWhole) note.operands.push_back(literal(member));
+  note.operands.push_back(literal(kind));
+  if (value) note.operands.push_back(literal(*value));
+  notes[target].push_back(std::move(note));
+}
+
+void Editor::remove_decorations(Id target) {
+  std::erase_if(notes[target], [](const Instruction& note) { return !is_name(note); });
+}
+
+Instruction& Editor::entry_point() {
+  return *std::ranges::find(header, Op::OpEntryPoint, &Instruction::op);
+}
+
+void Editor::update_interface() {
+  std::vector<std::pair<std::string, Id>> variables;
+  for (const auto& [result, global] : globals_) {
+    if (global.op != Op::OpVariable) continue;
+    if (global[0] == word(StorageClass::Input) || global[0] == word(StorageClass::Output)) {
+      variables.emplace_back(name(result), result);
+    }
+  }
+  std::ranges::sort(variables);
+  std::vector<Operand>& operands = entry_point().operands;
+  operands.erase(
+      std::find_if(operands.begin() + 2, operands.end(), [](Operand o) { return o.is_id; }),
+      operands.end());
+  for (const auto& variable : variables) operands.push_back(id(variable.second));
+}
+
+std::pair<std::size_t, std::size_t> Editor::main_body() {
+  const auto start = std::ranges::find(code, entry_point()[1], &Instruction::result);
+  const auto body = std::find_if(start + 2, code.end(),
+                                 [](const Instruction& i) { return i.op != Op::OpVariable; });
+  const auto end = std::ranges::find(body, code.end(), Op::OpFunctionEnd, &Instruction::op);
+  return {body - code.begin(), end - code.begin()};
+}
+
+std::vector<Id> Editor::result_types() const {
+  std::vector<Id> types(bound_);
+  for (const auto& [result, global] : globals_) types[result] = global.type;
+  for (const Instruction& instruction : code) types[instruction.result] = instruction.type;
+  types[0] = 0;
+  return types;
+}
+
+}  // namespace halation::spirv

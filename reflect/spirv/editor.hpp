@@ -1,0 +1,106 @@
+// A SPIR-V module that can be changed: the common ground of linking, baking and the targets'
+// rewrites.
+#pragma once
+
+#include <map>
+
+#include "core/spirv/module.hpp"
+
+namespace halation::spirv {
+
+using spv::Op;
+
+struct Operand {
+  Word value = 0;
+  bool is_id = false;
+
+  auto operator<=>(const Operand&) const = default;
+};
+
+inline Operand id(Id value) { return {value, true}; }
+template <class T>
+Operand literal(T value) {
+  return {word(value), false};
+}
+
+struct Instruction {
+  Op op = Op::OpNop;
+  Id type = 0;
+  Id result = 0;
+  std::vector<Operand> operands{};
+
+  Word operator[](std::size_t index) const { return operands.at(index).value; }
+  auto operator<=>(const Instruction&) const = default;
+
+  bool is_access_chain() const {
+    return op == Op::OpAccessChain || op == Op::OpInBoundsAccessChain;
+  }
+  /// The string that starts at an operand.
+  std::string text(std::size_t index) const;
+  /// Replaces the operands from `index` on with a string.
+  void set_text(std::size_t index, std::string_view text);
+};
+
+class Editor {
+ public:
+  static Result<Editor> parse(std::span<const Word> words);
+
+  /// Writes only the declarations that are used, in order of first use and numbered afresh, so
+  /// that modules which differ in unused declarations come out the same.
+  Words write() const;
+
+  Id new_id() { return bound_++; }
+  Id bound() const { return bound_; }
+
+  /// A type, constant or global variable; null for any other id. Valid for the editor's life.
+  Instruction* global(Id id);
+  const Instruction* global(Id id) const;
+  const std::map<Id, Instruction>& globals() const { return globals_; }
+  /// Adds a declaration that is distinct from all others.
+  Id add_global(Instruction instruction);
+  /// The type or constant that looks like `instruction`, added if need be.
+  Id declare(Instruction instruction);
+
+  Id float_type() { return declare({Op::OpTypeFloat, 0, 0, {literal(32)}}); }
+  Id int_type(bool is_signed = true) {
+    return declare({Op::OpTypeInt, 0, 0, {literal(32), literal(is_signed)}});
+  }
+  Id vector_type(Id scalar, Word count);
+  Id pointer_type(StorageClass storage_class, Id pointee);
+  Id pointee(Id pointer_type) const { return (*global(pointer_type))[1]; }
+  Id int_constant(int value) { return declare({Op::OpConstant, int_type(), 0, {literal(value)}}); }
+  Id float_constant(float value);
+  Id null_constant(Id type) { return declare({Op::OpConstantNull, type}); }
+
+  /// Appends an instruction with a new result to `out`, and returns the result.
+  Id emit(std::vector<Instruction>& out, Op op, Id type, std::vector<Operand> operands);
+
+  std::string name(Id target) const;
+  void set_name(Id target, std::string_view name, Word member = Module::kWhole);
+  void decorate(Id target, spv::Decoration kind, std::optional<Word> value = {},
+                Word member = Module::kWhole);
+  void remove_decorations(Id target);
+
+  Instruction& entry_point();
+  /// Lists the Input and Output variables that are left, by name, in the entry point.
+  void update_interface();
+  /// The positions in `code` of main's first instruction after its variables, and of its end.
+  std::pair<std::size_t, std::size_t> main_body();
+  /// Each id's type, for ids in `code` and in the globals.
+  std::vector<Id> result_types() const;
+
+  std::vector<Instruction> header;               ///< Capabilities to OpSource.
+  std::map<Id, std::vector<Instruction>> notes;  ///< The names and decorations of each id.
+  std::vector<Instruction> code;                 ///< All functions.
+
+ private:
+  void add_parsed(Instruction instruction);
+
+  std::map<Id, Instruction> globals_;
+  std::map<Instruction, Id> shared_;  // Keyed without their results.
+  Word version_ = 0;
+  Word generator_ = 0;
+  Id bound_ = 0;
+};
+
+}  // namespace halation::spirv

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "reflect/spirv/editor.hpp"
+
+namespace halation {
+
+/// A stage as it was compiled, and the copy of it that linking changes.
+struct StageModule {
+  spirv::Module declared;
+  spirv::Editor editor;
+};
+
+/// Slang matches varyings by location alone, which most targets cannot. Afterwards both stages
+/// have the same scalars and vectors, under the same names and qualifiers, and only those that the
+/// fragment stage reads (`used_by_fragment`). One that nothing writes reads as zero.
+Result<> link_varyings(StageModule& vertex, StageModule& fragment,
+                       const std::vector<bool>& used_by_fragment);
+
+}  // namespace halation
