@@ -1,0 +1,25 @@
+#include <spirv_hlsl.hpp>
+
+#include "targets/cross.hpp"
+#include "targets/rewrites/rewrites.hpp"
+
+namespace halation {
+
+CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
+  rewrites::protect_names(stage);
+  rewrites::push_constants_to_buffer(stage);
+
+  spirv_cross::CompilerHLSL compiler(stage.module.write());
+  spirv_cross::CompilerGLSL::Options common;
+  // Direct3D's compiler refuses to read what may not have been written.
+  common.force_zero_initialized_variables = true;
+  compiler.set_common_options(common);
+  spirv_cross::CompilerHLSL::Options options;
+  options.shader_model = static_cast<std::uint32_t>(target.shader_model);
+  options.point_size_compat = true;
+  options.point_coord_compat = true;
+  compiler.set_hlsl_options(options);
+  return {compiler.compile(), "main", std::move(stage.bindings)};
+}
+
+}  // namespace halation

@@ -1,0 +1,25 @@
+#include <spirv_msl.hpp>
+
+#include "targets/cross.hpp"
+#include "targets/rewrites/rewrites.hpp"
+
+namespace halation {
+
+CompiledAst<Msl> emit(LinkedStage stage, Msl target) {
+  rewrites::protect_names(stage);
+  rewrites::push_constants_to_buffer(stage);
+
+  spirv_cross::CompilerMSL compiler(stage.module.write());
+  spirv_cross::CompilerMSL::Options options;
+  const auto version = static_cast<std::uint32_t>(target.version);
+  options.set_msl_version(version / 10, version % 10);
+  options.enable_decoration_binding = true;
+  options.enable_point_size_builtin = false;
+  // Metal refuses an output with fewer components than its target.
+  options.pad_fragment_output_components = true;
+  compiler.set_msl_options(options);
+  compiler.set_fragment_output_components(0, 4);
+  return {compiler.compile(), "main0", std::move(stage.bindings)};
+}
+
+}  // namespace halation

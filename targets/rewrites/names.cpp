@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+#include "reflect/builtins.hpp"
+#include "targets/rewrites/rewrites.hpp"
+
+namespace halation::rewrites {
+namespace {
+
+using namespace spirv;
+
+bool is_safe_as_it_is(std::string_view name) {
+  return name.empty() || name.starts_with("gl_") || name == "main" ||
+         find_builtin_uniform(name) != nullptr || find_builtin_texture(name) ||
+         find_builtin_size(name);
+}
+
+// Doubled and leading underscores are reserved, and a function's name has its signature attached.
+std::string protect(std::string_view name) {
+  std::string result;
+  for (const std::string_view part : split(name.substr(0, name.find('(')), '_'))
+    result.append(part).append("_");
+  return result.empty() || is_digit(result[0]) || result.starts_with("gl_")
+             ? "u" + result + (result.empty() ? "_" : "")
+             : result;
+}
+
+// Hands out names that differ even where `protect` makes two alike.
+class Scope {
+ public:
+  std::string claim(const std::string& name) {
+    const std::string stem = protect(name);
+    std::string candidate = stem;
+    while (!taken_.insert(candidate).second) candidate = stem + std::to_string(++suffix_) + "_";
+    return candidate;
+  }
+
+ private:
+  std::set<std::string> taken_;
+  int suffix_ = 0;
+};
+
+bool is_named_by_linker(const Editor& module, Id target, std::string_view name) {
+  const Instruction* global = module.global(target);
+  return global != nullptr &&
+         (name == "hal_Uniforms" || name == "hal_Push" || name == "hal_uniforms" ||
+          name == "hal_push" || name.starts_with("hal_varying"));
+}
+
+}  // namespace
+
+void protect_names(LinkedStage& stage) {
+  Editor& module = stage.module;
+  // Names that a host binds by are settled first, and alone, so that nothing else can shift them.
+  Scope globals;
+  std::map<std::string, std::string> bound;
+  const auto bind = [&](std::string& name) {
+    if (!is_safe_as_it_is(name)) name = bound[name] = globals.claim(name);
+  };
+  for (TextureBinding& texture : stage.bindings.textures) bind(texture.code_name);
+  for (VertexInput& input : stage.bindings.inputs) bind(input.code_name);
+
+  for (auto& [target, notes] : module.notes) {
+    Scope members;
+    for (Instruction& note : notes) {
+      if (note.op != Op::OpName && note.op != Op::OpMemberName) continue;
+      const std::string name = note.text(note.op == Op::OpName ? 1 : 2);
+      if (is_safe_as_it_is(name) || is_named_by_linker(module, target, name)) continue;
+      const Instruction* global = module.global(target);
+      if (note.op == Op::OpMemberName) {
+        note.set_text(2, members.claim(name));
+      } else if (global != nullptr && global->op == Op::OpVariable &&
+                 (*global)[0] != word(StorageClass::Private) && bound.contains(name)) {
+        note.set_text(1, bound[name]);
+      } else {
+        const std::string plain = protect(name);
+        const bool is_bound =
+            std::ranges::any_of(bound, [&](const auto& entry) { return entry.second == plain; });
+        note.set_text(1, is_bound ? plain + "0_" : plain);
+      }
+    }
+  }
+}
+
+}  // namespace halation::rewrites
