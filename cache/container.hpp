@@ -1,0 +1,51 @@
+// The outer layer of a pack: numbered, compressed blobs, each stored once. See
+// docs/caches-and-packs.md.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "core/digest.hpp"
+#include "halation/result.hpp"
+
+namespace halation {
+
+struct BlobRecord {
+  std::uint32_t stored_size = 0;
+  std::uint32_t size = 0;
+};
+
+class ContainerWriter {
+ public:
+  /// Returns the blob's number. Equal blobs share one.
+  std::uint32_t add(std::string_view blob);
+
+  /// The whole file. `root` is the blob that a reader starts from.
+  Result<std::string> finish(std::uint32_t root) const;
+
+ private:
+  std::unordered_map<Digest, std::uint32_t> numbers_;
+  std::vector<BlobRecord> records_;
+  std::string frames_;
+};
+
+class Container {
+ public:
+  static bool has_signature(std::string_view bytes);
+
+  /// Checks the whole file, so that damage shows now and not in the middle of a game.
+  static Result<Container> open(std::string bytes);
+
+  std::uint32_t root() const { return root_; }
+  Result<std::string> blob(std::uint32_t number) const;
+
+ private:
+  std::string bytes_;
+  std::uint32_t root_ = 0;
+  std::vector<BlobRecord> records_;
+  std::vector<std::size_t> offsets_;
+};
+
+Diagnostic damaged_pack(std::string_view cause);
+
+}  // namespace halation

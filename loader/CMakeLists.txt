@@ -1,0 +1,23 @@
+halation_folder(
+  loader
+  SOURCES assembly.cpp batch.cpp context.cpp dependencies.cpp editing.cpp opener.cpp pack.cpp
+          program_store.cpp shader_index.cpp shader_set.cpp
+  COMPILER_SOURCES compiler.cpp
+  USES targets cache)
+set_source_files_properties(context.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_VERSION="${PROJECT_VERSION}")
+
+if(NOT HALATION_COMPILER)
+  target_sources(halation_loader PRIVATE compiler_absent.cpp)
+  return()
+endif()
+
+# SPIRV-Cross has no version that follows its fixes, so the compilers are known by their bytes.
+set(versions "glslang ${glslang_VERSION}")
+foreach(library glslang::glslang SPIRV-Tools-opt ${HALATION_SPIRV_CROSS})
+  get_target_property(file ${library} LOCATION)
+  file(SHA1 ${file} hash)
+  string(SUBSTRING ${hash} 0 8 hash)
+  string(APPEND versions " ${hash}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_COMPILER_VERSIONS="${versions}")

@@ -1,0 +1,216 @@
+// Checking, precompiling and packing many presets at once.
+#include "loader/batch.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/path.hpp"
+#include "loader/assembly.hpp"
+#include "loader/opener.hpp"
+#include "loader/pack.hpp"
+
+namespace halation {
+namespace {
+
+// Enough to keep every core busy, and few enough to keep the memory small.
+constexpr std::size_t kPresetsPerWave = 64;
+constexpr int kDeepestFolder = 64;
+
+// `seen` holds real paths, since links may form a loop.
+void search(const FileSystem& files, const std::string& folder, std::set<std::string>& seen,
+            int depth, std::vector<std::string>& found) {
+  if (depth > kDeepestFolder || !seen.insert(files.canonical(folder)).second) return;
+  std::vector<std::string> names = files.list(folder);
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    const std::string path = folder + (folder.ends_with('/') ? "" : "/") + name;
+    // macOS leaves a "._" twin beside each file that it zips.
+    if (name.starts_with('.')) continue;
+    if (files.status(path).kind == FileKind::Folder) {
+      search(files, path, seen, depth + 1, found);
+    } else if (path::extension(name) == ".slangp") {
+      found.push_back(path);
+    }
+  }
+}
+
+struct Item {
+  PresetReport report;
+  std::optional<Preset> preset;
+};
+
+class Batch {
+ public:
+  /// Hears of each preset that loaded, while its programs are at hand.
+  using Consumer = std::function<Result<>(const Preset&, const ProgramStore&)>;
+
+  Batch(ContextState& context, const BatchOptions& options, bool lint)
+      : context_(context),
+        options_(options),
+        lint_(lint),
+        programs_(context, options.targets, options.compile),
+        opener_(context) {}
+
+  Result<BatchSummary> run(const std::vector<std::string>& paths, const Consumer& consume = {}) {
+    if (options_.targets.empty()) return error("bad-target", "name at least one target");
+    for (const AnyTarget target : options_.targets) RETURN_IF_FAILED(check_target(target));
+    if (paths.empty())
+      return error("file-not-found", "there is no .slangp preset in what was named");
+    summary_.presets = paths.size();
+    for (std::size_t start = 0; start < paths.size(); start += kPresetsPerWave) {
+      RETURN_IF_FAILED(
+          run_wave(std::span(paths).subspan(start, std::min(kPresetsPerWave, paths.size() - start)),
+                   start, consume));
+    }
+    if (options_.compile.progress) options_.compile.progress(paths.size(), paths.size());
+    return summary_;
+  }
+
+ private:
+  Result<> run_wave(std::span<const std::string> paths, std::size_t done, const Consumer& consume) {
+    std::vector<Item> items(paths.size());
+    for_each(items.size(), [&](std::size_t i) {
+      PresetReport& report = items[i].report;
+      report.path = paths[i];
+      auto preset = opener_.open(paths[i], options_.open, report.diagnostics, lint_);
+      if (preset) items[i].preset = *std::move(preset);
+      if (!preset) report.diagnostics.push_back(preset.error());
+    });
+
+    std::vector<const Preset*> presets;
+    std::vector<std::function<void()>> errands;
+    for (const Item& item : items) {
+      if (item.preset) presets.push_back(&*item.preset);
+      if (item.preset && options_.compile.decode_textures)
+        textures_.add_errands(*item.preset, errands);
+    }
+    RETURN_IF_FAILED(
+        programs_.build(presets, std::move(errands), [&](std::size_t shaders, std::size_t total) {
+          const Progress& progress = options_.compile.progress;
+          return !progress ||
+                 progress(done + paths.size() * shaders / (total + 1), summary_.presets);
+        }));
+
+    for_each(items.size(), [&](std::size_t i) {
+      if (items[i].preset) judge(*items[i].preset, items[i].report);
+    });
+    for (const Item& item : items) {
+      if (item.report.ok && consume) RETURN_IF_FAILED(consume(*item.preset, programs_));
+      summary_.failed += item.report.ok ? 0 : 1;
+      if (options_.report) options_.report(item.report);
+    }
+    return {};
+  }
+
+  // A lone warm preset takes less time than starting a thread would.
+  void for_each(std::size_t count, const std::function<void(std::size_t)>& task) const {
+    count == 1 ? task(0) : context_.workers.for_each(count, task);
+  }
+
+  void judge(const Preset& preset, PresetReport& report) {
+    Diagnostics found;
+    for (const AnyTarget target : options_.targets)
+      assemble(preset, target, programs_, found, lint_ && preset.origin->is_lone_shader);
+    for (std::size_t i = 0; options_.compile.decode_textures && i < preset.textures.size(); ++i) {
+      if (const auto& image = textures_.get(preset, i); !image) found.push_back(image.error());
+    }
+    report.ok = std::ranges::find(found, Severity::Error, &Diagnostic::severity) == found.end();
+    // Most faults show on every target, and in every pass that shares the file.
+    std::set<std::tuple<std::string_view, int, std::string_view>> seen;
+    for (const Diagnostic& each : found) {
+      if (seen.emplace(each.location.file, each.location.line, each.message).second)
+        report.diagnostics.push_back(each);
+    }
+  }
+
+  ContextState& context_;
+  const BatchOptions& options_;
+  bool lint_;
+  ProgramStore programs_;
+  Opener opener_;
+  TextureStore textures_{false};
+  BatchSummary summary_;
+};
+
+// The deepest folder that holds all that was named: entries are named from there.
+std::string common_folder(const FileSystem& files, const std::vector<std::string>& paths) {
+  std::optional<std::string> common;
+  for (const std::string& each : paths) {
+    std::string folder = path::normalize(files.absolute(each));
+    if (files.status(folder).kind != FileKind::Folder) folder = path::folder(folder);
+    if (!common) common = folder;
+    while (!path::is_within(*common, folder) && path::folder(*common) != *common)
+      common = std::string(path::folder(*common));
+  }
+  return common.value_or("");
+}
+
+}  // namespace
+
+std::vector<std::string> find_presets(const FileSystem& files,
+                                      const std::vector<std::string>& paths) {
+  std::vector<std::string> found;
+  std::set<std::string> seen;
+  for (const std::string& path : paths) {
+    if (files.status(path).kind == FileKind::Folder) {
+      search(files, path, seen, 0, found);
+    } else {
+      found.push_back(path);
+    }
+  }
+  return found;
+}
+
+Result<BatchSummary> Context::check(const std::vector<std::string>& paths,
+                                    const BatchOptions& options) const {
+  return catching("internal-error", [&] {
+    BatchOptions thorough = options;
+    thorough.compile.whole_source = thorough.compile.decode_textures = true;
+    return Batch(*state_, thorough, true).run(find_presets(*state_->options.files, paths));
+  });
+}
+
+Result<BatchSummary> Context::precompile(const std::vector<std::string>& paths,
+                                         const BatchOptions& options) const {
+  return catching("internal-error", [&] {
+    return Batch(*state_, options, false).run(find_presets(*state_->options.files, paths));
+  });
+}
+
+Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const std::string& out,
+                                   const BatchOptions& options) const {
+  return catching("internal-error", [&]() -> Result<BatchSummary> {
+    // The same presets and targets give the same bytes, in whatever order they are named.
+    const FileSystem& files = *state_->options.files;
+    std::set<std::string> presets;
+    for (const std::string& path : find_presets(files, paths))
+      presets.insert(path::normalize(files.absolute(path)));
+    BatchOptions sorted = options;
+    std::ranges::sort(sorted.targets, {},
+                      [](AnyTarget target) { return std::pair(target.language, target.version); });
+    sorted.targets.erase(std::unique(sorted.targets.begin(), sorted.targets.end()),
+                         sorted.targets.end());
+    sorted.compile.decode_textures = true;
+
+    const std::string base = common_folder(files, paths);
+    PackWriter writer;
+    const auto add = [&](const Preset& preset, const ProgramStore& programs) {
+      return writer.add(path::relative(base, preset.path), preset, programs, sorted);
+    };
+    ASSIGN_OR_RETURN(const BatchSummary summary,
+                     Batch(*state_, sorted, false).run({presets.begin(), presets.end()}, add));
+    if (summary.failed > 0 && (!options.skip_broken || summary.failed == summary.presets)) {
+      return error(
+          "broken-presets",
+          "{} of {} presets do not load, so no pack was written; --skip-broken leaves them out",
+          summary.failed, summary.presets);
+    }
+    ASSIGN_OR_RETURN(const std::string bytes, writer.finish());
+    RETURN_IF_FAILED(os::create_folders(std::string(path::folder(out))));
+    RETURN_IF_FAILED(os::write_atomically(out, bytes, true));
+    return summary;
+  });
+}
+
+}  // namespace halation

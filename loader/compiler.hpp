@@ -1,0 +1,54 @@
+// The loader's one door to the compilers. A build without them has compiler_absent.cpp behind it.
+#pragma once
+
+#include "loader/state.hpp"
+#include "reflect/interface.hpp"
+#include "targets/target.hpp"
+
+namespace halation {
+
+/// A shader compiled for one target: what the cache and packs hold.
+struct StoredProgram {
+  ShaderInterface interface;
+  AnyProgram program;
+};
+
+void fields(auto& archive, MaybeConst<StoredProgram> auto& stored) {
+  archive(stored.interface, stored.program);
+}
+
+using ProgramResult = Result<std::shared_ptr<const StoredProgram>>;
+
+struct ShaderJob {
+  ShaderReader* reader = nullptr;
+  std::string path{};
+  const BakedValues* baked = nullptr;
+  std::vector<AnyTarget> targets{};
+  std::vector<ProgramResult> results{};  ///< One for each target, once the job is done.
+};
+
+struct CompilerRun {
+  std::span<ShaderJob> jobs;
+  bool whole_source = false;
+  /// Other work, to be done while glslang starts.
+  std::vector<std::function<void()>> errands;
+  /// Hears of each finished job, on a worker.
+  std::function<void(ShaderJob&)> finished;
+  /// Asked between steps. Once it says so, the jobs that are left stay undone.
+  std::function<bool()> is_cancelled;
+};
+
+bool has_compiler();
+
+/// Differs between any two builds whose compilers may give different code.
+std::string_view compiler_versions();
+
+/// Starts glslang, which takes longer than reading any preset. Only for use on a worker's stack.
+void start_up_compiler();
+
+void run_compiler(const Workers& workers, const CompilerRun& run);
+
+/// Gives a diagnostic that is `about` a name its place in the shader at `path`.
+Diagnostic locate_in_shader(ShaderReader& reader, const std::string& path, Diagnostic diagnostic);
+
+}  // namespace halation

@@ -1,0 +1,187 @@
+// Opening and compiling one preset. Context's other calls are in batch.cpp and editing.cpp.
+#include <algorithm>
+#include <cmath>
+
+#include "core/errors.hpp"
+#include "core/limits.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "loader/assembly.hpp"
+#include "loader/opener.hpp"
+#include "loader/pack.hpp"
+
+namespace halation {
+namespace {
+
+ContextOptions with_defaults(ContextOptions options) {
+  if (options.jobs == 0) options.jobs = os::core_count();
+  if (!options.files) options.files = os::native_files();
+  if (!options.allowed_folders.empty())
+    options.files = confine(options.files, options.allowed_folders);
+  if (options.home.empty()) options.home = os::home_folder();
+  if (!options.root.empty()) options.root = options.files->absolute(options.root);
+  if (options.cache_folder.empty()) options.cache_folder = os::user_cache_folder();
+  if (!options.system_cache_folders) options.system_cache_folders = os::system_cache_folders();
+  if (!options.use_cache) {
+    options.cache_folder.clear();
+    options.system_cache_folders->clear();
+  }
+  return options;
+}
+
+Diagnostic unknown_parameter(const Preset& preset, std::string_view name) {
+  return in_file(preset.path,
+                 error("unknown-parameter", "no shader of this preset has a parameter '{}'{}", name,
+                       suggestion(name, names_in(preset.parameters))));
+}
+
+Result<> check_baking(const Preset& preset, const CompileOptions& options) {
+  for (const std::string& name : options.live_parameters) {
+    if (std::ranges::find(preset.parameters, name, &Parameter::name) == preset.parameters.end())
+      return unknown_parameter(preset, name);
+  }
+  if (preset.origin->packed && options.bake && preset.origin->packed->record.baked.empty() &&
+      !preset.parameters.empty()) {
+    return in_file(preset.path, error("baked-parameter",
+                                      "a pack's code is finished; bake it when the pack is made"));
+  }
+  return {};
+}
+
+Result<CompiledPreset<AnyTarget>> compile_with(ContextState& context, ProgramStore& programs,
+                                               Preset preset, AnyTarget target,
+                                               const CompileOptions& options) {
+  if (!preset.origin || preset.passes.empty())
+    return error("bad-argument", "only a preset that was opened can be compiled");
+  RETURN_IF_FAILED(check_target(target));
+  RETURN_IF_FAILED(check_baking(preset, options));
+  TextureStore textures(true);
+  std::vector<std::function<void()>> errands;
+  if (options.decode_textures) textures.add_errands(preset, errands);
+  const Preset* const presets[] = {&preset};
+  RETURN_IF_FAILED(programs.build(presets, std::move(errands), options.progress));
+
+  Diagnostics diagnostics;
+  auto compiled = assemble(preset, target, programs, diagnostics);
+  for (const Diagnostic& each : diagnostics) {
+    if (each.severity == Severity::Error) return each;
+    context.log(each);
+    preset.warnings.push_back(each);
+  }
+  for (std::size_t i = 0; options.decode_textures && i < preset.textures.size(); ++i) {
+    ASSIGN_OR_RETURN(compiled.value().images.emplace_back(), textures.get(preset, i));
+  }
+  compiled.value().baked = baked_parameters(preset, options);
+  compiled->preset = std::move(preset);
+  return *std::move(compiled);
+}
+
+Result<Preset> open_and_log(ContextState& context, Opener&& opener, const std::string& path,
+                            const OpenOptions& options) {
+  Diagnostics warnings;
+  auto preset = opener.open(path, options, warnings);
+  context.log(warnings);
+  return preset;
+}
+
+}  // namespace
+
+ContextState::ContextState(ContextOptions given)
+    : options(with_defaults(std::move(given))),
+      workers(options.jobs),
+      cache(options.cache_folder, *options.system_cache_folders, options.cache_capacity,
+            [this](const Diagnostic& each) { log(each); }) {}
+
+void ContextState::log(const Diagnostic& diagnostic) {
+  const std::lock_guard lock(log_mutex);
+  if (options.log) options.log(diagnostic);
+}
+
+void ContextState::log(const Diagnostics& diagnostics) {
+  for (const Diagnostic& each : diagnostics) log(each);
+}
+
+Result<> Preset::set_parameter(std::string_view name, float value) {
+  const auto found = std::ranges::find(parameters, name, &Parameter::name);
+  if (found == parameters.end()) return unknown_parameter(*this, name);
+  if (!std::isfinite(value))
+    return error("bad-value", "the value of '{}' must be a finite number", name);
+  if (origin && origin->packed && value != found->value &&
+      std::ranges::count(origin->packed->record.baked, name) > 0) {
+    return error("baked-parameter",
+                 "'{}' is baked into the pack's code; make the pack with it live", name);
+  }
+  found->value = value;
+  return {};
+}
+
+Context::Context(ContextOptions options)
+    : state_(std::make_shared<ContextState>(std::move(options))) {}
+
+Result<Preset> Context::open(const std::string& path, const OpenOptions& options) const {
+  return catching("internal-error", [&] {
+    auto preset = open_and_log(*state_, Opener(*state_), path, options);
+    state_->cache.trim();
+    return preset;
+  });
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): later releases may need the
+// context.
+Result<Preset> Context::open_pack(std::string bytes, const OpenOptions& options) const {
+  return catching("internal-error", [&]() -> Result<Preset> {
+    auto origin = std::make_shared<PresetOrigin>();
+    ASSIGN_OR_RETURN(Preset preset, open_packed(std::move(bytes), options.entry, *origin));
+    preset.origin = std::move(origin);
+    return preset;
+  });
+}
+
+Result<std::vector<std::string>> Context::pack_entries(const std::string& path) const {
+  return catching("internal-error", [&]() -> Result<std::vector<std::string>> {
+    auto bytes = read_file(*state_->options.files, path, limits::kPackBytes);
+    auto names = bytes ? pack_entries_of(*std::move(bytes)) : bytes.error();
+    if (!names) return in_file(path, names.error());
+    return names;
+  });
+}
+
+Result<std::vector<std::string>> Context::pack_entries_of(std::string bytes) {
+  return catching("internal-error", [&]() -> Result<std::vector<std::string>> {
+    ASSIGN_OR_RETURN(const Container container, Container::open(std::move(bytes)));
+    ASSIGN_OR_RETURN(const auto catalog, read_catalog(container));
+    return names_in(catalog);
+  });
+}
+
+Result<CompiledPreset<AnyTarget>> Context::compile(const Preset& preset, AnyTarget target,
+                                                   const CompileOptions& options) const {
+  return catching("internal-error", [&] {
+    ProgramStore programs(*state_, {target}, options);
+    return compile_with(*state_, programs, preset, target, options);
+  });
+}
+
+Result<CompiledPreset<AnyTarget>> Context::load(const std::string& path, AnyTarget target,
+                                                const OpenOptions& open,
+                                                const CompileOptions& compile) const {
+  return catching("internal-error", [&]() -> Result<CompiledPreset<AnyTarget>> {
+    ProgramStore programs(*state_, {target}, compile);
+    const auto expect = [&](const Digest& shader) { programs.expect(shader); };
+    ASSIGN_OR_RETURN(Preset preset, open_and_log(*state_, Opener(*state_, expect), path, open));
+    return compile_with(*state_, programs, std::move(preset), target, compile);
+  });
+}
+
+Statistics Context::statistics() const {
+  return {state_->cache_hits, state_->cache_misses, state_->cache.damaged_count(),
+          state_->shaders_compiled};
+}
+
+CacheUsage Context::cache_usage() const { return state_->cache.usage(); }
+CacheUsage Context::verify_cache() const { return state_->cache.verify(); }
+Result<> Context::clear_cache() const { return state_->cache.clear(); }
+
+const char* version() { return HALATION_VERSION; }
+
+}  // namespace halation

@@ -1,0 +1,140 @@
+// Combining and saving presets.
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/limits.hpp"
+#include "core/os.hpp"
+#include "core/path.hpp"
+#include "loader/opener.hpp"
+#include "presets/writer.hpp"
+#include "reflect/meanings.hpp"
+
+namespace halation {
+namespace {
+
+Result<> require_sources(const Preset& preset) {
+  if (preset.origin && !preset.origin->packed) return {};
+  return in_file(
+      preset.path,
+      error("cannot-save", "a preset from a pack has no files, so it cannot be combined or saved"));
+}
+
+// A value that is merely the shader's default does not override the other preset's choice.
+void carry_values(const Preset& from, Preset& to, std::vector<bool>& sets_value) {
+  std::map<std::string_view, float> values;
+  for (std::size_t i = 0; i < from.parameters.size(); ++i) {
+    const Parameter& parameter = from.parameters[i];
+    const bool is_set = i < from.origin->sets_value.size() && from.origin->sets_value[i];
+    if (is_set || parameter.value != parameter.initial) values[parameter.name] = parameter.value;
+  }
+  for (std::size_t i = 0; i < to.parameters.size(); ++i) {
+    const auto value = values.find(to.parameters[i].name);
+    if (value == values.end()) continue;
+    to.parameters[i].value = value->second;
+    sets_value[i] = true;
+  }
+}
+
+bool differs_only_in_values(const Preset& preset, const Preset& base) {
+  return preset.passes == base.passes &&
+         std::ranges::equal(preset.parameters, base.parameters, {}, &Parameter::name,
+                            &Parameter::name) &&
+         std::ranges::equal(preset.textures, base.textures,
+                            [](Texture texture, const Texture& other) {
+                              texture.path = other.path;
+                              return texture == other;
+                            });
+}
+
+// The preset that a simple one at `path` can refer to, if there is one.
+std::optional<Preset> find_base(ContextState& context, const Preset& preset,
+                                const std::string& path) {
+  const FileSystem& files = *context.options.files;
+  const std::string real = files.canonical(path);
+  const auto is_overwritten = [&](const std::string& other) {
+    return files.canonical(other) == real;
+  };
+  if (preset.path.empty() || preset.origin->is_lone_shader) return std::nullopt;
+  const std::string& base_path =
+      is_overwritten(preset.path) ? preset.origin->first_reference : preset.path;
+  if (base_path.empty()) return std::nullopt;
+  Diagnostics ignored;
+  auto base = Opener(context).open(base_path, {preset.origin->wildcards}, ignored);
+  if (!base || std::ranges::any_of(base->origin->preset_paths, is_overwritten) ||
+      !differs_only_in_values(preset, *base)) {
+    return std::nullopt;
+  }
+  // One more reference must still load.
+  if (base->origin->reference_depth >= limits::kReferenceDepth) return std::nullopt;
+  return *std::move(base);
+}
+
+Result<std::string> write_preset(const Preset& preset, const std::optional<Preset>& base,
+                                 const std::string& folder) {
+  std::vector<Parameter> values;
+  for (std::size_t i = 0; i < preset.parameters.size(); ++i) {
+    const Parameter& parameter = preset.parameters[i];
+    if (parameter.value != (base ? base->parameters[i].value : parameter.initial))
+      values.push_back(parameter);
+  }
+  if (!base) return write_full_preset(folder, preset.passes, preset.textures, values);
+  std::vector<Texture> moved;
+  for (std::size_t i = 0; i < preset.textures.size(); ++i) {
+    if (preset.textures[i].path != base->textures[i].path) moved.push_back(preset.textures[i]);
+  }
+  return write_simple_preset(folder, base->path, moved, values);
+}
+
+}  // namespace
+
+Result<Preset> Context::combine(const Preset& first, const Preset& second) const {
+  return catching("internal-error", [&]() -> Result<Preset> {
+    RETURN_IF_FAILED(require_sources(first));
+    RETURN_IF_FAILED(require_sources(second));
+    std::vector<Pass> passes = first.passes;
+    passes.insert(passes.end(), second.passes.begin(), second.passes.end());
+    std::vector<Texture> textures = first.textures;
+    for (const Texture& texture : second.textures) {
+      if (std::ranges::find(textures, texture.name, &Texture::name) == textures.end())
+        textures.push_back(texture);
+    }
+    if (passes.size() > limits::kPasses || textures.size() > limits::kTextures) {
+      return error("limit", "together the presets pass the limit of {} passes or {} textures",
+                   limits::kPasses, limits::kTextures);
+    }
+
+    auto origin = std::make_shared<PresetOrigin>();
+    Opener opener(*state_);
+    Diagnostics warnings;
+    ASSIGN_OR_RETURN(Preset combined,
+                     opener.assemble(std::move(passes), std::move(textures), *origin, warnings));
+    RETURN_IF_FAILED(Meanings::of(combined.passes, combined.textures, combined.parameters));
+    for (const Preset* part : {&first, &second}) {
+      carry_values(*part, combined, origin->sets_value);
+      for (const std::string& path : part->origin->preset_paths) {
+        opener.files().status(path);  // Seen now, so that a later change shows.
+        origin->preset_paths.push_back(path);
+      }
+    }
+    combined.warnings = std::move(warnings);
+    combined.origin = std::move(origin);
+    return combined;
+  });
+}
+
+Result<SaveForm> Context::save(const Preset& preset, const std::string& path, SaveForm form) const {
+  return catching("internal-error", [&]() -> Result<SaveForm> {
+    RETURN_IF_FAILED(require_sources(preset));
+    const std::string whole_path = path::normalize(state_->options.files->absolute(path));
+    const auto base =
+        form == SaveForm::Simple ? find_base(*state_, preset, whole_path) : std::nullopt;
+    const std::string folder(path::folder(whole_path));
+    const auto text = write_preset(preset, base, folder);
+    if (!text) return in_file(whole_path, text.error());
+    RETURN_IF_FAILED(os::create_folders(folder));
+    RETURN_IF_FAILED(os::write_atomically(whole_path, *text, true));
+    return base ? SaveForm::Simple : SaveForm::Full;
+  });
+}
+
+}  // namespace halation

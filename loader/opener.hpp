@@ -1,0 +1,35 @@
+// From a path to a Preset.
+#pragma once
+
+#include "loader/shader_set.hpp"
+
+namespace halation {
+
+/// Presets that one Opener opens share their files. Thread-safe.
+class Opener {
+ public:
+  explicit Opener(ContextState& context, ShaderListener listener = {});
+
+  /// Adds to `warnings` whether or not it succeeds. `lint` adds those that only authors need.
+  Result<Preset> open(const std::string& path, const OpenOptions& options, Diagnostics& warnings,
+                      bool lint = false);
+
+  /// A preset of these passes and textures, with every parameter at its initial value.
+  Result<Preset> assemble(std::vector<Pass> passes, std::vector<Texture> textures,
+                          PresetOrigin& origin, Diagnostics& warnings);
+
+  Snapshot& files() { return sources_->files; }
+
+ private:
+  Result<Preset> open_any(const std::string& path, const OpenOptions& options, PresetOrigin& origin,
+                          Diagnostics& warnings, bool lint);
+  Result<Preset> open_text(const std::string& path, PresetOrigin& origin, Diagnostics& warnings,
+                           bool lint);
+
+  ContextState& context_;
+  ShaderListener listener_;
+  std::shared_ptr<Sources> sources_;
+  Memo<Digest, Result<std::shared_ptr<const ShaderSet>>> shader_sets_;
+};
+
+}  // namespace halation

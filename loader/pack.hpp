@@ -1,0 +1,56 @@
+// What a pack's blobs hold. Any change here is a new format version: see docs/caches-and-packs.md.
+#pragma once
+
+#include "cache/container.hpp"
+#include "loader/program_store.hpp"
+
+namespace halation {
+
+inline constexpr std::string_view kPackExtension = ".halpack";
+
+struct PackEntry {
+  std::string name;
+  std::uint32_t blob = 0;
+};
+
+struct PackedTarget {
+  AnyTarget target;
+  std::vector<std::uint32_t> programs;  ///< A blob for each pass, then one for the copy shader.
+};
+
+struct PackedPreset {
+  std::vector<Pass> passes;
+  std::vector<Texture> textures;
+  std::vector<Parameter> parameters;
+  std::vector<std::string> baked;
+  std::vector<std::uint32_t> texture_files;  ///< A blob for each texture.
+  std::vector<PackedTarget> targets;
+};
+
+/// One preset of an open pack.
+struct PackedSource {
+  Container container;
+  PackedPreset record;
+
+  ProgramResult program(const std::string& shader, AnyTarget target) const;
+  Result<std::string> texture(const std::string& path) const;
+};
+
+Result<std::vector<PackEntry>> read_catalog(const Container& container);
+
+Result<Preset> open_packed(std::string bytes, const std::string& entry, PresetOrigin& origin);
+
+class PackWriter {
+ public:
+  /// `programs` has built `preset` for `targets`, without an error.
+  Result<> add(const std::string& name, const Preset& preset, const ProgramStore& programs,
+               const BatchOptions& options);
+  Result<std::string> finish();
+
+ private:
+  ContainerWriter container_;
+  std::vector<PackEntry> catalog_;
+  std::map<std::string, std::uint32_t> texture_blobs_;
+};
+
+}  // namespace halation

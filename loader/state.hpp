@@ -1,0 +1,57 @@
+// What a Context and a Preset hold behind their public faces.
+#pragma once
+
+#include <mutex>
+
+#include "cache/cache.hpp"
+#include "core/workers.hpp"
+#include "halation/context.hpp"
+#include "presets/reference_tree.hpp"
+#include "presets/shader_source.hpp"
+
+namespace halation {
+
+struct ContextState {
+  explicit ContextState(ContextOptions given);
+
+  void log(const Diagnostic& diagnostic);
+  void log(const Diagnostics& diagnostics);
+
+  ContextOptions options;  ///< With every default filled in.
+  Workers workers;
+  Cache cache;
+  std::atomic<std::uint64_t> cache_hits = 0;
+  std::atomic<std::uint64_t> cache_misses = 0;
+  std::atomic<std::uint64_t> shaders_compiled = 0;
+  std::mutex log_mutex;
+};
+
+/// Goes into every cache key. Raise it with any change to what is stored, or to the code that
+/// some shader compiles to.
+inline constexpr std::uint32_t kCacheRevision = 1;
+
+/// The files as one load or one batch saw them, each read and parsed once.
+struct Sources {
+  explicit Sources(std::shared_ptr<const FileSystem> file_system) : files(std::move(file_system)) {}
+
+  Snapshot files;
+  ConfigFiles configs{files};
+  ShaderReader shaders{files};
+};
+
+struct ShaderSet;
+struct PackedSource;
+
+struct PresetOrigin {
+  std::shared_ptr<Sources> sources;
+  std::shared_ptr<const ShaderSet> shaders;    ///< Null for a pack.
+  std::shared_ptr<const PackedSource> packed;  ///< Null but for a pack.
+  std::vector<std::string> preset_paths;       ///< All that were tried for presets and textures.
+  std::map<std::string, std::string> wildcards;
+  std::string first_reference;  ///< What the top file's first #reference led to.
+  std::size_t reference_depth = 0;
+  std::vector<bool> sets_value;  ///< For each parameter, whether the preset has a value for it.
+  bool is_lone_shader = false;
+};
+
+}  // namespace halation
