@@ -1,0 +1,11 @@
+halation_folder(
+  runtime
+  SOURCES chain.cpp formats.cpp layout.cpp planner.cpp uniforms.cpp
+          gl/api.cpp gl/backend.cpp gl/program.cpp gl/state_guard.cpp
+          vulkan/backend.cpp vulkan/device.cpp vulkan/pipelines.cpp vulkan/transfers.cpp
+  USES loader)
+
+# Headers alone: the host hands over the functions.
+find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h REQUIRED)
+find_path(GL_INCLUDE_DIR GL/glcorearb.h REQUIRED)
+target_include_directories(halation_runtime SYSTEM PUBLIC ${VULKAN_INCLUDE_DIR} ${GL_INCLUDE_DIR})

@@ -1,0 +1,210 @@
+#include "halation/chain.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "loader/state.hpp"
+#include "runtime/backend.hpp"
+
+namespace halation {
+
+struct Chain::State {
+  State(Compiled compiled, DeviceTraits device, ChainOptions options)
+      : planner(std::move(compiled), std::move(device), options) {
+    const std::vector<Parameter>& parameters = planner.compiled().preset.parameters;
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      parameter_indices.emplace(parameters[i].name, i);
+  }
+
+  static Result<Chain> create(const Context& context, Compiled compiled, const DeviceTraits& device,
+                              const ChainOptions& options, std::unique_ptr<Backend> backend);
+
+  Result<std::size_t> find_parameter(std::string_view name) const {
+    const auto found = parameter_indices.find(name);
+    if (found != parameter_indices.end()) return found->second;
+    return error("unknown-parameter", "no shader of this preset has a parameter '{}'{}", name,
+                 suggestion(name, names_in(planner.compiled().preset.parameters)));
+  }
+
+  template <class Kind, class Targets>
+  Result<> draw(const Frame& frame, const Targets& targets) {
+    auto* drawer = dynamic_cast<Kind*>(backend.get());
+    if (drawer == nullptr)
+      return error("bad-argument", "the chain was created for another graphics API");
+    auto drawn = catching("internal-error", [&]() -> Result<> {
+      ASSIGN_OR_RETURN(const FramePlan* plan, planner.plan(frame));
+      return plan->steps.empty() ? Result<>() : drawer->draw(*plan, targets);
+    });
+    if (!drawn && is_system_fault(drawn.error())) planner.forget_images();
+    return drawn;
+  }
+
+  Planner planner;
+  std::unique_ptr<Backend> backend;  // Null if the host carries out the plan.
+  std::unordered_map<std::string_view, std::size_t> parameter_indices;
+};
+
+namespace {
+
+Result<Chain::Compiled> with_images(const Context& context, Chain::Compiled compiled) {
+  const std::size_t count = compiled->preset.textures.size();
+  if (compiled->images.size() == count) return compiled;
+  std::vector<Result<Image>> images(count);
+  context.state()->workers.for_each(
+      count, [&](std::size_t i) { images[i] = decode_texture(compiled->preset, i); });
+  auto copy = std::make_shared<CompiledPreset<AnyTarget>>(*compiled);
+  copy->images.clear();
+  for (Result<Image>& image : images) {
+    if (!image) return image.error();
+    copy->images.push_back(std::make_shared<const Image>(*std::move(image)));
+  }
+  return Chain::Compiled(std::move(copy));
+}
+
+}  // namespace
+
+Diagnostic blame_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic) {
+  if (program == planner.copy_program()) return diagnostic;
+  diagnostic.pass = static_cast<int>(program);
+  return in_file(planner.compiled().preset.passes[program].path, std::move(diagnostic));
+}
+
+Result<Chain> Chain::State::create(const Context& context, Compiled compiled,
+                                   const DeviceTraits& device, const ChainOptions& options,
+                                   std::unique_ptr<Backend> backend) {
+  if (!compiled || compiled->passes.empty() ||
+      compiled->passes.size() != compiled->preset.passes.size()) {
+    return error("bad-argument", "a chain needs a compiled preset");
+  }
+  ASSIGN_OR_RETURN(compiled, with_images(context, std::move(compiled)));
+  for (std::size_t i = 0; i < compiled->images.size(); ++i) {
+    const Size size = compiled->images[i]->size;
+    if (std::max(size.width, size.height) <= device.largest_side) continue;
+    return in_file(compiled->preset.textures[i].path,
+                   error("limit", "the texture is {}x{}; the device's limit is {} a side",
+                         size.width, size.height, device.largest_side));
+  }
+  auto state = std::make_unique<State>(std::move(compiled), device, options);
+  state->backend = std::move(backend);
+  if (state->backend) RETURN_IF_FAILED(state->backend->start(state->planner));
+  return Chain(std::move(state));
+}
+
+Result<Chain> Chain::create(const Context& context, Compiled compiled, const VulkanDevice& device,
+                            const ChainOptions& options) {
+  return catching("internal-error", [&]() -> Result<Chain> {
+    ASSIGN_OR_RETURN(auto backend, VulkanBackend::create(context, device));
+    const DeviceTraits traits = backend->traits();
+    return State::create(context, std::move(compiled), traits, options, std::move(backend));
+  });
+}
+
+Result<Chain> Chain::create(const Context& context, Compiled compiled, const GlDevice& device,
+                            const ChainOptions& options) {
+  return catching("internal-error", [&]() -> Result<Chain> {
+    ASSIGN_OR_RETURN(auto backend, GlBackend::create(context, device));
+    const DeviceTraits traits = backend->traits();
+    return State::create(context, std::move(compiled), traits, options, std::move(backend));
+  });
+}
+
+Result<Chain> Chain::create(const Context& context, Compiled compiled, const DeviceTraits& device,
+                            const ChainOptions& options) {
+  if (device.uniform_alignment > 4096)
+    return error("bad-argument", "the uniform alignment may be at most 4096");
+  return catching("internal-error", [&] {
+    return State::create(context, std::move(compiled), device, options, nullptr);
+  });
+}
+
+Chain::Chain(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Chain::Chain(Chain&& other) noexcept = default;
+Chain& Chain::operator=(Chain&& other) noexcept = default;
+Chain::~Chain() = default;
+
+Result<bool> Chain::prepare() {
+  return catching("internal-error",
+                  [&] { return state_->backend ? state_->backend->prepare(false) : Result(true); });
+}
+
+Result<> Chain::prepare_all() {
+  return catching("internal-error", [&]() -> Result<> {
+    for (bool is_ready = !state_->backend; !is_ready;) {
+      ASSIGN_OR_RETURN(is_ready, state_->backend->prepare(true));
+    }
+    return {};
+  });
+}
+
+Result<> Chain::draw(const Frame& frame, const VulkanTargets& targets) {
+  const auto is_given = [](const VulkanImage& image) {
+    return (image.image != 0 || image.view != 0) && image.format != 0;
+  };
+  if (targets.command_buffer == nullptr || !is_given(targets.input) || !is_given(targets.output)) {
+    return error("bad-argument",
+                 "a frame needs a command buffer, and an input and an output with their formats");
+  }
+  return state_->draw<VulkanBackend>(frame, targets);
+}
+
+Result<> Chain::draw(const Frame& frame, const GlTargets& targets) {
+  if (targets.input_texture == 0) return error("bad-argument", "a frame needs an input texture");
+  return state_->draw<GlBackend>(frame, targets);
+}
+
+Result<const FramePlan*> Chain::plan(const Frame& frame) {
+  if (state_->backend)
+    return error("bad-argument", "a chain that draws by itself keeps its plans to itself");
+  return catching("internal-error", [&] { return state_->planner.plan(frame); });
+}
+
+Result<> Chain::continue_from(Chain& other) {
+  const Preset& ours = compiled().preset;
+  const Preset& theirs = other.compiled().preset;
+  if (&other == this || ours.passes.size() != theirs.passes.size() ||
+      ours.textures.size() != theirs.textures.size() ||
+      !state_->backend != !other.state_->backend) {
+    return error("bad-argument",
+                 "a chain can continue only from another with the same passes and textures, on the "
+                 "same device");
+  }
+  if (state_->backend) RETURN_IF_FAILED(state_->backend->trade_targets(*other.state_->backend));
+  state_->planner.continue_from(other.state_->planner);
+  return {};
+}
+
+Result<> Chain::set_parameter(std::string_view name, float value) {
+  ASSIGN_OR_RETURN(const std::size_t index, state_->find_parameter(name));
+  if (!std::isfinite(value))
+    return error("bad-value", "the value of '{}' must be a finite number", name);
+  if (compiled().baked[index] && value != state_->planner.parameters[index]) {
+    return error(
+        "baked-parameter",
+        "'{}' is baked into the code; compile with it among the live parameters to change it",
+        name);
+  }
+  state_->planner.parameters[index] = value;
+  return {};
+}
+
+Result<float> Chain::parameter(std::string_view name) const {
+  ASSIGN_OR_RETURN(const std::size_t index, state_->find_parameter(name));
+  return state_->planner.parameters[index].load();
+}
+
+void Chain::set_active_passes(std::uint32_t count) {
+  state_->planner.active_passes =
+      std::min(count, static_cast<std::uint32_t>(compiled().passes.size()));
+}
+
+std::uint32_t Chain::active_passes() const { return state_->planner.active_passes; }
+
+std::vector<double> Chain::pass_times() {
+  return state_->backend ? state_->backend->pass_times() : std::vector<double>{};
+}
+
+const CompiledPreset<AnyTarget>& Chain::compiled() const { return state_->planner.compiled(); }
+
+}  // namespace halation

@@ -1,0 +1,128 @@
+#include "runtime/gl/api.hpp"
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "presets/vocabulary.hpp"
+
+namespace halation {
+namespace gl {
+namespace {
+
+// In the order of kFormats.
+constexpr PixelFormat kPixelFormats[] = {
+    {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
+    {GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE},
+    {GL_R8I, GL_RED_INTEGER, GL_BYTE},
+    {GL_RG8, GL_RG, GL_UNSIGNED_BYTE},
+    {GL_RG8UI, GL_RG_INTEGER, GL_UNSIGNED_BYTE},
+    {GL_RG8I, GL_RG_INTEGER, GL_BYTE},
+    {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+    {GL_RGBA8UI, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE},
+    {GL_RGBA8I, GL_RGBA_INTEGER, GL_BYTE},
+    {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
+    {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV},
+    {GL_RGB10_A2UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT_2_10_10_10_REV},
+    {GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT},
+    {GL_R16I, GL_RED_INTEGER, GL_SHORT},
+    {GL_R16F, GL_RED, GL_HALF_FLOAT},
+    {GL_RG16UI, GL_RG_INTEGER, GL_UNSIGNED_SHORT},
+    {GL_RG16I, GL_RG_INTEGER, GL_SHORT},
+    {GL_RG16F, GL_RG, GL_HALF_FLOAT},
+    {GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT},
+    {GL_RGBA16I, GL_RGBA_INTEGER, GL_SHORT},
+    {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
+    {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
+    {GL_R32I, GL_RED_INTEGER, GL_INT},
+    {GL_R32F, GL_RED, GL_FLOAT},
+    {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT},
+    {GL_RG32I, GL_RG_INTEGER, GL_INT},
+    {GL_RG32F, GL_RG, GL_FLOAT},
+    {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
+    {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
+    {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+};
+static_assert(std::size(kPixelFormats) == std::size(kFormats));
+
+}  // namespace
+
+PixelFormat to_gl(Format format) { return kPixelFormats[static_cast<std::size_t>(format) - 1]; }
+
+Result<Api> Api::load(const GlDevice& host) {
+  if (!host.get_proc_address)
+    return error("bad-argument", "an OpenGL chain needs a function that finds OpenGL's");
+  Api api;
+  const char* missing = nullptr;
+  bool is_required = true;
+  const auto load = [&]<class Function>(Function& function, const char* name) {
+    function = reinterpret_cast<Function>(host.get_proc_address(name));
+    if (function == nullptr && is_required) missing = name;
+  };
+#define HALATION_LOAD(name) load(api.name, "gl" #name);
+  HALATION_GL_FUNCTIONS(HALATION_LOAD)
+  is_required = false;
+  HALATION_GL_OPTIONAL_FUNCTIONS(HALATION_LOAD)
+#undef HALATION_LOAD
+  if (missing != nullptr)
+    return error("gpu-error", "OpenGL has no {}; 3.2 or ES 3.0 is needed", missing);
+
+  const auto* text = reinterpret_cast<const char*>(api.GetString(GL_VERSION));
+  if (text == nullptr) return error("gpu-error", "no OpenGL context is current on this thread");
+  std::string_view rest = text;
+  api.is_es = consume(rest, "OpenGL ES ");
+  if (rest.size() >= 3) api.version = (rest[0] - '0') * 10 + (rest[2] - '0');
+  if (!api.is_at_least(32, 30) ||
+      (!api.is_at_least(33, 30) && !api.has_extension("GL_ARB_sampler_objects"))) {
+    return error("gpu-error",
+                 "the context is '{}'; OpenGL 3.2 with sampler objects, or ES 3.0, is needed",
+                 text);
+  }
+  return api;
+}
+
+GLint Api::integer(GLenum name) const {
+  GLint value = 0;
+  GetIntegerv(name, &value);
+  return value;
+}
+
+bool Api::has_extension(std::string_view name) const {
+  const auto count = static_cast<GLuint>(integer(GL_NUM_EXTENSIONS));
+  for (GLuint i = 0; i < count; ++i) {
+    if (name == reinterpret_cast<const char*>(GetStringi(GL_EXTENSIONS, i))) return true;
+  }
+  return false;
+}
+
+AnyTarget Api::highest_target() const {
+  if (is_es) return Glsl{std::min(version, 32) * 10, true};
+  return Glsl{version == 32 ? 150 : std::min(version, 45) * 10};
+}
+
+DeviceTraits Api::traits() const {
+  DeviceTraits traits{
+      .largest_side = static_cast<std::uint32_t>(integer(GL_MAX_TEXTURE_SIZE)),
+      .uniform_alignment = static_cast<std::uint32_t>(integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT))};
+  if (!is_at_least(33, 30)) traits.unrenderable_formats.push_back(Format::A2B10G10R10_UINT_PACK32);
+  if (!is_es) return traits;
+  traits.has_border_clamp = version >= 32 || has_extension("GL_OES_texture_border_clamp") ||
+                            has_extension("GL_EXT_texture_border_clamp");
+  const bool draws_floats = version >= 32 || has_extension("GL_EXT_color_buffer_float");
+  const bool draws_halves = draws_floats || has_extension("GL_EXT_color_buffer_half_float");
+  const bool filters_floats = has_extension("GL_OES_texture_float_linear");
+  for (const auto& format : kFormats) {
+    const GLenum type = to_gl(format.value).type;
+    if ((type == GL_FLOAT && !draws_floats) || (type == GL_HALF_FLOAT && !draws_halves))
+      traits.unrenderable_formats.push_back(format.value);
+    if (type == GL_FLOAT && !filters_floats) traits.unfilterable_formats.push_back(format.value);
+  }
+  return traits;
+}
+
+}  // namespace gl
+
+Result<AnyTarget> gl_target(const GlDevice& device) {
+  ASSIGN_OR_RETURN(const gl::Api api, gl::Api::load(device));
+  return api.highest_target();
+}
+
+}  // namespace halation

@@ -1,0 +1,89 @@
+// The host's OpenGL or OpenGL ES context: its functions, and what it can do.
+#pragma once
+
+#define GL_GLEXT_PROTOTYPES  // For their types alone: nothing links to them.
+#include <GL/glcorearb.h>
+
+#include <utility>
+
+#include "halation/chain.hpp"
+
+#define HALATION_GL_FUNCTIONS(X)                                                                   \
+  X(ActiveTexture)                                                                                 \
+  X(AttachShader) X(BeginQuery) X(BindAttribLocation) X(BindBuffer) X(BindBufferBase) X(           \
+      BindBufferRange) X(BindFramebuffer) X(BindSampler) X(BindTexture) X(BindVertexArray)         \
+      X(BufferData) X(CheckFramebufferStatus) X(ClearBufferfv) X(ClearBufferiv) X(ClearBufferuiv)  \
+          X(ColorMask) X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteBuffers)          \
+              X(DeleteFramebuffers) X(DeleteProgram) X(DeleteQueries) X(DeleteSamplers) X(         \
+                  DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) X(Disable) X(DrawArrays)   \
+                  X(Enable) X(EnableVertexAttribArray) X(EndQuery) X(FramebufferTexture2D)         \
+                      X(GenBuffers) X(GenFramebuffers) X(GenQueries) X(GenSamplers) X(GenTextures) \
+                          X(GenVertexArrays) X(GenerateMipmap) X(GetInteger64i_v) X(GetIntegeri_v) \
+                              X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv)                  \
+                                  X(GetQueryObjectuiv) X(GetShaderInfoLog) X(GetString)            \
+                                      X(GetStringi) X(GetUniformBlockIndex) X(GetUniformLocation)  \
+                                          X(IsEnabled) X(LinkProgram) X(PixelStorei)               \
+                                              X(SamplerParameteri) X(Scissor) X(ShaderSource)      \
+                                                  X(TexImage2D) X(TexParameteri) X(Uniform1i)      \
+                                                      X(UniformBlockBinding) X(UseProgram)         \
+                                                          X(VertexAttribPointer) X(Viewport)
+
+#define HALATION_GL_OPTIONAL_FUNCTIONS(X) \
+  X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode)
+
+namespace halation::gl {
+
+struct Api {
+  static Result<Api> load(const GlDevice& host);
+
+  GLint integer(GLenum name) const;
+  bool has_extension(std::string_view name) const;
+  /// Whether the context is at least the one or the other version, such as 41 for 4.1.
+  bool is_at_least(int desktop_version, int es_version) const {
+    return version >= (is_es ? es_version : desktop_version);
+  }
+  AnyTarget highest_target() const;
+  DeviceTraits traits() const;
+
+  bool is_es = false;
+  int version = 0;
+
+#define HALATION_DECLARE(name) decltype(&gl##name) name = nullptr;
+  HALATION_GL_FUNCTIONS(HALATION_DECLARE)
+  HALATION_GL_OPTIONAL_FUNCTIONS(HALATION_DECLARE)
+#undef HALATION_DECLARE
+};
+
+/// Owns one name from a glGen... function.
+class Object {
+ public:
+  Object() = default;
+  Object(PFNGLGENTEXTURESPROC generate, PFNGLDELETETEXTURESPROC destroy) : destroy_(destroy) {
+    generate(1, &name_);
+  }
+  Object(Object&& other) noexcept { *this = std::move(other); }
+  Object& operator=(Object&& other) noexcept {
+    std::swap(name_, other.name_);
+    std::swap(destroy_, other.destroy_);
+    return *this;
+  }
+  ~Object() {
+    if (name_ != 0) destroy_(1, &name_);
+  }
+
+  operator GLuint() const { return name_; }
+
+ private:
+  GLuint name_ = 0;
+  PFNGLDELETETEXTURESPROC destroy_ = nullptr;
+};
+
+struct PixelFormat {
+  GLint internal;
+  GLenum layout;
+  GLenum type;
+};
+
+PixelFormat to_gl(Format format);
+
+}  // namespace halation::gl

@@ -1,0 +1,277 @@
+// Carries out frame plans on the current OpenGL or OpenGL ES context.
+#include "runtime/backend.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+
+#include "loader/state.hpp"
+#include "runtime/formats.hpp"
+#include "runtime/gl/program.hpp"
+#include "runtime/gl/state_guard.hpp"
+
+namespace halation {
+namespace gl {
+namespace {
+
+using Role = PlannedImage::Role;
+
+// In the order of Wrap; and by MipFilter, nearest and then linear.
+constexpr GLint kWrapModes[] = {GL_CLAMP_TO_BORDER, GL_CLAMP_TO_EDGE, GL_REPEAT,
+                                GL_MIRRORED_REPEAT};
+constexpr GLint kMinFilters[3][2] = {{GL_NEAREST, GL_LINEAR},
+                                     {GL_NEAREST_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_NEAREST},
+                                     {GL_NEAREST_MIPMAP_LINEAR, GL_LINEAR_MIPMAP_LINEAR}};
+
+struct GpuImage {
+  Object texture;
+  Object framebuffer;
+  PlannedImage description;
+  SampleType sample_type = SampleType::Float;
+};
+
+class Drawer final : public GlBackend {
+ public:
+  Drawer(const Context& context, const Api& api) : context_(context), api_(api) {}
+
+  DeviceTraits traits() const override { return api_.traits(); }
+
+  Result<> start(const Planner& planner) override {
+    const AnyTarget target = planner.compiled().target;
+    const AnyTarget highest = api_.highest_target();
+    if (target.language != highest.language ||
+        target.version > (api_.version >= 46 ? 460 : highest.version)) {
+      return error("bad-target", "the preset is compiled for {}, but this context takes at most {}",
+                   to_string(target), to_string(highest));
+    }
+    planner_ = &planner;
+    if (has_program_binaries(api_)) cache_ = &context_.state()->cache;
+    programs_.resize(planner.copy_program() + 1);
+    images_.resize(planner.current().images.size());
+    for (const auto& draw : planner.expected_draws()) unbuilt_.push_back(draw.first);
+    for (std::uint32_t program = 0; program < programs_.size(); ++program) {
+      for (const TextureBinding& texture :
+           planner.pass_of(program).program->fragment.bindings.textures)
+        units_ |= 1U << texture.slot;
+    }
+    const bool has_timers =
+        api_.has_extension(api_.is_es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query");
+    while (planner.options().inspect_passes && has_timers &&
+           timers_.size() < planner.copy_program()) {
+      timers_.emplace_back(api_.GenQueries, api_.DeleteQueries);
+    }
+    const StateGuard guard(api_, 0);
+    api_.BindVertexArray(vertex_array_);
+    api_.BindBuffer(GL_ARRAY_BUFFER, quads_);
+    api_.BufferData(GL_ARRAY_BUFFER, sizeof kQuadVertices, kQuadVertices.data(), GL_STATIC_DRAW);
+    for (const GLuint location : {0U, 1U}) {
+      api_.EnableVertexAttribArray(location);
+      api_.VertexAttribPointer(location, 2, GL_FLOAT, GL_FALSE, 16,
+                               std::bit_cast<const void*>(std::uintptr_t{location} * 8));
+    }
+    return {};
+  }
+
+  // One program or one texture a call, since only this thread can do them.
+  Result<bool> prepare(bool /*wait*/) override {
+    const StateGuard guard(api_, 0);
+    if (!unbuilt_.empty()) {
+      RETURN_IF_FAILED(build_program(unbuilt_.back()));
+      unbuilt_.pop_back();
+      return false;
+    }
+    const std::vector<PlannedImage>& planned = planner_->current().images;
+    for (std::size_t i = 0; i < planned.size(); ++i) {
+      if (planned[i].role != Role::Texture || images_[i].description == planned[i]) continue;
+      RETURN_IF_FAILED(update_image(images_[i], planned[i]));
+      return false;
+    }
+    return true;
+  }
+
+  Result<> trade_targets(Backend& other) override {
+    auto* peer = dynamic_cast<Drawer*>(&other);
+    if (peer == nullptr) return error("bad-argument", "the chains are for different graphics APIs");
+    swap_targets(images_, peer->images_);
+    return {};
+  }
+
+  std::vector<double> pass_times() override {
+    std::vector<double> times;
+    for (const Object& timer : std::span(timers_).first(timed_passes_)) {
+      GLuint nanoseconds = 0;
+      api_.GetQueryObjectuiv(timer, GL_QUERY_RESULT, &nanoseconds);
+      times.push_back(nanoseconds / 1e6);
+    }
+    return times;
+  }
+
+  Result<> draw(const FramePlan& plan, const GlTargets& targets) override {
+    const StateGuard guard(api_, units_);
+    images_.resize(std::max(images_.size(), plan.images.size()));
+    for (std::size_t i = FramePlan::kOutput + 1; i < plan.images.size(); ++i)
+      RETURN_IF_FAILED(update_image(images_[i], plan.images[i]));
+    for (const Step& step : plan.steps) {
+      if (step.kind == Step::Kind::Draw) RETURN_IF_FAILED(build_program(step.program));
+    }
+    api_.BindVertexArray(vertex_array_);
+    api_.BindBuffer(GL_UNIFORM_BUFFER, uniforms_);
+    // A new store each frame, so that the driver need not wait for the last one's.
+    api_.BufferData(GL_UNIFORM_BUFFER, static_cast<GLsizeiptr>(plan.uniform_bytes.size()),
+                    plan.uniform_bytes.data(), GL_STREAM_DRAW);
+    for (const Step& step : plan.steps) {
+      const GpuImage& image = images_[step.image];
+      if (step.kind != Step::Kind::Mipmap) clear(step, targets);
+      if (step.kind == Step::Kind::Draw) {
+        draw_quad(plan, step, targets);
+      } else if (image.description.levels > 1) {
+        api_.BindTexture(GL_TEXTURE_2D, image.texture);
+        api_.GenerateMipmap(GL_TEXTURE_2D);
+      }
+    }
+    // An attachment would keep the host's texture alive after the host deletes it.
+    if (targets.output_texture != 0) attach(output_framebuffer_, 0);
+    return {};
+  }
+
+ private:
+  Result<> build_program(std::uint32_t number) {
+    if (programs_[number]) return {};
+    const auto& code = planner_->pass_of(number).program;
+    const auto built = Program::build(api_, *code, cache_);
+    if (!built) return blame_program(*planner_, number, built.error());
+    for (std::uint32_t other = 0; other < programs_.size(); ++other) {
+      if (planner_->pass_of(other).program == code) programs_[other] = *built;
+    }
+    if (cache_ != nullptr) cache_->trim();
+    return {};
+  }
+
+  void attach(GLuint framebuffer, GLuint texture) const {
+    api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    api_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+  }
+
+  Result<> update_image(GpuImage& image, const PlannedImage& wanted) {
+    if (image.description == wanted) return {};
+    image = {};
+    if (wanted.role == Role::Unused) return {};
+    GpuImage made{{api_.GenTextures, api_.DeleteTextures},
+                  {api_.GenFramebuffers, api_.DeleteFramebuffers},
+                  wanted,
+                  sample_type_of(wanted.format)};
+    const PixelFormat format = to_gl(wanted.format);
+    const void* pixels = wanted.role == Role::Texture
+                             ? planner_->compiled().images[wanted.texture]->pixels.data()
+                             : nullptr;
+    api_.BindTexture(GL_TEXTURE_2D, made.texture);
+    api_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(wanted.levels) - 1);
+    api_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    api_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    api_.TexImage2D(GL_TEXTURE_2D, 0, format.internal, static_cast<GLsizei>(wanted.size.width),
+                    static_cast<GLsizei>(wanted.size.height), 0, format.layout, format.type,
+                    pixels);
+    if (wanted.levels > 1) api_.GenerateMipmap(GL_TEXTURE_2D);
+    // This also finds a failed allocation, without taking errors that are the host's.
+    attach(made.framebuffer, made.texture);
+    if (api_.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+      return error("gpu-error", "OpenGL cannot make an image of {}x{}", wanted.size.width,
+                   wanted.size.height);
+    }
+    image = std::move(made);
+    return {};
+  }
+
+  GLuint sampler_for(Sampler wanted) {
+    Object& sampler = samplers_[number_of(wanted)];
+    if (sampler != 0) return sampler;
+    sampler = Object(api_.GenSamplers, api_.DeleteSamplers);
+    api_.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, wanted.linear ? GL_LINEAR : GL_NEAREST);
+    api_.SamplerParameteri(
+        sampler, GL_TEXTURE_MIN_FILTER,
+        kMinFilters[static_cast<std::size_t>(wanted.mip)][wanted.linear ? 1 : 0]);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+      api_.SamplerParameteri(sampler, axis, kWrapModes[static_cast<std::size_t>(wanted.wrap)]);
+    return sampler;
+  }
+
+  static void set_rect(PFNGLVIEWPORTPROC set, Rect rect) {
+    set(rect.x, rect.y, static_cast<GLsizei>(rect.size.width),
+        static_cast<GLsizei>(rect.size.height));
+  }
+
+  // Leaves the step's image bound.
+  void clear(const Step& step, const GlTargets& targets) const {
+    const GpuImage& image = images_[step.image];
+    const bool is_output = step.image == FramePlan::kOutput;
+    if (is_output && targets.output_texture != 0) {
+      attach(output_framebuffer_, targets.output_texture);
+    } else {
+      api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER,
+                           is_output ? targets.output_framebuffer : image.framebuffer);
+    }
+    (is_output ? api_.Enable : api_.Disable)(GL_SCISSOR_TEST);
+    if (is_output) set_rect(api_.Scissor, step.scissor);
+    if (!api_.is_es)
+      (image.description.format == Format::R8G8B8A8_SRGB ? api_.Enable
+                                                         : api_.Disable)(GL_FRAMEBUFFER_SRGB);
+    switch (image.sample_type) {
+      case SampleType::Float:
+        return api_.ClearBufferfv(GL_COLOR, 0, std::array<GLfloat, 4>{}.data());
+      case SampleType::Int: return api_.ClearBufferiv(GL_COLOR, 0, std::array<GLint, 4>{}.data());
+      case SampleType::Uint:
+        return api_.ClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{}.data());
+    }
+  }
+
+  void draw_quad(const FramePlan& plan, const Step& step, const GlTargets& targets) {
+    api_.UseProgram(programs_[step.program]->name());
+    for (const UniformRange& range : {step.uniforms, step.push_constants}) {
+      if (range.size > 0)
+        api_.BindBufferRange(GL_UNIFORM_BUFFER, range.slot, uniforms_, range.offset, range.size);
+    }
+    for (const TextureInput& input :
+         std::span(plan.inputs).subspan(step.first_input, step.input_count)) {
+      api_.ActiveTexture(GL_TEXTURE0 + input.slot);
+      api_.BindTexture(GL_TEXTURE_2D, input.image == FramePlan::kInput
+                                          ? targets.input_texture
+                                          : images_[input.image].texture);
+      api_.BindSampler(input.slot, sampler_for(input.sampler));
+    }
+    set_rect(api_.Viewport, step.viewport);
+    const bool is_timed = step.program < timers_.size();
+    if (is_timed) api_.BeginQuery(GL_TIME_ELAPSED, timers_[step.program]);
+    api_.DrawArrays(GL_TRIANGLE_STRIP, step.quad == Quad::Unit ? 0 : 4, 4);
+    if (is_timed) {
+      api_.EndQuery(GL_TIME_ELAPSED);
+      timed_passes_ = step.program + 1;
+    }
+  }
+
+  Context context_;
+  Api api_;
+  const Planner* planner_ = nullptr;
+  Cache* cache_ = nullptr;
+  std::uint32_t units_ = 0;
+  Object vertex_array_{api_.GenVertexArrays, api_.DeleteVertexArrays};
+  Object quads_{api_.GenBuffers, api_.DeleteBuffers};
+  Object uniforms_{api_.GenBuffers, api_.DeleteBuffers};
+  Object output_framebuffer_{api_.GenFramebuffers, api_.DeleteFramebuffers};
+  std::array<Object, kSamplerCount> samplers_;
+  std::vector<GpuImage> images_;
+  std::vector<std::shared_ptr<const Program>> programs_;
+  std::vector<std::uint32_t> unbuilt_;
+  std::vector<Object> timers_;
+  std::uint32_t timed_passes_ = 0;
+};
+
+}  // namespace
+}  // namespace gl
+
+Result<std::unique_ptr<GlBackend>> GlBackend::create(const Context& context,
+                                                     const GlDevice& device) {
+  ASSIGN_OR_RETURN(const gl::Api api, gl::Api::load(device));
+  return std::unique_ptr<GlBackend>(std::make_unique<gl::Drawer>(context, api));
+}
+
+}  // namespace halation

@@ -1,0 +1,113 @@
+#include "runtime/gl/program.hpp"
+
+#include "core/bytes.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "loader/state.hpp"
+
+namespace halation::gl {
+namespace {
+
+using Code = CompiledProgram<AnyTarget>;
+
+bool is_linked(const Api& api, GLuint program) {
+  GLint linked = GL_FALSE;
+  api.GetProgramiv(program, GL_LINK_STATUS, &linked);
+  return linked != GL_FALSE;
+}
+
+std::string first_line_of_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
+  std::array<char, 1024> log{};
+  get_log(object, log.size(), nullptr, log.data());
+  for (const std::string_view line : split(log.data(), '\n')) {
+    if (fold_case(line).find("error") != std::string::npos) return std::string(trim(line));
+  }
+  return {};
+}
+
+Result<> link_from_source(const Api& api, GLuint program, const Code& code) {
+  std::array<GLuint, 2> shaders{api.CreateShader(GL_VERTEX_SHADER),
+                                api.CreateShader(GL_FRAGMENT_SHADER)};
+  for (std::size_t i = 0; i < shaders.size(); ++i) {
+    const char* text = (i == 0 ? code.vertex : code.fragment).code.c_str();
+    api.ShaderSource(shaders[i], 1, &text, nullptr);
+    api.CompileShader(shaders[i]);
+    api.AttachShader(program, shaders[i]);
+    api.DeleteShader(shaders[i]);  // It lives on while it is attached.
+  }
+  // GLSL 150 cannot say the locations itself.
+  for (const VertexInput& input : code.vertex.bindings.inputs)
+    api.BindAttribLocation(program, input.location, input.code_name.c_str());
+  api.LinkProgram(program);
+  if (is_linked(api, program)) return {};
+  std::string cause = first_line_of_log(api.GetShaderInfoLog, shaders[0]);
+  if (cause.empty()) cause = first_line_of_log(api.GetShaderInfoLog, shaders[1]);
+  if (cause.empty()) cause = first_line_of_log(api.GetProgramInfoLog, program);
+  return error("driver-refused", "the OpenGL driver refuses the shader: {}", cause);
+}
+
+Digest binary_key(const Api& api, const Code& code) {
+  const auto text = [&](GLenum name) {
+    return std::string_view(reinterpret_cast<const char*>(api.GetString(name)));
+  };
+  return digest_of("gl program", kCacheRevision, text(GL_VENDOR), text(GL_RENDERER),
+                   text(GL_VERSION), Digest::of(code.vertex.code), Digest::of(code.fragment.code));
+}
+
+// A driver may refuse its own binary at any time, which is only a miss.
+bool link_from_binary(const Api& api, GLuint program, std::string_view stored) {
+  ByteReader reader(stored);
+  GLenum format = 0;
+  reader(format);
+  if (!reader.ok()) return false;
+  api.ProgramBinary(program, format, reader.rest().data(),
+                    static_cast<GLsizei>(reader.rest().size()));
+  return is_linked(api, program);
+}
+
+std::string binary_of(const Api& api, GLuint program) {
+  GLint length = 0;
+  api.GetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &length);
+  std::string binary(static_cast<std::size_t>(length), '\0');
+  GLenum format = 0;
+  api.GetProgramBinary(program, length, nullptr, &format, binary.data());
+  return to_bytes(format) + binary;
+}
+
+void bind_slots(const Api& api, GLuint program, const BindingMap& bindings) {
+  api.UseProgram(program);
+  for (const auto* block : {&bindings.uniforms, &bindings.push_constants}) {
+    const GLuint index =
+        *block ? api.GetUniformBlockIndex(program, (*block)->code_name.c_str()) : GL_INVALID_INDEX;
+    if (index != GL_INVALID_INDEX) api.UniformBlockBinding(program, index, (*block)->slot);
+  }
+  for (const TextureBinding& texture : bindings.textures) {
+    api.Uniform1i(api.GetUniformLocation(program, texture.code_name.c_str()),
+                  static_cast<GLint>(texture.slot));
+  }
+}
+
+}  // namespace
+
+bool has_program_binaries(const Api& api) {
+  return (api.is_at_least(41, 30) || api.has_extension("GL_ARB_get_program_binary")) &&
+         api.ProgramBinary != nullptr && api.GetProgramBinary != nullptr &&
+         api.ProgramParameteri != nullptr && api.integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
+}
+
+Result<std::shared_ptr<const Program>> Program::build(const Api& api, const Code& code,
+                                                      Cache* cache) {
+  auto program = std::make_shared<const Program>(api);
+  const GLuint name = program->name();
+  const Digest key = cache != nullptr ? binary_key(api, code) : Digest{};
+  if (cache == nullptr || !link_from_binary(api, name, cache->get(key).value_or(""))) {
+    const bool will_store = cache != nullptr && cache->is_writable();
+    if (will_store) api.ProgramParameteri(name, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+    RETURN_IF_FAILED(link_from_source(api, name, code));
+    if (will_store) cache->put(key, binary_of(api, name));
+  }
+  bind_slots(api, name, code.bindings());
+  return program;
+}
+
+}  // namespace halation::gl

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "reflect/builtins.hpp"
+#include "runtime/gl/api.hpp"
+
+namespace halation::gl {
+
+/// Switches off all that could spoil a plain draw or an upload, and at its end puts back those
+/// settings and every binding that a chain touches.
+class StateGuard {
+ public:
+  /// `units` has a bit for each texture unit that will be used. Unit 0 always is.
+  StateGuard(const Api& api, std::uint32_t units);
+  StateGuard(const StateGuard&) = delete;
+  StateGuard& operator=(const StateGuard&) = delete;
+  ~StateGuard();
+
+ private:
+  struct BufferRange {
+    GLint buffer = 0;
+    GLint64 start = 0;
+    GLint64 size = 0;
+  };
+
+  GLuint name(GLenum binding) const { return static_cast<GLuint>(api_.integer(binding)); }
+
+  const Api& api_;
+  std::uint32_t units_;
+  std::array<bool, 20> switches_{};
+  std::array<GLint, 4> unpacking_{};
+  GLuint program_ = name(GL_CURRENT_PROGRAM);
+  GLuint vertex_array_ = name(GL_VERTEX_ARRAY_BINDING);
+  GLuint framebuffer_ = name(GL_DRAW_FRAMEBUFFER_BINDING);
+  GLuint array_buffer_ = name(GL_ARRAY_BUFFER_BINDING);
+  GLuint uniform_buffer_ = name(GL_UNIFORM_BUFFER_BINDING);
+  GLuint unpack_buffer_ = name(GL_PIXEL_UNPACK_BUFFER_BINDING);
+  GLenum active_texture_ = name(GL_ACTIVE_TEXTURE);
+  std::array<GLuint, kBindingCount> textures_{};
+  std::array<GLuint, kBindingCount> samplers_{};
+  std::array<BufferRange, 2> uniform_ranges_{};
+  std::array<GLint, 4> viewport_{};
+  std::array<GLint, 4> scissor_{};
+  std::array<GLint, 4> color_mask_{};
+  std::array<GLint, 2> polygon_mode_{GL_FILL, GL_FILL};
+};
+
+}  // namespace halation::gl

@@ -1,0 +1,377 @@
+// Carries out frame plans in the host's command buffer.
+#include <bit>
+#include <cstring>
+
+#include "core/os.hpp"
+#include "loader/state.hpp"
+#include "reflect/builtins.hpp"
+#include "runtime/vulkan/pipelines.hpp"
+#include "runtime/vulkan/transfers.hpp"
+
+namespace halation {
+namespace vulkan {
+namespace {
+
+using Role = PlannedImage::Role;
+
+constexpr std::uint32_t kMostFramesInFlight = 32;
+
+// Non-dispatchable handles are pointers on 64-bit systems and numbers on others.
+template <class Handle>
+Handle from_number(std::uint64_t number) {
+  return std::bit_cast<Handle>(number);
+}
+
+// All that one frame uses alone, until its turn comes round again.
+struct FrameSlot {
+  Buffer uniforms;
+  std::vector<VkDescriptorSet> sets;  // One for each program, and a second for the copy program.
+  Owned<VkImageView> input_view;
+  Owned<VkImageView> output_view;
+  Owned<VkFramebuffer> output_framebuffer;
+  std::vector<GpuImage> retired_images;
+  std::vector<Buffer> retired_buffers;
+};
+
+class Drawer final : public VulkanBackend {
+ public:
+  Drawer(const Context& context, const Device& device, const VulkanDevice& host)
+      : context_(context),
+        device_(device),
+        output_format_(static_cast<VkFormat>(host.output_format)),
+        pipelines_(device_, *context.state()),
+        slots_(host.frames_in_flight) {}
+  ~Drawer() override {
+    cancelled_ = true;
+    builder_.reset();
+  }
+
+  DeviceTraits traits() const override { return device_.traits(); }
+
+  Result<> start(const Planner& planner) override {
+    if (planner.compiled().target.language != Language::Spirv)
+      return error("bad-target", "a Vulkan chain needs a preset compiled for spirv");
+    planner_ = &planner;
+    RETURN_IF_FAILED(pipelines_.start(planner));
+    RETURN_IF_FAILED(make_frame_slots());
+    ASSIGN_OR_RETURN(quads_,
+                     device_.make_buffer(sizeof kQuadVertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
+                                         kQuadVertices.data()));
+    if (planner.options().inspect_passes &&
+        device_.properties.limits.timestampComputeAndGraphics != 0) {
+      ASSIGN_OR_RETURN(timestamps_, device_.make(device_.CreateQueryPool, device_.DestroyQueryPool,
+                                                 {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                                  .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                                  .queryCount = 2 * planner.copy_program()}));
+    }
+    builder_ = os::Thread::start(Workers::kStackBytes, [this, images = planner.current().images] {
+      built_ = catching("internal-error", [&]() -> Result<> {
+        RETURN_IF_FAILED(stage_textures(images));
+        return pipelines_.build_expected(output_format_, cancelled_);
+      });
+      is_built_ = true;
+    });
+    if (!builder_) return error("out-of-memory", "there is no thread to build pipelines on");
+    return {};
+  }
+
+  Result<bool> prepare(bool wait) override {
+    if (wait) builder_.reset();
+    if (!is_built_) return false;
+    RETURN_IF_FAILED(built_);
+    return true;
+  }
+
+  Result<> trade_targets(Backend& other) override {
+    auto* peer = dynamic_cast<Drawer*>(&other);
+    if (peer == nullptr || peer->device_.handle != device_.handle ||
+        peer->slots_.size() != slots_.size()) {
+      return error("bad-argument", "the chains differ in their device or their frames in flight");
+    }
+    builder_.reset();
+    peer->builder_.reset();
+    swap_targets(images_, peer->images_);
+    return {};
+  }
+
+  std::vector<double> pass_times() override {
+    std::vector<std::uint64_t> ticks(2 * std::size_t{timed_passes_});
+    if (ticks.empty() ||
+        device_.GetQueryPoolResults(
+            device_.handle, timestamps_, 0, 2 * timed_passes_, ticks.size() * 8, ticks.data(), 8,
+            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT) != VK_SUCCESS) {
+      return {};
+    }
+    std::vector<double> times;
+    for (std::size_t i = 0; i < ticks.size(); i += 2) {
+      times.push_back(static_cast<double>(ticks[i + 1] - ticks[i]) *
+                      device_.properties.limits.timestampPeriod / 1e6);
+    }
+    return times;
+  }
+
+  Result<> draw(const FramePlan& plan, const VulkanTargets& targets) override {
+    builder_.reset();
+    RETURN_IF_FAILED(built_);
+    FrameSlot& slot = slots_[frames_drawn_ % slots_.size()];
+    if (!std::exchange(slot_is_open_, true)) {
+      slot.retired_images.clear();
+      slot.retired_buffers.clear();
+    }
+    // All that can fail comes first, so that a failure leaves the command buffer untouched.
+    RETURN_IF_FAILED(update_images(plan, slot));
+    RETURN_IF_FAILED(bind_host_images(plan, targets, slot));
+    RETURN_IF_FAILED(prepare_draws(plan, targets, slot));
+    record(plan, static_cast<VkCommandBuffer>(targets.command_buffer), slot);
+    ++frames_drawn_;
+    slot_is_open_ = false;
+    return {};
+  }
+
+ private:
+  struct Draw {
+    VkRenderPass render_pass;
+    VkFramebuffer framebuffer;
+    VkPipeline pipeline;
+    VkDescriptorSet set;
+  };
+
+  Result<> make_frame_slots() {
+    std::vector<VkDescriptorSetLayout> layouts;
+    for (std::uint32_t program = 0; program <= planner_->copy_program(); ++program)
+      layouts.push_back(pipelines_.layout(program).set);
+    layouts.push_back(layouts.back());
+    const auto per_slot = static_cast<std::uint32_t>(layouts.size());
+    const auto sets = per_slot * static_cast<std::uint32_t>(slots_.size());
+    const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets * kBindingCount}};
+    ASSIGN_OR_RETURN(pool_,
+                     device_.make(device_.CreateDescriptorPool, device_.DestroyDescriptorPool,
+                                  {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                   .maxSets = sets,
+                                   .poolSizeCount = 2,
+                                   .pPoolSizes = sizes}));
+    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                           .descriptorPool = pool_,
+                                           .descriptorSetCount = per_slot,
+                                           .pSetLayouts = layouts.data()};
+    for (FrameSlot& slot : slots_) {
+      slot.sets.resize(per_slot);
+      RETURN_IF_FAILED(
+          check(device_.AllocateDescriptorSets(device_.handle, &info, slot.sets.data()),
+                "allocate descriptor sets"));
+      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(planner_->current().uniform_bytes.size(),
+                                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
+    }
+    return {};
+  }
+
+  Result<> stage_textures(const std::vector<PlannedImage>& planned) {
+    images_.resize(planned.size());
+    for (std::size_t i = 0; i < planned.size(); ++i) {
+      if (planned[i].role != Role::Texture) continue;
+      const std::vector<std::uint8_t>& pixels =
+          planner_->compiled().images[planned[i].texture]->pixels;
+      ASSIGN_OR_RETURN(images_[i], device_.make_image(planned[i].size, to_vulkan(planned[i].format),
+                                                      planned[i].levels, 0));
+      ASSIGN_OR_RETURN(
+          Buffer staged,
+          device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, pixels.data()));
+      images_[i].description = planned[i];
+      uploads_.emplace_back(i, std::move(staged));
+    }
+    return {};
+  }
+
+  Result<> update_images(const FramePlan& plan, FrameSlot& slot) {
+    images_.resize(std::max(images_.size(), plan.images.size()));
+    for (std::size_t i = FramePlan::kOutput + 1; i < plan.images.size(); ++i) {
+      const PlannedImage& wanted = plan.images[i];
+      if (images_[i].description == wanted) continue;
+      slot.retired_images.push_back(std::exchange(images_[i], {}));
+      if (wanted.role != Role::Target) continue;
+      const VkFormat format = to_vulkan(wanted.format);
+      ASSIGN_OR_RETURN(VkRenderPass pass, pipelines_.render_pass(format, false));
+      ASSIGN_OR_RETURN(GpuImage made, device_.make_image(wanted.size, format, wanted.levels,
+                                                         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
+      ASSIGN_OR_RETURN(made.first_level, device_.make_view(made.image, format, 1));
+      ASSIGN_OR_RETURN(made.framebuffer,
+                       device_.make_framebuffer(pass, made.first_level, wanted.size));
+      made.description = wanted;
+      images_[i] = std::move(made);
+    }
+    return {};
+  }
+
+  // Made anew each frame: a handle that the host has freed may come back as another image.
+  Result<> bind_host_images(const FramePlan& plan, const VulkanTargets& targets, FrameSlot& slot) {
+    const auto view_of = [&](const VulkanImage& image,
+                             Owned<VkImageView>& own) -> Result<VkImageView> {
+      if (image.view != 0) return from_number<VkImageView>(image.view);
+      ASSIGN_OR_RETURN(own, device_.make_view(from_number<VkImage>(image.image),
+                                              static_cast<VkFormat>(image.format), 1));
+      return VkImageView{own};
+    };
+    slot.output_framebuffer = {};
+    ASSIGN_OR_RETURN(input_view_, view_of(targets.input, slot.input_view));
+    ASSIGN_OR_RETURN(VkImageView output, view_of(targets.output, slot.output_view));
+    ASSIGN_OR_RETURN(VkRenderPass pass,
+                     pipelines_.render_pass(static_cast<VkFormat>(targets.output.format), true));
+    ASSIGN_OR_RETURN(slot.output_framebuffer,
+                     device_.make_framebuffer(pass, output, plan.images[FramePlan::kOutput].size));
+    return {};
+  }
+
+  Result<> prepare_draws(const FramePlan& plan, const VulkanTargets& targets, FrameSlot& slot) {
+    std::memcpy(slot.uniforms.mapped, plan.uniform_bytes.data(), plan.uniform_bytes.size());
+    draws_.clear();
+    std::uint32_t copies = 0;
+    for (const Step& step : plan.steps) {
+      if (step.kind != Step::Kind::Draw) continue;
+      const bool is_output = step.image == FramePlan::kOutput;
+      const VkFormat format = is_output ? static_cast<VkFormat>(targets.output.format)
+                                        : to_vulkan(plan.images[step.image].format);
+      Draw& draw = draws_.emplace_back();
+      ASSIGN_OR_RETURN(draw.render_pass, pipelines_.render_pass(format, is_output));
+      ASSIGN_OR_RETURN(draw.pipeline, pipelines_.pipeline(step.program, format));
+      draw.framebuffer = is_output ? slot.output_framebuffer : images_[step.image].framebuffer;
+      draw.set =
+          slot.sets[step.program + (step.program == planner_->copy_program() ? copies++ : 0)];
+      RETURN_IF_FAILED(write_descriptors(plan, step, draw.set, slot));
+    }
+    return {};
+  }
+
+  Result<> write_descriptors(const FramePlan& plan, const Step& step, VkDescriptorSet set,
+                             const FrameSlot& slot) {
+    std::array<VkDescriptorImageInfo, kBindingCount> textures;
+    std::array<VkWriteDescriptorSet, kBindingCount + 1> writes;
+    std::uint32_t count = 0;
+    const auto write = [&](std::uint32_t binding, VkDescriptorType type) -> VkWriteDescriptorSet& {
+      return writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                .dstSet = set,
+                                .dstBinding = binding,
+                                .descriptorCount = 1,
+                                .descriptorType = type};
+    };
+    for (std::uint32_t i = 0; i < step.input_count; ++i) {
+      const TextureInput& input = plan.inputs[step.first_input + i];
+      Owned<VkSampler>& sampler = samplers_[number_of(input.sampler)];
+      if (sampler == VK_NULL_HANDLE) {
+        ASSIGN_OR_RETURN(sampler, device_.make_sampler(input.sampler));
+      }
+      textures[i] = {sampler,
+                     input.image == FramePlan::kInput ? input_view_ : images_[input.image].view,
+                     VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+      write(input.slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER).pImageInfo = &textures[i];
+    }
+    const VkDescriptorBufferInfo uniforms{slot.uniforms.buffer, step.uniforms.offset,
+                                          step.uniforms.size};
+    if (step.uniforms.size > 0)
+      write(step.uniforms.slot, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER).pBufferInfo = &uniforms;
+    device_.UpdateDescriptorSets(device_.handle, count, writes.data(), 0, nullptr);
+    return {};
+  }
+
+  void record(const FramePlan& plan, VkCommandBuffer commands, FrameSlot& slot) {
+    for (auto& [index, pixels] : uploads_) {
+      record_upload(device_, commands, images_[index], pixels.buffer);
+      slot.retired_buffers.push_back(std::move(pixels));
+    }
+    uploads_.clear();
+    const VkDeviceSize start = 0;
+    device_.CmdBindVertexBuffers(commands, 0, 1, quads_.buffer.address(), &start);
+    auto draw = draws_.begin();
+    for (const Step& step : plan.steps) {
+      switch (step.kind) {
+        case Step::Kind::Clear: record_clear(device_, commands, images_[step.image]); break;
+        case Step::Kind::Mipmap:
+          record_mipmaps(device_, commands, images_[step.image],
+                         VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+          break;
+        case Step::Kind::Draw: record_draw(plan, step, *draw++, commands); break;
+      }
+    }
+  }
+
+  void record_draw(const FramePlan& plan, const Step& step, const Draw& draw,
+                   VkCommandBuffer commands) {
+    const bool is_timed = timestamps_ != VK_NULL_HANDLE && step.program != planner_->copy_program();
+    if (is_timed) {
+      timed_passes_ = step.program + 1;
+      device_.CmdResetQueryPool(commands, timestamps_, 2 * step.program, 2);
+      device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_,
+                                2 * step.program);
+    }
+    const VkRect2D scissor{{step.scissor.x, step.scissor.y},
+                           {step.scissor.size.width, step.scissor.size.height}};
+    const VkViewport viewport{static_cast<float>(step.viewport.x),
+                              static_cast<float>(step.viewport.y),
+                              static_cast<float>(step.viewport.size.width),
+                              static_cast<float>(step.viewport.size.height),
+                              0,
+                              1};
+    const VkClearValue zero{};
+    const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                      .renderPass = draw.render_pass,
+                                      .framebuffer = draw.framebuffer,
+                                      .renderArea = scissor,
+                                      .clearValueCount = 1,
+                                      .pClearValues = &zero};
+    VkPipelineLayout layout = pipelines_.layout(step.program).pipeline;
+    device_.CmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw.pipeline);
+    device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1,
+                                  &draw.set, 0, nullptr);
+    if (step.push_constants.size > 0) {
+      device_.CmdPushConstants(commands, layout, kBothStages, 0, step.push_constants.size,
+                               &plan.uniform_bytes[step.push_constants.offset]);
+    }
+    device_.CmdSetViewport(commands, 0, 1, &viewport);
+    device_.CmdSetScissor(commands, 0, 1, &scissor);
+    device_.CmdDraw(commands, 4, 1, step.quad == Quad::Unit ? 0 : 4, 0);
+    device_.CmdEndRenderPass(commands);
+    if (is_timed)
+      device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_,
+                                2 * step.program + 1);
+  }
+
+  Context context_;
+  Device device_;
+  VkFormat output_format_;
+  const Planner* planner_ = nullptr;
+  Pipelines pipelines_;
+  Owned<VkDescriptorPool> pool_;
+  Owned<VkQueryPool> timestamps_;
+  std::uint32_t timed_passes_ = 0;
+  Buffer quads_;
+  std::array<Owned<VkSampler>, kSamplerCount> samplers_;
+  std::vector<GpuImage> images_;
+  std::vector<std::pair<std::size_t, Buffer>> uploads_;
+  std::vector<FrameSlot> slots_;
+  std::uint64_t frames_drawn_ = 0;
+  bool slot_is_open_ = false;  // A failed frame has already retired things into the current slot.
+  std::vector<Draw> draws_;
+  VkImageView input_view_ = VK_NULL_HANDLE;
+
+  Result<> built_;
+  std::atomic<bool> is_built_ = false;
+  std::atomic<bool> cancelled_ = false;
+  std::unique_ptr<os::Thread> builder_;
+};
+
+}  // namespace
+}  // namespace vulkan
+
+Result<std::unique_ptr<VulkanBackend>> VulkanBackend::create(const Context& context,
+                                                             const VulkanDevice& device) {
+  if (device.frames_in_flight == 0 || device.frames_in_flight > vulkan::kMostFramesInFlight) {
+    return error("bad-argument", "frames in flight must be from 1 to {}",
+                 vulkan::kMostFramesInFlight);
+  }
+  ASSIGN_OR_RETURN(const vulkan::Device loaded, vulkan::Device::load(device));
+  return std::unique_ptr<VulkanBackend>(std::make_unique<vulkan::Drawer>(context, loaded, device));
+}
+
+}  // namespace halation

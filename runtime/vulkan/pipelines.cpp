@@ -1,0 +1,228 @@
+#include "runtime/vulkan/pipelines.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "core/bytes.hpp"
+#include "loader/state.hpp"
+
+namespace halation::vulkan {
+namespace {
+
+Result<Owned<VkShaderModule>> make_module(const Device& device, const std::string& code) {
+  std::vector<std::uint32_t> words(code.size() / 4 + 1);
+  std::memcpy(words.data(), code.data(), code.size());
+  return device.make(device.CreateShaderModule, device.DestroyShaderModule,
+                     {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                      .codeSize = code.size(),
+                      .pCode = words.data()});
+}
+
+}  // namespace
+
+Result<> Pipelines::start(const Planner& planner) {
+  planner_ = &planner;
+  const VkPhysicalDeviceProperties& driver = device_.properties;
+  ByteWriter key;
+  key("vulkan pipelines", kCacheRevision, driver.vendorID, driver.deviceID, driver.driverVersion,
+      std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
+  std::map<const void*, std::uint32_t> users;
+  for (std::uint32_t number = 0; number <= planner.copy_program(); ++number) {
+    const auto& program = *planner.pass_of(number).program;
+    first_user_.push_back(users.try_emplace(&program, number).first->second);
+    layouts_.emplace_back();
+    if (first_user_.back() != number) continue;
+    ASSIGN_OR_RETURN(layouts_.back(), make_layout(program.bindings()));
+    key(Digest::of(program.vertex.code), Digest::of(program.fragment.code));
+  }
+  const Digest digest = Digest::of(key.take());
+  const std::string stored = context_.cache.get(digest).value_or("");
+  if (stored.empty()) missing_cache_key_ = digest;
+  ASSIGN_OR_RETURN(driver_cache_,
+                   device_.make(device_.CreatePipelineCache, device_.DestroyPipelineCache,
+                                {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                 .initialDataSize = stored.size(),
+                                 .pInitialData = stored.data()}));
+  return {};
+}
+
+Result<> Pipelines::build_expected(VkFormat output_format, const std::atomic<bool>& cancelled) {
+  std::set<std::pair<std::uint32_t, VkFormat>> distinct;
+  for (const auto& [program, format] : planner_->expected_draws()) {
+    const VkFormat actual = format == Format::Unspecified ? output_format : to_vulkan(format);
+    if (actual != VK_FORMAT_UNDEFINED) distinct.emplace(first_user_[program], actual);
+  }
+  std::vector wanted(distinct.begin(), distinct.end());
+  std::ranges::sort(wanted, std::greater{}, [&](const auto& each) {
+    return planner_->pass_of(each.first).program->fragment.code.size();
+  });
+  std::vector<Result<VkPipeline>> results(wanted.size());
+  context_.workers.for_each(wanted.size(), [&](std::size_t i) {
+    if (!cancelled) results[i] = pipeline(wanted[i].first, wanted[i].second);
+  });
+  for (const auto& result : results) RETURN_IF_FAILED(result);
+  if (!cancelled) store_driver_cache();
+  return {};
+}
+
+void Pipelines::store_driver_cache() const {
+  std::size_t size = 0;
+  if (!missing_cache_key_ ||
+      device_.GetPipelineCacheData(device_.handle, driver_cache_, &size, nullptr) != VK_SUCCESS)
+    return;
+  std::string bytes(size, '\0');
+  if (device_.GetPipelineCacheData(device_.handle, driver_cache_, &size, bytes.data()) !=
+      VK_SUCCESS)
+    return;
+  context_.cache.put(*missing_cache_key_, std::string_view(bytes).substr(0, size));
+  context_.cache.trim();
+}
+
+Result<VkPipeline> Pipelines::pipeline(std::uint32_t program, VkFormat format) {
+  const std::pair key{first_user_[program], format};
+  if (const std::lock_guard lock(mutex_); pipelines_.contains(key))
+    return VkPipeline{pipelines_[key]};
+  auto made = make_pipeline(program, format);
+  if (!made) return blame_program(*planner_, program, made.error());
+  const std::lock_guard lock(mutex_);
+  return VkPipeline{pipelines_.try_emplace(key, *std::move(made)).first->second};
+}
+
+Result<VkRenderPass> Pipelines::render_pass(VkFormat format, bool is_output) {
+  const std::lock_guard lock(mutex_);
+  Owned<VkRenderPass>& pass = render_passes_[{format, is_output}];
+  if (pass == VK_NULL_HANDLE) {
+    ASSIGN_OR_RETURN(pass, make_render_pass(format, is_output));
+  }
+  return VkRenderPass{pass};
+}
+
+Result<ProgramLayout> Pipelines::make_layout(const BindingMap& bindings) const {
+  std::vector<VkDescriptorSetLayoutBinding> slots;
+  if (bindings.uniforms)
+    slots.push_back({bindings.uniforms->slot, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, kBothStages});
+  for (const TextureBinding& texture : bindings.textures) {
+    slots.push_back(
+        {texture.slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT});
+  }
+  ProgramLayout layout;
+  ASSIGN_OR_RETURN(
+      layout.set,
+      device_.make(device_.CreateDescriptorSetLayout, device_.DestroyDescriptorSetLayout,
+                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                    .bindingCount = static_cast<std::uint32_t>(slots.size()),
+                    .pBindings = slots.data()}));
+  const VkPushConstantRange push{kBothStages, 0,
+                                 bindings.push_constants ? bindings.push_constants->size : 0};
+  ASSIGN_OR_RETURN(layout.pipeline,
+                   device_.make(device_.CreatePipelineLayout, device_.DestroyPipelineLayout,
+                                {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                 .setLayoutCount = 1,
+                                 .pSetLayouts = layout.set.address(),
+                                 .pushConstantRangeCount = push.size > 0 ? 1U : 0U,
+                                 .pPushConstantRanges = &push}));
+  return layout;
+}
+
+Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, bool is_output) const {
+  constexpr VkImageLayout kAttachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+  const VkAttachmentDescription attachment{
+      .format = format,
+      .samples = VK_SAMPLE_COUNT_1_BIT,
+      .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+      .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+      .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+      .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+      .initialLayout = is_output ? kAttachment : VK_IMAGE_LAYOUT_UNDEFINED,
+      .finalLayout = is_output ? kAttachment : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+  const VkAttachmentReference reference{0, kAttachment};
+  const VkSubpassDescription subpass{.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                     .colorAttachmentCount = 1,
+                                     .pColorAttachments = &reference};
+  constexpr VkPipelineStageFlags kDrawStages =
+      kImageStages & ~VkPipelineStageFlags{VK_PIPELINE_STAGE_TRANSFER_BIT};
+  constexpr VkAccessFlags kDrawUses =
+      kImageUses & ~VkAccessFlags{VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT};
+  const VkSubpassDependency dependencies[] = {
+      {VK_SUBPASS_EXTERNAL, 0, kImageStages, kDrawStages, kImageWrites, kDrawUses},
+      {0, VK_SUBPASS_EXTERNAL, kDrawStages, kImageStages, VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+       kImageUses}};
+  return device_.make(device_.CreateRenderPass, device_.DestroyRenderPass,
+                      {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                       .attachmentCount = 1,
+                       .pAttachments = &attachment,
+                       .subpassCount = 1,
+                       .pSubpasses = &subpass,
+                       .dependencyCount = 2,
+                       .pDependencies = dependencies});
+}
+
+Result<Owned<VkPipeline>> Pipelines::make_pipeline(std::uint32_t program, VkFormat format) {
+  const auto& code = *planner_->pass_of(program).program;
+  ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(format, false));
+  ASSIGN_OR_RETURN(const auto vertex, make_module(device_, code.vertex.code));
+  ASSIGN_OR_RETURN(const auto fragment, make_module(device_, code.fragment.code));
+  constexpr VkStructureType kStage = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
+  const VkPipelineShaderStageCreateInfo stages[] = {{.sType = kStage,
+                                                     .stage = VK_SHADER_STAGE_VERTEX_BIT,
+                                                     .module = vertex,
+                                                     .pName = code.vertex.entry_point.c_str()},
+                                                    {.sType = kStage,
+                                                     .stage = VK_SHADER_STAGE_FRAGMENT_BIT,
+                                                     .module = fragment,
+                                                     .pName = code.fragment.entry_point.c_str()}};
+
+  const VkVertexInputBindingDescription quad{0, 4 * sizeof(float), VK_VERTEX_INPUT_RATE_VERTEX};
+  std::vector<VkVertexInputAttributeDescription> attributes;
+  for (const VertexInput& input : code.vertex.bindings.inputs) {
+    attributes.push_back({input.location, 0, VK_FORMAT_R32G32_SFLOAT, input.location * 8});
+  }
+  const VkPipelineVertexInputStateCreateInfo vertex_input{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+      .vertexBindingDescriptionCount = 1,
+      .pVertexBindingDescriptions = &quad,
+      .vertexAttributeDescriptionCount = static_cast<std::uint32_t>(attributes.size()),
+      .pVertexAttributeDescriptions = attributes.data()};
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
+  const VkPipelineViewportStateCreateInfo viewport{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+      .viewportCount = 1,
+      .scissorCount = 1};
+  const VkPipelineRasterizationStateCreateInfo raster{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+  const VkPipelineMultisampleStateCreateInfo samples{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  const VkPipelineColorBlendAttachmentState all_channels{.colorWriteMask = 0xf};
+  const VkPipelineColorBlendStateCreateInfo blend{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .attachmentCount = 1,
+      .pAttachments = &all_channels};
+  const VkDynamicState dynamic_states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+  const VkPipelineDynamicStateCreateInfo dynamic{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+      .dynamicStateCount = 2,
+      .pDynamicStates = dynamic_states};
+  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                          .stageCount = 2,
+                                          .pStages = stages,
+                                          .pVertexInputState = &vertex_input,
+                                          .pInputAssemblyState = &assembly,
+                                          .pViewportState = &viewport,
+                                          .pRasterizationState = &raster,
+                                          .pMultisampleState = &samples,
+                                          .pColorBlendState = &blend,
+                                          .pDynamicState = &dynamic,
+                                          .layout = layout(program).pipeline,
+                                          .renderPass = pass};
+  VkPipeline made = VK_NULL_HANDLE;
+  RETURN_IF_FAILED(check(
+      device_.CreateGraphicsPipelines(device_.handle, driver_cache_, 1, &info, nullptr, &made),
+      "build a pipeline"));
+  return Owned<VkPipeline>(device_.handle, made, device_.DestroyPipeline);
+}
+
+}  // namespace halation::vulkan

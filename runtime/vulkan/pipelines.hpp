@@ -1,0 +1,57 @@
+// Each program's layouts and pipelines, and the render passes that they are built for.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "core/digest.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/vulkan/device.hpp"
+
+namespace halation::vulkan {
+
+struct ProgramLayout {
+  Owned<VkDescriptorSetLayout> set;
+  Owned<VkPipelineLayout> pipeline;
+};
+
+inline constexpr VkShaderStageFlags kBothStages =
+    VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+
+/// Thread-safe once `start` has returned.
+class Pipelines {
+ public:
+  Pipelines(const Device& device, ContextState& context) : device_(device), context_(context) {}
+
+  /// Makes the layouts, and opens the driver's cache with what ours holds for these programs.
+  Result<> start(const Planner& planner);
+  /// Builds, on all workers, the pipelines that frames will need, and stores the driver's cache.
+  Result<> build_expected(VkFormat output_format, const std::atomic<bool>& cancelled);
+
+  const ProgramLayout& layout(std::uint32_t program) const {
+    return layouts_[first_user_[program]];
+  }
+  Result<VkPipeline> pipeline(std::uint32_t program, VkFormat format);
+  /// One for the host's output leaves it an attachment; one for our own images leaves them
+  /// readable.
+  Result<VkRenderPass> render_pass(VkFormat format, bool is_output);
+
+ private:
+  Result<ProgramLayout> make_layout(const BindingMap& bindings) const;
+  Result<Owned<VkPipeline>> make_pipeline(std::uint32_t program, VkFormat format);
+  Result<Owned<VkRenderPass>> make_render_pass(VkFormat format, bool is_output) const;
+  void store_driver_cache() const;
+
+  const Device& device_;
+  ContextState& context_;
+  const Planner* planner_ = nullptr;
+  std::vector<std::uint32_t> first_user_;  // Passes of one shader share its objects.
+  std::vector<ProgramLayout> layouts_;
+  std::optional<Digest> missing_cache_key_;
+  Owned<VkPipelineCache> driver_cache_;
+  std::mutex mutex_;
+  std::map<std::pair<VkFormat, bool>, Owned<VkRenderPass>> render_passes_;
+  std::map<std::pair<std::uint32_t, VkFormat>, Owned<VkPipeline>> pipelines_;
+};
+
+}  // namespace halation::vulkan
