@@ -1,0 +1,224 @@
+// Compiling, now or in the background, and looking at the result.
+#include <atomic>
+
+#include "capi/handles.hpp"
+#include "core/os.hpp"
+#include "core/workers.hpp"
+#include "reflect/builtins.hpp"
+
+using namespace halation;
+using namespace halation::capi;
+
+namespace {
+
+// A compilation that holds copies of all that it needs, so that it can run on any thread.
+struct Request {
+  std::function<Result<CompiledPreset<AnyTarget>>(const CompileOptions&)> compile;
+  CompileOptions options;
+
+  Result<Chain::Compiled> run() const {
+    ASSIGN_OR_RETURN(auto compiled, compile(options));
+    return std::make_shared<const CompiledPreset<AnyTarget>>(std::move(compiled));
+  }
+};
+
+Result<AnyTarget> read_target(const char* target) {
+  REQUIRE_GIVEN(target);
+  return parse_target(target);
+}
+
+Result<Request> compile_request(const halation_context* context, const halation_preset* preset,
+                                const char* target, const halation_compile_options* options) {
+  REQUIRE_GIVEN(context);
+  REQUIRE_GIVEN(preset);
+  ASSIGN_OR_RETURN(const AnyTarget parsed, read_target(target));
+  ASSIGN_OR_RETURN(CompileOptions settings, read_options(options));
+  return Request{[context = context->context, preset = preset->value, parsed](
+                     const CompileOptions& how) { return context.compile(preset, parsed, how); },
+                 std::move(settings)};
+}
+
+Result<Request> load_request(const halation_context* context, const char* path, const char* target,
+                             const halation_open_options* open,
+                             const halation_compile_options* compile) {
+  REQUIRE_GIVEN(context);
+  REQUIRE_GIVEN(path);
+  ASSIGN_OR_RETURN(const AnyTarget parsed, read_target(target));
+  ASSIGN_OR_RETURN(const OpenOptions opening, read_options(open));
+  ASSIGN_OR_RETURN(CompileOptions settings, read_options(compile));
+  return Request{
+      [context = context->context, path = std::string(path), parsed,
+       opening](const CompileOptions& how) { return context.load(path, parsed, opening, how); },
+      std::move(settings)};
+}
+
+Made<halation_compiled> make_compiled(const Result<Chain::Compiled>& compiled) {
+  if (!compiled) return compiled.error();
+  return std::make_unique<halation_compiled>(*compiled);
+}
+
+Made<halation_compiled> run_now(const Result<Request>& request) {
+  return make_compiled(request ? request->run() : request.error());
+}
+
+}  // namespace
+
+struct halation_job {
+  Request request;
+  Result<Chain::Compiled> result;
+  std::atomic<float> progress = 0;
+  mutable std::atomic<bool> cancelled = false;
+  std::atomic<bool> done = false;
+  std::unique_ptr<os::Thread> thread;  // Last, so that it is joined first.
+};
+
+namespace {
+
+Made<halation_job> start(Result<Request> request) {
+  auto job = std::make_unique<halation_job>();
+  ASSIGN_OR_RETURN(job->request, std::move(request));
+  Progress& progress = job->request.options.progress;
+  progress = [&self = *job, hosts = progress](std::size_t done, std::size_t total) {
+    self.progress = static_cast<float>(done) / static_cast<float>(total + 1);
+    return !self.cancelled && (!hosts || hosts(done, total));
+  };
+  job->result = error("out-of-memory", "out of memory");
+  job->thread = os::Thread::start(Workers::kStackBytes, [&self = *job] {
+    halation_error_free(guarded([&] {
+      self.result = self.request.run();
+      return Result<>();
+    }));
+    self.progress = 1;
+    self.done = true;
+  });
+  if (!job->thread) return error("out-of-memory", "there is no thread to load on");
+  return job;
+}
+
+}  // namespace
+
+Result<CompileOptions> capi::read_options(const halation_compile_options* given) {
+  ASSIGN_OR_RETURN(const auto c, read_struct(given));
+  CompileOptions options{
+      .whole_source = c.whole_source, .bake = c.bake, .decode_textures = c.decode_textures};
+  ASSIGN_OR_RETURN(options.live_parameters,
+                   read_strings(c.live_parameters, c.live_parameter_count));
+  if (c.progress != nullptr) {
+    options.progress = [tell = c.progress, user = c.progress_user](
+                           std::size_t done, std::size_t total) { return tell(user, done, total); };
+  }
+  return options;
+}
+
+const halation_buffer_binding* StageView::Buffer::describe(
+    const std::optional<BufferBinding>& buffer) {
+  if (!buffer) return nullptr;
+  for (const UniformMember& member : buffer->members)
+    members.push_back({member.name.c_str(), number(member.type), member.offset});
+  view = {buffer->code_name.c_str(),
+          buffer->slot,
+          buffer->size,
+          members.data(),
+          members.size(),
+          buffer->kind == BufferBinding::Kind::PushConstants};
+  return &view;
+}
+
+StageView::StageView(const CompiledAst<AnyTarget>& stage, const PassInputs& inputs) {
+  const BindingMap& map = stage.bindings;
+  sources_.reserve(map.textures.size());
+  for (const TextureBinding& texture : map.textures) {
+    const std::string& source =
+        sources_.emplace_back(builtin_name(inputs.textures.at(textures_.size())));
+    textures_.push_back({texture.name.c_str(), texture.code_name.c_str(), source.c_str(),
+                         texture.slot, texture.sampler_slot, number(texture.sample_type)});
+  }
+  for (const VertexInput& input : map.inputs)
+    inputs_.push_back({input.code_name.c_str(), input.location});
+  view_ = {stage.code.c_str(),
+           stage.code.size(),
+           stage.entry_point.c_str(),
+           uniforms_.describe(map.uniforms),
+           push_constants_.describe(map.push_constants),
+           textures_.data(),
+           textures_.size(),
+           inputs_.data(),
+           inputs_.size()};
+}
+
+halation_compiled::halation_compiled(Chain::Compiled compiled)
+    : value(std::move(compiled)), preset(value->preset), target(to_string(value->target)) {
+  for (std::size_t i = 0; i <= value->passes.size(); ++i) {
+    const CompiledPass<AnyTarget>& pass = i < value->passes.size() ? value->passes[i] : value->copy;
+    programs.push_back({stages.emplace_back(pass.program->vertex, pass.inputs).get(),
+                        stages.emplace_back(pass.program->fragment, pass.inputs).get()});
+  }
+}
+
+halation_error* halation_compile(const halation_context* context, const halation_preset* preset,
+                                 const char* target, const halation_compile_options* options,
+                                 halation_compiled** out) {
+  return creating(out, [&] { return run_now(compile_request(context, preset, target, options)); });
+}
+
+halation_error* halation_load(const halation_context* context, const char* path, const char* target,
+                              const halation_open_options* open,
+                              const halation_compile_options* compile, halation_compiled** out) {
+  return creating(out, [&] { return run_now(load_request(context, path, target, open, compile)); });
+}
+
+halation_error* halation_compile_start(const halation_context* context,
+                                       const halation_preset* preset, const char* target,
+                                       const halation_compile_options* options,
+                                       halation_job** out) {
+  return creating(out, [&] { return start(compile_request(context, preset, target, options)); });
+}
+
+halation_error* halation_load_start(const halation_context* context, const char* path,
+                                    const char* target, const halation_open_options* open,
+                                    const halation_compile_options* compile, halation_job** out) {
+  return creating(out, [&] { return start(load_request(context, path, target, open, compile)); });
+}
+
+bool halation_job_is_done(const halation_job* job) { return job != nullptr && job->done; }
+float halation_job_progress(const halation_job* job) {
+  return job != nullptr ? job->progress.load() : 0;
+}
+
+void halation_job_cancel(const halation_job* job) {
+  if (job != nullptr) job->cancelled = true;
+}
+
+halation_error* halation_job_finish(halation_job* job, halation_compiled** out) {
+  return creating(out, [&]() -> Made<halation_compiled> {
+    REQUIRE_GIVEN(job);
+    job->thread.reset();
+    return make_compiled(job->result);
+  });
+}
+
+void halation_job_free(halation_job* job) {
+  halation_job_cancel(job);
+  delete job;
+}
+
+void halation_compiled_free(halation_compiled* compiled) { delete compiled; }
+
+const halation_preset* halation_compiled_preset(const halation_compiled* compiled) {
+  return compiled != nullptr ? &compiled->preset : nullptr;
+}
+const char* halation_compiled_target(const halation_compiled* compiled) {
+  return compiled != nullptr ? compiled->target.c_str() : nullptr;
+}
+size_t halation_compiled_program_count(const halation_compiled* compiled) {
+  return compiled != nullptr ? compiled->programs.size() : 0;
+}
+
+const halation_program* halation_compiled_program(const halation_compiled* compiled, size_t index) {
+  return index < halation_compiled_program_count(compiled) ? &compiled->programs[index] : nullptr;
+}
+
+bool halation_compiled_is_baked(const halation_compiled* compiled, size_t parameter) {
+  return compiled != nullptr && parameter < compiled->value->baked.size() &&
+         compiled->value->baked[parameter];
+}

@@ -1,0 +1,196 @@
+// Contexts, their cache, and work on many presets.
+#include "capi/handles.hpp"
+#include "core/spirv/describe.hpp"
+#include "loader/compiler.hpp"
+
+using namespace halation;
+using namespace halation::capi;
+
+namespace {
+
+class CallbackFiles final : public FileSystem {
+ public:
+  explicit CallbackFiles(const halation_files& callbacks) : callbacks_(callbacks) {}
+
+  FileStatus status(const std::string& path) const override {
+    halation_file_status found{};
+    callbacks_.status(callbacks_.user, path.c_str(), &found);
+    if (found.kind == HALATION_FILE_REGULAR) return {FileKind::File, found.size, found.modified};
+    return {found.kind == HALATION_FILE_FOLDER ? FileKind::Folder : FileKind::Missing};
+  }
+
+  Result<std::string> read(const std::string& path) const override {
+    const FileStatus found = status(path);
+    std::string bytes(found.size, '\0');
+    if (found.kind == FileKind::File &&
+        callbacks_.read(callbacks_.user, path.c_str(), bytes.data(), bytes.size()))
+      return bytes;
+    return error("io-error", "the host cannot read '{}'", path);
+  }
+
+  std::vector<std::string> list(const std::string& folder) const override {
+    std::vector<std::string> names;
+    const auto add = [](void* list, const char* name) {
+      // An exception must not cross the host's frames, and a name that is lost is only a miss.
+      (void)catching("internal-error", [&] {
+        if (name != nullptr) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+        return Result<>();
+      });
+    };
+    if (callbacks_.list != nullptr) callbacks_.list(callbacks_.user, folder.c_str(), add, &names);
+    return names;
+  }
+
+ private:
+  halation_files callbacks_;
+};
+
+Result<ContextOptions> read_context_options(const halation_context_options* given) {
+  ASSIGN_OR_RETURN(const auto c, read_struct(given));
+  ContextOptions options{.jobs = c.jobs,
+                         .use_cache = !c.no_cache,
+                         .cache_folder = text_of(c.cache_folder),
+                         .root = text_of(c.root),
+                         .home = text_of(c.home)};
+  if (c.jobs > 1024) return error("bad-argument", "there may be at most 1024 jobs");
+  if (c.cache_capacity != 0) options.cache_capacity = c.cache_capacity;
+  if (c.system_cache_folders != nullptr || c.system_cache_folder_count > 0) {
+    ASSIGN_OR_RETURN(options.system_cache_folders,
+                     read_strings(c.system_cache_folders, c.system_cache_folder_count));
+  }
+  ASSIGN_OR_RETURN(options.allowed_folders,
+                   read_strings(c.allowed_folders, c.allowed_folder_count));
+  if (c.files != nullptr) {
+    ASSIGN_OR_RETURN(const halation_files files, read_struct(c.files));
+    REQUIRE_GIVEN(files.status);
+    REQUIRE_GIVEN(files.read);
+    options.files = std::make_shared<CallbackFiles>(files);
+  }
+  if (c.log != nullptr)
+    options.log = [log = c.log, user = c.log_user](const Diagnostic& each) {
+      log(user, DiagnosticView(each).get());
+    };
+  return options;
+}
+
+halation_error* tell_usage(const halation_context* context, CacheUsage (Context::*measure)() const,
+                           halation_cache_usage* out) {
+  return guarded([&]() -> Result<> {
+    REQUIRE_GIVEN(context);
+    REQUIRE_GIVEN(out);
+    const CacheUsage usage = (context->context.*measure)();
+    return write_struct(out, {0, context->cache_folder.c_str(), usage.entries, usage.bytes,
+                              usage.capacity, usage.damaged});
+  });
+}
+
+void send_report(const halation_batch& batch, const PresetReport& report) {
+  std::deque<DiagnosticView> views;
+  std::vector<const halation_diagnostic*> diagnostics;
+  for (const Diagnostic& each : report.diagnostics)
+    diagnostics.push_back(views.emplace_back(each).get());
+  const halation_report view{report.path.c_str(), diagnostics.data(), diagnostics.size(),
+                             report.ok};
+  batch.report(batch.report_user, &view);
+}
+
+using BatchCall =
+    std::function<Result<BatchSummary>(const std::vector<std::string>&, const BatchOptions&)>;
+
+Result<> run_batch(const halation_context* context, const halation_batch* batch, size_t* failed,
+                   const BatchCall& call) {
+  REQUIRE_GIVEN(context);
+  REQUIRE_GIVEN(batch);
+  ASSIGN_OR_RETURN(const halation_batch c, read_struct(batch));
+  ASSIGN_OR_RETURN(const auto paths, read_strings(c.paths, c.path_count));
+  ASSIGN_OR_RETURN(const auto targets, read_strings(c.targets, c.target_count));
+  BatchOptions options{.skip_broken = c.skip_broken};
+  for (const std::string& target : targets) {
+    ASSIGN_OR_RETURN(options.targets.emplace_back(), parse_target(target));
+  }
+  ASSIGN_OR_RETURN(options.open, read_options(c.open));
+  ASSIGN_OR_RETURN(options.compile, read_options(c.compile));
+  if (c.report != nullptr)
+    options.report = [&](const PresetReport& report) { send_report(c, report); };
+  ASSIGN_OR_RETURN(const BatchSummary summary, call(paths, options));
+  if (failed != nullptr) *failed = summary.failed;
+  return {};
+}
+
+}  // namespace
+
+const char* halation_version() { return version(); }
+bool halation_has_compiler() { return has_compiler(); }
+
+halation_error* halation_context_create(const halation_context_options* options,
+                                        halation_context** out) {
+  return creating(out, [&]() -> Made<halation_context> {
+    ASSIGN_OR_RETURN(ContextOptions settings, read_context_options(options));
+    const Context context(std::move(settings));
+    return std::make_unique<halation_context>(
+        halation_context{context, context.state()->options.cache_folder});
+  });
+}
+
+void halation_context_free(halation_context* context) { delete context; }
+
+halation_error* halation_context_statistics(const halation_context* context,
+                                            halation_statistics* out) {
+  return guarded([&]() -> Result<> {
+    REQUIRE_GIVEN(context);
+    const Statistics counts = context->context.statistics();
+    return write_struct(out, {0, counts.cache_hits, counts.cache_misses, counts.cache_damaged,
+                              counts.shaders_compiled});
+  });
+}
+
+halation_error* halation_cache_stats(const halation_context* context, halation_cache_usage* out) {
+  return tell_usage(context, &Context::cache_usage, out);
+}
+
+halation_error* halation_cache_verify(const halation_context* context, halation_cache_usage* out) {
+  return tell_usage(context, &Context::verify_cache, out);
+}
+
+halation_error* halation_cache_clear(const halation_context* context) {
+  return guarded([&]() -> Result<> {
+    REQUIRE_GIVEN(context);
+    return context->context.clear_cache();
+  });
+}
+
+halation_error* halation_check(const halation_context* context, const halation_batch* batch,
+                               size_t* failed) {
+  return guarded([&] {
+    return run_batch(context, batch, failed, [&](const auto& paths, const auto& options) {
+      return context->context.check(paths, options);
+    });
+  });
+}
+
+halation_error* halation_precompile(const halation_context* context, const halation_batch* batch,
+                                    size_t* failed) {
+  return guarded([&] {
+    return run_batch(context, batch, failed, [&](const auto& paths, const auto& options) {
+      return context->context.precompile(paths, options);
+    });
+  });
+}
+
+halation_error* halation_pack(const halation_context* context, const halation_batch* batch,
+                              const char* path, size_t* failed) {
+  return guarded([&]() -> Result<> {
+    REQUIRE_GIVEN(path);
+    return run_batch(context, batch, failed, [&](const auto& paths, const auto& options) {
+      return context->context.pack(paths, path, options);
+    });
+  });
+}
+
+halation_error* halation_spirv_describe(const void* bytes, size_t size, halation_strings** out) {
+  return creating(out, [&]() -> Made<halation_strings> {
+    ASSIGN_OR_RETURN(const std::string binary, read_bytes(bytes, size));
+    ASSIGN_OR_RETURN(const spirv::Module module, spirv::Module::read_bytes(binary));
+    return make_strings(spirv::describe(module));
+  });
+}

@@ -1,0 +1,67 @@
+// The C++ objects behind the C handles, each with the C structs that point into it.
+#pragma once
+
+#include "capi/boundary.hpp"
+#include "halation/chain.hpp"
+
+struct halation_context {
+  halation::Context context;
+  std::string cache_folder;
+};
+
+struct halation_preset {
+  /// `preset` must stay where it is.
+  explicit halation_preset(const halation::Preset& preset);
+  explicit halation_preset(halation::Preset&& preset);
+
+  std::unique_ptr<halation::Preset> owned;  // Null for a compiled preset's.
+  const halation::Preset& value;
+  std::vector<halation_pass> passes;
+  std::vector<halation_texture> textures;
+  std::vector<halation_parameter> parameters;
+  std::deque<halation::capi::DiagnosticView> warnings;
+
+ private:
+  void make_views();
+};
+
+namespace halation::capi {
+
+class StageView {
+ public:
+  StageView(const CompiledAst<AnyTarget>& stage, const PassInputs& inputs);
+  StageView(const StageView&) = delete;
+  StageView& operator=(const StageView&) = delete;
+
+  const halation_stage* get() const { return &view_; }
+
+ private:
+  struct Buffer {
+    std::vector<halation_uniform_member> members;
+    halation_buffer_binding view{};
+
+    const halation_buffer_binding* describe(const std::optional<BufferBinding>& buffer);
+  };
+
+  Buffer uniforms_;
+  Buffer push_constants_;
+  std::vector<std::string> sources_;
+  std::vector<halation_texture_binding> textures_;
+  std::vector<halation_vertex_input> inputs_;
+  halation_stage view_;
+};
+
+Result<OpenOptions> read_options(const halation_open_options* given);
+Result<CompileOptions> read_options(const halation_compile_options* given);
+
+}  // namespace halation::capi
+
+struct halation_compiled {
+  explicit halation_compiled(halation::Chain::Compiled compiled);
+
+  halation::Chain::Compiled value;
+  halation_preset preset;
+  std::string target;
+  std::deque<halation::capi::StageView> stages;
+  std::vector<halation_program> programs;
+};

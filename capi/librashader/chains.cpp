@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "support.hpp"
+
+using namespace libra;
+
+namespace {
+
+// librashader leaves turning to its client, so a rotation alone must not turn the picture.
+constexpr float kDefaultMvp[16] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, -1, -1, 0, 1};
+
+// The inputs whose history would lose something as 8-bit RGBA.
+using FormatTable = std::span<const std::pair<std::uint32_t, halation_format>>;
+constexpr std::pair<std::uint32_t, halation_format> kGlFormats[] = {
+    {0x8C43, HALATION_FORMAT_R8G8B8A8_SRGB},             // GL_SRGB8_ALPHA8
+    {0x8059, HALATION_FORMAT_A2B10G10R10_UNORM_PACK32},  // GL_RGB10_A2
+    {0x881A, HALATION_FORMAT_R16G16B16A16_SFLOAT},       // GL_RGBA16F
+    {0x8814, HALATION_FORMAT_R32G32B32A32_SFLOAT},       // GL_RGBA32F
+};
+constexpr std::pair<std::uint32_t, halation_format> kVulkanFormats[] = {
+    {43, HALATION_FORMAT_R8G8B8A8_SRGB},
+    {50, HALATION_FORMAT_R8G8B8A8_SRGB},             // B8G8R8A8_SRGB
+    {58, HALATION_FORMAT_A2B10G10R10_UNORM_PACK32},  // A2R10G10B10_UNORM_PACK32
+    {64, HALATION_FORMAT_A2B10G10R10_UNORM_PACK32},
+    {97, HALATION_FORMAT_R16G16B16A16_SFLOAT},
+    {109, HALATION_FORMAT_R32G32B32A32_SFLOAT},
+};
+
+void read_options(const FrameOptions* options, halation_frame& frame) {
+  if (options == nullptr) return;
+  frame.clear_history = options->clear_history;
+  frame.rewinding = options->frame_direction < 0;
+  if (options->version < 1) return;
+  frame.rotation = options->rotation;
+  frame.total_subframes = options->total_subframes;
+  frame.current_subframe = options->current_subframe;
+  if (options->version < 2) return;
+  frame.original_aspect = options->aspect_ratio;
+  frame.original_fps = options->frames_per_second;
+  frame.frame_time_delta = std::min(options->frametime_delta, UINT32_MAX / 1000) * 1000;
+  if (options->version < 4) return;
+  frame.color_space = options->color_space;
+  frame.brightness_nits = options->brightness_nits;
+  frame.expand_gamut = options->expand_gamut;
+  if (options->version < 5) return;
+  std::ranges::copy(options->gyroscope, frame.gyroscope);
+  std::ranges::copy(options->accelerometer, frame.accelerometer);
+  std::ranges::copy(options->accelerometer_rest, frame.accelerometer_rest);
+}
+
+std::int32_t pixel_of(float position) {
+  return std::abs(position) < 1e9F ? static_cast<std::int32_t>(position) : 0;
+}
+
+// A frame, and the rectangle that it points to.
+struct Frame : halation_frame {
+  template <class Image>
+  Frame(std::size_t count, const Image& input, const Image& output, FormatTable formats,
+        const Viewport* area, const float* matrix, const FrameOptions* options)
+      : halation_frame{} {
+    size = sizeof(halation_frame);
+    input_width = input.width;
+    input_height = input.height;
+    output_width = output.width;
+    output_height = output.height;
+    frame_count = count;
+    mvp = matrix != nullptr ? matrix : kDefaultMvp;
+    for (const auto& [theirs, ours] : formats) {
+      if (theirs == input.format) input_format = ours;
+    }
+    if (area != nullptr) {
+      rectangle = {pixel_of(area->x), pixel_of(area->y), area->width, area->height};
+      viewport = &rectangle;
+    }
+    read_options(options, *this);
+  }
+  Frame(const Frame&) = delete;
+
+  halation_rect rectangle{};
+};
+
+template <class Options, class Device, class Create>
+void create_chain(Preset** preset, const char* target, const Device& device, const Options* options,
+                  Create create, Chain** out) {
+  held(preset);
+  given(out);
+  const std::unique_ptr<Preset> taken = take(preset);
+  const OwnedContext context = make_context(options != nullptr && options->disable_cache);
+  halation_compile_options compiling{};
+  compiling.size = sizeof compiling;
+  compiling.decode_textures = true;
+  halation_compiled* compiled = nullptr;
+  check(halation_compile(context.get(), taken->handle.get(), target, &compiling, &compiled),
+        Errno::Reflect);
+  const std::unique_ptr<halation_compiled, Freeing<halation_compiled, halation_compiled_free>>
+      owned(compiled);
+
+  halation_chain_options running{};
+  running.size = sizeof running;
+  running.no_mipmaps = options != nullptr && options->force_no_mipmaps;
+  auto chain = std::make_unique<Chain>();
+  halation_chain* created = nullptr;
+  check(create(context.get(), compiled, &device, &running, &created), Errno::Runtime);
+  chain->handle.reset(created);
+  check(halation_chain_prepare(created, nullptr), Errno::Runtime);
+  *out = chain.release();
+}
+
+}  // namespace
+
+Error* libra_gl_filter_chain_create(Preset** preset, GlLoader loader, const GlOptions* options,
+                                    Chain** out) {
+  return guarded([&] {
+    given(loader);
+    const auto find = [](void* user, const char* name) {
+      return const_cast<void*>((*static_cast<GlLoader*>(user))(name));
+    };
+    const halation_gl_device device{sizeof device, find, &loader};
+    const char* target = nullptr;
+    halation_error* no_context = halation_gl_target(&device, &target);
+    if (no_context != nullptr) take(preset);
+    check(no_context, Errno::Runtime);
+    create_chain(preset, target, device, options, halation_chain_create_gl, out);
+  });
+}
+
+Error* libra_vk_filter_chain_create(Preset** preset, VulkanDevice vulkan,
+                                    const VulkanOptions* options, Chain** out) {
+  return guarded([&] {
+    const halation_vulkan_device device{sizeof device,
+                                        vulkan.entry,
+                                        vulkan.instance,
+                                        vulkan.physical_device,
+                                        vulkan.device,
+                                        options != nullptr ? options->frames_in_flight : 0,
+                                        0};
+    create_chain(preset, "spirv", device, options, halation_chain_create_vulkan, out);
+  });
+}
+
+// Halation always defers: its uploads go into the first frame's command buffer.
+Error* libra_vk_filter_chain_create_deferred(Preset** preset, VulkanDevice vulkan,
+                                             void* /*command_buffer*/, const VulkanOptions* options,
+                                             Chain** out) {
+  return libra_vk_filter_chain_create(preset, vulkan, options, out);
+}
+
+Error* libra_gl_filter_chain_frame(Chain** chain, std::size_t frame_count, GlImage image,
+                                   GlImage out, const Viewport* viewport, const float* mvp,
+                                   const FrameOptions* options) {
+  return guarded([&] {
+    const Frame frame(frame_count, image, out, kGlFormats, viewport, mvp, options);
+    const halation_gl_targets targets{sizeof targets, image.handle, 0, out.handle, 0};
+    check(halation_chain_draw_gl(held(chain).handle.get(), &frame, &targets), Errno::Runtime);
+  });
+}
+
+Error* libra_vk_filter_chain_frame(Chain** chain, void* command_buffer, std::size_t frame_count,
+                                   VulkanImage image, VulkanImage out, const Viewport* viewport,
+                                   const float* mvp, const FrameOptions* options) {
+  return guarded([&] {
+    const Frame frame(frame_count, image, out, kVulkanFormats, viewport, mvp, options);
+    const halation_vulkan_targets targets{
+        sizeof targets, command_buffer, image.handle, out.handle, image.format, out.format, 0, 0};
+    check(halation_chain_draw_vulkan(held(chain).handle.get(), &frame, &targets), Errno::Runtime);
+  });
+}
+
+Error* libra_gl_filter_chain_set_param(Chain** chain, const char* name, float value) {
+  return guarded([&] {
+    check(halation_chain_set_parameter(held(chain).handle.get(), name, value),
+          Errno::ShaderParameter);
+  });
+}
+
+Error* libra_gl_filter_chain_get_param(Chain* const* chain, const char* name, float* out) {
+  return guarded([&] {
+    check(halation_chain_parameter(held(chain).handle.get(), name, out), Errno::ShaderParameter);
+  });
+}
+
+Error* libra_gl_filter_chain_set_active_pass_count(Chain** chain, std::uint32_t count) {
+  return guarded([&] {
+    check(halation_chain_set_active_passes(held(chain).handle.get(), count), Errno::Runtime);
+  });
+}
+
+Error* libra_gl_filter_chain_get_active_pass_count(Chain* const* chain, std::uint32_t* out) {
+  return guarded([&] { *given(out) = halation_chain_active_passes(held(chain).handle.get()); });
+}
+
+Error* libra_gl_filter_chain_free(Chain** chain) {
+  take(chain);
+  return nullptr;
+}
+
+// One kind of chain serves both APIs.
+Error* libra_vk_filter_chain_set_param(Chain** chain, const char* name, float value) {
+  return libra_gl_filter_chain_set_param(chain, name, value);
+}
+Error* libra_vk_filter_chain_get_param(Chain* const* chain, const char* name, float* out) {
+  return libra_gl_filter_chain_get_param(chain, name, out);
+}
+Error* libra_vk_filter_chain_set_active_pass_count(Chain** chain, std::uint32_t count) {
+  return libra_gl_filter_chain_set_active_pass_count(chain, count);
+}
+Error* libra_vk_filter_chain_get_active_pass_count(Chain* const* chain, std::uint32_t* out) {
+  return libra_gl_filter_chain_get_active_pass_count(chain, out);
+}
+Error* libra_vk_filter_chain_free(Chain** chain) { return libra_gl_filter_chain_free(chain); }

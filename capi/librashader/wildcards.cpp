@@ -1,0 +1,88 @@
+#include "support.hpp"
+
+using namespace libra;
+
+namespace {
+
+// RetroArch spells a setting's value after the wildcard's own name.
+void set_named(Wildcards& wildcards, const std::string& name, const std::string& value) {
+  wildcards.values[name] = name + "-" + value;
+}
+
+void set_turns(Wildcards& wildcards, const char* name, std::uint32_t turns) {
+  set_named(wildcards, name, std::to_string(turns % 4 * 90));
+}
+
+Error* set_rotation(Wildcards** context, const char* name, std::uint32_t Wildcards::*field,
+                    std::uint32_t turns) {
+  return guarded([&] {
+    Wildcards& wildcards = held(context);
+    wildcards.*field = turns % 4;
+    set_turns(wildcards, name, turns);
+    set_turns(wildcards, "VID-FINAL-ROT", wildcards.core_turns + wildcards.user_turns);
+  });
+}
+
+Error* set_orientation(Wildcards** context, const char* name, std::uint32_t orientation) {
+  return guarded([&] { set_named(held(context), name, orientation == 0 ? "VERT" : "HORZ"); });
+}
+
+}  // namespace
+
+Error* libra_preset_ctx_create(Wildcards** out) {
+  return guarded([&] {
+    given(out);
+    *out = new Wildcards;
+  });
+}
+
+Error* libra_preset_ctx_free(Wildcards** context) {
+  take(context);
+  return nullptr;
+}
+
+Error* libra_preset_ctx_set_param(Wildcards** context, const char* name, const char* value) {
+  return guarded([&] {
+    std::string key = given(name);
+    if (key == "PRESET_DIR") key = "PRESET-DIR";  // librashader's own spelling.
+    held(context).values[key] = given(value);
+  });
+}
+
+Error* libra_preset_ctx_set_core_name(Wildcards** context, const char* name) {
+  return libra_preset_ctx_set_param(context, "CORE", name);
+}
+Error* libra_preset_ctx_set_content_dir(Wildcards** context, const char* name) {
+  return libra_preset_ctx_set_param(context, "CONTENT-DIR", name);
+}
+
+Error* libra_preset_ctx_set_runtime(Wildcards** context, std::uint32_t runtime) {
+  constexpr const char* kDrivers[] = {"null",  "glcore", "vulkan",   "d3d11",
+                                      "d3d12", "metal",  "d3d9_hlsl"};
+  return libra_preset_ctx_set_param(context, "VID-DRV",
+                                    runtime < std::size(kDrivers) ? kDrivers[runtime] : nullptr);
+}
+
+Error* libra_preset_ctx_set_core_rotation(Wildcards** context, std::uint32_t turns) {
+  return set_rotation(context, "CORE-REQ-ROT", &Wildcards::core_turns, turns);
+}
+Error* libra_preset_ctx_set_user_rotation(Wildcards** context, std::uint32_t turns) {
+  return set_rotation(context, "VID-USER-ROT", &Wildcards::user_turns, turns);
+}
+
+Error* libra_preset_ctx_set_screen_orientation(Wildcards** context, std::uint32_t turns) {
+  return guarded([&] { set_turns(held(context), "SCREEN-ORIENT", turns); });
+}
+
+Error* libra_preset_ctx_set_allow_rotation(Wildcards** context, bool allowed) {
+  return guarded([&] { set_named(held(context), "VID-ALLOW-CORE-ROT", allowed ? "ON" : "OFF"); });
+}
+
+Error* libra_preset_ctx_set_view_aspect_orientation(Wildcards** context,
+                                                    std::uint32_t orientation) {
+  return set_orientation(context, "VIEW-ASPECT-ORIENT", orientation);
+}
+Error* libra_preset_ctx_set_core_aspect_orientation(Wildcards** context,
+                                                    std::uint32_t orientation) {
+  return set_orientation(context, "CORE-ASPECT-ORIENT", orientation);
+}
