@@ -1,0 +1,95 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/text.hpp"
+#include "halation/context.hpp"
+
+namespace halation::cli {
+namespace {
+
+constexpr const char* kFooter =
+    "Examples:\n"
+    "  halation compile crt.slangp --target glsl:330 --out out/\n"
+    "  halation check shaders/ --target all\n"
+    "  halation render crt.slangp --input game.png --output shaded.png\n"
+    "\n"
+    "'halation COMMAND --help' says more. Exit status: 0 done, 1 the input is at fault,\n"
+    "2 wrong usage, 3 the system is at fault.";
+
+template <class T>
+CLI::Option* add_option(CLI::App& app, const char* name, const char* placeholder, T& value,
+                        const char* help) {
+  return app.add_option(name, value, help)->type_name(placeholder)->required(name[0] != '-');
+}
+
+}  // namespace
+
+void Arguments::add(const char* name, const char* placeholder, std::string& value,
+                    const char* help) {
+  add_option(app_, name, placeholder, value, help);
+}
+
+void Arguments::add(const char* name, const char* placeholder, std::vector<std::string>& values,
+                    const char* help) {
+  // An option takes one value each time, or it would swallow the paths after it.
+  add_option(app_, name, placeholder, values, help)->allow_extra_args(name[0] != '-');
+}
+
+void Arguments::add(const char* name, const char* placeholder, std::uint32_t& value,
+                    const char* help, std::uint32_t lowest, std::uint32_t highest) {
+  add_option(app_, name, placeholder, value, help)
+      ->check(CLI::Range(lowest, highest).description(""));
+}
+
+void Arguments::add_flag(const char* name, bool& value, const char* help) {
+  app_.add_flag(name, value, help);
+}
+
+void Arguments::require(const char* name) { app_.get_option(name)->required(); }
+
+ExitStatus run_command_line(int count, char** words, const std::vector<const Command*>& commands) {
+  CLI::App app("Loads, compiles and runs RetroArch .slangp shader presets.", "halation");
+  app.set_version_flag("--version", std::string("halation ") + version());
+  app.require_subcommand(1);
+  app.get_formatter()->column_width(34);
+
+  // Options that every command takes may also come before its name.
+  std::vector<std::string> given(words + 1, words + count);
+  const auto named = std::ranges::find_if(given, [&](const std::string& word) {
+    return std::ranges::any_of(commands,
+                               [&](const Command* command) { return word == command->name; });
+  });
+  if (named != given.end() && given.front().starts_with('-'))
+    std::rotate(given.begin(), named, named + 1);
+
+  std::function<ExitStatus()> run;
+  std::vector<std::string> names;
+  for (const Command* command : commands) {
+    names.emplace_back(command->name);
+    CLI::App* subcommand = app.add_subcommand(command->name, command->summary);
+    if (given.empty() || given.front() != command->name) continue;
+    subcommand->footer(std::string("Examples:\n") + command->examples);
+    Arguments arguments(*subcommand);
+    run = command->declare(arguments);
+  }
+  app.footer(kFooter);
+  if (given.empty()) {
+    std::cerr << app.help();
+    return kWrongUsage;
+  }
+  if (!run && !given.front().starts_with('-')) {
+    std::cerr << "halation: error: there is no command '" << given.front() << "'"
+              << suggestion(given.front(), names) << "\nRun with --help for more information.\n";
+    return kWrongUsage;
+  }
+  try {
+    std::ranges::reverse(given);  // As CLI11 wants them.
+    app.parse(given);
+  } catch (const CLI::ParseError& refusal) {
+    return app.exit(refusal) == 0 ? kDone : kWrongUsage;
+  }
+  return run ? run() : kWrongUsage;
+}
+
+}  // namespace halation::cli

@@ -1,0 +1,55 @@
+// A small face for CLI11, whose header is too heavy to include in every command's file.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace halation::cli {
+
+enum ExitStatus { kDone = 0, kBadInput = 1, kWrongUsage = 2, kSystemFault = 3 };
+
+/// Declares one command's arguments. A name without dashes is positional, and required.
+class Arguments {
+ public:
+  explicit Arguments(CLI::App& app) : app_(app) {}
+
+  void add(const char* name, const char* placeholder, std::string& value, const char* help);
+  void add(const char* name, const char* placeholder, std::vector<std::string>& values,
+           const char* help);
+  void add(const char* name, const char* placeholder, std::uint32_t& value, const char* help,
+           std::uint32_t lowest = 0, std::uint32_t highest = 1'000'000);
+  void add_flag(const char* name, bool& value, const char* help);
+  void require(const char* name);
+
+ private:
+  CLI::App& app_;
+};
+
+struct Command {
+  const char* name;
+  const char* summary;
+  const char* examples;
+  /// Declares the arguments, and returns what to run once they are parsed.
+  std::function<ExitStatus()> (*declare)(Arguments& arguments);
+};
+
+/// A Command::declare for a struct with `declare(Arguments&)` and `run()`.
+template <class Implementation>
+std::function<ExitStatus()> declare(Arguments& arguments) {
+  auto command = std::make_shared<Implementation>();
+  command->declare(arguments);
+  return [command] { return command->run(); };
+}
+
+ExitStatus run_command_line(int count, char** words, const std::vector<const Command*>& commands);
+
+extern const Command kCompile, kCheck, kInspect, kPrecompile, kPack, kCache, kSave, kRender;
+
+}  // namespace halation::cli

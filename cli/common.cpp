@@ -1,0 +1,191 @@
+#include "cli/common.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+
+#include "core/limits.hpp"
+#include "core/os.hpp"
+#include "core/path.hpp"
+#include "core/text.hpp"
+#include "presets/paths.hpp"
+
+namespace halation::cli {
+namespace {
+
+std::atomic<bool> bar_is_showing = false;
+
+Result<std::pair<std::string, std::string>> split_assignment(const char* option,
+                                                             const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals == 0)
+    return usage_error("{} takes NAME=VALUE, not '{}'", option, text);
+  return std::pair{text.substr(0, equals), text.substr(equals + 1)};
+}
+
+Result<std::uint64_t> parse_bytes(const std::string& text) {
+  std::string_view rest = text;
+  const float number = consume_float(rest).value_or(-1);
+  const std::string unit = fold_case(trim(rest));
+  const std::size_t power = unit.empty() ? 0 : std::string_view("bkmg").find(unit[0]);
+  if (!(number >= 0 && number < 1e12F) || power == std::string_view::npos) {
+    return usage_error("--cache-size takes a size such as 500M or 2G, not '{}'", text);
+  }
+  return static_cast<std::uint64_t>(
+      std::min(std::ldexp(double{number}, static_cast<int>(10 * power)), 1e18));
+}
+
+}  // namespace
+
+void print(const Diagnostic& diagnostic) {
+  erase_progress_bar();
+  std::fputs(to_string(diagnostic).c_str(), stderr);
+}
+
+ExitStatus status_for(const Diagnostic& error) {
+  if (error.code == "usage" || error.code == "bad-target") return kWrongUsage;
+  return is_system_fault(error) ? kSystemFault : kBadInput;
+}
+
+ExitStatus fail(const Diagnostic& error) {
+  print(error);
+  return status_for(error);
+}
+
+ExitStatus finish(const Result<>& outcome) { return outcome ? kDone : fail(outcome.error()); }
+
+std::string count_of(std::size_t count, std::string_view singular, std::string_view plural) {
+  if (count == 1) return fmt::format("1 {}", singular);
+  return plural.empty() ? fmt::format("{} {}s", count, singular)
+                        : fmt::format("{} {}", count, plural);
+}
+
+std::string describe_bytes(std::uint64_t bytes) {
+  const auto kibibytes = static_cast<double>(bytes) / 1024;
+  return kibibytes < 1024 ? fmt::format("{:.1f} KiB", kibibytes)
+                          : fmt::format("{:.1f} MiB", kibibytes / 1024);
+}
+
+Progress progress_bar(std::string label) {
+  if (!os::standard_error_is_terminal()) return {};
+  using Clock = std::chrono::steady_clock;
+  return [label = std::move(label), next = Clock::now() + std::chrono::milliseconds(200)](
+             std::size_t done, std::size_t total) mutable {
+    constexpr std::size_t kWidth = 30;
+    if (done >= total) {
+      erase_progress_bar();
+    } else if (Clock::now() >= next) {
+      next = Clock::now() + std::chrono::milliseconds(50);
+      bar_is_showing = true;
+      fmt::print(stderr, "\r{} [{:<{}}] {}/{}\033[K", label,
+                 std::string(kWidth * done / total, '#'), kWidth, done, total);
+    }
+    return true;
+  };
+}
+
+void erase_progress_bar() {
+  if (bar_is_showing.exchange(false)) std::fputs("\r\033[K", stderr);
+}
+
+void CommonOptions::declare(Arguments& arguments) {
+  arguments.add("--jobs", "N", jobs, "Threads to work on (default: one for each core)", 1, 1024);
+  arguments.add("--cache-dir", "DIR", cache_folder, "The cache (default: ~/.cache/halation)");
+  arguments.add("--cache-size", "SIZE", cache_size, "Evict beyond this (default: 1G)");
+  arguments.add("--system-cache", "DIR", system_caches, "A read-only cache below the first");
+  arguments.add_flag("--no-cache", no_cache, "Neither read nor write any cache");
+  arguments.add("--root", "DIR", root, "What ':/' means in a preset");
+  arguments.add("--confine", "DIR", allowed, "Read presets, shaders and textures only below DIR");
+  arguments.add("--wildcard", "NAME=VALUE", wildcards, "What $NAME$ means in a preset's paths");
+  arguments.add("--entry", "NAME", entry, "Which preset of a pack");
+}
+
+Result<Context> CommonOptions::context() const {
+  ContextOptions options{.jobs = jobs,
+                         .use_cache = !no_cache,
+                         .cache_folder = cache_folder,
+                         .root = root,
+                         .allowed_folders = allowed,
+                         .log = print};
+  if (!system_caches.empty()) options.system_cache_folders = system_caches;
+  if (!cache_size.empty()) {
+    ASSIGN_OR_RETURN(options.cache_capacity, parse_bytes(cache_size));
+  }
+  return Context(std::move(options));
+}
+
+Result<OpenOptions> CommonOptions::open_options() const {
+  OpenOptions options{.entry = entry};
+  for (const std::string& text : wildcards) {
+    ASSIGN_OR_RETURN(auto wildcard, split_assignment("--wildcard", text));
+    std::erase(wildcard.first, '$');
+    if (std::ranges::count(wildcard_names(), wildcard.first) == 0) {
+      print(warning("not-in-retroarch", "RetroArch has no wildcard '{}'{}", wildcard.first,
+                    suggestion(wildcard.first, wildcard_names())));
+    }
+    options.wildcards[wildcard.first] = wildcard.second;
+  }
+  return options;
+}
+
+void BakeOptions::declare(Arguments& arguments) {
+  arguments.add_flag("--bake", bake, "Fix the parameters' values in the code, for faster frames");
+  arguments.add("--live", "NAME", live, "A parameter that --bake leaves free to change");
+}
+
+CompileOptions BakeOptions::compile_options(std::string label) const {
+  return {.bake = bake, .live_parameters = live, .progress = progress_bar(std::move(label))};
+}
+
+Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lists) {
+  std::vector<AnyTarget> targets;
+  const auto add = [&](AnyTarget target) {
+    if (std::ranges::count(targets, target) == 0) targets.push_back(target);
+  };
+  for (const std::string& list : lists) {
+    for (const std::string_view name : split(list, ',')) {
+      if (name == "all") {
+        std::ranges::for_each(std::initializer_list<AnyTarget>{Spirv{}, Glsl{}, Hlsl{}, Msl{}},
+                              add);
+        continue;
+      }
+      ASSIGN_OR_RETURN(const AnyTarget target, parse_target(name));
+      add(target);
+    }
+  }
+  if (targets.empty()) return usage_error("--target needs a target");
+  return targets;
+}
+
+Result<Size> parse_size(const std::string& text) {
+  const auto sides = split(text, 'x');
+  const Size size{sides.size() == 2 ? parse_index(sides[0]).value_or(0) : 0,
+                  sides.size() == 2 ? parse_index(sides[1]).value_or(0) : 0};
+  if (std::min(size.width, size.height) == 0 ||
+      std::max(size.width, size.height) > limits::kImageSide) {
+    return usage_error("'{}' is no size; write WIDTHxHEIGHT, each from 1 to the limit of {}", text,
+                       limits::kImageSide);
+  }
+  return size;
+}
+
+Result<> set_parameters(Preset& preset, const std::vector<std::string>& assignments) {
+  for (const std::string& text : assignments) {
+    ASSIGN_OR_RETURN(const auto assignment, split_assignment("--set", text));
+    std::string_view rest = assignment.second;
+    const auto value = consume_float(rest);
+    if (!value || !rest.empty() || !std::isfinite(*value))
+      return usage_error("--set {}: the value must be a number such as 0.5", text);
+    RETURN_IF_FAILED(preset.set_parameter(assignment.first, *value));
+  }
+  return {};
+}
+
+Result<> write_output(const std::string& path, std::string_view bytes) {
+  RETURN_IF_FAILED(os::create_folders(std::string(path::folder(path))));
+  return os::write_atomically(path, bytes, false);
+}
+
+}  // namespace halation::cli

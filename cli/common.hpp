@@ -1,0 +1,67 @@
+// What the commands share: their common options, and how they speak.
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "core/errors.hpp"
+#include "halation/context.hpp"
+
+namespace halation::cli {
+
+template <class... Args>
+Diagnostic usage_error(fmt::format_string<Args...> format, Args&&... args) {
+  return error("usage", format, std::forward<Args>(args)...);
+}
+
+void print(const Diagnostic& diagnostic);
+ExitStatus status_for(const Diagnostic& error);
+ExitStatus fail(const Diagnostic& error);
+ExitStatus finish(const Result<>& outcome);
+
+/// "1 pass", "2 passes".
+std::string count_of(std::size_t count, std::string_view singular, std::string_view plural = {});
+std::string describe_bytes(std::uint64_t bytes);
+
+/// Draws a bar on standard error, if that is a terminal and the work takes a while.
+Progress progress_bar(std::string label);
+void erase_progress_bar();
+
+struct CommonOptions {
+  void declare(Arguments& arguments);
+  Result<Context> context() const;
+  Result<OpenOptions> open_options() const;
+
+  std::uint32_t jobs = 0;
+  std::string cache_folder;
+  std::vector<std::string> system_caches;
+  std::string cache_size;
+  bool no_cache = false;
+  std::string root;
+  std::vector<std::string> allowed;
+  std::vector<std::string> wildcards;
+  std::string entry;
+};
+
+struct BakeOptions {
+  void declare(Arguments& arguments);
+  CompileOptions compile_options(std::string label) const;
+
+  bool bake = false;
+  std::vector<std::string> live;
+};
+
+inline constexpr const char* kTargetsHelp =
+    "spirv, glsl, hlsl or msl, as in glsl:330, glsl:300es, hlsl:50, msl:2.0; or all";
+
+/// Each of `lists` is "all" or targets between commas.
+Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lists);
+
+/// "640x480".
+Result<Size> parse_size(const std::string& text);
+
+/// Applies each "NAME=VALUE".
+Result<> set_parameters(Preset& preset, const std::vector<std::string>& assignments);
+
+/// Makes the folder too, and leaves no half-written file.
+Result<> write_output(const std::string& path, std::string_view bytes);
+
+}  // namespace halation::cli

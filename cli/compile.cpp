@@ -1,0 +1,72 @@
+#include "cli/common.hpp"
+#include "cli/json.hpp"
+
+namespace halation::cli {
+namespace {
+
+const char* extension_of(Language language) {
+  switch (language) {
+    case Language::Spirv: return "spv";
+    case Language::Hlsl: return "hlsl";
+    case Language::Msl: return "metal";
+    default: return "glsl";
+  }
+}
+
+struct Compile {
+  void declare(Arguments& arguments) {
+    arguments.add("preset", "PRESET", path, "A .slangp preset, a .slang shader or a pack");
+    arguments.add("--target", "T", target_name, "spirv, glsl, hlsl or msl, as in glsl:330, glsl:300es, hlsl:50, msl:2.0");
+    arguments.add("--out", "DIR", out, "Gets passN.vert.EXT, passN.frag.EXT and reflection.json");
+    arguments.require("--target");
+    arguments.require("--out");
+    arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
+    baking.declare(arguments);
+    common.declare(arguments);
+  }
+
+  Result<CompiledPreset<AnyTarget>> load() const {
+    ASSIGN_OR_RETURN(const AnyTarget target, parse_target(target_name));
+    ASSIGN_OR_RETURN(const Context context, common.context());
+    ASSIGN_OR_RETURN(const OpenOptions open, common.open_options());
+    const CompileOptions options = baking.compile_options("Compiling");
+    if (assignments.empty()) return context.load(path, target, open, options);
+    ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
+    RETURN_IF_FAILED(set_parameters(preset, assignments));
+    return context.compile(preset, target, options);
+  }
+
+  Result<> compile() const {
+    if (out.empty()) return usage_error("--out needs a folder");
+    ASSIGN_OR_RETURN(const auto compiled, load());
+    const auto file_of = [&](std::size_t pass, const char* stage) {
+      return fmt::format("{}/pass{}.{}.{}", out, pass, stage, extension_of(compiled.target.language));
+    };
+    std::size_t pass = 0;
+    for (; pass < compiled.passes.size(); ++pass) {
+      RETURN_IF_FAILED(write_output(file_of(pass, "vert"), compiled.passes[pass].program->vertex.code));
+      RETURN_IF_FAILED(write_output(file_of(pass, "frag"), compiled.passes[pass].program->fragment.code));
+    }
+    RETURN_IF_FAILED(write_output(out + "/reflection.json", reflection_json(compiled)));
+    fmt::print("Compiled {} for {} into {}\n", count_of(pass, "pass", "passes"), to_string(compiled.target), out);
+    return {};
+  }
+
+  ExitStatus run() const { return finish(compile()); }
+
+  std::string path;
+  std::string target_name;
+  std::string out;
+  std::vector<std::string> assignments;
+  BakeOptions baking;
+  CommonOptions common;
+};
+
+}  // namespace
+
+const Command kCompile{"compile", "Turn a preset into one target's code",
+                       "  halation compile crt.slangp --target spirv --out out/\n"
+                       "  halation compile crt.slangp --target glsl:300es --set GLOW=0.2 --bake --out out/",
+                       declare<Compile>};
+
+}  // namespace halation::cli

@@ -1,0 +1,82 @@
+// A host without a window: one device, one input image and one output image. `render`, the tests
+// and the benchmarks draw through it.
+#pragma once
+
+#include "core/errors.hpp"
+#include "core/names.hpp"
+#include "halation/chain.hpp"
+
+namespace halation::headless {
+
+enum class Api { Vulkan, Gl, Gles };
+
+inline constexpr Named<Api> kApis[] = {{Api::Vulkan, "vulkan"}, {Api::Gl, "gl"}, {Api::Gles, "gles"}};
+
+struct GpuOptions {
+  bool debug = false;  ///< Vulkan's validation layer with synchronisation checks, or GL's debug output.
+  bool bgra = false;   ///< On Vulkan, keep the input and the output as BGRA.
+};
+
+/// The device, for whichever API it is.
+struct Handles {
+  VulkanDevice vulkan{};
+  void* vulkan_queue = nullptr;
+  GlDevice gl{};
+};
+
+/// One frame's images, for whichever API it is.
+struct Targets {
+  VulkanTargets vulkan{};
+  GlTargets gl{};
+};
+
+class Gpu {
+ public:
+  static Result<std::unique_ptr<Gpu>> open(Api api, const GpuOptions& options = {});
+  virtual ~Gpu() = default;
+
+  Api api() const { return api_; }
+  AnyTarget target() const { return target_; }
+  const std::string& name() const { return name_; }
+  const Handles& handles() const { return handles_; }
+  /// What the debug layer has complained of.
+  const std::vector<std::string>& complaints() const { return complaints_; }
+
+  virtual Result<> set_input(const Image& image) = 0;
+  /// Every byte of the new output is `fill`.
+  virtual Result<> set_output(Size size, std::uint8_t fill = 0) = 0;
+  /// Has `record` draw one frame, and submits it without waiting.
+  virtual Result<> submit(const std::function<Result<>(const Targets&)>& record) = 0;
+  virtual void wait() = 0;
+  virtual Result<Image> read_output() = 0;
+
+  Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled, const ChainOptions& options = {}) const;
+  Result<> draw(Chain& chain, const Frame& frame);
+
+ protected:
+  explicit Gpu(Api api) : api_(api) {}
+
+  Api api_;
+  AnyTarget target_;
+  std::string name_;
+  Handles handles_;
+  std::vector<std::string> complaints_;
+};
+
+/// Declared after a chain, this keeps the chain alive until the GPU is done with it.
+class WaitOnExit {
+ public:
+  explicit WaitOnExit(Gpu& gpu) : gpu_(gpu) {}
+  ~WaitOnExit() { gpu_.wait(); }
+
+ private:
+  Gpu& gpu_;
+};
+
+/// `image` moved right by `pixels`, wrapping round.
+Image scrolled(Image image, std::uint64_t pixels);
+
+Result<std::unique_ptr<Gpu>> open_vulkan(const GpuOptions& options);
+Result<std::unique_ptr<Gpu>> open_egl(Api api, const GpuOptions& options);
+
+}  // namespace halation::headless

@@ -1,0 +1,146 @@
+#include "cli/common.hpp"
+#include "cli/json.hpp"
+#include "core/limits.hpp"
+#include "core/path.hpp"
+#include "core/snapshot.hpp"
+#include "core/spirv/describe.hpp"
+#include "loader/state.hpp"
+#include "presets/vocabulary.hpp"
+
+namespace halation::cli {
+namespace {
+
+void print_module(const spirv::Module& module) {
+  for (const std::string& line : describe(module)) fmt::print("{}\n", line);
+}
+
+void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
+  const std::string_view folder = path::folder(preset.path);
+  fmt::print("Passes{}:\n",
+             view ? fmt::format(", from {}x{} to {}x{}", view->input.width, view->input.height,
+                                view->viewport.width, view->viewport.height)
+                  : "");
+  for (std::size_t i = 0; i < preset.passes.size(); ++i) {
+    const Pass& pass = preset.passes[i];
+    fmt::print("  {:>3}  {}{}\n", i, path::relative(folder, pass.path),
+               pass.name.empty() ? "" : " as " + pass.name);
+    if (!view) continue;
+    const PassView& shape = view->passes[i];
+    std::string inputs;
+    for (const auto& input : shape.inputs)
+      inputs.append(inputs.empty() ? ", reads " : ", ").append(input.first);
+    fmt::print("       {}x{} {}{}{}\n", shape.size.width, shape.size.height,
+               format_name(shape.format), shape.levels > 1 ? " with mipmaps" : "", inputs);
+  }
+  if (view && view->ends_with_blit) fmt::print("       then a blit to the output\n");
+  if (view)
+    fmt::print("\nMemory: {} of targets, {} of textures\n", describe_bytes(view->target_bytes),
+               describe_bytes(view->texture_bytes));
+  if (!preset.textures.empty()) fmt::print("\nTextures:\n");
+  for (const Texture& texture : preset.textures) {
+    fmt::print("  {:<24} {} ({}, {}{})\n", texture.name, path::relative(folder, texture.path),
+               texture.linear ? "linear" : "nearest", name_of(kWraps, texture.wrap),
+               texture.mipmap ? ", mipmaps" : "");
+  }
+  if (!preset.parameters.empty()) fmt::print("\nParameters:\n");
+  for (const Parameter& each : preset.parameters) {
+    fmt::print("  {:<24} {:<8} {} to {} by {}: {}\n", each.name, each.value, each.minimum,
+               each.maximum, each.step, printable(each.label));
+  }
+}
+
+struct Inspect {
+  void declare(Arguments& arguments) {
+    arguments.add("file", "FILE", path, "A preset, a .slang shader, a .spv module or a pack");
+    arguments.add_flag("--json", json, "Print JSON");
+    arguments.add_flag("--dot", dot, "Print the chain as a Graphviz graph");
+    arguments.add("--input-size", "WxH", input_size, "The game's size (default: 320x240)");
+    arguments.add("--size,--viewport", "WxH", viewport_size,
+                  "The viewport's size (default: 1920x1080)");
+    common.declare(arguments);
+  }
+
+  Result<> inspect_module(const Context& context) const {
+    ASSIGN_OR_RETURN(const std::string bytes,
+                     read_file(*context.state()->options.files, path, limits::kShaderBytes));
+    const auto module = spirv::Module::read_bytes(bytes);
+    if (!module) return in_file(path, module.error());
+    json ? fmt::print("{}", module_json(*module)) : print_module(*module);
+    return {};
+  }
+
+  Result<> inspect_pack(const std::vector<std::string>& entries) const {
+    if (dot)
+      return usage_error("the pack holds {} presets; choose one with --entry", entries.size());
+    if (json) fmt::print("{}", pack_json(entries));
+    if (!json)
+      fmt::print("A pack of {}; choose one with --entry:\n", count_of(entries.size(), "preset"));
+    for (std::size_t i = 0; !json && i < entries.size(); ++i) fmt::print("  {}\n", entries[i]);
+    return {};
+  }
+
+  Result<ChainView> view_of(const Context& context, const Preset& preset) const {
+    ASSIGN_OR_RETURN(const Size input, parse_size(input_size));
+    ASSIGN_OR_RETURN(const Size viewport, parse_size(viewport_size));
+    const AnyTarget target =
+        preset.packed_targets.empty() ? Spirv{} : preset.packed_targets.front();
+    ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target,
+                                                    {.decode_textures = true,
+                                                     .progress = progress_bar("Compiling")}));
+    return view_chain(context,
+                      std::make_shared<const CompiledPreset<AnyTarget>>(std::move(compiled)), input,
+                      viewport);
+  }
+
+  Result<> inspect() const {
+    if (json && dot) return usage_error("choose --json or --dot, not both");
+    ASSIGN_OR_RETURN(const Context context, common.context());
+    if (path::extension(path) == ".spv") return inspect_module(context);
+    ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
+    const auto preset = context.open(path, options);
+    const auto entries = preset && preset->packed_targets.empty() ? std::vector<std::string>{}
+                                                                  : context.pack_entries(path);
+    if (entries && entries->size() > 1 && options.entry.empty()) return inspect_pack(*entries);
+    RETURN_IF_FAILED(preset);
+
+    // A shader that needs a preset around it still has parameters to show.
+    const auto view = view_of(context, *preset);
+    const bool needs_preset =
+        !view && preset->origin->is_lone_shader && !dot &&
+        (view.error().code.starts_with("unknown-") || view.error().code == "not-drawn-yet");
+    if (!view && !needs_preset) return view.error();
+    if (!view)
+      print(warning("needs-preset", "sizes and inputs are not shown: {}", view.error().message));
+    const auto shown = view ? std::optional(*view) : std::nullopt;
+    if (json)
+      fmt::print("{}",
+                 preset_json(*preset, shown, entries ? *entries : std::vector<std::string>{}));
+    if (dot) fmt::print("{}", dot_graph(*preset, *view));
+    if (json || dot) return {};
+    for (const AnyTarget target : preset->packed_targets)
+      fmt::print("Packed for {}\n", to_string(target));
+    print_preset(*preset, shown);
+    return {};
+  }
+
+  ExitStatus run() const { return finish(inspect()); }
+
+  std::string path;
+  bool json = false;
+  bool dot = false;
+  std::string input_size = "320x240";
+  std::string viewport_size = "1920x1080";
+  CommonOptions common;
+};
+
+}  // namespace
+
+const Command kInspect{
+    "inspect",
+    "Show a preset's passes, sizes, memory and parameters; or a pack, or a SPIR-V module",
+    "  halation inspect crt.slangp --input-size 256x224 --size 3840x2160\n"
+    "  halation inspect crt.slangp --dot | dot -Tpng -o chain.png\n"
+    "  halation inspect out/pass0.frag.spv",
+    declare<Inspect>};
+
+}  // namespace halation::cli

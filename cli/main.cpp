@@ -1,0 +1,20 @@
+#include <csignal>
+#include <cstdio>
+
+#include "cli/common.hpp"
+
+int main(int count, char** words) {
+  using namespace halation;
+  using namespace halation::cli;
+  // A limit on file size should fail one write, as a full disk does, and not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  const auto status = catching("internal-error", [&]() -> Result<ExitStatus> {
+    return run_command_line(
+        count, words,
+        {&kCompile, &kCheck, &kInspect, &kPrecompile, &kPack, &kCache, &kSave, &kRender});
+  });
+  if (!status) return fail(status.error());
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    return fail(error("io-error", "cannot write to standard output"));
+  return *status;
+}
