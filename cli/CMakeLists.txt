@@ -12,3 +12,4 @@ add_executable(
   cache.cpp check.cpp compile.cpp inspect.cpp pack.cpp precompile.cpp render.cpp save.cpp)
 target_link_libraries(halation_command PRIVATE halation_headless CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(halation_command PROPERTIES OUTPUT_NAME halation)
+halation_start_quickly(halation_command)

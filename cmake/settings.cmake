@@ -38,3 +38,12 @@ function(halation_folder name)
   target_link_libraries(halation_${name} PUBLIC ${arg_USES} fmt::fmt PRIVATE ${arg_LIBRARIES})
   set_property(GLOBAL APPEND PROPERTY HALATION_FOLDERS ${name})
 endfunction()
+
+# A warm load takes about as long as finding and relocating the C++ library does.
+function(halation_start_quickly program)
+  if(NOT HALATION_SANITIZE)
+    target_link_options(${program} PRIVATE -static-libstdc++ -static-libgcc)
+    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/fmt_inside.cpp)
+    target_link_libraries(${program} PRIVATE fmt::fmt)
+  endif()
+endfunction()

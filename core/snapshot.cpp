@@ -114,7 +114,19 @@ const Result<TextFile>& Snapshot::text(const std::string& path) {
     if (status(path).kind != FileKind::File) return explain_absence(path);
     ASSIGN_OR_RETURN(std::string bytes,
                      read_within_limit(*files_, path, status(path), limits::kTextFileBytes));
-    return as_text(path, std::move(bytes));
+    ASSIGN_OR_RETURN(TextFile file, as_text(path, std::move(bytes)));
+    if (digests_.get(path, [&] { return file.digest; }) != file.digest) {
+      return error("file-changed", "'{}' has changed since the preset was opened; open it again",
+                   path);
+    }
+    return file;
+  });
+}
+
+std::optional<Digest> Snapshot::digest(const std::string& path) {
+  return digests_.get(path, [&]() -> std::optional<Digest> {
+    const auto bytes = read_within_limit(*files_, path, status(path), limits::kTextFileBytes);
+    return bytes ? std::optional(Digest::of(*bytes)) : std::nullopt;
   });
 }
 
@@ -143,10 +155,9 @@ std::optional<std::string> Snapshot::locate(const std::string& path) {
 
 bool Snapshot::differs(Snapshot& later, const std::string& path) {
   if (status(path).kind == FileKind::Missing) return locate(path) != later.locate(path);
-  const Result<TextFile>* read = texts_.find(path);
-  if (read == nullptr || !*read) return status(path) != later.status(path);
-  const Result<TextFile>& again = later.text(path);
-  return !again || again->digest != (*read)->digest;
+  const std::optional<Digest>* content = digests_.find(path);
+  return content != nullptr && *content ? *content != later.digest(path)
+                                        : status(path) != later.status(path);
 }
 
 Diagnostic Snapshot::explain_absence(const std::string& path) {

@@ -35,6 +35,10 @@ class Snapshot {
   const FileStatus& status(const std::string& path);
   const Result<TextFile>& text(const std::string& path);
 
+  /// What `text(path)->digest` would be, without keeping the text: fresh memory costs a warm load
+  /// more than reading does. If the file changes before its text is asked for, that is an error.
+  std::optional<Digest> digest(const std::string& path);
+
   /// `path` if it exists; else the one path that differs only in letter case or encoding.
   std::optional<std::string> locate(const std::string& path);
 
@@ -51,6 +55,7 @@ class Snapshot {
   std::shared_ptr<const FileSystem> files_;
   Memo<std::string, FileStatus> statuses_;
   Memo<std::string, Result<TextFile>> texts_;
+  Memo<std::string, std::optional<Digest>> digests_;
   Memo<std::string, std::vector<std::string>> listings_;
 };
 

@@ -69,15 +69,13 @@ std::shared_ptr<const ShaderSet> apply_index(ShaderIndex index, Snapshot& files,
                                              const std::vector<std::string>& paths) {
   if (index.shaders.size() != paths.size()) return nullptr;
   auto set = std::make_shared<ShaderSet>();
-  std::vector<const TextFile*> found;
+  std::vector<std::string> found;
   const auto is_file_number = [&](const std::string& path, std::size_t number) {
-    if (number < found.size()) return found[number]->path == path;
-    const auto& file = files.text(path);
-    if (number > found.size() || number >= index.files.size() || !file ||
-        file->digest != index.files[number])
+    if (number < found.size()) return found[number] == path;
+    if (number > found.size() || number >= index.files.size() ||
+        files.digest(path) != index.files[number])
       return false;
-    found.push_back(&*file);
-    set->paths.push_back(path);
+    found.push_back(path);
     return true;
   };
   for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -86,7 +84,7 @@ std::shared_ptr<const ShaderSet> apply_index(ShaderIndex index, Snapshot& files,
   }
   for (const ShaderIndex::Include& include : index.includes) {
     if (include.includer >= found.size()) return nullptr;
-    const std::string wanted = include_path(found[include.includer]->path, include.written);
+    const std::string wanted = include_path(found[include.includer], include.written);
     const std::string path = files.locate(wanted).value_or(wanted);
     const bool is_unchanged = include.file ? (path == wanted) == include.is_spelt_exactly &&
                                                  is_file_number(path, *include.file)
@@ -96,9 +94,11 @@ std::shared_ptr<const ShaderSet> apply_index(ShaderIndex index, Snapshot& files,
   }
   for (const ShaderIndex::Warning& each : index.warnings) {
     if (each.file >= found.size()) return nullptr;
-    set->warnings.push_back(
-        found[each.file]->at(each.line, {Severity::Warning, each.code, each.message}));
+    const auto& file = files.text(found[each.file]);
+    if (!file) return nullptr;
+    set->warnings.push_back(file->at(each.line, {Severity::Warning, each.code, each.message}));
   }
+  set->paths.insert(set->paths.end(), found.begin(), found.end());
   set->parameters = std::move(index.parameters);
   return set;
 }

@@ -1,14 +1,38 @@
 #include "reflect/bake.hpp"
 
-#include <algorithm>
+#include <array>
 #include <spirv-tools/optimizer.hpp>
 
 #include "core/errors.hpp"
+#include "reflect/spirv/complexity.hpp"
 #include "reflect/spirv/dead_code.hpp"
 
 namespace halation {
 
 using namespace spirv;
+
+namespace {
+
+// Parameters reach most branches through globals and arguments, which only inlining sees through.
+// The optimiser's other passes cost seconds and remove little: see docs/performance.md.
+constexpr std::array kInlining{"--eliminate-dead-branches", "--merge-return",
+                               "--inline-entry-points-exhaustive", "--eliminate-dead-functions",
+                               "--private-to-local"};
+constexpr std::array kFolding{"--eliminate-local-single-block",
+                              "--eliminate-local-single-store",
+                              "--simplify-instructions",
+                              "--eliminate-dead-branches",
+                              "--ssa-rewrite",
+                              "--ccp",
+                              "--simplify-instructions",
+                              "--eliminate-dead-branches",
+                              "--merge-blocks",
+                              "--eliminate-dead-functions"};
+
+// In instructions. The optimiser's time grows faster than a function does.
+constexpr std::size_t kLargestToInline = 150'000;
+
+}  // namespace
 
 bool replace_with_constants(Editor& module, const StageReflection& reflection,
                             const BakedValues& values) {
@@ -39,17 +63,16 @@ bool replace_with_constants(Editor& module, const StageReflection& reflection,
 
 Result<Words> fold_constants(Editor& module) {
   remove_dead_code(module);
+  ASSIGN_OR_RETURN(const std::size_t inlined_size, check_complexity(module));
   const Words words = module.write();
 
   spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_0);
   std::string complaint;
   optimizer.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
                                    const char* message) { complaint = message; });
-  optimizer.RegisterPass(spvtools::CreateLocalSingleBlockLoadStoreElimPass())
-      .RegisterPass(spvtools::CreateLocalSingleStoreElimPass())
-      .RegisterPass(spvtools::CreateSimplificationPass())
-      .RegisterPass(spvtools::CreateDeadBranchElimPass())
-      .RegisterPass(spvtools::CreateEliminateDeadFunctionsPass());
+  if (inlined_size <= kLargestToInline)
+    optimizer.RegisterPassesFromFlags({kInlining.begin(), kInlining.end()});
+  optimizer.RegisterPassesFromFlags({kFolding.begin(), kFolding.end()});
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);
   Words folded;

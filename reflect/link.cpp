@@ -41,7 +41,8 @@ BakedValues values_for(const ShaderInterface& interface, const BakedValues& bake
 Result<> bake_stage(OpenStage& stage, Stage which, const BakedValues& values) {
   if (!replace_with_constants(stage.module.editor, stage.reflection, values)) return {};
   ASSIGN_OR_RETURN(const spirv::Words words, fold_constants(stage.module.editor));
-  ASSIGN_OR_RETURN(stage, open(words, which));
+  // Inlining may take a shader past a limit that it kept; its constants serve without folding.
+  if (auto folded = open(words, which)) stage = *std::move(folded);
   return {};
 }
 

@@ -23,17 +23,18 @@ class EglGpu final : public Gpu {
   }
 
   Result<> open(const GpuOptions& options) {
+complaints_ = options.complaints;
     get_proc_ = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(os::find_function("libEGL.so.1", "eglGetProcAddress"));
     if (get_proc_ == nullptr) return error("gpu-error", "libEGL.so.1 is missing; install libegl1 and libgl1-mesa-dri");
     for (EGLDisplay display : displays()) {
-      if (try_display(display, options.debug)) break;
+      if (try_display(display, complaints_ != nullptr)) break;
     }
     if (context_ == EGL_NO_CONTEXT) return error("gpu-error", "EGL gives no context without a surface; install libegl-mesa0 and libgl1-mesa-dri");
     handles_.gl.get_proc_address = [get = get_proc_](const char* name) { return reinterpret_cast<void*>(get(name)); };
     ASSIGN_OR_RETURN(gl_, gl::Api::load(handles_.gl));
     target_ = gl_.highest_target();
     name_ = fmt::format("{} ({})", name_of(kApis, api_), reinterpret_cast<const char*>(gl_.GetString(GL_RENDERER)));
-    if (options.debug) {
+    if (complaints_ != nullptr) {
       gl_.Enable(GL_DEBUG_OUTPUT);
       gl_.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
       find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback")(complain, this);
@@ -116,7 +117,7 @@ class EglGpu final : public Gpu {
   }
 
   static void APIENTRY complain(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/, GLenum severity, GLsizei /*length*/, const GLchar* message, const void* self) {
-    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION) static_cast<EglGpu*>(const_cast<void*>(self))->complaints_.emplace_back(message);
+    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION) static_cast<EglGpu*>(const_cast<void*>(self))->complaints_->emplace_back(message);
   }
 
   PFNEGLGETPROCADDRESSPROC get_proc_ = nullptr;

@@ -13,7 +13,9 @@ enum class Api { Vulkan, Gl, Gles };
 inline constexpr Named<Api> kApis[] = {{Api::Vulkan, "vulkan"}, {Api::Gl, "gl"}, {Api::Gles, "gles"}};
 
 struct GpuOptions {
-  bool debug = false;  ///< Vulkan's validation layer with synchronisation checks, or GL's debug output.
+  /// Turns on Vulkan's validation layer with synchronisation checks, or GL's debug output, and
+  /// collects what it says, up to the end of the device.
+  std::vector<std::string>* complaints = nullptr;
   bool bgra = false;   ///< On Vulkan, keep the input and the output as BGRA.
 };
 
@@ -39,8 +41,7 @@ class Gpu {
   AnyTarget target() const { return target_; }
   const std::string& name() const { return name_; }
   const Handles& handles() const { return handles_; }
-  /// What the debug layer has complained of.
-  const std::vector<std::string>& complaints() const { return complaints_; }
+  
 
   virtual Result<> set_input(const Image& image) = 0;
   /// Every byte of the new output is `fill`.
@@ -60,7 +61,7 @@ class Gpu {
   AnyTarget target_;
   std::string name_;
   Handles handles_;
-  std::vector<std::string> complaints_;
+  std::vector<std::string>* complaints_ = nullptr;
 };
 
 /// Declared after a chain, this keeps the chain alive until the GPU is done with it.

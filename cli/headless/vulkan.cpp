@@ -34,9 +34,10 @@ class VulkanGpu final : public Gpu {
   }
 
   Result<> open(const GpuOptions& options) {
+complaints_ = options.complaints;
     get_proc_ = reinterpret_cast<PFN_vkGetInstanceProcAddr>(os::find_function("libvulkan.so.1", "vkGetInstanceProcAddr"));
     if (get_proc_ == nullptr) return error("gpu-error", "libvulkan.so.1 is missing; install libvulkan1 and mesa-vulkan-drivers");
-    RETURN_IF_FAILED(create_instance(options.debug));
+    RETURN_IF_FAILED(create_instance(complaints_ != nullptr));
     ASSIGN_OR_RETURN(const std::uint32_t family, create_device());
     ASSIGN_OR_RETURN(device_, Device::load(handles_.vulkan));
     name_ = fmt::format("vulkan ({})", device_.properties.deviceName);
@@ -197,7 +198,7 @@ class VulkanGpu final : public Gpu {
                                                  const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) {
     auto* gpu = static_cast<VulkanGpu*>(self);
     const std::lock_guard lock(gpu->complaints_mutex_);
-    gpu->complaints_.emplace_back(data->pMessage);
+    gpu->complaints_->emplace_back(data->pMessage);
     return VK_FALSE;
   }
 

@@ -48,7 +48,7 @@ Result<> measure(std::map<Id, Function>& functions, Function& function, std::siz
 
 }  // namespace
 
-Result<> check_complexity(const Editor& module) {
+Result<std::size_t> check_complexity(const Editor& module) {
   std::map<Id, Function> functions;
   Function* current = nullptr;
   for (const Instruction& instruction : module.code) {
@@ -58,8 +58,12 @@ Result<> check_complexity(const Editor& module) {
     if (instruction.op == Op::OpLabel) ++current->blocks;
     if (instruction.op == Op::OpFunctionCall) current->callees.push_back(instruction[0]);
   }
-  for (auto& entry : functions) RETURN_IF_FAILED(measure(functions, entry.second, 1));
-  return {};
+  std::size_t largest = 0;
+  for (auto& entry : functions) {
+    RETURN_IF_FAILED(measure(functions, entry.second, 1));
+    largest = std::max(largest, entry.second.instructions);
+  }
+  return largest;
 }
 
 }  // namespace halation::spirv

@@ -1,0 +1,16 @@
+add_executable(bench_load load.c)
+target_link_libraries(bench_load PRIVATE halation::static)
+set_target_properties(bench_load PROPERTIES LINKER_LANGUAGE CXX)
+halation_start_quickly(bench_load)
+
+# Like the peer, it carries its libraries inside it, where the system has their archives.
+foreach(name png z jpeg zstd)
+  find_library(HALATION_ARCHIVE_${name} lib${name}.a)
+  if(HALATION_ARCHIVE_${name})
+    list(APPEND archives ${HALATION_ARCHIVE_${name}})
+  endif()
+endforeach()
+target_link_libraries(bench_load PRIVATE ${archives})
+
+add_executable(bench_frames frames.cpp)
+target_link_libraries(bench_frames PRIVATE halation_headless)

@@ -1,0 +1,138 @@
+// frames LIBRARY|baked|unbaked vulkan|gl PRESET INPUT.png FRAMES
+//
+// Times the first frame, from the preset's path to finished pixels, and then steady frames. A
+// LIBRARY is anything with librashader's C ABI, so that one host measures both sides.
+#include <algorithm>
+#include <chrono>
+
+#include "capi/librashader/abi.hpp"
+#include "cli/headless/gpu.hpp"
+#include "core/image_codec.hpp"
+#include "core/os.hpp"
+
+#define FIND(name) reinterpret_cast<decltype(&(name))>(os::find_function(library.c_str(), #name))
+
+namespace halation {
+namespace {
+
+using headless::Gpu;
+using Clock = std::chrono::steady_clock;
+using Draw = std::function<Result<>(std::size_t frame, const headless::Targets&)>;
+
+constexpr Size kViewport{1024, 896};
+constexpr std::uint32_t kGlRgba8 = 0x8058;
+
+double milliseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values.empty() ? 0 : values[values.size() / 2];
+}
+
+Result<> check(libra::Error* failure) {
+  if (failure != nullptr) return error("gpu-error", "the library reports an error");
+  return {};
+}
+
+// Chains are left to the end of the process.
+Result<Draw> load_with_library(const std::string& library, Gpu& gpu, const std::string& path,
+                               Size input) {
+  if (FIND(libra_preset_create_with_options) == nullptr)
+    return error("file-not-found", "cannot load {}", library);
+  libra::PresetOptions features{libra::kApiVersion, true, true, true};
+  libra::Wildcards* wildcards = nullptr;
+  libra::Preset* preset = nullptr;
+  libra::Chain* chain = nullptr;
+  RETURN_IF_FAILED(check(FIND(libra_preset_ctx_create)(&wildcards)));
+  RETURN_IF_FAILED(
+      check(FIND(libra_preset_create_with_options)(path.c_str(), &wildcards, &features, &preset)));
+  static const headless::Handles handles = gpu.handles();
+  if (gpu.api() == headless::Api::Vulkan) {
+    const VulkanDevice& device = handles.vulkan;
+    RETURN_IF_FAILED(check(
+        FIND(libra_vk_filter_chain_create)(&preset,
+                                           {device.physical_device, device.instance, device.device,
+                                            handles.vulkan_queue, device.get_instance_proc_addr},
+                                           nullptr, &chain)));
+    return Draw([chain, input, draw = FIND(libra_vk_filter_chain_frame)](
+                    std::size_t frame, const headless::Targets& targets) mutable {
+      const auto& [commands, in, out] = targets.vulkan;
+      return check(draw(&chain, commands, frame, {in.image, in.format, input.width, input.height},
+                        {out.image, out.format, kViewport.width, kViewport.height}, nullptr,
+                        nullptr, nullptr));
+    });
+  }
+  // librashader caches programs only with direct state access.
+  const libra::GlOptions options{libra::kApiVersion, 450, true, false, false};
+  const auto loader = [](const char* name) -> const void* {
+    return handles.gl.get_proc_address(name);
+  };
+  RETURN_IF_FAILED(check(FIND(libra_gl_filter_chain_create)(&preset, loader, &options, &chain)));
+  return Draw([chain, input, draw = FIND(libra_gl_filter_chain_frame)](
+                  std::size_t frame, const headless::Targets& targets) mutable {
+    return check(draw(&chain, frame,
+                      {targets.gl.input_texture, kGlRgba8, input.width, input.height},
+                      {targets.gl.output_texture, kGlRgba8, kViewport.width, kViewport.height},
+                      nullptr, nullptr, nullptr));
+  });
+}
+
+Result<Draw> load_directly(bool bake, Gpu& gpu, const std::string& path, Size input) {
+  const Context context;
+  ASSIGN_OR_RETURN(auto compiled,
+                   context.load(path, gpu.target(), {}, {.bake = bake, .decode_textures = true}));
+  ASSIGN_OR_RETURN(Chain made, gpu.create_chain(context, std::move(compiled)));
+  return Draw([&gpu, input, chain = std::make_shared<Chain>(std::move(made))](
+                  std::size_t count, const headless::Targets& targets) {
+    const Frame frame{.input_size = input, .output_size = kViewport, .frame_count = count};
+    return gpu.api() == headless::Api::Vulkan ? chain->draw(frame, targets.vulkan)
+                                              : chain->draw(frame, targets.gl);
+  });
+}
+
+Result<> run(const std::vector<std::string>& words) {
+  if (words.size() != 6)
+    return error("usage", "usage: frames LIBRARY|baked|unbaked vulkan|gl PRESET INPUT.png FRAMES");
+  ASSIGN_OR_RETURN(const auto gpu,
+                   Gpu::open(value_of(headless::kApis, words[2]).value_or(headless::Api::Gl)));
+  ASSIGN_OR_RETURN(const std::string file, os::native_files()->read(words[4]));
+  ASSIGN_OR_RETURN(const Image input, decode_image(file));
+  RETURN_IF_FAILED(gpu->set_input(input));
+  RETURN_IF_FAILED(gpu->set_output(kViewport));
+
+  const auto start = Clock::now();
+  ASSIGN_OR_RETURN(const Draw draw,
+                   words[1].ends_with("baked")
+                       ? load_directly(words[1] == "baked", *gpu, words[3], input.size)
+                       : load_with_library(words[1], *gpu, words[3], input.size));
+  double first = 0;
+  std::vector<double> recording;
+  std::vector<double> whole;
+  for (std::size_t frame = 1; frame <= std::stoul(words[5]); ++frame) {
+    const auto begun = Clock::now();
+    RETURN_IF_FAILED(gpu->submit([&](const headless::Targets& targets) {
+      const auto called = Clock::now();
+      Result<> drawn = draw(frame, targets);
+      if (frame > 1) recording.push_back(milliseconds_since(called));
+      return drawn;
+    }));
+    gpu->wait();
+    if (frame == 1) first = milliseconds_since(start);
+    if (frame > 1) whole.push_back(milliseconds_since(begun));
+  }
+  fmt::print("{} {} {}\n", first, median(recording), median(whole));
+  return {};
+}
+
+}  // namespace
+}  // namespace halation
+
+int main(int count, char** words) {
+  const auto outcome = halation::catching("internal-error", [&] {
+    return halation::run({words, words + count});
+  });
+  if (!outcome) std::fputs(to_string(outcome.error()).c_str(), stderr);
+  return outcome ? 0 : 1;
+}

@@ -1,0 +1,222 @@
+"""Measures Halation beside librashader: the same work, in turns, in fresh processes.
+
+Needs SLANG_SHADERS, cargo, and a build with the tests (scripts/test makes one)."""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+BUILD = REPOSITORY / "build"
+PEER = Path(os.environ.get("CARGO_TARGET_DIR", BUILD / "peer")) / "release"
+PRESETS = {
+    "MBZ__0__SMOOTH-ADV": "bezel/Mega_Bezel/Presets/MBZ__0__SMOOTH-ADV.slangp",
+    "koko-aio-ng": "bezel/koko-aio/koko-aio-ng.slangp",
+    "crt-royale": "crt/crt-royale.slangp",
+    "crt-guest-advanced": "crt/crt-guest-advanced.slangp",
+    "crt-geom": "crt/crt-geom.slangp",
+    "scalefx": "edge-smoothing/scalefx/scalefx.slangp",
+}
+CASES = ["cold", "warm", "corpus", "first-frame", "frame", "baked", "scaling"]
+FRAMES = 21
+
+Row = dict[str, str | float]
+
+
+@dataclass
+class Run:
+    milliseconds: float
+    cpu_milliseconds: float
+    mebibytes: float
+    output: str
+
+
+class Side:
+    """One contestant, with caches of its own: the driver's is in there too."""
+
+    def __init__(self, command: list[str]) -> None:
+        self.command = command
+        self.home = tempfile.TemporaryDirectory(prefix="halation-bench-")
+
+    def run(self, text: str = "", *, cold: bool = False, memory: bool = False) -> Run:
+        home = Path(self.home.name)
+        if cold:
+            shutil.rmtree(home / "cache", ignore_errors=True)
+        (home / "cache").mkdir(exist_ok=True)
+        (home / "in").write_text(text)
+        environment = dict(os.environ, XDG_CACHE_HOME=str(home / "cache"), XDG_DATA_DIRS=str(home))
+        if "VK_ICD_FILENAMES" not in environment:
+            environment["XDG_DATA_DIRS"] += ":/usr/share"
+        # A child's own figure for memory includes this interpreter's, so GNU time measures that.
+        command = ["time", "-o", str(home / "memory"), "-f", "%M"] * memory + self.command
+        with (home / "in").open() as stdin, (home / "out").open("w") as stdout:
+            files = [(os.POSIX_SPAWN_DUP2, f.fileno(), n) for n, f in enumerate([stdin, stdout])]
+            files.append((os.POSIX_SPAWN_DUP2, stdout.fileno(), 2))
+            start = time.perf_counter()
+            child = os.posix_spawnp(command[0], command, environment, file_actions=files)
+            _, status, usage = os.wait4(child, 0)
+            seconds = time.perf_counter() - start
+        output = (home / "out").read_text(errors="replace")
+        if status != 0:
+            raise ChildProcessError(f"{' '.join(self.command)} failed: {output[-500:]}")
+        mebibytes = int((home / "memory").read_text()) / 1024 if memory else 0
+        cpu = usage.ru_utime + usage.ru_stime
+        return Run(seconds * 1000, cpu * 1000, mebibytes, output.splitlines()[-1])
+
+
+def in_turns(sides: list[Side], repeats: int, run: Callable[[Side], Run]) -> list[list[Run]]:
+    turns = [[run(side) for side in sides] for _ in range(repeats)]
+    return [list(runs) for runs in zip(*turns, strict=True)]
+
+
+def load_sides() -> list[Side]:
+    ours = str(BUILD / "bin/bench_load")
+    return [Side([ours]), Side([str(PEER / "librashader-peer")]), Side([ours, "1"])]
+
+
+def load_row(case: str, name: str, paths: list[Path], repeats: int) -> Row:
+    sides, text, cold = load_sides(), "".join(f"{path}\n" for path in paths), case != "warm"
+    first = [side.run(text, cold=True, memory=True) for side in sides]
+    if len(paths) == 1 and any(run.output != "1" for run in first):
+        raise ChildProcessError(f"{name} does not load on both sides")
+    if not cold:
+        first = [side.run(text, memory=True) for side in sides]
+    runs = in_turns(sides, repeats, lambda side: side.run(text, cold=cold)) or [[r] for r in first]
+    row: Row = {"case": case, "preset": name}
+    for key, side_runs in zip(["ours_ms", "peer_ms", "ours_1_job_ms"], runs, strict=True):
+        row[key] = statistics.median(run.milliseconds for run in side_runs)
+    for who, run in zip(["ours", "peer"], first, strict=False):
+        row[f"{who}_mib"] = run.mebibytes
+        if case == "corpus":
+            row |= {f"{who}_loaded": int(run.output), f"{who}_cpu_ms": run.cpu_milliseconds}
+    return row
+
+
+def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> Iterator[Row]:
+    def side(library: Path | str) -> Side:
+        picture = REPOSITORY / "examples/crt/scene.png"
+        arguments = [library, api, path, picture, FRAMES]
+        return Side([str(word) for word in [BUILD / "bin/bench_frames", *arguments]])
+
+    def row(case: str, runs: list[list[Run]], column: int) -> Row:
+        ours, peer = (statistics.median(float(r.output.split()[column]) for r in s) for s in runs)
+        return {"case": case, "preset": name, "ours_ms": ours, "peer_ms": peer, "api": api}
+
+    repeats = options.frame_repeats
+    if "first-frame" in options.cases or "frame" in options.cases:
+        sides = [side(BUILD / "lib/librashader.so"), side(PEER / "liblibrashader_capi.so")]
+        cold = in_turns(sides, repeats, lambda each: each.run(cold=True))
+        warm = in_turns(sides, repeats, Side.run)
+        if "first-frame" in options.cases:
+            yield from [row("first-frame", cold, 0), row("first-frame-warm", warm, 0)]
+        if "frame" in options.cases:
+            both = [first + second for first, second in zip(cold, warm, strict=True)]
+            yield from [row("frame-record", both, 1), row("frame", both, 2)]
+    if "baked" in options.cases:
+        yield row("baked", in_turns([side("baked"), side("unbaked")], repeats, Side.run), 2)
+
+
+def scaling_rows(repeats: int) -> Iterator[Row]:
+    """A cold load on one job, with ten times its size as the "peer", and an empty one."""
+
+    def write(folder: Path, passes: int = 1, parameters: int = 0, functions: int = 0) -> str:
+        folder.mkdir()
+        text = f'#version 450\n#include "{REPOSITORY}/examples/crt/shaders/common.inc"\n'
+        text += "".join(f'#pragma parameter P{n} "P" 0 0 1\n' for n in range(parameters))
+        text += "".join(f"float f{n}(float x) {{ return x * {n}.0; }}\n" for n in range(functions))
+        preset = f"shaders = {passes}\n" + "".join(f"P{n} = 1\n" for n in range(parameters))
+        for n in range(passes):
+            (folder / f"{n}.slang").write_text(f"{text}void main() {{ FragColor = vec4({n}); }}\n")
+            preset += f"shader{n} = {n}.slang\n"
+        (folder / "p.slangp").write_text(preset)
+        return f"{folder}/p.slangp\n"
+
+    side = load_sides()[2]
+
+    def cost(text: str) -> tuple[float, float]:
+        fastest = min(side.run(text, cold=True).milliseconds for _ in range(repeats))
+        return fastest, side.run(text, cold=True, memory=True).mebibytes
+
+    with tempfile.TemporaryDirectory() as scratch:
+        empty = cost(write(Path(scratch, "empty")))
+        for what, size in [("passes", 25), ("parameters", 1600), ("functions", 20000)]:
+            small, large = (
+                cost(write(Path(scratch, f"{what}{n}"), **{what: n})) for n in (size, size * 10)
+            )
+            yield {
+                "case": "scaling",
+                "preset": f"{size} {what}",
+                "ours_ms": small[0],
+                "peer_ms": large[0],
+                "ours_mib": small[1],
+                "peer_mib": large[1],
+                "empty_ms": empty[0],
+                "empty_mib": empty[1],
+            }
+
+
+def rows(options: argparse.Namespace, corpus: Path) -> Iterator[Row]:
+    chosen = {name: corpus / PRESETS[name] for name in options.presets}
+    for case, repeats in [("cold", options.repeats), ("warm", options.repeats * 3)]:
+        if case in options.cases:
+            yield from (load_row(case, name, [path], repeats) for name, path in chosen.items())
+    if "scaling" in options.cases:
+        yield from scaling_rows(options.repeats)
+    for api in options.apis:
+        for name, path in chosen.items():
+            try:
+                yield from frame_rows(options, name, path, api)
+            except ChildProcessError as failure:
+                print(failure, file=sys.stderr)
+    if "corpus" in options.cases:
+        yield load_row("corpus", "all", sorted(corpus.rglob("*.slangp")), 0)
+
+
+def show(row: Row) -> str:
+    ours, peer = float(row["ours_ms"]), float(row["peer_ms"])
+    rest = {k: v for k, v in row.items() if k not in ("case", "preset", "ours_ms", "peer_ms")}
+    more = " ".join(f"{k}={v:.1f}" if isinstance(v, float) else f"{k}={v}" for k, v in rest.items())
+    figures = f"{ours:>10.2f} {peer:>11.2f} {peer / ours:>7.2f}x"
+    return f"{row['case']:<17} {row['preset']:<19} {figures}  {more}"
+
+
+def main() -> None:
+    def words(text: str) -> list[str]:
+        return text.split(",")
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print a line of JSON a row")
+    parser.add_argument("--cases", type=words, default=CASES, help=",".join(CASES))
+    parser.add_argument("--presets", type=words, default=list(PRESETS), help=",".join(PRESETS))
+    parser.add_argument("--apis", type=words, default=["gl", "vulkan"], help="gl,vulkan")
+    parser.add_argument("--repeats", type=int, default=7, help="of a load")
+    parser.add_argument("--frame-repeats", type=int, default=3, help="of a run that draws")
+    options = parser.parse_args()
+    if unknown := {*options.cases} - {*CASES} | {*options.presets} - {*PRESETS}:
+        parser.error(f"unknown: {', '.join(unknown)}")
+    if "SLANG_SHADERS" not in os.environ:
+        parser.error("set SLANG_SHADERS to a copy of libretro/slang-shaders")
+
+    if not (BUILD / "bin/bench_frames").exists():
+        subprocess.run([REPOSITORY / "scripts/build", "test"], check=True, stdout=sys.stderr)
+    cargo = ["cargo", "build", "--quiet", "--release", "--target-dir", str(PEER.parent)]
+    for package in ["librashader-peer", "librashader-capi"]:
+        subprocess.run([*cargo, "--package", package], cwd=REPOSITORY / "bench/peer", check=True)
+
+    if not options.json:
+        print(f"{'case':<17} {'preset':<19} {'ours, ms':>10} {'peer, ms':>11} {'ratio':>8}")
+    for row in rows(options, Path(os.environ["SLANG_SHADERS"]).resolve()):
+        print(json.dumps(row) if options.json else show(row), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+get_target_property(spirv_headers SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
+
+# The tests spend their time in the library, so compiling them quickly matters more.
+add_compile_options(-O0)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
+add_executable(halation_tests ${sources} corpus/corpus.cpp)
+target_link_libraries(
+  halation_tests PRIVATE halation_headless Catch2::Catch2 nlohmann_json::nlohmann_json PNG::PNG JPEG::JPEG ${HALATION_GLSLANG} $<TARGET_NAME_IF_EXISTS:glslang::HLSL>)
+if(Catch2_VERSION_MAJOR GREATER_EQUAL 3)
+  target_link_libraries(halation_tests PRIVATE Catch2::Catch2WithMain)
+endif()
+target_compile_definitions(
+  halation_tests
+  PRIVATE HALATION_CATCH_MAJOR=${Catch2_VERSION_MAJOR}
+          HALATION_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+          HALATION_BUILD_DIR="${PROJECT_BINARY_DIR}"
+          HALATION_SPIRV_HEADER="${spirv_headers}/spirv/unified1/spirv.hpp11")
+add_dependencies(halation_tests halation_command halation_librashader)
+
+# halation_suite(NAME TAGS [VARIABLE=VALUE...])
+function(halation_suite name tags)
+  add_test(NAME ${name} COMMAND halation_tests ${tags})
+  set(environment
+      XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/user-cache
+      LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
+      LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/driver-leaks.txt
+      ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+endfunction()
+
+foreach(suite core presets reflect targets cache loader runtime pixels chains capi librashader cli stress endurance)
+  halation_suite(${suite} [${suite}])
+endforeach()
+# The oldest contexts that a chain takes.
+halation_suite(pixels-oldest-gl [pixels],[gl32] MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLES_VERSION_OVERRIDE=3.0 HALATION_GL_ONLY=1)
+
+foreach(suite corpus-check corpus-spirv corpus-saving)
+  add_test(NAME ${suite} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus/run $<TARGET_FILE:halation_tests> "[${suite}]")
+  set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 7200 LABELS corpus)
+endforeach()

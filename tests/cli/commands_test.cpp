@@ -1,0 +1,197 @@
+// The command, run as a user runs it.
+#include <nlohmann/json.hpp>
+
+#include "core/image_codec.hpp"
+#include "core/text.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace halation::test {
+namespace {
+
+using nlohmann::json;
+
+struct WithExample : Sandbox {
+  WithExample() { run(fmt::format("cp -r '{}' crt", source_path("examples/crt"))); }
+
+  std::string output_of(const std::string& command) const {
+    const CommandResult result = run(command);
+    INFO(command << "\n" << result.err);
+    REQUIRE(result.status == 0);
+    return result.out;
+  }
+};
+
+TEST_CASE("compile writes each pass and a binding map", "[cli]") {
+  const WithExample box;
+  for (const auto& [target, extension] : {std::pair{"spirv", "spv"},
+                                          {"glsl:300es", "glsl"},
+                                          {"hlsl:50", "hlsl"},
+                                          {"msl:2.0", "metal"}}) {
+    box.output_of(
+        fmt::format("halation compile crt/crt.slangp --target {} --out {}", target, extension));
+    CHECK(box.files(extension).size() == 11);
+    CHECK(box.exists(fmt::format("{0}/pass4.frag.{0}", extension)));
+    const json reflection = json::parse(box.read(fmt::format("{}/reflection.json", extension)));
+    CHECK(reflection["target"] == target);
+    CHECK(reflection["passes"][4]["fragment"]["textures"][1]["source"] == "PassOutput1");
+    CHECK(reflection["passes"][4]["fragment"]["push_constants"]["kind"] ==
+          (target == std::string("spirv") ? "push_constants" : "buffer"));
+  }
+  CHECK(contains(box.output_of("halation inspect spv/pass0.frag.spv"), "PushConstant"));
+  CHECK(json::parse(box.output_of("halation inspect spv/pass0.frag.spv --json"))["memory_model"] ==
+        "GLSL450");
+}
+
+TEST_CASE("The exit status says who is at fault", "[cli]") {
+  const WithExample box;
+  const std::pair<const char*, int> cases[] = {
+      {"--help", 0},
+      {"--version", 0},
+      {"render --help", 0},
+      {"--jobs 1 check crt", 0},
+      {"check --wildcard CORE=x crt --no-cache", 0},
+      {"check gone.slangp", 1},
+      {"check crt/shaders", 1},
+      {"inspect crt/scene.png", 1},
+      {"save crt/crt.slangp --out o --set GLO=1", 1},
+      {"", 2},
+      {"compil", 2},
+      {"compile crt/crt.slangp", 2},
+      {"check crt --target glsl:999", 2},
+      {"check crt --jobs 0", 2},
+      {"cache empty", 2},
+      {"save crt/crt.slangp --out o --set GLOW=1,5", 2},
+      {"check crt --allow nonsense", 2},
+      {"compile crt/crt.slangp --target glsl --out crt/scene.png/out", 3},
+      {"inspect crt/crt.slangp > /dev/full", 3}};
+  for (const auto& [arguments, status] : cases) {
+    INFO(arguments);
+    CHECK(box.run(fmt::format("halation {}", arguments)).status == status);
+  }
+  CHECK(contains(box.run("halation compile --help").out, "Examples:"));
+}
+
+TEST_CASE("check goes on past a broken preset, and says a shared warning once", "[cli]") {
+  const Sandbox box;
+  box.write_preset({{}}, "OTHER = 1");
+  box.write("a \"quoted\" \xe9.slangp", "shaders = 1\nshader0 = gone.slang");
+  box.write("q.slangp", "#reference p.slangp");
+  const CommandResult result = box.run("halation check . --json");
+  CHECK(result.status == 1);
+  const auto lines = split(result.out, '\n');
+  REQUIRE(lines.size() == 3);
+  CHECK(json::parse(lines[0])["ok"] == false);
+  CHECK(json::parse(lines[0])["diagnostics"][0]["line"] == 2);
+  CHECK(json::parse(lines[1])["diagnostics"][0]["code"] == "unknown-parameter");
+  CHECK(json::parse(lines[2]) ==
+        json{{"preset", "./q.slangp"}, {"ok", true}, {"diagnostics", json::array()}});
+  CHECK(box.run("halation check p.slangp --allow unknown-parameter").err.empty());
+  CHECK(box.run("halation check p.slangp --deny all").status == 1);
+}
+
+TEST_CASE("check --watch looks again after a save", "[cli]") {
+  const Sandbox box;
+  box.write_preset({{.header = "#include \"late.inc\""}});
+  const CommandResult result = box.run(R"(
+    timeout 60 halation check p.slangp --target spirv --watch > log 2>&1 &
+    await() { for _ in $(seq 600); do grep -q "$1" log && return; sleep 0.1; done; }
+    await Watching; echo > late.inc; await '1 of 1'; kill $!; grep passed log)");
+  CHECK(result.out ==
+        "0 of 1 preset passed, 1 failed, 0 warnings\n1 of 1 preset passed, 0 failed, 0 warnings\n");
+}
+
+TEST_CASE("inspect shows sizes, memory, parameters and the graph", "[cli]") {
+  const WithExample box;
+  const json preset = json::parse(
+      box.output_of("halation inspect crt/crt.slangp --json --input-size 100x50 --size 640x480"));
+  CHECK(preset["parameters"][3] == json{{"name", "GLOW"},
+                                        {"label", "Halation"},
+                                        {"value", 0.14},
+                                        {"initial", 0.14},
+                                        {"min", 0},
+                                        {"max", 0.6},
+                                        {"step", 0.02}});
+  CHECK(preset["passes"][0]["size"] == json{{"width", 100}, {"height", 50}});
+  CHECK(preset["passes"][0]["format"] == "R16G16B16A16_SFLOAT");
+  CHECK(preset["passes"][4]["size"]["width"] == 640);
+  // Two shared images and a feedback pair at 8 bytes a pixel, and two of history at 4.
+  CHECK(preset["memory"] ==
+        json{{"targets", 100 * 50 * (4 * 8 + 2 * 4)}, {"textures", 256 * 16 * 4}});
+  CHECK(contains(box.output_of("halation inspect crt/crt.slangp --dot"),
+                 "pass1 -> pass1 [label=\"PhosphorFeedback\", style=dashed]"));
+  CHECK(contains(box.output_of("halation inspect crt/shaders/tube.slang"), "CURVATURE"));
+  CHECK(
+      contains(box.output_of(
+                   "halation pack crt --target glsl --out p.halpack && halation inspect p.halpack"),
+               "Packed for glsl:450"));
+}
+
+TEST_CASE("save sets values and joins presets", "[cli]") {
+  const WithExample box;
+  box.write_preset({{}});
+  box.output_of(
+      "halation save crt/crt.slangp --set GLOW=0.5 --prepend p.slangp --append p.slangp --out "
+      "out/both.slangp");
+  const Preset both = must(box.open("out/both.slangp"));
+  CHECK(both.passes.size() == 7);
+  CHECK(both.parameters.at(3).value == 0.5F);
+}
+
+TEST_CASE("render scrolls, counts frames, sets values and saves passes", "[cli][gpu]") {
+  const Sandbox box;
+  box.write("in.png", Image{{3, 1}, {10, 0, 0, 9, 20, 0, 0, 9, 30, 0, 0, 9}});
+  box.write_preset(
+      {{},
+       {.main = "FragColor = vec4(texture(Source, uv).r, FrameCount / 255.0, P / 255.0, 1);",
+        .members = "uint FrameCount; float P;",
+        .header = "#pragma parameter P \"\" 0 0 255"}});
+  const char* backend = GENERATE("", "--backend gl --bake", "--backend gles");
+  const CommandResult result =
+      box.run(fmt::format("halation render p.slangp --input in.png --output out.png --size 3x1 "
+                          "--frames 4 --scroll 1 --set P=7 --passes each {}",
+                          backend));
+  INFO(result.err);
+  REQUIRE(result.status == 0);
+  CHECK(must(decode_image(box.read("out.png"))).pixels ==
+        std::vector<std::uint8_t>{30, 4, 7, 255, 10, 4, 7, 255, 20, 4, 7, 255});
+  CHECK(must(decode_image(box.read("each/pass0.png"))).pixels ==
+        std::vector<std::uint8_t>{30, 0, 0, 255, 10, 0, 0, 255, 20, 0, 0, 255});
+  CHECK(contains(result.out, "pass 1"));
+}
+
+TEST_CASE("precompile fills the cache that cache counts and clears", "[cli]") {
+  const WithExample box;
+  CHECK(
+      contains(box.output_of("halation precompile crt --target spirv,glsl"), "5 shaders compiled"));
+  CHECK(contains(box.output_of("halation precompile crt --target glsl"), "0 misses"));
+  // Five shaders and the copy shader for two targets, and one index.
+  CHECK(json::parse(box.output_of("halation cache stats --json"))["entries"] == 13);
+  box.write(box.files("xdg/halation").at(0), "damage");
+  CHECK(box.run("halation cache verify").status == 1);
+  box.output_of("halation cache verify && halation cache clear");
+  CHECK(box.files("xdg/halation").empty());
+}
+
+TEST_CASE("Killed runs, crowds and a full disk leave a cache that works", "[stress]") {
+  const WithExample box;
+  const char* trouble = GENERATE(
+      // Each run is killed at a random moment after its first write, and has a new shader to write.
+      R"(RANDOM=1; for run in $(seq 200); do
+           echo "// $run" >> crt/shaders/common.inc; before=$(ls cache 2> /dev/null | wc -l)
+           halation precompile crt --target all --cache-dir cache > /dev/null & pid=$!
+           while kill -0 $pid 2> /dev/null && files=(cache/*) && (( ${#files[@]} <= before + run % 2 )); do sleep 0.002; done
+           sleep 0.00$((RANDOM % 10)); kill -9 $pid; wait $pid
+         done 2> /dev/null; true)",
+      R"(for n in $(seq 8); do halation compile crt/crt.slangp --target glsl --out out$n --cache-dir cache --cache-size 12K & done
+         for n in $(seq 8); do wait -n || exit 1; done; for n in $(seq 8); do diff -r out1 out$n || exit 1; done)",
+      R"((ulimit -f 1; halation precompile crt --target glsl --cache-dir cache 2>&1) | grep -c cache-unwritable | grep -x 1 && ! ls cache | grep unfinished)");
+  box.output_of(trouble);
+  box.output_of("halation cache verify --cache-dir cache");
+  box.output_of(R"(set -e; for target in spirv glsl hlsl msl; do
+                     halation compile crt/crt.slangp --target $target --out cached --cache-dir cache
+                     halation compile crt/crt.slangp --target $target --out fresh --no-cache; diff -r cached fresh
+                   done)");
+}
+
+}  // namespace
+}  // namespace halation::test

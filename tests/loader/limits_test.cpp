@@ -1,0 +1,166 @@
+// Each limit from both sides, and input that would otherwise take the host down.
+#include <sys/stat.h>
+
+#include "core/os.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace halation::test {
+namespace {
+
+// `attempt` must work at the limit, and one past it be refused in the limit's name.
+template <class Attempt>
+void check_limit(std::size_t limit, Attempt attempt) {
+  must(attempt(limit));
+  const Diagnostic error = refusal(attempt(limit + 1));
+  INFO(to_string(error));
+  CHECK(error.code == "limit");
+  CHECK(contains(error.message, std::to_string(limit)));
+}
+
+// A line for each number from 0, in which {0} is the number and {1} the next.
+std::string numbered(std::size_t count, const std::string& line) {
+  std::string text;
+  for (std::size_t i = 0; i < count; ++i) text += fmt::format(fmt::runtime(line), i, i + 1) + "\n";
+  return text;
+}
+
+// Files "0" to "count - 1" each hold `line`, and file "count" holds `last`.
+void write_chain(const Sandbox& box, std::size_t count, const std::string& line,
+                 const std::string& last) {
+  for (std::size_t i = 0; i < count; ++i)
+    box.write(std::to_string(i), fmt::format(fmt::runtime(line), i + 1));
+  box.write(std::to_string(count), last);
+}
+
+// On a stack that no compiler could live on.
+Result<Compiled> load_on_small_stack(const Shader& shader) {
+  const Sandbox box;
+  Result<Compiled> result;
+  os::Thread::start(std::size_t{192} << 10,
+                    [&] { result = box.load({shader}, "", Glsl{}, {.whole_source = true}); });
+  return result;
+}
+
+TEST_CASE("Counts of passes, textures and parameters are limited", "[loader]") {
+  const Sandbox box;
+  box.write("s.slang", Shader{});
+  check_limit(256, [&](std::size_t count) {
+    box.write("p.slangp",
+              fmt::format("shaders = {}\n{}", count, numbered(count, "shader{0} = s.slang")));
+    return box.open();
+  });
+  check_limit(256, [&](std::size_t count) {
+    std::string list = numbered(count, "T{0};");
+    std::erase(list, '\n');
+    box.write_preset({{}},
+                     fmt::format("textures = {}\n{}", list, numbered(count, "T{0} = s.slang")));
+    return box.open();
+  });
+  check_limit(16384, [&](std::size_t count) {
+    return box.load({{.header = numbered(count, "#pragma parameter P{0} \"\" 0 0 1")}});
+  });
+}
+
+TEST_CASE("Depths and counts of files are limited", "[loader]") {
+  const Sandbox box;
+  box.write_preset({{.header = "#include \"0\""}});
+  check_limit(64, [&](std::size_t depth) {
+    write_chain(box, depth - 1, "#include \"{0}\"", "// The end.");
+    return box.open();
+  });
+  write_chain(box, 4096, "// {0}", "");
+  check_limit(4096, [&](std::size_t count) {
+    box.write_preset({{.header = numbered(count - 1, "#include \"{0}\"")}});
+    return box.open();
+  });
+  box.write("s.slang", Shader{});
+  check_limit(16, [&](std::size_t depth) {
+    write_chain(box, depth, "#reference {0}", "shaders = 1\nshader0 = s.slang");
+    return box.open("0");
+  });
+}
+
+TEST_CASE("Sizes of files and shaders are limited", "[loader]") {
+  const Sandbox box;
+  constexpr std::size_t kMebibyte = 1 << 20;
+  box.write("big", "//" + std::string(16 * kMebibyte - 2, 'x'));
+  box.write_preset({{.header = repeated("#include \"big\"\n", 3)}});
+  CHECK(box.open());
+  box.write_preset({{.header = repeated("#include \"big\"\n", 4)}});
+  CHECK(contains(refusal(box.open()).message, "limit of 64 MiB"));
+  box.write("big", std::string(16 * kMebibyte + 1, 'x'));
+  CHECK(contains(refusal(box.open()).message, "limit of 16 MiB"));
+}
+
+TEST_CASE("Includes, references and macros that double are refused", "[loader]") {
+  const Sandbox box;
+  write_chain(box, 40, "#include \"{0}\"\n#include \"{0}\"\n", "");
+  CHECK(refusal(box.load({{.header = "#include \"0\""}})).code == "limit");
+  write_chain(box, 15, "#reference {0}\n#reference {0}\n", "");
+  box.write_preset({{}});
+  box.write("top.slangp", "#reference p.slangp\n#reference 0");
+  CHECK(contains(refusal(box.open("top.slangp")).message, "4096 files"));
+  for (const char* last : {"#define M40 1.0 +", "#define M40"}) {
+    const Diagnostic error = refusal(load_on_small_stack(
+        {.main = "\nM0;", .header = numbered(40, "#define M{0} M{1} M{1}") + last}));
+    CHECK(contains(error.message, "macros expanded"));
+    CHECK(error.source_line.starts_with("M0;"));
+  }
+  const std::string calls =
+      "float f0() { return uv.x; }\n" + numbered(40, "float f{1}() {{ return f{0}() + f{0}(); }}");
+  CHECK(contains(
+      refusal(load_on_small_stack({.main = "FragColor = vec4(f40());", .declarations = calls}))
+          .message,
+      "every call expanded"));
+}
+
+TEST_CASE("Nesting is limited to what the compilers survive", "[loader]") {
+  const auto colored = [](const std::string& expression) {
+    return load_on_small_stack(
+        {.main = fmt::format("float x = {}; FragColor = vec4(x);", expression),
+         .declarations = "float u = uv.x;"});
+  };
+  // main's own braces are one level, and '=' is one operator.
+  check_limit(512, [&](std::size_t depth) {
+    return colored(repeated("sin(", depth - 1) + "u" + repeated(")", depth - 1));
+  });
+  CHECK(colored(repeated("u + ", 4090) + "u"));
+  CHECK(
+      contains(refusal(colored(repeated("u + ", 4100) + "u")).message, "limit of 4096 operators"));
+  check_limit(256, [](std::size_t depth) {
+    return load_on_small_stack(
+        {.main = fmt::format("FragColor = vec4(f{}());", depth - 2),
+         .declarations = "float f0() { return uv.x; }\n" +
+                         numbered(depth - 2, "float f{1}() {{ return f{0}(); }}")});
+  });
+  CHECK(load_on_small_stack({.main = repeated("if (uv.x > 0.5) FragColor.x += 1.0;\n", 1000)}));
+  CHECK(contains(refusal(load_on_small_stack(
+                             {.main = repeated("if (uv.x > 0.5) FragColor.x += 1.0;\n", 4096)}))
+                     .message,
+                 "8192 blocks"));
+
+  for (const std::string& huge :
+       {repeated("(", 100000) + "u" + repeated(")", 100000), repeated("u + ", 300000) + "u",
+        repeated("- ", 100000) + "u", "(" + repeated("u, ", 100000) + "u)",
+        "uv" + repeated(".xy", 100000) + ".x"}) {
+    CHECK(refusal(colored(huge)).code == "limit");
+  }
+  CHECK(
+      refusal(load_on_small_stack({.header = "#if " + repeated("(", 100000) + "\n#endif"})).code ==
+      "limit");
+  CHECK(refusal(load_on_small_stack({.main = repeated("F(", 20000) + repeated(")", 20000),
+                                     .header = "#define F(x) x"}))
+            .code == "limit");
+}
+
+TEST_CASE("A pipe, a device or a folder is no file", "[loader]") {
+  const Sandbox box;
+  REQUIRE(::mkfifo(box.path("pipe.slangp").c_str(), 0600) == 0);
+  CHECK(refusal(box.open("pipe.slangp")).code == "not-a-file");
+  CHECK(refusal(box.load({{.header = "#include \"/dev/zero\""}})).code == "not-a-file");
+  CHECK(refusal(box.load({{}}, "textures = T\nT = pipe.slangp")).code == "not-a-file");
+  CHECK(refusal(box.load({{}}, "textures = T\nT = .")).code == "not-a-file");
+}
+
+}  // namespace
+}  // namespace halation::test

@@ -1,0 +1,134 @@
+#include "tests/support/judges.hpp"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <cstdlib>
+#include <list>
+
+#include "core/text.hpp"
+#include "runtime/gl/program.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace halation::test {
+namespace {
+
+constexpr int kTimeoutStatus = 124;
+constexpr auto kHlslRules = static_cast<EShMessages>(EShMsgReadHlsl | EShMsgSpvRules | EShMsgVulkanRules);
+
+const std::string& code_of(const AnyProgram& program, Stage stage) { return (stage == Stage::Vertex ? program.vertex : program.fragment).code; }
+
+std::string first_error(std::string_view log) {
+  for (const std::string_view line : split(log, '\n')) {
+    if (contains(fold_case(line), "error") || contains(line, ": E")) return std::string(line.substr(0, 300));
+  }
+  return "failed: " + std::string(log.substr(0, 300));
+}
+
+// Stages that are parsed and linked together.
+class GlslangProgram {
+ public:
+  explicit GlslangProgram(bool is_hlsl) : rules_(is_hlsl ? kHlslRules : EShMsgDefault) {
+    static const bool is_started = glslang::InitializeProcess();
+    if (!is_started) throw std::runtime_error("glslang does not start");
+  }
+
+  std::string add(const std::string& code, Stage stage) {
+    glslang::TShader& shader = shaders_.emplace_back(stage == Stage::Vertex ? EShLangVertex : EShLangFragment);
+    shader.setStrings(&texts_.emplace_back(code.c_str()), 1);
+    if (rules_ == kHlslRules) {
+      shader.setEntryPoint("main");
+      shader.setAutoMapLocations(true);
+      shader.setEnvInput(glslang::EShSourceHlsl, shader.getStage(), glslang::EShClientVulkan, 100);
+      shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+      shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+    }
+    if (!shader.parse(GetDefaultResources(), 100, false, rules_)) return first_error(shader.getInfoLog());
+    program_.addShader(&shader);
+    return {};
+  }
+
+  std::string link() { return program_.link(rules_) ? "" : first_error(program_.getInfoLog()); }
+
+  std::string spirv() {
+    std::vector<unsigned> words;
+    program_.mapIO();
+    glslang::SpvOptions options;
+    options.disableOptimizer = false;  // HLSL's functions take textures in ways that need inlining.
+    glslang::GlslangToSpv(*program_.getIntermediate(shaders_.front().getStage()), words, &options);
+    return {reinterpret_cast<const char*>(words.data()), words.size() * 4};
+  }
+
+ private:
+  EShMessages rules_;
+  std::list<const char*> texts_;
+  std::list<glslang::TShader> shaders_;
+  glslang::TProgram program_;
+};
+
+std::string run_vkd3d(const Sandbox& box, const std::string& code, Stage stage, std::string_view output, int seconds) {
+  box.write("in.hlsl", code);
+  const CommandResult result = box.run(fmt::format("timeout {} \"$HALATION_VKD3D\" -x hlsl -b {} -p {}_5_0 -e main -o out in.hlsl", seconds, output,
+                                                   stage == Stage::Vertex ? "vs" : "ps"));
+  return result.status == 0 ? "" : result.status == kTimeoutStatus ? std::string(kTimedOut) : first_error(result.err);
+}
+
+// SPIRV-Cross's array wrapper is overloaded on address spaces, which C++ cannot tell apart.
+std::string without_array_wrapper(std::string code) {
+  const std::size_t start = code.find("template<typename T, size_t Num>\nstruct spvUnsafeArray");
+  if (start != std::string::npos) code.erase(start, code.find("\n};\n", start) + 4 - start);
+  return code;
+}
+
+}  // namespace
+
+std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
+  const gl::Api api = must(gl::Api::load(device));
+  const auto built = gl::Program::build(api, program, nullptr);
+  api.UseProgram(0);
+  return built ? "" : built.error().message;
+}
+
+std::string glslang_verdict(const AnyProgram& program, Language language) {
+  GlslangProgram judged(language == Language::Hlsl);
+  for (const Stage stage : kStages) {
+    if (std::string complaint = judged.add(code_of(program, stage), stage); !complaint.empty()) return complaint;
+  }
+  return language == Language::Hlsl ? "" : judged.link();
+}
+
+bool has_vkd3d() { return std::getenv("HALATION_VKD3D") != nullptr; }
+
+std::string vkd3d_verdict(const AnyProgram& program, int seconds) {
+  const Sandbox box;
+  const std::string complaint = run_vkd3d(box, program.vertex.code, Stage::Vertex, "dxbc-tpf", seconds);
+  return !complaint.empty() ? complaint : run_vkd3d(box, program.fragment.code, Stage::Fragment, "dxbc-tpf", seconds);
+}
+
+std::string clang_verdict(const AnyProgram& program) {
+  constexpr std::string_view kClang = "clang++ -std=c++17 -w -Wno-c++11-narrowing -fbracket-depth=256";
+  static const Sandbox headers;
+  static const int precompiled = headers.run(fmt::format("mkdir simd; touch metal_stdlib simd/simd.h; {} -x c++-header '{}' -o metal.pch", kClang,
+                                                         source_path("tests/support/metal_stdlib"))).status;
+  if (precompiled != 0) throw std::runtime_error("clang cannot read our Metal header: " + headers.read(".err"));
+  const Sandbox box;
+  box.write("both.cpp", fmt::format("namespace vertex_stage {{\n{}}}\nnamespace fragment_stage {{\n{}}}\n", without_array_wrapper(program.vertex.code),
+                                    without_array_wrapper(program.fragment.code)));
+  const CommandResult result = box.run(fmt::format("{0} -fsyntax-only -I'{1}' -include-pch '{1}/metal.pch' both.cpp", kClang, headers.path()));
+  return result.status == 0 ? "" : first_error(result.err);
+}
+
+Result<std::string> compile_hlsl(const std::string& code, Stage stage) {
+  if (has_vkd3d()) {
+    const Sandbox box;
+    const std::string complaint = run_vkd3d(box, code, stage, "spirv-binary", 20);
+    return complaint.empty() ? Result(box.read("out")) : error("judge", "{}", complaint);
+  }
+  GlslangProgram program(true);
+  std::string complaint = program.add(code, stage);
+  if (complaint.empty()) complaint = program.link();
+  return complaint.empty() ? Result(program.spirv()) : error("judge", "{}", complaint);
+}
+
+}  // namespace halation::test

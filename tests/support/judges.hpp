@@ -1,0 +1,29 @@
+// Real compilers' verdicts on a program. Each returns the complaint, or nothing.
+#pragma once
+
+#include "halation/chain.hpp"
+#include "presets/shader_file.hpp"
+#include "targets/target.hpp"
+
+namespace halation::test {
+
+inline constexpr std::string_view kTimedOut = "timed out";
+
+/// Compiles and links GLSL or ES on the current context, which must be Mesa's of that family.
+std::string mesa_verdict(const GlDevice& device, const AnyProgram& program);
+
+/// Compiles and links GLSL or ES under OpenGL's rules, or compiles HLSL.
+std::string glslang_verdict(const AnyProgram& program, Language language);
+
+/// Whether HALATION_VKD3D names a vkd3d-compiler.
+bool has_vkd3d();
+/// Compiles HLSL for shader model 5.0.
+std::string vkd3d_verdict(const AnyProgram& program, int seconds);
+
+/// Checks MSL's syntax and types as C++, against metal_stdlib in this folder.
+std::string clang_verdict(const AnyProgram& program);
+
+/// HLSL to SPIR-V, by vkd3d-compiler if there is one and by glslang if not.
+Result<std::string> compile_hlsl(const std::string& code, Stage stage);
+
+}  // namespace halation::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "halation.h"
+#include "runtime/gl/api.hpp"
+
+namespace halation::test {
+
+/// Draws from halation.h's plan alone, as a host with a GPU layer of its own would. It knows no
+/// rule of presets, and of the GL backend it borrows only the table of functions and formats.
+class PlanHost {
+ public:
+  PlanHost(const GlDevice& device, const std::string& preset);
+  PlanHost(const PlanHost&) = delete;
+  PlanHost& operator=(const PlanHost&) = delete;
+  ~PlanHost();
+
+  void draw(const Frame& frame, const GlTargets& targets);
+
+ private:
+  struct Texture {
+    gl::Object name;
+    halation_planned_image description{};
+  };
+
+  void update(Texture& texture, const halation_planned_image& wanted) const;
+  void draw_quad(const halation_plan& plan, const halation_step& step, const std::vector<GLuint>& names);
+
+  gl::Api gl_;
+  halation_chain* chain_ = nullptr;
+  std::vector<GLuint> programs_;
+  std::map<std::size_t, Texture> textures_;
+  gl::Object vertex_array_{gl_.GenVertexArrays, gl_.DeleteVertexArrays};
+  gl::Object vertices_{gl_.GenBuffers, gl_.DeleteBuffers};
+  gl::Object uniforms_{gl_.GenBuffers, gl_.DeleteBuffers};
+  gl::Object framebuffer_{gl_.GenFramebuffers, gl_.DeleteFramebuffers};
+};
+
+/// Fails the test with an error's text, and frees it.
+void must_succeed(halation_error* error);
+
+}  // namespace halation::test

@@ -1,0 +1,57 @@
+// A headless GPU with its debug layer on, and the hosts that draw on it.
+#pragma once
+
+#include "cli/headless/gpu.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace halation::test {
+
+using Color = std::array<int, 4>;
+
+/// Who turns a preset into draws.
+enum class Host {
+  Vulkan,
+  Gl,
+  Gles,
+  Plan,  ///< A host of the tests' own, on GL, that knows only the C ABI's plan.
+  Hlsl,  ///< Vulkan, with the HLSL target's code compiled back to SPIR-V.
+};
+
+/// A different colour for each of `size`'s pixels: red is 10 + 20x, green 10 + 20y, and blue `blue`.
+Image gradient(Size size, int blue = 0);
+Color pixel(const Image& image, std::uint32_t x, std::uint32_t y);
+/// Within one step of 255 in each channel.
+bool is_near(Color a, Color b);
+
+class PlanHost;
+
+class TestStage : public Sandbox {
+ public:
+  explicit TestStage(Host host, bool bgra = false);
+  /// Fails the test if the debug layer has said anything.
+  ~TestStage();
+
+  Chain make_chain(const std::vector<Shader>& passes, std::string_view keys = {}, const CompileOptions& options = {});
+  /// Makes the chain that `draw` uses.
+  void use(const std::vector<Shader>& passes, std::string_view keys = {});
+
+  /// Submits one frame without waiting. The frame's sizes and count are filled in.
+  void draw(const Image& input, Frame frame = {});
+  Image picture() { return must(gpu->read_output()); }
+  /// The picture after one frame of a new chain.
+  Image render(const std::vector<Shader>& passes, std::string_view keys, const Image& input, const Frame& frame = {});
+
+  void set_output(Size size, std::uint8_t fill = 0);
+
+  std::unique_ptr<headless::Gpu> gpu;
+  std::optional<Chain> chain;
+
+ private:
+  Host host_;
+std::vector<std::string> complaints_;
+  std::unique_ptr<PlanHost> plan_host_;
+  Size output_{};
+  std::uint64_t frames_ = 0;
+};
+
+}  // namespace halation::test

@@ -1,0 +1,146 @@
+#!/usr/bin/env python3
+"""Compares Halation's pictures of a seeded sample of the corpus with RetroArch's, or baked with
+unbaked. Needs SLANG_SHADERS, and ImageMagick's `compare`."""
+
+import argparse
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import corpus
+
+ENOUGH_DECIBELS = 50
+REQUIRED_SHARE = 0.98
+RETROARCH_DRIVERS = {"vulkan": "vulkan", "gl": "glcore"}
+
+
+@dataclass
+class Outcome:
+    preset: str
+    backend: str
+    decibels: float | None  # None if there is nothing to compare with.
+    note: str = ""
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    against = parser.add_mutually_exclusive_group(required=True)
+    against.add_argument(
+        "--judge", help="a command that takes PRESET IN.png OUT.png WxH FRAMES vulkan|glcore"
+    )
+    against.add_argument("--baked", action="store_true", help="compare baked with unbaked")
+    parser.add_argument("--input", required=True, help="the picture to shade")
+    parser.add_argument(
+        "--pictures", type=Path, required=True, help="keeps the judge's pictures between runs"
+    )
+    parser.add_argument("--halation", default=str(corpus.REPOSITORY / "build/bin/halation"))
+    parser.add_argument("--backends", default="vulkan,gl")
+    parser.add_argument("--vulkan-driver", help="an ICD file, for both sides")
+    parser.add_argument("--count", type=int, default=220)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--size", default="512x448")
+    parser.add_argument("--frames", default="5")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--timeout", type=int, default=400, help="seconds for one picture")
+    parser.add_argument("presets", nargs="*", help="instead of the sample")
+    return parser.parse_args()
+
+
+def psnr(first: Path, second: Path) -> float:
+    command = ["compare", "-metric", "PSNR", str(first), str(second), "null:"]
+    decibels = float(subprocess.run(command, capture_output=True, text=True).stderr.split()[0])
+    # ImageMagick 7 says 0 for equal pictures.
+    return decibels or float("inf")
+
+
+class Comparison:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.environment = dict(
+            os.environ, ORACLE_SCROLL="1", ORACLE_TIMEOUT=str(options.timeout)
+        )
+        if options.vulkan_driver:
+            self.environment["ORACLE_VULKAN_ICD"] = options.vulkan_driver
+            self.environment["VK_ICD_FILENAMES"] = options.vulkan_driver
+
+    def picture(self, folder: str, preset: str) -> Path:
+        options = self.options
+        name = preset.replace("/", "__") + ".png"
+        path: Path = options.pictures / f"{options.size}-{options.frames}" / folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def run(self, command: list[str]) -> str | None:
+        """Why the command failed, if it did."""
+        try:
+            done = subprocess.run(
+                command,
+                env=self.environment,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=self.options.timeout + 30,
+            )
+        except subprocess.TimeoutExpired:
+            return "timed out"
+        return (done.stderr.strip() or f"status {done.returncode}") if done.returncode else None
+
+    def render(self, preset: str, backend: str, out: Path, *extra: str) -> str | None:
+        options = self.options
+        command = [options.halation, "render", str(corpus.root() / preset), *extra]
+        command += ["--input", options.input, "--output", str(out), "--size", options.size]
+        command += ["--frames", options.frames, "--scroll", "1", "--backend", backend]
+        return self.run(command)
+
+    def ask_judge(self, preset: str, driver: str, out: Path) -> str | None:
+        options = self.options
+        refusal = out.with_suffix(".refused")
+        if not out.exists() and not refusal.exists():
+            command = [options.judge, str(corpus.root() / preset), options.input, str(out)]
+            if failure := self.run([*command, options.size, options.frames, driver]):
+                refusal.write_text(failure)
+        return refusal.read_text() if refusal.exists() else None
+
+    def compare(self, preset: str, backend: str) -> Outcome:
+        ours = self.picture(f"halation-{backend}", preset)
+        if self.options.baked:
+            expected, ours = ours, self.picture(f"halation-{backend}-baked", preset)
+            refusal = self.render(preset, backend, expected)
+        else:
+            expected = self.picture(RETROARCH_DRIVERS[backend], preset)
+            refusal = self.ask_judge(preset, RETROARCH_DRIVERS[backend], expected)
+        if refusal:
+            return Outcome(preset, backend, None, refusal.strip().splitlines()[-1])
+        if failure := self.render(preset, backend, ours, *["--bake"] * self.options.baked):
+            return Outcome(preset, backend, 0, failure.splitlines()[-1])
+        return Outcome(preset, backend, psnr(expected, ours))
+
+
+def main() -> int:
+    options = parse_arguments()
+    comparison = Comparison(options)
+    backends = options.backends.split(",")
+    presets = options.presets or corpus.sample(options.count, options.seed)
+    work = [(preset, backend) for preset in presets for backend in backends]
+    outcomes = []
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for outcome in pool.map(lambda each: comparison.compare(*each), work):
+            figure = "apart" if outcome.decibels is None else f"{outcome.decibels:.1f}"
+            print(figure, outcome.backend, outcome.preset, outcome.note, sep="\t", flush=True)
+            outcomes.append(outcome)
+
+    passed = True
+    for backend in backends:
+        figures = [o.decibels for o in outcomes if o.backend == backend and o.decibels is not None]
+        close = sum(figure >= ENOUGH_DECIBELS for figure in figures)
+        apart = len(presets) - len(figures)
+        print(f"{backend}: {close} of {len(figures)} reach {ENOUGH_DECIBELS} dB; {apart} apart")
+        passed = passed and bool(figures) and close >= REQUIRED_SHARE * len(figures)
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
