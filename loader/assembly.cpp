@@ -1,5 +1,7 @@
 #include "loader/assembly.hpp"
 
+#include <algorithm>
+
 #include "core/errors.hpp"
 #include "core/image_codec.hpp"
 #include "core/limits.hpp"
@@ -13,6 +15,12 @@ namespace {
 Diagnostic blame_texture(const Texture& texture, Diagnostic cause) {
   cause.message = fmt::format("the texture '{}' does not load: {}", texture.name, cause.message);
   return in_file(texture.path, std::move(cause));
+}
+
+bool has_mipmaps(const Preset& preset, std::uint32_t reader, TextureSource source) {
+  if (source.kind == TextureSource::Kind::Texture) return preset.textures[source.index].mipmap;
+  const std::size_t next = source.kind == TextureSource::Kind::Source ? reader : source.index + 1;
+  return source.kind != TextureSource::Kind::History && next > 0 && next < preset.passes.size() && preset.passes[next].settings.mipmap_input;
 }
 
 Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::string& shader,
@@ -30,7 +38,15 @@ Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::s
   auto inputs = meanings.resolve(index, stored->interface, stored->program.bindings(), found);
   for (Diagnostic& each : found) warnings.push_back(place(std::move(each)));
   if (!inputs) return place(inputs.error());
-  return CompiledPass<AnyTarget>{{stored, &stored->program}, *std::move(inputs)};
+  CompiledPass<AnyTarget> pass{{stored, &stored->program}, *std::move(inputs)};
+  for (std::size_t i = 0; stored->with_mipmaps && i < pass.inputs.textures.size(); ++i) {
+    const std::string& name = stored->program.fragment.bindings.textures[i].name;
+    if (!has_mipmaps(preset, index, pass.inputs.textures[i]) || std::ranges::count(stored->with_mipmaps->samplers, name) == 0) continue;
+    AnyProgram variant = stored->program;
+    variant.fragment.code = stored->with_mipmaps->fragment_code;
+    pass.program = std::make_shared<const AnyProgram>(std::move(variant));
+  }
+  return pass;
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ ProgramResult emit_program(const LinkedShader& shader, const ShaderSource& sourc
   auto program = cross_compile(shader, target);
   if (!program) return locate(source, program.error());
   return std::make_shared<const StoredProgram>(
-      StoredProgram{shader.interface, *std::move(program)});
+      StoredProgram{*std::move(program), shader.interface});
 }
 
 void finish(FrontEnd& front_end, ShaderJob& job, const Result<PreparedShader>& prepared) {

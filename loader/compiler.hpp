@@ -8,13 +8,12 @@
 namespace halation {
 
 /// A shader compiled for one target: what the cache and packs hold.
-struct StoredProgram {
-  ShaderInterface interface;
-  AnyProgram program;
+struct StoredProgram : TargetProgram {
+ShaderInterface interface;
 };
 
 void fields(auto& archive, MaybeConst<StoredProgram> auto& stored) {
-  archive(stored.interface, stored.program);
+  archive(stored.interface, stored.program, stored.with_mipmaps);
 }
 
 using ProgramResult = Result<std::shared_ptr<const StoredProgram>>;

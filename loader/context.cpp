@@ -126,8 +126,6 @@ Result<Preset> Context::open(const std::string& path, const OpenOptions& options
   });
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): later releases may need the
-// context.
 Result<Preset> Context::open_pack(std::string bytes, const OpenOptions& options) const {
   return catching("internal-error", [&]() -> Result<Preset> {
     auto origin = std::make_shared<PresetOrigin>();

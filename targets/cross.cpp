@@ -1,6 +1,7 @@
 #include "targets/cross.hpp"
 
 #include "core/errors.hpp"
+#include "targets/rewrites/rewrites.hpp"
 
 namespace halation {
 namespace {
@@ -24,10 +25,26 @@ CompiledAst<AnyTarget> emit_any(const LinkedStage& stage, AnyTarget target) {
   return emit_as_any(stage, Msl{target.version});
 }
 
-Result<AnyProgram> try_target(const LinkedShader& shader, AnyTarget target) {
-  return catching("target-error", [&]() -> Result<AnyProgram> {
-    return AnyProgram{emit_any(shader.vertex, target), emit_any(shader.fragment, target)};
-  });
+TargetProgram emit_program(const LinkedShader& shader, AnyTarget target) {
+  TargetProgram emitted{{emit_any(shader.vertex, target), emit_any(shader.fragment, target)}};
+  if (target.language != Language::Hlsl) return emitted;
+  LinkedStage flat = shader.fragment;
+  std::vector<std::string> samplers;
+  for (const spirv::Id variable : rewrites::sample_level_zero_in_loops(flat.module)) {
+    for (const TextureBinding& texture : flat.bindings.textures) {
+      if (flat.module.global(variable) == nullptr || flat.module.name(variable) == texture.name) samplers.push_back(texture.name);
+    }
+  }
+  if (!samplers.empty()) emitted.with_mipmaps = {samplers, std::exchange(emitted.program.fragment.code, emit_any(flat, target).code)};
+  return emitted;
+}
+
+Result<TargetProgram> try_target(const LinkedShader& shader, AnyTarget target) {
+  try {
+    return catching("target-error", [&] { return Result(emit_program(shader, target)); });
+  } catch (const MissingFeature& feature) {
+    return about("*" + feature.word, error("target-error", "this version lacks {}", feature.name));
+  }
 }
 
 }  // namespace
@@ -36,7 +53,7 @@ CompiledAst<Spirv> emit(LinkedStage stage, Spirv /*target*/) {
   return {stage.module.write(), "main", std::move(stage.bindings)};
 }
 
-Result<AnyProgram> cross_compile(const LinkedShader& shader, AnyTarget target) {
+Result<TargetProgram> cross_compile(const LinkedShader& shader, AnyTarget target) {
   auto program = try_target(shader, target);
   if (program || is_system_fault(program.error())) return program;
   Diagnostic failure = program.error();

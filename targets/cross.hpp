@@ -8,9 +8,15 @@ namespace halation {
 
 /// What the target's version cannot express is an error that names the lowest version that can.
 /// Errors are `about` a name. Only for use on Workers.
-Result<AnyProgram> cross_compile(const LinkedShader& shader, AnyTarget target);
+Result<TargetProgram> cross_compile(const LinkedShader& shader, AnyTarget target);
 
-// One stage for one language. These throw what SPIRV-Cross throws.
+/// What `emit` throws for a feature that the target's version lacks.
+struct MissingFeature {
+  std::string name;
+  std::string word;  ///< Part of the word that the author will have written.
+};
+
+// One stage for one language. These throw that, and what SPIRV-Cross throws.
 CompiledAst<Spirv> emit(LinkedStage stage, Spirv target);
 CompiledAst<Glsl> emit(LinkedStage stage, Glsl target);
 CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target);

@@ -10,6 +10,18 @@ namespace halation {
 
 using AnyProgram = CompiledProgram<AnyTarget>;
 
+/// The fragment code to use instead if any of `samplers` has mipmaps. Its bindings are the same.
+struct MipmapVariant {
+  std::vector<std::string> samplers;
+  std::string fragment_code;
+};
+
+/// A shader for one target, whatever the preset.
+struct TargetProgram {
+  AnyProgram program;
+  std::optional<MipmapVariant> with_mipmaps{};
+};
+
 /// In rising order.
 std::span<const int> versions_of(Language language);
 
@@ -48,6 +60,8 @@ void fields(auto& archive, MaybeConst<CompiledAst<AnyTarget>> auto& stage) {
   archive(stage.code, stage.entry_point, map.uniforms, map.push_constants, map.textures,
           map.inputs);
 }
+
+void fields(auto& archive, MaybeConst<MipmapVariant> auto& variant) { archive(variant.samplers, variant.fragment_code); }
 
 void fields(auto& archive, MaybeConst<AnyProgram> auto& program) {
   archive(program.vertex, program.fragment);

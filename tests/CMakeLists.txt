@@ -5,7 +5,8 @@ get_target_property(spirv_headers SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE
 # The tests spend their time in the library, so compiling them quickly matters more.
 add_compile_options(-O0)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
+set(HALATION_TEST_FILES "*/*_test.cpp" CACHE STRING "Which tests to build")
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp ${HALATION_TEST_FILES})
 add_executable(halation_tests ${sources} corpus/corpus.cpp)
 target_link_libraries(
   halation_tests PRIVATE halation_headless Catch2::Catch2 nlohmann_json::nlohmann_json PNG::PNG JPEG::JPEG ${HALATION_GLSLANG} $<TARGET_NAME_IF_EXISTS:glslang::HLSL>)
@@ -18,7 +19,7 @@ target_compile_definitions(
           HALATION_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
           HALATION_BUILD_DIR="${PROJECT_BINARY_DIR}"
           HALATION_SPIRV_HEADER="${spirv_headers}/spirv/unified1/spirv.hpp11")
-add_dependencies(halation_tests halation_command halation_librashader)
+add_dependencies(halation_tests halation_librashader)
 
 # halation_suite(NAME TAGS [VARIABLE=VALUE...])
 function(halation_suite name tags)
@@ -37,7 +38,16 @@ endforeach()
 # The oldest contexts that a chain takes.
 halation_suite(pixels-oldest-gl [pixels],[gl32] MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLES_VERSION_OVERRIDE=3.0 HALATION_GL_ONLY=1)
 
-foreach(suite corpus-check corpus-spirv corpus-saving)
+foreach(suite corpus-check corpus-spirv corpus-saving corpus-glsl corpus-hlsl corpus-msl corpus-hlsl-pictures)
   add_test(NAME ${suite} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus/run $<TARGET_FILE:halation_tests> "[${suite}]")
   set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 7200 LABELS corpus)
 endforeach()
+
+if(NOT HALATION_SANITIZE)
+  foreach(check installed fetched archives exports packs-only)
+    add_test(NAME package-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${check} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(package-${check} PROPERTIES ENVIRONMENT "DEPENDENCY_PREFIX=${CMAKE_PREFIX_PATH}" TIMEOUT 1200)
+  endforeach()
+  add_test(NAME frontend COMMAND xvfb-run -a -s "-screen 0 1024x768x24" ${CMAKE_CURRENT_SOURCE_DIR}/package/frontend
+                                 $<TARGET_FILE:halation-frontend> ${PROJECT_SOURCE_DIR})
+endif()

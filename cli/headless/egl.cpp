@@ -18,28 +18,39 @@ class EglGpu final : public Gpu {
   ~EglGpu() override {
     if (context_ == EGL_NO_CONTEXT) return;
     objects_.reset();
-    find<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    find<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display_, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                                                  EGL_NO_CONTEXT);
     find<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext")(display_, context_);
   }
 
   Result<> open(const GpuOptions& options) {
-complaints_ = options.complaints;
-    get_proc_ = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(os::find_function("libEGL.so.1", "eglGetProcAddress"));
-    if (get_proc_ == nullptr) return error("gpu-error", "libEGL.so.1 is missing; install libegl1 and libgl1-mesa-dri");
+    complaints_ = options.complaints;
+    get_proc_ = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(
+        os::find_function("libEGL.so.1", "eglGetProcAddress"));
+    if (get_proc_ == nullptr)
+      return error("gpu-error", "libEGL.so.1 is missing; install libegl1 and libgl1-mesa-dri");
     for (EGLDisplay display : displays()) {
       if (try_display(display, complaints_ != nullptr)) break;
     }
-    if (context_ == EGL_NO_CONTEXT) return error("gpu-error", "EGL gives no context without a surface; install libegl-mesa0 and libgl1-mesa-dri");
-    handles_.gl.get_proc_address = [get = get_proc_](const char* name) { return reinterpret_cast<void*>(get(name)); };
+    if (context_ == EGL_NO_CONTEXT)
+      return error(
+          "gpu-error",
+          "EGL gives no context without a surface; install libegl-mesa0 and libgl1-mesa-dri");
+    handles_.gl.get_proc_address = [get = get_proc_](const char* name) {
+      return reinterpret_cast<void*>(get(name));
+    };
     ASSIGN_OR_RETURN(gl_, gl::Api::load(handles_.gl));
     target_ = gl_.highest_target();
-    name_ = fmt::format("{} ({})", name_of(kApis, api_), reinterpret_cast<const char*>(gl_.GetString(GL_RENDERER)));
+    name_ = fmt::format("{} ({})", name_of(kApis, api_),
+                        reinterpret_cast<const char*>(gl_.GetString(GL_RENDERER)));
     if (complaints_ != nullptr) {
       gl_.Enable(GL_DEBUG_OUTPUT);
       gl_.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
       find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback")(complain, this);
     }
-    objects_ = {{gl_.GenTextures, gl_.DeleteTextures}, {gl_.GenTextures, gl_.DeleteTextures}, {gl_.GenFramebuffers, gl_.DeleteFramebuffers}};
+    objects_ = {{gl_.GenTextures, gl_.DeleteTextures},
+                {gl_.GenTextures, gl_.DeleteTextures},
+                {gl_.GenFramebuffers, gl_.DeleteFramebuffers}};
     return {};
   }
 
@@ -47,9 +58,12 @@ complaints_ = options.complaints;
 
   Result<> set_output(Size size, std::uint8_t fill) override {
     output_size_ = size;
-    RETURN_IF_FAILED(upload(objects_->output, {size, std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4, fill)}));
+    RETURN_IF_FAILED(
+        upload(objects_->output,
+               {size, std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4, fill)}));
     gl_.BindFramebuffer(GL_FRAMEBUFFER, objects_->framebuffer);
-    gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, objects_->output, 0);
+    gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, objects_->output,
+                             0);
     return {};
   }
 
@@ -60,11 +74,14 @@ complaints_ = options.complaints;
   void wait() override { find<PFNGLFINISHPROC>("glFinish")(); }
 
   Result<Image> read_output() override {
-    Image image{output_size_, std::vector<std::uint8_t>(std::size_t{output_size_.width} * output_size_.height * 4)};
+    Image image{output_size_, std::vector<std::uint8_t>(std::size_t{output_size_.width} *
+                                                        output_size_.height * 4)};
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, objects_->framebuffer);
-    find<PFNGLREADPIXELSPROC>("glReadPixels")(0, 0, static_cast<GLsizei>(output_size_.width), static_cast<GLsizei>(output_size_.height),
-                                              GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
-    if (const GLenum code = find<PFNGLGETERRORPROC>("glGetError")(); code != GL_NO_ERROR) return error("gpu-error", "OpenGL reports error {:#x}", code);
+    find<PFNGLREADPIXELSPROC>("glReadPixels")(0, 0, static_cast<GLsizei>(output_size_.width),
+                                              static_cast<GLsizei>(output_size_.height), GL_RGBA,
+                                              GL_UNSIGNED_BYTE, image.pixels.data());
+    if (const GLenum code = find<PFNGLGETERRORPROC>("glGetError")(); code != GL_NO_ERROR)
+      return error("gpu-error", "OpenGL reports error {:#x}", code);
     return image;
   }
 
@@ -89,35 +106,52 @@ complaints_ = options.complaints;
     std::array<EGLDeviceEXT, 8> devices{};
     EGLint count = 0;
     if (list_devices != nullptr) list_devices(devices.size(), devices.data(), &count);
-    for (EGLDeviceEXT device : std::span(devices).first(static_cast<std::size_t>(count))) found.push_back(get_display(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+    for (EGLDeviceEXT device : std::span(devices).first(static_cast<std::size_t>(count)))
+      found.push_back(get_display(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
     return found;
   }
 
   bool try_display(EGLDisplay display, bool debug) {
     const bool is_es = api_ == Api::Gles;
-    if (display == EGL_NO_DISPLAY || find<PFNEGLINITIALIZEPROC>("eglInitialize")(display, nullptr, nullptr) == EGL_FALSE ||
-        find<PFNEGLBINDAPIPROC>("eglBindAPI")(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API) == EGL_FALSE) {
+    if (display == EGL_NO_DISPLAY ||
+        find<PFNEGLINITIALIZEPROC>("eglInitialize")(display, nullptr, nullptr) == EGL_FALSE ||
+        find<PFNEGLBINDAPIPROC>("eglBindAPI")(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API) ==
+            EGL_FALSE) {
       return false;
     }
-    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, is_es ? 0 : 2, EGL_CONTEXT_OPENGL_DEBUG, debug ? 1 : 0, EGL_NONE};
+    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                 3,
+                                 EGL_CONTEXT_MINOR_VERSION,
+                                 is_es ? 0 : 2,
+                                 EGL_CONTEXT_OPENGL_DEBUG,
+                                 debug ? 1 : 0,
+                                 EGL_NONE};
     display_ = display;
-    context_ = find<PFNEGLCREATECONTEXTPROC>("eglCreateContext")(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
-    return context_ != EGL_NO_CONTEXT && find<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
+    context_ = find<PFNEGLCREATECONTEXTPROC>("eglCreateContext")(display, EGL_NO_CONFIG_KHR,
+                                                                 EGL_NO_CONTEXT, attributes);
+    return context_ != EGL_NO_CONTEXT &&
+           find<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                                                         context_) == EGL_TRUE;
   }
 
   Result<> upload(GLuint texture, const Image& image) const {
-    if (std::max(image.size.width, image.size.height) > static_cast<std::uint32_t>(gl_.integer(GL_MAX_TEXTURE_SIZE))) {
-      return error("limit", "{}x{} passes the device's limit of {} a side", image.size.width, image.size.height, gl_.integer(GL_MAX_TEXTURE_SIZE));
+    if (std::max(image.size.width, image.size.height) >
+        static_cast<std::uint32_t>(gl_.integer(GL_MAX_TEXTURE_SIZE))) {
+      return error("limit", "{}x{} passes the device's limit of {} a side", image.size.width,
+                   image.size.height, gl_.integer(GL_MAX_TEXTURE_SIZE));
     }
     gl_.BindTexture(GL_TEXTURE_2D, texture);
     gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
-    gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, static_cast<GLsizei>(image.size.width), static_cast<GLsizei>(image.size.height), 0, GL_RGBA,
-                   GL_UNSIGNED_BYTE, image.pixels.data());
+    gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, static_cast<GLsizei>(image.size.width),
+                   static_cast<GLsizei>(image.size.height), 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                   image.pixels.data());
     return {};
   }
 
-  static void APIENTRY complain(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/, GLenum severity, GLsizei /*length*/, const GLchar* message, const void* self) {
-    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION) static_cast<EglGpu*>(const_cast<void*>(self))->complaints_->emplace_back(message);
+  static void APIENTRY complain(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/, GLenum severity,
+                                GLsizei /*length*/, const GLchar* message, const void* self) {
+    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION)
+      static_cast<EglGpu*>(const_cast<void*>(self))->complaints_->emplace_back(message);
   }
 
   PFNEGLGETPROCADDRESSPROC get_proc_ = nullptr;

@@ -10,13 +10,14 @@ namespace halation::headless {
 
 enum class Api { Vulkan, Gl, Gles };
 
-inline constexpr Named<Api> kApis[] = {{Api::Vulkan, "vulkan"}, {Api::Gl, "gl"}, {Api::Gles, "gles"}};
+inline constexpr Named<Api> kApis[] = {
+    {Api::Vulkan, "vulkan"}, {Api::Gl, "gl"}, {Api::Gles, "gles"}};
 
 struct GpuOptions {
   /// Turns on Vulkan's validation layer with synchronisation checks, or GL's debug output, and
   /// collects what it says, up to the end of the device.
   std::vector<std::string>* complaints = nullptr;
-  bool bgra = false;   ///< On Vulkan, keep the input and the output as BGRA.
+  bool bgra = false;  ///< On Vulkan, keep the input and the output as BGRA.
 };
 
 /// The device, for whichever API it is.
@@ -41,7 +42,6 @@ class Gpu {
   AnyTarget target() const { return target_; }
   const std::string& name() const { return name_; }
   const Handles& handles() const { return handles_; }
-  
 
   virtual Result<> set_input(const Image& image) = 0;
   /// Every byte of the new output is `fill`.
@@ -51,7 +51,8 @@ class Gpu {
   virtual void wait() = 0;
   virtual Result<Image> read_output() = 0;
 
-  Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled, const ChainOptions& options = {}) const;
+  Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
+                             const ChainOptions& options = {}) const;
   Result<> draw(Chain& chain, const Frame& frame);
 
  protected:

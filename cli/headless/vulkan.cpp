@@ -21,7 +21,8 @@ constexpr VkImageLayout kAttachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 
 class VulkanGpu final : public Gpu {
  public:
-  explicit VulkanGpu(bool bgra) : Gpu(Api::Vulkan), format_(bgra ? VK_FORMAT_B8G8R8A8_UNORM : VK_FORMAT_R8G8B8A8_UNORM) {}
+  explicit VulkanGpu(bool bgra)
+      : Gpu(Api::Vulkan), format_(bgra ? VK_FORMAT_B8G8R8A8_UNORM : VK_FORMAT_R8G8B8A8_UNORM) {}
   ~VulkanGpu() override {
     if (handles_.vulkan.device != nullptr) {
       auto* device = static_cast<VkDevice>(handles_.vulkan.device);
@@ -29,24 +30,36 @@ class VulkanGpu final : public Gpu {
       objects_.reset();
       VK(DestroyDevice)(device, nullptr);
     }
-    if (messenger_ != VK_NULL_HANDLE) VK(DestroyDebugUtilsMessengerEXT)(instance_, messenger_, nullptr);
+    if (messenger_ != VK_NULL_HANDLE)
+      VK(DestroyDebugUtilsMessengerEXT)(instance_, messenger_, nullptr);
     if (instance_ != VK_NULL_HANDLE) VK(DestroyInstance)(instance_, nullptr);
   }
 
   Result<> open(const GpuOptions& options) {
-complaints_ = options.complaints;
-    get_proc_ = reinterpret_cast<PFN_vkGetInstanceProcAddr>(os::find_function("libvulkan.so.1", "vkGetInstanceProcAddr"));
-    if (get_proc_ == nullptr) return error("gpu-error", "libvulkan.so.1 is missing; install libvulkan1 and mesa-vulkan-drivers");
+    complaints_ = options.complaints;
+    get_proc_ = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
+        os::find_function("libvulkan.so.1", "vkGetInstanceProcAddr"));
+    if (get_proc_ == nullptr)
+      return error("gpu-error",
+                   "libvulkan.so.1 is missing; install libvulkan1 and mesa-vulkan-drivers");
     RETURN_IF_FAILED(create_instance(complaints_ != nullptr));
     ASSIGN_OR_RETURN(const std::uint32_t family, create_device());
     ASSIGN_OR_RETURN(device_, Device::load(handles_.vulkan));
     name_ = fmt::format("vulkan ({})", device_.properties.deviceName);
-    ASSIGN_OR_RETURN(objects_->pool, device_.make(VK(CreateCommandPool), VK(DestroyCommandPool),
-        {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, .queueFamilyIndex = family}));
-    const VkCommandBufferAllocateInfo one{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = objects_->pool, .commandBufferCount = 1};
+    ASSIGN_OR_RETURN(objects_->pool,
+                     device_.make(VK(CreateCommandPool), VK(DestroyCommandPool),
+                                  {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                   .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                   .queueFamilyIndex = family}));
+    const VkCommandBufferAllocateInfo one{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                          .commandPool = objects_->pool,
+                                          .commandBufferCount = 1};
     for (Slot& slot : objects_->slots) {
-      RETURN_IF_FAILED(check(VK(AllocateCommandBuffers)(device_.handle, &one, &slot.commands), "allocate a command buffer"));
-      ASSIGN_OR_RETURN(slot.fence, device_.make(VK(CreateFence), VK(DestroyFence), {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT}));
+      RETURN_IF_FAILED(check(VK(AllocateCommandBuffers)(device_.handle, &one, &slot.commands),
+                             "allocate a command buffer"));
+      ASSIGN_OR_RETURN(slot.fence, device_.make(VK(CreateFence), VK(DestroyFence),
+                                                {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
+                                                 .flags = VK_FENCE_CREATE_SIGNALED_BIT}));
     }
     return {};
   }
@@ -60,17 +73,25 @@ complaints_ = options.complaints;
   Result<> set_output(Size size, std::uint8_t fill) override {
     RETURN_IF_FAILED(resize(objects_->output, size, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
     return run([&](Slot& slot) -> Result<> {
-      RETURN_IF_FAILED(upload(slot, objects_->output, std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4, fill)));
-      device_.transition(slot.commands, objects_->output.image, 0, 1, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, kAttachment);
+      RETURN_IF_FAILED(
+          upload(slot, objects_->output,
+                 std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4, fill)));
+      device_.transition(slot.commands, objects_->output.image, 0, 1,
+                         VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, kAttachment);
       return {};
     });
   }
 
   Result<> submit(const std::function<Result<>(const Targets&)>& record) override {
-    const auto describe = [&](const GpuImage& image) { return VulkanImage{std::bit_cast<std::uint64_t>(VkImage{image.image}), static_cast<std::uint32_t>(format_)}; };
+    const auto describe = [&](const GpuImage& image) {
+      return VulkanImage{std::bit_cast<std::uint64_t>(VkImage{image.image}),
+                         static_cast<std::uint32_t>(format_)};
+    };
     return run([&](Slot& slot) -> Result<> {
-      if (pending_input_) RETURN_IF_FAILED(upload(slot, objects_->input, std::exchange(pending_input_, {})->pixels));
-      return record({.vulkan = {slot.commands, describe(objects_->input), describe(objects_->output)}});
+      if (pending_input_)
+        RETURN_IF_FAILED(upload(slot, objects_->input, std::exchange(pending_input_, {})->pixels));
+      return record(
+          {.vulkan = {slot.commands, describe(objects_->input), describe(objects_->output)}});
     });
   }
 
@@ -80,14 +101,23 @@ complaints_ = options.complaints;
     const GpuImage& output = objects_->output;
     const Size size = output.description.size;
     Image image{size, std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4)};
-    ASSIGN_OR_RETURN(const Buffer buffer, device_.make_buffer(image.pixels.size(), VK_BUFFER_USAGE_TRANSFER_DST_BIT));
+    ASSIGN_OR_RETURN(const Buffer buffer,
+                     device_.make_buffer(image.pixels.size(), VK_BUFFER_USAGE_TRANSFER_DST_BIT));
     RETURN_IF_FAILED(run([&](Slot& slot) -> Result<> {
-      const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {size.width, size.height, 1}};
-      const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
-      device_.transition(slot.commands, output.image, 0, 1, kAttachment, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-      VK(CmdCopyImageToBuffer)(slot.commands, output.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer.buffer, 1, &region);
-      device_.transition(slot.commands, output.image, 0, 1, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, kAttachment);
-      device_.CmdPipelineBarrier(slot.commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, nullptr, 0, nullptr);
+      const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                     .imageExtent = {size.width, size.height, 1}};
+      const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                                    VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
+      device_.transition(slot.commands, output.image, 0, 1, kAttachment,
+                         VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+      VK(CmdCopyImageToBuffer)
+      (slot.commands, output.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer.buffer, 1,
+       &region);
+      device_.transition(slot.commands, output.image, 0, 1, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                         kAttachment);
+      device_.CmdPipelineBarrier(slot.commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                 VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, nullptr, 0,
+                                 nullptr);
       return {};
     }));
     RETURN_IF_FAILED(check(VK(DeviceWaitIdle)(device_.handle), "finish the frames"));
@@ -110,49 +140,80 @@ complaints_ = options.complaints;
 
   Result<> create_instance(bool debug) {
     const char* const layer = "VK_LAYER_KHRONOS_validation";
-    const char* const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
-    const VkValidationFeatureEnableEXT synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
-    const VkValidationFeaturesEXT features{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronization};
-    const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_0};
-    const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, debug ? &features : nullptr, 0, &application,
-                                    debug ? 1U : 0U, &layer, debug ? 2U : 0U, extensions};
-    RETURN_IF_FAILED(check(VK(CreateInstance)(&info, nullptr, &instance_), debug ? "start with its validation layer" : "find a driver; install mesa-vulkan-drivers"));
+    const char* const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                                      VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    const VkValidationFeatureEnableEXT synchronization =
+        VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    const VkValidationFeaturesEXT features{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1,
+                                           &synchronization};
+    const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                        .apiVersion = VK_API_VERSION_1_0};
+    const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                    debug ? &features : nullptr,
+                                    0,
+                                    &application,
+                                    debug ? 1U : 0U,
+                                    &layer,
+                                    debug ? 2U : 0U,
+                                    extensions};
+    RETURN_IF_FAILED(check(
+        VK(CreateInstance)(&info, nullptr, &instance_),
+        debug ? "start with its validation layer" : "find a driver; install mesa-vulkan-drivers"));
     if (!debug) return {};
-    const VkDebugUtilsMessengerCreateInfoEXT listener{VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT, nullptr, 0,
-        VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT, complain, this};
-    return check(VK(CreateDebugUtilsMessengerEXT)(instance_, &listener, nullptr, &messenger_), "listen to its validation layer");
+    const VkDebugUtilsMessengerCreateInfoEXT listener{
+        VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        nullptr,
+        0,
+        VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+            VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        complain,
+        this};
+    return check(VK(CreateDebugUtilsMessengerEXT)(instance_, &listener, nullptr, &messenger_),
+                 "listen to its validation layer");
   }
 
   // Returns the queue's family.
   Result<std::uint32_t> create_device() {
     std::vector<VkPhysicalDevice> devices(16);
     auto count = static_cast<std::uint32_t>(devices.size());
-    RETURN_IF_FAILED(check(VK(EnumeratePhysicalDevices)(instance_, &count, devices.data()), "list its devices"));
+    RETURN_IF_FAILED(
+        check(VK(EnumeratePhysicalDevices)(instance_, &count, devices.data()), "list its devices"));
     devices.resize(count);
     std::ranges::stable_sort(devices, {}, [&](VkPhysicalDevice device) {
       VkPhysicalDeviceProperties properties;
       VK(GetPhysicalDeviceProperties)(device, &properties);
-      return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 0 : properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 2 : 1;
+      return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 0
+             : properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU        ? 2
+                                                                           : 1;
     });
     for (VkPhysicalDevice physical : devices) {
       std::array<VkQueueFamilyProperties, 16> families{};
       count = families.size();
       VK(GetPhysicalDeviceQueueFamilyProperties)(physical, &count, families.data());
-      const auto* graphics = std::ranges::find_if(families, [](const auto& each) { return (each.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0; });
+      const auto* graphics = std::ranges::find_if(families, [](const auto& each) {
+        return (each.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
+      });
       if (graphics == families.end()) continue;
       const auto family = static_cast<std::uint32_t>(graphics - families.begin());
       const float priority = 1;
-      const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1, &priority};
+      const VkDeviceQueueCreateInfo queue{
+          VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1, &priority};
       // Shaders may use whatever the device has, but need no bounds checks.
       VkPhysicalDeviceFeatures features;
       VK(GetPhysicalDeviceFeatures)(physical, &features);
       features.robustBufferAccess = VK_FALSE;
-      const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue, .pEnabledFeatures = &features};
+      const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                    .queueCreateInfoCount = 1,
+                                    .pQueueCreateInfos = &queue,
+                                    .pEnabledFeatures = &features};
       VkDevice device = VK_NULL_HANDLE;
       if (VK(CreateDevice)(physical, &info, nullptr, &device) != VK_SUCCESS) continue;
       VK(GetDeviceQueue)(device, family, 0, &queue_);
-      handles_.vulkan = {reinterpret_cast<void (*)()>(get_proc_), instance_, physical, device, kFramesInFlight, static_cast<std::uint32_t>(format_)};
+      handles_.vulkan = {
+          reinterpret_cast<void (*)()>(get_proc_), instance_, physical, device, kFramesInFlight,
+          static_cast<std::uint32_t>(format_)};
       handles_.vulkan_queue = queue_;
       return family;
     }
@@ -162,7 +223,9 @@ complaints_ = options.complaints;
   Result<> resize(GpuImage& image, Size size, VkImageUsageFlags usage) {
     if (image.description.size == size) return {};
     const std::uint32_t largest = device_.properties.limits.maxImageDimension2D;
-    if (std::max(size.width, size.height) > largest) return error("limit", "{}x{} passes the device's limit of {} a side", size.width, size.height, largest);
+    if (std::max(size.width, size.height) > largest)
+      return error("limit", "{}x{} passes the device's limit of {} a side", size.width, size.height,
+                   largest);
     wait();
     ASSIGN_OR_RETURN(image, device_.make_image(size, format_, 1, usage));
     image.description.size = size;
@@ -170,7 +233,9 @@ complaints_ = options.complaints;
   }
 
   Result<> upload(Slot& slot, const GpuImage& image, const std::vector<std::uint8_t>& pixels) {
-    ASSIGN_OR_RETURN(slot.staging, device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, pixels.data()));
+    ASSIGN_OR_RETURN(
+        slot.staging,
+        device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, pixels.data()));
     record_upload(device_, slot.commands, image, slot.staging.buffer);
     return {};
   }
@@ -178,24 +243,32 @@ complaints_ = options.complaints;
   // Submits whatever `record` has recorded, even if it then fails.
   Result<> run(const std::function<Result<>(Slot&)>& record) {
     Slot& slot = objects_->slots[submissions_++ % kFramesInFlight];
-    RETURN_IF_FAILED(check(VK(WaitForFences)(device_.handle, 1, slot.fence.address(), VK_TRUE, UINT64_MAX), "finish a frame"));
-    const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    RETURN_IF_FAILED(
+        check(VK(WaitForFences)(device_.handle, 1, slot.fence.address(), VK_TRUE, UINT64_MAX),
+              "finish a frame"));
+    const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     RETURN_IF_FAILED(check(VK(BeginCommandBuffer)(slot.commands, &begin), "begin a frame"));
     Result<> recorded = record(slot);
     RETURN_IF_FAILED(check(VK(EndCommandBuffer)(slot.commands), "end a frame"));
-    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &slot.commands};
+    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .commandBufferCount = 1,
+                            .pCommandBuffers = &slot.commands};
     VK(ResetFences)(device_.handle, 1, slot.fence.address());
     RETURN_IF_FAILED(check(VK(QueueSubmit)(queue_, 1, &info, slot.fence), "submit a frame"));
     return recorded;
   }
 
   Image swizzled(Image image) const {
-    for (std::size_t i = 0; format_ == VK_FORMAT_B8G8R8A8_UNORM && i < image.pixels.size(); i += 4) std::swap(image.pixels[i], image.pixels[i + 2]);
+    for (std::size_t i = 0; format_ == VK_FORMAT_B8G8R8A8_UNORM && i < image.pixels.size(); i += 4)
+      std::swap(image.pixels[i], image.pixels[i + 2]);
     return image;
   }
 
-  static VKAPI_ATTR VkBool32 VKAPI_CALL complain(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsMessageTypeFlagsEXT /*types*/,
-                                                 const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) {
+  static VKAPI_ATTR VkBool32 VKAPI_CALL
+  complain(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+           VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+           const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) {
     auto* gpu = static_cast<VulkanGpu*>(self);
     const std::lock_guard lock(gpu->complaints_mutex_);
     gpu->complaints_->emplace_back(data->pMessage);

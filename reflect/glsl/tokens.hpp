@@ -58,6 +58,7 @@ Diagnostic blame(const ShaderSource& source, const LexedShader& lexed, const Tok
                  Diagnostic diagnostic);
 
 /// Blames the first line of code that holds `name`: as a rule, its declaration.
+/// After a `*`, `name` may be any part of a word.
 Diagnostic blame_name(const ShaderSource& source, std::string_view name, Diagnostic diagnostic);
 
 /// The distinct identifiers of a shader.

@@ -42,7 +42,7 @@ class Writer {
     for (const Instruction& instruction : module_.code) append(code, instruction);
     Words names;
     Words decorations;
-    for (std::size_t i = 0; i < order_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
+    for (std::size_t i = 0; i < order_.size(); ++i) {  // It grows.
       const auto notes = module_.notes.find(order_[i]);
       if (notes == module_.notes.end()) continue;
       for (const Instruction& note : notes->second)
@@ -191,6 +191,16 @@ Id Editor::pointer_type(StorageClass storage_class, Id pointee) {
 
 Id Editor::float_constant(float value) {
   return declare({Op::OpConstant, float_type(), 0, {literal(std::bit_cast<Word>(value))}});
+}
+
+Id Editor::part_type(Id composite, Word index) const {
+  const Instruction& type = *global(composite);
+  return type[type.op == Op::OpTypeStruct ? index : 0];
+}
+
+std::optional<Word> Editor::constant_value(Id constant) const {
+  const Instruction* found = global(constant);
+  return found != nullptr && found->op == Op::OpConstant ? std::optional((*found)[0]) : std::nullopt;
 }
 
 Id Editor::emit(std::vector<Instruction>& out, Op op, Id type, std::vector<Operand> operands) {

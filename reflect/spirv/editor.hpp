@@ -72,6 +72,11 @@ class Editor {
   Id float_constant(float value);
   Id null_constant(Id type) { return declare({Op::OpConstantNull, type}); }
 
+  /// The type of a composite type's part. `index` matters only for a struct.
+  Id part_type(Id composite, Word index) const;
+  /// The value of an integer constant; nothing for any other id.
+  std::optional<Word> constant_value(Id constant) const;
+
   /// Appends an instruction with a new result to `out`, and returns the result.
   Id emit(std::vector<Instruction>& out, Op op, Id type, std::vector<Operand> operands);
 

@@ -12,4 +12,20 @@ void protect_names(LinkedStage& stage);
 /// Only Vulkan has push constants. Elsewhere the block is a second buffer: slot 1, after slot 0.
 void push_constants_to_buffer(LinkedStage& stage);
 
+/// GLSL before 430 and ES 300 have no arrays of arrays, but do have arrays of structs of arrays.
+void wrap_inner_arrays(spirv::Editor& module);
+
+/// GLSL before 400, ES 300 and shader model 4 cannot gather, or not every component. Four samples
+/// at the texels' centres give the same, under any filter and wrap mode.
+void gathers_to_samples(spirv::Editor& module);
+
+/// Direct3D's compiler unrolls a loop that samples with derivatives, and fails if its bound is not
+/// known (X3511). Sampling level 0 needs none, and is the same for a texture without mipmaps.
+/// Returns the variables that this was done for; a function's parameter stands for any sampler.
+std::set<spirv::Id> sample_level_zero_in_loops(spirv::Editor& module);
+
+/// Direct3D's compiler cannot write to a vector's component by a run-time index (X3500), but it
+/// can select between two vectors.
+void select_indexed_components(spirv::Editor& module);
+
 }  // namespace halation::rewrites

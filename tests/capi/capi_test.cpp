@@ -15,11 +15,18 @@ constexpr bool same(C c, Cxx cxx) {
   return static_cast<int>(c) == static_cast<int>(cxx);
 }
 
-static_assert(same(HALATION_ERROR, Severity::Error) && same(HALATION_FILTER_LINEAR, Filter::Linear) && same(HALATION_WRAP_MIRRORED_REPEAT, Wrap::MirroredRepeat) &&
-              same(HALATION_SCALE_ORIGINAL, ScaleType::Original) && same(HALATION_FORMAT_R32G32B32A32_SFLOAT, Format::R32G32B32A32_SFLOAT) &&
-              same(HALATION_COLOR_SPACE_PQ_SCRGB, ColorSpace::PqScRgb) && same(HALATION_SAVE_FULL, SaveForm::Full) && same(HALATION_UNIFORM_MAT4, UniformType::Mat4) &&
-              same(HALATION_SAMPLE_UINT, SampleType::Uint) && same(HALATION_IMAGE_TARGET, PlannedImage::Role::Target) &&
-              same(HALATION_MIP_LINEAR, MipFilter::Linear) && same(HALATION_STEP_MIPMAP, Step::Kind::Mipmap));
+static_assert(same(HALATION_ERROR, Severity::Error) &&
+              same(HALATION_FILTER_LINEAR, Filter::Linear) &&
+              same(HALATION_WRAP_MIRRORED_REPEAT, Wrap::MirroredRepeat) &&
+              same(HALATION_SCALE_ORIGINAL, ScaleType::Original) &&
+              same(HALATION_FORMAT_R32G32B32A32_SFLOAT, Format::R32G32B32A32_SFLOAT) &&
+              same(HALATION_COLOR_SPACE_PQ_SCRGB, ColorSpace::PqScRgb) &&
+              same(HALATION_SAVE_FULL, SaveForm::Full) &&
+              same(HALATION_UNIFORM_MAT4, UniformType::Mat4) &&
+              same(HALATION_SAMPLE_UINT, SampleType::Uint) &&
+              same(HALATION_IMAGE_TARGET, PlannedImage::Role::Target) &&
+              same(HALATION_MIP_LINEAR, MipFilter::Linear) &&
+              same(HALATION_STEP_MIPMAP, Step::Kind::Mipmap));
 
 const std::string kExample = source_path("examples/crt/crt.slangp");
 
@@ -57,7 +64,8 @@ struct CContext : Handle<halation_context, halation_context_free> {
 
 TEST_CASE("A preset and its programs read the same through C", "[capi]") {
   CCompiled compiled;
-  must_succeed(halation_load(CContext(), kExample.c_str(), "hlsl", nullptr, nullptr, compiled.out()));
+  must_succeed(
+      halation_load(CContext(), kExample.c_str(), "hlsl", nullptr, nullptr, compiled.out()));
   const halation_preset* preset = halation_compiled_preset(compiled);
   CHECK(halation_compiled_target(compiled) == std::string("hlsl:50"));
   CHECK(halation_preset_pass(preset, 1)->name == std::string("Phosphor"));
@@ -97,24 +105,49 @@ TEST_CASE("Null and out-of-range arguments are errors", "[capi]") {
   const halation_frame odd_format{.size = sizeof odd_format, .input_format = 99};
   const halation_gl_targets targets{sizeof targets, 1};
   const halation_frame frame{sizeof frame};
-  for (halation_error* error : {
-           halation_context_create(nullptr, nullptr), halation_context_statistics(context, nullptr), halation_cache_stats(nullptr, nullptr),
-           halation_cache_verify(context, nullptr), halation_cache_clear(nullptr), halation_preset_open(context, nullptr, nullptr, &no_preset),
-           halation_preset_open(context, "p", &unsized, &no_preset), halation_preset_open(context, "p", &short_list, &no_preset),
-           halation_preset_open_pack(context, nullptr, 9, nullptr, &no_preset), halation_pack_entries(context, nullptr, &no_strings),
-           halation_pack_entries_of(nullptr, 1, &no_strings), halation_preset_packed_targets(nullptr, &no_strings), halation_preset_dependencies(preset, nullptr),
-           halation_preset_has_changed(preset, nullptr), halation_preset_decode_texture(preset, 1, &no_image), halation_image_decode(nullptr, 1, &no_image),
-           halation_preset_set_parameter(preset, nullptr, 0), halation_preset_combine(context, preset, nullptr, &no_preset), halation_preset_save(context, preset, "p", 2),
-           halation_compile(context, preset, nullptr, nullptr, &no_compiled), halation_load(nullptr, "p", "spirv", nullptr, nullptr, &no_compiled),
-           halation_compile_start(context, nullptr, "spirv", nullptr, &no_job), halation_load_start(context, nullptr, "spirv", nullptr, nullptr, &no_job),
-           halation_job_finish(nullptr, &no_compiled), halation_spirv_describe(nullptr, 4, &no_strings), halation_check(context, nullptr, nullptr),
-           halation_precompile(nullptr, nullptr, nullptr), halation_pack(context, nullptr, nullptr, nullptr),
-           halation_chain_create_vulkan(context, compiled, nullptr, nullptr, &no_chain), halation_chain_create_gl(context, compiled, nullptr, nullptr, &no_chain),
-           halation_chain_create_custom(context, nullptr, nullptr, nullptr, &no_chain), halation_gl_target(nullptr, nullptr),
-           halation_chain_draw_vulkan(chain, &frame, nullptr), halation_chain_draw_gl(chain, &frame, &targets), halation_chain_plan(chain, nullptr, &no_plan),
-           halation_chain_plan(chain, &odd_format, &no_plan), halation_chain_prepare(nullptr, nullptr), halation_chain_continue_from(chain, chain),
-           halation_chain_set_parameter(chain, nullptr, 0), halation_chain_parameter(chain, "GLOW", nullptr), halation_chain_set_active_passes(nullptr, 0),
-           halation_chain_pass_time(chain, 0, nullptr)}) {
+  for (halation_error* error :
+       {halation_context_create(nullptr, nullptr),
+        halation_context_statistics(context, nullptr),
+        halation_cache_stats(nullptr, nullptr),
+        halation_cache_verify(context, nullptr),
+        halation_cache_clear(nullptr),
+        halation_preset_open(context, nullptr, nullptr, &no_preset),
+        halation_preset_open(context, "p", &unsized, &no_preset),
+        halation_preset_open(context, "p", &short_list, &no_preset),
+        halation_preset_open_pack(context, nullptr, 9, nullptr, &no_preset),
+        halation_pack_entries(context, nullptr, &no_strings),
+        halation_pack_entries_of(nullptr, 1, &no_strings),
+        halation_preset_packed_targets(nullptr, &no_strings),
+        halation_preset_dependencies(preset, nullptr),
+        halation_preset_has_changed(preset, nullptr),
+        halation_preset_decode_texture(preset, 1, &no_image),
+        halation_image_decode(nullptr, 1, &no_image),
+        halation_preset_set_parameter(preset, nullptr, 0),
+        halation_preset_combine(context, preset, nullptr, &no_preset),
+        halation_preset_save(context, preset, "p", 2),
+        halation_compile(context, preset, nullptr, nullptr, &no_compiled),
+        halation_load(nullptr, "p", "spirv", nullptr, nullptr, &no_compiled),
+        halation_compile_start(context, nullptr, "spirv", nullptr, &no_job),
+        halation_load_start(context, nullptr, "spirv", nullptr, nullptr, &no_job),
+        halation_job_finish(nullptr, &no_compiled),
+        halation_spirv_describe(nullptr, 4, &no_strings),
+        halation_check(context, nullptr, nullptr),
+        halation_precompile(nullptr, nullptr, nullptr),
+        halation_pack(context, nullptr, nullptr, nullptr),
+        halation_chain_create_vulkan(context, compiled, nullptr, nullptr, &no_chain),
+        halation_chain_create_gl(context, compiled, nullptr, nullptr, &no_chain),
+        halation_chain_create_custom(context, nullptr, nullptr, nullptr, &no_chain),
+        halation_gl_target(nullptr, nullptr),
+        halation_chain_draw_vulkan(chain, &frame, nullptr),
+        halation_chain_draw_gl(chain, &frame, &targets),
+        halation_chain_plan(chain, nullptr, &no_plan),
+        halation_chain_plan(chain, &odd_format, &no_plan),
+        halation_chain_prepare(nullptr, nullptr),
+        halation_chain_continue_from(chain, chain),
+        halation_chain_set_parameter(chain, nullptr, 0),
+        halation_chain_parameter(chain, "GLOW", nullptr),
+        halation_chain_set_active_passes(nullptr, 0),
+        halation_chain_pass_time(chain, 0, nullptr)}) {
     CHECK(code_of(error) == "bad-argument");
   }
   CHECK(no_preset == nullptr);
@@ -131,9 +164,11 @@ TEST_CASE("A struct from an older or a newer header is read by its size", "[capi
     halation_open_options known;
     std::uint64_t later;
   } newer{{sizeof newer}, 0};
-  CHECK(code_of(halation_preset_open(context, kExample.c_str(), &newer.known, preset.out())).empty());
+  CHECK(
+      code_of(halation_preset_open(context, kExample.c_str(), &newer.known, preset.out())).empty());
   newer.later = 1;
-  CHECK(code_of(halation_preset_open(context, kExample.c_str(), &newer.known, preset.out())) == "bad-argument");
+  CHECK(code_of(halation_preset_open(context, kExample.c_str(), &newer.known, preset.out())) ==
+        "bad-argument");
   const halation_open_options older{sizeof older.size, nullptr, 99};
   CHECK(code_of(halation_preset_open(context, kExample.c_str(), &older, preset.out())).empty());
 }
@@ -149,17 +184,22 @@ struct Archive {
     };
     const auto read = [](void* self, const char* path, void* buffer, std::size_t size) {
       auto& archive = *static_cast<Archive*>(self);
-      return archive.reads_left-- != 0 && archive.files.at(path).copy(static_cast<char*>(buffer), size) == size;
+      return archive.reads_left-- != 0 &&
+             archive.files.at(path).copy(static_cast<char*>(buffer), size) == size;
     };
     return {sizeof(halation_files), this, status, read};
   }
 };
 
 TEST_CASE("Files come from the host's callbacks, any of which may fail", "[capi]") {
-  Archive archive{{{"pack/p.slangp", "shaders=1\nshader0 = ../$CORE$.slang"}, {"snes.slang", Shader{.header = "#include \"a.inc\""}.text()}, {"a.inc", "// Nothing."}}};
+  Archive archive{{{"pack/p.slangp", "shaders=1\nshader0 = ../$CORE$.slang"},
+                   {"snes.slang", Shader{.header = "#include \"a.inc\""}.text()},
+                   {"a.inc", "// Nothing."}}};
   const halation_files files = archive.callbacks();
   std::vector<std::string> heard;
-  const auto log = [](void* list, const halation_diagnostic* each) { static_cast<std::vector<std::string>*>(list)->emplace_back(each->code); };
+  const auto log = [](void* list, const halation_diagnostic* each) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(each->code);
+  };
   const CContext context({.no_cache = true, .files = &files, .log = log, .log_user = &heard});
   const halation_wildcard core{"CORE", "snes"};
   const halation_open_options options{sizeof options, &core, 1};
@@ -167,7 +207,8 @@ TEST_CASE("Files come from the host's callbacks, any of which may fail", "[capi]
   for (int reads = 0; reads <= 3; ++reads) {
     heard.clear();
     archive.reads_left = reads;
-    CHECK(code_of(halation_load(context, "pack/p.slangp", "msl", &options, nullptr, compiled.out())) == (reads < 3 ? "io-error" : ""));
+    CHECK(code_of(halation_load(context, "pack/p.slangp", "msl", &options, nullptr,
+                                compiled.out())) == (reads < 3 ? "io-error" : ""));
   }
   CHECK(heard == std::vector<std::string>{"not-in-retroarch"});
   archive.reads_left = -1;
@@ -175,9 +216,12 @@ TEST_CASE("Files come from the host's callbacks, any of which may fail", "[capi]
   bool changed = false;
   must_succeed(halation_preset_has_changed(halation_compiled_preset(compiled), &changed));
   CHECK(changed);
-  halation_error* error = halation_load(context, "pack/p.slangp", "msl", &options, nullptr, compiled.out());
+  halation_error* error =
+      halation_load(context, "pack/p.slangp", "msl", &options, nullptr, compiled.out());
   const halation_diagnostic& diagnostic = *halation_error_diagnostic(error);
-  CHECK(fmt::format("{}:{} from {}:{}", diagnostic.location.file, diagnostic.location.line, diagnostic.chain[0].file, diagnostic.chain[0].line) == "a.inc:1 from snes.slang:2");
+  CHECK(fmt::format("{}:{} from {}:{}", diagnostic.location.file, diagnostic.location.line,
+                    diagnostic.chain[0].file,
+                    diagnostic.chain[0].line) == "a.inc:1 from snes.slang:2");
   halation_error_free(error);
 }
 
@@ -187,9 +231,11 @@ TEST_CASE("A job loads in the background, and can be cancelled", "[capi][threads
     static_cast<std::atomic<bool>*>(flag)->wait(false);
     return true;
   };
-  const halation_compile_options options{.size = sizeof options, .progress = wait, .progress_user = &may_go_on};
+  const halation_compile_options options{
+      .size = sizeof options, .progress = wait, .progress_user = &may_go_on};
   Handle<halation_job, halation_job_free> job;
-  must_succeed(halation_load_start(CContext(), kExample.c_str(), "glsl", nullptr, &options, job.out()));
+  must_succeed(
+      halation_load_start(CContext(), kExample.c_str(), "glsl", nullptr, &options, job.out()));
   CHECK_FALSE(halation_job_is_done(job));
   const bool cancel = GENERATE(false, true);
   if (cancel) halation_job_cancel(job);
@@ -207,19 +253,24 @@ TEST_CASE("C can check, precompile, pack, edit and save", "[capi]") {
   CPreset preset;
   CPreset other;
   must_succeed(halation_preset_open(context, kExample.c_str(), nullptr, preset.out()));
-  must_succeed(halation_preset_open(context, box.write("copy.slang", Shader{}).c_str(), nullptr, other.out()));
+  must_succeed(halation_preset_open(context, box.write("copy.slang", Shader{}).c_str(), nullptr,
+                                    other.out()));
   must_succeed(halation_preset_set_parameter(preset, "GLOW", 0.5F));
   CPreset both;
   must_succeed(halation_preset_combine(context, other, preset, both.out()));
-  must_succeed(halation_preset_save(context, both, box.path("both.slangp").c_str(), HALATION_SAVE_SIMPLE));
+  must_succeed(
+      halation_preset_save(context, both, box.path("both.slangp").c_str(), HALATION_SAVE_SIMPLE));
   box.write("broken.slangp", "");
 
   const std::string folder = box.path();
   const char* const paths[] = {folder.c_str()};
   const char* const targets[] = {"spirv"};
   std::string reports;
-  const auto report = [](void* text, const halation_report* each) { *static_cast<std::string*>(text) += each->ok ? "ok " : each->diagnostics[0]->code; };
-  const halation_batch batch{sizeof batch, paths, 1, targets, 1, nullptr, nullptr, true, report, &reports};
+  const auto report = [](void* text, const halation_report* each) {
+    *static_cast<std::string*>(text) += each->ok ? "ok " : each->diagnostics[0]->code;
+  };
+  const halation_batch batch{sizeof batch, paths,   1,    targets, 1,
+                             nullptr,      nullptr, true, report,  &reports};
   std::size_t failed = 0;
   must_succeed(halation_check(context, &batch, &failed));
   CHECK(reports == "ok no-passes");

@@ -57,13 +57,16 @@ struct Client : TestStage {
 
   libra::VulkanDevice vulkan() const {
     const VulkanDevice& device = gpu->handles().vulkan;
-    return {device.physical_device, device.instance, device.device, nullptr, device.get_instance_proc_addr};
+    return {device.physical_device, device.instance, device.device, nullptr,
+            device.get_instance_proc_addr};
   }
 
-  Image draw_gl(libra::Chain** handle, const libra::FrameOptions* options = nullptr, Size declared = {4, 4}, const libra::Viewport* viewport = nullptr) {
+  Image draw_gl(libra::Chain** handle, const libra::FrameOptions* options = nullptr,
+                Size declared = {4, 4}, const libra::Viewport* viewport = nullptr) {
     must(gpu->submit([&](const headless::Targets& targets) {
-      ok(LIBRA(gl_filter_chain_frame)(handle, 7, {targets.gl.input_texture, kGlRgba8, declared.width, declared.height},
-                                      {targets.gl.output_texture, kGlRgba8, 4, 4}, viewport, nullptr, options));
+      ok(LIBRA(gl_filter_chain_frame)(
+          handle, 7, {targets.gl.input_texture, kGlRgba8, declared.width, declared.height},
+          {targets.gl.output_texture, kGlRgba8, 4, 4}, viewport, nullptr, options));
       return Result<>();
     }));
     return picture();
@@ -72,10 +75,12 @@ struct Client : TestStage {
   static inline std::function<void*(const char*)> loader;
 };
 
-const Shader kTinted{.main = "FragColor = texture(Source, uv) + vec4(0, 0, TINT / 255.0, 0);", .members = "float TINT;", .header = "#pragma parameter TINT \"Tint\" 1 0 99 2"};
+const Shader kTinted{.main = "FragColor = texture(Source, uv) + vec4(0, 0, TINT / 255.0, 0);",
+                     .members = "float TINT;",
+                     .header = "#pragma parameter TINT \"Tint\" 1 0 99 2"};
 
-TEST_CASE("ares: a GL 3.2 context, null options, and an output of unsized GL_RGB", "[librashader][gl32]") {
-  
+TEST_CASE("ares: a GL 3.2 context, null options, and an output of unsized GL_RGB",
+          "[librashader][gl32]") {
   Client client(Host::Gl);
   CHECK(LIBRA(instance_abi_version)() == 2);
   CHECK(LIBRA(instance_api_version)() == 5);
@@ -92,7 +97,9 @@ TEST_CASE("ares: a GL 3.2 context, null options, and an output of unsized GL_RGB
   must(client.gpu->submit([&](const headless::Targets& targets) {
     api.BindTexture(GL_TEXTURE_2D, targets.gl.output_texture);
     api.TexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 4, 4, 0, GL_RGB, GL_UNSIGNED_BYTE, nullptr);
-    ok(LIBRA(gl_filter_chain_frame)(&chain, 0, {targets.gl.input_texture, kGlRgba8, 4, 4}, {targets.gl.output_texture, GL_RGB, 4, 4}, nullptr, nullptr, nullptr));
+    ok(LIBRA(gl_filter_chain_frame)(&chain, 0, {targets.gl.input_texture, kGlRgba8, 4, 4},
+                                    {targets.gl.output_texture, GL_RGB, 4, 4}, nullptr, nullptr,
+                                    nullptr));
     return Result<>();
   }));
   CHECK(client.picture() == gradient({4, 4}, 6));
@@ -107,7 +114,8 @@ TEST_CASE("86Box: dynamic rendering, BGRA, and several chains in series", "[libr
   libra::Preset* preset = client.preset_of(kTinted);
   ok(LIBRA(vk_filter_chain_create)(&preset, client.vulkan(), &options, chains.data()));
   preset = client.preset_of(kTinted, "TINT = 10");
-  ok(LIBRA(vk_filter_chain_create_deferred)(&preset, client.vulkan(), nullptr, &options, &chains[1]));
+  ok(LIBRA(vk_filter_chain_create_deferred)(&preset, client.vulkan(), nullptr, &options,
+                                            &chains[1]));
   ok(LIBRA(vk_filter_chain_set_param)(chains.data(), "TINT", 20));
   float tint = 0;
   ok(LIBRA(vk_filter_chain_get_param)(&chains[1], "TINT", &tint));
@@ -115,7 +123,8 @@ TEST_CASE("86Box: dynamic rendering, BGRA, and several chains in series", "[libr
   const auto draw = [&](libra::Chain*& chain) {
     must(client.gpu->submit([&](const headless::Targets& targets) {
       const auto& [commands, in, out] = targets.vulkan;
-      ok(LIBRA(vk_filter_chain_frame)(&chain, commands, 1, {in.image, in.format, 4, 4}, {out.image, out.format, 4, 4}, nullptr, nullptr, nullptr));
+      ok(LIBRA(vk_filter_chain_frame)(&chain, commands, 1, {in.image, in.format, 4, 4},
+                                      {out.image, out.format, 4, 4}, nullptr, nullptr, nullptr));
       return Result<>();
     }));
     must(client.gpu->set_input(client.picture()));
@@ -131,21 +140,28 @@ TEST_CASE("86Box: dynamic rendering, BGRA, and several chains in series", "[libr
   for (libra::Chain*& chain : chains) ok(LIBRA(vk_filter_chain_free)(&chain));
 }
 
-TEST_CASE("Mesen: counting parameters, a zeroed struct, and an input smaller than its texture", "[librashader]") {
+TEST_CASE("Mesen: counting parameters, a zeroed struct, and an input smaller than its texture",
+          "[librashader]") {
   Client client(Host::Gl);
   libra::Preset* preset = nullptr;
   // Counting must compile nothing, so it works even for a shader that would not compile.
-  ok(LIBRA(preset_create_with_options)(client.write_preset({{.main = "nonsense", .header = kTinted.header}}, "TINT = 3").c_str(), nullptr, nullptr, &preset));
+  ok(LIBRA(preset_create_with_options)(
+      client.write_preset({{.main = "nonsense", .header = kTinted.header}}, "TINT = 3").c_str(),
+      nullptr, nullptr, &preset));
   libra::ParameterList list{};
   ok(LIBRA(preset_get_runtime_params)(&preset, &list));
   libra::Chain* chain = nullptr;
-  CHECK(errno_of(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain)) == libra::Errno::Reflect);
+  CHECK(errno_of(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain)) ==
+        libra::Errno::Reflect);
   CHECK(preset == nullptr);
   REQUIRE(list.length == 1);
-  CHECK(fmt::format("{} {} {} {}", list.parameters->name, list.parameters->description, list.parameters->initial, list.parameters->step) == "TINT Tint 3 2");
+  CHECK(fmt::format("{} {} {} {}", list.parameters->name, list.parameters->description,
+                    list.parameters->initial, list.parameters->step) == "TINT Tint 3 2");
   ok(LIBRA(preset_free_runtime_params)(list));
 
-  preset = client.preset_of({.main = "FragColor = vec4(SourceSize.xy, FrameCount, TotalSubFrames) / 255.0;", .members = "vec4 SourceSize; uint FrameCount; uint TotalSubFrames;"});
+  preset = client.preset_of(
+      {.main = "FragColor = vec4(SourceSize.xy, FrameCount, TotalSubFrames) / 255.0;",
+       .members = "vec4 SourceSize; uint FrameCount; uint TotalSubFrames;"});
   const libra::GlOptions zeroed{};
   ok(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, &zeroed, &chain));
   const libra::FrameOptions defaults{};
@@ -158,18 +174,24 @@ TEST_CASE("Mesen: counting parameters, a zeroed struct, and an input smaller tha
 
 TEST_CASE("Only the fields that a struct's version covers are read", "[librashader]") {
   Client client(Host::Gl);
-  libra::Preset* preset = client.preset_of({.main = "FragColor = vec4(TotalSubFrames, FrameTimeDelta / 1000u, ExpandGamut, Gyroscope.y) / 255.0;",
-                                            .members = "uint TotalSubFrames, FrameTimeDelta, ExpandGamut; vec3 Gyroscope;"});
+  libra::Preset* preset = client.preset_of(
+      {.main = "FragColor = vec4(TotalSubFrames, FrameTimeDelta / 1000u, ExpandGamut, Gyroscope.y) "
+               "/ 255.0;",
+       .members = "uint TotalSubFrames, FrameTimeDelta, ExpandGamut; vec3 Gyroscope;"});
   libra::Chain* chain = nullptr;
   ok(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain));
   libra::FrameOptions options{};
-  std::tie(options.total_subframes, options.frametime_delta, options.expand_gamut, options.gyroscope[1]) = std::tuple{2U, 33U, 3U, 4.0F};
-  const std::pair<std::size_t, Color> versions[] = {{16, {1, 16, 0, 0}}, {32, {2, 16, 0, 0}}, {40, {2, 33, 0, 0}}, {40, {2, 33, 0, 0}}, {56, {2, 33, 3, 0}}, {88, {2, 33, 3, 4}}};
+  std::tie(options.total_subframes, options.frametime_delta, options.expand_gamut,
+           options.gyroscope[1]) = std::tuple{2U, 33U, 3U, 4.0F};
+  const std::pair<std::size_t, Color> versions[] = {{16, {1, 16, 0, 0}}, {32, {2, 16, 0, 0}},
+                                                    {40, {2, 33, 0, 0}}, {40, {2, 33, 0, 0}},
+                                                    {56, {2, 33, 3, 0}}, {88, {2, 33, 3, 4}}};
   for (const auto& [size, expected] : versions) {
     // No longer than that version's struct, so that AddressSanitizer sees a read past it.
     std::vector<std::size_t> exact(size / sizeof(std::size_t));
     std::memcpy(exact.data(), &options, size);
-    CHECK(pixel(client.draw_gl(&chain, reinterpret_cast<const libra::FrameOptions*>(exact.data())), 0, 0) == expected);
+    CHECK(pixel(client.draw_gl(&chain, reinterpret_cast<const libra::FrameOptions*>(exact.data())),
+                0, 0) == expected);
     ++options.version;
   }
   std::uint32_t active = 0;
@@ -177,19 +199,28 @@ TEST_CASE("Only the fields that a struct's version covers are read", "[librashad
   ok(LIBRA(gl_filter_chain_set_active_pass_count)(&chain, 5));
   ok(LIBRA(gl_filter_chain_get_active_pass_count)(&chain, &active));
   CHECK(active == 1);
-  CHECK(errno_of(LIBRA(gl_filter_chain_set_param)(&chain, "NONE", 1)) == libra::Errno::ShaderParameter);
-  CHECK(errno_of(LIBRA(gl_filter_chain_get_param)(&chain, nullptr, &value)) == libra::Errno::InvalidParameter);
+  CHECK(errno_of(LIBRA(gl_filter_chain_set_param)(&chain, "NONE", 1)) ==
+        libra::Errno::ShaderParameter);
+  CHECK(errno_of(LIBRA(gl_filter_chain_get_param)(&chain, nullptr, &value)) ==
+        libra::Errno::InvalidParameter);
   ok(LIBRA(gl_filter_chain_free)(&chain));
-  CHECK(errno_of(LIBRA(gl_filter_chain_set_param)(&chain, "NONE", 1)) == libra::Errno::InvalidParameter);
+  CHECK(errno_of(LIBRA(gl_filter_chain_set_param)(&chain, "NONE", 1)) ==
+        libra::Errno::InvalidParameter);
 }
 
-TEST_CASE("The wildcard context spells values as RetroArch does, and is consumed", "[librashader]") {
+TEST_CASE("The wildcard context spells values as RetroArch does, and is consumed",
+          "[librashader]") {
   const Sandbox box;
   ::setenv("XDG_CACHE_HOME", box.path().c_str(), 1);
-  box.write("bsnes/roms/Zelda/vulkan/CORE-REQ-ROT-90/VID-USER-ROT-180/VID-FINAL-ROT-270/SCREEN-ORIENT-0/VID-ALLOW-CORE-ROT-ON/VIEW-ASPECT-ORIENT-HORZ/CORE-ASPECT-ORIENT-VERT",
-            Shader{.header = kTinted.header + "\n#pragma format R16G16B16A16_SFLOAT"});
-  const std::string path = box.write("p.slangp", "shaders = 1\nshader0 = $CORE$/$CONTENT-DIR$/$GAME$/$VID-DRV$/$CORE-REQ-ROT$/$VID-USER-ROT$/$VID-FINAL-ROT$/"
-                                                 "$SCREEN-ORIENT$/$VID-ALLOW-CORE-ROT$/$VIEW-ASPECT-ORIENT$/$CORE-ASPECT-ORIENT$");
+  box.write(
+      "bsnes/roms/Zelda/vulkan/CORE-REQ-ROT-90/VID-USER-ROT-180/VID-FINAL-ROT-270/SCREEN-ORIENT-0/"
+      "VID-ALLOW-CORE-ROT-ON/VIEW-ASPECT-ORIENT-HORZ/CORE-ASPECT-ORIENT-VERT",
+      Shader{.header = kTinted.header + "\n#pragma format R16G16B16A16_SFLOAT"});
+  const std::string path = box.write(
+      "p.slangp",
+      "shaders = 1\nshader0 = "
+      "$CORE$/$CONTENT-DIR$/$GAME$/$VID-DRV$/$CORE-REQ-ROT$/$VID-USER-ROT$/$VID-FINAL-ROT$/"
+      "$SCREEN-ORIENT$/$VID-ALLOW-CORE-ROT$/$VIEW-ASPECT-ORIENT$/$CORE-ASPECT-ORIENT$");
   libra::Wildcards* context = nullptr;
   ok(LIBRA(preset_ctx_create)(&context));
   ok(LIBRA(preset_ctx_set_core_name)(&context, "bsnes"));

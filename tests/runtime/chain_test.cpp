@@ -14,13 +14,19 @@ namespace {
 #define EVERY_BACKEND GENERATE(Host::Vulkan, Host::Gl, Host::Gles)
 
 // Red counts up by STEP each frame; green is the last input's blue; blue is the texture's.
-const Shader kCounter{.main = "FragColor = vec4(texture(PassFeedback0, uv).r + STEP / 255.0, texture(OriginalHistory1, uv).b, texture(Lut, vec2(0.5)).b, 1);",
+const Shader kCounter{
+    .main =
+        "FragColor = vec4(texture(PassFeedback0, uv).r + STEP / 255.0, texture(OriginalHistory1, "
+        "uv).b, texture(Lut, vec2(0.5)).b, 1);",
     .members = "float STEP;",
-    .declarations = "layout(binding = 2) uniform sampler2D PassFeedback0; layout(binding = 3) uniform sampler2D OriginalHistory1; layout(binding = 4) uniform sampler2D Lut;",
+    .declarations =
+        "layout(binding = 2) uniform sampler2D PassFeedback0; layout(binding = 3) uniform "
+        "sampler2D OriginalHistory1; layout(binding = 4) uniform sampler2D Lut;",
     .header = "#pragma parameter STEP \"\" 1 0 99"};
 constexpr std::string_view kKeys = "textures = Lut\nLut = lut.png\n";
 
-TEST_CASE("Parameters change live, and a baked chain takes over without losing the past", "[chains]") {
+TEST_CASE("Parameters change live, and a baked chain takes over without losing the past",
+          "[chains]") {
   TestStage stage(EVERY_BACKEND);
   stage.write("lut.png", gradient({2, 2}, 77));
   stage.use({kCounter}, kKeys);
@@ -37,7 +43,8 @@ TEST_CASE("Parameters change live, and a baked chain takes over without losing t
   CHECK(refusal(stage.chain->set_parameter("STEP", 1)).code == "baked-parameter");
 }
 
-TEST_CASE("The next chain is prepared while the old one draws, with its own textures", "[chains][threads]") {
+TEST_CASE("The next chain is prepared while the old one draws, with its own textures",
+          "[chains][threads]") {
   TestStage stage(EVERY_BACKEND);
   stage.write("lut.png", gradient({2, 2}, 77));
   stage.use({kCounter}, kKeys);
@@ -70,25 +77,31 @@ TEST_CASE("The host's GL state neither spoils the picture nor is changed", "[cha
   must(stage.gpu->set_input(gradient({2, 2})));
   const gl::Object buffer(api.GenBuffers, api.DeleteBuffers);
   const gl::Object texture(api.GenTextures, api.DeleteTextures);
-  for (const GLenum target : {GL_ARRAY_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_UNIFORM_BUFFER}) api.BindBuffer(target, buffer);
+  for (const GLenum target : {GL_ARRAY_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_UNIFORM_BUFFER})
+    api.BindBuffer(target, buffer);
   api.BufferData(GL_UNIFORM_BUFFER, 1024, nullptr, GL_STATIC_DRAW);
   api.BindBufferRange(GL_UNIFORM_BUFFER, 0, buffer, 256, 64);
   api.ActiveTexture(GL_TEXTURE2);
   api.BindTexture(GL_TEXTURE_2D, texture);
   api.PixelStorei(GL_UNPACK_ROW_LENGTH, 9);
-  for (const GLenum each : {GL_BLEND, GL_SCISSOR_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD}) api.Enable(each);
+  for (const GLenum each : {GL_BLEND, GL_SCISSOR_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD})
+    api.Enable(each);
   api.Scissor(1, 1, 1, 1);
   api.Viewport(1, 2, 3, 4);
   api.ColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
 
   const auto state = [&] {
     std::vector<std::array<GLint, 4>> values;
-    for (const GLenum name : {GL_BLEND, GL_SCISSOR_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD, GL_DITHER, GL_SCISSOR_BOX, GL_VIEWPORT, GL_COLOR_WRITEMASK,
-             GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING, GL_DRAW_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING, GL_ARRAY_BUFFER_BINDING,
-             GL_PIXEL_UNPACK_BUFFER_BINDING, GL_UNIFORM_BUFFER_BINDING, GL_ACTIVE_TEXTURE, GL_TEXTURE_BINDING_2D, GL_SAMPLER_BINDING, GL_UNPACK_ROW_LENGTH}) {
+    for (const GLenum name :
+         {GL_BLEND, GL_SCISSOR_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD, GL_DITHER, GL_SCISSOR_BOX,
+          GL_VIEWPORT, GL_COLOR_WRITEMASK, GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING,
+          GL_DRAW_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING, GL_ARRAY_BUFFER_BINDING,
+          GL_PIXEL_UNPACK_BUFFER_BINDING, GL_UNIFORM_BUFFER_BINDING, GL_ACTIVE_TEXTURE,
+          GL_TEXTURE_BINDING_2D, GL_SAMPLER_BINDING, GL_UNPACK_ROW_LENGTH}) {
       api.GetIntegerv(name, values.emplace_back().data());
     }
-    for (const GLenum name : {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START}) api.GetIntegeri_v(name, 0, values.emplace_back().data());
+    for (const GLenum name : {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START})
+      api.GetIntegeri_v(name, 0, values.emplace_back().data());
     return values;
   };
   const auto before = state();
@@ -104,27 +117,34 @@ struct FailingVulkan {
   static inline PFN_vkGetDeviceProcAddr real_device_loader;
   static inline std::atomic<int> allocations_left;
 
-  static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
+  static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info,
+                           const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
     if (allocations_left-- == 0) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    return reinterpret_cast<PFN_vkAllocateMemory>(real_device_loader(device, "vkAllocateMemory"))(device, info, callbacks, memory);
+    return reinterpret_cast<PFN_vkAllocateMemory>(real_device_loader(device, "vkAllocateMemory"))(
+        device, info, callbacks, memory);
   }
   static PFN_vkVoidFunction device_loader(VkDevice device, const char* name) {
-    return std::strcmp(name, "vkAllocateMemory") == 0 ? reinterpret_cast<PFN_vkVoidFunction>(allocate) : real_device_loader(device, name);
+    return std::strcmp(name, "vkAllocateMemory") == 0
+               ? reinterpret_cast<PFN_vkVoidFunction>(allocate)
+               : real_device_loader(device, name);
   }
   static PFN_vkVoidFunction instance_loader(VkInstance instance, const char* name) {
     if (std::strcmp(name, "vkGetDeviceProcAddr") != 0) return real_instance_loader(instance, name);
-    real_device_loader = reinterpret_cast<PFN_vkGetDeviceProcAddr>(real_instance_loader(instance, name));
+    real_device_loader =
+        reinterpret_cast<PFN_vkGetDeviceProcAddr>(real_instance_loader(instance, name));
     return reinterpret_cast<PFN_vkVoidFunction>(device_loader);
   }
 };
 
 // The validation layer names any object that is left when the device goes.
-TEST_CASE("A failed GPU allocation at any point leaks nothing, and the old chain draws on", "[chains]") {
+TEST_CASE("A failed GPU allocation at any point leaks nothing, and the old chain draws on",
+          "[chains]") {
   TestStage stage(Host::Vulkan);
   stage.write("lut.png", gradient({2, 2}, 77));
   stage.use({kCounter}, kKeys);
   VulkanDevice device = stage.gpu->handles().vulkan;
-  FailingVulkan::real_instance_loader = reinterpret_cast<PFN_vkGetInstanceProcAddr>(device.get_instance_proc_addr);
+  FailingVulkan::real_instance_loader =
+      reinterpret_cast<PFN_vkGetInstanceProcAddr>(device.get_instance_proc_addr);
   device.get_instance_proc_addr = reinterpret_cast<void (*)()>(FailingVulkan::instance_loader);
   const auto compiled = std::make_shared<const Compiled>(stage.chain->compiled());
   const Frame frame{.input_size = {2, 2}, .output_size = {4, 4}};
@@ -143,7 +163,8 @@ TEST_CASE("A failed GPU allocation at any point leaks nothing, and the old chain
     }
     stage.gpu->wait();
   }
-  // The quads, three uniform buffers, a texture and its staging, and two images each for feedback and history.
+  // The quads, three uniform buffers, a texture and its staging, and two images each for feedback
+  // and history.
   CHECK(failures == 10);
 }
 

@@ -15,6 +15,7 @@ using Role = PlannedImage::Role;
 const Frame kFrame{.input_size = {100, 50}, .output_size = {640, 480}};
 
 Shader reading(const std::string& sampler) {
+  if (sampler == "Source") return {};
   return {.main = fmt::format("FragColor = texture({}, uv);", sampler),
           .declarations = fmt::format("layout(binding = 2) uniform sampler2D {};", sampler)};
 }

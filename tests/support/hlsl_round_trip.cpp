@@ -1,7 +1,7 @@
 #include "tests/support/hlsl_round_trip.hpp"
 
-#include <cstring>
 #include <algorithm>
+#include <cstring>
 
 #include "reflect/spirv/editor.hpp"
 #include "tests/support/judges.hpp"
@@ -18,17 +18,24 @@ constexpr Word kFirstTexture = 1;
 enum class Register { Buffer, Texture, Sampler };
 
 // Both compilers' output is decorated with, or named after, the registers.
-std::optional<std::pair<Register, Word>> register_of(const Editor& editor, const Module& module, const Variable& variable) {
+std::optional<std::pair<Register, Word>> register_of(const Editor& editor, const Module& module,
+                                                     const Variable& variable) {
   const Type& type = module.types()[variable.type];
-  if (variable.storage_class != StorageClass::Uniform && variable.storage_class != StorageClass::UniformConstant) return std::nullopt;
-  const Register kind = type.is_sampler() ? Register::Sampler : type.is_image() ? Register::Texture : Register::Buffer;
+  if (variable.storage_class != StorageClass::Uniform &&
+      variable.storage_class != StorageClass::UniformConstant)
+    return std::nullopt;
+  const Register kind = type.is_sampler() ? Register::Sampler
+                        : type.is_image() ? Register::Texture
+                                          : Register::Buffer;
   const std::string name = editor.name(variable.id);
   if (has_vkd3d()) return {{kind, std::stoul(name.substr(name.find_first_of("0123456789")))}};
   return {{kind, module.decoration(variable.id, spv::Decoration::Binding).value()}};
 }
 
 void make_push_constants(Editor& editor, Id block) {
-  const auto retype = [&](Instruction& pointer) { pointer.type = editor.pointer_type(StorageClass::PushConstant, editor.pointee(pointer.type)); };
+  const auto retype = [&](Instruction& pointer) {
+    pointer.type = editor.pointer_type(StorageClass::PushConstant, editor.pointee(pointer.type));
+  };
   editor.global(block)->operands[0] = literal(StorageClass::PushConstant);
   retype(*editor.global(block));
   for (Instruction& instruction : editor.code) {
@@ -52,15 +59,26 @@ void convert(CompiledAst<AnyTarget>& stage, Stage which) {
       make_push_constants(editor, variable.id);
       continue;
     }
-    const auto texture = std::ranges::find(map.textures, number, kind == Register::Sampler ? &TextureBinding::sampler_slot : &TextureBinding::slot);
-    if (kind == Register::Buffer ? !map.uniforms || map.uniforms->slot != number : texture == map.textures.end()) {
+    const auto texture = std::ranges::find(
+        map.textures, number,
+        kind == Register::Sampler ? &TextureBinding::sampler_slot : &TextureBinding::slot);
+    if (kind == Register::Buffer ? !map.uniforms || map.uniforms->slot != number
+                                 : texture == map.textures.end()) {
       throw std::runtime_error("the code uses a register that the binding map lacks");
     }
     editor.decorate(variable.id, spv::Decoration::DescriptorSet, 0);
-    editor.decorate(variable.id, spv::Decoration::Binding, kind == Register::Buffer ? 0 : kFirstTexture + texture->slot);
+    editor.decorate(variable.id, spv::Decoration::Binding,
+                    kind == Register::Buffer ? 0 : kFirstTexture + texture->slot);
   }
   for (TextureBinding& texture : map.textures) texture.slot += kFirstTexture;
   if (map.uniforms) map.uniforms->slot = 0;
+  // The compiler drops an input that is not read.
+  std::erase_if(map.inputs, [&](const VertexInput& input) {
+    return std::ranges::none_of(module.variables(), [&](const Variable& each) {
+      return each.storage_class == StorageClass::Input &&
+             module.decoration(each.id, spv::Decoration::Location) == input.location;
+    });
+  });
   words = editor.write();
   stage.code.assign(reinterpret_cast<const char*>(words.data()), words.size() * 4);
 }

@@ -47,7 +47,8 @@ layout(set = 0, binding = 1) uniform sampler2D Source;
 {}
 void main() {{ {} }}
 )",
-                     header, members, vertex_declarations, vertex_main, output_type, declarations, main);
+                     header, members, vertex_declarations, vertex_main, output_type, declarations,
+                     main);
 }
 
 Image solid_image(Size size, std::array<std::uint8_t, 4> color) {

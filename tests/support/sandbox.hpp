@@ -39,7 +39,7 @@ struct Shader {
   std::string header{};  ///< After #version, for both stages.
   std::string vertex_declarations{};
   std::string vertex_main{};
- std::string output_type = "vec4";
+  std::string output_type = "vec4";
 
   std::string text() const;
 };

@@ -10,7 +10,8 @@ namespace halation::test {
 Image gradient(Size size, int blue) {
   Image image{size};
   for (std::uint32_t i = 0; i < size.width * size.height; ++i) {
-    for (const std::uint32_t channel : {10 + 20 * (i % size.width), 10 + 20 * (i / size.width), static_cast<std::uint32_t>(blue), 255U}) {
+    for (const std::uint32_t channel : {10 + 20 * (i % size.width), 10 + 20 * (i / size.width),
+                                        static_cast<std::uint32_t>(blue), 255U}) {
       image.pixels.push_back(static_cast<std::uint8_t>(channel));
     }
   }
@@ -28,7 +29,9 @@ bool is_near(Color a, Color b) {
 
 TestStage::TestStage(Host host, bool bgra) : host_(host) {
   using headless::Api;
-  const Api api = host == Host::Vulkan || host == Host::Hlsl ? Api::Vulkan : host == Host::Gles ? Api::Gles : Api::Gl;
+  const Api api = host == Host::Vulkan || host == Host::Hlsl ? Api::Vulkan
+                  : host == Host::Gles                       ? Api::Gles
+                                                             : Api::Gl;
   gpu = must(headless::Gpu::open(api, {.complaints = &complaints_, .bgra = bgra}));
   set_output({4, 4});
 }
@@ -38,13 +41,16 @@ TestStage::~TestStage() {
   chain.reset();
   plan_host_.reset();
   gpu.reset();
-CHECK(complaints_ == std::vector<std::string>{});
+  CHECK(complaints_ == std::vector<std::string>{});
 }
 
-Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view keys, const CompileOptions& options) {
+Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view keys,
+                            const CompileOptions& options) {
   const Context context = cached_context();
-  Compiled compiled = must(context.load(write_preset(passes, keys), host_ == Host::Hlsl ? Hlsl{} : gpu->target(), {}, options));
-  return must(gpu->create_chain(context, host_ == Host::Hlsl ? hlsl_to_spirv(std::move(compiled)) : std::move(compiled)));
+  Compiled compiled = must(context.load(write_preset(passes, keys),
+                                        host_ == Host::Hlsl ? Hlsl{} : gpu->target(), {}, options));
+  return must(gpu->create_chain(
+      context, host_ == Host::Hlsl ? hlsl_to_spirv(std::move(compiled)) : std::move(compiled)));
 }
 
 void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
@@ -72,7 +78,8 @@ void TestStage::draw(const Image& input, Frame frame) {
   }));
 }
 
-Image TestStage::render(const std::vector<Shader>& passes, std::string_view keys, const Image& input, const Frame& frame) {
+Image TestStage::render(const std::vector<Shader>& passes, std::string_view keys,
+                        const Image& input, const Frame& frame) {
   use(passes, keys);
   draw(input, frame);
   return picture();

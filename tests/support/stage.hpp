@@ -17,7 +17,8 @@ enum class Host {
   Hlsl,  ///< Vulkan, with the HLSL target's code compiled back to SPIR-V.
 };
 
-/// A different colour for each of `size`'s pixels: red is 10 + 20x, green 10 + 20y, and blue `blue`.
+/// A different colour for each of `size`'s pixels: red is 10 + 20x, green 10 + 20y, and blue
+/// `blue`.
 Image gradient(Size size, int blue = 0);
 Color pixel(const Image& image, std::uint32_t x, std::uint32_t y);
 /// Within one step of 255 in each channel.
@@ -31,7 +32,8 @@ class TestStage : public Sandbox {
   /// Fails the test if the debug layer has said anything.
   ~TestStage();
 
-  Chain make_chain(const std::vector<Shader>& passes, std::string_view keys = {}, const CompileOptions& options = {});
+  Chain make_chain(const std::vector<Shader>& passes, std::string_view keys = {},
+                   const CompileOptions& options = {});
   /// Makes the chain that `draw` uses.
   void use(const std::vector<Shader>& passes, std::string_view keys = {});
 
@@ -39,7 +41,8 @@ class TestStage : public Sandbox {
   void draw(const Image& input, Frame frame = {});
   Image picture() { return must(gpu->read_output()); }
   /// The picture after one frame of a new chain.
-  Image render(const std::vector<Shader>& passes, std::string_view keys, const Image& input, const Frame& frame = {});
+  Image render(const std::vector<Shader>& passes, std::string_view keys, const Image& input,
+               const Frame& frame = {});
 
   void set_output(Size size, std::uint8_t fill = 0);
 
@@ -48,7 +51,7 @@ class TestStage : public Sandbox {
 
  private:
   Host host_;
-std::vector<std::string> complaints_;
+  std::vector<std::string> complaints_;
   std::unique_ptr<PlanHost> plan_host_;
   Size output_{};
   std::uint64_t frames_ = 0;

@@ -1,0 +1,10 @@
+add_executable(example_c c/compile.c)
+add_executable(example_cpp cpp/compile.cpp)
+target_link_libraries(example_c PRIVATE halation::halation)
+target_link_libraries(example_cpp PRIVATE halation::halation)
+
+find_package(SDL2 CONFIG REQUIRED)
+find_path(LIBRETRO_INCLUDE_DIR libretro.h PATH_SUFFIXES libretro-common REQUIRED)
+add_executable(halation-frontend frontend/main.c frontend/game.c frontend/shaders.c)
+target_include_directories(halation-frontend SYSTEM PRIVATE ${LIBRETRO_INCLUDE_DIR} ${GL_INCLUDE_DIR})
+target_link_libraries(halation-frontend PRIVATE halation::halation SDL2::SDL2)

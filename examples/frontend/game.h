@@ -1,0 +1,18 @@
+/* The picture's source: a libretro core, or an image. Cores take no context, so there is one. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  uint32_t width;
+  uint32_t height;
+  uint8_t* pixels; /* RGBA. */
+  float aspect;
+  float fps;
+} Picture;
+
+/* With no `core`, `content` is an image. Says why if it fails. */
+bool game_open(const char* core, const char* content);
+const Picture* game_run_frame(void);
+void game_close(void);

@@ -1,0 +1,68 @@
+#include "targets/rewrites/rewrites.hpp"
+
+namespace halation::rewrites {
+namespace {
+
+using namespace spirv;
+
+class ArrayWrapper {
+ public:
+  explicit ArrayWrapper(Editor& module) : module_(module), types_(module.result_types()) {}
+
+  void run() {
+    std::vector<Id> constants;
+    for (const auto& [result, global] : module_.globals()) {
+      if (global.op == Op::OpTypeArray && module_.global(global[0])->op == Op::OpTypeArray) wrappers_[result] = 0;
+      if (global.op == Op::OpConstantComposite) constants.push_back(result);
+    }
+    if (wrappers_.empty()) return;
+    for (auto& [outer, wrapper] : wrappers_) {
+      wrapper = module_.declare({Op::OpTypeStruct, 0, 0, {id(module_.part_type(outer, 0))}});
+      module_.set_name(wrapper, "items", 0);
+    }
+
+    for (const Id constant : constants) {
+      wrap_parts(*module_.global(constant), [&](Id wrapper, Operand part) { return module_.add_global({Op::OpConstantComposite, wrapper, 0, {part}}); });
+    }
+    std::vector<Instruction> code;
+    for (Instruction& instruction : module_.code) {
+      if (instruction.op == Op::OpCompositeConstruct) {
+        wrap_parts(instruction, [&](Id wrapper, Operand part) { return module_.emit(code, Op::OpCompositeConstruct, wrapper, {part}); });
+      }
+      if (instruction.is_access_chain()) step_through_wrappers(instruction, 1, module_.pointee(types_[instruction[0]]), id(module_.int_constant(0)));
+      if (instruction.op == Op::OpCompositeExtract) step_through_wrappers(instruction, 1, types_[instruction[0]], literal(0));
+      if (instruction.op == Op::OpCompositeInsert) step_through_wrappers(instruction, 2, instruction.type, literal(0));
+      code.push_back(std::move(instruction));
+    }
+    module_.code = std::move(code);
+    // Last, since the walks above follow the old types.
+    for (const auto& [outer, wrapper] : wrappers_) module_.global(outer)->operands[0] = id(wrapper);
+  }
+
+ private:
+  template <class Wrap>
+  void wrap_parts(Instruction& composite, Wrap wrap) {
+    const auto found = wrappers_.find(composite.type);
+    if (found == wrappers_.end()) return;
+    for (Operand& part : composite.operands) part = id(wrap(found->second, part));
+  }
+
+  void step_through_wrappers(Instruction& instruction, std::size_t first_index, Id type, Operand zero) {
+    std::vector<Operand>& operands = instruction.operands;
+    for (std::size_t i = first_index; i < operands.size(); ++i) {
+      const Word index = operands[i].is_id ? module_.constant_value(operands[i].value).value_or(0) : operands[i].value;
+      if (wrappers_.contains(type)) operands.insert(operands.begin() + static_cast<std::ptrdiff_t>(++i), zero);
+      type = module_.part_type(type, index);
+    }
+  }
+
+  Editor& module_;
+  std::vector<Id> types_;
+  std::map<Id, Id> wrappers_;  // For each array of arrays, the struct that its elements go into.
+};
+
+}  // namespace
+
+void wrap_inner_arrays(Editor& module) { ArrayWrapper(module).run(); }
+
+}  // namespace halation::rewrites

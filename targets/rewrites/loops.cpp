@@ -1,0 +1,56 @@
+#include "targets/rewrites/rewrites.hpp"
+
+namespace halation::rewrites {
+namespace {
+
+using namespace spirv;
+using spv::ImageOperandsMask;
+
+// Calls `visit` with each instruction that a loop repeats. Structured code keeps a loop's blocks
+// between its header and its merge block.
+template <class Visit>
+void for_each_in_loop(Editor& module, const std::set<Id>& repeated_functions, Visit visit) {
+  std::set<Id> open_loops;
+  Id function = 0;
+  for (Instruction& instruction : module.code) {
+    if (instruction.op == Op::OpFunction) function = instruction.result;
+    if (instruction.op == Op::OpLoopMerge) open_loops.insert(instruction[0]);
+    if (instruction.op == Op::OpLabel) open_loops.erase(instruction.result);
+    if (!open_loops.empty() || repeated_functions.contains(function)) visit(instruction);
+  }
+}
+
+void make_explicit(Editor& module, Instruction& sample) {
+  std::vector<Operand>& operands = sample.operands;
+  if (operands.size() == 2) operands.push_back(literal(0));
+  // The level's operand goes where a bias would be: first.
+  if ((operands[2].value & word(ImageOperandsMask::Bias)) != 0) operands.erase(operands.begin() + 3);
+  operands[2].value = (operands[2].value & ~word(ImageOperandsMask::Bias)) | word(ImageOperandsMask::Lod);
+  operands.insert(operands.begin() + 3, id(module.float_constant(0)));
+  sample.op = sample.op == Op::OpImageSampleImplicitLod ? Op::OpImageSampleExplicitLod : Op::OpImageSampleProjExplicitLod;
+}
+
+}  // namespace
+
+std::set<Id> sample_level_zero_in_loops(Editor& module) {
+  std::set<Id> repeated;
+  for (std::size_t known = 1; known != repeated.size();) {
+    known = repeated.size();
+    for_each_in_loop(module, repeated, [&](const Instruction& each) {
+      if (each.op == Op::OpFunctionCall) repeated.insert(each[0]);
+    });
+  }
+  std::vector<Id> loaded_from(module.bound());
+  for (const Instruction& each : module.code) {
+    if (each.op == Op::OpLoad) loaded_from[each.result] = each[0];
+  }
+  std::set<Id> variables;
+  for_each_in_loop(module, repeated, [&](Instruction& each) {
+    if (each.op != Op::OpImageSampleImplicitLod && each.op != Op::OpImageSampleProjImplicitLod) return;
+    variables.insert(loaded_from[each[0]]);
+    make_explicit(module, each);
+  });
+  return variables;
+}
+
+}  // namespace halation::rewrites
