@@ -6,7 +6,8 @@ namespace {
 
 struct CacheCommand {
   void declare(Arguments& arguments) {
-    arguments.add("action", "stats|verify|clear", action, "Count the entries; read them all and remove the damaged; or remove them all");
+    arguments.add("action", "stats|verify|clear", action,
+                  "Count the entries; read them all and remove the damaged; or remove them all");
     arguments.add_flag("--json", json, "Print JSON");
     common.declare(arguments);
   }
@@ -14,7 +15,8 @@ struct CacheCommand {
   Result<CacheUsage> act() const {
     ASSIGN_OR_RETURN(const Context context, common.context());
     if (action == "verify") return context.verify_cache();
-    if (action != "stats" && action != "clear") return usage_error("the action must be stats, verify or clear, not '{}'", action);
+    if (action != "stats" && action != "clear")
+      return usage_error("the action must be stats, verify or clear, not '{}'", action);
     if (action == "clear") RETURN_IF_FAILED(context.clear_cache());
     return context.cache_usage();
   }
@@ -25,9 +27,11 @@ struct CacheCommand {
     if (json) {
       fmt::print("{}", cache_json(*usage));
     } else {
-      fmt::print("Folder:  {}\nEntries: {}\nSize:    {} of {}\n", usage->folder.empty() ? "none" : usage->folder, usage->entries,
+      fmt::print("Folder:  {}\nEntries: {}\nSize:    {} of {}\n",
+                 usage->folder.empty() ? "none" : usage->folder, usage->entries,
                  describe_bytes(usage->bytes), describe_bytes(usage->capacity));
-      if (action == "verify") fmt::print("Damaged: {}{}\n", usage->damaged, usage->damaged > 0 ? ", now removed" : "");
+      if (action == "verify")
+        fmt::print("Damaged: {}{}\n", usage->damaged, usage->damaged > 0 ? ", now removed" : "");
     }
     return usage->damaged > 0 ? kBadInput : kDone;
   }

@@ -12,8 +12,8 @@ namespace halation::cli {
 namespace {
 
 const std::vector<std::string> kWarningCodes{
-    "absolute-path", "duplicate-key", "ignored-key", "misread-value", "needs-preset", "not-in-retroarch",
-    "out-of-range", "skipped-line", "unknown-parameter", "windows-only-path"};
+    "absolute-path",    "duplicate-key", "ignored-key",  "misread-value",     "needs-preset",
+    "not-in-retroarch", "out-of-range",  "skipped-line", "unknown-parameter", "windows-only-path"};
 
 Result<std::set<std::string>> parse_codes(const std::vector<std::string>& lists) {
   std::set<std::string> codes;
@@ -43,12 +43,16 @@ class WatchedFiles final : public FileSystem {
     return found;
   }
   Result<std::string> read(const std::string& path) const override { return files_->read(path); }
-  std::vector<std::string> list(const std::string& folder) const override { return files_->list(folder); }
+  std::vector<std::string> list(const std::string& folder) const override {
+    return files_->list(folder);
+  }
   std::string absolute(const std::string& path) const override { return files_->absolute(path); }
   std::string canonical(const std::string& path) const override { return files_->canonical(path); }
 
   void wait_for_change() {
-    const auto has_changed = [&](const auto& entry) { return files_->status(entry.first) != entry.second; };
+    const auto has_changed = [&](const auto& entry) {
+      return files_->status(entry.first) != entry.second;
+    };
     constexpr std::chrono::milliseconds kInterval(150);
     while (std::ranges::none_of(seen_, has_changed)) std::this_thread::sleep_for(kInterval);
     std::this_thread::sleep_for(kInterval);  // An editor may save in several steps.
@@ -63,7 +67,8 @@ class WatchedFiles final : public FileSystem {
 
 struct Check {
   void declare(Arguments& arguments) {
-    arguments.add("paths", "PATH", paths, "Presets, lone .slang shaders, or folders to search for presets");
+    arguments.add("paths", "PATH", paths,
+                  "Presets, lone .slang shaders, or folders to search for presets");
     arguments.add("--target", "T[,T]", targets, kTargetsHelp);
     arguments.add_flag("--json", json, "Print a line of JSON for each preset");
     arguments.add("--allow", "CODE[,CODE]", allowed, "Silence these warnings, or all");
@@ -73,14 +78,20 @@ struct Check {
   }
 
   Result<ExitStatus> check_once(const Context& context) const {
-    ASSIGN_OR_RETURN(const auto silenced, parse_codes(allowed));
+    ASSIGN_OR_RETURN(auto silenced, parse_codes(allowed));
     ASSIGN_OR_RETURN(const auto fatal, parse_codes(denied));
+    // A code that is named wins over "all".
+    if (fatal.size() < kWarningCodes.size())
+      std::erase_if(silenced, [&](const std::string& code) { return fatal.contains(code); });
     Reporter reporter;
     BatchOptions options{.compile = {.progress = progress_bar("Checking")}};
-    ASSIGN_OR_RETURN(options.targets, parse_targets(targets.empty() ? std::vector<std::string>{"all"} : targets));
+    ASSIGN_OR_RETURN(options.targets,
+                     parse_targets(targets.empty() ? std::vector<std::string>{"all"} : targets));
     ASSIGN_OR_RETURN(options.open, common.open_options());
     options.report = [&](PresetReport report) {
-      std::erase_if(report.diagnostics, [&](const Diagnostic& each) { return each.severity == Severity::Warning && silenced.contains(each.code); });
+      std::erase_if(report.diagnostics, [&](const Diagnostic& each) {
+        return each.severity == Severity::Warning && silenced.contains(each.code);
+      });
       for (Diagnostic& each : report.diagnostics) {
         if (fatal.contains(each.code)) each.severity = Severity::Error;
         if (each.severity == Severity::Error) report.ok = false;
@@ -91,8 +102,9 @@ struct Check {
     };
     ASSIGN_OR_RETURN(const BatchSummary summary, context.check(paths, options));
     if (!json) {
-      fmt::print("{} of {} passed, {} failed, {}\n", summary.presets - reporter.failures(), count_of(summary.presets, "preset"),
-                 reporter.failures(), count_of(reporter.warnings(), "warning"));
+      fmt::print("{} of {} passed, {} failed, {}\n", summary.presets - reporter.failures(),
+                 count_of(summary.presets, "preset"), reporter.failures(),
+                 count_of(reporter.warnings(), "warning"));
     }
     return reporter.status();
   }
@@ -127,10 +139,11 @@ struct Check {
 
 }  // namespace
 
-const Command kCheck{"check", "Say what would fail, on which target and at which line (default: all targets)",
-                     "  halation check shaders/ --target all\n"
-                     "  halation check crt.slang --target glsl:300es,hlsl --watch\n"
-                     "  halation check crt.slangp --deny all --allow out-of-range",
-                     declare<Check>};
+const Command kCheck{
+    "check", "Say what would fail, on which target and at which line (default: all targets)",
+    "  halation check shaders/ --target all\n"
+    "  halation check crt.slang --target glsl:300es,hlsl --watch\n"
+    "  halation check crt.slangp --deny all --allow out-of-range",
+    declare<Check>};
 
 }  // namespace halation::cli

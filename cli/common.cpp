@@ -29,7 +29,10 @@ Result<std::uint64_t> parse_bytes(const std::string& text) {
   std::string_view rest = text;
   const float number = consume_float(rest).value_or(-1);
   const std::string unit = fold_case(trim(rest));
-  const std::size_t power = unit.empty() ? 0 : std::string_view("bkmg").find(unit[0]);
+  const bool is_unit =
+      unit.size() == 1 || (unit.size() > 1 && (unit.substr(1) == "b" || unit.substr(1) == "ib"));
+  const std::size_t power =
+      is_unit ? std::string_view("bkmg").find(unit[0]) : std::string_view::npos;
   if (!(number >= 0 && number < 1e12F) || power == std::string_view::npos) {
     return usage_error("--cache-size takes a size such as 500M or 2G, not '{}'", text);
   }

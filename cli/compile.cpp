@@ -1,5 +1,6 @@
 #include "cli/common.hpp"
 #include "cli/json.hpp"
+#include "core/os.hpp"
 
 namespace halation::cli {
 namespace {
@@ -16,7 +17,8 @@ const char* extension_of(Language language) {
 struct Compile {
   void declare(Arguments& arguments) {
     arguments.add("preset", "PRESET", path, "A .slangp preset, a .slang shader or a pack");
-    arguments.add("--target", "T", target_name, "spirv, glsl, hlsl or msl, as in glsl:330, glsl:300es, hlsl:50, msl:2.0");
+    arguments.add("--target", "T", target_name,
+                  "spirv, glsl, hlsl or msl, as in glsl:330, glsl:300es, hlsl:50, msl:2.0");
     arguments.add("--out", "DIR", out, "Gets passN.vert.EXT, passN.frag.EXT and reflection.json");
     arguments.require("--target");
     arguments.require("--out");
@@ -40,15 +42,22 @@ struct Compile {
     if (out.empty()) return usage_error("--out needs a folder");
     ASSIGN_OR_RETURN(const auto compiled, load());
     const auto file_of = [&](std::size_t pass, const char* stage) {
-      return fmt::format("{}/pass{}.{}.{}", out, pass, stage, extension_of(compiled.target.language));
+      return fmt::format("{}/pass{}.{}.{}", out, pass, stage,
+                         extension_of(compiled.target.language));
     };
     std::size_t pass = 0;
     for (; pass < compiled.passes.size(); ++pass) {
-      RETURN_IF_FAILED(write_output(file_of(pass, "vert"), compiled.passes[pass].program->vertex.code));
-      RETURN_IF_FAILED(write_output(file_of(pass, "frag"), compiled.passes[pass].program->fragment.code));
+      RETURN_IF_FAILED(
+          write_output(file_of(pass, "vert"), compiled.passes[pass].program->vertex.code));
+      RETURN_IF_FAILED(
+          write_output(file_of(pass, "frag"), compiled.passes[pass].program->fragment.code));
     }
+    // An earlier, longer preset's passes would pass for this one's.
+    for (std::size_t stale = pass; os::remove_file(file_of(stale, "vert")); ++stale)
+      os::remove_file(file_of(stale, "frag"));
     RETURN_IF_FAILED(write_output(out + "/reflection.json", reflection_json(compiled)));
-    fmt::print("Compiled {} for {} into {}\n", count_of(pass, "pass", "passes"), to_string(compiled.target), out);
+    fmt::print("Compiled {} for {} into {}\n", count_of(pass, "pass", "passes"),
+               to_string(compiled.target), out);
     return {};
   }
 
@@ -64,9 +73,10 @@ struct Compile {
 
 }  // namespace
 
-const Command kCompile{"compile", "Turn a preset into one target's code",
-                       "  halation compile crt.slangp --target spirv --out out/\n"
-                       "  halation compile crt.slangp --target glsl:300es --set GLOW=0.2 --bake --out out/",
-                       declare<Compile>};
+const Command kCompile{
+    "compile", "Turn a preset into one target's code",
+    "  halation compile crt.slangp --target spirv --out out/\n"
+    "  halation compile crt.slangp --target glsl:300es --set GLOW=0.2 --bake --out out/",
+    declare<Compile>};
 
 }  // namespace halation::cli

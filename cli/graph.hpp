@@ -22,7 +22,8 @@ struct ChainView {
 };
 
 /// `compiled` has its images.
-Result<ChainView> view_chain(const Context& context, const Chain::Compiled& compiled, Size input, Size viewport);
+Result<ChainView> view_chain(const Context& context, const Chain::Compiled& compiled, Size input,
+                             Size viewport);
 
 std::string format_name(Format format);
 

@@ -8,7 +8,8 @@ struct Pack {
   void declare(Arguments& arguments) {
     arguments.add("--out", "FILE", out, "The pack to write, by custom NAME.halpack");
     arguments.require("--out");
-    arguments.add_flag("--skip-broken", skip_broken, "Leave out presets that do not load, rather than fail");
+    arguments.add_flag("--skip-broken", skip_broken,
+                       "Leave out presets that do not load, rather than fail");
     batch.declare(arguments);
   }
 
@@ -18,8 +19,8 @@ struct Pack {
     ASSIGN_OR_RETURN(BatchOptions options, batch.options("Packing", reporter));
     options.skip_broken = skip_broken;
     ASSIGN_OR_RETURN(const BatchSummary summary, context.pack(batch.paths, out, options));
-    fmt::print("Packed {} into {} ({})\n", count_of(summary.presets - summary.failed, "preset"), out,
-               describe_bytes(os::native_files()->status(out).size));
+    fmt::print("Packed {} into {} ({})\n", count_of(summary.presets - summary.failed, "preset"),
+               out, describe_bytes(os::native_files()->status(out).size));
     return {};
   }
 
@@ -32,9 +33,10 @@ struct Pack {
 
 }  // namespace
 
-const Command kPack{"pack", "Write presets, their code and their textures into one file",
-                    "  halation pack crt.slangp --target spirv,glsl:300es --out crt.halpack\n"
-                    "  halation pack shaders/handheld --target glsl:300es --bake --out handheld.halpack",
-                    declare<Pack>};
+const Command kPack{
+    "pack", "Write presets, their code and their textures into one file",
+    "  halation pack crt.slangp --target spirv,glsl:300es --out crt.halpack\n"
+    "  halation pack shaders/handheld --target glsl:300es --bake --out handheld.halpack",
+    declare<Pack>};
 
 }  // namespace halation::cli

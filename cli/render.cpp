@@ -18,7 +18,8 @@ using headless::Gpu;
 constexpr std::uint32_t kDefaultScale = 4;
 
 Result<Image> read_input(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string bytes, read_file(*os::native_files(), path, limits::kImageFileBytes));
+  ASSIGN_OR_RETURN(const std::string bytes,
+                   read_file(*os::native_files(), path, limits::kImageFileBytes));
   auto image = decode_image(bytes);
   if (!image) return in_file(path, image.error());
   // A game's frame has no transparency.
@@ -36,7 +37,9 @@ Result<> write_picture(Gpu& gpu, const std::string& path) {
 AnyTarget choose_target(AnyTarget highest, const Preset& preset) {
   std::optional<AnyTarget> best;
   for (const AnyTarget each : preset.packed_targets) {
-    if (each.language == highest.language && each.version <= highest.version && (!best || each.version > best->version)) best = each;
+    if (each.language == highest.language && each.version <= highest.version &&
+        (!best || each.version > best->version))
+      best = each;
   }
   return best.value_or(highest);
 }
@@ -48,55 +51,73 @@ struct Render {
     arguments.add("--output", "OUT.png", output_path, "Gets the last frame");
     arguments.require("--input");
     arguments.require("--output");
-    arguments.add("--size", "WxH", size, "The viewport (default: four times the input, at most 4096 a side)");
+    arguments.add("--size", "WxH", size,
+                  "The viewport (default: four times the input, at most 4096 a side)");
     arguments.add("--frames", "N", frames, "Run with FrameCount 1 to N (default: 1)", 1);
     arguments.add("--scroll", "N", scroll, "Move the input right by N pixels a frame");
     arguments.add("--backend", "vulkan|gl|gles", backend, "Default: the first of these that works");
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
-    arguments.add("--passes", "DIR", passes_folder, "Also save each pass's picture, and print its GPU time");
+    arguments.add("--passes", "DIR", passes_folder,
+                  "Also save each pass's picture, and print its GPU time");
     baking.declare(arguments);
     common.declare(arguments);
   }
 
   Result<std::unique_ptr<Gpu>> open_gpu(const Preset& preset) const {
-    if (!backend.empty()) return Gpu::open(value_of(headless::kApis, backend).value_or(Api::Vulkan));
+    if (!backend.empty())
+      return Gpu::open(value_of(headless::kApis, backend).value_or(Api::Vulkan));
     std::string causes;
     for (const auto& [api, name] : headless::kApis) {
-      const Language language = api == Api::Vulkan ? Language::Spirv : api == Api::Gl ? Language::Glsl : Language::GlslEs;
-      if (!preset.packed_targets.empty() && std::ranges::count(preset.packed_targets, language, &AnyTarget::language) == 0) continue;
+      const Language language = api == Api::Vulkan ? Language::Spirv
+                                : api == Api::Gl   ? Language::Glsl
+                                                   : Language::GlslEs;
+      if (!preset.packed_targets.empty() &&
+          std::ranges::count(preset.packed_targets, language, &AnyTarget::language) == 0)
+        continue;
       auto gpu = Gpu::open(api);
       if (gpu) return gpu;
       causes += fmt::format("; {}: {}", name, gpu.error().message);
     }
-    if (causes.empty()) return in_file(preset.path, error("target-not-packed", "the pack holds neither spirv nor glsl, so nothing here can draw it"));
+    if (causes.empty())
+      return in_file(preset.path,
+                     error("target-not-packed",
+                           "the pack holds neither spirv nor glsl, so nothing here can draw it"));
     return error("gpu-error", "no backend works{}", causes);
   }
 
   Result<Size> viewport_for(Size input) const {
     if (!size.empty()) return parse_size(size);
-    const std::uint32_t scale = std::clamp(4096 / std::max(input.width, input.height), 1U, kDefaultScale);
+    const std::uint32_t scale =
+        std::clamp(4096 / std::max(input.width, input.height), 1U, kDefaultScale);
     return Size{input.width * scale, input.height * scale};
   }
 
   Result<> save_passes(Gpu& gpu, Chain& chain, const Frame& last) const {
     const std::vector<double> times = chain.pass_times();
     const auto& compiled = chain.compiled();
-    ASSIGN_OR_RETURN(const auto layouts, lay_out(compiled, {last.input_size, last.output_size, chain.active_passes()}, {}, {}));
+    ASSIGN_OR_RETURN(
+        const auto layouts,
+        lay_out(compiled, {last.input_size, last.output_size, chain.active_passes()}, {}, {}));
     for (std::uint32_t pass = 0; pass < layouts.size(); ++pass) {
       const Size pass_size = layouts[pass].image.size;
-      fmt::print("pass {:<3} {:>11} {:>10}  {}\n", pass, fmt::format("{}x{}", pass_size.width, pass_size.height),
-                 pass < times.size() ? fmt::format("{:.3f} ms", times[pass]) : "no timer", path::name(compiled.preset.passes[pass].path));
+      fmt::print("pass {:<3} {:>11} {:>10}  {}\n", pass,
+                 fmt::format("{}x{}", pass_size.width, pass_size.height),
+                 pass < times.size() ? fmt::format("{:.3f} ms", times[pass]) : "no timer",
+                 path::name(compiled.preset.passes[pass].path));
       RETURN_IF_FAILED(gpu.set_output(pass_size));
-      const auto shown = gpu.draw(chain, {.input_size = last.input_size, .output_size = pass_size, .show_pass = pass});
+      const auto shown = gpu.draw(
+          chain, {.input_size = last.input_size, .output_size = pass_size, .show_pass = pass});
       if (!shown && shown.error().code != "unsupported") return shown;
       if (!shown) print(warning("unsupported", "{}", shown.error().message));
-      if (shown) RETURN_IF_FAILED(write_picture(gpu, fmt::format("{}/pass{}.png", passes_folder, pass)));
+      if (shown)
+        RETURN_IF_FAILED(write_picture(gpu, fmt::format("{}/pass{}.png", passes_folder, pass)));
     }
     return {};
   }
 
   Result<> render() const {
-    if (!backend.empty() && !value_of(headless::kApis, backend)) return usage_error("the backend must be vulkan, gl or gles, not '{}'", backend);
+    if (!backend.empty() && !value_of(headless::kApis, backend))
+      return usage_error("the backend must be vulkan, gl or gles, not '{}'", backend);
     ASSIGN_OR_RETURN(const Context context, common.context());
     ASSIGN_OR_RETURN(const OpenOptions open, common.open_options());
     ASSIGN_OR_RETURN(const Image input, read_input(input_path));
@@ -107,8 +128,10 @@ struct Render {
 
     CompileOptions options = baking.compile_options("Compiling");
     options.decode_textures = true;
-    ASSIGN_OR_RETURN(auto compiled, context.compile(preset, choose_target(gpu->target(), preset), options));
-    ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled), {.inspect_passes = !passes_folder.empty()}));
+    ASSIGN_OR_RETURN(auto compiled,
+                     context.compile(preset, choose_target(gpu->target(), preset), options));
+    ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled),
+                                                    {.inspect_passes = !passes_folder.empty()}));
     const headless::WaitOnExit wait(*gpu);
 
     RETURN_IF_FAILED(gpu->set_output(viewport));
@@ -122,7 +145,8 @@ struct Render {
     }
     RETURN_IF_FAILED(write_picture(*gpu, output_path));
     if (!passes_folder.empty()) RETURN_IF_FAILED(save_passes(*gpu, chain, frame));
-    fmt::print("Rendered {} at {}x{} on {} into {}\n", count_of(frames, "frame"), viewport.width, viewport.height, gpu->name(), output_path);
+    fmt::print("Rendered {} at {}x{} on {} into {}\n", count_of(frames, "frame"), viewport.width,
+               viewport.height, gpu->name(), output_path);
     return {};
   }
 
@@ -143,9 +167,10 @@ struct Render {
 
 }  // namespace
 
-const Command kRender{"render", "Run a preset over a picture, without a window",
-                      "  halation render crt.slangp --input game.png --output shaded.png --size 1440x1080\n"
-                      "  halation render crt.slangp --input game.png --output shaded.png --frames 5 --passes passes/",
-                      declare<Render>};
+const Command kRender{
+    "render", "Run a preset over a picture, without a window",
+    "  halation render crt.slangp --input game.png --output shaded.png --size 1440x1080\n"
+    "  halation render crt.slangp --input game.png --output shaded.png --frames 5 --passes passes/",
+    declare<Render>};
 
 }  // namespace halation::cli

@@ -10,7 +10,8 @@ PresetReport Reporter::note(PresetReport report) {
       status_ = std::max(status_, is_system_fault(each) ? kSystemFault : kBadInput);
       return false;
     }
-    const bool is_new = seen_.emplace(each.location.file, each.location.line, each.code, each.message).second;
+    const bool is_new =
+        seen_.emplace(each.location.file, each.location.line, each.code, each.message).second;
     warnings_ += is_new ? 1 : 0;
     return !is_new;
   });
@@ -35,8 +36,9 @@ void BatchArguments::declare(Arguments& arguments) {
 }
 
 Result<BatchOptions> BatchArguments::options(std::string label, Reporter& reporter) const {
-  BatchOptions options{.compile = baking.compile_options(std::move(label)),
-                       .report = [&reporter](const PresetReport& report) { reporter.report(report); }};
+  BatchOptions options{
+      .compile = baking.compile_options(std::move(label)),
+      .report = [&reporter](const PresetReport& report) { reporter.report(report); }};
   ASSIGN_OR_RETURN(options.targets, parse_targets(targets));
   ASSIGN_OR_RETURN(options.open, common.open_options());
   return options;

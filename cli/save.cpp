@@ -11,7 +11,8 @@ struct Save {
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
     arguments.add("--append", "PRESET", appended, "Passes to run afterwards");
     arguments.add("--prepend", "PRESET", prepended, "Passes to run first");
-    arguments.add_flag("--full", full, "Write every pass, rather than a #reference and what differs");
+    arguments.add_flag("--full", full,
+                       "Write every pass, rather than a #reference and what differs");
     common.declare(arguments);
   }
 
@@ -27,7 +28,8 @@ struct Save {
       ASSIGN_OR_RETURN(preset, context.combine(preset, next));
     }
     RETURN_IF_FAILED(set_parameters(preset, assignments));
-    ASSIGN_OR_RETURN(const SaveForm form, context.save(preset, out, full ? SaveForm::Full : SaveForm::Simple));
+    ASSIGN_OR_RETURN(const SaveForm form,
+                     context.save(preset, out, full ? SaveForm::Full : SaveForm::Simple));
     fmt::print("Saved {} as a {} preset\n", out, form == SaveForm::Full ? "full" : "simple");
     return {};
   }

@@ -43,7 +43,7 @@ class Descriptor {
 class NativeFiles final : public FileSystem {
  public:
   FileStatus status(const std::string& path) const override {
-    struct stat info {};
+    struct stat info{};
     if (path.find('\0') != std::string::npos || ::stat(path.c_str(), &info) != 0) return {};
     const FileKind kind = S_ISREG(info.st_mode)   ? FileKind::File
                           : S_ISDIR(info.st_mode) ? FileKind::Folder
@@ -55,7 +55,7 @@ class NativeFiles final : public FileSystem {
   Result<std::string> read(const std::string& path) const override {
     // Non-blocking, in case a pipe has taken the file's place since `status`.
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat info {};
+    struct stat info{};
     if (file.get() < 0 || ::fstat(file.get(), &info) != 0) return system_error("read", path);
     std::string bytes(S_ISREG(info.st_mode) ? static_cast<std::size_t>(info.st_size) : 0, '\0');
     for (std::size_t done = 0; done < bytes.size();) {
@@ -142,7 +142,7 @@ std::shared_ptr<const FileSystem> native_files() { return std::make_shared<Nativ
 
 Result<> write_atomically(const std::string& path, std::string_view bytes, bool durable) {
   // A rename would replace a link, or a device such as /dev/null, instead of writing to it.
-  struct stat old {};
+  struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
     return error("io-error", "cannot write '{}': it is not a regular file", path);

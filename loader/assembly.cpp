@@ -20,7 +20,8 @@ Diagnostic blame_texture(const Texture& texture, Diagnostic cause) {
 bool has_mipmaps(const Preset& preset, std::uint32_t reader, TextureSource source) {
   if (source.kind == TextureSource::Kind::Texture) return preset.textures[source.index].mipmap;
   const std::size_t next = source.kind == TextureSource::Kind::Source ? reader : source.index + 1;
-  return source.kind != TextureSource::Kind::History && next > 0 && next < preset.passes.size() && preset.passes[next].settings.mipmap_input;
+  return source.kind != TextureSource::Kind::History && next > 0 && next < preset.passes.size() &&
+         preset.passes[next].settings.mipmap_input;
 }
 
 Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::string& shader,
@@ -41,7 +42,9 @@ Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::s
   CompiledPass<AnyTarget> pass{{stored, &stored->program}, *std::move(inputs)};
   for (std::size_t i = 0; stored->with_mipmaps && i < pass.inputs.textures.size(); ++i) {
     const std::string& name = stored->program.fragment.bindings.textures[i].name;
-    if (!has_mipmaps(preset, index, pass.inputs.textures[i]) || std::ranges::count(stored->with_mipmaps->samplers, name) == 0) continue;
+    if (!has_mipmaps(preset, index, pass.inputs.textures[i]) ||
+        std::ranges::count(stored->with_mipmaps->samplers, name) == 0)
+      continue;
     AnyProgram variant = stored->program;
     variant.fragment.code = stored->with_mipmaps->fragment_code;
     pass.program = std::make_shared<const AnyProgram>(std::move(variant));

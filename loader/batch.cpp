@@ -64,6 +64,10 @@ class Batch {
                    start, consume));
     }
     if (options_.compile.progress) options_.compile.progress(paths.size(), paths.size());
+    if (!unmatched_live_.empty() && summary_.failed < summary_.presets) {
+      return error("unknown-parameter", "'{}' is to stay live, but no preset has such a parameter",
+                   *unmatched_live_.begin());
+    }
     return summary_;
   }
 
@@ -81,9 +85,12 @@ class Batch {
     std::vector<const Preset*> presets;
     std::vector<std::function<void()>> errands;
     for (const Item& item : items) {
-      if (item.preset) presets.push_back(&*item.preset);
-      if (item.preset && options_.compile.decode_textures)
-        textures_.add_errands(*item.preset, errands);
+      if (!item.preset) continue;
+      presets.push_back(&*item.preset);
+      std::erase_if(unmatched_live_, [&](const std::string& name) {
+        return std::ranges::count(item.preset->parameters, name, &Parameter::name) > 0;
+      });
+      if (options_.compile.decode_textures) textures_.add_errands(*item.preset, errands);
     }
     RETURN_IF_FAILED(
         programs_.build(presets, std::move(errands), [&](std::size_t shaders, std::size_t total) {
@@ -110,8 +117,11 @@ class Batch {
 
   void judge(const Preset& preset, PresetReport& report) {
     Diagnostics found;
-    for (const AnyTarget target : options_.targets)
+    // A pack cannot be blamed for a target that it was not made for.
+    const bool is_checked_pack = lint_ && !preset.packed_targets.empty();
+    for (const AnyTarget target : is_checked_pack ? preset.packed_targets : options_.targets) {
       assemble(preset, target, programs_, found, lint_ && preset.origin->is_lone_shader);
+    }
     for (std::size_t i = 0; options_.compile.decode_textures && i < preset.textures.size(); ++i) {
       if (const auto& image = textures_.get(preset, i); !image) found.push_back(image.error());
     }
@@ -131,6 +141,7 @@ class Batch {
   Opener opener_;
   TextureStore textures_{false};
   BatchSummary summary_;
+  std::vector<std::string> unmatched_live_ = options_.compile.live_parameters;
 };
 
 // The deepest folder that holds all that was named: entries are named from there.
@@ -181,6 +192,10 @@ Result<BatchSummary> Context::precompile(const std::vector<std::string>& paths,
 Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const std::string& out,
                                    const BatchOptions& options) const {
   return catching("internal-error", [&]() -> Result<BatchSummary> {
+    if (is_source_name(out))
+      return in_file(
+          out, error("cannot-save", "a pack under this name would be read as text; end it in {}",
+                     kPackExtension));
     // The same presets and targets give the same bytes, in whatever order they are named.
     const FileSystem& files = *state_->options.files;
     std::set<std::string> presets;
@@ -195,7 +210,11 @@ Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const 
 
     const std::string base = common_folder(files, paths);
     PackWriter writer;
-    const auto add = [&](const Preset& preset, const ProgramStore& programs) {
+    const auto add = [&](const Preset& preset, const ProgramStore& programs) -> Result<> {
+      if (std::ranges::binary_search(dependencies(preset), path::normalize(files.absolute(out)))) {
+        return in_file(out, error("cannot-save",
+                                  "this would overwrite one of the files that are being packed"));
+      }
       return writer.add(path::relative(base, preset.path), preset, programs, sorted);
     };
     ASSIGN_OR_RETURN(const BatchSummary summary,

@@ -9,7 +9,7 @@ namespace halation {
 
 /// A shader compiled for one target: what the cache and packs hold.
 struct StoredProgram : TargetProgram {
-ShaderInterface interface;
+  ShaderInterface interface;
 };
 
 void fields(auto& archive, MaybeConst<StoredProgram> auto& stored) {

@@ -69,6 +69,26 @@ std::optional<Preset> find_base(ContextState& context, const Preset& preset,
   return *std::move(base);
 }
 
+Result<> check_destination(const FileSystem& files, const Preset& preset, const std::string& path) {
+  std::vector<std::string> needed = preset.origin->shaders->paths;
+  for (const Texture& texture : preset.textures) needed.push_back(texture.path);
+  const std::string real = files.canonical(path);
+  for (const std::string& other : needed) {
+    if (files.canonical(other) == real)
+      return in_file(
+          path,
+          error("cannot-save", "this would overwrite one of the preset's own shaders or textures"));
+    if (path::is_absolute(path) && !path::is_absolute(other)) {
+      return in_file(
+          path,
+          error("cannot-save",
+                "there is no way from here to '{}', which only the host's file callbacks know",
+                other));
+    }
+  }
+  return {};
+}
+
 Result<std::string> write_preset(const Preset& preset, const std::optional<Preset>& base,
                                  const std::string& folder) {
   std::vector<Parameter> values;
@@ -126,6 +146,7 @@ Result<SaveForm> Context::save(const Preset& preset, const std::string& path, Sa
   return catching("internal-error", [&]() -> Result<SaveForm> {
     RETURN_IF_FAILED(require_sources(preset));
     const std::string whole_path = path::normalize(state_->options.files->absolute(path));
+    RETURN_IF_FAILED(check_destination(*state_->options.files, preset, whole_path));
     const auto base =
         form == SaveForm::Simple ? find_base(*state_, preset, whole_path) : std::nullopt;
     const std::string folder(path::folder(whole_path));

@@ -13,6 +13,11 @@
 
 namespace halation {
 
+bool is_source_name(std::string_view path) {
+  const std::string extension = path::extension(path);
+  return extension == ".slangp" || extension == ".slang" || extension == ".params";
+}
+
 Opener::Opener(ContextState& context, ShaderListener listener)
     : context_(context),
       listener_(std::move(listener)),
@@ -48,10 +53,12 @@ Result<Preset> Opener::open_any(const std::string& path, const OpenOptions& opti
                  "this is a {} preset; use the .slangp of the same name from slang-shaders",
                  extension);
   }
-  if (extension != ".slangp" && extension != ".slang" && extension != ".params") {
+  if (!is_source_name(path)) {
     ASSIGN_OR_RETURN(std::string bytes, read_file(*files().files(), path, limits::kPackBytes));
     if (Container::has_signature(bytes) || extension == kPackExtension)
       return open_packed(std::move(bytes), options.entry, origin);
+    if (bytes.find('\0') != std::string::npos)
+      return error("encoding", "this is a binary file, and no preset, shader or pack");
   }
   if (!has_compiler()) {
     return error("no-compiler",

@@ -5,6 +5,9 @@
 
 namespace halation {
 
+/// Whether a file of this name is always read as text, and never as a pack.
+bool is_source_name(std::string_view path);
+
 /// Presets that one Opener opens share their files. Thread-safe.
 class Opener {
  public:

@@ -20,6 +20,12 @@ std::string_view without_comment(std::string_view line) {
   return open < hash && close != kNone && hash < close ? line : line.substr(0, hash);
 }
 
+// As opposed to prose.
+bool is_value(std::string_view text) {
+  if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) return true;
+  return text == "true" || text == "false" || (consume_float(text) && text.empty());
+}
+
 class LineParser {
  public:
   explicit LineParser(const TextFile& file) { config_.file = &file; }
@@ -50,6 +56,8 @@ class LineParser {
     if (line.starts_with("//") || line.starts_with("/*")) return;
     if (!consume(rest, "=")) {
       const std::size_t equals = key.find('=');
+      if (equals == kNone && is_value(rest))
+        warn("skipped-line", "this line has no '=', so it is skipped");
       if (equals == kNone || equals == 0) return;
       key = key.substr(0, equals);
       rest = line.substr(equals + 1);

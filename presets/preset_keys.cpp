@@ -160,7 +160,15 @@ class KeyReader {
       }
     }
     if (scale.type == ScaleType::Absolute) scale.value = 0;
-    if (value == nullptr) return scale;
+    const auto warn_if_empty = [&](const ConfigLine* line) {
+      if (line == nullptr || scale.value > 0) return;
+      warnings_.push_back(line->blame(warning(
+          "misread-value", "the scale is {}, so the pass is one pixel across", scale.value)));
+    };
+    if (value == nullptr) {
+      warn_if_empty(type);
+      return scale;
+    }
     scale.value = scale.type == ScaleType::Absolute
                       ? static_cast<float>(read_number(*value, consume_integer, warnings_))
                       : read_number(*value, consume_float, warnings_);
@@ -169,6 +177,7 @@ class KeyReader {
                                 "a scale of '{}' gives no image within the limit of {} a side",
                                 value->value, limits::kImageSide));
     }
+    warn_if_empty(value);
     return scale;
   }
 
@@ -182,6 +191,8 @@ class KeyReader {
     }
     for (const std::string_view name : names) {
       Texture texture{std::string(name)};
+      if (std::ranges::count(names, name) > 1)
+        return list->blame(error("name-clash", "the texture '{}' is listed twice", name));
       if (take(texture.name) == nullptr) {
         return tree_.root().with_chain(list->blame(
             error("missing-key", "the texture '{}' is listed, but no key gives its path{}", name,

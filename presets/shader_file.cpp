@@ -65,7 +65,10 @@ class Scanner {
       warn("RetroArch refuses a shader with a byte order mark");
     start_section();
     while (lines_.next()) {
-      if (!lines_.text().starts_with('#')) continue;
+      if (!lines_.text().starts_with('#')) {
+        warn_if_near_miss();
+        continue;
+      }
       const auto scanned = scan_directive(lines_.text());
       if (!scanned) return shader_.file->at(lines_.number(), scanned.error());
     }
@@ -90,14 +93,37 @@ class Scanner {
     } else if (line.starts_with("#line ")) {
       // Errors point at real lines, whatever a generator claims.
       end_section(Directive::None, {});
+    } else if (line.starts_with("#pragma")) {
+      warn_if_near_miss();
     }
     return {};
+  }
+
+  void warn_if_near_miss() {
+    std::string_view line = trim_start(lines_.text());
+    if (!consume(line, "#pragma")) return;
+    line = trim_start(line);
+    if (line.starts_with("alias")) {
+      warn("#pragma alias means nothing; a pass is named with #pragma name", "skipped-line");
+    } else if (line.starts_with("parameter") || line.starts_with("format") ||
+               line.starts_with("name") || line.starts_with("stage")) {
+      warn(
+          "this pragma is skipped: it must start its line, with single spaces between its first "
+          "words",
+          "skipped-line");
+    }
   }
 
   Result<> add_parameter(std::string_view text) {
     ASSIGN_OR_RETURN(Parameter parameter, parse_parameter(text));
     if (std::max(parameter.name.size(), parameter.label.size()) > kRetroArchNameBytes) {
       warn("RetroArch takes at most 63 bytes for a parameter's name or label");
+    }
+    const std::string_view numbers = text.substr(text.rfind('"') + 1);
+    const std::size_t comma = numbers.substr(0, numbers.find("//")).find(',');
+    if (comma != std::string_view::npos && comma + 1 < numbers.size() &&
+        is_digit(numbers[comma + 1])) {
+      warn("a number ends at its comma; write a decimal point", "misread-value");
     }
     shader_.sections.back().parameters.push_back({std::move(parameter), lines_.number()});
     return {};
@@ -124,10 +150,10 @@ class Scanner {
     start_section();
   }
 
-  void warn(std::string_view message) {
+  void warn(std::string_view message, const char* code = "not-in-retroarch") {
     if (shader_.warnings.size() == kMostWarnings) return;
     shader_.warnings.push_back(
-        shader_.file->at(std::max(lines_.number(), 1), warning("not-in-retroarch", "{}", message)));
+        shader_.file->at(std::max(lines_.number(), 1), warning(code, "{}", message)));
   }
 
   Lines lines_;

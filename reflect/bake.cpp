@@ -47,7 +47,8 @@ bool replace_with_constants(Editor& module, const StageReflection& reflection,
   std::map<Id, float> pointers;
   for (Instruction& instruction : module.code) {
     if (instruction.is_access_chain() && instruction.operands.size() == 2) {
-      const auto member = members.find({instruction[0], module.constant_value(instruction[1]).value_or(Module::kWhole)});
+      const auto member = members.find(
+          {instruction[0], module.constant_value(instruction[1]).value_or(Module::kWhole)});
       if (member != members.end()) pointers[instruction.result] = member->second;
     } else if (instruction.op == Op::OpLoad && pointers.contains(instruction[0])) {
       instruction = {Op::OpCopyObject,

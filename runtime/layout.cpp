@@ -31,7 +31,7 @@ bool can_draw_to_output(const Pass& pass) {
           requested_format(pass) == Format::Unspecified);
 }
 
-float scaled_side(Scale scale, std::uint32_t Size::*side, Size source, const LayoutKey& key) {
+float scaled_side(Scale scale, std::uint32_t Size::* side, Size source, const LayoutKey& key) {
   float base = 1;
   if (scale.type == ScaleType::Source) base = static_cast<float>(source.*side);
   if (scale.type == ScaleType::Viewport) base = static_cast<float>(key.viewport.*side);

@@ -32,10 +32,13 @@ TargetProgram emit_program(const LinkedShader& shader, AnyTarget target) {
   std::vector<std::string> samplers;
   for (const spirv::Id variable : rewrites::sample_level_zero_in_loops(flat.module)) {
     for (const TextureBinding& texture : flat.bindings.textures) {
-      if (flat.module.global(variable) == nullptr || flat.module.name(variable) == texture.name) samplers.push_back(texture.name);
+      if (flat.module.global(variable) == nullptr || flat.module.name(variable) == texture.name)
+        samplers.push_back(texture.name);
     }
   }
-  if (!samplers.empty()) emitted.with_mipmaps = {samplers, std::exchange(emitted.program.fragment.code, emit_any(flat, target).code)};
+  if (!samplers.empty())
+    emitted.with_mipmaps = {
+        samplers, std::exchange(emitted.program.fragment.code, emit_any(flat, target).code)};
   return emitted;
 }
 

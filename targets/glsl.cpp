@@ -56,19 +56,21 @@ bool uses(std::string_view code, std::string_view mark) {
 
 void refuse_missing_features(std::string_view code, Glsl target) {
   for (const Feature& feature : kFeatures) {
-    if (target.version >= (target.es ? feature.es_version : feature.desktop_version) || !uses(code, feature.mark)) continue;
-    throw MissingFeature{feature.name, std::string(feature.mark.substr(0, feature.mark.find_first_of("( ")))};
+    if (target.version >= (target.es ? feature.es_version : feature.desktop_version) ||
+        !uses(code, feature.mark))
+      continue;
+    throw MissingFeature{feature.name,
+                         std::string(feature.mark.substr(0, feature.mark.find_first_of("( ")))};
   }
 }
 
 }  // namespace
 
-
 CompiledAst<Glsl> emit(LinkedStage stage, Glsl target) {
   rewrites::protect_names(stage);
   rewrites::push_constants_to_buffer(stage);
-if (target.version < (target.es ? 310 : 430)) rewrites::wrap_inner_arrays(stage.module);
-if (target.version < (target.es ? 310 : 400)) rewrites::gathers_to_samples(stage.module);
+  if (target.version < (target.es ? 310 : 430)) rewrites::wrap_inner_arrays(stage.module);
+  if (target.version < (target.es ? 310 : 400)) rewrites::gathers_to_samples(stage.module);
 
   spirv_cross::CompilerGLSL compiler(stage.module.write());
   spirv_cross::CompilerGLSL::Options options;
@@ -81,8 +83,8 @@ if (target.version < (target.es ? 310 : 400)) rewrites::gathers_to_samples(stage
   options.fragment.default_int_precision = spirv_cross::CompilerGLSL::Options::Highp;
   compiler.set_common_options(options);
   std::string code = compiler.compile();
-refuse_missing_features(code, target);
-return {std::move(code), "main", std::move(stage.bindings)};
+  refuse_missing_features(code, target);
+  return {std::move(code), "main", std::move(stage.bindings)};
 }
 
 }  // namespace halation

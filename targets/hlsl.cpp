@@ -8,8 +8,9 @@ namespace halation {
 CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
   rewrites::protect_names(stage);
   rewrites::push_constants_to_buffer(stage);
-rewrites::select_indexed_components(stage.module);
-if (target.shader_model < 50) rewrites::gathers_to_samples(stage.module);
+  rewrites::build_aggregates_in_variables(stage.module);
+  rewrites::select_indexed_components(stage.module);
+  if (target.shader_model < 50) rewrites::gathers_to_samples(stage.module);
 
   spirv_cross::CompilerHLSL compiler(stage.module.write());
   spirv_cross::CompilerGLSL::Options common;

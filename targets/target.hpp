@@ -61,7 +61,9 @@ void fields(auto& archive, MaybeConst<CompiledAst<AnyTarget>> auto& stage) {
           map.inputs);
 }
 
-void fields(auto& archive, MaybeConst<MipmapVariant> auto& variant) { archive(variant.samplers, variant.fragment_code); }
+void fields(auto& archive, MaybeConst<MipmapVariant> auto& variant) {
+  archive(variant.samplers, variant.fragment_code);
+}
 
 void fields(auto& archive, MaybeConst<AnyProgram> auto& program) {
   archive(program.vertex, program.fragment);

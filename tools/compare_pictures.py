@@ -59,9 +59,7 @@ def psnr(first: Path, second: Path) -> float:
 class Comparison:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
-        self.environment = dict(
-            os.environ, ORACLE_SCROLL="1", ORACLE_TIMEOUT=str(options.timeout)
-        )
+        self.environment = dict(os.environ, ORACLE_SCROLL="1", ORACLE_TIMEOUT=str(options.timeout))
         if options.vulkan_driver:
             self.environment["ORACLE_VULKAN_ICD"] = options.vulkan_driver
             self.environment["VK_ICD_FILENAMES"] = options.vulkan_driver

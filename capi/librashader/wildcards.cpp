@@ -13,7 +13,7 @@ void set_turns(Wildcards& wildcards, const char* name, std::uint32_t turns) {
   set_named(wildcards, name, std::to_string(turns % 4 * 90));
 }
 
-Error* set_rotation(Wildcards** context, const char* name, std::uint32_t Wildcards::*field,
+Error* set_rotation(Wildcards** context, const char* name, std::uint32_t Wildcards::* field,
                     std::uint32_t turns) {
   return guarded([&] {
     Wildcards& wildcards = held(context);

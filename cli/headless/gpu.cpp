@@ -8,13 +8,17 @@ Result<std::unique_ptr<Gpu>> Gpu::open(Api api, const GpuOptions& options) {
   return api == Api::Vulkan ? open_vulkan(options) : open_egl(api, options);
 }
 
-Result<Chain> Gpu::create_chain(const Context& context, CompiledPreset<AnyTarget> compiled, const ChainOptions& options) const {
+Result<Chain> Gpu::create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
+                                const ChainOptions& options) const {
   const auto shared = std::make_shared<const CompiledPreset<AnyTarget>>(std::move(compiled));
-  return api_ == Api::Vulkan ? Chain::create(context, shared, handles_.vulkan, options) : Chain::create(context, shared, handles_.gl, options);
+  return api_ == Api::Vulkan ? Chain::create(context, shared, handles_.vulkan, options)
+                             : Chain::create(context, shared, handles_.gl, options);
 }
 
 Result<> Gpu::draw(Chain& chain, const Frame& frame) {
-  return submit([&](const Targets& targets) { return api_ == Api::Vulkan ? chain.draw(frame, targets.vulkan) : chain.draw(frame, targets.gl); });
+  return submit([&](const Targets& targets) {
+    return api_ == Api::Vulkan ? chain.draw(frame, targets.vulkan) : chain.draw(frame, targets.gl);
+  });
 }
 
 Image scrolled(Image image, std::uint64_t pixels) {

@@ -7,7 +7,12 @@ from ctypes import CDLL, POINTER, Structure, byref, c_char_p, c_int32, c_size_t,
 
 # The library's structs only ever grow at the end, so their first fields are enough.
 class Diagnostic(Structure):
-    _fields_ = (("severity", c_uint32), ("pass", c_int32), ("code", c_char_p), ("message", c_char_p))
+    _fields_ = (
+        ("severity", c_uint32),
+        ("pass", c_int32),
+        ("code", c_char_p),
+        ("message", c_char_p),
+    )
 
 
 class Stage(Structure):

@@ -160,7 +160,8 @@ Diagnostic blame_name(const ShaderSource& source, std::string_view name, Diagnos
   const LexedShader lexed = cache.lex(source);
   Token found;
   for_each_identifier(lexed, [&](const Token& token) {
-    if (name.starts_with('*') ? token.text().find(name.substr(1)) != kNone : token.is(name)) found = token;
+    if (name.starts_with('*') ? token.text().find(name.substr(1)) != kNone : token.is(name))
+      found = token;
     return found.start != nullptr;
   });
   return blame(source, lexed, found, std::move(diagnostic));

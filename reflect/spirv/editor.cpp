@@ -200,7 +200,8 @@ Id Editor::part_type(Id composite, Word index) const {
 
 std::optional<Word> Editor::constant_value(Id constant) const {
   const Instruction* found = global(constant);
-  return found != nullptr && found->op == Op::OpConstant ? std::optional((*found)[0]) : std::nullopt;
+  return found != nullptr && found->op == Op::OpConstant ? std::optional((*found)[0])
+                                                         : std::nullopt;
 }
 
 Id Editor::emit(std::vector<Instruction>& out, Op op, Id type, std::vector<Operand> operands) {

@@ -12,7 +12,8 @@ class ArrayWrapper {
   void run() {
     std::vector<Id> constants;
     for (const auto& [result, global] : module_.globals()) {
-      if (global.op == Op::OpTypeArray && module_.global(global[0])->op == Op::OpTypeArray) wrappers_[result] = 0;
+      if (global.op == Op::OpTypeArray && module_.global(global[0])->op == Op::OpTypeArray)
+        wrappers_[result] = 0;
       if (global.op == Op::OpConstantComposite) constants.push_back(result);
     }
     if (wrappers_.empty()) return;
@@ -22,16 +23,24 @@ class ArrayWrapper {
     }
 
     for (const Id constant : constants) {
-      wrap_parts(*module_.global(constant), [&](Id wrapper, Operand part) { return module_.add_global({Op::OpConstantComposite, wrapper, 0, {part}}); });
+      wrap_parts(*module_.global(constant), [&](Id wrapper, Operand part) {
+        return module_.add_global({Op::OpConstantComposite, wrapper, 0, {part}});
+      });
     }
     std::vector<Instruction> code;
     for (Instruction& instruction : module_.code) {
       if (instruction.op == Op::OpCompositeConstruct) {
-        wrap_parts(instruction, [&](Id wrapper, Operand part) { return module_.emit(code, Op::OpCompositeConstruct, wrapper, {part}); });
+        wrap_parts(instruction, [&](Id wrapper, Operand part) {
+          return module_.emit(code, Op::OpCompositeConstruct, wrapper, {part});
+        });
       }
-      if (instruction.is_access_chain()) step_through_wrappers(instruction, 1, module_.pointee(types_[instruction[0]]), id(module_.int_constant(0)));
-      if (instruction.op == Op::OpCompositeExtract) step_through_wrappers(instruction, 1, types_[instruction[0]], literal(0));
-      if (instruction.op == Op::OpCompositeInsert) step_through_wrappers(instruction, 2, instruction.type, literal(0));
+      if (instruction.is_access_chain())
+        step_through_wrappers(instruction, 1, module_.pointee(types_[instruction[0]]),
+                              id(module_.int_constant(0)));
+      if (instruction.op == Op::OpCompositeExtract)
+        step_through_wrappers(instruction, 1, types_[instruction[0]], literal(0));
+      if (instruction.op == Op::OpCompositeInsert)
+        step_through_wrappers(instruction, 2, instruction.type, literal(0));
       code.push_back(std::move(instruction));
     }
     module_.code = std::move(code);
@@ -47,11 +56,14 @@ class ArrayWrapper {
     for (Operand& part : composite.operands) part = id(wrap(found->second, part));
   }
 
-  void step_through_wrappers(Instruction& instruction, std::size_t first_index, Id type, Operand zero) {
+  void step_through_wrappers(Instruction& instruction, std::size_t first_index, Id type,
+                             Operand zero) {
     std::vector<Operand>& operands = instruction.operands;
     for (std::size_t i = first_index; i < operands.size(); ++i) {
-      const Word index = operands[i].is_id ? module_.constant_value(operands[i].value).value_or(0) : operands[i].value;
-      if (wrappers_.contains(type)) operands.insert(operands.begin() + static_cast<std::ptrdiff_t>(++i), zero);
+      const Word index = operands[i].is_id ? module_.constant_value(operands[i].value).value_or(0)
+                                           : operands[i].value;
+      if (wrappers_.contains(type))
+        operands.insert(operands.begin() + static_cast<std::ptrdiff_t>(++i), zero);
       type = module_.part_type(type, index);
     }
   }

@@ -24,10 +24,13 @@ void make_explicit(Editor& module, Instruction& sample) {
   std::vector<Operand>& operands = sample.operands;
   if (operands.size() == 2) operands.push_back(literal(0));
   // The level's operand goes where a bias would be: first.
-  if ((operands[2].value & word(ImageOperandsMask::Bias)) != 0) operands.erase(operands.begin() + 3);
-  operands[2].value = (operands[2].value & ~word(ImageOperandsMask::Bias)) | word(ImageOperandsMask::Lod);
+  if ((operands[2].value & word(ImageOperandsMask::Bias)) != 0)
+    operands.erase(operands.begin() + 3);
+  operands[2].value =
+      (operands[2].value & ~word(ImageOperandsMask::Bias)) | word(ImageOperandsMask::Lod);
   operands.insert(operands.begin() + 3, id(module.float_constant(0)));
-  sample.op = sample.op == Op::OpImageSampleImplicitLod ? Op::OpImageSampleExplicitLod : Op::OpImageSampleProjExplicitLod;
+  sample.op = sample.op == Op::OpImageSampleImplicitLod ? Op::OpImageSampleExplicitLod
+                                                        : Op::OpImageSampleProjExplicitLod;
 }
 
 }  // namespace
@@ -46,7 +49,8 @@ std::set<Id> sample_level_zero_in_loops(Editor& module) {
   }
   std::set<Id> variables;
   for_each_in_loop(module, repeated, [&](Instruction& each) {
-    if (each.op != Op::OpImageSampleImplicitLod && each.op != Op::OpImageSampleProjImplicitLod) return;
+    if (each.op != Op::OpImageSampleImplicitLod && each.op != Op::OpImageSampleProjImplicitLod)
+      return;
     variables.insert(loaded_from[each[0]]);
     make_explicit(module, each);
   });

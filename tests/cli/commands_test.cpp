@@ -37,6 +37,9 @@ TEST_CASE("compile writes each pass and a binding map", "[cli]") {
     CHECK(reflection["passes"][4]["fragment"]["push_constants"]["kind"] ==
           (target == std::string("spirv") ? "push_constants" : "buffer"));
   }
+  box.write_preset({{}});
+  box.output_of("halation compile p.slangp --target glsl --out glsl");
+  CHECK(box.files("glsl").size() == 3);
   CHECK(contains(box.output_of("halation inspect spv/pass0.frag.spv"), "PushConstant"));
   CHECK(json::parse(box.output_of("halation inspect spv/pass0.frag.spv --json"))["memory_model"] ==
         "GLSL450");
@@ -54,6 +57,11 @@ TEST_CASE("The exit status says who is at fault", "[cli]") {
       {"check crt/shaders", 1},
       {"inspect crt/scene.png", 1},
       {"save crt/crt.slangp --out o --set GLO=1", 1},
+      {"save crt/shaders/tube.slang --out crt/shaders/tube.slang", 1},
+      {"pack crt --target glsl --out crt/crt.slangp", 1},
+      {"pack crt --target glsl --out crt/color-table.png", 1},
+      {"pack crt --target glsl --out o --bake --live GLO", 1},
+      {"cache stats --cache-size 10bananas", 2},
       {"", 2},
       {"compil", 2},
       {"compile crt/crt.slangp", 2},
@@ -87,6 +95,7 @@ TEST_CASE("check goes on past a broken preset, and says a shared warning once", 
         json{{"preset", "./q.slangp"}, {"ok", true}, {"diagnostics", json::array()}});
   CHECK(box.run("halation check p.slangp --allow unknown-parameter").err.empty());
   CHECK(box.run("halation check p.slangp --deny all").status == 1);
+  CHECK(box.run("halation check p.slangp --allow all --deny unknown-parameter").status == 1);
 }
 
 TEST_CASE("check --watch looks again after a save", "[cli]") {

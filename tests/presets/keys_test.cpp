@@ -143,6 +143,8 @@ TEST_CASE("The linter names what does nothing, and what was meant", "[presets]")
       {"PP = 1", "unknown-parameter", "did you mean 'P'"},
       {"P = 2", "out-of-range", "0 to 1"},
       {"P = 1\nP = 0", "duplicate-key", "line 3"},
+      {"P 0.25", "skipped-line", "no '='"},
+      {"scale_type_x0 = absolute", "misread-value", "one pixel"},
       {"P=1", "not-in-retroarch", "no blank"},
       {"  #reference other.slangp", "skipped-line", "start the line"}};
   const Sandbox box;

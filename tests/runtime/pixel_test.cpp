@@ -114,8 +114,10 @@ TEST_CASE("Mipmaps are built for passes and for textures", "[pixels]") {
   stage.write("lut.png", gradient({2, 4}, 7));
   const Shader lookup = with_sampler("Lut", "textureLod(Lut, uv, 9.0)");
   CHECK(is_near(
-      pixel(stage.render({lookup}, "textures = Lut\nLut = lut.png\nLut_mipmap = true", input), 0,
-            0),
+      pixel(stage.render({lookup},
+                         "textures = Lut\nLut = lut.png\nLut_mipmap = true\nLut_wrap_mode = repeat",
+                         input),
+            0, 0),
       {20, 40, 7, 255}));
   CHECK(pixel(stage.render({lookup}, "textures = Lut\nLut = lut.png\nLut_linear = false", input), 3,
               1) == Color{30, 30, 7, 255});

@@ -15,13 +15,17 @@ namespace halation::test {
 namespace {
 
 constexpr int kTimeoutStatus = 124;
-constexpr auto kHlslRules = static_cast<EShMessages>(EShMsgReadHlsl | EShMsgSpvRules | EShMsgVulkanRules);
+constexpr auto kHlslRules =
+    static_cast<EShMessages>(EShMsgReadHlsl | EShMsgSpvRules | EShMsgVulkanRules);
 
-const std::string& code_of(const AnyProgram& program, Stage stage) { return (stage == Stage::Vertex ? program.vertex : program.fragment).code; }
+const std::string& code_of(const AnyProgram& program, Stage stage) {
+  return (stage == Stage::Vertex ? program.vertex : program.fragment).code;
+}
 
 std::string first_error(std::string_view log) {
   for (const std::string_view line : split(log, '\n')) {
-    if (contains(fold_case(line), "error") || contains(line, ": E")) return std::string(line.substr(0, 300));
+    if (contains(fold_case(line), "error") || contains(line, ": E"))
+      return std::string(line.substr(0, 300));
   }
   return "failed: " + std::string(log.substr(0, 300));
 }
@@ -35,7 +39,8 @@ class GlslangProgram {
   }
 
   std::string add(const std::string& code, Stage stage) {
-    glslang::TShader& shader = shaders_.emplace_back(stage == Stage::Vertex ? EShLangVertex : EShLangFragment);
+    glslang::TShader& shader =
+        shaders_.emplace_back(stage == Stage::Vertex ? EShLangVertex : EShLangFragment);
     shader.setStrings(&texts_.emplace_back(code.c_str()), 1);
     if (rules_ == kHlslRules) {
       shader.setEntryPoint("main");
@@ -44,7 +49,8 @@ class GlslangProgram {
       shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
       shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
     }
-    if (!shader.parse(GetDefaultResources(), 100, false, rules_)) return first_error(shader.getInfoLog());
+    if (!shader.parse(GetDefaultResources(), 100, false, rules_))
+      return first_error(shader.getInfoLog());
     program_.addShader(&shader);
     return {};
   }
@@ -67,11 +73,15 @@ class GlslangProgram {
   glslang::TProgram program_;
 };
 
-std::string run_vkd3d(const Sandbox& box, const std::string& code, Stage stage, std::string_view output, int seconds) {
+std::string run_vkd3d(const Sandbox& box, const std::string& code, Stage stage,
+                      std::string_view output, int seconds) {
   box.write("in.hlsl", code);
-  const CommandResult result = box.run(fmt::format("timeout {} \"$HALATION_VKD3D\" -x hlsl -b {} -p {}_5_0 -e main -o out in.hlsl", seconds, output,
-                                                   stage == Stage::Vertex ? "vs" : "ps"));
-  return result.status == 0 ? "" : result.status == kTimeoutStatus ? std::string(kTimedOut) : first_error(result.err);
+  const CommandResult result = box.run(
+      fmt::format("timeout {} \"$HALATION_VKD3D\" -x hlsl -b {} -p {}_5_0 -e main -o out in.hlsl",
+                  seconds, output, stage == Stage::Vertex ? "vs" : "ps"));
+  return result.status == 0                ? ""
+         : result.status == kTimeoutStatus ? std::string(kTimedOut)
+                                           : first_error(result.err);
 }
 
 // SPIRV-Cross's array wrapper is overloaded on address spaces, which C++ cannot tell apart.
@@ -93,7 +103,8 @@ std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
 std::string glslang_verdict(const AnyProgram& program, Language language) {
   GlslangProgram judged(language == Language::Hlsl);
   for (const Stage stage : kStages) {
-    if (std::string complaint = judged.add(code_of(program, stage), stage); !complaint.empty()) return complaint;
+    if (std::string complaint = judged.add(code_of(program, stage), stage); !complaint.empty())
+      return complaint;
   }
   return language == Language::Hlsl ? "" : judged.link();
 }
@@ -102,20 +113,32 @@ bool has_vkd3d() { return std::getenv("HALATION_VKD3D") != nullptr; }
 
 std::string vkd3d_verdict(const AnyProgram& program, int seconds) {
   const Sandbox box;
-  const std::string complaint = run_vkd3d(box, program.vertex.code, Stage::Vertex, "dxbc-tpf", seconds);
-  return !complaint.empty() ? complaint : run_vkd3d(box, program.fragment.code, Stage::Fragment, "dxbc-tpf", seconds);
+  const std::string complaint =
+      run_vkd3d(box, program.vertex.code, Stage::Vertex, "dxbc-tpf", seconds);
+  return !complaint.empty()
+             ? complaint
+             : run_vkd3d(box, program.fragment.code, Stage::Fragment, "dxbc-tpf", seconds);
 }
 
 std::string clang_verdict(const AnyProgram& program) {
-  constexpr std::string_view kClang = "clang++ -std=c++17 -w -Wno-c++11-narrowing -fbracket-depth=256";
+  constexpr std::string_view kClang =
+      "clang++ -std=c++17 -w -Wno-c++11-narrowing -fbracket-depth=256";
   static const Sandbox headers;
-  static const int precompiled = headers.run(fmt::format("mkdir simd; touch metal_stdlib simd/simd.h; {} -x c++-header '{}' -o metal.pch", kClang,
-                                                         source_path("tests/support/metal_stdlib"))).status;
-  if (precompiled != 0) throw std::runtime_error("clang cannot read our Metal header: " + headers.read(".err"));
+  static const int precompiled =
+      headers
+          .run(fmt::format(
+              "mkdir simd; touch metal_stdlib simd/simd.h; {} -x c++-header '{}' -o metal.pch",
+              kClang, source_path("tests/support/metal_stdlib")))
+          .status;
+  if (precompiled != 0)
+    throw std::runtime_error("clang cannot read our Metal header: " + headers.read(".err"));
   const Sandbox box;
-  box.write("both.cpp", fmt::format("namespace vertex_stage {{\n{}}}\nnamespace fragment_stage {{\n{}}}\n", without_array_wrapper(program.vertex.code),
-                                    without_array_wrapper(program.fragment.code)));
-  const CommandResult result = box.run(fmt::format("{0} -fsyntax-only -I'{1}' -include-pch '{1}/metal.pch' both.cpp", kClang, headers.path()));
+  box.write("both.cpp",
+            fmt::format("namespace vertex_stage {{\n{}}}\nnamespace fragment_stage {{\n{}}}\n",
+                        without_array_wrapper(program.vertex.code),
+                        without_array_wrapper(program.fragment.code)));
+  const CommandResult result = box.run(fmt::format(
+      "{0} -fsyntax-only -I'{1}' -include-pch '{1}/metal.pch' both.cpp", kClang, headers.path()));
   return result.status == 0 ? "" : first_error(result.err);
 }
 

@@ -14,7 +14,8 @@ void must_succeed(halation_error* error) {
   throw std::runtime_error(text);
 }
 
-PlanHost::PlanHost(const GlDevice& device, const std::string& preset) : gl_(must(gl::Api::load(device))) {
+PlanHost::PlanHost(const GlDevice& device, const std::string& preset)
+    : gl_(must(gl::Api::load(device))) {
   halation_context_options options{};
   options.size = sizeof options;
   options.no_cache = true;
@@ -24,9 +25,11 @@ PlanHost::PlanHost(const GlDevice& device, const std::string& preset) : gl_(must
   // This version says its own bindings.
   must_succeed(halation_load(context, preset.c_str(), "glsl:420", nullptr, nullptr, &compiled));
   must_succeed(halation_chain_create_custom(context, compiled, nullptr, nullptr, &chain_));
-  for (std::size_t i = 0; const halation_program* code = halation_compiled_program(compiled, i); ++i) {
+  for (std::size_t i = 0; const halation_program* code = halation_compiled_program(compiled, i);
+       ++i) {
     programs_.push_back(gl_.CreateProgram());
-    for (const auto& [kind, stage] : {std::pair{GL_VERTEX_SHADER, code->vertex}, {GL_FRAGMENT_SHADER, code->fragment}}) {
+    for (const auto& [kind, stage] :
+         {std::pair{GL_VERTEX_SHADER, code->vertex}, {GL_FRAGMENT_SHADER, code->fragment}}) {
       const GLuint shader = gl_.CreateShader(static_cast<GLenum>(kind));
       const auto* text = static_cast<const char*>(stage->code);
       gl_.ShaderSource(shader, 1, &text, nullptr);
@@ -42,14 +45,17 @@ PlanHost::PlanHost(const GlDevice& device, const std::string& preset) : gl_(must
 PlanHost::~PlanHost() { halation_chain_free(chain_); }
 
 void PlanHost::update(Texture& texture, const halation_planned_image& wanted) const {
-  const auto key = [](const halation_planned_image& image) { return std::tie(image.role, image.width, image.height, image.format, image.levels); };
+  const auto key = [](const halation_planned_image& image) {
+    return std::tie(image.role, image.width, image.height, image.format, image.levels);
+  };
   if (key(texture.description) == key(wanted)) return;
   texture = {{gl_.GenTextures, gl_.DeleteTextures}, wanted};
   if (wanted.role != HALATION_IMAGE_TEXTURE && wanted.role != HALATION_IMAGE_TARGET) return;
   const gl::PixelFormat format = gl::to_gl(static_cast<Format>(wanted.format));
   gl_.BindTexture(GL_TEXTURE_2D, texture.name);
   gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(wanted.levels) - 1);
-  gl_.TexImage2D(GL_TEXTURE_2D, 0, format.internal, static_cast<GLsizei>(wanted.width), static_cast<GLsizei>(wanted.height), 0, format.layout, format.type, wanted.pixels);
+  gl_.TexImage2D(GL_TEXTURE_2D, 0, format.internal, static_cast<GLsizei>(wanted.width),
+                 static_cast<GLsizei>(wanted.height), 0, format.layout, format.type, wanted.pixels);
   if (wanted.levels > 1) gl_.GenerateMipmap(GL_TEXTURE_2D);
 }
 
@@ -58,9 +64,12 @@ void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
   const halation_rect viewport{area.x, area.y, area.size.width, area.size.height};
   halation_frame told{};
   told.size = sizeof told;
-  std::tie(told.input_width, told.input_height) = std::pair{frame.input_size.width, frame.input_size.height};
-  std::tie(told.output_width, told.output_height) = std::pair{frame.output_size.width, frame.output_size.height};
-  std::tie(told.frame_count, told.rotation, told.flip, told.clear_history) = std::tie(frame.frame_count, frame.rotation, frame.flip, frame.clear_history);
+  std::tie(told.input_width, told.input_height) =
+      std::pair{frame.input_size.width, frame.input_size.height};
+  std::tie(told.output_width, told.output_height) =
+      std::pair{frame.output_size.width, frame.output_size.height};
+  std::tie(told.frame_count, told.rotation, told.flip, told.clear_history) =
+      std::tie(frame.frame_count, frame.rotation, frame.flip, frame.clear_history);
   told.viewport = &viewport;
   const halation_plan* plan = nullptr;
   must_succeed(halation_chain_plan(chain_, &told, &plan));
@@ -69,16 +78,22 @@ void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
   for (const halation_planned_image* image : std::span(plan->images, plan->image_count)) {
     Texture& texture = textures_[names.size()];
     update(texture, *image);
-    names.push_back(image->role == HALATION_IMAGE_INPUT ? targets.input_texture : image->role == HALATION_IMAGE_OUTPUT ? targets.output_texture : texture.name);
+    names.push_back(image->role == HALATION_IMAGE_INPUT    ? targets.input_texture
+                    : image->role == HALATION_IMAGE_OUTPUT ? targets.output_texture
+                                                           : texture.name);
   }
   gl_.Enable(GL_FRAMEBUFFER_SRGB);
-  gl_.BindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+
   for (const halation_step* step : std::span(plan->steps, plan->step_count)) {
     const bool is_draw = step->kind == HALATION_STEP_DRAW;
-    gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, names[step->image], 0);
+    gl_.BindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+    gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                             names[step->image], 0);
     (is_draw ? gl_.Enable : gl_.Disable)(GL_SCISSOR_TEST);
-    gl_.Scissor(step->scissor.x, step->scissor.y, static_cast<GLsizei>(step->scissor.width), static_cast<GLsizei>(step->scissor.height));
-    if (step->kind != HALATION_STEP_MIPMAP) gl_.ClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
+    gl_.Scissor(step->scissor.x, step->scissor.y, static_cast<GLsizei>(step->scissor.width),
+                static_cast<GLsizei>(step->scissor.height));
+    if (step->kind != HALATION_STEP_MIPMAP)
+      gl_.ClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
     if (is_draw) {
       draw_quad(*plan, *step, names);
     } else if (plan->images[step->image]->levels > 1) {
@@ -88,34 +103,43 @@ void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
   }
 }
 
-void PlanHost::draw_quad(const halation_plan& plan, const halation_step& step, const std::vector<GLuint>& names) {
+void PlanHost::draw_quad(const halation_plan& plan, const halation_step& step,
+                         const std::vector<GLuint>& names) {
   gl_.UseProgram(programs_.at(step.program));
   gl_.BindVertexArray(vertex_array_);
   gl_.BindBuffer(GL_ARRAY_BUFFER, vertices_);
   gl_.BufferData(GL_ARRAY_BUFFER, 16 * sizeof(float), step.vertices, GL_STREAM_DRAW);
   for (const GLuint location : {0U, 1U}) {
     gl_.EnableVertexAttribArray(location);
-    gl_.VertexAttribPointer(location, 2, GL_FLOAT, GL_FALSE, 16, std::bit_cast<void*>(std::uintptr_t{location} * 8));
+    gl_.VertexAttribPointer(location, 2, GL_FLOAT, GL_FALSE, 16,
+                            std::bit_cast<void*>(std::uintptr_t{location} * 8));
   }
   gl_.BindBuffer(GL_UNIFORM_BUFFER, uniforms_);
-  gl_.BufferData(GL_UNIFORM_BUFFER, static_cast<GLsizeiptr>(plan.uniform_size), plan.uniform_bytes, GL_STREAM_DRAW);
+  gl_.BufferData(GL_UNIFORM_BUFFER, static_cast<GLsizeiptr>(plan.uniform_size), plan.uniform_bytes,
+                 GL_STREAM_DRAW);
   for (const halation_uniform_range& range : {step.uniforms, step.push_constants}) {
-    if (range.size > 0) gl_.BindBufferRange(GL_UNIFORM_BUFFER, range.slot, uniforms_, range.offset, range.size);
+    if (range.size > 0)
+      gl_.BindBufferRange(GL_UNIFORM_BUFFER, range.slot, uniforms_, range.offset, range.size);
   }
   std::vector<gl::Object> samplers;
   for (const halation_texture_input& input : std::span(step.inputs, step.input_count)) {
-    constexpr GLint kWraps[] = {GL_CLAMP_TO_BORDER, GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
+    constexpr GLint kWraps[] = {GL_CLAMP_TO_BORDER, GL_CLAMP_TO_EDGE, GL_REPEAT,
+                                GL_MIRRORED_REPEAT};
     constexpr GLint kNearest[] = {GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR};
-    const GLint linear = input.filter == HALATION_FILTER_LINEAR ? 1 : 0;  // Each linear name follows its nearest one.
+    const GLint linear = input.filter == HALATION_FILTER_LINEAR
+                             ? 1
+                             : 0;  // Each linear name follows its nearest one.
     const GLuint sampler = samplers.emplace_back(gl_.GenSamplers, gl_.DeleteSamplers);
     gl_.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST + linear);
     gl_.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, kNearest[input.mip] + linear);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) gl_.SamplerParameteri(sampler, axis, kWraps[input.wrap]);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+      gl_.SamplerParameteri(sampler, axis, kWraps[input.wrap]);
     gl_.ActiveTexture(GL_TEXTURE0 + input.slot);
     gl_.BindTexture(GL_TEXTURE_2D, names[input.image]);
     gl_.BindSampler(input.slot, sampler);
   }
-  gl_.Viewport(step.viewport.x, step.viewport.y, static_cast<GLsizei>(step.viewport.width), static_cast<GLsizei>(step.viewport.height));
+  gl_.Viewport(step.viewport.x, step.viewport.y, static_cast<GLsizei>(step.viewport.width),
+               static_cast<GLsizei>(step.viewport.height));
   gl_.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 

@@ -25,7 +25,8 @@ class PlanHost {
   };
 
   void update(Texture& texture, const halation_planned_image& wanted) const;
-  void draw_quad(const halation_plan& plan, const halation_step& step, const std::vector<GLuint>& names);
+  void draw_quad(const halation_plan& plan, const halation_step& step,
+                 const std::vector<GLuint>& names);
 
   gl::Api gl_;
   halation_chain* chain_ = nullptr;

@@ -1,4 +1,6 @@
 // Each target's hard cases, before real compilers.
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "tests/support/judges.hpp"
 #include "tests/support/spirv_tools.hpp"
@@ -7,14 +9,18 @@
 namespace halation::test {
 namespace {
 
-AnyProgram program_of(const Shader& shader, AnyTarget target) { return *must(Sandbox().load({shader}, "", target)).passes[0].program; }
+AnyProgram program_of(const Shader& shader, AnyTarget target) {
+  return *must(Sandbox().load({shader}, "", target)).passes[0].program;
+}
 
 std::vector<std::string> verdicts(const AnyProgram& program, AnyTarget target) {
-  if (target.language == Language::Spirv) return {validation_errors(program.vertex.code) + validation_errors(program.fragment.code)};
+  if (target.language == Language::Spirv)
+    return {validation_errors(program.vertex.code) + validation_errors(program.fragment.code)};
   if (target.language == Language::Msl) return {clang_verdict(program)};
   std::vector<std::string> found{glslang_verdict(program, target.language)};
   if (target.language != Language::Hlsl) {
-    const auto gpu = must(headless::Gpu::open(target.language == Language::Glsl ? headless::Api::Gl : headless::Api::Gles));
+    const auto gpu = must(headless::Gpu::open(
+        target.language == Language::Glsl ? headless::Api::Gl : headless::Api::Gles));
     found.push_back(mesa_verdict(gpu->handles().gl, program));
   } else if (has_vkd3d()) {
     found.push_back(vkd3d_verdict(program, 60));
@@ -23,7 +29,8 @@ std::vector<std::string> verdicts(const AnyProgram& program, AnyTarget target) {
 }
 
 void check_everywhere(const Shader& shader) {
-  for (const AnyTarget target : std::vector<AnyTarget>{Spirv{}, Glsl{330}, Glsl{450}, Glsl{300, true}, Glsl{320, true}, Hlsl{}, Msl{}}) {
+  for (const AnyTarget target : std::vector<AnyTarget>{
+           Spirv{}, Glsl{330}, Glsl{450}, Glsl{300, true}, Glsl{320, true}, Hlsl{}, Msl{}}) {
     const AnyProgram program = program_of(shader, target);
     INFO(to_string(target) << "\n" << (target == Spirv{} ? "" : program.fragment.code));
     CHECK_FALSE(contains(program.fragment.code, "#extension"));
@@ -35,7 +42,8 @@ TEST_CASE("Each judge rejects a planted fault", "[targets]") {
   const std::tuple<AnyTarget, const char*, const char*> faults[] = {
       {Spirv{}, "main", "nain\xff"},
       {Glsl{330}, "= texture(", "= textureGather("},
-      {Glsl{330}, "in vec2 hal_varying00;", "in vec3 hal_varying00;\n#define hal_varying00 hal_varying00.xy\n"},
+      {Glsl{330}, "in vec2 hal_varying00;",
+       "in vec3 hal_varying00;\n#define hal_varying00 hal_varying00.xy\n"},
       {Glsl{300, true}, "hal_varying00);", "hal_varying00) * 2;"},
       {Hlsl{}, "Source.Sample(", "Source.Sampel("},
       {Msl{}, "in.hal_varying00", "float3(in.hal_varying00, 1.0)"},
@@ -49,56 +57,90 @@ TEST_CASE("Each judge rejects a planted fault", "[targets]") {
 }
 
 TEST_CASE("Names that a target reserves are changed, and the binding map follows", "[targets]") {
-  const Shader shader{.main = "float kernel = average(uv.x, uv.y), float4 = new, a__b = 1.0, a_b = 2.0, M_PI_F = 3.0, INFINITY = 4.0;\n"
-                              "FragColor = texture(matrix, uv) * (kernel + float4 + a__b + a_b + M_PI_F + INFINITY + saturate(lerp));",
-                      .members = "float new; float lerp;",
-                      .declarations = "layout(binding = 2) uniform sampler2D matrix; float average(float x, float y) { return x + y; } float saturate(float x) { return x; }",
-                      .header = "#pragma parameter new \"\" 0 0 1\n#pragma parameter lerp \"\" 0 0 1"};
+  const Shader shader{
+      .main =
+          "float kernel = average(uv.x, uv.y), float4 = new, a__b = 1.0, a_b = 2.0, M_PI_F = 3.0, "
+          "INFINITY = 4.0;\n"
+          "FragColor = texture(matrix, uv) * (kernel + float4 + a__b + a_b + M_PI_F + INFINITY + "
+          "saturate(lerp));",
+      .members = "float new; float lerp;",
+      .declarations =
+          "layout(binding = 2) uniform sampler2D matrix; float average(float x, float y) { return "
+          "x + y; } float saturate(float x) { return x; }",
+      .header = "#pragma parameter new \"\" 0 0 1\n#pragma parameter lerp \"\" 0 0 1"};
   const Sandbox box;
   for (const AnyTarget target : std::vector<AnyTarget>{Glsl{300, true}, Hlsl{}, Msl{}}) {
-    const AnyProgram program = *must(box.load({{}, shader}, "alias0 = matrix", target)).passes[1].program;
+    const AnyProgram program =
+        *must(box.load({{}, shader}, "alias0 = matrix", target)).passes[1].program;
     for (const std::string& verdict : verdicts(program, target)) CHECK(verdict == "");
     const TextureBinding& texture = program.fragment.bindings.textures.at(0);
     CHECK(texture.name == "matrix");
-    CHECK(contains(program.fragment.code, " " + texture.code_name + (target == Hlsl{} ? " : register(t2)" : target == Msl{} ? " [[texture(2)]]" : ";")));
+    CHECK(contains(program.fragment.code, " " + texture.code_name +
+                                              (target == Hlsl{}  ? " : register(t2)"
+                                               : target == Msl{} ? " [[texture(2)]]"
+                                                                 : ";")));
   }
 }
 
 TEST_CASE("Vertex locations are kept, and ES is high precision", "[targets]") {
   const AnyProgram program = program_of({}, Glsl{300, true});
-  CHECK(contains(program.vertex.code, "layout(location = 1) in vec2 " + program.vertex.bindings.inputs.at(1).code_name));
-  for (const char* part : {"precision highp float;", "precision highp int;", "uniform highp sampler2D Source;"}) CHECK(contains(program.fragment.code, part));
-  check_everywhere({.main = "FragColor = vec4(uv, low, 1) * OutputSize;", .members = "mediump vec4 OutputSize;", .declarations = "layout(location = 1) in lowp float low;",
-                    .vertex_declarations = "layout(location = 1) out float high;", .vertex_main = "high = OutputSize.x;"});
+  CHECK(contains(program.vertex.code,
+                 "layout(location = 1) in vec2 " + program.vertex.bindings.inputs.at(1).code_name));
+  for (const char* part :
+       {"precision highp float;", "precision highp int;", "uniform highp sampler2D Source;"})
+    CHECK(contains(program.fragment.code, part));
+  check_everywhere({.main = "FragColor = vec4(uv, low, 1) * OutputSize;",
+                    .members = "mediump vec4 OutputSize;",
+                    .declarations = "layout(location = 1) in lowp float low;",
+                    .vertex_declarations = "layout(location = 1) out float high;",
+                    .vertex_main = "high = OutputSize.x;"});
 }
 
 TEST_CASE("Varyings of any shape link on every target", "[targets]") {
-  check_everywhere({.main = "FragColor = vec4(m[1], list[1]) + absent;",
-                    .declarations = "layout(location = 1) in mat3 m; layout(location = 4) in float list[2]; layout(location = 9) in vec4 absent;",
-                    .vertex_declarations = "layout(location = 1) out mat3 other; layout(location = 4) out float values[2];",
-                    .vertex_main = "other = mat3(uv.x); values = float[](1, 2);"});
+  check_everywhere(
+      {.main = "FragColor = vec4(m[1], list[1]) + absent;",
+       .declarations = "layout(location = 1) in mat3 m; layout(location = 4) in float list[2]; "
+                       "layout(location = 9) in vec4 absent;",
+       .vertex_declarations =
+           "layout(location = 1) out mat3 other; layout(location = 4) out float values[2];",
+       .vertex_main = "other = mat3(uv.x); values = float[](1, 2);"});
 }
 
 TEST_CASE("Array initialisers are legal wherever they land", "[targets]") {
-  check_everywhere({.main = "float a[2]; Holder h; for (int i = 0; i < int(uv.x); a = float[](uv.x, i++)) h = Holder(float[](uv.y, 1));\n"
-                            "a = uv.x > 0.5 ? float[](1, 2) : pair(uv.y); FragColor = vec4(a[0], h.items[1], first(float[](uv.x, 3)), kHeld.items[int(uv.x)]);",
-                    .declarations = "struct Holder { float items[2]; }; const Holder kHeld = Holder(float[](5, 6));\n"
-                                    "float[2] pair(float x) { return float[](x, x); } float first(float list[2]) { return list[0]; }"});
+  check_everywhere(
+      {.main = "float a[2]; Holder h; for (int i = 0; i < int(uv.x); a = float[](uv.x, i++)) h = "
+               "Holder(float[](uv.y, 1));\n"
+               "a = uv.x > 0.5 ? float[](1, 2) : pair(uv.y); FragColor = vec4(a[0], h.items[1], "
+               "first(float[](uv.x, 3)), kHeld.items[int(uv.x)]);",
+       .declarations =
+           "struct Holder { float items[2]; }; const Holder kHeld = Holder(float[](5, 6));\n"
+           "float[2] pair(float x) { return float[](x, x); } float first(float list[2]) { return "
+           "list[0]; }"});
 }
 
 TEST_CASE("A long chain stays within Metal's 256 brackets", "[targets]") {
   for (const char* step : {" + uv.y * 2.0", " * 0.5 - 1.0"}) {
-    CHECK(clang_verdict(program_of({.main = "FragColor = vec4(uv.x" + repeated(step, 600) + ");"}, Msl{})) == "");
+    CHECK(clang_verdict(program_of({.main = "FragColor = vec4(uv.x" + repeated(step, 600) + ");"},
+                                   Msl{})) == "");
   }
-  CHECK(clang_verdict(program_of({.main = "FragColor = " + repeated("sin(", 400) + "uv.xyxy" + repeated(")", 400) + ";"}, Msl{})) == "");
-  CHECK(clang_verdict(program_of({.main = "FragColor = vec4(uv.x > 0.0" + repeated(" || uv.y == 1.0", 400) + ");"}, Msl{})) == "");
+  CHECK(clang_verdict(program_of(
+            {.main = "FragColor = " + repeated("sin(", 400) + "uv.xyxy" + repeated(")", 400) + ";"},
+            Msl{})) == "");
+  CHECK(clang_verdict(program_of(
+            {.main = "FragColor = vec4(uv.x > 0.0" + repeated(" || uv.y == 1.0", 400) + ");"},
+            Msl{})) == "");
 }
 
 TEST_CASE("In HLSL a loop samples level 0, unless the texture has mipmaps", "[targets]") {
-  const Shader shader{.main = "FragColor = texture(Source, uv); for (int i = 0; i < FrameCount; ++i) FragColor += tap(Source) + textureOffset(Source, uv, ivec2(1), 2.0);",
-                      .members = "uint FrameCount;", .declarations = "vec4 tap(sampler2D from) { return texture(from, uv * 2.0); }"};
+  const Shader shader{
+      .main =
+          "FragColor = texture(Source, uv); for (int i = 0; i < FrameCount; ++i) FragColor += "
+          "tap(Source) + textureOffset(Source, uv, ivec2(1), 2.0);",
+      .members = "uint FrameCount;",
+      .declarations = "vec4 tap(sampler2D from) { return texture(from, uv * 2.0); }"};
   const auto count_of = [&](std::string_view call, std::string_view keys) {
-    std::string code = must(Sandbox().load({{}, shader}, keys, Hlsl{})).passes[1].program->fragment.code;
+    std::string code =
+        must(Sandbox().load({{}, shader}, keys, Hlsl{})).passes[1].program->fragment.code;
     replace_all(code, call, "@");
     return std::ranges::count(code, '@');
   };
@@ -111,35 +153,53 @@ TEST_CASE("In HLSL a loop samples level 0, unless the texture has mipmaps", "[ta
 // Those that an old version or Direct3D needs; the pixel suite runs on such hosts too.
 TEST_CASE("Rewritten code draws what the author wrote", "[targets][gl32]") {
   const std::pair<Shader, Color> cases[] = {
-      {{.main = "int grid[2][3] = kGrid; int one = int(uv.x) + 1; grid[one][2] += 10; grid[0] = int[](7, 8, one);\n"
-                "FragColor = vec4(grid[1][2], grid[0][2], kGrid[one][0], last(int[][](grid[1], kGrid[0]))) / 255.0;",
-        .declarations = "const int kGrid[2][3] = {{1, 2, 3}, {4, 5, 6}}; int last(int rows[2][3]) { return rows[1][2]; }"}, {16, 1, 4, 3}},
+      {{.main = "int grid[2][3] = kGrid; int one = int(uv.x) + 1; grid[one][2] += 10; grid[0] = "
+                "int[](7, 8, one);\n"
+                "FragColor = vec4(grid[1][2], grid[0][2], kGrid[one][0], last(int[][](grid[1], "
+                "kGrid[0]))) / 255.0;",
+        .declarations = "const int kGrid[2][3] = {{1, 2, 3}, {4, 5, 6}}; int last(int rows[2][3]) "
+                        "{ return rows[1][2]; }"},
+       {16, 1, 4, 3}},
       {{.main = "FragColor = textureGather(Source, vec2(0.5));"}, {30, 50, 50, 30}},
-      {{.main = "FragColor = textureGatherOffset(Source, vec2(0.5), ivec2(0, -1), 1);"}, {30, 30, 10, 10}},
-      {{.main = "vec4 v = vec4(1, 2, 3, 4); v[int(uv.x) + 2] = 9.0; FragColor = v / 255.0;"}, {1, 2, 9, 4}}};
+      {{.main = "FragColor = textureGatherOffset(Source, vec2(0.5), ivec2(0, -1), 1);"},
+       {30, 30, 10, 10}},
+      {{.main = "vec4 v = vec4(1, 2, 3, 4); v[int(uv.x) + 2] = 9.0; FragColor = v / 255.0;"},
+       {1, 2, 9, 4}}};
   for (const auto& [shader, expected] : cases) {
     check_everywhere(shader);
-    for (const Host host : {Host::Gl, Host::Gles, Host::Hlsl}) CHECK(pixel(TestStage(host).render({shader}, "", gradient({4, 4})), 0, 0) == expected);
+    for (const Host host : {Host::Gl, Host::Gles, Host::Hlsl})
+      CHECK(pixel(TestStage(host).render({shader}, "", gradient({4, 4})), 0, 0) == expected);
   }
   CHECK_FALSE(contains(program_of(cases[3].first, Hlsl{}).fragment.code, "] = 9.0"));
   CHECK_FALSE(contains(program_of(cases[2].first, Hlsl{40}).fragment.code, "Gather"));
 }
 
-TEST_CASE("What a version cannot express is named, at its line, with the lowest that can", "[targets]") {
+TEST_CASE("What a version cannot express is named, at its line, with the lowest that can",
+          "[targets]") {
   const Shader shader{.main = "\nFragColor = vec4(bitCount(int(uv.x)));"};
-  for (const auto& [target, lowest] : {std::pair{Glsl{330}, "glsl:400"}, {Glsl{300, true}, "glsl:310es"}}) {
+  for (const auto& [target, lowest] :
+       {std::pair{Glsl{330}, "glsl:400"}, {Glsl{300, true}, "glsl:310es"}}) {
     const Diagnostic error = refusal(Sandbox().load({shader}, "", target));
-    CHECK(error.message == fmt::format("for {}: this version lacks bitCount; the lowest version that can express it is {}", to_string(target), lowest));
+    CHECK(error.message ==
+          fmt::format(
+              "for {}: this version lacks bitCount; the lowest version that can express it is {}",
+              to_string(target), lowest));
     CHECK(error.location.line == 16);
   }
-  CHECK(Sandbox().load({{.main = "float bitfield = uv.x; FragColor = vec4(bitfield);"}}, "", Glsl{330}));
+  CHECK(Sandbox().load({{.main = "float bitfield = uv.x; FragColor = vec4(bitfield);"}}, "",
+                       Glsl{330}));
 }
 
 TEST_CASE("Targets are read with and without their versions", "[targets]") {
-  for (const auto& [text, expected] : {std::pair{"glsl", "glsl:450"}, {"glsl:310es", "glsl:310es"}, {"hlsl:4.0", "hlsl:40"}, {"msl", "msl:2.0"}, {"spirv", "spirv"}}) {
+  for (const auto& [text, expected] : {std::pair{"glsl", "glsl:450"},
+                                       {"glsl:310es", "glsl:310es"},
+                                       {"hlsl:4.0", "hlsl:40"},
+                                       {"msl", "msl:2.0"},
+                                       {"spirv", "spirv"}}) {
     CHECK(to_string(must(parse_target(text))) == expected);
   }
-  for (const char* text : {"", "glsl:", "glsl:300", "glsl:330es", "hlsl:30", "wgsl"}) CHECK(refusal(parse_target(text)).code == "bad-target");
+  for (const char* text : {"", "glsl:", "glsl:300", "glsl:330es", "hlsl:30", "wgsl"})
+    CHECK(refusal(parse_target(text)).code == "bad-target");
 }
 
 }  // namespace
