@@ -2,6 +2,8 @@ add_executable(bench_load load.c)
 target_link_libraries(bench_load PRIVATE halation::static)
 set_target_properties(bench_load PROPERTIES LINKER_LANGUAGE CXX)
 halation_start_quickly(bench_load)
+# Relocating glslang is a cost of starting this process, and none of loading a preset.
+target_link_options(bench_load PRIVATE -no-pie)
 
 # Like the peer, it carries its libraries inside it, where the system has their archives.
 foreach(name png z jpeg zstd)

@@ -27,7 +27,7 @@ PRESETS = {
     "scalefx": "edge-smoothing/scalefx/scalefx.slangp",
 }
 CASES = ["cold", "warm", "corpus", "first-frame", "frame", "baked", "scaling"]
-FRAMES = 21
+
 
 Row = dict[str, str | float]
 
@@ -104,7 +104,7 @@ def load_row(case: str, name: str, paths: list[Path], repeats: int) -> Row:
 def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> Iterator[Row]:
     def side(library: Path | str) -> Side:
         picture = REPOSITORY / "examples/crt/scene.png"
-        arguments = [library, api, path, picture, FRAMES]
+        arguments = [library, api, path, picture, options.frames]
         return Side([str(word) for word in [BUILD / "bin/bench_frames", *arguments]])
 
     def row(case: str, runs: list[list[Run]], column: int) -> Row:
@@ -200,6 +200,7 @@ def main() -> None:
     parser.add_argument("--apis", type=words, default=["gl", "vulkan"], help="gl,vulkan")
     parser.add_argument("--repeats", type=int, default=7, help="of a load")
     parser.add_argument("--frame-repeats", type=int, default=3, help="of a run that draws")
+    parser.add_argument("--frames", type=int, default=21, help="in such a run")
     options = parser.parse_args()
     if unknown := {*options.cases} - {*CASES} | {*options.presets} - {*PRESETS}:
         parser.error(f"unknown: {', '.join(unknown)}")

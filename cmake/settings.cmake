@@ -47,3 +47,10 @@ function(halation_start_quickly program)
     target_link_libraries(${program} PRIVATE fmt::fmt)
   endif()
 endfunction()
+
+# glslang is built without the type information that one of the sanitizers asks for.
+function(halation_calls_glslang source)
+  if(HALATION_SANITIZE)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+  endif()
+endfunction()

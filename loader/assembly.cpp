@@ -100,22 +100,24 @@ std::optional<CompiledPreset<AnyTarget>> assemble(const Preset& preset, AnyTarge
   if (lenient) meanings->excuse_missing_textures();
   CompiledPreset<AnyTarget> compiled;
   compiled.target = target;
-  bool ok = true;
+
   for (std::uint32_t i = 0; i < preset.passes.size(); ++i) {
     const std::size_t before = diagnostics.size();
     auto pass =
         assemble_pass(preset, preset.passes[i].path, i, target, programs, *meanings, diagnostics);
-    if (pass) compiled.passes.push_back(*std::move(pass));
-    if (!pass) diagnostics.push_back(pass.error());
-    ok = ok && pass;
-    if (!pass && pass.error().location.file.empty()) {
-      diagnostics.back().location.file = preset.path;
+    if (pass) {
+      compiled.passes.push_back(*std::move(pass));
+    } else if (pass.error().location.file.empty()) {
+      // The pack is at fault, and not this pass.
+      diagnostics.push_back(in_file(preset.path, pass.error()));
       return std::nullopt;
+    } else {
+      diagnostics.push_back(pass.error());
     }
     for (std::size_t n = before; n < diagnostics.size(); ++n)
       diagnostics[n].pass = static_cast<int>(i);
   }
-  if (!ok) return std::nullopt;
+  if (compiled.passes.size() < preset.passes.size()) return std::nullopt;
   // No name of the preset's may reach the copy shader.
   auto copy = assemble_pass(preset, kCopyShader, 0, target, programs, Meanings(), diagnostics);
   if (!copy) {

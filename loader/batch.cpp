@@ -78,8 +78,11 @@ class Batch {
       PresetReport& report = items[i].report;
       report.path = paths[i];
       auto preset = opener_.open(paths[i], options_.open, report.diagnostics, lint_);
-      if (preset) items[i].preset = *std::move(preset);
-      if (!preset) report.diagnostics.push_back(preset.error());
+      if (preset) {
+        items[i].preset = *std::move(preset);
+      } else {
+        report.diagnostics.push_back(preset.error());
+      }
     });
 
     std::vector<const Preset*> presets;

@@ -8,3 +8,4 @@ halation_folder(
     spirv/complexity.cpp spirv/dead_code.cpp spirv/editor.cpp
   USES presets
   LIBRARIES ${HALATION_GLSLANG})
+halation_calls_glslang(glsl/compiler.cpp)

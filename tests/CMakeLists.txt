@@ -19,6 +19,7 @@ target_compile_definitions(
           HALATION_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
           HALATION_BUILD_DIR="${PROJECT_BINARY_DIR}"
           HALATION_SPIRV_HEADER="${spirv_headers}/spirv/unified1/spirv.hpp11")
+halation_calls_glslang(support/judges.cpp)
 add_dependencies(halation_tests halation_librashader)
 
 # halation_suite(NAME TAGS [VARIABLE=VALUE...])
