@@ -103,10 +103,8 @@ class Scanner {
     std::string_view line = trim_start(lines_.text());
     if (!consume(line, "#pragma")) return;
     line = trim_start(line);
-    if (line.starts_with("alias")) {
-      warn("#pragma alias means nothing; a pass is named with #pragma name", "skipped-line");
-    } else if (line.starts_with("parameter") || line.starts_with("format") ||
-               line.starts_with("name") || line.starts_with("stage")) {
+    if (line.starts_with("parameter") || line.starts_with("format") || line.starts_with("name") ||
+        line.starts_with("stage")) {
       warn(
           "this pragma is skipped: it must start its line, with single spaces between its first "
           "words",

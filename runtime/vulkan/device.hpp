@@ -19,26 +19,25 @@
   X(AllocateDescriptorSets)                                                                        \
   X(AllocateMemory)                                                                                \
   X(BindBufferMemory)                                                                              \
-  X(BindImageMemory) X(CmdBeginRenderPass) X(CmdBindDescriptorSets) X(CmdBindPipeline)             \
-      X(CmdBindVertexBuffers) X(CmdBlitImage) X(CmdClearColorImage) X(CmdCopyBufferToImage)        \
-          X(CmdDraw) X(CmdEndRenderPass) X(CmdPipelineBarrier) X(CmdPushConstants)                 \
-              X(CmdResetQueryPool) X(CmdSetScissor) X(CmdSetViewport) X(CmdWriteTimestamp)         \
-                  X(CreateBuffer) X(CreateDescriptorPool) X(CreateDescriptorSetLayout)             \
-                      X(CreateFramebuffer) X(CreateGraphicsPipelines) X(CreateImage)               \
-                          X(CreateImageView) X(CreatePipelineCache) X(CreatePipelineLayout)        \
-                              X(CreateQueryPool) X(CreateRenderPass) X(CreateSampler)              \
-                                  X(CreateShaderModule) X(DestroyBuffer) X(DestroyDescriptorPool)  \
-                                      X(DestroyDescriptorSetLayout) X(DestroyFramebuffer)          \
-                                          X(DestroyImage) X(DestroyImageView) X(DestroyPipeline)   \
-                                              X(DestroyPipelineCache) X(DestroyPipelineLayout)     \
-                                                  X(DestroyQueryPool) X(DestroyRenderPass) X(      \
-                                                      DestroySampler) X(DestroyShaderModule)       \
-                                                      X(FreeMemory) X(GetBufferMemoryRequirements) \
-                                                          X(GetImageMemoryRequirements)            \
-                                                              X(GetPipelineCacheData)              \
-                                                                  X(GetQueryPoolResults)           \
-                                                                      X(MapMemory)                 \
-                                                                          X(UpdateDescriptorSets)
+  X(BindImageMemory)                                                                               \
+  X(CmdBeginRenderPass) X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdBindVertexBuffers)        \
+      X(CmdBlitImage) X(CmdClearColorImage) X(CmdCopyBufferToImage) X(CmdDraw) X(CmdEndRenderPass) \
+          X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdResetQueryPool) X(CmdSetScissor)          \
+              X(CmdSetViewport) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateDescriptorPool) X(    \
+                  CreateDescriptorSetLayout) X(CreateFramebuffer) X(CreateGraphicsPipelines)       \
+                  X(CreateImage) X(CreateImageView) X(CreatePipelineCache) X(CreatePipelineLayout) \
+                      X(CreateQueryPool) X(CreateRenderPass) X(CreateSampler)                      \
+                          X(CreateShaderModule) X(DestroyBuffer) X(DestroyDescriptorPool)          \
+                              X(DestroyDescriptorSetLayout) X(DestroyFramebuffer) X(DestroyImage)  \
+                                  X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineCache)   \
+                                      X(DestroyPipelineLayout) X(DestroyQueryPool)                 \
+                                          X(DestroyRenderPass) X(DestroySampler)                   \
+                                              X(DestroyShaderModule) X(FreeMemory)                 \
+                                                  X(GetBufferMemoryRequirements)                   \
+                                                      X(GetImageMemoryRequirements)                \
+                                                          X(GetPipelineCacheData)                  \
+                                                              X(GetQueryPoolResults) X(MapMemory)  \
+                                                                  X(UpdateDescriptorSets)
 
 namespace halation::vulkan {
 

@@ -38,7 +38,7 @@ TEST_CASE("Directives count at column 0, even in comments and inactive blocks", 
   CHECK(preset.passes[0].name == "Mine");
   CHECK(preset.passes[0].format == Format::R16_SFLOAT);
   CHECK(box.check().ok);
-  CHECK(codes_of(preset.warnings) == std::vector<std::string>(2, "skipped-line"));
+  CHECK(codes_of(preset.warnings) == std::vector<std::string>{"skipped-line"});
   CHECK(must(with_header(box, "#pragma parameter A \"\" 1 0 1,5 0.1")).warnings.at(0).code ==
         "misread-value");
 }
