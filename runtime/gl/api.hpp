@@ -8,31 +8,27 @@
 
 #include "halation/chain.hpp"
 
-#define HALATION_GL_FUNCTIONS(X)                                                                   \
-  X(ActiveTexture)                                                                                 \
-  X(AttachShader)                                                                                  \
-  X(BeginQuery)                                                                                    \
-  X(BindAttribLocation)                                                                            \
-  X(BindBuffer) X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) X(BindSampler) X(          \
-      BindTexture) X(BindVertexArray) X(BufferData) X(CheckFramebufferStatus) X(ClearBufferfv)     \
-      X(ClearBufferiv) X(ClearBufferuiv) X(ColorMask) X(CompileShader) X(CreateProgram)            \
-          X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteQueries) \
-              X(DeleteSamplers) X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) X(Disable) \
-                  X(DrawArrays) X(Enable) X(EnableVertexAttribArray) X(EndQuery)                   \
-                      X(FramebufferTexture2D) X(GenBuffers) X(GenFramebuffers) X(GenQueries)       \
-                          X(GenSamplers) X(GenTextures) X(GenVertexArrays) X(GenerateMipmap)       \
-                              X(GetInteger64i_v) X(GetIntegeri_v) X(GetIntegerv)                   \
-                                  X(GetProgramInfoLog) X(GetProgramiv) X(GetQueryObjectuiv)        \
-                                      X(GetShaderInfoLog) X(GetString) X(GetStringi)               \
-                                          X(GetUniformBlockIndex) X(GetUniformLocation)            \
-                                              X(IsEnabled) X(LinkProgram) X(PixelStorei)           \
-                                                  X(SamplerParameteri) X(Scissor) X(ShaderSource)  \
-                                                      X(TexImage2D) X(TexParameteri) X(Uniform1i)  \
-                                                          X(UniformBlockBinding) X(UseProgram)     \
-                                                              X(VertexAttribPointer) X(Viewport)
+// clang-format off
+#define HALATION_GL_FUNCTIONS(X) \
+  X(ActiveTexture) X(AttachShader) X(BeginQuery) X(BindAttribLocation) X(BindBuffer) \
+  X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) X(BindSampler) X(BindTexture) \
+  X(BindVertexArray) X(BufferData) X(CheckFramebufferStatus) X(ClearBufferfv) X(ClearBufferiv) \
+  X(ClearBufferuiv) X(ColorMask) X(CompileShader) X(CreateProgram) X(CreateShader) \
+  X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteQueries) X(DeleteSamplers) \
+  X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) X(Disable) X(DrawArrays) X(Enable) \
+  X(EnableVertexAttribArray) X(EndQuery) X(FramebufferTexture2D) X(GenBuffers) \
+  X(GenFramebuffers) X(GenQueries) X(GenSamplers) X(GenTextures) X(GenVertexArrays) \
+  X(GenerateMipmap) X(GetInteger64i_v) X(GetIntegeri_v) X(GetIntegerv) X(GetProgramInfoLog) \
+  X(GetProgramiv) X(GetQueryObjectuiv) X(GetShaderInfoLog) X(GetString) X(GetStringi) \
+  X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(LinkProgram) X(PixelStorei) \
+  X(SamplerParameteri) X(Scissor) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(Uniform1i) \
+  X(UniformBlockBinding) X(UseProgram) X(VertexAttribPointer) X(Viewport)
+// clang-format on
 
+// clang-format off
 #define HALATION_GL_OPTIONAL_FUNCTIONS(X) \
   X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode)
+// clang-format on
 
 namespace halation::gl {
 

@@ -10,34 +10,28 @@
 // Structures are filled by name, and what is left out is zero.
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
+// clang-format off
 #define HALATION_VULKAN_INSTANCE_FUNCTIONS(X) \
-  X(GetDeviceProcAddr)                        \
-  X(GetPhysicalDeviceProperties)              \
-  X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceFormatProperties)
+  X(GetDeviceProcAddr) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceMemoryProperties) \
+  X(GetPhysicalDeviceFormatProperties)
+// clang-format on
 
-#define HALATION_VULKAN_DEVICE_FUNCTIONS(X)                                                        \
-  X(AllocateDescriptorSets)                                                                        \
-  X(AllocateMemory)                                                                                \
-  X(BindBufferMemory)                                                                              \
-  X(BindImageMemory)                                                                               \
-  X(CmdBeginRenderPass) X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdBindVertexBuffers)        \
-      X(CmdBlitImage) X(CmdClearColorImage) X(CmdCopyBufferToImage) X(CmdDraw) X(CmdEndRenderPass) \
-          X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdResetQueryPool) X(CmdSetScissor)          \
-              X(CmdSetViewport) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateDescriptorPool) X(    \
-                  CreateDescriptorSetLayout) X(CreateFramebuffer) X(CreateGraphicsPipelines)       \
-                  X(CreateImage) X(CreateImageView) X(CreatePipelineCache) X(CreatePipelineLayout) \
-                      X(CreateQueryPool) X(CreateRenderPass) X(CreateSampler)                      \
-                          X(CreateShaderModule) X(DestroyBuffer) X(DestroyDescriptorPool)          \
-                              X(DestroyDescriptorSetLayout) X(DestroyFramebuffer) X(DestroyImage)  \
-                                  X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineCache)   \
-                                      X(DestroyPipelineLayout) X(DestroyQueryPool)                 \
-                                          X(DestroyRenderPass) X(DestroySampler)                   \
-                                              X(DestroyShaderModule) X(FreeMemory)                 \
-                                                  X(GetBufferMemoryRequirements)                   \
-                                                      X(GetImageMemoryRequirements)                \
-                                                          X(GetPipelineCacheData)                  \
-                                                              X(GetQueryPoolResults) X(MapMemory)  \
-                                                                  X(UpdateDescriptorSets)
+// clang-format off
+#define HALATION_VULKAN_DEVICE_FUNCTIONS(X) \
+  X(AllocateDescriptorSets) X(AllocateMemory) X(BindBufferMemory) X(BindImageMemory) \
+  X(CmdBeginRenderPass) X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdBindVertexBuffers) \
+  X(CmdBlitImage) X(CmdClearColorImage) X(CmdCopyBufferToImage) X(CmdDraw) X(CmdEndRenderPass) \
+  X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdResetQueryPool) X(CmdSetScissor) \
+  X(CmdSetViewport) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateDescriptorPool) \
+  X(CreateDescriptorSetLayout) X(CreateFramebuffer) X(CreateGraphicsPipelines) X(CreateImage) \
+  X(CreateImageView) X(CreatePipelineCache) X(CreatePipelineLayout) X(CreateQueryPool) \
+  X(CreateRenderPass) X(CreateSampler) X(CreateShaderModule) X(DestroyBuffer) \
+  X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyFramebuffer) X(DestroyImage) \
+  X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineCache) X(DestroyPipelineLayout) \
+  X(DestroyQueryPool) X(DestroyRenderPass) X(DestroySampler) X(DestroyShaderModule) \
+  X(FreeMemory) X(GetBufferMemoryRequirements) X(GetImageMemoryRequirements) \
+  X(GetPipelineCacheData) X(GetQueryPoolResults) X(MapMemory) X(UpdateDescriptorSets)
+// clang-format on
 
 namespace halation::vulkan {
 
