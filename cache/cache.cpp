@@ -80,9 +80,8 @@ bool Cache::seems_to_have(const Digest& key) const {
 void Cache::put(const Digest& key, std::string_view bytes) {
   if (!is_writable() || bytes.size() + kSealBytes > capacity_) return;
   const std::string path = entry_path(folder_, key);
-  auto written = os::create_folders(folder_);
   // Not durable: what a power cut tears, the seal finds.
-  if (written) written = os::write_atomically(path, std::string(bytes) + seal(path, bytes), false);
+  const auto written = os::write_atomically(path, std::string(bytes) + seal(path, bytes), false);
   if (written) {
     written_since_trim_ += bytes.size() + kSealBytes;
   } else if (!has_warned_.exchange(true)) {

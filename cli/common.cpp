@@ -187,7 +187,6 @@ Result<> set_parameters(Preset& preset, const std::vector<std::string>& assignme
 }
 
 Result<> write_output(const std::string& path, std::string_view bytes) {
-  RETURN_IF_FAILED(os::create_folders(std::string(path::folder(path))));
   return os::write_atomically(path, bytes, false);
 }
 

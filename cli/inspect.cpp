@@ -72,10 +72,12 @@ struct Inspect {
   Result<> inspect_pack(const std::vector<std::string>& entries) const {
     if (dot)
       return usage_error("the pack holds {} presets; choose one with --entry", entries.size());
-    if (json) fmt::print("{}", pack_json(entries));
-    if (!json)
-      fmt::print("A pack of {}; choose one with --entry:\n", count_of(entries.size(), "preset"));
-    for (std::size_t i = 0; !json && i < entries.size(); ++i) fmt::print("  {}\n", entries[i]);
+    if (json) {
+      fmt::print("{}", pack_json(entries));
+      return {};
+    }
+    fmt::print("A pack of {}; choose one with --entry:\n", count_of(entries.size(), "preset"));
+    for (const std::string& entry : entries) fmt::print("  {}\n", entry);
     return {};
   }
 

@@ -28,6 +28,11 @@ Diagnostic in_file(std::string file, Diagnostic diagnostic) {
   return diagnostic;
 }
 
+Diagnostic in_file_unless_placed(std::string file, Diagnostic diagnostic) {
+  if (!diagnostic.location.file.empty()) return diagnostic;
+  return in_file(std::move(file), std::move(diagnostic));
+}
+
 Diagnostic at_line(std::string file, std::string_view text, int line, Diagnostic diagnostic) {
   diagnostic.location = {std::move(file), line};
   for (Lines lines(text); lines.next();) {

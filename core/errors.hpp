@@ -28,6 +28,9 @@ std::string printable(std::string_view text);
 /// Blames a whole file.
 Diagnostic in_file(std::string file, Diagnostic diagnostic);
 
+/// The same, unless the diagnostic has a place already.
+Diagnostic in_file_unless_placed(std::string file, Diagnostic diagnostic);
+
 /// Blames a line of `text`, and quotes it.
 Diagnostic at_line(std::string file, std::string_view text, int line, Diagnostic diagnostic);
 

@@ -12,7 +12,7 @@ namespace halation::os {
 std::shared_ptr<const FileSystem> native_files();
 
 /// Writes beside `path` and then renames, so that readers see the old file or all of the new one.
-/// A `durable` write also survives a power cut.
+/// Makes the folder if need be. A `durable` write also survives a power cut.
 Result<> write_atomically(const std::string& path, std::string_view bytes, bool durable);
 
 /// What `write_atomically` appends to the name of an unfinished file, before a unique number.

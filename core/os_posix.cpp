@@ -141,6 +141,7 @@ class PosixThread final : public Thread {
 std::shared_ptr<const FileSystem> native_files() { return std::make_shared<NativeFiles>(); }
 
 Result<> write_atomically(const std::string& path, std::string_view bytes, bool durable) {
+  RETURN_IF_FAILED(create_folders(std::string(path::folder(path))));
   // A rename would replace a link, or a device such as /dev/null, instead of writing to it.
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;

@@ -212,9 +212,10 @@ Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const 
     sorted.compile.decode_textures = true;
 
     const std::string base = common_folder(files, paths);
+    const std::string destination = path::normalize(files.absolute(out));
     PackWriter writer;
     const auto add = [&](const Preset& preset, const ProgramStore& programs) -> Result<> {
-      if (std::ranges::binary_search(dependencies(preset), path::normalize(files.absolute(out)))) {
+      if (std::ranges::binary_search(dependencies(preset), destination)) {
         return in_file(out, error("cannot-save",
                                   "this would overwrite one of the files that are being packed"));
       }
@@ -229,7 +230,6 @@ Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const 
           summary.failed, summary.presets);
     }
     ASSIGN_OR_RETURN(const std::string bytes, writer.finish());
-    RETURN_IF_FAILED(os::create_folders(std::string(path::folder(out))));
     RETURN_IF_FAILED(os::write_atomically(out, bytes, true));
     return summary;
   });

@@ -15,9 +15,7 @@ struct JobState {
   std::atomic<int> stages_left = 2;
 
   std::size_t size(Stage stage) const { return prepared ? text(stage).size() : 0; }
-  const std::string& text(Stage stage) const {
-    return prepared->texts[static_cast<std::size_t>(stage)];
-  }
+  const std::string& text(Stage stage) const { return prepared->texts[index_of(stage)]; }
 };
 
 Result<PreparedShader> prepare(FrontEnd& front_end, const ShaderJob& job, bool whole_source) {

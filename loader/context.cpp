@@ -29,16 +29,10 @@ ContextOptions with_defaults(ContextOptions options) {
   return options;
 }
 
-Diagnostic unknown_parameter(const Preset& preset, std::string_view name) {
-  return in_file(preset.path,
-                 error("unknown-parameter", "no shader of this preset has a parameter '{}'{}", name,
-                       suggestion(name, names_in(preset.parameters))));
-}
-
 Result<> check_baking(const Preset& preset, const CompileOptions& options) {
   for (const std::string& name : options.live_parameters) {
     if (std::ranges::find(preset.parameters, name, &Parameter::name) == preset.parameters.end())
-      return unknown_parameter(preset, name);
+      return in_file(preset.path, unknown_parameter(preset, name));
   }
   if (preset.origin->packed && options.bake && preset.origin->packed->record.baked.empty() &&
       !preset.parameters.empty()) {
@@ -101,11 +95,20 @@ void ContextState::log(const Diagnostics& diagnostics) {
   for (const Diagnostic& each : diagnostics) log(each);
 }
 
+Diagnostic unknown_parameter(const Preset& preset, std::string_view name) {
+  return error("unknown-parameter", "no shader of this preset has a parameter '{}'{}", name,
+               suggestion(name, names_in(preset.parameters)));
+}
+
+Result<> check_parameter_value(std::string_view name, float value) {
+  if (std::isfinite(value)) return {};
+  return error("bad-value", "the value of '{}' must be a finite number", name);
+}
+
 Result<> Preset::set_parameter(std::string_view name, float value) {
   const auto found = std::ranges::find(parameters, name, &Parameter::name);
-  if (found == parameters.end()) return unknown_parameter(*this, name);
-  if (!std::isfinite(value))
-    return error("bad-value", "the value of '{}' must be a finite number", name);
+  if (found == parameters.end()) return in_file(path, unknown_parameter(*this, name));
+  RETURN_IF_FAILED(check_parameter_value(name, value));
   if (origin && origin->packed && value != found->value &&
       std::ranges::count(origin->packed->record.baked, name) > 0) {
     return error("baked-parameter",

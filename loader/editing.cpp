@@ -152,7 +152,6 @@ Result<SaveForm> Context::save(const Preset& preset, const std::string& path, Sa
     const std::string folder(path::folder(whole_path));
     const auto text = write_preset(preset, base, folder);
     if (!text) return in_file(whole_path, text.error());
-    RETURN_IF_FAILED(os::create_folders(folder));
     RETURN_IF_FAILED(os::write_atomically(whole_path, *text, true));
     return base ? SaveForm::Simple : SaveForm::Full;
   });

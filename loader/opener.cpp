@@ -35,8 +35,7 @@ Result<Preset> Opener::open(const std::string& path, const OpenOptions& options,
   origin->wildcards = options.wildcards;
   origin->preset_paths = {found};
   auto preset = open_any(found, options, *origin, warnings, lint);
-  if (!preset)
-    return preset.error().location.file.empty() ? in_file(found, preset.error()) : preset.error();
+  if (!preset) return in_file_unless_placed(found, preset.error());
   preset->path = found;
   preset->origin = std::move(origin);
   preset->warnings.assign(warnings.begin() + static_cast<std::ptrdiff_t>(earlier_warnings),

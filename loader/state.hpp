@@ -39,6 +39,10 @@ struct Sources {
   ShaderReader shaders{files};
 };
 
+/// The refusals that a preset and a chain share.
+Diagnostic unknown_parameter(const Preset& preset, std::string_view name);
+Result<> check_parameter_value(std::string_view name, float value);
+
 struct ShaderSet;
 struct PackedSource;
 

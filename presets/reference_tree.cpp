@@ -18,7 +18,7 @@ class TreeReader {
 
   Result<ReferenceTree> read(const std::string& path) {
     const auto top = open(path);
-    if (!top) return top.error().location.file.empty() ? in_file(path, top.error()) : top.error();
+    if (!top) return in_file_unless_placed(path, top.error());
     RETURN_IF_FAILED(visit(**top, {}, Role::TowardsRoot));
     return std::move(tree_);
   }

@@ -32,8 +32,7 @@ class Expander {
 
   Result<ShaderSource> expand(const std::string& path) {
     const auto shader = reader_.scan(path);
-    if (!shader)
-      return shader.error().location.file.empty() ? in_file(path, shader.error()) : shader.error();
+    if (!shader) return in_file_unless_placed(path, shader.error());
     source_.file = (*shader)->file;
     if (!source_.file->text.starts_with("#version ")) {
       return source_.file->at(

@@ -10,10 +10,6 @@ namespace {
 using namespace spirv;
 using spv::Decoration;
 
-std::uint32_t round_up(std::uint32_t value, std::uint32_t step) {
-  return (value + step - 1) / step * step;
-}
-
 // The accesses to a block's members, each with the member that it selects.
 std::vector<std::pair<Instruction*, const ReflectedMember*>> accesses(const BlockUse& use) {
   std::vector<std::pair<Instruction*, const ReflectedMember*>> found;

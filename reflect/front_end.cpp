@@ -11,8 +11,6 @@
 namespace halation {
 namespace {
 
-std::size_t index_of(Stage stage) { return static_cast<std::size_t>(stage); }
-
 PreparedShader whole(const ShaderSource& source) {
   return {&source, {source.text(Stage::Vertex), source.text(Stage::Fragment)}};
 }

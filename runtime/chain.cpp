@@ -1,10 +1,7 @@
 #include "halation/chain.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "core/names.hpp"
-#include "core/text.hpp"
 #include "loader/state.hpp"
 #include "runtime/backend.hpp"
 
@@ -24,8 +21,7 @@ struct Chain::State {
   Result<std::size_t> find_parameter(std::string_view name) const {
     const auto found = parameter_indices.find(name);
     if (found != parameter_indices.end()) return found->second;
-    return error("unknown-parameter", "no shader of this preset has a parameter '{}'{}", name,
-                 suggestion(name, names_in(planner.compiled().preset.parameters)));
+    return unknown_parameter(planner.compiled().preset, name);
   }
 
   template <class Kind, class Targets>
@@ -177,8 +173,7 @@ Result<> Chain::continue_from(Chain& other) {
 
 Result<> Chain::set_parameter(std::string_view name, float value) {
   ASSIGN_OR_RETURN(const std::size_t index, state_->find_parameter(name));
-  if (!std::isfinite(value))
-    return error("bad-value", "the value of '{}' must be a finite number", name);
+  RETURN_IF_FAILED(check_parameter_value(name, value));
   if (compiled().baked[index] && value != state_->planner.parameters[index]) {
     return error(
         "baked-parameter",

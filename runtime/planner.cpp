@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "core/limits.hpp"
 #include "presets/vocabulary.hpp"
+#include "reflect/builtins.hpp"
 #include "runtime/formats.hpp"
 
 namespace halation {
@@ -68,8 +69,8 @@ void Planner::add_slot(std::uint32_t program) {
       slots_.emplace_back(DrawSlot{program, pass_of(program).program->bindings(), {}, {}});
   const auto reserve = [&](const std::optional<BufferBinding>& block) {
     if (!block) return UniformRange{};
-    const std::size_t step = std::max(device_.uniform_alignment, 16U);
-    const std::size_t offset = (plan_.uniform_bytes.size() + step - 1) / step * step;
+    const std::size_t offset =
+        round_up(plan_.uniform_bytes.size(), std::max(device_.uniform_alignment, 16U));
     plan_.uniform_bytes.resize(offset + block->size);
     return UniformRange{static_cast<std::uint32_t>(offset), block->size, block->slot};
   };

@@ -24,7 +24,6 @@ class Planner {
   const FramePlan& current() const { return plan_; }
   const CompiledPreset<AnyTarget>& compiled() const { return *compiled_; }
   const ChainOptions& options() const { return options_; }
-  const std::vector<PassLayout>& layouts() const { return layouts_; }
 
   /// Programs are numbered as in Step::program.
   std::uint32_t copy_program() const {

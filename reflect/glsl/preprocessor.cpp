@@ -202,7 +202,7 @@ Result<std::array<PreprocessedStage, 2>> preprocess(const ShaderSource& source,
     Preprocessor& preprocessor = stage == Stage::Vertex ? vertex : fragment;
     preprocessor.enter(stage);
     feed(preprocessor, stage);
-    stages[static_cast<std::size_t>(stage)] = preprocessor.finish();
+    stages[index_of(stage)] = preprocessor.finish();
     if (const auto& refusal = preprocessor.refusal())
       return blame(source, lexed, refusal->token, refusal->diagnostic);
   }

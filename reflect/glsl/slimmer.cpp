@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "reflect/builtins.hpp"
+
 namespace halation::glsl {
 namespace {
 
@@ -70,7 +72,7 @@ std::vector<BlockMember> plain_members(Tokens body) {
     const auto layout = layout_of(type);
     do {
       if (!layout || i + 1 >= body.size() || !body[i].is_identifier()) return {};
-      offset = (offset + layout->second - 1) / layout->second * layout->second;
+      offset = round_up(offset, layout->second);
       members.push_back({type, body[i], offset});
       offset += layout->first;
       i += 2;
