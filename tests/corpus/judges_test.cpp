@@ -1,7 +1,7 @@
 // Every corpus shader, on every target, before real compilers.
 #include <algorithm>
 #include <cmath>
-#include <random>
+#include <cstdlib>
 
 #include "core/image_codec.hpp"
 #include "core/os.hpp"
@@ -23,6 +23,18 @@ struct Tally {
   std::size_t rejected = 0;
 };
 
+// The judges take most of an hour, so with HALATION_VERDICTS naming a folder, a program that has
+// passed or timed out before is not judged again.
+std::string remembered_verdict(const char* name, const AnyProgram& program, const Judge& judge) {
+  const char* folder = std::getenv("HALATION_VERDICTS");
+  if (folder == nullptr) return judge(program);
+  const std::string file = fmt::format("{}/{}/{}", folder, name, digest_of(program).hex());
+  if (const auto known = os::native_files()->read(file)) return *known;
+  std::string verdict = judge(program);
+  if (verdict.empty() || verdict == kTimedOut) must(os::write_atomically(file, verdict, false));
+  return verdict;
+}
+
 // `gaps` are parts of the complaints that are the judge's own shortcomings.
 Tally judge_all(const char* name, const std::vector<std::string>& paths,
                 const std::vector<std::vector<ProgramResult>>& programs, std::size_t column,
@@ -33,7 +45,7 @@ Tally judge_all(const char* name, const std::vector<std::string>& paths,
   const auto ask = [&](std::size_t i) {
     const ProgramResult& stored = programs[i][column];
     verdicts[i] = !stored ? stored.error().message : known.get(digest_of((*stored)->program), [&] {
-      return judge((*stored)->program);
+      return remembered_verdict(name, (*stored)->program, judge);
     });
   };
   if (in_parallel) Workers(0).for_each(paths.size(), ask);
@@ -88,7 +100,7 @@ TEST_CASE("glslang and vkd3d-compiler take the corpus as HLSL", "[corpus-hlsl]")
       [](const AnyProgram& program) { return glslang_verdict(program, Language::Hlsl); }, true);
   if (!has_vkd3d()) return;
   judge_all("hlsl:50 vkd3d", paths, programs, 0,
-            [](const AnyProgram& program) { return vkd3d_verdict(program, 2); }, true,
+            [](const AnyProgram& program) { return vkd3d_verdict(program, 4); }, true,
             {kTimedOut, "not yet implemented"});
 }
 

@@ -4,6 +4,7 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <list>
 
@@ -14,7 +15,7 @@
 namespace halation::test {
 namespace {
 
-constexpr int kTimeoutStatus = 124;
+constexpr int kTimeoutStatus = 128 + SIGXCPU;
 constexpr auto kHlslRules =
     static_cast<EShMessages>(EShMsgReadHlsl | EShMsgSpvRules | EShMsgVulkanRules);
 
@@ -77,7 +78,8 @@ std::string run_vkd3d(const Sandbox& box, const std::string& code, Stage stage,
                       std::string_view output, int seconds) {
   box.write("in.hlsl", code);
   const CommandResult result = box.run(
-      fmt::format("timeout {} \"$HALATION_VKD3D\" -x hlsl -b {} -p {}_5_0 -e main -o out in.hlsl",
+      fmt::format("ulimit -c 0; ulimit -S -t {}; "
+                  "\"$HALATION_VKD3D\" -x hlsl -b {} -p {}_5_0 -e main -o out in.hlsl; exit $?",
                   seconds, output, stage == Stage::Vertex ? "vs" : "ps"));
   return result.status == 0                ? ""
          : result.status == kTimeoutStatus ? std::string(kTimedOut)

@@ -17,7 +17,7 @@ std::string glslang_verdict(const AnyProgram& program, Language language);
 
 /// Whether HALATION_VKD3D names a vkd3d-compiler.
 bool has_vkd3d();
-/// Compiles HLSL for shader model 5.0.
+/// Compiles HLSL for shader model 5.0, in so many seconds of processor time a stage.
 std::string vkd3d_verdict(const AnyProgram& program, int seconds);
 
 /// Checks MSL's syntax and types as C++, against metal_stdlib in this folder.
