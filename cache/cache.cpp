@@ -55,15 +55,13 @@ Cache::Cache(std::string folder, const std::vector<std::string>& system_folders,
 std::optional<std::string> Cache::get(const Digest& key) {
   for (const std::string& layer : layers_) {
     const std::string path = entry_path(layer, key);
-    const FileStatus status = files_->status(path);
-    if (status.kind != FileKind::File) continue;
-    auto bytes = status.size <= limits::kPackBytes ? files_->read(path) : std::string();
-    if (!bytes) continue;
+    auto entry = os::read_if_present(path, limits::kPackBytes);
+    if (!entry) continue;
     const bool is_ours = layer == folder_;
-    if (unseal(path, *bytes)) {
+    if (unseal(path, entry->bytes)) {
       // The time orders eviction and nothing else, so it can be coarse.
-      if (is_ours && age_of(status) > kHour) os::touch(path);
-      return *std::move(bytes);
+      if (is_ours && age_of(entry->status) > kHour) os::touch(path);
+      return std::move(entry->bytes);
     }
     ++damaged_;
     if (is_ours) os::remove_file(path);
@@ -73,7 +71,7 @@ std::optional<std::string> Cache::get(const Digest& key) {
 
 bool Cache::seems_to_have(const Digest& key) const {
   return std::ranges::any_of(layers_, [&](const std::string& layer) {
-    return files_->status(entry_path(layer, key)).kind == FileKind::File;
+    return files_->status(entry_path(layer, key)).kind == FileKind::Regular;
   });
 }
 
@@ -124,7 +122,7 @@ std::vector<Cache::StoredFile> Cache::own_files() const {
     if (!is_finished && !(consume(rest, os::kUnfinishedMark) && parse_index(rest))) continue;
     const std::string path = folder_ + "/" + name;
     const FileStatus status = files_->status(path);
-    if (status.kind == FileKind::File) stored.push_back({path, status, is_finished});
+    if (status.kind == FileKind::Regular) stored.push_back({path, status, is_finished});
   }
   return stored;
 }
@@ -142,8 +140,8 @@ CacheUsage Cache::verify() {
   std::uint64_t damaged = 0;
   for (const StoredFile& file : own_files()) {
     if (!file.is_finished) continue;
-    auto bytes = file.status.size <= limits::kPackBytes ? files_->read(file.path) : std::string();
-    if (!bytes || unseal(file.path, *bytes)) continue;
+    auto entry = os::read_if_present(file.path, limits::kPackBytes);
+    if (!entry || unseal(file.path, entry->bytes)) continue;
     os::remove_file(file.path);
     ++damaged;
   }

@@ -75,9 +75,9 @@ Result<GlDevice> read_device(const halation_gl_device* device) {
   return GlDevice{[c](const char* name) { return c.get_proc_address(c.user, name); }};
 }
 
-Result<DeviceTraits> read_device(const halation_custom_device* device) {
+Result<DeviceTraits> read_device(const halation_device_traits* device) {
   ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  DeviceTraits read{.has_border_clamp = !c.no_border_clamp,
+  DeviceTraits read{.no_border_clamp = c.no_border_clamp,
                     .clip_y_is_up = c.clip_y_is_up,
                     .uses_clip_quad = c.uses_clip_quad};
   set_unless_zero(read.largest_side, c.largest_side);
@@ -137,7 +137,7 @@ halation_error* halation_chain_create_gl(const halation_context* context,
 
 halation_error* halation_chain_create_custom(const halation_context* context,
                                              const halation_compiled* compiled,
-                                             const halation_custom_device* device,
+                                             const halation_device_traits* device,
                                              const halation_chain_options* options,
                                              halation_chain** out) {
   return create_chain(context, compiled, device, options, out);

@@ -10,19 +10,19 @@ namespace {
 
 class CallbackFiles final : public FileSystem {
  public:
-  explicit CallbackFiles(const halation_files& callbacks) : callbacks_(callbacks) {}
+  explicit CallbackFiles(const halation_file_system& callbacks) : callbacks_(callbacks) {}
 
   FileStatus status(const std::string& path) const override {
     halation_file_status found{};
     callbacks_.status(callbacks_.user, path.c_str(), &found);
-    if (found.kind == HALATION_FILE_REGULAR) return {FileKind::File, found.size, found.modified};
+    if (found.kind == HALATION_FILE_REGULAR) return {FileKind::Regular, found.size, found.modified};
     return {found.kind == HALATION_FILE_FOLDER ? FileKind::Folder : FileKind::Missing};
   }
 
   Result<std::string> read(const std::string& path) const override {
     const FileStatus found = status(path);
     std::string bytes(found.size, '\0');
-    if (found.kind == FileKind::File &&
+    if (found.kind == FileKind::Regular &&
         callbacks_.read(callbacks_.user, path.c_str(), bytes.data(), bytes.size()))
       return bytes;
     return error("io-error", "the host cannot read '{}'", path);
@@ -42,13 +42,13 @@ class CallbackFiles final : public FileSystem {
   }
 
  private:
-  halation_files callbacks_;
+  halation_file_system callbacks_;
 };
 
 Result<ContextOptions> read_context_options(const halation_context_options* given) {
   ASSIGN_OR_RETURN(const auto c, read_struct(given));
   ContextOptions options{.jobs = c.jobs,
-                         .use_cache = !c.no_cache,
+                         .no_cache = c.no_cache,
                          .cache_folder = text_of(c.cache_folder),
                          .root = text_of(c.root),
                          .home = text_of(c.home)};
@@ -58,10 +58,9 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
     ASSIGN_OR_RETURN(options.system_cache_folders,
                      read_strings(c.system_cache_folders, c.system_cache_folder_count));
   }
-  ASSIGN_OR_RETURN(options.allowed_folders,
-                   read_strings(c.allowed_folders, c.allowed_folder_count));
+  ASSIGN_OR_RETURN(options.confine_to, read_strings(c.confine_to, c.confine_to_count));
   if (c.files != nullptr) {
-    ASSIGN_OR_RETURN(const halation_files files, read_struct(c.files));
+    ASSIGN_OR_RETURN(const halation_file_system files, read_struct(c.files));
     REQUIRE_GIVEN(files.status);
     REQUIRE_GIVEN(files.read);
     options.files = std::make_shared<CallbackFiles>(files);
@@ -145,17 +144,17 @@ halation_error* halation_context_statistics(const halation_context* context,
 }
 
 halation_error* halation_cache_stats(const halation_context* context, halation_cache_usage* out) {
-  return tell_usage(context, &Context::cache_usage, out);
+  return tell_usage(context, &Context::cache_stats, out);
 }
 
 halation_error* halation_cache_verify(const halation_context* context, halation_cache_usage* out) {
-  return tell_usage(context, &Context::verify_cache, out);
+  return tell_usage(context, &Context::cache_verify, out);
 }
 
 halation_error* halation_cache_clear(const halation_context* context) {
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(context);
-    return context->context.clear_cache();
+    return context->context.cache_clear();
   });
 }
 

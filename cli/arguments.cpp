@@ -46,7 +46,16 @@ void Arguments::add_flag(const char* name, bool& value, const char* help) {
   app_.add_flag(name, value, help);
 }
 
-void Arguments::require(const char* name) { app_.get_option(name)->required(); }
+void Arguments::require(const char* name) {
+  const auto refuse_empty = [](const std::string& value) {
+    return std::string(value.empty() ? "it must not be empty" : "");
+  };
+  app_.get_option(name)->required()->check(refuse_empty);
+}
+
+void Arguments::needs(const char* name, const char* other) {
+  app_.get_option(name)->needs(app_.get_option(other));
+}
 
 ExitStatus run_command_line(int count, char** words, const std::vector<const Command*>& commands) {
   CLI::App app("Loads, compiles and runs RetroArch .slangp shader presets.", "halation");

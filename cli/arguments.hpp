@@ -27,6 +27,8 @@ class Arguments {
            std::uint32_t lowest = 0, std::uint32_t highest = 1'000'000);
   void add_flag(const char* name, bool& value, const char* help);
   void require(const char* name);
+  /// `name` makes sense only with `other`.
+  void needs(const char* name, const char* other);
 
  private:
   CLI::App& app_;

@@ -14,11 +14,11 @@ struct CacheCommand {
 
   Result<CacheUsage> act() const {
     ASSIGN_OR_RETURN(const Context context, common.context());
-    if (action == "verify") return context.verify_cache();
+    if (action == "verify") return context.cache_verify();
     if (action != "stats" && action != "clear")
       return usage_error("the action must be stats, verify or clear, not '{}'", action);
-    if (action == "clear") RETURN_IF_FAILED(context.clear_cache());
-    return context.cache_usage();
+    if (action == "clear") RETURN_IF_FAILED(context.cache_clear());
+    return context.cache_stats();
   }
 
   ExitStatus run() const {

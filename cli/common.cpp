@@ -34,7 +34,7 @@ Result<std::uint64_t> parse_bytes(const std::string& text) {
   const std::size_t power =
       is_unit ? std::string_view("bkmg").find(unit[0]) : std::string_view::npos;
   if (!(number >= 0 && number < 1e12F) || power == std::string_view::npos) {
-    return usage_error("--cache-size takes a size such as 500M or 2G, not '{}'", text);
+    return usage_error("--cache-capacity takes a size such as 500M or 2G, not '{}'", text);
   }
   return static_cast<std::uint64_t>(
       std::min(std::ldexp(double{number}, static_cast<int>(10 * power)), 1e18));
@@ -96,25 +96,26 @@ void erase_progress_bar() {
 void CommonOptions::declare(Arguments& arguments) {
   arguments.add("--jobs", "N", jobs, "Threads to work on (default: one for each core)", 1, 1024);
   arguments.add("--cache-dir", "DIR", cache_folder, "The cache (default: ~/.cache/halation)");
-  arguments.add("--cache-size", "SIZE", cache_size, "Evict beyond this (default: 1G)");
+  arguments.add("--cache-capacity", "SIZE", cache_capacity, "Evict beyond this (default: 1G)");
   arguments.add("--system-cache", "DIR", system_caches, "A read-only cache below the first");
   arguments.add_flag("--no-cache", no_cache, "Neither read nor write any cache");
   arguments.add("--root", "DIR", root, "What ':/' means in a preset");
-  arguments.add("--confine", "DIR", allowed, "Read presets, shaders and textures only below DIR");
+  arguments.add("--confine", "DIR", confine_to,
+                "Read presets, shaders and textures only below DIR");
   arguments.add("--wildcard", "NAME=VALUE", wildcards, "What $NAME$ means in a preset's paths");
   arguments.add("--entry", "NAME", entry, "Which preset of a pack");
 }
 
 Result<Context> CommonOptions::context() const {
   ContextOptions options{.jobs = jobs,
-                         .use_cache = !no_cache,
+                         .no_cache = no_cache,
                          .cache_folder = cache_folder,
                          .root = root,
-                         .allowed_folders = allowed,
+                         .confine_to = confine_to,
                          .log = print};
   if (!system_caches.empty()) options.system_cache_folders = system_caches;
-  if (!cache_size.empty()) {
-    ASSIGN_OR_RETURN(options.cache_capacity, parse_bytes(cache_size));
+  if (!cache_capacity.empty()) {
+    ASSIGN_OR_RETURN(options.cache_capacity, parse_bytes(cache_capacity));
   }
   return Context(std::move(options));
 }
@@ -136,6 +137,7 @@ Result<OpenOptions> CommonOptions::open_options() const {
 void BakeOptions::declare(Arguments& arguments) {
   arguments.add_flag("--bake", bake, "Fix the parameters' values in the code, for faster frames");
   arguments.add("--live", "NAME", live, "A parameter that --bake leaves free to change");
+  arguments.needs("--live", "--bake");
 }
 
 CompileOptions BakeOptions::compile_options(std::string label) const {

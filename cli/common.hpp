@@ -33,10 +33,10 @@ struct CommonOptions {
   std::uint32_t jobs = 0;
   std::string cache_folder;
   std::vector<std::string> system_caches;
-  std::string cache_size;
+  std::string cache_capacity;
   bool no_cache = false;
   std::string root;
-  std::vector<std::string> allowed;
+  std::vector<std::string> confine_to;
   std::vector<std::string> wildcards;
   std::string entry;
 };

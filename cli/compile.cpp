@@ -39,7 +39,6 @@ struct Compile {
   }
 
   Result<> compile() const {
-    if (out.empty()) return usage_error("--out needs a folder");
     ASSIGN_OR_RETURN(const auto compiled, load());
     const auto file_of = [&](std::size_t pass, const char* stage) {
       return fmt::format("{}/pass{}.{}.{}", out, pass, stage,

@@ -6,7 +6,7 @@ namespace {
 
 struct Pack {
   void declare(Arguments& arguments) {
-    arguments.add("--out", "FILE", out, "The pack to write, by custom NAME.halpack");
+    arguments.add("--out", "FILE", out, "The pack to write, usually NAME.halpack");
     arguments.require("--out");
     arguments.add_flag("--skip-broken", skip_broken,
                        "Leave out presets that do not load, rather than fail");

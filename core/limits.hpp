@@ -20,6 +20,7 @@ inline constexpr std::size_t kFilesPerPreset = 4096;
 
 inline constexpr std::size_t kBracketDepth = 512;
 inline constexpr std::size_t kOperatorChain = 4096;
+inline constexpr std::size_t kValueParts = 65536;
 inline constexpr std::size_t kCallDepth = 256;
 inline constexpr std::size_t kBranchDepth = 8192;
 inline constexpr std::size_t kInlinedInstructions = 16 * kMebibyte;

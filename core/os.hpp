@@ -11,6 +11,14 @@ namespace halation::os {
 /// The machine's own files. `FileStatus::modified` is in nanoseconds since 1970.
 std::shared_ptr<const FileSystem> native_files();
 
+struct FileContent {
+  FileStatus status;
+  std::string bytes;  ///< Empty if the file is larger than was asked for.
+};
+
+/// A regular file's status and bytes in one visit, which a warm load makes many of.
+std::optional<FileContent> read_if_present(const std::string& path, std::size_t largest);
+
 /// Writes beside `path` and then renames, so that readers see the old file or all of the new one.
 /// Makes the folder if need be. A `durable` write also survives a power cut.
 Result<> write_atomically(const std::string& path, std::string_view bytes, bool durable);

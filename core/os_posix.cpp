@@ -40,31 +40,45 @@ class Descriptor {
   int number_;
 };
 
+FileStatus status_of(const struct stat& info) {
+  const FileKind kind = S_ISREG(info.st_mode)   ? FileKind::Regular
+                        : S_ISDIR(info.st_mode) ? FileKind::Folder
+                                                : FileKind::Special;
+  return {kind, static_cast<std::uint64_t>(info.st_size),
+          info.st_mtim.tv_sec % 9'000'000'000 * 1'000'000'000 + info.st_mtim.tv_nsec};
+}
+
+// Nothing on an error, which errno then names.
+std::optional<FileContent> visit(const std::string& path, std::size_t largest) {
+  // Non-blocking, in case the file is a pipe.
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat info{};
+  if (file.get() < 0 || ::fstat(file.get(), &info) != 0) return std::nullopt;
+  FileContent content{status_of(info), {}};
+  std::string& bytes = content.bytes;
+  if (content.status.kind == FileKind::Regular && content.status.size <= largest)
+    bytes.resize(content.status.size);
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = ::read(file.get(), &bytes[done], bytes.size() - done);
+    if (count < 0 && errno != EINTR) return std::nullopt;
+    if (count == 0) bytes.resize(done);
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+  return content;
+}
+
 class NativeFiles final : public FileSystem {
  public:
   FileStatus status(const std::string& path) const override {
     struct stat info{};
     if (path.find('\0') != std::string::npos || ::stat(path.c_str(), &info) != 0) return {};
-    const FileKind kind = S_ISREG(info.st_mode)   ? FileKind::File
-                          : S_ISDIR(info.st_mode) ? FileKind::Folder
-                                                  : FileKind::Special;
-    return {kind, static_cast<std::uint64_t>(info.st_size),
-            info.st_mtim.tv_sec % 9'000'000'000 * 1'000'000'000 + info.st_mtim.tv_nsec};
+    return status_of(info);
   }
 
   Result<std::string> read(const std::string& path) const override {
-    // Non-blocking, in case a pipe has taken the file's place since `status`.
-    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat info{};
-    if (file.get() < 0 || ::fstat(file.get(), &info) != 0) return system_error("read", path);
-    std::string bytes(S_ISREG(info.st_mode) ? static_cast<std::size_t>(info.st_size) : 0, '\0');
-    for (std::size_t done = 0; done < bytes.size();) {
-      const ssize_t count = ::read(file.get(), &bytes[done], bytes.size() - done);
-      if (count < 0 && errno != EINTR) return system_error("read", path);
-      if (count == 0) bytes.resize(done);
-      if (count > 0) done += static_cast<std::size_t>(count);
-    }
-    return bytes;
+    auto content = visit(path, SIZE_MAX);
+    if (!content) return system_error("read", path);
+    return std::move(content->bytes);
   }
 
   std::vector<std::string> list(const std::string& folder) const override {
@@ -139,6 +153,12 @@ class PosixThread final : public Thread {
 }  // namespace
 
 std::shared_ptr<const FileSystem> native_files() { return std::make_shared<NativeFiles>(); }
+
+std::optional<FileContent> read_if_present(const std::string& path, std::size_t largest) {
+  auto content = visit(path, largest);
+  if (content && content->status.kind != FileKind::Regular) return std::nullopt;
+  return content;
+}
 
 Result<> write_atomically(const std::string& path, std::string_view bytes, bool durable) {
   RETURN_IF_FAILED(create_folders(std::string(path::folder(path))));

@@ -24,8 +24,10 @@ std::string normalize(std::string_view path) {
   std::string result(root(path));
   const std::size_t root_size = result.size();
   result.reserve(path.size());
-  for (const std::string_view part : split(path.substr(root_size), '/')) {
-    if (part == ".") continue;
+  for (std::string_view rest = path.substr(root_size); !rest.empty();) {
+    const std::string_view part = rest.substr(0, rest.find('/'));
+    rest.remove_prefix(std::min(part.size() + 1, rest.size()));
+    if (part.empty() || part == ".") continue;
     if (part == ".." && result.size() > root_size && name(result) != "..") {
       result.resize(folder(result).size());
     } else if (part != ".." || root_size == 0) {

@@ -26,7 +26,7 @@ Diagnostic not_readable(const std::string& path, FileKind kind) {
 
 Result<std::string> read_within_limit(const FileSystem& files, const std::string& path,
                                       const FileStatus& status, std::size_t limit) {
-  if (status.kind != FileKind::File) return not_readable(path, status.kind);
+  if (status.kind != FileKind::Regular) return not_readable(path, status.kind);
   if (status.size <= limit) {
     ASSIGN_OR_RETURN(std::string bytes, files.read(path));
     if (bytes.size() <= limit) return bytes;
@@ -111,7 +111,7 @@ const std::vector<std::string>& Snapshot::list(const std::string& folder) {
 
 const Result<TextFile>& Snapshot::text(const std::string& path) {
   return texts_.get(path, [&]() -> Result<TextFile> {
-    if (status(path).kind != FileKind::File) return explain_absence(path);
+    if (status(path).kind != FileKind::Regular) return explain_absence(path);
     ASSIGN_OR_RETURN(std::string bytes,
                      read_within_limit(*files_, path, status(path), limits::kTextFileBytes));
     ASSIGN_OR_RETURN(TextFile file, as_text(path, std::move(bytes)));

@@ -120,6 +120,8 @@ class Batch {
 
   void judge(const Preset& preset, PresetReport& report) {
     Diagnostics found;
+    if (const auto bakeable = check_bakeable(preset, options_.compile); !bakeable)
+      found.push_back(bakeable.error());
     // A pack cannot be blamed for a target that it was not made for.
     const bool is_checked_pack = lint_ && !preset.packed_targets.empty();
     for (const AnyTarget target : is_checked_pack ? preset.packed_targets : options_.targets) {

@@ -16,13 +16,12 @@ namespace {
 ContextOptions with_defaults(ContextOptions options) {
   if (options.jobs == 0) options.jobs = os::core_count();
   if (!options.files) options.files = os::native_files();
-  if (!options.allowed_folders.empty())
-    options.files = confine(options.files, options.allowed_folders);
+  if (!options.confine_to.empty()) options.files = confine(options.files, options.confine_to);
   if (options.home.empty()) options.home = os::home_folder();
   if (!options.root.empty()) options.root = options.files->absolute(options.root);
   if (options.cache_folder.empty()) options.cache_folder = os::user_cache_folder();
   if (!options.system_cache_folders) options.system_cache_folders = os::system_cache_folders();
-  if (!options.use_cache) {
+  if (options.no_cache) {
     options.cache_folder.clear();
     options.system_cache_folders->clear();
   }
@@ -34,12 +33,7 @@ Result<> check_baking(const Preset& preset, const CompileOptions& options) {
     if (std::ranges::find(preset.parameters, name, &Parameter::name) == preset.parameters.end())
       return in_file(preset.path, unknown_parameter(preset, name));
   }
-  if (preset.origin->packed && options.bake && preset.origin->packed->record.baked.empty() &&
-      !preset.parameters.empty()) {
-    return in_file(preset.path, error("baked-parameter",
-                                      "a pack's code is finished; bake it when the pack is made"));
-  }
-  return {};
+  return check_bakeable(preset, options);
 }
 
 Result<CompiledPreset<AnyTarget>> compile_with(ContextState& context, ProgramStore& programs,
@@ -179,9 +173,9 @@ Statistics Context::statistics() const {
           state_->shaders_compiled};
 }
 
-CacheUsage Context::cache_usage() const { return state_->cache.usage(); }
-CacheUsage Context::verify_cache() const { return state_->cache.verify(); }
-Result<> Context::clear_cache() const { return state_->cache.clear(); }
+CacheUsage Context::cache_stats() const { return state_->cache.usage(); }
+CacheUsage Context::cache_verify() const { return state_->cache.verify(); }
+Result<> Context::cache_clear() const { return state_->cache.clear(); }
 
 const char* version() { return HALATION_VERSION; }
 

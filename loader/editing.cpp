@@ -91,13 +91,9 @@ Result<> check_destination(const FileSystem& files, const Preset& preset, const 
 
 Result<std::string> write_preset(const Preset& preset, const std::optional<Preset>& base,
                                  const std::string& folder) {
-  std::vector<Parameter> values;
-  for (std::size_t i = 0; i < preset.parameters.size(); ++i) {
-    const Parameter& parameter = preset.parameters[i];
-    if (parameter.value != (base ? base->parameters[i].value : parameter.initial))
-      values.push_back(parameter);
-  }
-  if (!base) return write_full_preset(folder, preset.passes, preset.textures, values);
+  if (!base) return write_full_preset(folder, preset.passes, preset.textures, preset.parameters);
+  std::vector<Parameter> values = preset.parameters;
+  for (std::size_t i = 0; i < values.size(); ++i) values[i].initial = base->parameters[i].value;
   std::vector<Texture> moved;
   for (std::size_t i = 0; i < preset.textures.size(); ++i) {
     if (preset.textures[i].path != base->textures[i].path) moved.push_back(preset.textures[i]);

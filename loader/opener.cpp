@@ -45,7 +45,7 @@ Result<Preset> Opener::open(const std::string& path, const OpenOptions& options,
 
 Result<Preset> Opener::open_any(const std::string& path, const OpenOptions& options,
                                 PresetOrigin& origin, Diagnostics& warnings, bool lint) {
-  if (files().status(path).kind != FileKind::File) return files().explain_absence(path);
+  if (files().status(path).kind != FileKind::Regular) return files().explain_absence(path);
   const std::string extension = path::extension(path);
   if (extension == ".glslp" || extension == ".cgp") {
     return error("unsupported",

@@ -29,7 +29,7 @@ void main() { FragColor = texture(Source, uv); }
 
 class CopyShaderFile final : public FileSystem {
  public:
-  FileStatus status(const std::string& /*path*/) const override { return {FileKind::File}; }
+  FileStatus status(const std::string& /*path*/) const override { return {FileKind::Regular}; }
   Result<std::string> read(const std::string& /*path*/) const override {
     return std::string(kCopySource);
   }
@@ -50,6 +50,15 @@ std::shared_ptr<const StoredProgram> decode_program(std::string_view bytes) {
   auto stored = from_bytes<StoredProgram>(bytes);
   if (!stored || !is_well_formed(stored->program)) return nullptr;
   return std::make_shared<const StoredProgram>(*std::move(stored));
+}
+
+Result<> check_bakeable(const Preset& preset, const CompileOptions& options) {
+  const PackedSource* packed = preset.origin->packed.get();
+  if (!options.bake || packed == nullptr || !packed->record.baked.empty() ||
+      preset.parameters.empty())
+    return {};
+  return in_file(preset.path, error("baked-parameter",
+                                    "a pack's code is finished; bake it when the pack is made"));
 }
 
 std::vector<bool> baked_parameters(const Preset& preset, const CompileOptions& options) {

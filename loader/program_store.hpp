@@ -48,6 +48,9 @@ class ProgramStore {
   std::unique_ptr<os::Thread> starter_;
 };
 
+/// Refuses to bake what is finished already.
+Result<> check_bakeable(const Preset& preset, const CompileOptions& options);
+
 /// For each parameter, whether it is a constant in the programs that these options give.
 std::vector<bool> baked_parameters(const Preset& preset, const CompileOptions& options);
 

@@ -88,7 +88,7 @@ std::shared_ptr<const ShaderSet> apply_index(ShaderIndex index, Snapshot& files,
     const std::string path = files.locate(wanted).value_or(wanted);
     const bool is_unchanged = include.file ? (path == wanted) == include.is_spelt_exactly &&
                                                  is_file_number(path, *include.file)
-                                           : files.status(path).kind != FileKind::File;
+                                           : files.status(path).kind != FileKind::Regular;
     if (!is_unchanged) return nullptr;
     if (!include.file || path != wanted) set->paths.push_back(wanted);
   }

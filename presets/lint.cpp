@@ -7,27 +7,12 @@
 #include "core/names.hpp"
 #include "core/path.hpp"
 #include "core/text.hpp"
+#include "presets/vocabulary.hpp"
 
 namespace halation {
 namespace {
 
 constexpr std::size_t kMostWarningsPerFile = 200;
-
-constexpr const char* kPassKeys[] = {"shader",
-                                     "filter_linear",
-                                     "wrap_mode",
-                                     "scale_type",
-                                     "scale_type_x",
-                                     "scale_type_y",
-                                     "scale",
-                                     "scale_x",
-                                     "scale_y",
-                                     "srgb_framebuffer",
-                                     "float_framebuffer",
-                                     "rgb10_framebuffer",
-                                     "mipmap_input",
-                                     "frame_count_mod",
-                                     "alias"};
 
 class Linter {
  public:
@@ -41,8 +26,7 @@ class Linter {
     for (const Parameter& parameter : parameters) overridable_.insert(parameter.name);
     for (const Texture& texture : keys.textures) {
       overridable_.insert(texture.name);
-      for (const char* option : {"_linear", "_mipmap", "_wrap_mode"})
-        settings_.push_back(texture.name + option);
+      for (const char* option : kTextureOptions) settings_.push_back(texture.name + option);
     }
   }
 

@@ -83,7 +83,7 @@ Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::str
     tried_.insert(*wanted);
     const auto found = files_.locate(*wanted);
     if (!found) continue;
-    if (files_.status(*found).kind != FileKind::File)
+    if (files_.status(*found).kind != FileKind::Regular)
       return line.blame(files_.explain_absence(*found));
     tried_.insert(*found);
     if (*found != *wanted) warnings_.push_back(line.blame(wrong_case_warning(line.value)));

@@ -218,9 +218,10 @@ class KeyReader {
 
   // Keys that other implementations honour, so that an author may well believe in them.
   void warn_of_foreign_keys() {
-    constexpr std::pair<const char*, const char*> kPassKeys[] = {{"texture_wrap_mode", "wrap_mode"},
-                                                                 {"repeat_mode", "wrap_mode"},
-                                                                 {"mipmap", "mipmap_input"}};
+    constexpr std::pair<const char*, const char*> kForeignKeys[] = {
+        {"texture_wrap_mode", "wrap_mode"},
+        {"repeat_mode", "wrap_mode"},
+        {"mipmap", "mipmap_input"}};
     const auto warn = [&](const std::string& key, const std::string& meant) {
       if (const ConfigLine* line = take(key)) {
         warnings_.push_back(line->blame(
@@ -229,7 +230,7 @@ class KeyReader {
     };
     for (std::size_t pass = 0; pass < keys_.passes.size(); ++pass) {
       const std::string index = std::to_string(pass);
-      for (const auto& [foreign, meant] : kPassKeys) warn(foreign + index, meant + index);
+      for (const auto& [foreign, meant] : kForeignKeys) warn(foreign + index, meant + index);
     }
     for (const Texture& texture : keys_.textures) {
       warn(texture.name + "_repeat_mode", texture.name + "_wrap_mode");

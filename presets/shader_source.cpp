@@ -136,7 +136,7 @@ class Expander {
     const std::string wanted = include_path(section.file->path, section.argument);
     const std::string found = reader_.files_.locate(wanted).value_or(wanted);
     if (section.directive == Directive::OptionalInclude &&
-        reader_.files_.status(found).kind != FileKind::File) {
+        reader_.files_.status(found).kind != FileKind::Regular) {
       contents_(Digest{});
       return nullptr;
     }

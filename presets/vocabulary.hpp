@@ -7,6 +7,28 @@
 
 namespace halation {
 
+/// Each is followed by a pass's index.
+inline constexpr const char* kPassKeys[] = {
+    "shader",
+    "filter_linear",
+    "wrap_mode",
+    "scale_type",
+    "scale_type_x",
+    "scale_type_y",
+    "scale",
+    "scale_x",
+    "scale_y",
+    "srgb_framebuffer",
+    "float_framebuffer",
+    "rgb10_framebuffer",
+    "mipmap_input",
+    "frame_count_mod",
+    "alias",
+};
+
+/// Each follows a texture's name.
+inline constexpr const char* kTextureOptions[] = {"_linear", "_mipmap", "_wrap_mode"};
+
 inline constexpr Named<Filter> kFilters[] = {
     {Filter::Unspecified, "unspecified"}, {Filter::Nearest, "nearest"}, {Filter::Linear, "linear"}};
 

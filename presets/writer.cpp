@@ -1,6 +1,7 @@
 #include "presets/writer.hpp"
 
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "core/errors.hpp"
@@ -12,6 +13,8 @@ namespace halation {
 namespace {
 
 constexpr std::string_view kEndsValue("\"\n\r\0", 4);
+
+constexpr std::string_view kSharedKey = "two things would share this key";
 
 // Six decimals, as RetroArch writes, unless they would change the value.
 std::string number(float value) {
@@ -30,7 +33,7 @@ class PresetWriter {
         key.starts_with("/*")) {
       refuse(key, "a key cannot hold a blank, a quote, '#' or a line break");
     }
-    if (!keys_.insert(key).second) refuse(key, "two things would share this key");
+    if (!written_.emplace(key, value).second) refuse(key, kSharedKey);
     text_ += fmt::format("{} = {}\n", key, quoted(value));
   }
 
@@ -44,6 +47,7 @@ class PresetWriter {
   void add_pass(const Pass& pass, const std::string& index) {
     const PassSettings& settings = pass.settings;
     add_gap();
+    for (const char* key : kPassKeys) reserved_.insert(key + index);
     add_path("shader" + index, pass.path);
     if (!settings.alias.empty()) add("alias" + index, settings.alias);
     if (settings.filter != Filter::Unspecified)
@@ -68,6 +72,7 @@ class PresetWriter {
   }
 
   void add_textures(std::span<const Texture> textures) {
+    reserved_.insert("textures");
     if (textures.empty()) return;
     std::string list;
     for (const Texture& texture : textures) {
@@ -85,13 +90,23 @@ class PresetWriter {
     }
   }
 
-  Result<std::string> finish(std::span<const Parameter> values) {
-    if (!values.empty()) add_gap();
-    for (const Parameter& parameter : values) {
+  void add_parameter(const Parameter& parameter) {
+    // A parameter that is named like another key reads that key's text.
+    if (const auto other = written_.find(parameter.name); other != written_.end()) {
+      std::string_view text = other->second;
+      if (consume_float(text).value_or(0) != parameter.value) refuse(parameter.name, kSharedKey);
+    } else if (parameter.value != parameter.initial) {
       if (!std::isfinite(parameter.value))
         refuse(parameter.name, "its value is not a finite number");
+      if (reserved_.contains(parameter.name)) refuse(parameter.name, kSharedKey);
       add(parameter.name, number(parameter.value));
     }
+  }
+
+  Result<std::string> finish(std::span<const Parameter> parameters) {
+    add_gap();
+    for (const Parameter& parameter : parameters) add_parameter(parameter);
+    if (text_.ends_with("\n\n")) text_.pop_back();
     if (refusal_) return *refusal_;
     return std::move(text_);
   }
@@ -118,7 +133,8 @@ class PresetWriter {
 
   const std::string& folder_;
   std::string text_;
-  std::set<std::string> keys_;
+  std::map<std::string, std::string> written_;
+  std::set<std::string> reserved_;  // Keys that would change a setting if they were written.
   std::optional<Diagnostic> refusal_;
 };
 
@@ -126,21 +142,21 @@ class PresetWriter {
 
 Result<std::string> write_full_preset(const std::string& folder, std::span<const Pass> passes,
                                       std::span<const Texture> textures,
-                                      std::span<const Parameter> values) {
+                                      std::span<const Parameter> parameters) {
   PresetWriter writer(folder);
   writer.add("shaders", std::to_string(passes.size()));
   for (std::size_t i = 0; i < passes.size(); ++i) writer.add_pass(passes[i], std::to_string(i));
   writer.add_textures(textures);
-  return writer.finish(values);
+  return writer.finish(parameters);
 }
 
 Result<std::string> write_simple_preset(const std::string& folder, const std::string& base,
                                         std::span<const Texture> textures,
-                                        std::span<const Parameter> values) {
+                                        std::span<const Parameter> parameters) {
   PresetWriter writer(folder);
   writer.add_reference(base);
   for (const Texture& texture : textures) writer.add_path(texture.name, texture.path);
-  return writer.finish(values);
+  return writer.finish(parameters);
 }
 
 }  // namespace halation

@@ -8,14 +8,15 @@
 
 namespace halation {
 
-/// Passes, textures and `values`, with paths as seen from `folder`.
+/// Passes, textures, and the values that differ from their `initial`. Paths are as seen from
+/// `folder`.
 Result<std::string> write_full_preset(const std::string& folder, std::span<const Pass> passes,
                                       std::span<const Texture> textures,
-                                      std::span<const Parameter> values);
+                                      std::span<const Parameter> parameters);
 
-/// A #reference to `base`, then the paths of `textures`, and `values`.
+/// A #reference to `base`, then the paths of `textures`, and likewise the values.
 Result<std::string> write_simple_preset(const std::string& folder, const std::string& base,
                                         std::span<const Texture> textures,
-                                        std::span<const Parameter> values);
+                                        std::span<const Parameter> parameters);
 
 }  // namespace halation

@@ -92,7 +92,12 @@ Result<PassInputs> Meanings::resolve(std::uint32_t pass, const ShaderInterface& 
 
 bool Meanings::excuse(const std::string& name, const Diagnostic& failure,
                       Diagnostics& warnings) const {
-  if (!excuses_textures_ || failure.code == "limit" || failure.message.ends_with('?')) return false;
+  if (!excuses_textures_ || failure.code == "limit") return false;
+  const bool is_misspelt =
+      (failure.code == "unknown-uniform" && closest_name(name, uniform_names())) ||
+      (failure.code == "unknown-sampler" && !find_builtin_texture(name) &&
+       !find_builtin_size(name) && closest_name(name, texture_names("")));
+  if (is_misspelt) return false;
   warnings.push_back(about(
       name,
       warning("needs-preset", "'{}' must come from a pass or a texture of the preset", name)));
@@ -134,10 +139,7 @@ Result<UniformSource> Meanings::uniform(std::uint32_t pass, const ShaderInterfac
     return as_parameter();
   }
 
-  std::vector<std::string> known = texture_names("Size");
-  for (const auto& more : {names_in(kBuiltinUniforms), names_in(parameters_)})
-    known.insert(known.end(), more.begin(), more.end());
-  const std::string hint = suggestion(name, known);
+  const std::string hint = suggestion(name, uniform_names());
   return error("unknown-uniform",
                "the uniform '{}' is no built-in, no parameter and no texture's size{}", name,
                !hint.empty()            ? hint
@@ -185,6 +187,13 @@ Result<> Meanings::check_readable(std::uint32_t pass, TextureSource source,
 std::optional<TextureSource> Meanings::named_texture(std::string_view name) const {
   const auto found = textures_.find(name);
   return found == textures_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::string> Meanings::uniform_names() const {
+  std::vector<std::string> names = texture_names("Size");
+  for (const auto& more : {names_in(kBuiltinUniforms), names_in(parameters_)})
+    names.insert(names.end(), more.begin(), more.end());
+  return names;
 }
 
 std::vector<std::string> Meanings::texture_names(std::string_view suffix) const {

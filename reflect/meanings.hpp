@@ -31,6 +31,7 @@ class Meanings {
   Result<TextureSource> sampler(std::uint32_t pass, const std::string& name) const;
   Result<> check_readable(std::uint32_t pass, TextureSource source, std::string_view name) const;
   std::optional<TextureSource> named_texture(std::string_view name) const;
+  std::vector<std::string> uniform_names() const;
   std::vector<std::string> texture_names(std::string_view suffix) const;
 
   bool excuses_textures_ = false;

@@ -241,7 +241,7 @@ void Planner::add_input(const TextureBinding& binding, TextureInput input) {
   if (image.levels == 1) sampler.mip = MipFilter::None;
   if (image.role == Role::Target && !is_filterable_[static_cast<std::size_t>(image.format)])
     sampler.linear = false;
-  if (sampler.wrap == Wrap::ClampToBorder && !device_.has_border_clamp)
+  if (sampler.wrap == Wrap::ClampToBorder && device_.no_border_clamp)
     sampler.wrap = Wrap::ClampToEdge;
   plan_.inputs.push_back({input.image, binding.slot, binding.sampler_slot, sampler});
   ++plan_.steps.back().input_count;

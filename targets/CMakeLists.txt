@@ -2,7 +2,7 @@ halation_folder(
   targets
   SOURCES target.cpp
   COMPILER_SOURCES cross.cpp glsl.cpp hlsl.cpp msl.cpp
-    rewrites/aggregates.cpp rewrites/arrays.cpp rewrites/components.cpp rewrites/gathers.cpp rewrites/loops.cpp rewrites/names.cpp
- rewrites/push_constants.cpp
+    rewrites/aggregates.cpp rewrites/arrays.cpp rewrites/components.cpp rewrites/gathers.cpp
+    rewrites/interpolation.cpp rewrites/loops.cpp rewrites/names.cpp rewrites/push_constants.cpp
   USES reflect
   LIBRARIES ${HALATION_SPIRV_CROSS})

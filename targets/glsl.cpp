@@ -41,7 +41,6 @@ constexpr Feature kFeatures[] = {
     {"packSnorm2x16(", "2x16 packing", 420, 300},
     {"packHalf2x16(", "half packing", 420, 300},
     {"interpolateAt", "interpolateAt", 400, 320},
-    {"noperspective ", "noperspective", 150, kNever},
 };
 
 // Whether `mark` is part of a word that is not the author's.
@@ -69,6 +68,9 @@ void refuse_missing_features(std::string_view code, Glsl target) {
 CompiledAst<Glsl> emit(LinkedStage stage, Glsl target) {
   rewrites::protect_names(stage);
   rewrites::push_constants_to_buffer(stage);
+  // Shaders are written on desktops, which ignore `mediump` and `lowp`. ES drivers do not.
+  stage.module.remove_decoration(spv::Decoration::RelaxedPrecision);
+  if (target.es) rewrites::cancel_perspective(stage.module);
   if (target.version < (target.es ? 310 : 430)) rewrites::wrap_inner_arrays(stage.module);
   if (target.version < (target.es ? 310 : 400)) rewrites::gathers_to_samples(stage.module);
 
@@ -78,7 +80,6 @@ CompiledAst<Glsl> emit(LinkedStage stage, Glsl target) {
   options.es = target.es;
   options.enable_420pack_extension = false;
   options.vertex.support_nonzero_base_instance = false;
-  // Shaders are written for desktop precision, and both stages must agree on a block's.
   options.fragment.default_float_precision = spirv_cross::CompilerGLSL::Options::Highp;
   options.fragment.default_int_precision = spirv_cross::CompilerGLSL::Options::Highp;
   compiler.set_common_options(options);

@@ -101,17 +101,16 @@ typedef struct halation_file_status {
 
 /* Serves presets, shaders and textures from an archive or an app's assets. Paths have `/` between
  * components. Several calls may run at once. */
-typedef struct halation_files {
+typedef struct halation_file_system {
   size_t size;
   void* user;
   void (*status)(void* user, const char* path, halation_file_status* status);
   /* Fills `buffer` with the `size` bytes that `status` told of. False is an "io-error". */
   bool (*read)(void* user, const char* path, void* buffer, size_t size);
-  /* Optional. Calls `add` with each name in a folder, for searches and for paths in the wrong case.
-   */
+  /* Optional. Calls `add` with each name in a folder, for searches and caseless paths. */
   void (*list)(void* user, const char* folder, void (*add)(void* names, const char* name),
                void* names);
-} halation_files;
+} halation_file_system;
 
 typedef struct halation_context_options {
   size_t size;
@@ -122,11 +121,11 @@ typedef struct halation_context_options {
   /* Read-only caches, searched after `cache_folder`. NULL for the platform's usual ones. */
   const char* const* system_cache_folders;
   size_t system_cache_folder_count;
-  const char* root;                   /* What ":/" means in a preset. */
-  const char* home;                   /* What "~/" means. NULL for the user's. */
-  const char* const* allowed_folders; /* If there are any, nothing else is read. */
-  size_t allowed_folder_count;
-  const halation_files* files; /* NULL for the machine's own. */
+  const char* root;              /* What ":/" means in a preset. */
+  const char* home;              /* What "~/" means. NULL for the user's. */
+  const char* const* confine_to; /* If there are any, nothing else is read. */
+  size_t confine_to_count;
+  const halation_file_system* files; /* NULL for the machine's own. */
   /* Hears warnings, one at a time. `warning` lives only as long as the call. */
   void (*log)(void* user, const halation_diagnostic* warning);
   void* log_user;
@@ -355,8 +354,7 @@ HALATION_API halation_error* halation_preset_combine(const halation_context* con
 
 typedef uint32_t halation_save_form;
 enum {
-  HALATION_SAVE_SIMPLE =
-      0, /* A #reference and what differs; or full, where that cannot say it all. */
+  HALATION_SAVE_SIMPLE = 0, /* A #reference and what differs; or full, where that will not do. */
   HALATION_SAVE_FULL = 1
 };
 
@@ -583,8 +581,7 @@ typedef struct halation_frame {
   bool source_hdr;
   bool passthrough;
 
-  /* 16 numbers, column-major, from the unit square to clip space, instead of turning and flipping.
-   */
+  /* A column-major 4x4 from the unit square to clip space, instead of turning and flipping. */
   const float* mvp;
   /* Runs no pass, and instead fills the output with what this one drew last. For inspect_passes. */
   const uint32_t* show_pass;
@@ -630,8 +627,8 @@ HALATION_API halation_error* halation_chain_draw_vulkan(halation_chain* chain,
  * was. */
 typedef struct halation_gl_device {
   size_t size;
-  void* (*get_proc_address)(void* user,
-                            const char* name); /* Called only before the call returns. */
+  /* Called only before the function that was given it returns. */
+  void* (*get_proc_address)(void* user, const char* name);
   void* user;
 } halation_gl_device;
 
@@ -682,7 +679,7 @@ HALATION_API halation_error* halation_chain_pass_time(halation_chain* chain, uin
 
 /* ---- Plans: for Direct3D, Metal, or a GPU layer of your own ---------------------------------- */
 
-typedef struct halation_custom_device {
+typedef struct halation_device_traits {
   size_t size;
   uint32_t largest_side;         /* 0 for 16384. */
   uint32_t uniform_alignment;    /* 0 for 256. */
@@ -692,7 +689,7 @@ typedef struct halation_custom_device {
   bool clip_y_is_up;   /* The first row is at y = +1, as in Direct3D and Metal. */
   bool uses_clip_quad; /* Draw inner passes from -1 to 1, as RetroArch does on Vulkan. */
   uint8_t reserved[5];
-} halation_custom_device;
+} halation_device_traits;
 
 typedef uint32_t halation_image_role;
 enum {
@@ -765,7 +762,7 @@ typedef struct halation_plan {
 /* A chain for any target, which draws nothing itself. */
 HALATION_API halation_error* halation_chain_create_custom(const halation_context* context,
                                                           const halation_compiled* compiled,
-                                                          const halation_custom_device* device,
+                                                          const halation_device_traits* device,
                                                           const halation_chain_options* options,
                                                           halation_chain** out);
 /* Moves on by one frame, so carry out every plan. It lives until the next call with this chain. */

@@ -11,7 +11,7 @@ namespace halation::glsl {
 
 /// Thrown inside the preprocessor alone, whose recursion would otherwise be mostly error checks.
 struct Stop {
-  std::optional<Diagnostic> limit{};  ///< Nothing for malformed code, which glslang will explain.
+  std::optional<Diagnostic> reason{};  ///< Nothing for malformed code, which glslang will explain.
 };
 
 class Macros {

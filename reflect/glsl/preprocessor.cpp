@@ -5,16 +5,13 @@
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
-#include "reflect/glsl/condition.hpp"
+#include "reflect/glsl/integers.hpp"
+#include "reflect/glsl/value_sizes.hpp"
 
 namespace halation::glsl {
 namespace {
 
 constexpr std::size_t kMostCompilerQuestions = 1024;
-
-Token number_token(std::string_view digits) {
-  return {digits.data(), 0, static_cast<std::uint16_t>(digits.size()), Token::Kind::Number};
-}
 
 bool starts_directive(const Token& token) { return token.starts_line && token.is('#'); }
 
@@ -36,13 +33,14 @@ class Preprocessor {
       while (!input.empty()) step(input);
     } catch (const Stop& stop) {
       stopped_ = true;
-      if (stop.limit) refusal_ = Refusal{current_, *stop.limit};
+      if (stop.reason) refusal_ = Refusal{current_, *stop.reason};
     }
   }
 
   PreprocessedStage finish() {
     // glslang would build all that precedes a malformed line, so that much must be in bounds too.
     if (!refusal_) refusal_ = check_nesting(output_);
+    if (!refusal_) refusal_ = check_value_sizes(output_);
     if (stopped_ || !conditions_.empty()) return {std::nullopt, std::move(macros_)};
     return {std::move(output_), std::move(macros_)};
   }
@@ -121,12 +119,18 @@ class Preprocessor {
     // `defined` shields its operand from expansion, and macros may bring more of them.
     std::vector<Token> tokens = replace_defined(macros_.expand_all(replace_defined(rest)));
     for (Token& token : tokens) {
+      if (token.is("__LINE__") || token.is("__FILE__")) {
+        throw Stop{
+            error("unsupported",
+                  "a condition cannot test {}, whose value depends on how the includes are joined",
+                  token.text())};
+      }
       if (const std::string* value = compiler_macro(token)) token = number_token(*value);
     }
     if (const auto refusal = check_nesting(tokens)) throw Stop{refusal->diagnostic};
-    const std::optional<bool> truth = evaluate_condition(tokens);
-    if (!truth) throw Stop{};
-    return *truth;
+    const auto value = evaluate_integer(tokens);
+    if (!value) throw Stop{};
+    return *value != 0;
   }
 
   std::vector<Token> replace_defined(Tokens tokens) {

@@ -24,7 +24,7 @@ struct PreprocessedStage {
   Macros macros;  ///< Holds the text of pasted tokens.
 };
 
-/// Both stages, indexed by Stage. Fails only for a shader that passes a limit.
+/// Both stages, indexed by Stage. Fails only for a shader that glslang must not see.
 Result<std::array<PreprocessedStage, 2>> preprocess(const ShaderSource& source,
                                                     const LexedShader& lexed,
                                                     const CompilerMacros& compiler_macros);

@@ -46,9 +46,38 @@ Result<> measure(std::map<Id, Function>& functions, Function& function, std::siz
   return {};
 }
 
+// Finds the sizes that only the compiler could work out. glslang numbers a type after its parts.
+Result<> check_types(const Editor& module) {
+  std::map<Id, std::uint64_t> parts;
+  const auto parts_of = [&](Id type) { return parts.contains(type) ? parts[type] : 1; };
+  for (const auto& [result, type] : module.globals()) {
+    std::uint64_t count = 0;
+    if (type.op == Op::OpTypeArray) {
+      const Instruction& length = *module.global(type[1]);
+      count = parts_of(type[0]) *
+              (length.op == Op::OpConstant || length.op == Op::OpSpecConstant ? length[0] : 1);
+    } else if (type.op == Op::OpTypeStruct) {
+      for (const Operand& member : type.operands) count += parts_of(member.value);
+    } else {
+      continue;
+    }
+    if (count > limits::kValueParts) return too_many_parts();
+    parts[result] = count;
+  }
+  return {};
+}
+
 }  // namespace
 
+Diagnostic too_many_parts() {
+  return error(
+      "limit",
+      "an array or a struct has more than the limit of {} parts; put large tables in a texture",
+      limits::kValueParts);
+}
+
 Result<std::size_t> check_complexity(const Editor& module) {
+  RETURN_IF_FAILED(check_types(module));
   std::map<Id, Function> functions;
   Function* current = nullptr;
   for (const Instruction& instruction : module.code) {

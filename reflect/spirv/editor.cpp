@@ -239,6 +239,18 @@ void Editor::remove_decorations(Id target) {
   std::erase_if(notes[target], [](const Instruction& note) { return !is_name(note); });
 }
 
+std::set<Id> Editor::remove_decoration(spv::Decoration kind) {
+  const auto is_of_kind = [&](const Instruction& note) {
+    return (note.op == Op::OpDecorate && note[1] == word(kind)) ||
+           (note.op == Op::OpMemberDecorate && note[2] == word(kind));
+  };
+  std::set<Id> targets;
+  for (auto& [target, list] : notes) {
+    if (std::erase_if(list, is_of_kind) > 0) targets.insert(target);
+  }
+  return targets;
+}
+
 Instruction& Editor::entry_point() {
   return *std::ranges::find(header, Op::OpEntryPoint, &Instruction::op);
 }

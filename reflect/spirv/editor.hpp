@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/spirv/module.hpp"
 
@@ -85,6 +86,8 @@ class Editor {
   void decorate(Id target, spv::Decoration kind, std::optional<Word> value = {},
                 Word member = Module::kWhole);
   void remove_decorations(Id target);
+  /// Takes one kind off every id and member, and returns the ids that had it.
+  std::set<Id> remove_decoration(spv::Decoration kind);
 
   Instruction& entry_point();
   /// Lists the Input and Output variables that are left, by name, in the entry point.

@@ -104,8 +104,8 @@ DeviceTraits Api::traits() const {
       .uniform_alignment = static_cast<std::uint32_t>(integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT))};
   if (!is_at_least(33, 30)) traits.unrenderable_formats.push_back(Format::A2B10G10R10_UINT_PACK32);
   if (!is_es) return traits;
-  traits.has_border_clamp = version >= 32 || has_extension("GL_OES_texture_border_clamp") ||
-                            has_extension("GL_EXT_texture_border_clamp");
+  traits.no_border_clamp = version < 32 && !has_extension("GL_OES_texture_border_clamp") &&
+                           !has_extension("GL_EXT_texture_border_clamp");
   const bool draws_floats = version >= 32 || has_extension("GL_EXT_color_buffer_float");
   const bool draws_halves = draws_floats || has_extension("GL_EXT_color_buffer_half_float");
   const bool filters_floats = has_extension("GL_OES_texture_float_linear");

@@ -12,6 +12,10 @@ void protect_names(LinkedStage& stage);
 /// Only Vulkan has push constants. Elsewhere the block is a second buffer: slot 1, after slot 0.
 void push_constants_to_buffer(LinkedStage& stage);
 
+/// ES has no `noperspective`. A varying that is multiplied by the position's w in the vertex stage,
+/// and by gl_FragCoord.w in the fragment stage, comes out as if it had.
+void cancel_perspective(spirv::Editor& module);
+
 /// GLSL before 430 and ES 300 have no arrays of arrays, but do have arrays of structs of arrays.
 void wrap_inner_arrays(spirv::Editor& module);
 

@@ -121,8 +121,8 @@ TEST_CASE("Damage is a counted miss that heals", "[cache]") {
     REQUIRE(box.counts.cache_misses == 0);
   }
   box.write(entries[0], "");
-  CHECK(box.cached_context().verify_cache().damaged == 1);
-  CHECK(box.cached_context().verify_cache().damaged == 0);
+  CHECK(box.cached_context().cache_verify().damaged == 1);
+  CHECK(box.cached_context().cache_verify().damaged == 0);
 }
 
 TEST_CASE("An unwritable cache costs one warning", "[cache]") {

@@ -177,7 +177,7 @@ struct Archive {
   std::map<std::string, std::string> files;
   int reads_left = -1;
 
-  halation_files callbacks() {
+  halation_file_system callbacks() {
     const auto status = [](void* self, const char* path, halation_file_status* out) {
       const auto& all = static_cast<Archive*>(self)->files;
       if (all.contains(path)) *out = {HALATION_FILE_REGULAR, all.at(path).size()};
@@ -187,7 +187,7 @@ struct Archive {
       return archive.reads_left-- != 0 &&
              archive.files.at(path).copy(static_cast<char*>(buffer), size) == size;
     };
-    return {sizeof(halation_files), this, status, read};
+    return {sizeof(halation_file_system), this, status, read};
   }
 };
 
@@ -195,7 +195,7 @@ TEST_CASE("Files come from the host's callbacks, any of which may fail", "[capi]
   Archive archive{{{"pack/p.slangp", "shaders=1\nshader0 = ../$CORE$.slang"},
                    {"snes.slang", Shader{.header = "#include \"a.inc\""}.text()},
                    {"a.inc", "// Nothing."}}};
-  const halation_files files = archive.callbacks();
+  const halation_file_system files = archive.callbacks();
   std::vector<std::string> heard;
   const auto log = [](void* list, const halation_diagnostic* each) {
     static_cast<std::vector<std::string>*>(list)->emplace_back(each->code);

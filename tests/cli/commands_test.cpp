@@ -61,7 +61,12 @@ TEST_CASE("The exit status says who is at fault", "[cli]") {
       {"pack crt --target glsl --out crt/crt.slangp", 1},
       {"pack crt --target glsl --out crt/color-table.png", 1},
       {"pack crt --target glsl --out o --bake --live GLO", 1},
-      {"cache stats --cache-size 10bananas", 2},
+      {"pack crt --target glsl --out a.halpack && halation pack a.halpack --target glsl --bake "
+       "--out o",
+       1},
+      {"pack crt --target glsl --out o --live GLOW", 2},
+      {"pack crt --target glsl --out ''", 2},
+      {"cache stats --cache-capacity 10bananas", 2},
       {"", 2},
       {"compil", 2},
       {"compile crt/crt.slangp", 2},
@@ -191,7 +196,7 @@ TEST_CASE("Killed runs, crowds and a full disk leave a cache that works", "[stre
            while kill -0 $pid 2> /dev/null && files=(cache/*) && (( ${#files[@]} <= before + run % 2 )); do sleep 0.002; done
            sleep 0.00$((RANDOM % 10)); kill -9 $pid; wait $pid
          done 2> /dev/null; true)",
-      R"(for n in $(seq 8); do halation compile crt/crt.slangp --target glsl --out out$n --cache-dir cache --cache-size 12K & done
+      R"(for n in $(seq 8); do halation compile crt/crt.slangp --target glsl --out out$n --cache-dir cache --cache-capacity 12K & done
          for n in $(seq 8); do wait -n || exit 1; done; for n in $(seq 8); do diff -r out1 out$n || exit 1; done)",
       R"((ulimit -f 1; halation precompile crt --target glsl --cache-dir cache 2>&1) | grep -c cache-unwritable | grep -x 1 && ! ls cache | grep unfinished)");
   box.output_of(trouble);

@@ -101,7 +101,7 @@ TEST_CASE("glslang and vkd3d-compiler take the corpus as HLSL", "[corpus-hlsl]")
   if (!has_vkd3d()) return;
   judge_all("hlsl:50 vkd3d", paths, programs, 0,
             [](const AnyProgram& program) { return vkd3d_verdict(program, 4); }, true,
-            {kTimedOut, "not yet implemented"});
+            {kTimedOut, "not yet implemented", "Function \"isnan\" is not defined"});
 }
 
 TEST_CASE("clang takes the corpus as MSL", "[corpus-msl]") {

@@ -153,6 +153,39 @@ TEST_CASE("Nesting is limited to what the compilers survive", "[loader]") {
             .code == "limit");
 }
 
+TEST_CASE("Arrays and structs are limited before a compiler spells them out", "[loader]") {
+  // The second length is one that only the compiler can work out.
+  for (const char* length : {"N * 1u", "int(float(N))"}) {
+    check_limit(65536, [&](std::size_t parts) {
+      return load_on_small_stack(
+          {.main = "a[int(uv.x)] = 1.0; FragColor = vec4(a[1]);",
+           .declarations = fmt::format("const uint N = {}u; float a[{}];", parts, length)});
+    });
+  }
+  check_limit(512, [](std::size_t depth) {
+    return load_on_small_stack({.declarations = "struct S0 { float a; };\n" +
+                                                numbered(depth - 1, "struct S{1} {{ S{0} a; }};")});
+  });
+  std::string nested = "const float c0[] = {1.0, 2.0};\n";
+  for (std::size_t i = 0; i < 40; ++i)
+    nested +=
+        fmt::format("const float c{1}{2} = {{c{0}, c{0}}};\n", i, i + 1, repeated("[]", i + 2));
+  for (const std::string& declarations :
+       {nested, "struct S0 { float a; };\n" + numbered(40, "struct S{1} {{ S{0} a, b; }};"),
+        std::string("float[1 << 15] a, b[1 << 15]; bool same = b == b;")}) {
+    const Diagnostic error = refusal(load_on_small_stack({.declarations = declarations}));
+    CHECK(contains(error.message, "65536 parts"));
+    CHECK(error.location.line >= 14);
+  }
+}
+
+TEST_CASE("A condition on the line number is refused, and hides nothing from the limits",
+          "[loader]") {
+  const Diagnostic error = refusal(load_on_small_stack({.header = "#if __LINE__ > 0\n#endif"}));
+  CHECK(error.code == "unsupported");
+  CHECK(error.location.line == 2);
+}
+
 TEST_CASE("A pipe, a device or a folder is no file", "[loader]") {
   const Sandbox box;
   REQUIRE(::mkfifo(box.path("pipe.slangp").c_str(), 0600) == 0);

@@ -36,7 +36,7 @@ TEST_CASE("Each file is read once, and each distinct shader compiled once", "[lo
   box.write("a.slang", Shader{.header = "#include \"shared.inc\""});
   box.write("b.slang", Shader{.header = "#include \"shared.inc\"\n#include \"shared.inc\""});
   const auto files = std::make_shared<CountingFiles>();
-  const Context context({.use_cache = false, .files = files});
+  const Context context({.no_cache = true, .files = files});
   const Compiled compiled = must(context.load(
       box.write("p.slangp", "shaders = 3\nshader0 = a.slang\nshader1 = b.slang\nshader2 = a.slang"),
       AnyTarget(Msl{})));
@@ -63,7 +63,7 @@ TEST_CASE("Loading works again after all is freed, and from several threads at o
   const std::string path =
       box.write_preset({numbered_shader(1), numbered_shader(2), numbered_shader(3)});
   const auto expected =
-      *must(Context({.jobs = 1, .use_cache = false}).load(path, Glsl{})).passes[2].program;
+      *must(Context({.jobs = 1, .no_cache = true}).load(path, Glsl{})).passes[2].program;
   const Context shared = box.cached_context({.jobs = 3});
   std::vector<Result<CompiledPreset<Glsl>>> results(6);
   {
@@ -106,7 +106,7 @@ TEST_CASE("A load can be cancelled at any step, and then done again", "[loader][
       box.write_preset({numbered_shader(1), numbered_shader(2), numbered_shader(3)});
   for (std::size_t step = 0; step <= 4; ++step) {
     const Context context = box.cached_context();
-    must(context.clear_cache());
+    must(context.cache_clear());
     CHECK(refusal(context.load(path, Spirv{}, {},
                                {.progress = [&](std::size_t done,
                                                 std::size_t /*total*/) { return done < step; }}))

@@ -112,7 +112,7 @@ TEST_CASE("Paths may have backslashes, spaces, accents and the wrong case", "[pr
 TEST_CASE("The host supplies the root and the home folder", "[presets]") {
   const Tree tree;
   CHECK(contains(refusal(tree.top("#reference \":/root.slangp\"")).message, "--root"));
-  const Context context({.use_cache = false, .root = tree.path("base"), .home = tree.path()});
+  const Context context({.no_cache = true, .root = tree.path("base"), .home = tree.path()});
   for (const char* text : {"#reference \":\\root.slangp\"", "#reference \"~/base/root.slangp\""}) {
     CHECK(must(context.open(tree.write("deep/er.slangp", text))).passes.at(0).path ==
           tree.path("base/s.slang"));
@@ -121,7 +121,7 @@ TEST_CASE("The host supplies the root and the home folder", "[presets]") {
 
 TEST_CASE("A host can confine all reads, wherever links lead", "[presets]") {
   const Tree tree;
-  const Context context({.use_cache = false, .allowed_folders = {tree.path("base")}});
+  const Context context({.no_cache = true, .confine_to = {tree.path("base")}});
   CHECK(context.open(tree.path("base/root.slangp")));
   std::filesystem::create_symlink(tree.write("base-secret/s.slang", Shader{}),
                                   tree.path("base/link.slang"));

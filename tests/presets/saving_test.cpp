@@ -79,6 +79,19 @@ TEST_CASE("What the format cannot hold is refused, and the old file stays", "[pr
   CHECK(box.read("out.slangp") == "old");
 }
 
+TEST_CASE("A parameter that is named like a key is not saved into another meaning", "[presets]") {
+  const Sandbox box;
+  const auto save = [&](const char* name, float value) {
+    box.write_preset({{.header = fmt::format("#pragma parameter {} \"\" 1 0 9", name)}});
+    Preset preset = must(box.open());
+    must(preset.set_parameter(name, value));
+    return uncached_context().save(preset, box.path("out.slangp"), SaveForm::Full);
+  };
+  CHECK(refusal(save("wrap_mode0", 1)).code == "cannot-save");
+  CHECK(refusal(save("frame_count_mod0", 2)).code == "cannot-save");
+  CHECK(save("frame_count_mod0", 1));
+}
+
 TEST_CASE("Any preset, saved and loaded again, is equal", "[presets]") {
   const Sandbox box;
   std::mt19937 random(7);

@@ -125,7 +125,7 @@ TEST_CASE("A sampler's settings come from the pass that RetroArch takes them fro
     return Planned({{}, {}, {}, reading(name)}, keys + more, device).input(3).sampler;
   };
   CHECK(sampler("Source") == Sampler{false, MipFilter::None, Wrap::ClampToBorder});
-  CHECK(sampler("Source", "", {.has_border_clamp = false}).wrap == Wrap::ClampToEdge);
+  CHECK(sampler("Source", "", {.no_border_clamp = true}).wrap == Wrap::ClampToEdge);
   CHECK(sampler("OriginalHistory2") == Sampler{false, MipFilter::None, Wrap::Repeat});
   CHECK(sampler("PassOutput0") == Sampler{true, MipFilter::Nearest, Wrap::MirroredRepeat});
   CHECK(sampler("PassOutput0", "mipmap_input2 = true").mip == MipFilter::Linear);

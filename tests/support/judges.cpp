@@ -123,8 +123,10 @@ std::string vkd3d_verdict(const AnyProgram& program, int seconds) {
 }
 
 std::string clang_verdict(const AnyProgram& program) {
+  // In Metal, 1.0 is a float.
   constexpr std::string_view kClang =
-      "clang++ -std=c++17 -w -Wno-c++11-narrowing -fbracket-depth=256";
+      "clang++-19 -std=c++17 -w -Wno-c++11-narrowing -fbracket-depth=256 -Xclang "
+      "-cl-single-precision-constant";
   static const Sandbox headers;
   static const int precompiled =
       headers

@@ -140,7 +140,7 @@ CommandResult Sandbox::run(const std::string& command) const {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
 }
 
-Context uncached_context() { return Context({.use_cache = false}); }
+Context uncached_context() { return Context({.no_cache = true}); }
 
 std::string source_path(std::string_view name) {
   return fmt::format("{}/{}", HALATION_SOURCE_DIR, name);

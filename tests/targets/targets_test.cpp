@@ -89,6 +89,12 @@ TEST_CASE("Vertex locations are kept, and ES is high precision", "[targets]") {
   for (const char* part :
        {"precision highp float;", "precision highp int;", "uniform highp sampler2D Source;"})
     CHECK(contains(program.fragment.code, part));
+  const std::string relaxed =
+      program_of({.main = "float half_x = uv.x * 0.5; FragColor = vec4(half_x);",
+                  .header = "precision mediump float;"},
+                 Glsl{300, true})
+          .fragment.code;
+  CHECK_FALSE(contains(relaxed, "mediump"));
   check_everywhere({.main = "FragColor = vec4(uv, low, 1) * OutputSize;",
                     .members = "mediump vec4 OutputSize;",
                     .declarations = "layout(location = 1) in lowp float low;",
@@ -172,6 +178,28 @@ TEST_CASE("Rewritten code draws what the author wrote", "[targets][gl32]") {
   }
   CHECK_FALSE(contains(program_of(cases[3].first, Hlsl{}).fragment.code, "] = 9.0"));
   CHECK_FALSE(contains(program_of(cases[2].first, Hlsl{40}).fragment.code, "Gather"));
+}
+
+TEST_CASE("A noperspective varying is linear on the screen, on ES too", "[targets][gl32]") {
+  // The right edge has w = 3, which would bend a varying that is corrected for perspective.
+  const Shader shader{
+      .main = "FragColor = vec4(across, pair.x, pair.y + gl_FragCoord.z * 0.0, 255) / 255.0;",
+      .declarations =
+          "layout(location = 1) noperspective in float across; layout(location = 2) noperspective "
+          "in vec2 pair;",
+      .vertex_declarations =
+          "layout(location = 1) noperspective out float across; layout(location = 2) noperspective "
+          "out vec2 pair;",
+      .vertex_main =
+          "gl_Position *= 1.0 + 2.0 * uv.x; across = 80.0 * uv.x; pair = vec2(160.0 * uv.x, 7);"};
+  Shader without_coordinate = shader;
+  replace_all(without_coordinate.main, "gl_FragCoord.z", "1.0");
+  for (const Shader& each : {shader, without_coordinate}) {
+    check_everywhere(each);
+    for (const Host host : {Host::Gl, Host::Gles})
+      CHECK(pixel(TestStage(host).render({each}, "", gradient({4, 4})), 1, 0) ==
+            Color{30, 60, 7, 255});
+  }
 }
 
 TEST_CASE("What a version cannot express is named, at its line, with the lowest that can",

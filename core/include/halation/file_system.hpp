@@ -11,7 +11,7 @@ namespace halation {
 
 enum class FileKind {
   Missing,
-  File,
+  Regular,
   Folder,
   Special,    ///< A pipe, a socket or a device.
   Forbidden,  ///< Outside the folders that the host allows.
@@ -33,7 +33,7 @@ class HALATION_CXX_API FileSystem {
 
   virtual FileStatus status(const std::string& path) const = 0;
 
-  /// The whole of a file that `status` has called a File.
+  /// The whole of a file that `status` has called Regular.
   virtual Result<std::string> read(const std::string& path) const = 0;
 
   /// The names in a folder. Without them, paths must match in letter case.

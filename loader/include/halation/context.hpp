@@ -18,15 +18,15 @@ namespace halation {
 
 struct ContextOptions {
   unsigned jobs = 0;  ///< 0 for one a core.
-  bool use_cache = true;
+  bool no_cache = false;
   std::string cache_folder{};  ///< Empty for the platform's usual one.
   /// Read-only caches, searched after `cache_folder`. Nothing for the platform's usual ones.
   std::optional<std::vector<std::string>> system_cache_folders{};
   std::uint64_t cache_capacity = std::uint64_t{1} << 30;  ///< In bytes.
   std::string root{};                                     ///< What `:/` means in a preset.
-  std::string home{};                          ///< What `~/` means. Empty for the user's.
-  std::vector<std::string> allowed_folders{};  ///< If there are any, nothing else is read.
-  std::shared_ptr<const FileSystem> files{};   ///< Null for the machine's own.
+  std::string home{};                         ///< What `~/` means. Empty for the user's.
+  std::vector<std::string> confine_to{};      ///< If there are any, nothing else is read.
+  std::shared_ptr<const FileSystem> files{};  ///< Null for the machine's own.
   /// Hears warnings, those of a call that then fails too. Called from any thread, one at a time.
   std::function<void(const Diagnostic&)> log{};
 };
@@ -133,9 +133,9 @@ class HALATION_CXX_API Context {
                             const BatchOptions& options) const;
 
   Statistics statistics() const;
-  CacheUsage cache_usage() const;
-  CacheUsage verify_cache() const;
-  Result<> clear_cache() const;
+  CacheUsage cache_stats() const;
+  CacheUsage cache_verify() const;
+  Result<> cache_clear() const;
 
   /// The library's own.
   const std::shared_ptr<ContextState>& state() const { return state_; }

@@ -20,8 +20,8 @@ struct Preset {
   std::vector<Parameter> parameters{};  ///< One a name, in order of first appearance.
   Diagnostics warnings{};
   std::vector<AnyTarget> packed_targets{};  ///< For a preset from a pack, all that it can give.
-  std::shared_ptr<const PresetOrigin>
-      origin{};  ///< The library's own: the files as they were read.
+  /// The library's own: the files as they were read.
+  std::shared_ptr<const PresetOrigin> origin{};
 
   /// Fails, with a suggestion, for a name that no shader declares.
   HALATION_CXX_API Result<> set_parameter(std::string_view name, float value);

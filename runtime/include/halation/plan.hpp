@@ -75,7 +75,7 @@ struct DeviceTraits {
   std::uint32_t uniform_alignment = 256;
   std::vector<Format> unrenderable_formats{};
   std::vector<Format> unfilterable_formats{};  ///< Integer formats need no mention.
-  bool has_border_clamp = true;
+  bool no_border_clamp = false;
   bool clip_y_is_up = false;    ///< The first row is at y = +1, as in Direct3D and Metal.
   bool uses_clip_quad = false;  ///< Draw inner passes with Quad::Clip, as RetroArch does on Vulkan.
 };
@@ -126,9 +126,10 @@ struct UniformRange {
 enum class Quad { Unit, Clip };
 
 /// Two triangle strips, Unit and then Clip, of four vertices: x, y, u, v.
-inline constexpr std::array<float, 32> kQuadVertices{0, 0, 0, 0,  1, 0,  1,  0, 0, 1,  0,
-                                                     1, 1, 1, 1,  1, -1, -1, 0, 0, -1, 1,
-                                                     0, 1, 1, -1, 1, 0,  1,  1, 1, 1};
+inline constexpr std::array<float, 32> kQuadVertices{
+    0,  0,  0, 0, 1,  0, 1, 0, 0, 1,  0, 1, 1, 1, 1, 1,  // Unit
+    -1, -1, 0, 0, -1, 1, 0, 1, 1, -1, 1, 0, 1, 1, 1, 1,  // Clip
+};
 
 struct Step {
   enum class Kind {

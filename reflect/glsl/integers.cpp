@@ -1,4 +1,4 @@
-#include "reflect/glsl/condition.hpp"
+#include "reflect/glsl/integers.hpp"
 
 #include <algorithm>
 
@@ -43,10 +43,10 @@ class Evaluator {
  public:
   explicit Evaluator(Tokens tokens) : rest_(tokens) {}
 
-  std::optional<bool> evaluate() {
+  std::optional<Value> evaluate() {
     const Value value = binary(1);
     if (malformed_ || !rest_.empty()) return std::nullopt;
-    return value != 0;
+    return value;
   }
 
  private:
@@ -88,7 +88,7 @@ class Evaluator {
     if (token.is_identifier()) return 0;
     std::string_view text = token.text();
     const auto value = consume_integer(text);
-    malformed_ |= !value || !text.empty();
+    malformed_ |= !value || (!text.empty() && text != "u" && text != "U");
     return wrapped(value.value_or(0));
   }
 
@@ -98,6 +98,6 @@ class Evaluator {
 
 }  // namespace
 
-std::optional<bool> evaluate_condition(Tokens tokens) { return Evaluator(tokens).evaluate(); }
+std::optional<std::int64_t> evaluate_integer(Tokens tokens) { return Evaluator(tokens).evaluate(); }
 
 }  // namespace halation::glsl
