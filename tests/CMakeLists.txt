@@ -5,11 +5,14 @@ get_target_property(spirv_headers SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE
 # The tests spend their time in the library, so compiling them quickly matters more.
 add_compile_options(-O0)
 
+add_subdirectory(fuzz)
+
 set(HALATION_TEST_FILES "*/*_test.cpp" CACHE STRING "Which tests to build")
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp ${HALATION_TEST_FILES})
 add_executable(halation_tests ${sources} corpus/corpus.cpp)
 target_link_libraries(
-  halation_tests PRIVATE halation_headless Catch2::Catch2 nlohmann_json::nlohmann_json PNG::PNG JPEG::JPEG ${HALATION_GLSLANG} $<TARGET_NAME_IF_EXISTS:glslang::HLSL>)
+  halation_tests PRIVATE halation_headless halation_subjects Catch2::Catch2 nlohmann_json::nlohmann_json PNG::PNG JPEG::JPEG
+                         ${HALATION_GLSLANG} $<TARGET_NAME_IF_EXISTS:glslang::HLSL>)
 if(Catch2_VERSION_MAJOR GREATER_EQUAL 3)
   target_link_libraries(halation_tests PRIVATE Catch2::Catch2WithMain)
 endif()
@@ -33,7 +36,7 @@ function(halation_suite name tags)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endfunction()
 
-foreach(suite core presets reflect targets cache loader runtime pixels chains capi librashader cli stress endurance)
+foreach(suite core presets reflect targets cache loader runtime pixels chains capi librashader cli fuzz stress endurance)
   halation_suite(${suite} [${suite}])
 endforeach()
 # The oldest contexts that a chain takes.
@@ -45,6 +48,8 @@ foreach(suite corpus-check corpus-spirv corpus-saving corpus-glsl corpus-hlsl co
 endforeach()
 
 if(NOT HALATION_SANITIZE)
+  halation_suite(abi [abi])
+  halation_suite(manual [manual])
   foreach(check installed fetched archives exports packs-only)
     add_test(NAME package-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${check} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     set_tests_properties(package-${check} PROPERTIES ENVIRONMENT "DEPENDENCY_PREFIX=${CMAKE_PREFIX_PATH}" TIMEOUT 1200)

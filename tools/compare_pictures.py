@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Compares Halation's pictures of a seeded sample of the corpus with RetroArch's, or baked with
+"""Compares Halation's pictures of a seeded sample of the corpus with RetroArch's, and baked with
 unbaked. Needs SLANG_SHADERS, and ImageMagick's `compare`."""
 
 import argparse
 import os
 import subprocess
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,18 +22,17 @@ RETROARCH_DRIVERS = {"vulkan": "vulkan", "gl": "glcore"}
 @dataclass
 class Outcome:
     preset: str
-    backend: str
+    series: str  # A backend, and whether it is baked.
     decibels: float | None  # None if there is nothing to compare with.
     note: str = ""
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    against = parser.add_mutually_exclusive_group(required=True)
-    against.add_argument(
+    parser.add_argument(
         "--judge", help="a command that takes PRESET IN.png OUT.png WxH FRAMES vulkan|glcore"
     )
-    against.add_argument("--baked", action="store_true", help="compare baked with unbaked")
+    parser.add_argument("--baked", action="store_true", help="compare baked with unbaked")
     parser.add_argument("--input", required=True, help="the picture to shade")
     parser.add_argument(
         "--pictures", type=Path, required=True, help="keeps the judge's pictures between runs"
@@ -46,7 +47,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--timeout", type=int, default=400, help="seconds for one picture")
     parser.add_argument("presets", nargs="*", help="instead of the sample")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if not options.judge and not options.baked:
+        parser.error("give --judge, --baked or both")
+    return options
 
 
 def psnr(first: Path, second: Path) -> float:
@@ -54,6 +58,15 @@ def psnr(first: Path, second: Path) -> float:
     decibels = float(subprocess.run(command, capture_output=True, text=True).stderr.split()[0])
     # ImageMagick 7 says 0 for equal pictures.
     return decibels or float("inf")
+
+
+def verdict(
+    expected: Path, refusal: str | None, actual: Path, failure: str | None
+) -> tuple[float | None, str]:
+    """The figure and a note, given why either picture could not be drawn."""
+    if cause := refusal or failure:
+        return None if refusal else 0, cause.strip().splitlines()[-1]
+    return psnr(expected, actual), ""
 
 
 class Comparison:
@@ -102,41 +115,41 @@ class Comparison:
                 refusal.write_text(failure)
         return refusal.read_text() if refusal.exists() else None
 
-    def compare(self, preset: str, backend: str) -> Outcome:
-        ours = self.picture(f"halation-{backend}", preset)
-        if self.options.baked:
-            expected, ours = ours, self.picture(f"halation-{backend}-baked", preset)
-            refusal = self.render(preset, backend, expected)
-        else:
+    def compare(self, preset: str, backend: str) -> Iterator[Outcome]:
+        plain = self.picture(f"halation-{backend}", preset)
+        failure = self.render(preset, backend, plain)
+        if self.options.judge:
             expected = self.picture(RETROARCH_DRIVERS[backend], preset)
             refusal = self.ask_judge(preset, RETROARCH_DRIVERS[backend], expected)
-        if refusal:
-            return Outcome(preset, backend, None, refusal.strip().splitlines()[-1])
-        if failure := self.render(preset, backend, ours, *["--bake"] * self.options.baked):
-            return Outcome(preset, backend, 0, failure.splitlines()[-1])
-        return Outcome(preset, backend, psnr(expected, ours))
+            yield Outcome(preset, backend, *verdict(expected, refusal, plain, failure))
+        if self.options.baked:
+            baked = self.picture(f"halation-{backend}-baked", preset)
+            baked_failure = failure or self.render(preset, backend, baked, "--bake")
+            yield Outcome(
+                preset, f"{backend}-baked", *verdict(plain, failure, baked, baked_failure)
+            )
 
 
 def main() -> int:
     options = parse_arguments()
     comparison = Comparison(options)
-    backends = options.backends.split(",")
     presets = options.presets or corpus.sample(options.count, options.seed)
-    work = [(preset, backend) for preset in presets for backend in backends]
-    outcomes = []
+    work = [(preset, backend) for preset in presets for backend in options.backends.split(",")]
+    figures: dict[str, list[float | None]] = defaultdict(list)
     with ThreadPoolExecutor(options.jobs) as pool:
-        for outcome in pool.map(lambda each: comparison.compare(*each), work):
-            figure = "apart" if outcome.decibels is None else f"{outcome.decibels:.1f}"
-            print(figure, outcome.backend, outcome.preset, outcome.note, sep="\t", flush=True)
-            outcomes.append(outcome)
+        for outcomes in pool.map(lambda each: [*comparison.compare(*each)], work):
+            for outcome in outcomes:
+                figure = "apart" if outcome.decibels is None else f"{outcome.decibels:.1f}"
+                print(figure, outcome.series, outcome.preset, outcome.note, sep="\t", flush=True)
+                figures[outcome.series].append(outcome.decibels)
 
     passed = True
-    for backend in backends:
-        figures = [o.decibels for o in outcomes if o.backend == backend and o.decibels is not None]
-        close = sum(figure >= ENOUGH_DECIBELS for figure in figures)
-        apart = len(presets) - len(figures)
-        print(f"{backend}: {close} of {len(figures)} reach {ENOUGH_DECIBELS} dB; {apart} apart")
-        passed = passed and bool(figures) and close >= REQUIRED_SHARE * len(figures)
+    for series, all_figures in figures.items():
+        judged = [figure for figure in all_figures if figure is not None]
+        close = sum(figure >= ENOUGH_DECIBELS for figure in judged)
+        apart = len(all_figures) - len(judged)
+        print(f"{series}: {close} of {len(judged)} reach {ENOUGH_DECIBELS} dB; {apart} apart")
+        passed = passed and bool(judged) and close >= REQUIRED_SHARE * len(judged)
     return 0 if passed else 1
 
 

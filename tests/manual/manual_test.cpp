@@ -1,0 +1,116 @@
+// The manual's examples run as they are printed, and its links lead somewhere.
+#include <algorithm>
+
+#include "core/os.hpp"
+#include "core/path.hpp"
+#include "core/text.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace halation::test {
+namespace {
+
+std::vector<std::string> pages() {
+  std::vector<std::string> paths{source_path("README.md")};
+  for (const std::string& name : os::native_files()->list(source_path("docs"))) {
+    if (name.ends_with(".md")) paths.push_back(source_path("docs/" + name));
+  }
+  return paths;
+}
+
+std::vector<std::string> blocks_in(std::string_view language) {
+  std::vector<std::string> blocks;
+  for (const std::string& page : pages()) {
+    const std::string text = must(os::native_files()->read(page));
+    bool is_inside = false;
+    for (Lines lines(text); lines.next();) {
+      std::string_view line = lines.text();
+      if (consume(line, "```")) {
+        is_inside = line == language;
+        if (is_inside) blocks.emplace_back();
+      } else if (is_inside) {
+        blocks.back().append(line).append("\n");
+      }
+    }
+  }
+  return blocks;
+}
+
+// The example preset, under every name that the manual gives a reader's own files.
+struct Reader : Sandbox {
+  Reader() {
+    const CommandResult result = run(fmt::format(R"(set -e; ln -s '{}' build; cp -r '{}' examples
+      stand_in() {{ mkdir -p "$1"; cp -r examples/crt/shaders examples/crt/*.png "$1"; cp examples/crt/crt.slangp "$1/$2"; }}
+      stand_in slang-shaders/crt crt-royale.slangp; stand_in shaders/handheld lcd3x.slangp; stand_in . crt.slangp
+      cp scene.png game.png)",
+                                                 HALATION_BUILD_DIR, source_path("examples")));
+    REQUIRE(result.status == 0);
+  }
+
+  void check_runs(const std::string& command) const {
+    const CommandResult result = run(command);
+    INFO(command << "\n" << result.err);
+    CHECK(result.status == 0);
+  }
+};
+
+TEST_CASE("The manual's commands run", "[manual]") {
+  const Reader reader;
+  int count = 0;
+  for (const std::string& block : blocks_in("sh")) {
+    for (const std::string_view line : split(block, '\n')) {
+      if (!line.starts_with("halation ") && !line.starts_with("build/bin/halation ")) continue;
+      reader.check_runs(std::string(line));
+      ++count;
+    }
+  }
+  CHECK(count >= 6);
+}
+
+TEST_CASE("The manual's programs compile and run", "[manual]") {
+  const Reader reader;
+  reader.check_runs("cmake --install build --prefix prefix");
+  for (const auto& [language, compiler] :
+       {std::pair{"c", "cc -std=c99"}, {"cpp", "c++ -std=c++20"}}) {
+    const std::vector<std::string> programs = blocks_in(language);
+    CHECK_FALSE(programs.empty());
+    for (const std::string& program : programs) {
+      reader.check_runs(
+          fmt::format("{} -Wall -Werror '{}' -Iprefix/include -Lbuild/lib -lhalation -o program && "
+                      "LD_LIBRARY_PATH=build/lib ./program",
+                      compiler, reader.write(fmt::format("program.{}", language), program)));
+    }
+  }
+}
+
+// As GitHub makes them.
+std::vector<std::string> anchors_in(const std::string& text) {
+  std::vector<std::string> anchors;
+  for (const std::string_view line : split(text, '\n')) {
+    if (!line.starts_with('#')) continue;
+    std::string& anchor = anchors.emplace_back(fold_case(line.substr(line.find(' ') + 1)));
+    std::erase_if(anchor, [](char c) { return !is_word_character(c) && c != ' ' && c != '-'; });
+    std::ranges::replace(anchor, ' ', '-');
+  }
+  return anchors;
+}
+
+TEST_CASE("The manual's links lead to files and headings", "[manual]") {
+  const auto files = os::native_files();
+  for (const std::string& page : pages()) {
+    const std::string text = must(files->read(page));
+    for (auto at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+      const std::string link = text.substr(at + 2, text.find(')', at) - at - 2);
+      if (link.starts_with("https:")) continue;
+      INFO(page << ": " << link);
+      const std::size_t hash = link.find('#');
+      const std::string target =
+          hash == 0 ? page : path::join(path::folder(page), link.substr(0, hash));
+      REQUIRE(files->status(target).kind != FileKind::Missing);
+      if (hash == std::string::npos) continue;
+      CHECK(std::ranges::count(anchors_in(must(files->read(target))), link.substr(hash + 1)) == 1);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace halation::test
