@@ -196,7 +196,8 @@ halation_error* halation_chain_plan(halation_chain* chain, const halation_frame*
 halation_error* halation_chain_prepare(halation_chain* chain, bool* ready) {
   return with_chain(chain, [&](Chain& self) -> Result<> {
     if (ready == nullptr) return self.prepare_all();
-    ASSIGN_OR_RETURN(*ready, self.prepare());
+    RETURN_IF_FAILED(self.prepare());
+    *ready = self.is_ready();
     return {};
   });
 }

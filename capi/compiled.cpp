@@ -18,7 +18,7 @@ struct Request {
 
   Result<Chain::Compiled> run() const {
     ASSIGN_OR_RETURN(auto compiled, compile(options));
-    return std::make_shared<const CompiledPreset<AnyTarget>>(std::move(compiled));
+    return share(std::move(compiled));
   }
 };
 

@@ -89,9 +89,7 @@ struct Inspect {
     ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target,
                                                     {.decode_textures = true,
                                                      .progress = progress_bar("Compiling")}));
-    return view_chain(context,
-                      std::make_shared<const CompiledPreset<AnyTarget>>(std::move(compiled)), input,
-                      viewport);
+    return view_chain(context, share(std::move(compiled)), input, viewport);
   }
 
   Result<> inspect() const {

@@ -19,9 +19,10 @@ endforeach()
 set_target_properties(halation_static PROPERTIES EXPORT_NAME static)
 set_target_properties(
   halation PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                      LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+                      LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.map)
 # A host may have a glslang of its own, so nothing but our names is exported.
-target_link_options(halation PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+configure_file(cmake/exports.map.in exports.map @ONLY)
+target_link_options(halation PRIVATE -Wl,--version-script=${PROJECT_BINARY_DIR}/exports.map)
 
 # For the command and the tests, which also use the folders' inner headers.
 add_library(halation_internal INTERFACE)

@@ -39,12 +39,19 @@ bool looks_like_utf16(std::string_view text) {
   return text.size() >= 4 && ((text[0] == 0 && text[2] == 0) != (text[1] == 0 && text[3] == 0));
 }
 
+// An editor may have added one proper line end, at the very end.
+bool ends_lines_with_cr(std::string_view text) {
+  const std::string_view body = text.substr(0, text.find_last_not_of("\r\n \t") + 1);
+  return body.find('\n') == std::string_view::npos &&
+         trim(body).find('\r') != std::string_view::npos;
+}
+
 Result<TextFile> as_text(const std::string& path, std::string bytes) {
   if (looks_like_utf16(bytes)) {
     return error("encoding", "'{}' is saved as UTF-16 (Notepad's \"Unicode\"); save it as UTF-8",
                  path);
   }
-  if (bytes.find('\n') == std::string::npos && trim(bytes).find('\r') != std::string::npos) {
+  if (ends_lines_with_cr(bytes)) {
     return error("encoding", "'{}' ends its lines with CR alone; save it with LF or CRLF", path);
   }
   const bool marked = bytes.starts_with("\xef\xbb\xbf");

@@ -138,8 +138,12 @@ class KeyReader {
     const ConfigLine* type_y = take_for_axis("scale_type", "_y", index);
     settings.scaled = type_x != nullptr || type_y != nullptr;
     if (settings.scaled) {
-      ASSIGN_OR_RETURN(settings.scale_x, read_scale(type_x, take_for_axis("scale", "_x", index)));
-      ASSIGN_OR_RETURN(settings.scale_y, read_scale(type_y, take_for_axis("scale", "_y", index)));
+      const ConfigLine* x = take_for_axis("scale", "_x", index);
+      const ConfigLine* y = take_for_axis("scale", "_y", index);
+      ASSIGN_OR_RETURN(settings.scale_x, read_scale(type_x, x));
+      // Joint keys are read, and warned of, once.
+      ASSIGN_OR_RETURN(settings.scale_y,
+                       type_x == type_y && x == y ? settings.scale_x : read_scale(type_y, y));
     }
     return pass;
   }

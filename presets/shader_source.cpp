@@ -35,16 +35,18 @@ class Expander {
     if (!shader) return in_file_unless_placed(path, shader.error());
     source_.file = (*shader)->file;
     if (!source_.file->text.starts_with("#version ")) {
-      return source_.file->at(
-          1, error("no-version", "the first line of a shader must be '#version 450'"));
+      return source_.file->at(1, error("no-version",
+                                       "the first line of a shader must be '#version 450', with "
+                                       "nothing before it and a space, not a tab, within it"));
     }
     note_file(**shader);
     RETURN_IF_FAILED(expand_file(**shader, -1));
     for (const Stage stage : kStages) {
       if (stages_seen_.contains(stage)) continue;
-      return in_file(path,
-                     error("missing-stage", "there is no '#pragma stage {}' at the start of a line",
-                           name_of(stage)));
+      return in_file(path, error("missing-stage",
+                                 "there is no '#pragma stage {}'; it must start its line, with "
+                                 "single spaces and no tab between its words",
+                                 name_of(stage)));
     }
     source_.digest = Digest::of(contents_.take());
     return std::move(source_);

@@ -68,7 +68,8 @@ class Side {
     for (const Decoration qualifier : shape.qualifiers) editor_.decorate(variable, qualifier);
   }
 
-  void finish() {
+  Result<> finish() {
+    RETURN_IF_FAILED(redirect_interpolants());
     demote();
     const auto [body, end] = editor_.main_body();
     std::vector<Instruction>& code = editor_.code;
@@ -80,6 +81,7 @@ class Side {
       code.insert(code.begin() + static_cast<std::ptrdiff_t>(at), copying.begin(), copying.end());
     }
     editor_.update_interface();
+    return {};
   }
 
  private:
@@ -123,6 +125,40 @@ class Side {
         {Op::OpTypeInt, 0, 0, {literal(scalar.width), literal(scalar.is_signed)}});
   }
   Id type_of(const Slot& slot) { return editor_.vector_type(scalar_of(slot), slot.count); }
+
+  // interpolateAt takes the input itself, and no copy of it.
+  Result<> redirect_interpolants() {
+    std::map<Id, Slot> pointers;
+    for (const Id variable : demoted_) pointers[variable].variable = variable;
+    for (Instruction& instruction : editor_.code) {
+      if (instruction.is_access_chain() && pointers.contains(instruction[0])) {
+        Slot& part = pointers[instruction.result] = pointers[instruction[0]];
+        for (std::size_t i = 1; i < instruction.operands.size(); ++i)
+          part.path.push_back(
+              static_cast<int>(editor_.constant_value(instruction[i]).value_or(Module::kWhole)));
+      }
+      if (!instruction.is_interpolation() || !pointers.contains(instruction[2])) continue;
+      const Slot& part = pointers[instruction[2]];
+      const auto is_of_variable = [&](const Copy& each) {
+        return each.slot->variable == part.variable;
+      };
+      const auto copy = std::ranges::find_if(copies_, [&](const Copy& each) {
+        return is_of_variable(each) && each.slot->path == part.path;
+      });
+      if (copy != copies_.end()) {
+        instruction.operands[2] = id(copy->interface);
+      } else if (std::ranges::none_of(copies_, is_of_variable)) {
+        instruction = {Op::OpLoad, instruction.type, instruction.result, {instruction.operands[2]}};
+      } else {
+        return about(name_of(part),
+                     error("unsupported",
+                           "interpolateAt can take '{}' only by a whole element that a constant "
+                           "index picks, and that the vertex stage writes",
+                           name_of(part)));
+      }
+    }
+    return {};
+  }
 
   // Turns every varying that is not on the interface itself into a private variable.
   void demote() {
@@ -212,9 +248,8 @@ Result<> link_varyings(StageModule& vertex, StageModule& fragment,
     outputs.connect(output->second, place, input);
     inputs.connect(input, place, input);
   }
-  outputs.finish();
-  inputs.finish();
-  return {};
+  RETURN_IF_FAILED(outputs.finish());
+  return inputs.finish();
 }
 
 }  // namespace halation

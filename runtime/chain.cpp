@@ -24,6 +24,13 @@ struct Chain::State {
     return unknown_parameter(planner.compiled().preset, name);
   }
 
+  Result<> prepare(bool wait) {
+    return catching("internal-error", [&]() -> Result<> {
+      ASSIGN_OR_RETURN(is_prepared, backend ? backend->prepare(wait) : Result(true));
+      return {};
+    });
+  }
+
   template <class Kind, class Targets>
   Result<> draw(const Frame& frame, const Targets& targets) {
     auto* drawer = dynamic_cast<Kind*>(backend.get());
@@ -39,6 +46,7 @@ struct Chain::State {
 
   Planner planner;
   std::unique_ptr<Backend> backend;  // Null if the host carries out the plan.
+  bool is_prepared = false;
   std::unordered_map<std::string_view, std::size_t> parameter_indices;
 };
 
@@ -120,19 +128,14 @@ Chain::Chain(Chain&& other) noexcept = default;
 Chain& Chain::operator=(Chain&& other) noexcept = default;
 Chain::~Chain() = default;
 
-Result<bool> Chain::prepare() {
-  return catching("internal-error",
-                  [&] { return state_->backend ? state_->backend->prepare(false) : Result(true); });
-}
+Result<> Chain::prepare() { return state_->prepare(false); }
 
 Result<> Chain::prepare_all() {
-  return catching("internal-error", [&]() -> Result<> {
-    for (bool is_ready = !state_->backend; !is_ready;) {
-      ASSIGN_OR_RETURN(is_ready, state_->backend->prepare(true));
-    }
-    return {};
-  });
+  while (!is_ready()) RETURN_IF_FAILED(state_->prepare(true));
+  return {};
 }
+
+bool Chain::is_ready() const { return !state_->backend || state_->is_prepared; }
 
 Result<> Chain::draw(const Frame& frame, const VulkanTargets& targets) {
   const auto is_given = [](const VulkanImage& image) {

@@ -1,8 +1,9 @@
 halation_folder(
   targets
   SOURCES target.cpp
-  COMPILER_SOURCES cross.cpp glsl.cpp hlsl.cpp msl.cpp
+  COMPILER_SOURCES cross.cpp features.cpp glsl.cpp hlsl.cpp msl.cpp
     rewrites/aggregates.cpp rewrites/arrays.cpp rewrites/components.cpp rewrites/gathers.cpp
-    rewrites/interpolation.cpp rewrites/loops.cpp rewrites/names.cpp rewrites/push_constants.cpp
+    rewrites/hyperbolics.cpp rewrites/interpolation.cpp rewrites/loops.cpp rewrites/names.cpp
+    rewrites/push_constants.cpp
   USES reflect
   LIBRARIES ${HALATION_SPIRV_CROSS})

@@ -1,6 +1,7 @@
 #include "targets/cross.hpp"
 
 #include "core/errors.hpp"
+#include "targets/features.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
 namespace halation {
@@ -43,11 +44,11 @@ TargetProgram emit_program(const LinkedShader& shader, AnyTarget target) {
 }
 
 Result<TargetProgram> try_target(const LinkedShader& shader, AnyTarget target) {
-  try {
-    return catching("target-error", [&] { return Result(emit_program(shader, target)); });
-  } catch (const MissingFeature& feature) {
-    return about("*" + feature.word, error("target-error", "this version lacks {}", feature.name));
-  }
+  auto emitted = catching("target-error", [&] { return Result(emit_program(shader, target)); });
+  if (!emitted) return about(words_missing_from(target), emitted.error());
+  RETURN_IF_FAILED(check_features(emitted->program.vertex.code, target));
+  RETURN_IF_FAILED(check_features(emitted->program.fragment.code, target));
+  return emitted;
 }
 
 }  // namespace

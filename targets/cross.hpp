@@ -10,13 +10,7 @@ namespace halation {
 /// Errors are `about` a name. Only for use on Workers.
 Result<TargetProgram> cross_compile(const LinkedShader& shader, AnyTarget target);
 
-/// What `emit` throws for a feature that the target's version lacks.
-struct MissingFeature {
-  std::string name;
-  std::string word;  ///< Part of the word that the author will have written.
-};
-
-// One stage for one language. These throw that, and what SPIRV-Cross throws.
+// One stage for one language. These throw what SPIRV-Cross throws.
 CompiledAst<Spirv> emit(LinkedStage stage, Spirv target);
 CompiledAst<Glsl> emit(LinkedStage stage, Glsl target);
 CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target);

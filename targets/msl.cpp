@@ -8,6 +8,7 @@ namespace halation {
 CompiledAst<Msl> emit(LinkedStage stage, Msl target) {
   rewrites::protect_names(stage);
   rewrites::push_constants_to_buffer(stage);
+  rewrites::split_gather_offsets(stage.module);
 
   spirv_cross::CompilerMSL compiler(stage.module.write());
   spirv_cross::CompilerMSL::Options options;

@@ -531,7 +531,6 @@ typedef struct halation_chain_options {
   bool smooth;         /* The filter for passes that name none, and for the last blit. */
   bool no_mipmaps;     /* Ignore mipmap_input. */
   bool inspect_passes; /* Keep every pass's picture and time it, at a cost in memory. */
-  uint8_t reserved[5];
 } halation_chain_options;
 
 /* Frozen. In pixels, from the first column and the first row of an image's memory. */
@@ -637,7 +636,6 @@ typedef struct halation_gl_targets {
   uint32_t input_texture;
   uint32_t output_framebuffer; /* 0 is the window. */
   uint32_t output_texture;     /* If not 0, it is drawn to instead. */
-  uint32_t reserved;
 } halation_gl_targets;
 
 /* The target to compile for on the current context. The string lives for ever. */
@@ -688,7 +686,6 @@ typedef struct halation_device_traits {
   bool no_border_clamp;
   bool clip_y_is_up;   /* The first row is at y = +1, as in Direct3D and Metal. */
   bool uses_clip_quad; /* Draw inner passes from -1 to 1, as RetroArch does on Vulkan. */
-  uint8_t reserved[5];
 } halation_device_traits;
 
 typedef uint32_t halation_image_role;

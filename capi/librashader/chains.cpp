@@ -152,7 +152,7 @@ Error* libra_gl_filter_chain_frame(Chain** chain, std::size_t frame_count, GlIma
                                    const FrameOptions* options) {
   return guarded([&] {
     const Frame frame(frame_count, image, out, kGlFormats, viewport, mvp, options);
-    const halation_gl_targets targets{sizeof targets, image.handle, 0, out.handle, 0};
+    const halation_gl_targets targets{sizeof targets, image.handle, 0, out.handle};
     check(halation_chain_draw_gl(held(chain).handle.get(), &frame, &targets), Errno::Runtime);
   });
 }

@@ -25,6 +25,7 @@ struct Error {
 
 struct Wildcards {
   std::map<std::string, std::string> values;
+  std::map<std::string, std::string> inferred;  ///< `values` win over these.
   std::uint32_t core_turns = 0;
   std::uint32_t user_turns = 0;
 };

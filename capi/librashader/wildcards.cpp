@@ -9,17 +9,16 @@ void set_named(Wildcards& wildcards, const std::string& name, const std::string&
   wildcards.values[name] = name + "-" + value;
 }
 
-void set_turns(Wildcards& wildcards, const char* name, std::uint32_t turns) {
-  set_named(wildcards, name, std::to_string(turns % 4 * 90));
-}
+std::string degrees(std::uint32_t turns) { return std::to_string(turns % 4 * 90); }
 
 Error* set_rotation(Wildcards** context, const char* name, std::uint32_t Wildcards::* field,
                     std::uint32_t turns) {
   return guarded([&] {
     Wildcards& wildcards = held(context);
     wildcards.*field = turns % 4;
-    set_turns(wildcards, name, turns);
-    set_turns(wildcards, "VID-FINAL-ROT", wildcards.core_turns + wildcards.user_turns);
+    set_named(wildcards, name, degrees(turns));
+    wildcards.inferred["VID-FINAL-ROT"] =
+        "VID-FINAL-ROT-" + degrees(wildcards.core_turns + wildcards.user_turns);
   });
 }
 
@@ -71,7 +70,7 @@ Error* libra_preset_ctx_set_user_rotation(Wildcards** context, std::uint32_t tur
 }
 
 Error* libra_preset_ctx_set_screen_orientation(Wildcards** context, std::uint32_t turns) {
-  return guarded([&] { set_turns(held(context), "SCREEN-ORIENT", turns); });
+  return guarded([&] { set_named(held(context), "SCREEN-ORIENT", degrees(turns)); });
 }
 
 Error* libra_preset_ctx_set_allow_rotation(Wildcards** context, bool allowed) {

@@ -10,7 +10,7 @@ Result<std::unique_ptr<Gpu>> Gpu::open(Api api, const GpuOptions& options) {
 
 Result<Chain> Gpu::create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
                                 const ChainOptions& options) const {
-  const auto shared = std::make_shared<const CompiledPreset<AnyTarget>>(std::move(compiled));
+  const auto shared = share(std::move(compiled));
   return api_ == Api::Vulkan ? Chain::create(context, shared, handles_.vulkan, options)
                              : Chain::create(context, shared, handles_.gl, options);
 }

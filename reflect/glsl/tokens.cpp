@@ -158,10 +158,13 @@ Diagnostic blame(const ShaderSource& source, const LexedShader& lexed, const Tok
 Diagnostic blame_name(const ShaderSource& source, std::string_view name, Diagnostic diagnostic) {
   TokenCache cache;
   const LexedShader lexed = cache.lex(source);
+  const auto parts = split(name.starts_with('*') ? name.substr(1) : "", '|');
   Token found;
   for_each_identifier(lexed, [&](const Token& token) {
-    if (name.starts_with('*') ? token.text().find(name.substr(1)) != kNone : token.is(name))
-      found = token;
+    const auto is_within = [&](std::string_view part) {
+      return part.ends_with(' ') ? token.is(trim(part)) : token.text().find(part) != kNone;
+    };
+    if (token.is(name) || std::ranges::any_of(parts, is_within)) found = token;
     return found.start != nullptr;
   });
   return blame(source, lexed, found, std::move(diagnostic));

@@ -58,7 +58,8 @@ Diagnostic blame(const ShaderSource& source, const LexedShader& lexed, const Tok
                  Diagnostic diagnostic);
 
 /// Blames the first line of code that holds `name`: as a rule, its declaration.
-/// After a `*`, `name` may be any part of a word.
+/// After a `*`, `name` lists parts of words, with `|` between them; one that ends in a blank is a
+/// whole word.
 Diagnostic blame_name(const ShaderSource& source, std::string_view name, Diagnostic diagnostic);
 
 /// The distinct identifiers of a shader.

@@ -18,6 +18,13 @@ struct Shape {
   std::size_t depth = 0;  // Of structs.
 };
 
+// What a name stands for, as far as sizes go.
+struct Meaning {
+  Shape shape{};
+  bool is_type = false;
+  std::string integer{};  // The digits of a constant one.
+};
+
 // The tokens up to the first `,` or `;` or unmatched bracket.
 Tokens expression_at(Tokens tokens) {
   int depth = 0;
@@ -28,7 +35,6 @@ Tokens expression_at(Tokens tokens) {
   return {tokens.begin(), end};
 }
 
-// Scopes are ignored: a name means what it was last declared as.
 class SizeChecker {
  public:
   explicit SizeChecker(Tokens tokens) : rest_(tokens) {}
@@ -43,24 +49,43 @@ class SizeChecker {
   bool is_next_name() const { return !rest_.empty() && rest_[0].is_identifier(); }
   const Token& take() { return std::exchange(rest_, rest_.subspan(1))[0]; }
 
+  const Meaning& meaning_of(const Token& name) const {
+    static const Meaning kPlain;
+    const auto found = meanings_.find(name.text());
+    return found == meanings_.end() ? kPlain : found->second;
+  }
+
+  void declare(std::string_view name, Meaning meaning) {
+    const bool is_plain = meaning.shape.parts == 1 && !meaning.is_type && meaning.integer.empty();
+    if (is_plain && !meanings_.contains(name)) return;
+    hidden_.emplace_back(name, std::exchange(meanings_[name], std::move(meaning)));
+  }
+
+  void follow_scopes(const Token& token) {
+    if (token.is(';') || token.is('{')) is_constant_ = false;
+    if (token.is('{')) scopes_.push_back(hidden_.size());
+    if (!token.is('}') || scopes_.empty()) return;
+    for (; hidden_.size() > scopes_.back(); hidden_.pop_back())
+      meanings_[hidden_.back().first] = hidden_.back().second;
+    scopes_.pop_back();
+  }
+
   // Passes one token, or a whole declaration. Returns what that adds to a struct around it.
   Shape step() {
     const Token& first = take();
+    follow_scopes(first);
     if (!first.is_identifier()) return {0};
     if (first.is("struct")) return declarators(struct_body(first), false);
+    is_constant_ |= first.is("const");
     if (!(is_next_name() || is_next('[')) || first.is("const") || first.is("return") ||
         first.is("else"))
       return {0};
-    const auto known = structs_.find(first.text());
-    if (known != structs_.end()) return declarators(known->second, false);
-    // A qualifier, or else a built-in type.
-    if (rest_.size() > 1 && is_next_name() && (rest_[1].is_identifier() || is_type(rest_[0])))
-      return {0};
-    return declarators({}, first.is("int") || first.is("uint"));
-  }
-
-  bool is_type(const Token& token) const {
-    return token.is("struct") || structs_.contains(token.text());
+    if (const Meaning& known = meaning_of(first); known.is_type)
+      return declarators(known.shape, false);
+    const bool is_qualifier = rest_.size() > 1 && is_next_name() &&
+                              (rest_[1].is_identifier() || meaning_of(rest_[0]).is_type);
+    if (is_qualifier) return {0};
+    return declarators({}, is_constant_ && (first.is("int") || first.is("uint")));
   }
 
   Shape struct_body(const Token& keyword) {
@@ -72,9 +97,10 @@ class SizeChecker {
       shape = {shape.parts + members.parts, std::max(shape.depth, members.depth + 1)};
     }
     --open_structs_;
-    if (!rest_.empty()) take();
+    if (!rest_.empty()) follow_scopes(take());
     judge(keyword, shape);
-    return structs_[name] = shape;
+    declare(name, {shape, true});
+    return shape;
   }
 
   Shape declarators(Shape type, bool is_integer) {
@@ -85,15 +111,16 @@ class SizeChecker {
       const Token& name = take();
       int all_unsized = unsized;
       std::uint64_t parts = times_lengths(type.parts, all_unsized);
+      std::string integer;
       if (is_next('=')) {
         take();
         const Tokens initializer = expression_at(rest_);
         rest_ = rest_.subspan(initializer.size());
         if (all_unsized > 0) parts = std::max(parts, parts_in(initializer, all_unsized > 1));
-        if (is_integer) integers_[name.text()] = std::to_string(length_of(initializer));
+        if (is_integer) integer = std::to_string(length_of(initializer));
       }
       judge(name, {parts});
-      if (parts > 1 || values_.contains(name.text())) values_[name.text()] = parts;
+      declare(name.text(), {{parts}, false, std::move(integer)});
       total.parts += parts;
       // In a list of parameters, a type follows the comma.
       if (!is_next(',') || rest_.size() < 3 || rest_[2].is_identifier()) break;
@@ -119,9 +146,9 @@ class SizeChecker {
     std::vector<Token> tokens(expression.begin(), expression.end());
     for (Token& token : tokens) {
       if (!token.is_identifier()) continue;
-      const auto known = integers_.find(token.text());
-      if (known == integers_.end()) return 0;
-      token = number_token(known->second);
+      const std::string& digits = meaning_of(token).integer;
+      if (digits.empty()) return 0;
+      token = number_token(digits);
     }
     return evaluate_integer(tokens).value_or(0);
   }
@@ -133,10 +160,10 @@ class SizeChecker {
     std::uint64_t parts = std::min<std::uint64_t>(
         1 + std::ranges::count(initializer, ",", &Token::text), limits::kValueParts / 16);
     for (std::size_t i = 0; i < initializer.size(); ++i) {
-      const auto known = values_.find(initializer[i].text());
+      const Meaning& known = meaning_of(initializer[i]);
       const bool is_whole = i + 1 == initializer.size() ||
                             !(initializer[i + 1].is('[') || initializer[i + 1].is('.'));
-      if (known != values_.end() && (is_whole || is_nested)) parts += known->second;
+      if (!known.is_type && (is_whole || is_nested)) parts += known.shape.parts - 1;
     }
     return parts;
   }
@@ -151,9 +178,10 @@ class SizeChecker {
   }
 
   Tokens rest_;
-  std::unordered_map<std::string_view, Shape> structs_;
-  std::unordered_map<std::string_view, std::uint64_t> values_;  // The parts of each aggregate.
-  std::unordered_map<std::string_view, std::string> integers_;
+  std::unordered_map<std::string_view, Meaning> meanings_;
+  std::vector<std::pair<std::string_view, Meaning>> hidden_;  // To come back when a scope ends.
+  std::vector<std::size_t> scopes_;                           // Into `hidden_`.
+  bool is_constant_ = false;
   std::size_t open_structs_ = 0;
   std::optional<Refusal> refusal_;
 };

@@ -1,6 +1,7 @@
 #include "reflect/spirv/editor.hpp"
 
 #include <spirv-tools/libspirv.h>
+#include <spirv/unified1/GLSL.std.450.h>
 
 #include <algorithm>
 #include <bit>
@@ -87,6 +88,11 @@ class Writer {
 };
 
 }  // namespace
+
+bool Instruction::is_interpolation() const {
+  return op == Op::OpExtInst && (*this)[1] >= GLSLstd450InterpolateAtCentroid &&
+         (*this)[1] <= GLSLstd450InterpolateAtOffset;
+}
 
 std::string Instruction::text(std::size_t index) const {
   std::string text;

@@ -36,6 +36,8 @@ struct Instruction {
   bool is_access_chain() const {
     return op == Op::OpAccessChain || op == Op::OpInBoundsAccessChain;
   }
+  /// Whether it is one of GLSL's interpolateAt functions, whose operand 2 points to an input.
+  bool is_interpolation() const;
   /// The string that starts at an operand.
   std::string text(std::size_t index) const;
   /// Replaces the operands from `index` on with a string.

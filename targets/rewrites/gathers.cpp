@@ -52,18 +52,36 @@ void emit_samples(Editor& module, std::vector<Instruction>& code, const Instruct
   code.push_back(std::move(gathered));
 }
 
-bool has_at_most_one_offset(const Instruction& gather) {
-  return gather.operands.size() <= 3 || gather[3] == word(spv::ImageOperandsMask::ConstOffset) ||
-         gather[3] == word(spv::ImageOperandsMask::Offset);
-}
-
 }  // namespace
+
+void split_gather_offsets(Editor& module) {
+  std::vector<Instruction> code;
+  for (Instruction& instruction : module.code) {
+    if (instruction.op == Op::OpImageGather && instruction.operands.size() > 4 &&
+        instruction[3] == word(spv::ImageOperandsMask::ConstOffsets)) {
+      std::vector<Operand> operands = instruction.operands;
+      operands[3] = literal(spv::ImageOperandsMask::ConstOffset);
+      Instruction gathered{Op::OpCompositeConstruct, instruction.type, instruction.result};
+      for (const Operand offset : module.global(instruction[4])->operands) {
+        operands[4] = offset;
+        // The texel at the offset itself comes last.
+        const Id texels = module.emit(code, Op::OpImageGather, instruction.type, operands);
+        gathered.operands.push_back(
+            id(module.emit(code, Op::OpCompositeExtract, module.part_type(instruction.type, 0),
+                           {id(texels), literal(3)})));
+      }
+      instruction = std::move(gathered);
+    }
+    code.push_back(std::move(instruction));
+  }
+  module.code = std::move(code);
+}
 
 void gathers_to_samples(Editor& module) {
   const std::vector<Id> types = module.result_types();
   std::vector<Instruction> code;
   for (Instruction& instruction : module.code) {
-    if (instruction.op == Op::OpImageGather && has_at_most_one_offset(instruction)) {
+    if (instruction.op == Op::OpImageGather) {
       emit_samples(module, code, instruction, types[instruction[0]]);
     } else {
       code.push_back(std::move(instruction));

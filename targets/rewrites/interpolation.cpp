@@ -78,8 +78,9 @@ void scale_inputs(Editor& module, std::set<Id> pointers) {
   for (Instruction& instruction : module.code) {
     if (instruction.is_access_chain() && pointers.contains(instruction[0]))
       pointers.insert(instruction.result);
-    if (instruction.op == Op::OpLoad && pointers.contains(instruction[0])) {
-      const Id value = module.emit(code, Op::OpLoad, instruction.type, instruction.operands);
+    if ((instruction.op == Op::OpLoad && pointers.contains(instruction[0])) ||
+        (instruction.is_interpolation() && pointers.contains(instruction[2]))) {
+      const Id value = module.emit(code, instruction.op, instruction.type, instruction.operands);
       const Id w = load_float(module, code, StorageClass::Input,
                               {id(coordinate), id(module.int_constant(3))});
       instruction = scaled(module, instruction.type, instruction.result, value, w);

@@ -19,6 +19,12 @@ void cancel_perspective(spirv::Editor& module);
 /// GLSL before 430 and ES 300 have no arrays of arrays, but do have arrays of structs of arrays.
 void wrap_inner_arrays(spirv::Editor& module);
 
+/// Only GLSL 400 and ES 320 gather with four offsets. Elsewhere each takes a gather of its own.
+void split_gather_offsets(spirv::Editor& module);
+
+/// HLSL has no asinh, acosh or atanh.
+void inverse_hyperbolics_to_logarithms(spirv::Editor& module);
+
 /// GLSL before 400, ES 300 and shader model 4 cannot gather, or not every component. Four samples
 /// at the texels' centres give the same, under any filter and wrap mode.
 void gathers_to_samples(spirv::Editor& module);

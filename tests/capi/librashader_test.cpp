@@ -246,6 +246,14 @@ TEST_CASE("The wildcard context spells values as RetroArch does, and is consumed
   ok(LIBRA(preset_print)(&preset));
   CHECK(std::pair{color_space, tint} == std::pair{2U, 4.0F});
   ok(LIBRA(preset_free)(&preset));
+
+  box.write("mine", Shader{});
+  ok(LIBRA(preset_ctx_create)(&context));
+  ok(LIBRA(preset_ctx_set_param)(&context, "VID-FINAL-ROT", "mine"));
+  ok(LIBRA(preset_ctx_set_user_rotation)(&context, 1));
+  ok(LIBRA(preset_create_with_context)(
+      box.write("q.slangp", "shaders = 1\nshader0 = $VID-FINAL-ROT$").c_str(), &context, &preset));
+  ok(LIBRA(preset_free)(&preset));
   CHECK(errno_of(LIBRA(preset_create)(path.c_str(), &preset)) == libra::Errno::Preset);
   CHECK(errno_of(LIBRA(preset_create)(nullptr, &preset)) == libra::Errno::InvalidParameter);
   CHECK(LIBRA(error_print)(nullptr) == 1);

@@ -178,9 +178,7 @@ bool feed_pack(std::string_view input) {
   if (!is_accepted(preset) || preset->packed_targets.empty()) return false;
   auto compiled = context.compile(*preset, preset->packed_targets.back());
   if (!is_accepted(compiled)) return false;
-  auto chain = Chain::create(
-      context, std::make_shared<const CompiledPreset<AnyTarget>>(*std::move(compiled)),
-      DeviceTraits{});
+  auto chain = Chain::create(context, share(*std::move(compiled)), DeviceTraits{});
   return is_accepted(chain) && is_accepted(chain->plan({{4, 3}, {8, 6}})) &&
          is_accepted(chain->plan({{2, 2}, {8, 6}}));
 }

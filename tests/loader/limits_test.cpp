@@ -166,6 +166,9 @@ TEST_CASE("Arrays and structs are limited before a compiler spells them out", "[
     return load_on_small_stack({.declarations = "struct S0 { float a; };\n" +
                                                 numbered(depth - 1, "struct S{1} {{ S{0} a; }};")});
   });
+  CHECK(load_on_small_stack(
+      {.main = "float small[N * N];",
+       .declarations = "const int N = 3; int f() { const int N = 512; return N; }"}));
   std::string nested = "const float c0[] = {1.0, 2.0};\n";
   for (std::size_t i = 0; i < 40; ++i)
     nested +=

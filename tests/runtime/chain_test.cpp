@@ -52,7 +52,8 @@ TEST_CASE("The next chain is prepared while the old one draws, with its own text
   Chain next = stage.make_chain({kCounter}, kKeys);
   do {
     stage.draw(gradient({2, 2}));
-  } while (!must(next.prepare()));
+    must(next.prepare());
+  } while (!next.is_ready());
   CHECK(pixel(stage.picture(), 0, 0)[2] == 77);
   stage.chain = std::move(next);
   stage.draw(gradient({2, 2}));

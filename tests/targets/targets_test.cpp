@@ -170,7 +170,14 @@ TEST_CASE("Rewritten code draws what the author wrote", "[targets][gl32]") {
       {{.main = "FragColor = textureGatherOffset(Source, vec2(0.5), ivec2(0, -1), 1);"},
        {30, 30, 10, 10}},
       {{.main = "vec4 v = vec4(1, 2, 3, 4); v[int(uv.x) + 2] = 9.0; FragColor = v / 255.0;"},
-       {1, 2, 9, 4}}};
+       {1, 2, 9, 4}},
+      {{.main = "const ivec2 offsets[] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}}; FragColor = "
+                "textureGatherOffsets(Source, vec2(0.5), offsets);"},
+       {30, 50, 10, 30}},
+      // Of 2, 2, 0.5 and -2, these are 1.4436, 1.3170, 0.5493 and -1.4436.
+      {{.main = "float two = floor(uv.x) + 2.0; vec2 both = asinh(vec2(two, -two)); FragColor = "
+                "vec4(both.x, acosh(two), atanh(two / 4.0), both.y + 2.0) * 100.0 / 255.0;"},
+       {144, 132, 55, 56}}};
   for (const auto& [shader, expected] : cases) {
     check_everywhere(shader);
     for (const Host host : {Host::Gl, Host::Gles, Host::Hlsl})
@@ -199,6 +206,43 @@ TEST_CASE("A noperspective varying is linear on the screen, on ES too", "[target
     for (const Host host : {Host::Gl, Host::Gles})
       CHECK(pixel(TestStage(host).render({each}, "", gradient({4, 4})), 1, 0) ==
             Color{30, 60, 7, 255});
+  }
+}
+
+TEST_CASE("interpolateAt reaches an element of a varying, whatever became of it", "[targets]") {
+  Shader shader{
+      .main =
+          "FragColor = vec4(interpolateAtOffset(list[1], vec2(0)), interpolateAtCentroid(absent), "
+          "255) / 255.0;",
+      .declarations =
+          "layout(location = 1) noperspective in vec2 list[2]; layout(location = 5) in float "
+          "absent;",
+      .vertex_declarations = "layout(location = 1) noperspective out vec2 list[2];",
+      .vertex_main = "gl_Position *= 2.0; list[0] = vec2(0); list[1] = vec2(80.0 * uv.x, 7);"};
+  CHECK(validation_errors(program_of(shader, Spirv{}).fragment.code) == "");
+  CHECK(Sandbox().load({shader}, "", Msl{23}));
+  for (const Host host : {Host::Vulkan, Host::Gl, Host::Gles})
+    CHECK(pixel(TestStage(host).render({shader}, "", gradient({4, 4})), 1, 0) ==
+          Color{30, 7, 0, 255});
+  replace_all(shader.main, "list[1]", "list[int(uv.x)]");
+  CHECK(refusal(Sandbox().load({shader})).code == "unsupported");
+}
+
+TEST_CASE("No target is given what it lacks", "[targets]") {
+  const std::pair<const char*, std::vector<AnyTarget>> cases[] = {
+      {"uint carry; FragColor.x = uaddCarry(uint(uv.x), 1u, carry);", {Glsl{330}, Hlsl{}}},
+      {"FragColor.x = float(double(uv.x) * 1.5lf);", {Glsl{330}, Glsl{320, true}, Msl{}}},
+      {"FragColor.x = gl_HelperInvocation ? 0.0 : 1.0;", {Glsl{330}, Glsl{300, true}}},
+      {"FragColor.x = gl_SampleID;", {Glsl{330}, Glsl{300, true}}},
+      {"FragColor.xy = interpolateAtCentroid(uv);", {Glsl{330}, Msl{}}}};
+  for (const auto& [line, targets] : cases) {
+    for (const AnyTarget target : targets) {
+      INFO(to_string(target) << ": " << line);
+      const Diagnostic error =
+          refusal(Sandbox().load({{.main = fmt::format("\n{}", line)}}, "", target));
+      CHECK(error.code == "target-error");
+      CHECK(error.location.line == 16);
+    }
   }
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstring>
+#include <map>
 #include <memory>
+#include <type_traits>
 
 #include "halation/image.hpp"
 #include "halation/program.hpp"
@@ -45,28 +47,42 @@ struct CompiledPreset {
 
 namespace detail {
 
-template <class Target>
-CompiledAst<Target> narrow(const CompiledAst<AnyTarget>& stage) {
-  typename Target::Code code;
-  code.resize(stage.code.size() / sizeof code[0]);
+template <class To, class From>
+CompiledAst<To> convert(const CompiledAst<From>& stage) {
+  typename To::Code code;
+  code.resize(stage.code.size() * sizeof stage.code[0] / sizeof code[0]);
   std::memcpy(code.data(), stage.code.data(), code.size() * sizeof code[0]);
   return {std::move(code), stage.entry_point, stage.bindings};
+}
+
+/// Between AnyTarget and the target that it stands for.
+template <class To, class From>
+CompiledPreset<To> convert(CompiledPreset<From> from, [[maybe_unused]] To target) {
+  if constexpr (std::is_same_v<To, From>) {
+    return from;
+  } else {
+    // Passes of one shader go on sharing its program.
+    std::map<const void*, std::shared_ptr<const CompiledProgram<To>>> programs;
+    const auto convert_pass = [&](const CompiledPass<From>& pass) {
+      auto& program = programs[pass.program.get()];
+      if (!program) {
+        program = std::make_shared<const CompiledProgram<To>>(CompiledProgram<To>{
+            convert<To>(pass.program->vertex), convert<To>(pass.program->fragment)});
+      }
+      return CompiledPass<To>{program, pass.inputs};
+    };
+    CompiledPreset<To> to{
+        std::move(from.preset), target, {}, convert_pass(from.copy), std::move(from.baked),
+        std::move(from.images)};
+    for (const auto& pass : from.passes) to.passes.push_back(convert_pass(pass));
+    return to;
+  }
 }
 
 template <class Target>
 Result<CompiledPreset<Target>> narrow(Result<CompiledPreset<AnyTarget>> any, Target target) {
   if (!any) return any.error();
-  const auto narrow_pass = [](const CompiledPass<AnyTarget>& pass) {
-    return CompiledPass<Target>{
-        std::make_shared<const CompiledProgram<Target>>(CompiledProgram<Target>{
-            narrow<Target>(pass.program->vertex), narrow<Target>(pass.program->fragment)}),
-        pass.inputs};
-  };
-  CompiledPreset<Target> typed{
-      std::move(any->preset), target, {}, narrow_pass(any->copy), std::move(any->baked),
-      std::move(any->images)};
-  for (const auto& pass : any->passes) typed.passes.push_back(narrow_pass(pass));
-  return typed;
+  return convert(*std::move(any), target);
 }
 
 }  // namespace detail

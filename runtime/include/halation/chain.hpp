@@ -54,6 +54,14 @@ HALATION_CXX_API Result<AnyTarget> gl_target(const GlDevice& device);
 /// The colour space that the preset's last pass writes when the output is HDR.
 HALATION_CXX_API ColorSpace color_space_of(const Preset& preset);
 
+/// A compiled preset of any target as chains take it. Several chains may hold the same one.
+template <class Target>
+std::shared_ptr<const CompiledPreset<AnyTarget>> share(CompiledPreset<Target> compiled) {
+  const AnyTarget target = compiled.target;
+  return std::make_shared<const CompiledPreset<AnyTarget>>(
+      detail::convert(std::move(compiled), target));
+}
+
 /// Parameters and the active pass count may be set from any thread; all else is for one at a time.
 class HALATION_CXX_API Chain {
  public:
@@ -74,11 +82,12 @@ class HALATION_CXX_API Chain {
   /// On Vulkan, only after the GPU has finished the chain's frames.
   ~Chain();
 
-  /// Does a little of the driver's work, and says whether all is done. Call it once a frame while
-  /// another chain draws. Without it, the first frame waits.
-  Result<bool> prepare();
+  /// Does a little of the driver's work. Call it once a frame while another chain draws, until
+  /// `is_ready`. Without it, the first frame waits.
+  Result<> prepare();
   /// Does all of that work now.
   Result<> prepare_all();
+  bool is_ready() const;
 
   Result<> draw(const Frame& frame, const VulkanTargets& targets);
   Result<> draw(const Frame& frame, const GlTargets& targets);
