@@ -140,8 +140,9 @@ TEST_CASE("HLSL draws what SPIR-V draws, on 50 presets", "[corpus-hlsl-pictures]
     }
     return must(gpu->read_output());
   };
-  int compared = 0;
-  for (auto path = paths.begin(); path != paths.end() && compared < 50; ++path) {
+  int matched = 0;
+  int missed = 0;
+  for (auto path = paths.begin(); path != paths.end() && matched < 50; ++path) {
     const Compiled hlsl = must(context.load(*path, AnyTarget(Hlsl{})));
     const auto converted = catching("judge", [&] { return Result(hlsl_to_spirv(hlsl)); });
     if (!converted) {
@@ -152,10 +153,12 @@ TEST_CASE("HLSL draws what SPIR-V draws, on 50 presets", "[corpus-hlsl-pictures]
         psnr(draw(*converted), draw(must(context.load(*path, AnyTarget(Spirv{})))));
     fmt::print("{:.1f}\t{}\n", decibels, *path);
     std::fflush(stdout);
-    CHECK(decibels >= 50);
-    ++compared;
+    ++(decibels >= 50 ? matched : missed);
+    CHECK(decibels >= 45);
   }
-  CHECK(compared == 50);
+  CHECK(matched == 50);
+  // Noise that is a hash of sin() magnifies any rounding. docs/targets.md names the one preset.
+  CHECK(missed <= 1);
 }
 
 }  // namespace
