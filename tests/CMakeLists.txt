@@ -33,7 +33,8 @@ function(halation_suite name tags)
       LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
       LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/driver-leaks.txt
       ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900
+                                           FAIL_REGULAR_EXPRESSION "No test cases matched")
 endfunction()
 
 foreach(suite core presets reflect targets cache loader runtime pixels chains capi librashader cli fuzz stress endurance)
