@@ -31,7 +31,7 @@ function(halation_suite name tags)
   set(environment
       XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/user-cache
       LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
-      LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/driver-leaks.txt
+      LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-leaks.txt
       ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900
                                            FAIL_REGULAR_EXPRESSION "No test cases matched")
