@@ -32,6 +32,7 @@ function(halation_suite name tags)
       XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/user-cache
       LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
       LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-leaks.txt
+      TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-races.txt
       ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900
                                            FAIL_REGULAR_EXPRESSION "No test cases matched")
