@@ -113,8 +113,9 @@ void Cache::trim_now() {
 
 std::vector<Cache::StoredFile> Cache::own_files() const {
   std::vector<StoredFile> stored;
-  if (!is_writable()) return stored;
-  for (const std::string& name : files_->list(folder_)) {
+  const auto names = is_writable() ? files_->list(folder_) : std::vector<std::string>{};
+  if (!names) return stored;
+  for (const std::string& name : *names) {
     if (name.find_first_not_of("0123456789abcdef") != kKeyDigits) continue;
     std::string_view rest = std::string_view(name).substr(kKeyDigits);
     if (!consume(rest, kExtension)) continue;

@@ -63,13 +63,18 @@ halation_error* creating(Handle** out, Make&& make) noexcept {
 template <class Handle>
 using Made = Result<std::unique_ptr<Handle>>;
 
+/// No struct is as small as a pointer, so that size is a `sizeof` of the wrong thing.
+inline Result<> check_struct_size(std::size_t size) {
+  if (size > sizeof(void*) && size <= 4096) return {};
+  return error("bad-argument", "a struct's 'size' must be set to its sizeof, not to {}", size);
+}
+
 /// A caller's struct as this version knows it: what an older header lacks is zero.
 template <class Struct>
 Result<Struct> read_struct(const Struct* given) {
   Struct copy{};
   if (given == nullptr) return copy;
-  if (given->size < sizeof given->size || given->size > 4096)
-    return error("bad-argument", "a struct's 'size' must be set to its sizeof");
+  RETURN_IF_FAILED(check_struct_size(given->size));
   const auto* bytes = reinterpret_cast<const unsigned char*>(given);
   const std::size_t known = std::min(given->size, sizeof copy);
   if (std::any_of(bytes + known, bytes + given->size,
@@ -85,8 +90,7 @@ Result<Struct> read_struct(const Struct* given) {
 template <class Struct>
 Result<> write_struct(Struct* out, Struct value) {
   REQUIRE_GIVEN(out);
-  if (out->size < sizeof out->size)
-    return error("bad-argument", "a struct's 'size' must be set to its sizeof");
+  RETURN_IF_FAILED(check_struct_size(out->size));
   value.size = out->size;
   std::memcpy(out, &value, std::min(out->size, sizeof value));
   return {};

@@ -71,7 +71,7 @@ Result<VulkanDevice> read_device(const halation_vulkan_device* device) {
 
 Result<GlDevice> read_device(const halation_gl_device* device) {
   ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  REQUIRE_GIVEN(c.get_proc_address);
+  if (c.get_proc_address == nullptr) return null_argument("get_proc_address");
   return GlDevice{[c](const char* name) { return c.get_proc_address(c.user, name); }};
 }
 
@@ -145,14 +145,16 @@ halation_error* halation_chain_create_custom(const halation_context* context,
 
 void halation_chain_free(halation_chain* chain) { delete chain; }
 
-halation_error* halation_gl_target(const halation_gl_device* device, const char** out) {
+halation_error* halation_gl_target(const halation_gl_device* device, const halation_preset* preset,
+                                   const char** out) {
   return guarded([&]() -> Result<> {
     static constexpr std::string_view kNames[] = {
-        "glsl:150", "glsl:330", "glsl:400",   "glsl:410",   "glsl:420",  "glsl:430",
-        "glsl:440", "glsl:450", "glsl:300es", "glsl:310es", "glsl:320es"};
+        "glsl:150", "glsl:330", "glsl:400", "glsl:410",   "glsl:420",   "glsl:430",
+        "glsl:440", "glsl:450", "glsl:460", "glsl:300es", "glsl:310es", "glsl:320es"};
     REQUIRE_GIVEN(out);
     ASSIGN_OR_RETURN(const GlDevice host, read_device(device));
-    ASSIGN_OR_RETURN(const AnyTarget target, gl_target(host));
+    ASSIGN_OR_RETURN(const AnyTarget target,
+                     gl_target(host, preset != nullptr ? &preset->value : nullptr));
     const auto* name = std::ranges::find(kNames, to_string(target));
     if (name == std::end(kNames))
       return error("gpu-error", "the context claims {}, which does not exist", to_string(target));

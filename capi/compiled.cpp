@@ -82,12 +82,8 @@ Made<halation_job> start(Result<Request> request) {
     self.progress = static_cast<float>(done) / static_cast<float>(total + 1);
     return !self.cancelled && (!hosts || hosts(done, total));
   };
-  job->result = error("out-of-memory", "out of memory");
   job->thread = os::Thread::start(Workers::kStackBytes, [&self = *job] {
-    halation_error_free(guarded([&] {
-      self.result = self.request.run();
-      return Result<>();
-    }));
+    self.result = catching("internal-error", [&] { return self.request.run(); });
     self.progress = 1;
     self.done = true;
   });
@@ -110,23 +106,33 @@ Result<CompileOptions> capi::read_options(const halation_compile_options* given)
   return options;
 }
 
-const halation_buffer_binding* StageView::Buffer::describe(
-    const std::optional<BufferBinding>& buffer) {
+const halation_buffer_binding* StageView::describe(const std::optional<BufferBinding>& buffer,
+                                                   const std::vector<UniformSource>& sources,
+                                                   Buffer& out) {
   if (!buffer) return nullptr;
-  for (const UniformMember& member : buffer->members)
-    members.push_back({member.name.c_str(), number(member.type), member.offset});
-  view = {buffer->code_name.c_str(),
-          buffer->slot,
-          buffer->size,
-          members.data(),
-          members.size(),
-          buffer->kind == BufferBinding::Kind::PushConstants};
-  return &view;
+  for (const UniformMember& member : buffer->members) {
+    const UniformSource& source = sources.at(out.members.size());
+    const std::string& name =
+        source.kind == UniformSource::Kind::Parameter
+            ? member.name
+            : sources_.emplace_back(source.kind == UniformSource::Kind::Builtin
+                                        ? builtin_name(source.builtin)
+                                        : builtin_name(source.texture));
+    out.members.push_back({member.name.c_str(), name.c_str(), number(source.kind),
+                           number(member.type), member.offset});
+  }
+  out.view = {buffer->code_name.c_str(),
+              buffer->slot,
+              buffer->size,
+              out.members.data(),
+              out.members.size(),
+              buffer->kind == BufferBinding::Kind::PushConstants};
+  return &out.view;
 }
 
 StageView::StageView(const CompiledAst<AnyTarget>& stage, const PassInputs& inputs) {
   const BindingMap& map = stage.bindings;
-  sources_.reserve(map.textures.size());
+
   for (const TextureBinding& texture : map.textures) {
     const std::string& source =
         sources_.emplace_back(builtin_name(inputs.textures.at(textures_.size())));
@@ -138,8 +144,8 @@ StageView::StageView(const CompiledAst<AnyTarget>& stage, const PassInputs& inpu
   view_ = {stage.code.c_str(),
            stage.code.size(),
            stage.entry_point.c_str(),
-           uniforms_.describe(map.uniforms),
-           push_constants_.describe(map.push_constants),
+           describe(map.uniforms, inputs.uniforms, uniforms_),
+           describe(map.push_constants, inputs.push_constants, push_constants_),
            textures_.data(),
            textures_.size(),
            inputs_.data(),

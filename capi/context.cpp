@@ -2,6 +2,7 @@
 #include "capi/handles.hpp"
 #include "core/spirv/describe.hpp"
 #include "loader/compiler.hpp"
+#include "loader/state.hpp"
 
 using namespace halation;
 using namespace halation::capi;
@@ -15,8 +16,12 @@ class CallbackFiles final : public FileSystem {
   FileStatus status(const std::string& path) const override {
     halation_file_status found{};
     callbacks_.status(callbacks_.user, path.c_str(), &found);
-    if (found.kind == HALATION_FILE_REGULAR) return {FileKind::Regular, found.size, found.modified};
-    return {found.kind == HALATION_FILE_FOLDER ? FileKind::Folder : FileKind::Missing};
+    switch (found.kind) {
+      case HALATION_FILE_MISSING: return {};
+      case HALATION_FILE_REGULAR: return {FileKind::Regular, found.size, found.modified};
+      case HALATION_FILE_FOLDER: return {FileKind::Folder};
+      default: return {FileKind::Unreachable};
+    }
   }
 
   Result<std::string> read(const std::string& path) const override {
@@ -28,7 +33,7 @@ class CallbackFiles final : public FileSystem {
     return error("io-error", "the host cannot read '{}'", path);
   }
 
-  std::vector<std::string> list(const std::string& folder) const override {
+  Result<std::vector<std::string>> list(const std::string& folder) const override {
     std::vector<std::string> names;
     const auto add = [](void* list, const char* name) {
       // An exception must not cross the host's frames, and a name that is lost is only a miss.
@@ -37,8 +42,9 @@ class CallbackFiles final : public FileSystem {
         return Result<>();
       });
     };
-    if (callbacks_.list != nullptr) callbacks_.list(callbacks_.user, folder.c_str(), add, &names);
-    return names;
+    if (callbacks_.list == nullptr || callbacks_.list(callbacks_.user, folder.c_str(), add, &names))
+      return names;
+    return error("io-error", "the host cannot list the folder '{}'", folder);
   }
 
  private:
@@ -50,10 +56,11 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
   ContextOptions options{.jobs = c.jobs,
                          .no_cache = c.no_cache,
                          .cache_folder = text_of(c.cache_folder),
+                         .cache_capacity = c.cache_capacity,
                          .root = text_of(c.root),
                          .home = text_of(c.home)};
   if (c.jobs > 1024) return error("bad-argument", "there may be at most 1024 jobs");
-  if (c.cache_capacity != 0) options.cache_capacity = c.cache_capacity;
+
   if (c.system_cache_folders != nullptr || c.system_cache_folder_count > 0) {
     ASSIGN_OR_RETURN(options.system_cache_folders,
                      read_strings(c.system_cache_folders, c.system_cache_folder_count));
@@ -61,8 +68,8 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
   ASSIGN_OR_RETURN(options.confine_to, read_strings(c.confine_to, c.confine_to_count));
   if (c.files != nullptr) {
     ASSIGN_OR_RETURN(const halation_file_system files, read_struct(c.files));
-    REQUIRE_GIVEN(files.status);
-    REQUIRE_GIVEN(files.read);
+    if (files.status == nullptr || files.read == nullptr)
+      return error("bad-argument", "a file system needs both 'status' and 'read'");
     options.files = std::make_shared<CallbackFiles>(files);
   }
   if (c.log != nullptr)
@@ -127,7 +134,7 @@ halation_error* halation_context_create(const halation_context_options* options,
     ASSIGN_OR_RETURN(ContextOptions settings, read_context_options(options));
     const Context context(std::move(settings));
     return std::make_unique<halation_context>(
-        halation_context{context, context.state()->options.cache_folder});
+        halation_context{context, state_of(context).options.cache_folder});
   });
 }
 
@@ -176,8 +183,8 @@ halation_error* halation_precompile(const halation_context* context, const halat
   });
 }
 
-halation_error* halation_pack(const halation_context* context, const halation_batch* batch,
-                              const char* path, size_t* failed) {
+halation_error* halation_pack_write(const halation_context* context, const halation_batch* batch,
+                                    const char* path, size_t* failed) {
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(path);
     return run_batch(context, batch, failed, [&](const auto& paths, const auto& options) {

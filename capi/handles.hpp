@@ -39,13 +39,14 @@ class StageView {
   struct Buffer {
     std::vector<halation_uniform_member> members;
     halation_buffer_binding view{};
-
-    const halation_buffer_binding* describe(const std::optional<BufferBinding>& buffer);
   };
+
+  const halation_buffer_binding* describe(const std::optional<BufferBinding>& buffer,
+                                          const std::vector<UniformSource>& sources, Buffer& out);
 
   Buffer uniforms_;
   Buffer push_constants_;
-  std::vector<std::string> sources_;
+  std::deque<std::string> sources_;
   std::vector<halation_texture_binding> textures_;
   std::vector<halation_vertex_input> inputs_;
   halation_stage view_;

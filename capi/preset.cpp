@@ -89,6 +89,13 @@ halation_error* halation_preset_open_pack(const halation_context* context, const
   });
 }
 
+halation_error* halation_preset_copy(const halation_preset* preset, halation_preset** out) {
+  return creating(out, [&]() -> Made<halation_preset> {
+    REQUIRE_GIVEN(preset);
+    return make_preset(preset->value);
+  });
+}
+
 void halation_preset_free(halation_preset* preset) { delete preset; }
 
 halation_error* halation_pack_entries(const halation_context* context, const char* path,

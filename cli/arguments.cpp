@@ -17,10 +17,39 @@ constexpr const char* kFooter =
     "'halation COMMAND --help' says more. Exit status: 0 done, 1 the input is at fault,\n"
     "2 wrong usage, 3 the system is at fault.";
 
+// CLI11 would take the word "[a,b]" for a list. A mark at its end hides the brackets.
+constexpr char kMark = '\0';
+
+std::string without_mark(std::string word) {
+  std::erase(word, kMark);
+  return word;
+}
+
+bool takes_value(const Command& command, const std::string& word) {
+  CLI::App app;
+  Arguments arguments(app);
+  const auto values = command.declare(arguments);
+  const CLI::Option* option = word.starts_with('-') ? app.get_option_no_throw(word) : nullptr;
+  return option != nullptr && option->get_items_expected_min() > 0;
+}
+
+// Options may also come before the command's name.
+void move_command_first(std::vector<std::string>& words,
+                        const std::vector<const Command*>& commands) {
+  for (auto word = words.begin(); word != words.end() && words.front().starts_with('-'); ++word) {
+    const auto command = std::ranges::find(commands, *word, &Command::name);
+    if (command != commands.end() && !takes_value(**command, word[-1]))
+      std::rotate(words.begin(), word, word + 1);
+  }
+}
+
 template <class T>
 CLI::Option* add_option(CLI::App& app, const char* name, const char* placeholder, T& value,
                         const char* help) {
-  return app.add_option(name, value, help)->type_name(placeholder)->required(name[0] != '-');
+  return app.add_option(name, value, help)
+      ->type_name(placeholder)
+      ->transform(without_mark)
+      ->required(name[0] != '-');
 }
 
 }  // namespace
@@ -63,14 +92,8 @@ ExitStatus run_command_line(int count, char** words, const std::vector<const Com
   app.require_subcommand(1);
   app.get_formatter()->column_width(34);
 
-  // Options that every command takes may also come before its name.
   std::vector<std::string> given(words + 1, words + count);
-  const auto named = std::ranges::find_if(given, [&](const std::string& word) {
-    return std::ranges::any_of(commands,
-                               [&](const Command* command) { return word == command->name; });
-  });
-  if (named != given.end() && given.front().starts_with('-'))
-    std::rotate(given.begin(), named, named + 1);
+  move_command_first(given, commands);
 
   std::function<ExitStatus()> run;
   std::vector<std::string> names;
@@ -91,6 +114,9 @@ ExitStatus run_command_line(int count, char** words, const std::vector<const Com
     std::cerr << "halation: error: there is no command '" << given.front() << "'"
               << suggestion(given.front(), names) << "\nRun with --help for more information.\n";
     return kWrongUsage;
+  }
+  for (std::string& word : given) {
+    if (word.ends_with(']')) word += kMark;
   }
   try {
     std::ranges::reverse(given);  // As CLI11 wants them.

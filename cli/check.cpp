@@ -43,7 +43,7 @@ class WatchedFiles final : public FileSystem {
     return found;
   }
   Result<std::string> read(const std::string& path) const override { return files_->read(path); }
-  std::vector<std::string> list(const std::string& folder) const override {
+  Result<std::vector<std::string>> list(const std::string& folder) const override {
     return files_->list(folder);
   }
   std::string absolute(const std::string& path) const override { return files_->absolute(path); }
@@ -85,8 +85,9 @@ struct Check {
       std::erase_if(silenced, [&](const std::string& code) { return fatal.contains(code); });
     Reporter reporter;
     BatchOptions options{.compile = {.progress = progress_bar("Checking")}};
-    ASSIGN_OR_RETURN(options.targets,
-                     parse_targets(targets.empty() ? std::vector<std::string>{"all"} : targets));
+    if (!targets.empty() && targets != std::vector<std::string>{"all"}) {
+      ASSIGN_OR_RETURN(options.targets, parse_targets(targets));
+    }
     ASSIGN_OR_RETURN(options.open, common.open_options());
     options.report = [&](PresetReport report) {
       std::erase_if(report.diagnostics, [&](const Diagnostic& each) {
@@ -116,7 +117,7 @@ struct Check {
       const auto status = check_once(*context);
       return status ? *status : fail(status.error());
     }
-    ContextOptions options = context->state()->options;
+    ContextOptions options = state_of(*context).options;
     const auto files = std::make_shared<WatchedFiles>(options.files);
     options.files = files;
     while (true) {

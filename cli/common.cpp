@@ -11,6 +11,7 @@
 #include "core/path.hpp"
 #include "core/text.hpp"
 #include "presets/paths.hpp"
+#include "targets/target.hpp"
 
 namespace halation::cli {
 namespace {
@@ -33,11 +34,11 @@ Result<std::uint64_t> parse_bytes(const std::string& text) {
       unit.size() == 1 || (unit.size() > 1 && (unit.substr(1) == "b" || unit.substr(1) == "ib"));
   const std::size_t power =
       is_unit ? std::string_view("bkmg").find(unit[0]) : std::string_view::npos;
-  if (!(number >= 0 && number < 1e12F) || power == std::string_view::npos) {
+  if (!(number > 0 && number < 1e12F) || power == std::string_view::npos) {
     return usage_error("--cache-capacity takes a size such as 500M or 2G, not '{}'", text);
   }
   return static_cast<std::uint64_t>(
-      std::min(std::ldexp(double{number}, static_cast<int>(10 * power)), 1e18));
+      std::clamp(std::ldexp(double{number}, static_cast<int>(10 * power)), 1.0, 1e18));
 }
 
 }  // namespace
@@ -152,8 +153,7 @@ Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lis
   for (const std::string& list : lists) {
     for (const std::string_view name : split(list, ',')) {
       if (name == "all") {
-        std::ranges::for_each(std::initializer_list<AnyTarget>{Spirv{}, Glsl{}, Hlsl{}, Msl{}},
-                              add);
+        std::ranges::for_each(default_targets(), add);
         continue;
       }
       ASSIGN_OR_RETURN(const AnyTarget target, parse_target(name));

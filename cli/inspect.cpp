@@ -61,8 +61,9 @@ struct Inspect {
   }
 
   Result<> inspect_module(const Context& context) const {
+    if (dot) return usage_error("--dot draws a preset's chain, and a module has none");
     ASSIGN_OR_RETURN(const std::string bytes,
-                     read_file(*context.state()->options.files, path, limits::kShaderBytes));
+                     read_file(*state_of(context).options.files, path, limits::kShaderBytes));
     const auto module = spirv::Module::read_bytes(bytes);
     if (!module) return in_file(path, module.error());
     json ? fmt::print("{}", module_json(*module)) : print_module(*module);

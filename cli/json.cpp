@@ -90,8 +90,7 @@ Json source_json(const UniformSource& source, const Preset& preset) {
     case UniformSource::Kind::TextureSize: return {{"size_of", builtin_name(source.texture)}};
     case UniformSource::Kind::Builtin: break;
   }
-  return {{"builtin",
-           std::ranges::find(kBuiltinUniforms, source.builtin, &BuiltinUniform::builtin)->name}};
+  return {{"builtin", builtin_name(source.builtin)}};
 }
 
 Json buffer_json(const std::optional<BufferBinding>& buffer,

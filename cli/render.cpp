@@ -33,17 +33,6 @@ Result<> write_picture(Gpu& gpu, const std::string& path) {
   return write_output(path, png);
 }
 
-// For a pack, the highest version that it holds and the context takes.
-AnyTarget choose_target(AnyTarget highest, const Preset& preset) {
-  std::optional<AnyTarget> best;
-  for (const AnyTarget each : preset.packed_targets) {
-    if (each.language == highest.language && each.version <= highest.version &&
-        (!best || each.version > best->version))
-      best = each;
-  }
-  return best.value_or(highest);
-}
-
 struct Render {
   void declare(Arguments& arguments) {
     arguments.add("preset", "PRESET", path, "A .slangp preset, a .slang shader or a pack");
@@ -123,13 +112,19 @@ struct Render {
     ASSIGN_OR_RETURN(const Image input, read_input(input_path));
     ASSIGN_OR_RETURN(const Size viewport, viewport_for(input.size));
     ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
+    if (std::ranges::binary_search(dependencies(preset),
+                                   path::normalize(os::native_files()->absolute(output_path))))
+      return in_file(output_path,
+                     error("cannot-save", "this would overwrite one of the preset's own files"));
     RETURN_IF_FAILED(set_parameters(preset, assignments));
     ASSIGN_OR_RETURN(const auto gpu, open_gpu(preset));
 
+    ASSIGN_OR_RETURN(const AnyTarget target, gpu->api() == Api::Vulkan
+                                                 ? gpu->target()
+                                                 : gl_target(gpu->handles().gl, &preset));
     CompileOptions options = baking.compile_options("Compiling");
     options.decode_textures = true;
-    ASSIGN_OR_RETURN(auto compiled,
-                     context.compile(preset, choose_target(gpu->target(), preset), options));
+    ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));
     ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled),
                                                     {.inspect_passes = !passes_folder.empty()}));
     const headless::WaitOnExit wait(*gpu);

@@ -24,6 +24,8 @@ install(FILES ${PROJECT_BINARY_DIR}/halation.pc DESTINATION ${CMAKE_INSTALL_LIBD
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs PATTERN halation.1 EXCLUDE)
 
+install(DIRECTORY examples TYPE DOC)
+
 if(HALATION_TOOLS)
   install(TARGETS halation_command)
   install(FILES docs/halation.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -71,8 +71,9 @@ class NativeFiles final : public FileSystem {
  public:
   FileStatus status(const std::string& path) const override {
     struct stat info{};
-    if (path.find('\0') != std::string::npos || ::stat(path.c_str(), &info) != 0) return {};
-    return status_of(info);
+    if (path.find('\0') != std::string::npos) return {};
+    if (::stat(path.c_str(), &info) == 0) return status_of(info);
+    return {errno == EACCES || errno == EIO ? FileKind::Unreachable : FileKind::Missing};
   }
 
   Result<std::string> read(const std::string& path) const override {
@@ -81,10 +82,10 @@ class NativeFiles final : public FileSystem {
     return std::move(content->bytes);
   }
 
-  std::vector<std::string> list(const std::string& folder) const override {
+  Result<std::vector<std::string>> list(const std::string& folder) const override {
     std::vector<std::string> names;
     const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), ::closedir);
-    if (!stream) return names;
+    if (!stream) return system_error("list the folder", folder);
     while (const dirent* entry = ::readdir(stream.get())) {
       const std::string_view name = entry->d_name;
       if (name != "." && name != "..") names.emplace_back(name);
@@ -168,6 +169,7 @@ Result<> write_atomically(const std::string& path, std::string_view bytes, bool 
   if (exists && !S_ISREG(old.st_mode)) {
     return error("io-error", "cannot write '{}': it is not a regular file", path);
   }
+  if (exists && ::access(path.c_str(), W_OK) != 0) return system_error("write", path);
   const std::string target = exists ? NativeFiles().canonical(path) : path;
   const std::string unfinished =
       fmt::format("{}{}{}{}", target, kUnfinishedMark, ::gettid(), nanoseconds_since_1970());

@@ -24,6 +24,7 @@ std::string normalize(std::string_view path) {
   std::string result(root(path));
   const std::size_t root_size = result.size();
   result.reserve(path.size());
+  // Not with `split`, which allocates: a warm load normalizes thousands of paths.
   for (std::string_view rest = path.substr(root_size); !rest.empty();) {
     const std::string_view part = rest.substr(0, rest.find('/'));
     rest.remove_prefix(std::min(part.size() + 1, rest.size()));

@@ -20,6 +20,8 @@ Diagnostic not_readable(const std::string& path, FileKind kind) {
       return error("not-a-file", "'{}' is a pipe or a device, not a regular file", path);
     case FileKind::Forbidden:
       return error("forbidden-path", "'{}' is outside the folders that may be read", path);
+    case FileKind::Unreachable:
+      return error("io-error", "cannot reach '{}'; check the permissions of its folders", path);
     default: return error("file-not-found", "cannot find '{}'", path);
   }
 }
@@ -74,7 +76,7 @@ class ConfinedFiles final : public FileSystem {
     if (!allows(path)) return not_readable(path, FileKind::Forbidden);
     return files_->read(path);
   }
-  std::vector<std::string> list(const std::string& folder) const override {
+  Result<std::vector<std::string>> list(const std::string& folder) const override {
     return allows(folder) ? files_->list(folder) : std::vector<std::string>{};
   }
   std::string absolute(const std::string& path) const override { return files_->absolute(path); }
@@ -113,7 +115,10 @@ const FileStatus& Snapshot::status(const std::string& path) {
 }
 
 const std::vector<std::string>& Snapshot::list(const std::string& folder) {
-  return listings_.get(folder, [&] { return files_->list(folder); });
+  return listings_.get(folder, [&] {
+    auto names = files_->list(folder);
+    return names ? *std::move(names) : std::vector<std::string>{};
+  });
 }
 
 const Result<TextFile>& Snapshot::text(const std::string& path) {
@@ -168,6 +173,7 @@ bool Snapshot::differs(Snapshot& later, const std::string& path) {
 }
 
 Diagnostic Snapshot::explain_absence(const std::string& path) {
+  if (status(path).kind == FileKind::Folder) RETURN_IF_FAILED(files_->list(path));
   Diagnostic absence = not_readable(path.substr(0, kLongestPath), status(path).kind);
   if (status(path).kind != FileKind::Missing || path.size() > kLongestPath) return absence;
   std::string missing = path;

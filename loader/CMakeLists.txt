@@ -6,6 +6,17 @@ halation_folder(
   USES targets cache)
 set_source_files_properties(context.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_VERSION="${PROJECT_VERSION}")
 
+set(patterns core presets reflect targets cache loader runtime)
+list(TRANSFORM patterns REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0/*.?pp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+set(script ${PROJECT_SOURCE_DIR}/cmake/source_revision.cmake)
+add_custom_command(
+  OUTPUT source_revision.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUT=source_revision.cpp "-DSOURCES=${sources}" -P ${script}
+  DEPENDS ${sources} ${script}
+  VERBATIM)
+target_sources(halation_loader PRIVATE source_revision.cpp)
+
 if(NOT HALATION_COMPILER)
   target_sources(halation_loader PRIVATE compiler_absent.cpp)
   return()

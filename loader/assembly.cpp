@@ -17,6 +17,13 @@ Diagnostic blame_texture(const Texture& texture, Diagnostic cause) {
   return in_file(texture.path, std::move(cause));
 }
 
+Result<std::string> read_texture(const PresetOrigin& origin, const std::string& path) {
+  if (!origin.packed)
+    return read_file(*origin.sources->files.files(), path, limits::kImageFileBytes);
+  ASSIGN_OR_RETURN(const std::uint32_t blob, origin.packed->texture(path));
+  return origin.packed->container->blob(blob);
+}
+
 bool has_mipmaps(const Preset& preset, std::uint32_t reader, TextureSource source) {
   if (source.kind == TextureSource::Kind::Texture) return preset.textures[source.index].mipmap;
   const std::size_t next = source.kind == TextureSource::Kind::Source ? reader : source.index + 1;
@@ -58,9 +65,7 @@ Result<std::string> texture_bytes(const Preset& preset, std::size_t index) {
   if (!preset.origin || index >= preset.textures.size())
     return error("bad-argument", "the preset has no texture {}", index);
   const Texture& texture = preset.textures[index];
-  auto bytes = preset.origin->packed ? preset.origin->packed->texture(texture.path)
-                                     : read_file(*preset.origin->sources->files.files(),
-                                                 texture.path, limits::kImageFileBytes);
+  auto bytes = read_texture(*preset.origin, texture.path);
   if (!bytes) return blame_texture(texture, bytes.error());
   return bytes;
 }
@@ -81,8 +86,11 @@ void TextureStore::add_errands(const Preset& preset, std::vector<std::function<v
 
 const Result<std::shared_ptr<const Image>>& TextureStore::get(const Preset& preset,
                                                               std::size_t index) {
-  // Paths inside a pack mean something only there.
-  const std::string key = (preset.origin->packed ? preset.path : "") + preset.textures[index].path;
+  std::string key = preset.textures[index].path;
+  // Paths inside a pack mean something only to one of its entries.
+  if (const auto& packed = preset.origin->packed) {
+    if (const auto blob = packed->texture(key)) key = fmt::format("{}({})", preset.path, *blob);
+  }
   return images_.get(key, [&]() -> Result<std::shared_ptr<const Image>> {
     ASSIGN_OR_RETURN(Image image, decode_texture(preset, index));
     return keep_pixels_ ? std::make_shared<const Image>(std::move(image)) : nullptr;

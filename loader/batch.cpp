@@ -21,9 +21,11 @@ constexpr int kDeepestFolder = 64;
 void search(const FileSystem& files, const std::string& folder, std::set<std::string>& seen,
             int depth, std::vector<std::string>& found) {
   if (depth > kDeepestFolder || !seen.insert(files.canonical(folder)).second) return;
-  std::vector<std::string> names = files.list(folder);
-  std::ranges::sort(names);
-  for (const std::string& name : names) {
+  auto names = files.list(folder);
+  // It may hold presets, so it is reported as a broken one is.
+  if (!names) return found.push_back(folder);
+  std::ranges::sort(*names);
+  for (const std::string& name : *names) {
     const std::string path = folder + (folder.ends_with('/') ? "" : "/") + name;
     // macOS leaves a "._" twin beside each file that it zips.
     if (name.starts_with('.')) continue;
@@ -34,6 +36,12 @@ void search(const FileSystem& files, const std::string& folder, std::set<std::st
     }
   }
 }
+
+// A preset's file; or a pack's, and which of its entries.
+struct Subject {
+  std::string path;
+  std::string entry;
+};
 
 struct Item {
   PresetReport report;
@@ -49,21 +57,23 @@ class Batch {
       : context_(context),
         options_(options),
         lint_(lint),
-        programs_(context, options.targets, options.compile),
+        targets_(lint && options.targets.empty() ? default_targets() : options.targets),
+        programs_(context, targets_, options.compile),
         opener_(context) {}
 
   Result<BatchSummary> run(const std::vector<std::string>& paths, const Consumer& consume = {}) {
-    if (options_.targets.empty()) return error("bad-target", "name at least one target");
-    for (const AnyTarget target : options_.targets) RETURN_IF_FAILED(check_target(target));
+    if (targets_.empty()) return error("bad-target", "name at least one target");
+    for (const AnyTarget target : targets_) RETURN_IF_FAILED(check_target(target));
     if (paths.empty())
       return error("file-not-found", "there is no .slangp preset in what was named");
-    summary_.presets = paths.size();
-    for (std::size_t start = 0; start < paths.size(); start += kPresetsPerWave) {
+    const std::vector<Subject> subjects = subjects_in(paths);
+    const std::size_t count = summary_.presets = subjects.size();
+    for (std::size_t start = 0; start < count; start += kPresetsPerWave) {
       RETURN_IF_FAILED(
-          run_wave(std::span(paths).subspan(start, std::min(kPresetsPerWave, paths.size() - start)),
+          run_wave(std::span(subjects).subspan(start, std::min(kPresetsPerWave, count - start)),
                    start, consume));
     }
-    if (options_.compile.progress) options_.compile.progress(paths.size(), paths.size());
+    if (options_.compile.progress) options_.compile.progress(count, count);
     if (!unmatched_live_.empty() && summary_.failed < summary_.presets) {
       return error("unknown-parameter", "'{}' is to stay live, but no preset has such a parameter",
                    *unmatched_live_.begin());
@@ -72,12 +82,29 @@ class Batch {
   }
 
  private:
-  Result<> run_wave(std::span<const std::string> paths, std::size_t done, const Consumer& consume) {
-    std::vector<Item> items(paths.size());
+  std::vector<Subject> subjects_in(const std::vector<std::string>& paths) {
+    std::vector<Subject> subjects;
+    for (const std::string& path : paths) {
+      const auto entries = lint_ && options_.open.entry.empty() ? opener_.entries_of(path)
+                                                                : std::vector<std::string>{};
+      if (entries.size() < 2) {
+        subjects.push_back({path, {}});
+      } else {
+        for (const std::string& entry : entries) subjects.push_back({path, entry});
+      }
+    }
+    return subjects;
+  }
+
+  Result<> run_wave(std::span<const Subject> subjects, std::size_t done, const Consumer& consume) {
+    std::vector<Item> items(subjects.size());
     for_each(items.size(), [&](std::size_t i) {
+      const auto& [path, entry] = subjects[i];
+      OpenOptions options = options_.open;
+      if (!entry.empty()) options.entry = entry;
       PresetReport& report = items[i].report;
-      report.path = paths[i];
-      auto preset = opener_.open(paths[i], options_.open, report.diagnostics, lint_);
+      report.path = entry.empty() ? path : fmt::format("{}({})", path, entry);
+      auto preset = opener_.open(path, options, report.diagnostics, lint_);
       if (preset) {
         items[i].preset = *std::move(preset);
       } else {
@@ -99,7 +126,7 @@ class Batch {
         programs_.build(presets, std::move(errands), [&](std::size_t shaders, std::size_t total) {
           const Progress& progress = options_.compile.progress;
           return !progress ||
-                 progress(done + paths.size() * shaders / (total + 1), summary_.presets);
+                 progress(done + items.size() * shaders / (total + 1), summary_.presets);
         }));
 
     for_each(items.size(), [&](std::size_t i) {
@@ -122,9 +149,8 @@ class Batch {
     Diagnostics found;
     if (const auto bakeable = check_bakeable(preset, options_.compile); !bakeable)
       found.push_back(bakeable.error());
-    // A pack cannot be blamed for a target that it was not made for.
-    const bool is_checked_pack = lint_ && !preset.packed_targets.empty();
-    for (const AnyTarget target : is_checked_pack ? preset.packed_targets : options_.targets) {
+    const bool is_up_to_pack = options_.targets.empty() && !preset.packed_targets.empty();
+    for (const AnyTarget target : is_up_to_pack ? preset.packed_targets : targets_) {
       assemble(preset, target, programs_, found, lint_ && preset.origin->is_lone_shader);
     }
     for (std::size_t i = 0; options_.compile.decode_textures && i < preset.textures.size(); ++i) {
@@ -142,6 +168,7 @@ class Batch {
   ContextState& context_;
   const BatchOptions& options_;
   bool lint_;
+  std::vector<AnyTarget> targets_;
   ProgramStore programs_;
   Opener opener_;
   TextureStore textures_{false};
@@ -226,10 +253,10 @@ Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const 
     ASSIGN_OR_RETURN(const BatchSummary summary,
                      Batch(*state_, sorted, false).run({presets.begin(), presets.end()}, add));
     if (summary.failed > 0 && (!options.skip_broken || summary.failed == summary.presets)) {
-      return error(
-          "broken-presets",
-          "{} of {} presets do not load, so no pack was written; --skip-broken leaves them out",
-          summary.failed, summary.presets);
+      return error("broken-presets",
+                   "{} of {} presets do not load, so no pack was written; skip_broken "
+                   "(--skip-broken) leaves them out",
+                   summary.failed, summary.presets);
     }
     ASSIGN_OR_RETURN(const std::string bytes, writer.finish());
     RETURN_IF_FAILED(os::write_atomically(out, bytes, true));

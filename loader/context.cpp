@@ -15,6 +15,7 @@ namespace {
 
 ContextOptions with_defaults(ContextOptions options) {
   if (options.jobs == 0) options.jobs = os::core_count();
+  if (options.cache_capacity == 0) options.cache_capacity = 1024 * limits::kMebibyte;
   if (!options.files) options.files = os::native_files();
   if (!options.confine_to.empty()) options.files = confine(options.files, options.confine_to);
   if (options.home.empty()) options.home = os::home_folder();
@@ -126,7 +127,8 @@ Result<Preset> Context::open(const std::string& path, const OpenOptions& options
 Result<Preset> Context::open_pack(std::string bytes, const OpenOptions& options) const {
   return catching("internal-error", [&]() -> Result<Preset> {
     auto origin = std::make_shared<PresetOrigin>();
-    ASSIGN_OR_RETURN(Preset preset, open_packed(std::move(bytes), options.entry, *origin));
+    ASSIGN_OR_RETURN(const OpenPack pack, OpenPack::of(std::move(bytes)));
+    ASSIGN_OR_RETURN(Preset preset, pack.preset(options.entry, *origin));
     preset.origin = std::move(origin);
     return preset;
   });
@@ -143,9 +145,8 @@ Result<std::vector<std::string>> Context::pack_entries(const std::string& path) 
 
 Result<std::vector<std::string>> Context::pack_entries_of(std::string bytes) {
   return catching("internal-error", [&]() -> Result<std::vector<std::string>> {
-    ASSIGN_OR_RETURN(const Container container, Container::open(std::move(bytes)));
-    ASSIGN_OR_RETURN(const auto catalog, read_catalog(container));
-    return names_in(catalog);
+    ASSIGN_OR_RETURN(const OpenPack pack, OpenPack::of(std::move(bytes)));
+    return names_in(pack.catalog);
   });
 }
 

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "cache/container.hpp"
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "core/names.hpp"
 #include "core/path.hpp"
 #include "loader/compiler.hpp"
-#include "loader/pack.hpp"
 #include "presets/lint.hpp"
 
 namespace halation {
@@ -43,6 +42,24 @@ Result<Preset> Opener::open(const std::string& path, const OpenOptions& options,
   return preset;
 }
 
+std::vector<std::string> Opener::entries_of(const std::string& path) {
+  const auto& pack = pack_at(path::normalize(context_.options.files->absolute(path)));
+  return pack && *pack ? names_in((*pack)->catalog) : std::vector<std::string>{};
+}
+
+const Result<std::optional<OpenPack>>& Opener::pack_at(const std::string& path) {
+  return packs_.get(path, [&]() -> Result<std::optional<OpenPack>> {
+    if (is_source_name(path)) return {};
+    ASSIGN_OR_RETURN(std::string bytes, read_file(*files().files(), path, limits::kPackBytes));
+    if (!Container::has_signature(bytes) && path::extension(path) != kPackExtension) {
+      if (bytes.find('\0') == std::string::npos) return {};
+      return error("encoding", "this is a binary file, and no preset, shader or pack");
+    }
+    ASSIGN_OR_RETURN(OpenPack pack, OpenPack::of(std::move(bytes)));
+    return std::optional(std::move(pack));
+  });
+}
+
 Result<Preset> Opener::open_any(const std::string& path, const OpenOptions& options,
                                 PresetOrigin& origin, Diagnostics& warnings, bool lint) {
   if (files().status(path).kind != FileKind::Regular) return files().explain_absence(path);
@@ -52,13 +69,9 @@ Result<Preset> Opener::open_any(const std::string& path, const OpenOptions& opti
                  "this is a {} preset; use the .slangp of the same name from slang-shaders",
                  extension);
   }
-  if (!is_source_name(path)) {
-    ASSIGN_OR_RETURN(std::string bytes, read_file(*files().files(), path, limits::kPackBytes));
-    if (Container::has_signature(bytes) || extension == kPackExtension)
-      return open_packed(std::move(bytes), options.entry, origin);
-    if (bytes.find('\0') != std::string::npos)
-      return error("encoding", "this is a binary file, and no preset, shader or pack");
-  }
+  const auto& pack = pack_at(path);
+  if (!pack) return pack.error();
+  if (*pack) return (*pack)->preset(options.entry, origin);
   if (!has_compiler()) {
     return error("no-compiler",
                  "this build of Halation loads only packs; make one with 'halation pack'");

@@ -1,6 +1,7 @@
 // From a path to a Preset.
 #pragma once
 
+#include "loader/pack.hpp"
 #include "loader/shader_set.hpp"
 
 namespace halation {
@@ -17,6 +18,9 @@ class Opener {
   Result<Preset> open(const std::string& path, const OpenOptions& options, Diagnostics& warnings,
                       bool lint = false);
 
+  /// The presets in a pack. None for any other file, or if `open` is going to fail.
+  std::vector<std::string> entries_of(const std::string& path);
+
   /// A preset of these passes and textures, with every parameter at its initial value.
   Result<Preset> assemble(std::vector<Pass> passes, std::vector<Texture> textures,
                           PresetOrigin& origin, Diagnostics& warnings);
@@ -24,6 +28,8 @@ class Opener {
   Snapshot& files() { return sources_->files; }
 
  private:
+  /// Nothing for a file of text.
+  const Result<std::optional<OpenPack>>& pack_at(const std::string& path);
   Result<Preset> open_any(const std::string& path, const OpenOptions& options, PresetOrigin& origin,
                           Diagnostics& warnings, bool lint);
   Result<Preset> open_text(const std::string& path, PresetOrigin& origin, Diagnostics& warnings,
@@ -33,6 +39,7 @@ class Opener {
   ShaderListener listener_;
   std::shared_ptr<Sources> sources_;
   Memo<Digest, Result<std::shared_ptr<const ShaderSet>>> shader_sets_;
+  Memo<std::string, Result<std::optional<OpenPack>>> packs_;
 };
 
 }  // namespace halation

@@ -58,16 +58,17 @@ Result<PackEntry> choose(const std::vector<PackEntry>& catalog, const std::strin
 
 }  // namespace
 
-Result<std::vector<PackEntry>> read_catalog(const Container& container) {
-  return read_record<std::vector<PackEntry>>(container, container.root());
+Result<OpenPack> OpenPack::of(std::string bytes) {
+  ASSIGN_OR_RETURN(Container container, Container::open(std::move(bytes)));
+  ASSIGN_OR_RETURN(auto catalog, read_record<std::vector<PackEntry>>(container, container.root()));
+  return OpenPack{std::make_shared<const Container>(std::move(container)), std::move(catalog)};
 }
 
-Result<Preset> open_packed(std::string bytes, const std::string& entry, PresetOrigin& origin) {
+Result<Preset> OpenPack::preset(const std::string& entry, PresetOrigin& origin) const {
   auto source = std::make_shared<PackedSource>();
-  ASSIGN_OR_RETURN(source->container, Container::open(std::move(bytes)));
-  ASSIGN_OR_RETURN(const auto catalog, read_catalog(source->container));
+  source->container = container;
   ASSIGN_OR_RETURN(const PackEntry chosen, choose(catalog, entry));
-  ASSIGN_OR_RETURN(source->record, read_record<PackedPreset>(source->container, chosen.blob));
+  ASSIGN_OR_RETURN(source->record, read_record<PackedPreset>(*container, chosen.blob));
   const PackedPreset& record = source->record;
   if (!is_well_formed(record)) return damaged_pack("a preset's parts do not match");
   Preset preset{{}, record.passes, record.textures, record.parameters};
@@ -90,17 +91,16 @@ ProgramResult PackedSource::program(const std::string& shader, AnyTarget target)
     return error("file-not-found", "the pack holds no shader '{}'", shader);
   ASSIGN_OR_RETURN(
       const std::string bytes,
-      container.blob(packed->programs[static_cast<std::size_t>(pass - record.passes.begin())]));
+      container->blob(packed->programs[static_cast<std::size_t>(pass - record.passes.begin())]));
   auto program = decode_program(bytes);
   if (!program) return damaged_pack("a program cannot be read");
   return program;
 }
 
-Result<std::string> PackedSource::texture(const std::string& path) const {
+Result<std::uint32_t> PackedSource::texture(const std::string& path) const {
   const auto found = std::ranges::find(record.textures, path, &Texture::path);
   if (found == record.textures.end()) return error("file-not-found", "the pack does not hold it");
-  return container.blob(
-      record.texture_files[static_cast<std::size_t>(found - record.textures.begin())]);
+  return record.texture_files[static_cast<std::size_t>(found - record.textures.begin())];
 }
 
 Result<> PackWriter::add(const std::string& name, const Preset& preset,

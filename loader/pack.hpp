@@ -29,16 +29,24 @@ struct PackedPreset {
 
 /// One preset of an open pack.
 struct PackedSource {
-  Container container;
+  std::shared_ptr<const Container> container;
   PackedPreset record;
 
   ProgramResult program(const std::string& shader, AnyTarget target) const;
-  Result<std::string> texture(const std::string& path) const;
+  /// The blob of the texture at `path`.
+  Result<std::uint32_t> texture(const std::string& path) const;
 };
 
-Result<std::vector<PackEntry>> read_catalog(const Container& container);
+/// A pack whose checksum and catalog have been read.
+struct OpenPack {
+  static Result<OpenPack> of(std::string bytes);
 
-Result<Preset> open_packed(std::string bytes, const std::string& entry, PresetOrigin& origin);
+  /// Becomes the `origin` of one of its presets.
+  Result<Preset> preset(const std::string& entry, PresetOrigin& origin) const;
+
+  std::shared_ptr<const Container> container;
+  std::vector<PackEntry> catalog;
+};
 
 class PackWriter {
  public:

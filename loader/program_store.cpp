@@ -80,7 +80,7 @@ ProgramStore::ProgramStore(ContextState& context, std::vector<AnyTarget> targets
       copy_shader_(std::make_shared<CopyShaderFile>()) {}
 
 Digest ProgramStore::key_of(const Digest& shader, AnyTarget target, const Digest& baking) const {
-  return digest_of("program", kCacheRevision, version(), compiler_versions(), shader, target,
+  return digest_of("program", source_revision(), compiler_versions(), shader, target,
                    options_.whole_source, baking);
 }
 

@@ -47,7 +47,7 @@ Result<std::shared_ptr<const ShaderSet>> read_shader_set(ContextState& context, 
     if (!file) return in_file(path, file.error());
     contents.push_back(file->digest);
   }
-  const Digest stem = digest_of("shader index", kCacheRevision, version(), contents);
+  const Digest stem = digest_of("shader index", source_revision(), contents);
 
   std::optional<std::uint32_t> free_slot;
   for (std::uint32_t slot = 0; slot < kSlots; ++slot) {

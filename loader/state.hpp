@@ -26,9 +26,11 @@ struct ContextState {
   std::mutex log_mutex;
 };
 
-/// Goes into every cache key. Raise it with any change to what is stored, or to the code that
-/// some shader compiles to.
-inline constexpr std::uint32_t kCacheRevision = 1;
+inline ContextState& state_of(const Context& context) { return *context.state_; }
+
+/// A hash of the library's own sources. It goes into every cache key, so that no build reads what
+/// another has stored.
+std::string_view source_revision();
 
 /// The files as one load or one batch saw them, each read and parsed once.
 struct Sources {

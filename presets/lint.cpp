@@ -26,7 +26,8 @@ class Linter {
     for (const Parameter& parameter : parameters) overridable_.insert(parameter.name);
     for (const Texture& texture : keys.textures) {
       overridable_.insert(texture.name);
-      for (const char* option : kTextureOptions) settings_.push_back(texture.name + option);
+      for (const char* option : {"_linear", "_mipmap", "_wrap_mode"})
+        settings_.push_back(texture.name + option);
     }
   }
 

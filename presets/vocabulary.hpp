@@ -26,9 +26,6 @@ inline constexpr const char* kPassKeys[] = {
     "alias",
 };
 
-/// Each follows a texture's name.
-inline constexpr const char* kTextureOptions[] = {"_linear", "_mipmap", "_wrap_mode"};
-
 inline constexpr Named<Filter> kFilters[] = {
     {Filter::Unspecified, "unspecified"}, {Filter::Nearest, "nearest"}, {Filter::Linear, "linear"}};
 

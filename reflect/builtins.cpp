@@ -40,6 +40,10 @@ const BuiltinUniform* find_builtin_uniform(std::string_view name) {
 std::optional<TextureSource> find_builtin_texture(std::string_view name) { return find(name, ""); }
 std::optional<TextureSource> find_builtin_size(std::string_view name) { return find(name, "Size"); }
 
+std::string builtin_name(Builtin builtin) {
+  return std::string(std::ranges::find(kBuiltinUniforms, builtin, &BuiltinUniform::builtin)->name);
+}
+
 std::string builtin_name(TextureSource source) {
   if (source.kind == Kind::Source) return "Source";
   if (source == TextureSource{Kind::History}) return "Original";

@@ -79,5 +79,6 @@ std::optional<TextureSource> find_builtin_size(std::string_view name);
 
 /// The name that reaches `source` in any preset.
 std::string builtin_name(TextureSource source);
+std::string builtin_name(Builtin builtin);
 
 }  // namespace halation

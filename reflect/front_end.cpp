@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "reflect/glsl/bulk.hpp"
 #include "reflect/glsl/compiler.hpp"
 #include "reflect/glsl/preprocessor.hpp"
 #include "reflect/glsl/slimmer.hpp"
@@ -11,8 +12,15 @@
 namespace halation {
 namespace {
 
-PreparedShader whole(const ShaderSource& source) {
-  return {&source, {source.text(Stage::Vertex), source.text(Stage::Fragment)}};
+std::optional<PreparedShader> slimmed(const ShaderSource& source,
+                                      const std::array<glsl::PreprocessedStage, 2>& stages) {
+  PreparedShader prepared{&source, {}, true};
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    auto text = stages[i].tokens ? glsl::slim(*stages[i].tokens) : std::nullopt;
+    if (!text || glsl::check_bulk(glsl::lex(*text).tokens)) return std::nullopt;
+    prepared.texts[i] = *std::move(text);
+  }
+  return prepared;
 }
 
 // Adds what glslang cannot know: the author's line, and what they will have meant.
@@ -51,15 +59,14 @@ Result<PreparedShader> FrontEnd::prepare(const ShaderSource& source, bool slim) 
     const std::string_view text = source.file->text;
     return glsl::compiler_macro(trim(text.substr(0, text.find('\n'))), stage, name);
   };
-  ASSIGN_OR_RETURN(const auto stages,
-                   glsl::preprocess(source, tokens_.lex(source), compiler_macros));
-  PreparedShader prepared{&source, {}, true};
-  for (std::size_t i = 0; i < stages.size(); ++i) {
-    auto text = slim && stages[i].tokens ? glsl::slim(*stages[i].tokens) : std::nullopt;
-    if (!text) return whole(source);
-    prepared.texts[i] = *std::move(text);
+  const glsl::LexedShader lexed = tokens_.lex(source);
+  ASSIGN_OR_RETURN(const auto stages, glsl::preprocess(source, lexed, compiler_macros));
+  if (auto prepared = slim ? slimmed(source, stages) : std::nullopt) return *std::move(prepared);
+  for (const glsl::PreprocessedStage& stage : stages) {
+    if (const auto refusal = stage.tokens ? glsl::check_bulk(*stage.tokens) : std::nullopt)
+      return glsl::blame(source, lexed, refusal->token, refusal->diagnostic);
   }
-  return prepared;
+  return PreparedShader{&source, {source.text(Stage::Vertex), source.text(Stage::Fragment)}};
 }
 
 const Result<spirv::Words>& FrontEnd::compile(const std::string& text, Stage stage) {
@@ -72,10 +79,12 @@ Result<LinkedShader> FrontEnd::link(const PreparedShader& shader, const BakedVal
   std::array<const spirv::Words*, 2> words{};
   for (const Stage stage : kStages) {
     const auto& compiled = compile(shader.texts[index_of(stage)], stage);
-    // Only the whole source has the author's lines.
-    if (!compiled)
-      return shader.is_slimmed ? link(whole(source), baked)
-                               : explain(source, stage, compiled.error());
+    if (!compiled && !shader.is_slimmed) return explain(source, stage, compiled.error());
+    if (!compiled) {
+      // Only the whole source has the author's lines.
+      ASSIGN_OR_RETURN(const PreparedShader whole, prepare(source, false));
+      return link(whole, baked);
+    }
     words[index_of(stage)] = &*compiled;
   }
   auto linked = catching("unsupported", [&] {

@@ -7,6 +7,25 @@
 
 namespace halation {
 
+namespace {
+
+Result<Chain::Compiled> with_images(const Context& context, Chain::Compiled compiled) {
+  const std::size_t count = compiled->preset.textures.size();
+  if (compiled->images.size() == count) return compiled;
+  std::vector<Result<Image>> images(count);
+  state_of(context).workers.for_each(
+      count, [&](std::size_t i) { images[i] = decode_texture(compiled->preset, i); });
+  auto copy = std::make_shared<CompiledPreset<AnyTarget>>(*compiled);
+  copy->images.clear();
+  for (Result<Image>& image : images) {
+    if (!image) return image.error();
+    copy->images.push_back(std::make_shared<const Image>(*std::move(image)));
+  }
+  return Chain::Compiled(std::move(copy));
+}
+
+}  // namespace
+
 struct Chain::State {
   State(Compiled compiled, DeviceTraits device, ChainOptions options)
       : planner(std::move(compiled), std::move(device), options) {
@@ -16,7 +35,24 @@ struct Chain::State {
   }
 
   static Result<Chain> create(const Context& context, Compiled compiled, const DeviceTraits& device,
-                              const ChainOptions& options, std::unique_ptr<Backend> backend);
+                              const ChainOptions& options, std::unique_ptr<Backend> backend) {
+    if (!compiled || compiled->passes.empty() ||
+        compiled->passes.size() != compiled->preset.passes.size()) {
+      return error("bad-argument", "a chain needs a compiled preset");
+    }
+    ASSIGN_OR_RETURN(compiled, with_images(context, std::move(compiled)));
+    for (std::size_t i = 0; i < compiled->images.size(); ++i) {
+      const Size size = compiled->images[i]->size;
+      if (std::max(size.width, size.height) <= device.largest_side) continue;
+      return in_file(compiled->preset.textures[i].path,
+                     error("limit", "the texture is {}x{}; the device's limit is {} a side",
+                           size.width, size.height, device.largest_side));
+    }
+    auto state = std::make_unique<State>(std::move(compiled), device, options);
+    state->backend = std::move(backend);
+    if (state->backend) RETURN_IF_FAILED(state->backend->start(state->planner));
+    return Chain(std::move(state));
+  }
 
   Result<std::size_t> find_parameter(std::string_view name) const {
     const auto found = parameter_indices.find(name);
@@ -36,11 +72,13 @@ struct Chain::State {
     auto* drawer = dynamic_cast<Kind*>(backend.get());
     if (drawer == nullptr)
       return error("bad-argument", "the chain was created for another graphics API");
+    bool is_planned = false;
     auto drawn = catching("internal-error", [&]() -> Result<> {
       ASSIGN_OR_RETURN(const FramePlan* plan, planner.plan(frame));
+      is_planned = true;
       return plan->steps.empty() ? Result<>() : drawer->draw(*plan, targets);
     });
-    if (!drawn && is_system_fault(drawn.error())) planner.forget_images();
+    if (!drawn && (is_planned || is_system_fault(drawn.error()))) planner.forget_images();
     return drawn;
   }
 
@@ -50,50 +88,10 @@ struct Chain::State {
   std::unordered_map<std::string_view, std::size_t> parameter_indices;
 };
 
-namespace {
-
-Result<Chain::Compiled> with_images(const Context& context, Chain::Compiled compiled) {
-  const std::size_t count = compiled->preset.textures.size();
-  if (compiled->images.size() == count) return compiled;
-  std::vector<Result<Image>> images(count);
-  context.state()->workers.for_each(
-      count, [&](std::size_t i) { images[i] = decode_texture(compiled->preset, i); });
-  auto copy = std::make_shared<CompiledPreset<AnyTarget>>(*compiled);
-  copy->images.clear();
-  for (Result<Image>& image : images) {
-    if (!image) return image.error();
-    copy->images.push_back(std::make_shared<const Image>(*std::move(image)));
-  }
-  return Chain::Compiled(std::move(copy));
-}
-
-}  // namespace
-
 Diagnostic blame_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic) {
   if (program == planner.copy_program()) return diagnostic;
   diagnostic.pass = static_cast<int>(program);
   return in_file(planner.compiled().preset.passes[program].path, std::move(diagnostic));
-}
-
-Result<Chain> Chain::State::create(const Context& context, Compiled compiled,
-                                   const DeviceTraits& device, const ChainOptions& options,
-                                   std::unique_ptr<Backend> backend) {
-  if (!compiled || compiled->passes.empty() ||
-      compiled->passes.size() != compiled->preset.passes.size()) {
-    return error("bad-argument", "a chain needs a compiled preset");
-  }
-  ASSIGN_OR_RETURN(compiled, with_images(context, std::move(compiled)));
-  for (std::size_t i = 0; i < compiled->images.size(); ++i) {
-    const Size size = compiled->images[i]->size;
-    if (std::max(size.width, size.height) <= device.largest_side) continue;
-    return in_file(compiled->preset.textures[i].path,
-                   error("limit", "the texture is {}x{}; the device's limit is {} a side",
-                         size.width, size.height, device.largest_side));
-  }
-  auto state = std::make_unique<State>(std::move(compiled), device, options);
-  state->backend = std::move(backend);
-  if (state->backend) RETURN_IF_FAILED(state->backend->start(state->planner));
-  return Chain(std::move(state));
 }
 
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const VulkanDevice& device,

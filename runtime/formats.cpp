@@ -29,14 +29,6 @@ Format next_best(Format format) {
   return Format::R8G8B8A8_UNORM;
 }
 
-}  // namespace
-
-SampleType sample_type_of(Format format) {
-  const std::string_view name = name_of(kFormats, format);
-  if (name.find("_UINT") != std::string_view::npos) return SampleType::Uint;
-  return name.ends_with("_SINT") ? SampleType::Int : SampleType::Float;
-}
-
 std::uint32_t bytes_per_pixel(Format format) {
   // A format's name gives each channel's bits.
   std::string_view channels = name_of(kFormats, format);
@@ -46,6 +38,14 @@ std::uint32_t bytes_per_pixel(Format format) {
     bits += consume_integer(channels).value_or(0);
   }
   return static_cast<std::uint32_t>(bits / 8);
+}
+
+}  // namespace
+
+SampleType sample_type_of(Format format) {
+  const std::string_view name = name_of(kFormats, format);
+  if (name.find("_UINT") != std::string_view::npos) return SampleType::Uint;
+  return name.ends_with("_SINT") ? SampleType::Int : SampleType::Float;
 }
 
 bool can_filter(Format format, const DeviceTraits& device) {

@@ -6,7 +6,7 @@
 namespace halation {
 
 SampleType sample_type_of(Format format);
-std::uint32_t bytes_per_pixel(Format format);
+
 bool can_filter(Format format, const DeviceTraits& device);
 
 /// `wanted`, or the nearest format that the device can draw to (and filter, if `filtered`).

@@ -238,9 +238,8 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
 void Planner::add_input(const TextureBinding& binding, TextureInput input) {
   const PlannedImage& image = plan_.images[input.image];
   Sampler& sampler = input.sampler;
-  if (image.levels == 1) sampler.mip = MipFilter::None;
-  if (image.role == Role::Target && !is_filterable_[static_cast<std::size_t>(image.format)])
-    sampler.linear = false;
+  if (image.levels == 1) sampler.mip = MipFilter::Off;
+  if (!is_filterable_[static_cast<std::size_t>(image.format)]) sampler.linear = false;
   if (sampler.wrap == Wrap::ClampToBorder && device_.no_border_clamp)
     sampler.wrap = Wrap::ClampToEdge;
   plan_.inputs.push_back({input.image, binding.slot, binding.sampler_slot, sampler});

@@ -12,17 +12,30 @@ namespace {
 constexpr Language kLanguages[] = {Language::Spirv, Language::Glsl, Language::GlslEs,
                                    Language::Hlsl, Language::Msl};
 
-Diagnostic unknown_target(std::string_view text) {
-  std::string versions;
-  for (const Language language : std::span(kLanguages).subspan(1)) {
-    AnyTarget target;
-    target.language = language;
-    target.version = versions_of(language).front();
-    versions += ", " + to_string(target);
-    target.version = versions_of(language).back();
-    versions += " to " + to_string(target);
+std::vector<AnyTarget> every_target() {
+  std::vector<AnyTarget> targets;
+  for (const Language language : kLanguages) {
+    for (const int version : versions_of(language)) {
+      AnyTarget& target = targets.emplace_back();
+      target.language = language;
+      target.version = version;
+    }
   }
-  return error("bad-target", "'{}' is no target; there are spirv{}", text, versions);
+  return targets;
+}
+
+Diagnostic unknown_target(std::string_view text) {
+  const std::string prefix = std::string(text.substr(0, text.find(':'))) + ":";
+  std::string versions;
+  for (const AnyTarget target : every_target()) {
+    const std::string name = to_string(target);
+    if (name.starts_with(prefix))
+      versions += (versions.empty() ? "" : ", ") + name.substr(prefix.size());
+  }
+  if (versions.empty())
+    return error("bad-target", "'{}' is no target; there are spirv, glsl, hlsl and msl", text);
+  return error("bad-target", "'{}' is no target; after '{}' comes one of {}", text, prefix,
+               versions);
 }
 
 bool is_well_formed(const std::optional<BufferBinding>& buffer, std::size_t largest) {
@@ -86,13 +99,8 @@ Result<AnyTarget> parse_target(std::string_view text) {
     return spelling;
   };
   const std::string wanted = without_point(std::string(text));
-  AnyTarget target;
-  for (const Language language : kLanguages) {
-    target.language = language;
-    for (const int version : versions_of(language)) {
-      target.version = version;
-      if (without_point(to_string(target)) == wanted) return target;
-    }
+  for (const AnyTarget target : every_target()) {
+    if (without_point(to_string(target)) == wanted) return target;
   }
   return unknown_target(text);
 }

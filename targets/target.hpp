@@ -25,6 +25,9 @@ struct TargetProgram {
 /// In rising order.
 std::span<const int> versions_of(Language language);
 
+/// Each language at its default version: what "all" means.
+inline std::vector<AnyTarget> default_targets() { return {Spirv{}, Glsl{}, Hlsl{}, Msl{}}; }
+
 /// Refuses a version that does not exist.
 Result<> check_target(AnyTarget target);
 

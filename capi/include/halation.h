@@ -15,11 +15,12 @@
  * Ownership. You own what comes through a `T** out`, and free it with halation_T_free, which takes
  *   NULL too. Handles may be freed in any order. A `const` pointer that is returned belongs to the
  *   handle that it came from, and lives as long. Nothing that you pass in is kept but callbacks and
- *   their `user` pointers, which must outlive the context and all that was made with it.
+ *   their `user` pointers. A context's must outlive it and all that was made with it; a job's, the
+ *   job; any other's, the call.
  * Threads. Any thread may call. A handle passed as `const` may be in use on other threads; any
  *   other must not be. Callbacks come on any thread, and must not call back into the library.
- * Structs that you fill start with `size`: write `halation_frame frame = {sizeof frame};`. Zero is
- *   every field's default, and a NULL options pointer means all defaults.
+ * Structs that you fill start with `size`: write `halation_frame frame = {.size = sizeof frame};`.
+ *   Zero is every field's default, and a NULL options pointer means all defaults.
  * Structs that we return may grow at the end, so never copy or index them, except those marked
  *   "frozen". Enumerations may gain values.
  * Text is UTF-8.
@@ -90,7 +91,12 @@ HALATION_API void halation_strings_free(halation_strings* strings);
 /* ---- Contexts ------------------------------------------------------------------------------- */
 
 typedef uint32_t halation_file_kind;
-enum { HALATION_FILE_MISSING = 0, HALATION_FILE_REGULAR = 1, HALATION_FILE_FOLDER = 2 };
+enum {
+  HALATION_FILE_MISSING = 0,
+  HALATION_FILE_REGULAR = 1,
+  HALATION_FILE_FOLDER = 2,
+  HALATION_FILE_UNREACHABLE = 3 /* You cannot tell, which is an "io-error". */
+};
 
 /* It comes to the callback zeroed. */
 typedef struct halation_file_status {
@@ -107,8 +113,9 @@ typedef struct halation_file_system {
   void (*status)(void* user, const char* path, halation_file_status* status);
   /* Fills `buffer` with the `size` bytes that `status` told of. False is an "io-error". */
   bool (*read)(void* user, const char* path, void* buffer, size_t size);
-  /* Optional. Calls `add` with each name in a folder, for searches and caseless paths. */
-  void (*list)(void* user, const char* folder, void (*add)(void* names, const char* name),
+  /* Optional. Calls `add` with each name in a folder, for searches and caseless paths. False is an
+   * "io-error". */
+  bool (*list)(void* user, const char* folder, void (*add)(void* names, const char* name),
                void* names);
 } halation_file_system;
 
@@ -190,6 +197,9 @@ HALATION_API halation_error* halation_preset_open_pack(const halation_context* c
                                                        const void* bytes, size_t size,
                                                        const halation_open_options* options,
                                                        halation_preset** out);
+/* A preset of your own to change, as of one that halation_compiled_preset gives. */
+HALATION_API halation_error* halation_preset_copy(const halation_preset* preset,
+                                                  halation_preset** out);
 HALATION_API void halation_preset_free(halation_preset* preset);
 
 /* The names of the presets in a pack. */
@@ -426,9 +436,15 @@ enum {
 typedef uint32_t halation_sample_type;
 enum { HALATION_SAMPLE_FLOAT = 0, HALATION_SAMPLE_INT = 1, HALATION_SAMPLE_UINT = 2 };
 
+typedef uint32_t halation_source_kind;
+enum { HALATION_SOURCE_BUILTIN = 0, HALATION_SOURCE_PARAMETER = 1, HALATION_SOURCE_SIZE_OF = 2 };
+
 /* Frozen. */
 typedef struct halation_uniform_member {
   const char* name; /* As the shader's author wrote it. */
+  const char*
+      source; /* The name of a built-in, of a parameter, or of the texture that is measured. */
+  halation_source_kind source_kind;
   halation_uniform_type type;
   uint32_t offset;
 } halation_uniform_member;
@@ -504,7 +520,8 @@ typedef struct halation_batch {
   size_t size;
   const char* const* paths; /* Presets, and folders to search for them. */
   size_t path_count;
-  const char* const* targets;
+  const char* const*
+      targets; /* With none, a check takes each language's default, or a pack's own. */
   size_t target_count;
   const halation_open_options* open;
   const halation_compile_options* compile; /* Its progress counts presets. */
@@ -515,14 +532,15 @@ typedef struct halation_batch {
 } halation_batch;
 
 /* These go on past a broken preset, and count those in `failed`, which may be NULL.
- * Checking compiles whole sources, decodes textures, and adds warnings for authors. */
+ * Checking compiles whole sources, decodes textures, and adds warnings for authors. It takes every
+ * entry of a pack, unless one is named. */
 HALATION_API halation_error* halation_check(const halation_context* context,
                                             const halation_batch* batch, size_t* failed);
 HALATION_API halation_error* halation_precompile(const halation_context* context,
                                                  const halation_batch* batch, size_t* failed);
-HALATION_API halation_error* halation_pack(const halation_context* context,
-                                           const halation_batch* batch, const char* path,
-                                           size_t* failed);
+HALATION_API halation_error* halation_pack_write(const halation_context* context,
+                                                 const halation_batch* batch, const char* path,
+                                                 size_t* failed);
 
 /* ---- Chains --------------------------------------------------------------------------------- */
 
@@ -559,7 +577,7 @@ typedef struct halation_frame {
 
   uint32_t total_subframes;  /* 0 for 1. */
   uint32_t current_subframe; /* 0 for 1. */
-  uint32_t swap_count;
+  uint32_t swap_count;       /* How often you have presented, subframes too. */
   uint32_t frame_time_delta; /* In microseconds; 0 for a sixtieth of a second. */
   float original_fps;        /* 0 for 60. */
   float original_aspect;     /* 0 for the input's width over its height. */
@@ -567,9 +585,10 @@ typedef struct halation_frame {
   float accelerometer[3];
   float accelerometer_rest[3];
 
-  halation_color_space color_space; /* The output's. */
-  float brightness_nits;            /* 0 for 200. */
-  float peak_nits;                  /* 0 for 1000. */
+  /* The output's, and settings that HDR shaders read by these names. Halation converts nothing. */
+  halation_color_space color_space;
+  float brightness_nits; /* 0 for 200. */
+  float peak_nits;       /* 0 for 1000. */
   float min_nits;
   uint32_t subpixel_layout;
   uint32_t expand_gamut;
@@ -616,14 +635,15 @@ HALATION_API halation_error* halation_chain_create_vulkan(const halation_context
                                                           const halation_vulkan_device* device,
                                                           const halation_chain_options* options,
                                                           halation_chain** out);
-/* Records one frame. On an error, nothing has been recorded. */
+/* Records one frame. On an error, nothing has been recorded and the chain still works, but it may
+ * have lost its history and feedback. The same holds on OpenGL. */
 HALATION_API halation_error* halation_chain_draw_vulkan(halation_chain* chain,
                                                         const halation_frame* frame,
                                                         const halation_vulkan_targets* targets);
 
-/* OpenGL 3.2 core or ES 3.0, or later. The context must be current for every call that takes this
- * struct, or that prepares, draws, continues, times or frees its chain. Its state is left as it
- * was. */
+/* OpenGL 3.2 core with ARB_sampler_objects, or ES 3.0, or later. The context must be current for
+ * every call that takes this struct, or that prepares, draws, continues, times or frees its chain.
+ * Its state is left as it was. */
 typedef struct halation_gl_device {
   size_t size;
   /* Called only before the function that was given it returns. */
@@ -638,8 +658,10 @@ typedef struct halation_gl_targets {
   uint32_t output_texture;     /* If not 0, it is drawn to instead. */
 } halation_gl_targets;
 
-/* The target to compile for on the current context. The string lives for ever. */
-HALATION_API halation_error* halation_gl_target(const halation_gl_device* device, const char** out);
+/* The target to compile for on the current context. `preset` may be NULL; if it is from a pack, the
+ * target is the best that the pack holds. The string lives for ever. */
+HALATION_API halation_error* halation_gl_target(const halation_gl_device* device,
+                                                const halation_preset* preset, const char** out);
 HALATION_API halation_error* halation_chain_create_gl(const halation_context* context,
                                                       const halation_compiled* compiled,
                                                       const halation_gl_device* device,
@@ -657,12 +679,15 @@ HALATION_API void halation_chain_free(halation_chain* chain);
 HALATION_API halation_error* halation_chain_prepare(halation_chain* chain, bool* ready);
 
 /* Takes over history, feedback and the active pass count from a chain of the same passes on the
- * same device, as after baking. If you carry out plans yourself, keep your target images. */
+ * same device, as after baking. Only the counts of passes and textures are checked. Parameter
+ * values stay behind, and `other` starts afresh; on Vulkan, free either only when the frames of
+ * both have finished. If you carry out plans yourself, keep your target images. */
 HALATION_API halation_error* halation_chain_continue_from(halation_chain* chain,
                                                           halation_chain* other);
 
 /* These four may be called while another thread draws. Changing a baked parameter is the error
- * "baked-parameter". With no active pass, the input is shown as it is. */
+ * "baked-parameter". A count above the preset's means all its passes; with 0, the input is shown as
+ * it is. */
 HALATION_API halation_error* halation_chain_set_parameter(const halation_chain* chain,
                                                           const char* name, float value);
 HALATION_API halation_error* halation_chain_parameter(const halation_chain* chain, const char* name,
@@ -671,7 +696,7 @@ HALATION_API halation_error* halation_chain_set_active_passes(const halation_cha
                                                               uint32_t count);
 HALATION_API uint32_t halation_chain_active_passes(const halation_chain* chain);
 
-/* A pass's GPU time in the last frame, which must have been submitted. For inspect_passes. */
+/* A pass's GPU time in the last frame, which must have finished. For inspect_passes. */
 HALATION_API halation_error* halation_chain_pass_time(halation_chain* chain, uint32_t pass,
                                                       double* milliseconds);
 
@@ -707,7 +732,7 @@ typedef struct halation_planned_image {
 } halation_planned_image;
 
 typedef uint32_t halation_mip_filter;
-enum { HALATION_MIP_NONE = 0, HALATION_MIP_NEAREST = 1, HALATION_MIP_LINEAR = 2 };
+enum { HALATION_MIP_OFF = 0, HALATION_MIP_NEAREST = 1, HALATION_MIP_LINEAR = 2 };
 
 /* Frozen. */
 typedef struct halation_texture_input {

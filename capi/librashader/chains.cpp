@@ -119,7 +119,7 @@ Error* libra_gl_filter_chain_create(Preset** preset, GlLoader loader, const GlOp
     };
     const halation_gl_device device{sizeof device, find, &loader};
     const char* target = nullptr;
-    halation_error* no_context = halation_gl_target(&device, &target);
+    halation_error* no_context = halation_gl_target(&device, held(preset).handle.get(), &target);
     if (no_context != nullptr) take(preset);
     check(no_context, Errno::Runtime);
     create_chain(preset, target, device, options, halation_chain_create_gl, out);

@@ -61,7 +61,7 @@ Error* libra_preset_create_with_options(const char* filename, Wildcards** contex
     const std::unique_ptr<Wildcards> taken = take(context);
     std::vector<halation_wildcard> wildcards;
     if (taken) {
-      taken->values.merge(taken->inferred);
+      taken->infer();
       for (const auto& [name, value] : taken->values)
         wildcards.push_back({name.c_str(), value.c_str()});
     }

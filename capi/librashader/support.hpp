@@ -25,9 +25,11 @@ struct Error {
 
 struct Wildcards {
   std::map<std::string, std::string> values;
-  std::map<std::string, std::string> inferred;  ///< `values` win over these.
   std::uint32_t core_turns = 0;
   std::uint32_t user_turns = 0;
+
+  /// Adds those that follow from others, unless the client has set them.
+  void infer();
 };
 
 struct Preset {

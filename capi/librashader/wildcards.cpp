@@ -17,8 +17,6 @@ Error* set_rotation(Wildcards** context, const char* name, std::uint32_t Wildcar
     Wildcards& wildcards = held(context);
     wildcards.*field = turns % 4;
     set_named(wildcards, name, degrees(turns));
-    wildcards.inferred["VID-FINAL-ROT"] =
-        "VID-FINAL-ROT-" + degrees(wildcards.core_turns + wildcards.user_turns);
   });
 }
 
@@ -27,6 +25,11 @@ Error* set_orientation(Wildcards** context, const char* name, std::uint32_t orie
 }
 
 }  // namespace
+
+void Wildcards::infer() {
+  if (values.contains("CORE-REQ-ROT") || values.contains("VID-USER-ROT"))
+    values.try_emplace("VID-FINAL-ROT", "VID-FINAL-ROT-" + degrees(core_turns + user_turns));
+}
 
 Error* libra_preset_ctx_create(Wildcards** out) {
   return guarded([&] {

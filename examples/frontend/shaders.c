@@ -25,7 +25,7 @@ bool shaders_check(Shaders* shaders, halation_error* error) {
 
 bool shaders_open(Shaders* shaders) {
   return shaders_check(shaders, halation_context_create(NULL, &shaders->context)) &&
-         shaders_check(shaders, halation_gl_target(&kDevice, &shaders->target));
+         shaders_check(shaders, halation_gl_target(&kDevice, NULL, &shaders->target));
 }
 
 void shaders_close(Shaders* shaders) {

@@ -94,6 +94,13 @@ bool Instruction::is_interpolation() const {
          (*this)[1] <= GLSLstd450InterpolateAtOffset;
 }
 
+std::optional<std::span<const Operand>> Instruction::decoration(spv::Decoration kind) const {
+  const std::size_t at = op == Op::OpMemberDecorate ? 2 : 1;
+  if ((op != Op::OpDecorate && op != Op::OpMemberDecorate) || (*this)[at] != word(kind))
+    return std::nullopt;
+  return std::span(operands).subspan(at + 1);
+}
+
 std::string Instruction::text(std::size_t index) const {
   std::string text;
   for (std::size_t byte = index * 4;; ++byte) {
@@ -247,8 +254,7 @@ void Editor::remove_decorations(Id target) {
 
 std::set<Id> Editor::remove_decoration(spv::Decoration kind) {
   const auto is_of_kind = [&](const Instruction& note) {
-    return (note.op == Op::OpDecorate && note[1] == word(kind)) ||
-           (note.op == Op::OpMemberDecorate && note[2] == word(kind));
+    return note.decoration(kind).has_value();
   };
   std::set<Id> targets;
   for (auto& [target, list] : notes) {

@@ -38,6 +38,8 @@ struct Instruction {
   }
   /// Whether it is one of GLSL's interpolateAt functions, whose operand 2 points to an input.
   bool is_interpolation() const;
+  /// If it decorates an id or a member with `kind`: the operands that follow the kind.
+  std::optional<std::span<const Operand>> decoration(spv::Decoration kind) const;
   /// The string that starts at an operand.
   std::string text(std::size_t index) const;
   /// Replaces the operands from `index` on with a string.

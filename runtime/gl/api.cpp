@@ -98,6 +98,12 @@ AnyTarget Api::highest_target() const {
   return Glsl{version == 32 ? 150 : std::min(version, 45) * 10};
 }
 
+bool Api::takes(AnyTarget target) const {
+  const AnyTarget highest = highest_target();
+  return target.language == highest.language &&
+         target.version <= (version >= 46 ? 460 : highest.version);
+}
+
 DeviceTraits Api::traits() const {
   DeviceTraits traits{
       .largest_side = static_cast<std::uint32_t>(integer(GL_MAX_TEXTURE_SIZE)),
@@ -120,9 +126,14 @@ DeviceTraits Api::traits() const {
 
 }  // namespace gl
 
-Result<AnyTarget> gl_target(const GlDevice& device) {
+Result<AnyTarget> gl_target(const GlDevice& device, const Preset* preset) {
   ASSIGN_OR_RETURN(const gl::Api api, gl::Api::load(device));
-  return api.highest_target();
+  if (preset == nullptr) return api.highest_target();
+  std::optional<AnyTarget> best;
+  for (const AnyTarget each : preset->packed_targets) {
+    if (api.takes(each) && (!best || each.version > best->version)) best = each;
+  }
+  return best.value_or(api.highest_target());
 }
 
 }  // namespace halation

@@ -41,7 +41,9 @@ struct Api {
   bool is_at_least(int desktop_version, int es_version) const {
     return version >= (is_es ? es_version : desktop_version);
   }
+  /// Up to 450, the default target, which shipped caches are likelier to hold than 460.
   AnyTarget highest_target() const;
+  bool takes(AnyTarget target) const;
   DeviceTraits traits() const;
 
   bool is_es = false;

@@ -38,14 +38,12 @@ class Drawer final : public GlBackend {
 
   Result<> start(const Planner& planner) override {
     const AnyTarget target = planner.compiled().target;
-    const AnyTarget highest = api_.highest_target();
-    if (target.language != highest.language ||
-        target.version > (api_.version >= 46 ? 460 : highest.version)) {
+    if (!api_.takes(target)) {
       return error("bad-target", "the preset is compiled for {}, but this context takes at most {}",
-                   to_string(target), to_string(highest));
+                   to_string(target), to_string(api_.highest_target()));
     }
     planner_ = &planner;
-    if (has_program_binaries(api_)) cache_ = &context_.state()->cache;
+    if (has_program_binaries(api_)) cache_ = &state_of(context_).cache;
     programs_.resize(planner.copy_program() + 1);
     images_.resize(planner.current().images.size());
     for (const auto& draw : planner.expected_draws()) unbuilt_.push_back(draw.first);
@@ -138,8 +136,9 @@ class Drawer final : public GlBackend {
   Result<> build_program(std::uint32_t number) {
     if (programs_[number]) return {};
     const auto& code = planner_->pass_of(number).program;
+    RETURN_IF_FAILED(refusals_[number]);
     const auto built = Program::build(api_, *code, cache_);
-    if (!built) return blame_program(*planner_, number, built.error());
+    if (!built) return refusals_[number] = blame_program(*planner_, number, built.error());
     for (std::uint32_t other = 0; other < programs_.size(); ++other) {
       if (planner_->pass_of(other).program == code) programs_[other] = *built;
     }
@@ -260,6 +259,7 @@ class Drawer final : public GlBackend {
   std::array<Object, kSamplerCount> samplers_;
   std::vector<GpuImage> images_;
   std::vector<std::shared_ptr<const Program>> programs_;
+  std::map<std::uint32_t, Result<>> refusals_;  // Or each frame would compile them again.
   std::vector<std::uint32_t> unbuilt_;
   std::vector<Object> timers_;
   std::uint32_t timed_passes_ = 0;

@@ -50,7 +50,7 @@ Digest binary_key(const Api& api, const Code& code) {
   const auto text = [&](GLenum name) {
     return std::string_view(reinterpret_cast<const char*>(api.GetString(name)));
   };
-  return digest_of("gl program", kCacheRevision, text(GL_VENDOR), text(GL_RENDERER),
+  return digest_of("gl program", source_revision(), text(GL_VENDOR), text(GL_RENDERER),
                    text(GL_VERSION), Digest::of(code.vertex.code), Digest::of(code.fragment.code));
 }
 

@@ -5,14 +5,13 @@
 #include "core/os.hpp"
 #include "loader/state.hpp"
 #include "reflect/builtins.hpp"
-#include "runtime/vulkan/pipelines.hpp"
+#include "runtime/formats.hpp"
+#include "runtime/vulkan/images.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
 namespace halation {
 namespace vulkan {
 namespace {
-
-using Role = PlannedImage::Role;
 
 constexpr std::uint32_t kMostFramesInFlight = 32;
 
@@ -22,6 +21,10 @@ Handle from_number(std::uint64_t number) {
   return std::bit_cast<Handle>(number);
 }
 
+bool reads_integers(const FramePlan& plan, const TextureInput& input) {
+  return sample_type_of(plan.images[input.image].format) != SampleType::Float;
+}
+
 // All that one frame uses alone, until its turn comes round again.
 struct FrameSlot {
   Buffer uniforms;
@@ -29,8 +32,7 @@ struct FrameSlot {
   Owned<VkImageView> input_view;
   Owned<VkImageView> output_view;
   Owned<VkFramebuffer> output_framebuffer;
-  std::vector<GpuImage> retired_images;
-  std::vector<Buffer> retired_buffers;
+  Retired retired;
 };
 
 class Drawer final : public VulkanBackend {
@@ -39,7 +41,7 @@ class Drawer final : public VulkanBackend {
       : context_(context),
         device_(device),
         output_format_(static_cast<VkFormat>(host.output_format)),
-        pipelines_(device_, *context.state()),
+        pipelines_(device_, state_of(context)),
         slots_(host.frames_in_flight) {}
   ~Drawer() override {
     cancelled_ = true;
@@ -66,7 +68,7 @@ class Drawer final : public VulkanBackend {
     }
     builder_ = os::Thread::start(Workers::kStackBytes, [this, images = planner.current().images] {
       built_ = catching("internal-error", [&]() -> Result<> {
-        RETURN_IF_FAILED(stage_textures(images));
+        RETURN_IF_FAILED(images_.stage_textures(images, planner_->compiled()));
         return pipelines_.build_expected(output_format_, cancelled_);
       });
       is_built_ = true;
@@ -90,7 +92,8 @@ class Drawer final : public VulkanBackend {
     }
     builder_.reset();
     peer->builder_.reset();
-    swap_targets(images_, peer->images_);
+    RETURN_IF_FAILED(built_);
+    images_.trade_targets(peer->images_);
     return {};
   }
 
@@ -114,24 +117,22 @@ class Drawer final : public VulkanBackend {
     builder_.reset();
     RETURN_IF_FAILED(built_);
     FrameSlot& slot = slots_[frames_drawn_ % slots_.size()];
-    if (!std::exchange(slot_is_open_, true)) {
-      slot.retired_images.clear();
-      slot.retired_buffers.clear();
-    }
+    slot.retired.images.clear();
+    slot.retired.buffers.clear();
     // All that can fail comes first, so that a failure leaves the command buffer untouched.
-    RETURN_IF_FAILED(update_images(plan, slot));
     RETURN_IF_FAILED(bind_host_images(plan, targets, slot));
     RETURN_IF_FAILED(prepare_draws(plan, targets, slot));
+    RETURN_IF_FAILED(prepare_samplers(plan));
+    RETURN_IF_FAILED(images_.update(plan.images, slot.retired));
+    std::memcpy(slot.uniforms.mapped, plan.uniform_bytes.data(), plan.uniform_bytes.size());
     record(plan, static_cast<VkCommandBuffer>(targets.command_buffer), slot);
     ++frames_drawn_;
-    slot_is_open_ = false;
     return {};
   }
 
  private:
   struct Draw {
     VkRenderPass render_pass;
-    VkFramebuffer framebuffer;
     VkPipeline pipeline;
     VkDescriptorSet set;
   };
@@ -167,43 +168,6 @@ class Drawer final : public VulkanBackend {
     return {};
   }
 
-  Result<> stage_textures(const std::vector<PlannedImage>& planned) {
-    images_.resize(planned.size());
-    for (std::size_t i = 0; i < planned.size(); ++i) {
-      if (planned[i].role != Role::Texture) continue;
-      const std::vector<std::uint8_t>& pixels =
-          planner_->compiled().images[planned[i].texture]->pixels;
-      ASSIGN_OR_RETURN(images_[i], device_.make_image(planned[i].size, to_vulkan(planned[i].format),
-                                                      planned[i].levels, 0));
-      ASSIGN_OR_RETURN(
-          Buffer staged,
-          device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, pixels.data()));
-      images_[i].description = planned[i];
-      uploads_.emplace_back(i, std::move(staged));
-    }
-    return {};
-  }
-
-  Result<> update_images(const FramePlan& plan, FrameSlot& slot) {
-    images_.resize(std::max(images_.size(), plan.images.size()));
-    for (std::size_t i = FramePlan::kOutput + 1; i < plan.images.size(); ++i) {
-      const PlannedImage& wanted = plan.images[i];
-      if (images_[i].description == wanted) continue;
-      slot.retired_images.push_back(std::exchange(images_[i], {}));
-      if (wanted.role != Role::Target) continue;
-      const VkFormat format = to_vulkan(wanted.format);
-      ASSIGN_OR_RETURN(VkRenderPass pass, pipelines_.render_pass(format, false));
-      ASSIGN_OR_RETURN(GpuImage made, device_.make_image(wanted.size, format, wanted.levels,
-                                                         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
-      ASSIGN_OR_RETURN(made.first_level, device_.make_view(made.image, format, 1));
-      ASSIGN_OR_RETURN(made.framebuffer,
-                       device_.make_framebuffer(pass, made.first_level, wanted.size));
-      made.description = wanted;
-      images_[i] = std::move(made);
-    }
-    return {};
-  }
-
   // Made anew each frame: a handle that the host has freed may come back as another image.
   Result<> bind_host_images(const FramePlan& plan, const VulkanTargets& targets, FrameSlot& slot) {
     const auto view_of = [&](const VulkanImage& image,
@@ -223,8 +187,8 @@ class Drawer final : public VulkanBackend {
     return {};
   }
 
-  Result<> prepare_draws(const FramePlan& plan, const VulkanTargets& targets, FrameSlot& slot) {
-    std::memcpy(slot.uniforms.mapped, plan.uniform_bytes.data(), plan.uniform_bytes.size());
+  Result<> prepare_draws(const FramePlan& plan, const VulkanTargets& targets,
+                         const FrameSlot& slot) {
     draws_.clear();
     std::uint32_t copies = 0;
     for (const Step& step : plan.steps) {
@@ -235,16 +199,28 @@ class Drawer final : public VulkanBackend {
       Draw& draw = draws_.emplace_back();
       ASSIGN_OR_RETURN(draw.render_pass, pipelines_.render_pass(format, is_output));
       ASSIGN_OR_RETURN(draw.pipeline, pipelines_.pipeline(step.program, format));
-      draw.framebuffer = is_output ? slot.output_framebuffer : images_[step.image].framebuffer;
+
       draw.set =
           slot.sets[step.program + (step.program == planner_->copy_program() ? copies++ : 0)];
-      RETURN_IF_FAILED(write_descriptors(plan, step, draw.set, slot));
     }
     return {};
   }
 
-  Result<> write_descriptors(const FramePlan& plan, const Step& step, VkDescriptorSet set,
-                             const FrameSlot& slot) {
+  Result<> prepare_samplers(const FramePlan& plan) {
+    for (const TextureInput& input : plan.inputs) {
+      Owned<VkSampler>& sampler = sampler_for(plan, input);
+      if (sampler != VK_NULL_HANDLE) continue;
+      ASSIGN_OR_RETURN(sampler, device_.make_sampler(input.sampler, reads_integers(plan, input)));
+    }
+    return {};
+  }
+
+  Owned<VkSampler>& sampler_for(const FramePlan& plan, const TextureInput& input) {
+    return samplers_[number_of(input.sampler)][reads_integers(plan, input) ? 1 : 0];
+  }
+
+  void write_descriptors(const FramePlan& plan, const Step& step, VkDescriptorSet set,
+                         const FrameSlot& slot) {
     std::array<VkDescriptorImageInfo, kBindingCount> textures;
     std::array<VkWriteDescriptorSet, kBindingCount + 1> writes;
     std::uint32_t count = 0;
@@ -257,11 +233,7 @@ class Drawer final : public VulkanBackend {
     };
     for (std::uint32_t i = 0; i < step.input_count; ++i) {
       const TextureInput& input = plan.inputs[step.first_input + i];
-      Owned<VkSampler>& sampler = samplers_[number_of(input.sampler)];
-      if (sampler == VK_NULL_HANDLE) {
-        ASSIGN_OR_RETURN(sampler, device_.make_sampler(input.sampler));
-      }
-      textures[i] = {sampler,
+      textures[i] = {sampler_for(plan, input),
                      input.image == FramePlan::kInput ? input_view_ : images_[input.image].view,
                      VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
       write(input.slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER).pImageInfo = &textures[i];
@@ -271,15 +243,10 @@ class Drawer final : public VulkanBackend {
     if (step.uniforms.size > 0)
       write(step.uniforms.slot, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER).pBufferInfo = &uniforms;
     device_.UpdateDescriptorSets(device_.handle, count, writes.data(), 0, nullptr);
-    return {};
   }
 
   void record(const FramePlan& plan, VkCommandBuffer commands, FrameSlot& slot) {
-    for (auto& [index, pixels] : uploads_) {
-      record_upload(device_, commands, images_[index], pixels.buffer);
-      slot.retired_buffers.push_back(std::move(pixels));
-    }
-    uploads_.clear();
+    images_.record_uploads(commands, slot.retired);
     const VkDeviceSize start = 0;
     device_.CmdBindVertexBuffers(commands, 0, 1, quads_.buffer.address(), &start);
     auto draw = draws_.begin();
@@ -290,13 +257,14 @@ class Drawer final : public VulkanBackend {
           record_mipmaps(device_, commands, images_[step.image],
                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
           break;
-        case Step::Kind::Draw: record_draw(plan, step, *draw++, commands); break;
+        case Step::Kind::Draw: record_draw(plan, step, *draw++, commands, slot); break;
       }
     }
   }
 
   void record_draw(const FramePlan& plan, const Step& step, const Draw& draw,
-                   VkCommandBuffer commands) {
+                   VkCommandBuffer commands, const FrameSlot& slot) {
+    write_descriptors(plan, step, draw.set, slot);
     const bool is_timed = timestamps_ != VK_NULL_HANDLE && step.program != planner_->copy_program();
     if (is_timed) {
       timed_passes_ = step.program + 1;
@@ -313,9 +281,11 @@ class Drawer final : public VulkanBackend {
                               0,
                               1};
     const VkClearValue zero{};
+    VkFramebuffer framebuffer = step.image == FramePlan::kOutput ? slot.output_framebuffer
+                                                                 : images_[step.image].framebuffer;
     const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                       .renderPass = draw.render_pass,
-                                      .framebuffer = draw.framebuffer,
+                                      .framebuffer = framebuffer,
                                       .renderArea = scissor,
                                       .clearValueCount = 1,
                                       .pClearValues = &zero};
@@ -346,12 +316,10 @@ class Drawer final : public VulkanBackend {
   Owned<VkQueryPool> timestamps_;
   std::uint32_t timed_passes_ = 0;
   Buffer quads_;
-  std::array<Owned<VkSampler>, kSamplerCount> samplers_;
-  std::vector<GpuImage> images_;
-  std::vector<std::pair<std::size_t, Buffer>> uploads_;
+  std::array<std::array<Owned<VkSampler>, 2>, kSamplerCount> samplers_;
+  Images images_{device_, pipelines_};
   std::vector<FrameSlot> slots_;
   std::uint64_t frames_drawn_ = 0;
-  bool slot_is_open_ = false;  // A failed frame has already retired things into the current slot.
   std::vector<Draw> draws_;
   VkImageView input_view_ = VK_NULL_HANDLE;
 

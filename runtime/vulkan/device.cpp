@@ -185,7 +185,7 @@ Result<Owned<VkFramebuffer>> Device::make_framebuffer(VkRenderPass render_pass, 
                .layers = 1});
 }
 
-Result<Owned<VkSampler>> Device::make_sampler(Sampler sampler) const {
+Result<Owned<VkSampler>> Device::make_sampler(Sampler sampler, bool for_integers) const {
   const VkFilter filter = sampler.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
   const VkSamplerAddressMode address = kAddressModes[static_cast<std::size_t>(sampler.wrap)];
   return make(CreateSampler, DestroySampler,
@@ -197,8 +197,9 @@ Result<Owned<VkSampler>> Device::make_sampler(Sampler sampler) const {
                .addressModeU = address,
                .addressModeV = address,
                .addressModeW = address,
-               .maxLod = sampler.mip == MipFilter::None ? 0 : VK_LOD_CLAMP_NONE,
-               .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK});
+               .maxLod = sampler.mip == MipFilter::Off ? 0 : VK_LOD_CLAMP_NONE,
+               .borderColor = for_integers ? VK_BORDER_COLOR_INT_TRANSPARENT_BLACK
+                                           : VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK});
 }
 
 void Device::transition(VkCommandBuffer commands, VkImage image, std::uint32_t first_level,

@@ -105,7 +105,7 @@ struct Device {
   Result<Owned<VkImageView>> make_view(VkImage image, VkFormat format, std::uint32_t levels) const;
   Result<Owned<VkFramebuffer>> make_framebuffer(VkRenderPass render_pass, VkImageView view,
                                                 Size size) const;
-  Result<Owned<VkSampler>> make_sampler(Sampler sampler) const;
+  Result<Owned<VkSampler>> make_sampler(Sampler sampler, bool for_integers) const;
 
   /// Moves `count` levels to a new layout, ordered after and before every use that we make of
   /// images.

@@ -25,7 +25,7 @@ Result<> Pipelines::start(const Planner& planner) {
   planner_ = &planner;
   const VkPhysicalDeviceProperties& driver = device_.properties;
   ByteWriter key;
-  key("vulkan pipelines", kCacheRevision, driver.vendorID, driver.deviceID, driver.driverVersion,
+  key("vulkan pipelines", source_revision(), driver.vendorID, driver.deviceID, driver.driverVersion,
       std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
   std::map<const void*, std::uint32_t> users;
   for (std::uint32_t number = 0; number <= planner.copy_program(); ++number) {
@@ -36,9 +36,9 @@ Result<> Pipelines::start(const Planner& planner) {
     ASSIGN_OR_RETURN(layouts_.back(), make_layout(program.bindings()));
     key(Digest::of(program.vertex.code), Digest::of(program.fragment.code));
   }
-  const Digest digest = Digest::of(key.take());
-  const std::string stored = context_.cache.get(digest).value_or("");
-  if (stored.empty()) missing_cache_key_ = digest;
+  cache_key_ = Digest::of(key.take());
+  const std::string stored = context_.cache.get(cache_key_).value_or("");
+  stored_bytes_ = stored.size();
   ASSIGN_OR_RETURN(driver_cache_,
                    device_.make(device_.CreatePipelineCache, device_.DestroyPipelineCache,
                                 {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
@@ -57,36 +57,44 @@ Result<> Pipelines::build_expected(VkFormat output_format, const std::atomic<boo
   std::ranges::sort(wanted, std::greater{}, [&](const auto& each) {
     return planner_->pass_of(each.first).program->fragment.code.size();
   });
-  std::vector<Result<VkPipeline>> results(wanted.size());
+  std::vector<Result<>> results(wanted.size());
   context_.workers.for_each(wanted.size(), [&](std::size_t i) {
-    if (!cancelled) results[i] = pipeline(wanted[i].first, wanted[i].second);
+    if (!cancelled) results[i] = build(wanted[i].first, wanted[i].second);
   });
   for (const auto& result : results) RETURN_IF_FAILED(result);
   if (!cancelled) store_driver_cache();
   return {};
 }
 
-void Pipelines::store_driver_cache() const {
+void Pipelines::store_driver_cache() {
   std::size_t size = 0;
-  if (!missing_cache_key_ ||
-      device_.GetPipelineCacheData(device_.handle, driver_cache_, &size, nullptr) != VK_SUCCESS)
+  if (device_.GetPipelineCacheData(device_.handle, driver_cache_, &size, nullptr) != VK_SUCCESS ||
+      size <= stored_bytes_)
     return;
   std::string bytes(size, '\0');
   if (device_.GetPipelineCacheData(device_.handle, driver_cache_, &size, bytes.data()) !=
       VK_SUCCESS)
     return;
-  context_.cache.put(*missing_cache_key_, std::string_view(bytes).substr(0, size));
+  stored_bytes_ = size;
+  context_.cache.put(cache_key_, std::string_view(bytes).substr(0, size));
   context_.cache.trim();
 }
 
 Result<VkPipeline> Pipelines::pipeline(std::uint32_t program, VkFormat format) {
   const std::pair key{first_user_[program], format};
-  if (const std::lock_guard lock(mutex_); pipelines_.contains(key))
-    return VkPipeline{pipelines_[key]};
+  if (!pipelines_.contains(key)) {
+    RETURN_IF_FAILED(build(program, format));
+    store_driver_cache();
+  }
+  return VkPipeline{pipelines_[key]};
+}
+
+Result<> Pipelines::build(std::uint32_t program, VkFormat format) {
   auto made = make_pipeline(program, format);
   if (!made) return blame_program(*planner_, program, made.error());
   const std::lock_guard lock(mutex_);
-  return VkPipeline{pipelines_.try_emplace(key, *std::move(made)).first->second};
+  pipelines_[{first_user_[program], format}] = *std::move(made);
+  return {};
 }
 
 Result<VkRenderPass> Pipelines::render_pass(VkFormat format, bool is_output) {

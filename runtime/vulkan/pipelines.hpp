@@ -18,7 +18,7 @@ struct ProgramLayout {
 inline constexpr VkShaderStageFlags kBothStages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
-/// Thread-safe once `start` has returned.
+/// For one caller at a time. The mutex is for the workers of `build_expected`.
 class Pipelines {
  public:
   Pipelines(const Device& device, ContextState& context) : device_(device), context_(context) {}
@@ -31,6 +31,7 @@ class Pipelines {
   const ProgramLayout& layout(std::uint32_t program) const {
     return layouts_[first_user_[program]];
   }
+  /// Builds it, and stores the driver's cache again, if it was not expected.
   Result<VkPipeline> pipeline(std::uint32_t program, VkFormat format);
   /// One for the host's output leaves it an attachment; one for our own images leaves them
   /// readable.
@@ -38,16 +39,18 @@ class Pipelines {
 
  private:
   Result<ProgramLayout> make_layout(const BindingMap& bindings) const;
+  Result<> build(std::uint32_t program, VkFormat format);
   Result<Owned<VkPipeline>> make_pipeline(std::uint32_t program, VkFormat format);
   Result<Owned<VkRenderPass>> make_render_pass(VkFormat format, bool is_output) const;
-  void store_driver_cache() const;
+  void store_driver_cache();
 
   const Device& device_;
   ContextState& context_;
   const Planner* planner_ = nullptr;
   std::vector<std::uint32_t> first_user_;  // Passes of one shader share its objects.
   std::vector<ProgramLayout> layouts_;
-  std::optional<Digest> missing_cache_key_;
+  Digest cache_key_;
+  std::size_t stored_bytes_ = 0;
   Owned<VkPipelineCache> driver_cache_;
   std::mutex mutex_;
   std::map<std::pair<VkFormat, bool>, Owned<VkRenderPass>> render_passes_;

@@ -13,11 +13,8 @@ Id find_builtin(const Editor& module, spv::BuiltIn builtin) {
     const auto notes = module.notes.find(target);
     if (notes == module.notes.end()) return false;
     return std::ranges::any_of(notes->second, [&](const Instruction& note) {
-      const std::size_t kind = note.op == Op::OpDecorate         ? 1
-                               : note.op == Op::OpMemberDecorate ? 2
-                                                                 : 0;
-      return kind != 0 && note[kind] == word(spv::Decoration::BuiltIn) &&
-             note[kind + 1] == word(builtin);
+      const auto which = note.decoration(spv::Decoration::BuiltIn);
+      return which && which->front().value == word(builtin);
     });
   };
   for (const auto& [result, global] : module.globals()) {

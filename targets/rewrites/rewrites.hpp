@@ -26,7 +26,8 @@ void split_gather_offsets(spirv::Editor& module);
 void inverse_hyperbolics_to_logarithms(spirv::Editor& module);
 
 /// GLSL before 400, ES 300 and shader model 4 cannot gather, or not every component. Four samples
-/// at the texels' centres give the same, under any filter and wrap mode.
+/// at the texels' centres give the same, under any filter and wrap mode. It comes after
+/// `split_gather_offsets`.
 void gathers_to_samples(spirv::Editor& module);
 
 /// Direct3D's compiler unrolls a loop that samples with derivatives, and fails if its bound is not

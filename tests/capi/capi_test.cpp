@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <atomic>
 #include <map>
 
+#include "core/os.hpp"
+#include "presets/vocabulary.hpp"
 #include "tests/support/plan_host.hpp"
 #include "tests/support/stage.hpp"
 
@@ -10,23 +13,43 @@
 namespace halation::test {
 namespace {
 
-template <class C, class Cxx>
-constexpr bool same(C c, Cxx cxx) {
-  return static_cast<int>(c) == static_cast<int>(cxx);
+template <class Enum>
+constexpr bool same(std::initializer_list<int> c, std::initializer_list<Enum> cxx) {
+  return std::ranges::equal(c, cxx, {}, {}, [](Enum value) { return static_cast<int>(value); });
 }
 
-static_assert(same(HALATION_ERROR, Severity::Error) &&
-              same(HALATION_FILTER_LINEAR, Filter::Linear) &&
-              same(HALATION_WRAP_MIRRORED_REPEAT, Wrap::MirroredRepeat) &&
-              same(HALATION_SCALE_ORIGINAL, ScaleType::Original) &&
-              same(HALATION_FORMAT_R32G32B32A32_SFLOAT, Format::R32G32B32A32_SFLOAT) &&
-              same(HALATION_COLOR_SPACE_PQ_SCRGB, ColorSpace::PqScRgb) &&
-              same(HALATION_SAVE_FULL, SaveForm::Full) &&
-              same(HALATION_UNIFORM_MAT4, UniformType::Mat4) &&
-              same(HALATION_SAMPLE_UINT, SampleType::Uint) &&
-              same(HALATION_IMAGE_TARGET, PlannedImage::Role::Target) &&
-              same(HALATION_MIP_LINEAR, MipFilter::Linear) &&
-              same(HALATION_STEP_MIPMAP, Step::Kind::Mipmap));
+static_assert(same({HALATION_WARNING, HALATION_ERROR}, {Severity::Warning, Severity::Error}));
+static_assert(same({HALATION_FILTER_UNSPECIFIED, HALATION_FILTER_NEAREST, HALATION_FILTER_LINEAR},
+                   {Filter::Unspecified, Filter::Nearest, Filter::Linear}));
+static_assert(same({HALATION_WRAP_CLAMP_TO_BORDER, HALATION_WRAP_CLAMP_TO_EDGE,
+                    HALATION_WRAP_REPEAT, HALATION_WRAP_MIRRORED_REPEAT},
+                   {Wrap::ClampToBorder, Wrap::ClampToEdge, Wrap::Repeat, Wrap::MirroredRepeat}));
+static_assert(same({HALATION_SCALE_SOURCE, HALATION_SCALE_VIEWPORT, HALATION_SCALE_ABSOLUTE,
+                    HALATION_SCALE_ORIGINAL},
+                   {ScaleType::Source, ScaleType::Viewport, ScaleType::Absolute,
+                    ScaleType::Original}));
+static_assert(same({HALATION_COLOR_SPACE_SDR, HALATION_COLOR_SPACE_HDR10,
+                    HALATION_COLOR_SPACE_SCRGB, HALATION_COLOR_SPACE_PQ_SCRGB},
+                   {ColorSpace::Sdr, ColorSpace::Hdr10, ColorSpace::ScRgb, ColorSpace::PqScRgb}));
+static_assert(same({HALATION_SAVE_SIMPLE, HALATION_SAVE_FULL}, {SaveForm::Simple, SaveForm::Full}));
+static_assert(same({HALATION_UNIFORM_FLOAT, HALATION_UNIFORM_INT, HALATION_UNIFORM_UINT,
+                    HALATION_UNIFORM_VEC3, HALATION_UNIFORM_VEC4, HALATION_UNIFORM_MAT4},
+                   {UniformType::Float, UniformType::Int, UniformType::Uint, UniformType::Vec3,
+                    UniformType::Vec4, UniformType::Mat4}));
+static_assert(same({HALATION_SAMPLE_FLOAT, HALATION_SAMPLE_INT, HALATION_SAMPLE_UINT},
+                   {SampleType::Float, SampleType::Int, SampleType::Uint}));
+static_assert(same({HALATION_SOURCE_BUILTIN, HALATION_SOURCE_PARAMETER, HALATION_SOURCE_SIZE_OF},
+                   {UniformSource::Kind::Builtin, UniformSource::Kind::Parameter,
+                    UniformSource::Kind::TextureSize}));
+static_assert(same({HALATION_IMAGE_UNUSED, HALATION_IMAGE_INPUT, HALATION_IMAGE_OUTPUT,
+                    HALATION_IMAGE_TEXTURE, HALATION_IMAGE_TARGET},
+                   {PlannedImage::Role::Unused, PlannedImage::Role::Input,
+                    PlannedImage::Role::Output, PlannedImage::Role::Texture,
+                    PlannedImage::Role::Target}));
+static_assert(same({HALATION_MIP_OFF, HALATION_MIP_NEAREST, HALATION_MIP_LINEAR},
+                   {MipFilter::Off, MipFilter::Nearest, MipFilter::Linear}));
+static_assert(same({HALATION_STEP_CLEAR, HALATION_STEP_DRAW, HALATION_STEP_MIPMAP},
+                   {Step::Kind::Clear, Step::Kind::Draw, Step::Kind::Mipmap}));
 
 const std::string kExample = source_path("examples/crt/crt.slangp");
 
@@ -85,6 +108,34 @@ TEST_CASE("A preset and its programs read the same through C", "[capi]") {
   CHECK(image.pointer->pixels[3] == 255);
 }
 
+TEST_CASE("Formats have the same numbers in C", "[capi]") {
+  const std::string header = must(os::native_files()->read(source_path("capi/include/halation.h")));
+  for (const auto& [format, name] : kFormats)
+    CHECK(contains(header, fmt::format("HALATION_FORMAT_{} = {}", name, static_cast<int>(format))));
+}
+
+TEST_CASE("Each uniform names its source, and a copy of a compiled preset can be changed",
+          "[capi]") {
+  const Sandbox box;
+  const std::string path = box.write_preset({{.main = "FragColor = SourceSize * P;",
+                                              .members = "vec4 SourceSize; float P;",
+                                              .header = "#pragma parameter P \"\" 1 0 9"}});
+  CCompiled compiled;
+  must_succeed(halation_load(CContext(), path.c_str(), "glsl", nullptr, nullptr, compiled.out()));
+  const halation_buffer_binding& block =
+      *halation_compiled_program(compiled, 0)->fragment->uniforms;
+  std::string sources;
+  for (std::size_t i = 0; i < block.member_count; ++i)
+    sources += fmt::format("{} {}, ", block.members[i].source_kind, block.members[i].source);
+  CHECK(sources == "0 MVP, 2 Source, 1 P, ");
+
+  CPreset copy;
+  must_succeed(halation_preset_copy(halation_compiled_preset(compiled), copy.out()));
+  must_succeed(halation_preset_set_parameter(copy, "P", 5));
+  CHECK(halation_preset_parameter(copy, 0)->value == 5);
+  CHECK(halation_preset_parameter(halation_compiled_preset(compiled), 0)->value == 1);
+}
+
 TEST_CASE("Null and out-of-range arguments are errors", "[capi]") {
   const CContext context;
   CPreset preset;
@@ -101,6 +152,7 @@ TEST_CASE("Null and out-of-range arguments are errors", "[capi]") {
   halation_job* no_job = nullptr;
   const halation_plan* no_plan = nullptr;
   const halation_open_options unsized{};
+  const halation_open_options pointer_sized{sizeof(void*)};
   const halation_open_options short_list{sizeof short_list, nullptr, 1};
   const halation_frame odd_format{.size = sizeof odd_format, .input_format = 99};
   const halation_gl_targets targets{sizeof targets, 1};
@@ -133,11 +185,13 @@ TEST_CASE("Null and out-of-range arguments are errors", "[capi]") {
         halation_spirv_describe(nullptr, 4, &no_strings),
         halation_check(context, nullptr, nullptr),
         halation_precompile(nullptr, nullptr, nullptr),
-        halation_pack(context, nullptr, nullptr, nullptr),
+        halation_pack_write(context, nullptr, nullptr, nullptr),
         halation_chain_create_vulkan(context, compiled, nullptr, nullptr, &no_chain),
         halation_chain_create_gl(context, compiled, nullptr, nullptr, &no_chain),
         halation_chain_create_custom(context, nullptr, nullptr, nullptr, &no_chain),
-        halation_gl_target(nullptr, nullptr),
+        halation_gl_target(nullptr, nullptr, nullptr),
+        halation_preset_copy(nullptr, &no_preset),
+        halation_preset_open(context, "p", &pointer_sized, &no_preset),
         halation_chain_draw_vulkan(chain, &frame, nullptr),
         halation_chain_draw_gl(chain, &frame, &targets),
         halation_chain_plan(chain, nullptr, &no_plan),
@@ -169,7 +223,7 @@ TEST_CASE("A struct from an older or a newer header is read by its size", "[capi
   newer.later = 1;
   CHECK(code_of(halation_preset_open(context, kExample.c_str(), &newer.known, preset.out())) ==
         "bad-argument");
-  const halation_open_options older{sizeof older.size, nullptr, 99};
+  const halation_open_options older{offsetof(halation_open_options, wildcard_count), nullptr, 99};
   CHECK(code_of(halation_preset_open(context, kExample.c_str(), &older, preset.out())).empty());
 }
 
@@ -225,6 +279,19 @@ TEST_CASE("Files come from the host's callbacks, any of which may fail", "[capi]
   halation_error_free(error);
 }
 
+TEST_CASE("A file or a folder that the host cannot reach is an error of the system", "[capi]") {
+  const auto status = [](void*, const char* path, halation_file_status* out) {
+    out->kind = contains(path, ".slangp") ? HALATION_FILE_UNREACHABLE : HALATION_FILE_FOLDER;
+  };
+  const halation_file_system files{
+      sizeof files, nullptr, status, [](void*, const char*, void*, std::size_t) { return false; },
+      [](void*, const char*, void (*)(void*, const char*), void*) { return false; }};
+  const CContext context({.no_cache = true, .files = &files});
+  CPreset preset;
+  CHECK(code_of(halation_preset_open(context, "p.slangp", nullptr, preset.out())) == "io-error");
+  CHECK(code_of(halation_preset_open(context, "folder", nullptr, preset.out())) == "io-error");
+}
+
 TEST_CASE("A job loads in the background, and can be cancelled", "[capi][threads]") {
   std::atomic<bool> may_go_on = false;
   const auto wait = [](void* flag, std::size_t, std::size_t) {
@@ -276,7 +343,7 @@ TEST_CASE("C can check, precompile, pack, edit and save", "[capi]") {
   CHECK(reports == "ok no-passes");
   CHECK(failed == 1);
   must_succeed(halation_precompile(context, &batch, nullptr));
-  must_succeed(halation_pack(context, &batch, box.path("out").c_str(), nullptr));
+  must_succeed(halation_pack_write(context, &batch, box.path("out").c_str(), nullptr));
 
   const std::string pack = box.read("out");
   CStrings names;

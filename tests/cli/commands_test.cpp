@@ -1,4 +1,6 @@
 // The command, run as a user runs it.
+#include <unistd.h>
+
 #include <nlohmann/json.hpp>
 
 #include "core/image_codec.hpp"
@@ -53,6 +55,10 @@ TEST_CASE("The exit status says who is at fault", "[cli]") {
       {"render --help", 0},
       {"--jobs 1 check crt", 0},
       {"check --wildcard CORE=x crt --no-cache", 0},
+      {"--cache-dir cache check crt", 0},
+      {"--no-cache cache stats", 0},
+      {"save crt/crt.slangp --out '[a,b]/[c]' && cd '[a,b]' && halation check '[c]'", 0},
+      {"render crt/crt.slangp --input crt/scene.png --output crt/color-table.png", 1},
       {"check gone.slangp", 1},
       {"check crt/shaders", 1},
       {"inspect crt/scene.png", 1},
@@ -67,6 +73,8 @@ TEST_CASE("The exit status says who is at fault", "[cli]") {
       {"pack crt --target glsl --out o --live GLOW", 2},
       {"pack crt --target glsl --out ''", 2},
       {"cache stats --cache-capacity 10bananas", 2},
+      {"cache stats --cache-capacity 0M", 2},
+      {"inspect a.spv --dot", 2},
       {"", 2},
       {"compil", 2},
       {"compile crt/crt.slangp", 2},
@@ -101,6 +109,34 @@ TEST_CASE("check goes on past a broken preset, and says a shared warning once", 
   CHECK(box.run("halation check p.slangp --allow unknown-parameter").err.empty());
   CHECK(box.run("halation check p.slangp --deny all").status == 1);
   CHECK(box.run("halation check p.slangp --allow all --deny unknown-parameter").status == 1);
+}
+
+TEST_CASE("check takes every entry of a pack, for the targets that it holds", "[cli]") {
+  const WithExample box;
+  box.write_preset({{}});
+  box.output_of("halation pack . --target glsl:330 --out two.halpack");
+  CHECK(contains(box.output_of("halation check two.halpack"), "2 of 2 presets passed"));
+  CHECK(contains(box.run("halation check two.halpack --target msl --json").out,
+                 "two.halpack(p.slangp)"));
+}
+
+TEST_CASE("What the user may not read or write is reported, and left alone", "[cli]") {
+  const Sandbox box;
+  box.write_preset({{}});
+  box.write("closed/q.slangp", "");
+  box.write("kept.slangp", "kept");
+  box.run("chmod 0 closed; chmod a-w kept.slangp");
+  // Without these two rights, root too must keep to a file's mode.
+  const auto as_user = [&](const std::string& command) {
+    return box.run(
+        (::geteuid() == 0 ? "setpriv --bounding-set -dac_override,-dac_read_search " : "") +
+        command);
+  };
+  CHECK(contains(as_user("halation check . --target spirv").err, "cannot list the folder"));
+  CHECK(as_user("halation check closed/q.slangp").status == 3);
+  CHECK(as_user("halation save p.slangp --out kept.slangp").status == 3);
+  CHECK(box.read("kept.slangp") == "kept");
+  box.run("chmod u+rwx closed");
 }
 
 TEST_CASE("check --watch looks again after a save", "[cli]") {

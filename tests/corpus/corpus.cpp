@@ -14,7 +14,7 @@ namespace {
 
 void for_each_that_opens(const std::function<void(const Preset&)>& visit) {
   const Context context = uncached_context();
-  Opener opener(*context.state());
+  Opener opener(state_of(context));
   for (const std::string& path : find_presets(*os::native_files(), {corpus_folder()})) {
     Diagnostics warnings;
     if (const auto preset = opener.open(path, {}, warnings)) visit(*preset);

@@ -29,10 +29,10 @@ MemoryFiles::MemoryFiles(std::string_view first_name, std::string_view input) {
 FileStatus MemoryFiles::status(const std::string& path) const {
   if (const auto file = files.find(path); file != files.end())
     return {FileKind::Regular, file->second.size()};
-  return {list(path).empty() ? FileKind::Missing : FileKind::Folder};
+  return {list(path)->empty() ? FileKind::Missing : FileKind::Folder};
 }
 
-std::vector<std::string> MemoryFiles::list(const std::string& folder) const {
+Result<std::vector<std::string>> MemoryFiles::list(const std::string& folder) const {
   std::vector<std::string> names;
   for (const auto& file : files) {
     if (path::folder(file.first) == folder) names.emplace_back(path::name(file.first));

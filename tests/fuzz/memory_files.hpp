@@ -17,7 +17,7 @@ class MemoryFiles final : public FileSystem {
 
   FileStatus status(const std::string& path) const override;
   Result<std::string> read(const std::string& path) const override { return files.at(path); }
-  std::vector<std::string> list(const std::string& folder) const override;
+  Result<std::vector<std::string>> list(const std::string& folder) const override;
 
   std::map<std::string, std::string> files;
 };

@@ -112,7 +112,7 @@ bool feed_preset(std::string_view input) {
   const auto files = std::make_shared<MemoryFiles>("p.slangp", input);
   const Context context = context_of(files);
   Diagnostics warnings;
-  const auto preset = Opener(*context.state()).open("/p.slangp", {}, warnings, true);
+  const auto preset = Opener(state_of(context)).open("/p.slangp", {}, warnings, true);
   if (!is_accepted(preset)) return false;
   const auto text = write_full_preset("/", preset->passes, preset->textures, preset->parameters);
   if (!is_accepted(text) || !files->files.emplace("/saved.slangp", *text).second) return true;
@@ -198,7 +198,7 @@ Seeds cache_entry_seeds() {
   const Context context = shader_context(kShader);
   const Preset preset = *context.open("/s.slang");
   const CompileOptions options;
-  ProgramStore programs(*context.state(), {Hlsl{}}, options);
+  ProgramStore programs(state_of(context), {Hlsl{}}, options);
   require(bool(programs.build(std::array{&preset}, {}, {})), "the seed compiles");
   const ShaderSource* source = &*preset.origin->sources->shaders.read("/s.slang");
   return {to_bytes(**programs.find(preset, "/s.slang", Hlsl{})),
@@ -221,7 +221,7 @@ Seeds pack_seeds() {
   const Context context = context_of(files);
   const Preset preset = *context.open("/p.slangp");
   const BatchOptions options{.targets = {Glsl{}}};
-  ProgramStore programs(*context.state(), options.targets, options.compile);
+  ProgramStore programs(state_of(context), options.targets, options.compile);
   PackWriter writer;
   require(programs.build(std::array{&preset}, {}, {}) && writer.add("p", preset, programs, options),
           "the seed packs");

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "core/os.hpp"
+#include "reflect/glsl/bulk.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {
@@ -180,6 +181,28 @@ TEST_CASE("Arrays and structs are limited before a compiler spells them out", "[
     CHECK(contains(error.message, "65536 parts"));
     CHECK(error.location.line >= 14);
   }
+}
+
+TEST_CASE("Bulk that would keep a compiler busy for minutes is limited", "[loader]") {
+  // Even at a limit glslang takes seconds, so these ask the counter alone.
+  const auto prepare = [](const std::string& code) -> Result<> {
+    const auto lexed = glsl::lex(code);
+    const auto refused = glsl::check_bulk(lexed.tokens);
+    return refused ? Result<>(refused->diagnostic) : Result<>();
+  };
+  check_limit(32768, [&](std::size_t count) {
+    return prepare("void f() {" + repeated("x++;", count) + "} void g() { x++; }");
+  });
+  check_limit(262144, [&](std::size_t count) { return prepare(repeated("int x;", count)); });
+  check_limit(65536, [&](std::size_t count) { return prepare(numbered(count, "{0}, {0},")); });
+  check_limit(4096, [&](std::size_t count) {
+    return prepare("void g() {}" + numbered(count, "void f{0}() {{ g(); g(); sin(x); }}"));
+  });
+
+  const Diagnostic error =
+      refusal(load_on_small_stack({.main = repeated("FragColor.x += uv.x;\n", 40000)}));
+  CHECK(error.code == "limit");
+  CHECK(error.source_line == "FragColor.x += uv.x;");
 }
 
 TEST_CASE("A condition on the line number is refused, and hides nothing from the limits",

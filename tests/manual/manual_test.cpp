@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::string> pages() {
   std::vector<std::string> paths{source_path("README.md")};
-  for (const std::string& name : os::native_files()->list(source_path("docs"))) {
+  for (const std::string& name : must(os::native_files()->list(source_path("docs")))) {
     if (name.ends_with(".md")) paths.push_back(source_path("docs/" + name));
   }
   return paths;

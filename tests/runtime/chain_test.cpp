@@ -1,11 +1,6 @@
-// A chain's life beside a host: switching, baking, the host's state, and faults.
-#include <malloc.h>
-
-#include <atomic>
-#include <cstring>
-
+// A chain's life beside a host: switching, baking, and the host's state.
 #include "runtime/gl/api.hpp"
-#include "runtime/vulkan/device.hpp"
+#include "tests/runtime/counter.hpp"
 #include "tests/support/stage.hpp"
 
 namespace halation::test {
@@ -13,29 +8,18 @@ namespace {
 
 #define EVERY_BACKEND GENERATE(Host::Vulkan, Host::Gl, Host::Gles)
 
-// Red counts up by STEP each frame; green is the last input's blue; blue is the texture's.
-const Shader kCounter{
-    .main =
-        "FragColor = vec4(texture(PassFeedback0, uv).r + STEP / 255.0, texture(OriginalHistory1, "
-        "uv).b, texture(Lut, vec2(0.5)).b, 1);",
-    .members = "float STEP;",
-    .declarations =
-        "layout(binding = 2) uniform sampler2D PassFeedback0; layout(binding = 3) uniform "
-        "sampler2D OriginalHistory1; layout(binding = 4) uniform sampler2D Lut;",
-    .header = "#pragma parameter STEP \"\" 1 0 99"};
-constexpr std::string_view kKeys = "textures = Lut\nLut = lut.png\n";
-
 TEST_CASE("Parameters change live, and a baked chain takes over without losing the past",
           "[chains]") {
   TestStage stage(EVERY_BACKEND);
   stage.write("lut.png", gradient({2, 2}, 77));
-  stage.use({kCounter}, kKeys);
+  stage.use({kCounter}, kCounterKeys);
   stage.draw(gradient({2, 2}, 1));
   must(stage.chain->set_parameter("STEP", 10));
   stage.draw(gradient({2, 2}, 2));
   CHECK(contains(refusal(stage.chain->set_parameter("STPE", 1)).message, "did you mean 'STEP'"));
 
-  Chain baked = stage.make_chain({kCounter}, std::string(kKeys) + "STEP = 10", {.bake = true});
+  Chain baked =
+      stage.make_chain({kCounter}, std::string(kCounterKeys) + "STEP = 10", {.bake = true});
   must(baked.continue_from(*stage.chain));
   std::swap(baked, *stage.chain);
   stage.draw(gradient({2, 2}, 3));
@@ -47,9 +31,9 @@ TEST_CASE("The next chain is prepared while the old one draws, with its own text
           "[chains][threads]") {
   TestStage stage(EVERY_BACKEND);
   stage.write("lut.png", gradient({2, 2}, 77));
-  stage.use({kCounter}, kKeys);
+  stage.use({kCounter}, kCounterKeys);
   stage.write("lut.png", gradient({2, 2}, 88));
-  Chain next = stage.make_chain({kCounter}, kKeys);
+  Chain next = stage.make_chain({kCounter}, kCounterKeys);
   do {
     stage.draw(gradient({2, 2}));
     must(next.prepare());
@@ -106,85 +90,19 @@ TEST_CASE("The host's GL state neither spoils the picture nor is changed", "[cha
     return values;
   };
   const auto before = state();
-  stage.use({kCounter}, kKeys);
+  stage.use({kCounter}, kCounterKeys);
   must(stage.gpu->draw(*stage.chain, {.input_size = {2, 2}, .output_size = {4, 4}}));
   CHECK(state() == before);
   CHECK(stage.picture() == solid_image({4, 4}, {1, 0, 77, 255}));
 }
 
-// A Vulkan loader whose nth allocation of memory fails.
-struct FailingVulkan {
-  static inline PFN_vkGetInstanceProcAddr real_instance_loader;
-  static inline PFN_vkGetDeviceProcAddr real_device_loader;
-  static inline std::atomic<int> allocations_left;
-
-  static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info,
-                           const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
-    if (allocations_left-- == 0) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    return reinterpret_cast<PFN_vkAllocateMemory>(real_device_loader(device, "vkAllocateMemory"))(
-        device, info, callbacks, memory);
-  }
-  static PFN_vkVoidFunction device_loader(VkDevice device, const char* name) {
-    return std::strcmp(name, "vkAllocateMemory") == 0
-               ? reinterpret_cast<PFN_vkVoidFunction>(allocate)
-               : real_device_loader(device, name);
-  }
-  static PFN_vkVoidFunction instance_loader(VkInstance instance, const char* name) {
-    if (std::strcmp(name, "vkGetDeviceProcAddr") != 0) return real_instance_loader(instance, name);
-    real_device_loader =
-        reinterpret_cast<PFN_vkGetDeviceProcAddr>(real_instance_loader(instance, name));
-    return reinterpret_cast<PFN_vkVoidFunction>(device_loader);
-  }
-};
-
-// The validation layer names any object that is left when the device goes.
-TEST_CASE("A failed GPU allocation at any point leaks nothing, and the old chain draws on",
-          "[chains]") {
-  TestStage stage(Host::Vulkan);
-  stage.write("lut.png", gradient({2, 2}, 77));
-  stage.use({kCounter}, kKeys);
-  VulkanDevice device = stage.gpu->handles().vulkan;
-  FailingVulkan::real_instance_loader =
-      reinterpret_cast<PFN_vkGetInstanceProcAddr>(device.get_instance_proc_addr);
-  device.get_instance_proc_addr = reinterpret_cast<void (*)()>(FailingVulkan::instance_loader);
-  const auto compiled = std::make_shared<const Compiled>(stage.chain->compiled());
-  const Frame frame{.input_size = {2, 2}, .output_size = {4, 4}};
-  int failures = 0;
-  for (bool failed = true; failed; failures += failed ? 1 : 0) {
-    stage.draw(gradient({2, 2}));
-    REQUIRE(pixel(stage.picture(), 0, 0)[0] == failures + 1);
-    FailingVulkan::allocations_left = failures;
-    auto next = Chain::create(uncached_context(), compiled, device);
-    const Result<> drawn = next ? stage.gpu->draw(*next, frame) : next.error();
-    failed = !drawn;
-    if (failed) CHECK(drawn.error().code == "out-of-memory");
-    if (failed && next && next->prepare_all()) {
-      must(stage.gpu->draw(*next, frame));
-      CHECK(pixel(stage.picture(), 0, 0) == Color{1, 0, 77, 255});
-    }
-    stage.gpu->wait();
-  }
-  // The quads, three uniform buffers, a texture and its staging, and two images each for feedback
-  // and history.
-  CHECK(failures == 10);
-}
-
-TEST_CASE("A thousand cycles of load, draw and free keep memory flat", "[endurance]") {
-  const Sandbox box;
-  const auto gpu = must(headless::Gpu::open(GENERATE(headless::Api::Vulkan, headless::Api::Gl)));
-  box.write("lut.png", gradient({2, 2}, 77));
-  const std::string path = box.write_preset({kCounter}, kKeys);
-  must(gpu->set_input(gradient({2, 2})));
-  must(gpu->set_output({4, 4}));
-  std::size_t settled = 0;
-  for (int cycle = 0; cycle < 1000; ++cycle) {
-    const Context context = uncached_context();
-    Chain chain = must(gpu->create_chain(context, must(context.load(path, gpu->target()))));
-    must(gpu->draw(chain, {.input_size = {2, 2}, .output_size = {4, 4}}));
-    gpu->wait();
-    if (cycle == 100) settled = ::mallinfo2().uordblks;
-  }
-  CHECK(::mallinfo2().uordblks < settled + std::size_t{256} * 1024);
+TEST_CASE("A pack's best GLSL for the context is chosen", "[chains]") {
+  TestStage stage(Host::Gl);
+  const Context context = uncached_context();
+  must(context.pack({stage.write_preset({{}})}, stage.path("p.halpack"),
+                    {.targets = {Glsl{150}, Glsl{330}, Glsl{320, true}, Hlsl{}}}));
+  const Preset preset = must(context.open(stage.path("p.halpack")));
+  CHECK(must(gl_target(stage.gpu->handles().gl, &preset)) == AnyTarget(Glsl{330}));
 }
 
 }  // namespace

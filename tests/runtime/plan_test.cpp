@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 #include <random>
+#include <set>
 
 #include "halation/chain.hpp"
 #include "tests/support/allocations.hpp"
@@ -88,7 +89,7 @@ TEST_CASE("The last pass draws straight to the output unless it needs a target",
   CHECK(draws({}, "scale_type0 = source") == 2);
   CHECK(draws(reading("PassFeedback0"), "") == 2);
   CHECK(Planned({{}}, "scale_type0 = source", {}, {.smooth = true}).input(1).sampler ==
-        Sampler{true, MipFilter::None, Wrap::ClampToEdge});
+        Sampler{true, MipFilter::Off, Wrap::ClampToEdge});
 }
 
 TEST_CASE("Format flags count only on a scaled pass, and formats fall back", "[runtime]") {
@@ -124,9 +125,9 @@ TEST_CASE("A sampler's settings come from the pass that RetroArch takes them fro
                            const DeviceTraits& device = {}) {
     return Planned({{}, {}, {}, reading(name)}, keys + more, device).input(3).sampler;
   };
-  CHECK(sampler("Source") == Sampler{false, MipFilter::None, Wrap::ClampToBorder});
+  CHECK(sampler("Source") == Sampler{false, MipFilter::Off, Wrap::ClampToBorder});
   CHECK(sampler("Source", "", {.no_border_clamp = true}).wrap == Wrap::ClampToEdge);
-  CHECK(sampler("OriginalHistory2") == Sampler{false, MipFilter::None, Wrap::Repeat});
+  CHECK(sampler("OriginalHistory2") == Sampler{false, MipFilter::Off, Wrap::Repeat});
   CHECK(sampler("PassOutput0") == Sampler{true, MipFilter::Nearest, Wrap::MirroredRepeat});
   CHECK(sampler("PassOutput0", "mipmap_input2 = true").mip == MipFilter::Linear);
   CHECK(sampler("PassFeedback0") == Sampler{false, MipFilter::Linear, Wrap::Repeat});
@@ -265,15 +266,26 @@ TEST_CASE("No plan reads an image that is unwritten, or reused for something els
       if (below(3) == 0)
         keys += fmt::format("scale_type{} = viewport\nmipmap_input{} = true\n", pass, below(count));
     }
-    Planned planned(passes, keys);
+    const ChainOptions options{.inspect_passes = below(2) == 0};
+    Planned planned(passes, keys, {}, options);
+    std::set<std::uint32_t> stale_mipmaps;
     std::map<std::uint32_t, std::pair<PlannedImage, std::optional<Content>>> images;
     int active = count;
+    int first_kept = 0;
     for (int frame = 1; frame <= 12; ++frame) {
       const bool is_steady = frame > 1 && below(5) > 0;
       if (!is_steady)
         planned.chain.set_active_passes(static_cast<std::uint32_t>(active = below(count + 1)));
-      planned.next(
-          {.input_size = {8U + below(2), 8}, .output_size = {8, 8}, .clear_history = frame == 1});
+      if (below(4) == 0) {
+        Chain heir = must(Chain::create(uncached_context(), share(planned.chain.compiled()),
+                                        DeviceTraits{}, options));
+        must(heir.continue_from(planned.chain));
+        planned.chain = std::move(heir);
+      }
+      if (frame == 1 || below(8) == 0) first_kept = frame;
+      planned.next({.input_size = {8U + below(2), 8},
+                    .output_size = {8, 8U + below(2)},
+                    .clear_history = frame == first_kept});
       for (std::uint32_t i = 0; i < planned.plan->images.size(); ++i) {
         if (images[i].first != planned.plan->images[i])
           images[i] = {planned.plan->images[i], std::nullopt};
@@ -281,11 +293,13 @@ TEST_CASE("No plan reads an image that is unwritten, or reused for something els
       images[FramePlan::kInput].second = {frame, -1};
       for (const Step& step : planned.plan->steps) {
         if (step.kind == Step::Kind::Clear) images[step.image].second = kZeros;
+        stale_mipmaps.erase(step.image);
         if (step.kind != Step::Kind::Draw) continue;
+        if (images[step.image].first.levels > 1) stale_mipmaps.insert(step.image);
         const int pass = static_cast<int>(step.program);
         for (std::uint32_t i = 0; i < step.input_count; ++i) {
           const std::uint32_t read = planned.plan->inputs[step.first_input + i].image;
-          REQUIRE(read != step.image);
+          REQUIRE((read != step.image && !stale_mipmaps.contains(read)));
           const Content found = images[read].second.value();
           Content expected{frame, step.image == FramePlan::kOutput ? active - 1 : -1};
           if (pass < count) {
@@ -295,9 +309,9 @@ TEST_CASE("No plan reads an image that is unwritten, or reused for something els
             if (kind == TextureSource::Kind::Source) expected = {frame, pass - 1};
             if (kind == TextureSource::Kind::PassOutput) expected = {frame, index};
             if (kind == TextureSource::Kind::History)
-              expected = frame > index ? Content{frame - index, -1} : kZeros;
+              expected = frame - index >= first_kept ? Content{frame - index, -1} : kZeros;
             if (kind == TextureSource::Kind::PassFeedback)
-              expected = index < active && (is_steady || found != kZeros)
+              expected = index < active && frame > first_kept && (is_steady || found != kZeros)
                              ? Content{frame - 1, index}
                              : kZeros;
           }

@@ -85,6 +85,10 @@ Image TestStage::render(const std::vector<Shader>& passes, std::string_view keys
   return picture();
 }
 
+void TestStage::forgive(std::string_view word) {
+  std::erase_if(complaints_, [&](const std::string& each) { return contains(each, word); });
+}
+
 void TestStage::set_output(Size size, std::uint8_t fill) {
   output_ = size;
   must(gpu->set_output(size, fill));

@@ -46,6 +46,9 @@ class TestStage : public Sandbox {
 
   void set_output(Size size, std::uint8_t fill = 0);
 
+  /// Drops what the debug layer has said with this word in it.
+  void forgive(std::string_view word);
+
   std::unique_ptr<headless::Gpu> gpu;
   std::optional<Chain> chain;
 

@@ -13,8 +13,9 @@ enum class FileKind {
   Missing,
   Regular,
   Folder,
-  Special,    ///< A pipe, a socket or a device.
-  Forbidden,  ///< Outside the folders that the host allows.
+  Special,      ///< A pipe, a socket or a device.
+  Forbidden,    ///< Outside the folders that the host allows.
+  Unreachable,  ///< The system cannot tell, as in a folder that may not be entered.
 };
 
 struct FileStatus {
@@ -37,7 +38,7 @@ class HALATION_CXX_API FileSystem {
   virtual Result<std::string> read(const std::string& path) const = 0;
 
   /// The names in a folder. Without them, paths must match in letter case.
-  virtual std::vector<std::string> list(const std::string& /*folder*/) const { return {}; }
+  virtual Result<std::vector<std::string>> list(const std::string& /*folder*/) const { return {}; }
 
   /// A form of `path` that does not depend on the working folder.
   virtual std::string absolute(const std::string& path) const { return path; }

@@ -22,8 +22,8 @@ struct ContextOptions {
   std::string cache_folder{};  ///< Empty for the platform's usual one.
   /// Read-only caches, searched after `cache_folder`. Nothing for the platform's usual ones.
   std::optional<std::vector<std::string>> system_cache_folders{};
-  std::uint64_t cache_capacity = std::uint64_t{1} << 30;  ///< In bytes.
-  std::string root{};                                     ///< What `:/` means in a preset.
+  std::uint64_t cache_capacity = 0;           ///< In bytes; 0 for 1 GiB.
+  std::string root{};                         ///< What `:/` means in a preset.
   std::string home{};                         ///< What `~/` means. Empty for the user's.
   std::vector<std::string> confine_to{};      ///< If there are any, nothing else is read.
   std::shared_ptr<const FileSystem> files{};  ///< Null for the machine's own.
@@ -57,6 +57,7 @@ struct PresetReport {
 
 /// Work on many presets, which shares all that they have in common.
 struct BatchOptions {
+  /// With none, `check` takes each language's default version, or all that a pack holds.
   std::vector<AnyTarget> targets{};
   OpenOptions open{};
   CompileOptions compile{};  ///< Its `progress` counts presets.
@@ -119,12 +120,14 @@ class HALATION_CXX_API Context {
   /// `first`'s passes and then `second`'s. For a shared name, `first`'s texture and `second`'s
   /// value win.
   Result<Preset> combine(const Preset& first, const Preset& second) const;
-  /// Writes all of the file or nothing. Returns the form that it took.
+  /// Writes all of the file or nothing, always to the machine's own disk. Returns the form that it
+  /// took.
   Result<SaveForm> save(const Preset& preset, const std::string& path,
                         SaveForm form = SaveForm::Simple) const;
 
   /// These take presets, and folders to search for them, and go on past a broken one.
-  /// `check` compiles whole sources, decodes textures, and adds warnings for authors.
+  /// `check` compiles whole sources, decodes textures, and adds warnings for authors. It takes
+  /// every entry of a pack, unless one is named.
   Result<BatchSummary> check(const std::vector<std::string>& paths,
                              const BatchOptions& options) const;
   Result<BatchSummary> precompile(const std::vector<std::string>& paths,
@@ -137,10 +140,9 @@ class HALATION_CXX_API Context {
   CacheUsage cache_verify() const;
   Result<> cache_clear() const;
 
-  /// The library's own.
-  const std::shared_ptr<ContextState>& state() const { return state_; }
-
  private:
+  friend ContextState& state_of(const Context& context);
+
   std::shared_ptr<ContextState> state_;
 };
 

@@ -14,7 +14,8 @@ namespace halation {
 
 struct PresetOrigin;
 
-/// Plain data: change a parameter's value, then compile or save it.
+/// Plain data: change a value or a setting, then compile or save it. Compiling goes by a pass's
+/// `name` and saving by its alias, so change those together.
 struct Preset {
   std::string path{};  ///< Empty for one that was put together in memory.
   std::vector<Pass> passes{};

@@ -48,8 +48,10 @@ struct GlTargets {
   std::uint32_t output_texture = 0;      ///< If not 0, it is drawn to instead.
 };
 
-/// The highest GLSL, up to 450, that the current context takes.
-HALATION_CXX_API Result<AnyTarget> gl_target(const GlDevice& device);
+/// The highest GLSL, up to 450, that the current context takes. For a `preset` from a pack, the
+/// highest that the pack holds too.
+HALATION_CXX_API Result<AnyTarget> gl_target(const GlDevice& device,
+                                             const Preset* preset = nullptr);
 
 /// The colour space that the preset's last pass writes when the output is HDR.
 HALATION_CXX_API ColorSpace color_space_of(const Preset& preset);
@@ -89,13 +91,16 @@ class HALATION_CXX_API Chain {
   Result<> prepare_all();
   bool is_ready() const;
 
+  /// After a failed draw the chain still works, but may have lost its history and feedback.
   Result<> draw(const Frame& frame, const VulkanTargets& targets);
   Result<> draw(const Frame& frame, const GlTargets& targets);
   /// Moves on by one frame, so every plan must be carried out. Valid until the next call.
   Result<const FramePlan*> plan(const Frame& frame);
 
   /// Takes over history, feedback and the active pass count from a chain of the same passes on the
-  /// same device, as after baking. A host that carries out plans keeps its Target images.
+  /// same device, as after baking. Only the counts of passes and textures are checked. Parameter
+  /// values stay behind, and `other` starts afresh; on Vulkan, free either only when the frames of
+  /// both have finished. A host that carries out plans keeps its Target images.
   Result<> continue_from(Chain& other);
 
   Result<> set_parameter(std::string_view name, float value);
@@ -105,7 +110,7 @@ class HALATION_CXX_API Chain {
   std::uint32_t active_passes() const;
 
   /// Each pass's GPU time in the last frame, in milliseconds; empty if the driver cannot tell.
-  /// Needs ChainOptions::inspect_passes, and that frame must have been submitted.
+  /// Needs ChainOptions::inspect_passes, and that frame must have finished.
   std::vector<double> pass_times();
 
   const CompiledPreset<AnyTarget>& compiled() const;

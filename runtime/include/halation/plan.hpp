@@ -98,12 +98,12 @@ struct PlannedImage {
   bool operator==(const PlannedImage&) const = default;
 };
 
-enum class MipFilter { None, Nearest, Linear };
+enum class MipFilter { Off, Nearest, Linear };
 
 /// The border is transparent black.
 struct Sampler {
   bool linear = false;
-  MipFilter mip = MipFilter::None;
+  MipFilter mip = MipFilter::Off;
   Wrap wrap = Wrap::ClampToEdge;
 
   bool operator==(const Sampler&) const = default;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "reflect/glsl/nesting.hpp"
+
+namespace halation::glsl {
+
+/// The compilers' time grows with the square of a function's statements, of the distinct numbers,
+/// and of the distinct pairs of caller and callee. Says where preprocessed code has too many.
+std::optional<Refusal> check_bulk(Tokens tokens);
+
+}  // namespace halation::glsl

@@ -1,0 +1,62 @@
+#include "runtime/vulkan/images.hpp"
+
+#include "runtime/vulkan/transfers.hpp"
+
+namespace halation::vulkan {
+
+using Role = PlannedImage::Role;
+
+Result<> Images::stage_textures(const std::vector<PlannedImage>& planned,
+                                const CompiledPreset<AnyTarget>& compiled) {
+  images_.resize(planned.size());
+  for (std::size_t i = 0; i < planned.size(); ++i) {
+    if (planned[i].role != Role::Texture) continue;
+    const std::vector<std::uint8_t>& pixels = compiled.images[planned[i].texture]->pixels;
+    ASSIGN_OR_RETURN(images_[i], device_.make_image(planned[i].size, to_vulkan(planned[i].format),
+                                                    planned[i].levels, 0));
+    ASSIGN_OR_RETURN(
+        Buffer staged,
+        device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, pixels.data()));
+    images_[i].description = planned[i];
+    uploads_.emplace_back(i, std::move(staged));
+  }
+  return {};
+}
+
+void Images::record_uploads(VkCommandBuffer commands, Retired& retired) {
+  for (auto& [index, pixels] : uploads_) {
+    record_upload(device_, commands, images_[index], pixels.buffer);
+    retired.buffers.push_back(std::move(pixels));
+  }
+  uploads_.clear();
+}
+
+Result<> Images::update(const std::vector<PlannedImage>& planned, Retired& retired) {
+  images_.resize(std::max(images_.size(), planned.size()));
+  std::vector<std::pair<std::size_t, GpuImage>> replacements;
+  for (std::size_t i = FramePlan::kOutput + 1; i < planned.size(); ++i) {
+    if (images_[i].description == planned[i]) continue;
+    ASSIGN_OR_RETURN(GpuImage made,
+                     planned[i].role == Role::Target ? make_target(planned[i]) : GpuImage{});
+    replacements.emplace_back(i, std::move(made));
+  }
+  // After these, neither this nor recording can run out of memory.
+  retired.images.reserve(replacements.size());
+  retired.buffers.reserve(uploads_.size());
+  for (auto& [index, made] : replacements)
+    retired.images.push_back(std::exchange(images_[index], std::move(made)));
+  return {};
+}
+
+Result<GpuImage> Images::make_target(const PlannedImage& wanted) const {
+  const VkFormat format = to_vulkan(wanted.format);
+  ASSIGN_OR_RETURN(VkRenderPass pass, pipelines_.render_pass(format, false));
+  ASSIGN_OR_RETURN(GpuImage made, device_.make_image(wanted.size, format, wanted.levels,
+                                                     VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
+  ASSIGN_OR_RETURN(made.first_level, device_.make_view(made.image, format, 1));
+  ASSIGN_OR_RETURN(made.framebuffer, device_.make_framebuffer(pass, made.first_level, wanted.size));
+  made.description = wanted;
+  return made;
+}
+
+}  // namespace halation::vulkan

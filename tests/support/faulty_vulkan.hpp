@@ -1,0 +1,23 @@
+// A Vulkan device that runs out of memory when a test says so.
+#pragma once
+
+#include <atomic>
+#include <climits>
+
+#include "halation/chain.hpp"
+
+namespace halation::test {
+
+/// One at a time.
+struct FaultyVulkan {
+  explicit FaultyVulkan(const VulkanDevice& real);
+
+  VulkanDevice device;
+  std::atomic<int> calls_before_fault = -1;  ///< Of those that can fail. That one call does.
+  std::atomic<int> most_objects = INT_MAX;
+  std::atomic<int> objects = 0;
+  /// The driver's pipeline cache gets a byte for each pipeline built with it.
+  std::atomic<std::size_t> cache_bytes = 0;
+};
+
+}  // namespace halation::test
