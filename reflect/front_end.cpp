@@ -34,6 +34,9 @@ Diagnostic explain(const ShaderSource& source, Stage stage, const Diagnostic& fa
              message.find("no such field") != std::string::npos ||
              message.find("no matching overloaded function") != std::string::npos) {
     message += suggestion(message.substr(1, message.find('\'', 1) - 1), glsl::identifiers(source));
+  } else if (message == "memory exhausted") {  // As its parser says of a full stack.
+    diagnostic.code = "limit";
+    message = "statements nest deeper than the limit of glslang's parser";
   } else if (message.find("unexpected token") != std::string::npos &&
              std::ranges::any_of(line, [](char c) { return (c & 0x80) != 0; })) {
     message =

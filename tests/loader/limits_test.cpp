@@ -140,6 +140,10 @@ TEST_CASE("Nesting is limited to what the compilers survive", "[loader]") {
                      .message,
                  "8192 blocks"));
 
+  CHECK(contains(
+      refusal(load_on_small_stack({.main = repeated("if (uv.x > 0.5) ", 100000) + ";"})).message,
+      "nest deeper"));
+
   for (const std::string& huge :
        {repeated("(", 100000) + "u" + repeated(")", 100000), repeated("u + ", 300000) + "u",
         repeated("- ", 100000) + "u", "(" + repeated("u, ", 100000) + "u)",
