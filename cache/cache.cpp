@@ -97,7 +97,9 @@ void Cache::trim() {
 
 void Cache::trim_now() {
   written_since_trim_ = 0;
-  std::vector<StoredFile> stored = own_files();
+  auto listed = own_files();
+  if (!listed) return;
+  std::vector<StoredFile>& stored = *listed;
   std::ranges::sort(stored, {}, [](const StoredFile& file) { return file.status.modified; });
   std::uint64_t bytes = 0;
   for (const StoredFile& file : stored) bytes += file.status.size;
@@ -111,11 +113,11 @@ void Cache::trim_now() {
   has_counted_ = true;
 }
 
-std::vector<Cache::StoredFile> Cache::own_files() const {
+Result<std::vector<Cache::StoredFile>> Cache::own_files() const {
   std::vector<StoredFile> stored;
-  const auto names = is_writable() ? files_->list(folder_) : std::vector<std::string>{};
-  if (!names) return stored;
-  for (const std::string& name : *names) {
+  if (!is_writable() || files_->status(folder_).kind == FileKind::Missing) return stored;
+  ASSIGN_OR_RETURN(const auto names, files_->list(folder_));
+  for (const std::string& name : names) {
     if (name.find_first_not_of("0123456789abcdef") != kKeyDigits) continue;
     std::string_view rest = std::string_view(name).substr(kKeyDigits);
     if (!consume(rest, kExtension)) continue;
@@ -128,31 +130,34 @@ std::vector<Cache::StoredFile> Cache::own_files() const {
   return stored;
 }
 
-CacheUsage Cache::usage() const {
+Result<CacheUsage> Cache::usage() const {
   CacheUsage usage{.folder = folder_, .capacity = capacity_};
-  for (const StoredFile& file : own_files()) {
+  ASSIGN_OR_RETURN(const auto stored, own_files());
+  for (const StoredFile& file : stored) {
     usage.entries += file.is_finished ? 1 : 0;
     usage.bytes += file.status.size;
   }
   return usage;
 }
 
-CacheUsage Cache::verify() {
+Result<CacheUsage> Cache::verify() {
   std::uint64_t damaged = 0;
-  for (const StoredFile& file : own_files()) {
+  ASSIGN_OR_RETURN(const auto stored, own_files());
+  for (const StoredFile& file : stored) {
     if (!file.is_finished) continue;
     auto entry = os::read_if_present(file.path, limits::kPackBytes);
     if (!entry || unseal(file.path, entry->bytes)) continue;
     os::remove_file(file.path);
     ++damaged;
   }
-  CacheUsage after = usage();
+  ASSIGN_OR_RETURN(CacheUsage after, usage());
   after.damaged = damaged;
   return after;
 }
 
 Result<> Cache::clear() {
-  for (const StoredFile& file : own_files()) {
+  ASSIGN_OR_RETURN(const auto stored, own_files());
+  for (const StoredFile& file : stored) {
     if (os::remove_file(file.path) || files_->status(file.path).kind == FileKind::Missing) continue;
     return error("io-error", "cannot remove '{}'", file.path);
   }

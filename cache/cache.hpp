@@ -30,9 +30,9 @@ class Cache {
   /// Evicts the least recently used entries if writes may have passed the capacity.
   void trim();
 
-  CacheUsage usage() const;
+  Result<CacheUsage> usage() const;
   /// Reads every entry of the writable folder, and removes the damaged ones.
-  CacheUsage verify();
+  Result<CacheUsage> verify();
   Result<> clear();
 
   std::uint64_t damaged_count() const { return damaged_; }
@@ -44,7 +44,7 @@ class Cache {
     bool is_finished;
   };
 
-  std::vector<StoredFile> own_files() const;
+  Result<std::vector<StoredFile>> own_files() const;
   void trim_now();
 
   std::shared_ptr<const FileSystem> files_;

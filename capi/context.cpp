@@ -79,12 +79,13 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
   return options;
 }
 
-halation_error* tell_usage(const halation_context* context, CacheUsage (Context::*measure)() const,
+halation_error* tell_usage(const halation_context* context,
+                           Result<CacheUsage> (Context::*measure)() const,
                            halation_cache_usage* out) {
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(out);
-    const CacheUsage usage = (context->context.*measure)();
+    ASSIGN_OR_RETURN(const CacheUsage usage, (context->context.*measure)());
     return write_struct(out, {0, context->cache_folder.c_str(), usage.entries, usage.bytes,
                               usage.capacity, usage.damaged});
   });

@@ -85,7 +85,7 @@ struct Check {
       std::erase_if(silenced, [&](const std::string& code) { return fatal.contains(code); });
     Reporter reporter;
     BatchOptions options{.compile = {.progress = progress_bar("Checking")}};
-    if (!targets.empty() && targets != std::vector<std::string>{"all"}) {
+    if (!targets.empty()) {
       ASSIGN_OR_RETURN(options.targets, parse_targets(targets));
     }
     ASSIGN_OR_RETURN(options.open, common.open_options());

@@ -7,6 +7,7 @@
 #include "core/os.hpp"
 #include "core/path.hpp"
 #include "core/snapshot.hpp"
+#include "loader/state.hpp"
 #include "runtime/layout.hpp"
 
 namespace halation::cli {
@@ -112,8 +113,7 @@ struct Render {
     ASSIGN_OR_RETURN(const Image input, read_input(input_path));
     ASSIGN_OR_RETURN(const Size viewport, viewport_for(input.size));
     ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
-    if (std::ranges::binary_search(dependencies(preset),
-                                   path::normalize(os::native_files()->absolute(output_path))))
+    if (depends_on(preset, output_path))
       return in_file(output_path,
                      error("cannot-save", "this would overwrite one of the preset's own files"));
     RETURN_IF_FAILED(set_parameters(preset, assignments));

@@ -169,7 +169,9 @@ Result<> write_atomically(const std::string& path, std::string_view bytes, bool 
   if (exists && !S_ISREG(old.st_mode)) {
     return error("io-error", "cannot write '{}': it is not a regular file", path);
   }
-  if (exists && ::access(path.c_str(), W_OK) != 0) return system_error("write", path);
+  // A rename would pass over the mode.
+  if (exists && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0)
+    return error("io-error", "cannot write '{}': it is read-only", path);
   const std::string target = exists ? NativeFiles().canonical(path) : path;
   const std::string unfinished =
       fmt::format("{}{}{}{}", target, kUnfinishedMark, ::gettid(), nanoseconds_since_1970());

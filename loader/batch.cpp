@@ -29,9 +29,10 @@ void search(const FileSystem& files, const std::string& folder, std::set<std::st
     const std::string path = folder + (folder.ends_with('/') ? "" : "/") + name;
     // macOS leaves a "._" twin beside each file that it zips.
     if (name.starts_with('.')) continue;
-    if (files.status(path).kind == FileKind::Folder) {
+    const FileKind kind = files.status(path).kind;
+    if (kind == FileKind::Folder) {
       search(files, path, seen, depth + 1, found);
-    } else if (path::extension(name) == ".slangp") {
+    } else if (kind == FileKind::Unreachable || path::extension(name) == ".slangp") {
       found.push_back(path);
     }
   }
@@ -241,10 +242,10 @@ Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const 
     sorted.compile.decode_textures = true;
 
     const std::string base = common_folder(files, paths);
-    const std::string destination = path::normalize(files.absolute(out));
+
     PackWriter writer;
     const auto add = [&](const Preset& preset, const ProgramStore& programs) -> Result<> {
-      if (std::ranges::binary_search(dependencies(preset), destination)) {
+      if (depends_on(preset, out)) {
         return in_file(out, error("cannot-save",
                                   "this would overwrite one of the files that are being packed"));
       }

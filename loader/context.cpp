@@ -174,8 +174,8 @@ Statistics Context::statistics() const {
           state_->shaders_compiled};
 }
 
-CacheUsage Context::cache_stats() const { return state_->cache.usage(); }
-CacheUsage Context::cache_verify() const { return state_->cache.verify(); }
+Result<CacheUsage> Context::cache_stats() const { return state_->cache.usage(); }
+Result<CacheUsage> Context::cache_verify() const { return state_->cache.verify(); }
 Result<> Context::cache_clear() const { return state_->cache.clear(); }
 
 const char* version() { return HALATION_VERSION; }

@@ -1,6 +1,7 @@
 // Which files went into a preset, and whether they still stand as they did.
 #include <algorithm>
 
+#include "core/os.hpp"
 #include "loader/shader_set.hpp"
 
 namespace halation {
@@ -13,6 +14,15 @@ std::vector<std::string> dependencies(const Preset& preset) {
   std::ranges::sort(paths);
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
   return paths;
+}
+
+bool depends_on(const Preset& preset, const std::string& path) {
+  const auto files = os::native_files();
+  const FileStatus status = files->status(path);
+  return status.kind == FileKind::Regular &&
+         std::ranges::any_of(dependencies(preset), [&](const std::string& each) {
+           return files->status(each) == status && files->canonical(each) == files->canonical(path);
+         });
 }
 
 bool has_changed(const Preset& preset) {

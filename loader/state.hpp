@@ -45,6 +45,10 @@ struct Sources {
 Diagnostic unknown_parameter(const Preset& preset, std::string_view name);
 Result<> check_parameter_value(std::string_view name, float value);
 
+/// Whether a file on the machine's own disk went into the preset, under this name or through a
+/// link.
+bool depends_on(const Preset& preset, const std::string& path);
+
 struct ShaderSet;
 struct PackedSource;
 

@@ -635,8 +635,8 @@ HALATION_API halation_error* halation_chain_create_vulkan(const halation_context
                                                           const halation_vulkan_device* device,
                                                           const halation_chain_options* options,
                                                           halation_chain** out);
-/* Records one frame. On an error, nothing has been recorded and the chain still works, but it may
- * have lost its history and feedback. The same holds on OpenGL. */
+/* Records one frame. On an error, nothing has been recorded. A chain that had been prepared then
+ * still works, here and on OpenGL, but may have lost its history and feedback. */
 HALATION_API halation_error* halation_chain_draw_vulkan(halation_chain* chain,
                                                         const halation_frame* frame,
                                                         const halation_vulkan_targets* targets);
@@ -675,7 +675,8 @@ HALATION_API halation_error* halation_chain_draw_gl(halation_chain* chain,
 HALATION_API void halation_chain_free(halation_chain* chain);
 
 /* Does a little of the driver's work, and says whether all is done. Call it once a frame while
- * another chain draws. Without it, the first frame waits. With a NULL `ready`, it does all. */
+ * another chain draws. Without it, the first frame waits. With a NULL `ready`, it does all. After
+ * an error, free the chain. */
 HALATION_API halation_error* halation_chain_prepare(halation_chain* chain, bool* ready);
 
 /* Takes over history, feedback and the active pass count from a chain of the same passes on the

@@ -1,4 +1,5 @@
 #include "reflect/glsl/preprocessor.hpp"
+#include "reflect/glsl/bulk.hpp"
 
 #include <algorithm>
 #include <map>
@@ -41,8 +42,10 @@ class Preprocessor {
     // glslang would build all that precedes a malformed line, so that much must be in bounds too.
     if (!refusal_) refusal_ = check_nesting(output_);
     if (!refusal_) refusal_ = check_value_sizes(output_);
-    if (stopped_ || !conditions_.empty()) return {std::nullopt, std::move(macros_)};
-    return {std::move(output_), std::move(macros_)};
+    if (!stopped_ && conditions_.empty()) return {std::move(output_), std::move(macros_)};
+    // Code that is well formed may yet be slimmed, so its bulk is checked later.
+    if (!refusal_) refusal_ = check_bulk(output_);
+    return {std::nullopt, std::move(macros_)};
   }
 
  private:

@@ -32,7 +32,6 @@ struct FrameSlot {
   Owned<VkImageView> input_view;
   Owned<VkImageView> output_view;
   Owned<VkFramebuffer> output_framebuffer;
-  Retired retired;
 };
 
 class Drawer final : public VulkanBackend {
@@ -42,6 +41,7 @@ class Drawer final : public VulkanBackend {
         device_(device),
         output_format_(static_cast<VkFormat>(host.output_format)),
         pipelines_(device_, state_of(context)),
+        images_(device_, pipelines_, host.frames_in_flight),
         slots_(host.frames_in_flight) {}
   ~Drawer() override {
     cancelled_ = true;
@@ -117,13 +117,12 @@ class Drawer final : public VulkanBackend {
     builder_.reset();
     RETURN_IF_FAILED(built_);
     FrameSlot& slot = slots_[frames_drawn_ % slots_.size()];
-    slot.retired.images.clear();
-    slot.retired.buffers.clear();
+
     // All that can fail comes first, so that a failure leaves the command buffer untouched.
     RETURN_IF_FAILED(bind_host_images(plan, targets, slot));
     RETURN_IF_FAILED(prepare_draws(plan, targets, slot));
     RETURN_IF_FAILED(prepare_samplers(plan));
-    RETURN_IF_FAILED(images_.update(plan.images, slot.retired));
+    RETURN_IF_FAILED(images_.update(plan.images, frames_drawn_));
     std::memcpy(slot.uniforms.mapped, plan.uniform_bytes.data(), plan.uniform_bytes.size());
     record(plan, static_cast<VkCommandBuffer>(targets.command_buffer), slot);
     ++frames_drawn_;
@@ -245,8 +244,8 @@ class Drawer final : public VulkanBackend {
     device_.UpdateDescriptorSets(device_.handle, count, writes.data(), 0, nullptr);
   }
 
-  void record(const FramePlan& plan, VkCommandBuffer commands, FrameSlot& slot) {
-    images_.record_uploads(commands, slot.retired);
+  void record(const FramePlan& plan, VkCommandBuffer commands, const FrameSlot& slot) {
+    if (frames_drawn_ == 0) images_.record_uploads(commands);
     const VkDeviceSize start = 0;
     device_.CmdBindVertexBuffers(commands, 0, 1, quads_.buffer.address(), &start);
     auto draw = draws_.begin();
@@ -317,7 +316,7 @@ class Drawer final : public VulkanBackend {
   std::uint32_t timed_passes_ = 0;
   Buffer quads_;
   std::array<std::array<Owned<VkSampler>, 2>, kSamplerCount> samplers_;
-  Images images_{device_, pipelines_};
+  Images images_;
   std::vector<FrameSlot> slots_;
   std::uint64_t frames_drawn_ = 0;
   std::vector<Draw> draws_;

@@ -1,5 +1,7 @@
 #include "runtime/vulkan/images.hpp"
 
+#include <algorithm>
+
 #include "runtime/vulkan/transfers.hpp"
 
 namespace halation::vulkan {
@@ -23,28 +25,34 @@ Result<> Images::stage_textures(const std::vector<PlannedImage>& planned,
   return {};
 }
 
-void Images::record_uploads(VkCommandBuffer commands, Retired& retired) {
-  for (auto& [index, pixels] : uploads_) {
+void Images::record_uploads(VkCommandBuffer commands) const {
+  for (const auto& [index, pixels] : uploads_)
     record_upload(device_, commands, images_[index], pixels.buffer);
-    retired.buffers.push_back(std::move(pixels));
-  }
-  uploads_.clear();
 }
 
-Result<> Images::update(const std::vector<PlannedImage>& planned, Retired& retired) {
+Result<> Images::update(const std::vector<PlannedImage>& planned, std::uint64_t frame) {
+  if (frame >= frames_in_flight_) uploads_.clear();
+  retired_.remove_if([&](const Retired& each) { return frame >= each.since + frames_in_flight_; });
   images_.resize(std::max(images_.size(), planned.size()));
-  std::vector<std::pair<std::size_t, GpuImage>> replacements;
+
+  std::list<Retired> made;
+  std::map<Retired*, std::size_t> swaps;
   for (std::size_t i = FramePlan::kOutput + 1; i < planned.size(); ++i) {
     if (images_[i].description == planned[i]) continue;
-    ASSIGN_OR_RETURN(GpuImage made,
-                     planned[i].role == Role::Target ? make_target(planned[i]) : GpuImage{});
-    replacements.emplace_back(i, std::move(made));
+    const auto old = std::ranges::find_if(retired_, [&](Retired& each) {
+      return each.image.description == planned[i] && !swaps.contains(&each);
+    });
+    Retired& replacement = old != retired_.end() ? *old : made.emplace_back();
+    if (old == retired_.end() && planned[i].role == Role::Target) {
+      ASSIGN_OR_RETURN(replacement.image, make_target(planned[i]));
+    }
+    swaps[&replacement] = i;
   }
-  // After these, neither this nor recording can run out of memory.
-  retired.images.reserve(replacements.size());
-  retired.buffers.reserve(uploads_.size());
-  for (auto& [index, made] : replacements)
-    retired.images.push_back(std::exchange(images_[index], std::move(made)));
+  for (const auto& [replacement, index] : swaps) {
+    std::swap(images_[index], replacement->image);
+    replacement->since = frame;
+  }
+  retired_.splice(retired_.end(), made);
   return {};
 }
 

@@ -121,8 +121,8 @@ TEST_CASE("Damage is a counted miss that heals", "[cache]") {
     REQUIRE(box.counts.cache_misses == 0);
   }
   box.write(entries[0], "");
-  CHECK(box.cached_context().cache_verify().damaged == 1);
-  CHECK(box.cached_context().cache_verify().damaged == 0);
+  CHECK(must(box.cached_context().cache_verify()).damaged == 1);
+  CHECK(must(box.cached_context().cache_verify()).damaged == 0);
 }
 
 TEST_CASE("An unwritable cache costs one warning", "[cache]") {
@@ -154,7 +154,7 @@ TEST_CASE("Eviction takes the least recently used, and only our own files", "[ca
   CHECK(cache.get({0, 1}));
   cache.put({0, 4}, std::string(1000, 'x'));
   cache.trim();
-  CHECK(cache.usage().entries == 3);
+  CHECK(must(cache.usage()).entries == 3);
   CHECK_FALSE(cache.get({0, 2}));
   CHECK_FALSE(box.exists(abandoned));
   must(cache.clear());

@@ -59,6 +59,8 @@ TEST_CASE("The exit status says who is at fault", "[cli]") {
       {"--no-cache cache stats", 0},
       {"save crt/crt.slangp --out '[a,b]/[c]' && cd '[a,b]' && halation check '[c]'", 0},
       {"render crt/crt.slangp --input crt/scene.png --output crt/color-table.png", 1},
+      {"--version && ln -s crt link && halation pack crt --target glsl --out link/color-table.png",
+       1},
       {"check gone.slangp", 1},
       {"check crt/shaders", 1},
       {"inspect crt/scene.png", 1},
@@ -116,14 +118,14 @@ TEST_CASE("check takes every entry of a pack, for the targets that it holds", "[
   box.write_preset({{}});
   box.output_of("halation pack . --target glsl:330 --out two.halpack");
   CHECK(contains(box.output_of("halation check two.halpack"), "2 of 2 presets passed"));
-  CHECK(contains(box.run("halation check two.halpack --target msl --json").out,
-                 "two.halpack(p.slangp)"));
+  CHECK(contains(box.run("halation check two.halpack --target all --json").out,
+                 "two.halpack(p.slangp)\",\"ok\":false"));
 }
 
 TEST_CASE("What the user may not read or write is reported, and left alone", "[cli]") {
   const Sandbox box;
   box.write_preset({{}});
-  box.write("closed/q.slangp", "");
+  box.write("closed/deeper/q.slangp", "");
   box.write("kept.slangp", "kept");
   box.run("chmod 0 closed; chmod a-w kept.slangp");
   // Without these two rights, root too must keep to a file's mode.
@@ -133,9 +135,12 @@ TEST_CASE("What the user may not read or write is reported, and left alone", "[c
         command);
   };
   CHECK(contains(as_user("halation check . --target spirv").err, "cannot list the folder"));
-  CHECK(as_user("halation check closed/q.slangp").status == 3);
+  CHECK(as_user("halation check closed/deeper/q.slangp").status == 3);
   CHECK(as_user("halation save p.slangp --out kept.slangp").status == 3);
   CHECK(box.read("kept.slangp") == "kept");
+  CHECK(as_user("halation cache clear --cache-dir closed").status == 3);
+  box.run("chmod u+r closed");
+  CHECK(contains(as_user("halation check . --target spirv").err, "cannot reach"));
   box.run("chmod u+rwx closed");
 }
 

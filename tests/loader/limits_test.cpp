@@ -203,8 +203,9 @@ TEST_CASE("Bulk that would keep a compiler busy for minutes is limited", "[loade
     return prepare("void g() {}" + numbered(count, "void f{0}() {{ g(); g(); sin(x); }}"));
   });
 
+  const char* ending = GENERATE("", "#endif\n");
   const Diagnostic error =
-      refusal(load_on_small_stack({.main = repeated("FragColor.x += uv.x;\n", 40000)}));
+      refusal(load_on_small_stack({.main = repeated("FragColor.x += uv.x;\n", 40000) + ending}));
   CHECK(error.code == "limit");
   CHECK(error.source_line == "FragColor.x += uv.x;");
 }

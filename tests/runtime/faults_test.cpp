@@ -66,10 +66,14 @@ TEST_CASE("A chain with no memory to grow draws on at its old size", "[chains]")
   FaultyVulkan faults(stage.gpu->handles().vulkan);
   Chain chain = must(stage.twin(faults.device));
   for (int frame = 0; frame < 6; ++frame) must(stage.gpu->draw(chain, kFrame));
-  faults.most_objects = faults.objects + 2;
+  // History grows by one image in the first frame, and by one in the second.
+  faults.allocations_left = GENERATE(0, 1);
   must(stage.gpu->set_input(gradient({3, 3})));
-  CHECK(refusal(stage.gpu->draw(chain, {.input_size = {3, 3}, .output_size = {4, 4}})).code ==
-        "out-of-memory");
+  const auto grow = [&] {
+    return stage.gpu->draw(chain, {.input_size = {3, 3}, .output_size = {4, 4}});
+  };
+  if (faults.allocations_left == 1) must(grow());
+  CHECK(refusal(grow()).code == "out-of-memory");
   must(stage.gpu->set_input(gradient({2, 2})));
   must(stage.gpu->draw(chain, kFrame));
   CHECK(pixel(stage.picture(), 0, 0) == kFirstFrame);

@@ -19,11 +19,11 @@ template <class Tag, class Return, class... Arguments>
 struct Wrapper<Tag, Return (*)(Arguments...)> {
   static inline Return (*real)(Arguments...) = nullptr;
   static inline int objects_made = 0;
+  static constexpr bool kAllocates = std::is_same_v<decltype(real), PFN_vkAllocateMemory>;
 
   static Return call(Arguments... arguments) {
     if constexpr (std::is_same_v<Return, VkResult>) {
-      if (faults->calls_before_fault-- == 0 ||
-          (objects_made > 0 && faults->objects >= faults->most_objects))
+      if (faults->calls_before_fault-- == 0 || (kAllocates && faults->allocations_left-- <= 0))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     }
     faults->objects += objects_made;

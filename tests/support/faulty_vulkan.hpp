@@ -13,8 +13,8 @@ struct FaultyVulkan {
   explicit FaultyVulkan(const VulkanDevice& real);
 
   VulkanDevice device;
-  std::atomic<int> calls_before_fault = -1;  ///< Of those that can fail. That one call does.
-  std::atomic<int> most_objects = INT_MAX;
+  std::atomic<int> calls_before_fault = -1;     ///< Of those that can fail. That one call does.
+  std::atomic<int> allocations_left = INT_MAX;  ///< Of memory. All after those fail.
   std::atomic<int> objects = 0;
   /// The driver's pipeline cache gets a byte for each pipeline built with it.
   std::atomic<std::size_t> cache_bytes = 0;

@@ -136,8 +136,8 @@ class HALATION_CXX_API Context {
                             const BatchOptions& options) const;
 
   Statistics statistics() const;
-  CacheUsage cache_stats() const;
-  CacheUsage cache_verify() const;
+  Result<CacheUsage> cache_stats() const;
+  Result<CacheUsage> cache_verify() const;
   Result<> cache_clear() const;
 
  private:

@@ -85,13 +85,14 @@ class HALATION_CXX_API Chain {
   ~Chain();
 
   /// Does a little of the driver's work. Call it once a frame while another chain draws, until
-  /// `is_ready`. Without it, the first frame waits.
+  /// `is_ready`. Without it, the first frame waits. An error is final.
   Result<> prepare();
   /// Does all of that work now.
   Result<> prepare_all();
   bool is_ready() const;
 
-  /// After a failed draw the chain still works, but may have lost its history and feedback.
+  /// A chain that was ready still works after a failed draw, but may have lost its history and
+  /// feedback.
   Result<> draw(const Frame& frame, const VulkanTargets& targets);
   Result<> draw(const Frame& frame, const GlTargets& targets);
   /// Moves on by one frame, so every plan must be carried out. Valid until the next call.
