@@ -31,6 +31,8 @@ function(halation_suite name tags)
   set(environment
       XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/user-cache
       LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
+      # Before GCC 14, the leak checker may misread a driver's thread-local block, and crash.
+      ASAN_OPTIONS=intercept_tls_get_addr=0
       LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-leaks.txt
       TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-races.txt
       ${ARGN})
