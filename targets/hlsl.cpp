@@ -10,6 +10,7 @@ CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
   rewrites::push_constants_to_buffer(stage);
   rewrites::build_aggregates_in_variables(stage.module);
   rewrites::select_indexed_components(stage.module);
+  rewrites::clamp_indices(stage.module);
   rewrites::inverse_hyperbolics_to_logarithms(stage.module);
   rewrites::split_gather_offsets(stage.module);
   if (target.shader_model < 50) rewrites::gathers_to_samples(stage.module);

@@ -39,6 +39,10 @@ std::set<spirv::Id> sample_level_zero_in_loops(spirv::Editor& module);
 /// can select between two vectors.
 void select_indexed_components(spirv::Editor& module);
 
+/// GLSL leaves an index past the end undefined, but an HLSL compiler refuses the whole shader once
+/// unrolling shows it one. Such an index into an array, a matrix or a vector becomes the nearest.
+void clamp_indices(spirv::Editor& module);
+
 /// HLSL takes braces only in a declaration, and SPIRV-Cross may move a value's declaration away
 /// from it. An array or a struct that is filled part by part needs none.
 void build_aggregates_in_variables(spirv::Editor& module);

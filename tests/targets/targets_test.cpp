@@ -187,6 +187,29 @@ TEST_CASE("Rewritten code draws what the author wrote", "[targets][gl32]") {
   CHECK_FALSE(contains(program_of(cases[2].first, Hlsl{40}).fragment.code, "Gather"));
 }
 
+TEST_CASE("In HLSL an index past either end stands for that end", "[targets]") {
+  const std::pair<const char*, Color> cases[] = {
+      // Once unrolled, these indices are constants, which an HLSL compiler checks.
+      {"float list[] = {10, 20, 30 + floor(uv.x)}; for (int i = 0; i < 4; ++i) seen[i] = "
+       "list[2 * i - 3];",
+       {10, 10, 20, 30}},
+      {"vec3 v = vec3(10, 20, 30 + floor(uv.x)); for (int i = 0; i < 4; ++i) seen[i] = "
+       "v[i + 1] + (v / 10.0)[i - 2];",
+       {21, 31, 31, 32}},
+      {"mat2 m = mat2(1, 2, 3, 4 + floor(uv.x)); for (uint i = 0u; i < 4u; ++i) seen[i] = "
+       "m[i].y;",
+       {2, 4, 4, 4}},
+      {"struct { float items[2]; } rows[2]; for (int i = 0; i < 4; ++i) rows[i - 1].items[i % 2 * "
+       "5] = i + 1;\n"
+       "seen = vec4(rows[0].items[0], rows[0].items[1], rows[1].items[0], rows[1].items[1]);",
+       {1, 2, 3, 4}}};
+  for (const auto& [lines, expected] : cases) {
+    const Shader shader{.main = fmt::format("vec4 seen; {} FragColor = seen / 255.0;", lines)};
+    check_everywhere(shader);
+    CHECK(pixel(TestStage(Host::Hlsl).render({shader}, "", gradient({4, 4})), 0, 0) == expected);
+  }
+}
+
 TEST_CASE("A noperspective varying is linear on the screen, on ES too", "[targets][gl32]") {
   // The right edge has w = 3, which would bend a varying that is corrected for perspective.
   const Shader shader{

@@ -1,0 +1,58 @@
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+
+#include "targets/rewrites/rewrites.hpp"
+
+namespace halation::rewrites {
+namespace {
+
+using namespace spirv;
+
+// Nothing for a struct, or for an array whose length a specialisation decides.
+std::optional<Word> length_of(const Editor& module, Id composite) {
+  const Instruction& type = *module.global(composite);
+  if (type.op == Op::OpTypeArray) return module.constant_value(type[1]);
+  if (type.op == Op::OpTypeVector || type.op == Op::OpTypeMatrix) return type[1];
+  return std::nullopt;
+}
+
+Operand clamped(Editor& module, std::vector<Instruction>& code, Operand index, Id index_type,
+                Id composite) {
+  const std::optional<Word> length = length_of(module, composite);
+  const std::optional<Word> known = module.constant_value(index.value);
+  const Instruction& integer = *module.global(index_type);
+  if (!length || (known && *known < *length) || integer[0] != 32) return index;
+
+  const auto constant = [&](Word value) {
+    return id(module.declare({Op::OpConstant, index_type, 0, {literal(value)}}));
+  };
+  const Id functions =
+      std::ranges::find(module.header, Op::OpExtInstImport, &Instruction::op)->result;
+  const GLSLstd450 clamp = integer[1] != 0 ? GLSLstd450SClamp : GLSLstd450UClamp;
+  return id(
+      module.emit(code, Op::OpExtInst, index_type,
+                  {id(functions), literal(clamp), index, constant(0), constant(*length - 1)}));
+}
+
+}  // namespace
+
+void clamp_indices(Editor& module) {
+  const std::vector<Id> types = module.result_types();
+  std::vector<Instruction> code;
+  for (Instruction& instruction : module.code) {
+    if (instruction.is_access_chain() || instruction.op == Op::OpVectorExtractDynamic) {
+      Id composite = types[instruction[0]];
+      if (instruction.is_access_chain()) composite = module.pointee(composite);
+      for (Operand& index : std::span(instruction.operands).subspan(1)) {
+        const Id part = module.part_type(composite, module.constant_value(index.value).value_or(0));
+        index = clamped(module, code, index, types[index.value], composite);
+        composite = part;
+      }
+    }
+    code.push_back(std::move(instruction));
+  }
+  module.code = std::move(code);
+}
+
+}  // namespace halation::rewrites
