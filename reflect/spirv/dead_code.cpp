@@ -49,11 +49,7 @@ class Marker {
       if (global.op == Op::OpVariable && global[0] == word(StorageClass::Private))
         owners_[result] = result;
     }
-    Id standard_library = 0;
-    for (const Instruction& import : module.header) {
-      if (import.op == Op::OpExtInstImport && import.text(0) == "GLSL.std.450")
-        standard_library = import.result;
-    }
+    const Id standard_library = module.standard_library();
     for (std::uint32_t at = 0; at < code_.size(); ++at) {
       const Instruction& instruction = code_[at];
       definitions_[instruction.result] = at;

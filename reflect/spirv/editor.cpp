@@ -203,7 +203,7 @@ Id Editor::pointer_type(StorageClass storage_class, Id pointee) {
 }
 
 Id Editor::float_constant(float value) {
-  return declare({Op::OpConstant, float_type(), 0, {literal(std::bit_cast<Word>(value))}});
+  return scalar_constant(float_type(), std::bit_cast<Word>(value));
 }
 
 Id Editor::part_type(Id composite, Word index) const {
@@ -261,6 +261,13 @@ std::set<Id> Editor::remove_decoration(spv::Decoration kind) {
     if (std::erase_if(list, is_of_kind) > 0) targets.insert(target);
   }
   return targets;
+}
+
+Id Editor::standard_library() const {
+  for (const Instruction& import : header) {
+    if (import.op == Op::OpExtInstImport && import.text(0) == "GLSL.std.450") return import.result;
+  }
+  return 0;
 }
 
 Instruction& Editor::entry_point() {

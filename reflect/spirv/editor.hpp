@@ -73,7 +73,11 @@ class Editor {
   Id vector_type(Id scalar, Word count);
   Id pointer_type(StorageClass storage_class, Id pointee);
   Id pointee(Id pointer_type) const { return (*global(pointer_type))[1]; }
-  Id int_constant(int value) { return declare({Op::OpConstant, int_type(), 0, {literal(value)}}); }
+  /// `type` is a 32-bit scalar, and `bits` the value as it stores it.
+  Id scalar_constant(Id type, Word bits) {
+    return declare({Op::OpConstant, type, 0, {literal(bits)}});
+  }
+  Id int_constant(int value) { return scalar_constant(int_type(), word(value)); }
   Id float_constant(float value);
   Id null_constant(Id type) { return declare({Op::OpConstantNull, type}); }
 
@@ -93,6 +97,8 @@ class Editor {
   /// Takes one kind off every id and member, and returns the ids that had it.
   std::set<Id> remove_decoration(spv::Decoration kind);
 
+  /// The import of GLSL.std.450, which glslang gives every module; 0 without one.
+  Id standard_library() const;
   Instruction& entry_point();
   /// Lists the Input and Output variables that are left, by name, in the entry point.
   void update_interface();

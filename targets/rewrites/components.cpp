@@ -34,8 +34,7 @@ void emit_selection(Editor& module, std::vector<Instruction>& code, Instruction 
   std::vector<Operand> is_chosen;
   for (Word i = 0; i < count; ++i)
     is_chosen.push_back(
-        emit(Op::OpIEqual, boolean,
-             {index, id(module.declare({Op::OpConstant, index_type, 0, {literal(i)}}))}));
+        emit(Op::OpIEqual, boolean, {index, id(module.scalar_constant(index_type, i))}));
   const Operand selected =
       emit(Op::OpSelect, vector,
            {emit(Op::OpCompositeConstruct, module.vector_type(boolean, count), is_chosen),

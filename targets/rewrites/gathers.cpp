@@ -1,7 +1,5 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
-#include <algorithm>
-
 #include "targets/rewrites/rewrites.hpp"
 
 namespace halation::rewrites {
@@ -24,8 +22,7 @@ void emit_samples(Editor& module, std::vector<Instruction>& code, const Instruct
                               0,
                               {id(module.float_constant(x)), id(module.float_constant(y))}}));
   };
-  const Id library =
-      std::ranges::find(module.header, Op::OpExtInstImport, &Instruction::op)->result;
+  const Id library = module.standard_library();
   const Operand sampler = gather.operands[0];
 
   const Operand image = emit(Op::OpImage, module.part_type(sampler_type, 0), {sampler});

@@ -1,7 +1,5 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
-#include <algorithm>
-
 #include "targets/rewrites/rewrites.hpp"
 
 namespace halation::rewrites {
@@ -24,15 +22,11 @@ Operand clamped(Editor& module, std::vector<Instruction>& code, Operand index, I
   const Instruction& integer = *module.global(index_type);
   if (!length || (known && *known < *length) || integer[0] != 32) return index;
 
-  const auto constant = [&](Word value) {
-    return id(module.declare({Op::OpConstant, index_type, 0, {literal(value)}}));
-  };
-  const Id functions =
-      std::ranges::find(module.header, Op::OpExtInstImport, &Instruction::op)->result;
+  const Operand first = id(module.scalar_constant(index_type, 0));
+  const Operand last = id(module.scalar_constant(index_type, *length - 1));
   const GLSLstd450 clamp = integer[1] != 0 ? GLSLstd450SClamp : GLSLstd450UClamp;
-  return id(
-      module.emit(code, Op::OpExtInst, index_type,
-                  {id(functions), literal(clamp), index, constant(0), constant(*length - 1)}));
+  return id(module.emit(code, Op::OpExtInst, index_type,
+                        {id(module.standard_library()), literal(clamp), index, first, last}));
 }
 
 }  // namespace

@@ -41,6 +41,7 @@ void select_indexed_components(spirv::Editor& module);
 
 /// GLSL leaves an index past the end undefined, but an HLSL compiler refuses the whole shader once
 /// unrolling shows it one. Such an index into an array, a matrix or a vector becomes the nearest.
+/// It comes after `select_indexed_components`, which drops a write past a vector's end.
 void clamp_indices(spirv::Editor& module);
 
 /// HLSL takes braces only in a declaration, and SPIRV-Cross may move a value's declaration away
