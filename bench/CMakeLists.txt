@@ -6,7 +6,7 @@ halation_start_quickly(bench_load)
 target_link_options(bench_load PRIVATE -no-pie)
 
 # Like the peer, it carries its libraries inside it, where the system has their archives.
-foreach(name png z jpeg zstd)
+foreach(name png z jpeg zstd utf8proc)
   find_library(HALATION_ARCHIVE_${name} lib${name}.a)
   if(HALATION_ARCHIVE_${name})
     list(APPEND archives ${HALATION_ARCHIVE_${name}})

@@ -130,8 +130,7 @@ Result<> run(const std::vector<std::string>& words) {
 }  // namespace halation
 
 int main(int count, char** words) {
-  const auto outcome =
-      halation::catching("internal-error", [&] { return halation::run({words, words + count}); });
+  const auto outcome = halation::catching([&] { return halation::run({words, words + count}); });
   if (!outcome) std::fputs(to_string(outcome.error()).c_str(), stderr);
   return outcome ? 0 : 1;
 }

@@ -95,6 +95,20 @@ void Cache::trim() {
   if (!has_counted_ || known_bytes_ + written > capacity_ || written > capacity_ / 16) trim_now();
 }
 
+void Cache::trim_in_background() {
+  constexpr std::size_t kStackBytes = limits::kMebibyte;
+  const std::lock_guard lock(trimmer_mutex_);
+  if (written_since_trim_ == 0 || is_trimming_.exchange(true)) return;
+  trimmer_ = os::Thread::start(kStackBytes, [this] {
+    (void)catching([&] {
+      trim();
+      return Result<>();
+    });
+    is_trimming_ = false;
+  });
+  if (!trimmer_) is_trimming_ = false;
+}
+
 void Cache::trim_now() {
   written_since_trim_ = 0;
   auto listed = own_files();

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <mutex>
 
 #include "core/digest.hpp"
+#include "core/os.hpp"
 #include "halation/cache_usage.hpp"
 #include "halation/file_system.hpp"
 
@@ -29,6 +31,8 @@ class Cache {
 
   /// Evicts the least recently used entries if writes may have passed the capacity.
   void trim();
+  /// The same on a thread of its own, for a caller that is drawing frames.
+  void trim_in_background();
 
   Result<CacheUsage> usage() const;
   /// Reads every entry of the writable folder, and removes the damaged ones.
@@ -57,6 +61,9 @@ class Cache {
   std::atomic<std::uint64_t> known_bytes_ = 0;
   std::atomic<bool> has_counted_ = false;
   std::atomic<bool> has_warned_ = false;
+  std::atomic<bool> is_trimming_ = false;
+  std::mutex trimmer_mutex_;
+  std::unique_ptr<os::Thread> trimmer_;  // It comes last, so that it is joined first.
 };
 
 }  // namespace halation

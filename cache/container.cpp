@@ -65,9 +65,9 @@ Result<Container> Container::open(std::string bytes) {
   }
   Container container;
   reader(container.root_, container.records_);
-  std::size_t offset = body.size() - reader.rest().size();
+  std::uint64_t offset = body.size() - reader.rest().size();  // The sum may pass 32 bits.
   for (const BlobRecord& record : container.records_) {
-    container.offsets_.push_back(offset);
+    container.offsets_.push_back(static_cast<std::size_t>(offset));
     offset += record.stored_size;
   }
   if (!reader.ok() || offset != body.size()) return damaged_pack("its table does not fit it");
@@ -75,13 +75,19 @@ Result<Container> Container::open(std::string bytes) {
   return container;
 }
 
-Result<std::string> Container::blob(std::uint32_t number) const {
+std::uint32_t Container::size_of(std::uint32_t number) const {
+  return number < records_.size() ? records_[number].size : 0;
+}
+
+Result<std::string> Container::blob(std::uint32_t number, std::size_t limit) const {
   if (number >= records_.size()) return damaged_pack("it refers to a part that it lacks");
   const BlobRecord& record = records_[number];
   const char* frame = &bytes_[offsets_[number]];
-  if (record.size > limits::kImageFileBytes ||
-      ZSTD_getFrameContentSize(frame, record.stored_size) != record.size) {
+  if (ZSTD_getFrameContentSize(frame, record.stored_size) != record.size)
     return damaged_pack("a part has an impossible size");
+  if (record.size > limit) {
+    return error("limit", "a part of the pack expands to more than the limit of {} MiB",
+                 limit / limits::kMebibyte);
   }
   std::string blob(record.size, '\0');
   if (ZSTD_decompress(blob.data(), blob.size(), frame, record.stored_size) != blob.size()) {

@@ -37,7 +37,10 @@ class Container {
   static Result<Container> open(std::string bytes);
 
   std::uint32_t root() const { return root_; }
-  Result<std::string> blob(std::uint32_t number) const;
+  /// The size that a blob has once it is decompressed; 0 if there is no such blob.
+  std::uint32_t size_of(std::uint32_t number) const;
+  /// Fails with `limit` if the blob is larger than `limit` bytes.
+  Result<std::string> blob(std::uint32_t number, std::size_t limit) const;
 
  private:
   std::string bytes_;

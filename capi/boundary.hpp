@@ -34,7 +34,7 @@ halation_error* make_error(const Diagnostic& diagnostic);
 template <class Body>
 halation_error* guarded(Body&& body) noexcept {
   try {
-    const Result<> outcome = catching("internal-error", body);
+    const Result<> outcome = catching(body);
     return outcome ? nullptr : make_error(outcome.error());
   } catch (...) {
     return out_of_memory();

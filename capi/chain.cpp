@@ -45,7 +45,9 @@ Result<Frame> read_frame(const halation_frame* frame) {
              .inverse_tonemap = c.inverse_tonemap,
              .hdr10 = c.hdr10,
              .source_hdr = c.source_hdr,
-             .passthrough = c.passthrough};
+             .passthrough = c.passthrough,
+             .clear_output = c.clear_output,
+             .srgb_output = c.srgb_output};
   set_unless_zero(read.input_format, static_cast<Format>(c.input_format));
   set_unless_zero(read.total_subframes, c.total_subframes);
   set_unless_zero(read.current_subframe, c.current_subframe);
@@ -103,7 +105,8 @@ halation_error* create_chain(const halation_context* context, const halation_com
     ASSIGN_OR_RETURN(Chain chain, Chain::create(context->context, compiled->value, host,
                                                 {.smooth = c.smooth,
                                                  .no_mipmaps = c.no_mipmaps,
-                                                 .inspect_passes = c.inspect_passes}));
+                                                 .inspect_passes = c.inspect_passes,
+                                                 .memory_budget = c.memory_budget}));
     return std::make_unique<halation_chain>(halation_chain{std::move(chain), {}});
   });
 }

@@ -3,7 +3,7 @@
 
 #include "capi/handles.hpp"
 #include "core/os.hpp"
-#include "core/workers.hpp"
+#include "loader/compiler.hpp"
 #include "reflect/builtins.hpp"
 
 using namespace halation;
@@ -82,8 +82,9 @@ Made<halation_job> start(Result<Request> request) {
     self.progress = static_cast<float>(done) / static_cast<float>(total + 1);
     return !self.cancelled && (!hosts || hosts(done, total));
   };
+  guard_compilers_at_exit();
   job->thread = os::Thread::start(Workers::kStackBytes, [&self = *job] {
-    self.result = catching("internal-error", [&] { return self.request.run(); });
+    self.result = catching([&] { return self.request.run(); });
     self.progress = 1;
     self.done = true;
   });

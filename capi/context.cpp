@@ -26,7 +26,11 @@ class CallbackFiles final : public FileSystem {
 
   Result<std::string> read(const std::string& path) const override {
     const FileStatus found = status(path);
-    std::string bytes(found.size, '\0');
+    // The host may give another size than the one that was held to the limits.
+    if (found.size > limits::kPackBytes)
+      return error("limit", "'{}' is larger than the limit of {} MiB", path,
+                   limits::kPackBytes / limits::kMebibyte);
+    std::string bytes(static_cast<std::size_t>(found.size), '\0');
     if (found.kind == FileKind::Regular &&
         callbacks_.read(callbacks_.user, path.c_str(), bytes.data(), bytes.size()))
       return bytes;
@@ -37,7 +41,7 @@ class CallbackFiles final : public FileSystem {
     std::vector<std::string> names;
     const auto add = [](void* list, const char* name) {
       // An exception must not cross the host's frames, and a name that is lost is only a miss.
-      (void)catching("internal-error", [&] {
+      (void)catching([&] {
         if (name != nullptr) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
         return Result<>();
       });
@@ -58,7 +62,8 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
                          .cache_folder = text_of(c.cache_folder),
                          .cache_capacity = c.cache_capacity,
                          .root = text_of(c.root),
-                         .home = text_of(c.home)};
+                         .home = text_of(c.home),
+                         .load_budget = c.load_budget};
   if (c.jobs > 1024) return error("bad-argument", "there may be at most 1024 jobs");
 
   if (c.system_cache_folders != nullptr || c.system_cache_folder_count > 0) {

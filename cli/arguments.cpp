@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "halation/context.hpp"
 
 namespace halation::cli {
@@ -111,7 +112,7 @@ ExitStatus run_command_line(int count, char** words, const std::vector<const Com
     return kWrongUsage;
   }
   if (!run && !given.front().starts_with('-')) {
-    std::cerr << "halation: error: there is no command '" << given.front() << "'"
+    std::cerr << "halation: error: there is no command '" << printable(given.front()) << "'"
               << suggestion(given.front(), names) << "\nRun with --help for more information.\n";
     return kWrongUsage;
   }
@@ -122,6 +123,10 @@ ExitStatus run_command_line(int count, char** words, const std::vector<const Com
     std::ranges::reverse(given);  // As CLI11 wants them.
     app.parse(given);
   } catch (const CLI::ParseError& refusal) {
+    // The message may quote an argument, which a shell's wildcard can take from any file's name.
+    app.failure_message([](const CLI::App* /*app*/, const CLI::Error& cause) {
+      return printable(cause.what()) + "\nRun with --help for more information.\n";
+    });
     return app.exit(refusal) == 0 ? kDone : kWrongUsage;
   }
   return run ? run() : kWrongUsage;

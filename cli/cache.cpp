@@ -28,7 +28,7 @@ struct CacheCommand {
       fmt::print("{}", cache_json(*usage));
     } else {
       fmt::print("Folder:  {}\nEntries: {}\nSize:    {} of {}\n",
-                 usage->folder.empty() ? "none" : usage->folder, usage->entries,
+                 usage->folder.empty() ? "none" : printable(usage->folder), usage->entries,
                  describe_bytes(usage->bytes), describe_bytes(usage->capacity));
       if (action == "verify")
         fmt::print("Damaged: {}{}\n", usage->damaged, usage->damaged > 0 ? ", now removed" : "");

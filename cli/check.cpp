@@ -12,8 +12,9 @@ namespace halation::cli {
 namespace {
 
 const std::vector<std::string> kWarningCodes{
-    "absolute-path",    "duplicate-key", "ignored-key",  "misread-value",     "needs-preset",
-    "not-in-retroarch", "out-of-range",  "skipped-line", "unknown-parameter", "windows-only-path"};
+    "absolute-path", "bad-checksum",      "duplicate-key",    "ignored-key",
+    "misread-value", "needs-preset",      "not-in-retroarch", "out-of-range",
+    "skipped-line",  "unknown-parameter", "windows-only-path"};
 
 Result<std::set<std::string>> parse_codes(const std::vector<std::string>& lists) {
   std::set<std::string> codes;

@@ -26,7 +26,10 @@ Result<std::pair<std::string, std::string>> split_assignment(const char* option,
   return std::pair{text.substr(0, equals), text.substr(equals + 1)};
 }
 
-Result<std::uint64_t> parse_bytes(const std::string& text) {
+}  // namespace
+
+Result<std::uint64_t> parse_bytes(const char* option, const std::string& text) {
+  if (text.empty()) return 0;
   std::string_view rest = text;
   const float number = consume_float(rest).value_or(-1);
   const std::string unit = fold_case(trim(rest));
@@ -35,13 +38,11 @@ Result<std::uint64_t> parse_bytes(const std::string& text) {
   const std::size_t power =
       is_unit ? std::string_view("bkmg").find(unit[0]) : std::string_view::npos;
   if (!(number > 0 && number < 1e12F) || power == std::string_view::npos) {
-    return usage_error("--cache-capacity takes a size such as 500M or 2G, not '{}'", text);
+    return usage_error("{} takes a size such as 500M or 2G, not '{}'", option, text);
   }
   return static_cast<std::uint64_t>(
       std::clamp(std::ldexp(double{number}, static_cast<int>(10 * power)), 1.0, 1e18));
 }
-
-}  // namespace
 
 void print(const Diagnostic& diagnostic) {
   erase_progress_bar();
@@ -100,6 +101,8 @@ void CommonOptions::declare(Arguments& arguments) {
   arguments.add("--cache-capacity", "SIZE", cache_capacity, "Evict beyond this (default: 1G)");
   arguments.add("--system-cache", "DIR", system_caches, "A read-only cache below the first");
   arguments.add_flag("--no-cache", no_cache, "Neither read nor write any cache");
+  arguments.add("--load-budget", "SIZE", load_budget,
+                "Memory for a preset's sources, code or textures (default: 512M)");
   arguments.add("--root", "DIR", root, "What ':/' means in a preset");
   arguments.add("--confine", "DIR", confine_to,
                 "Read presets, shaders and textures only below DIR");
@@ -115,9 +118,8 @@ Result<Context> CommonOptions::context() const {
                          .confine_to = confine_to,
                          .log = print};
   if (!system_caches.empty()) options.system_cache_folders = system_caches;
-  if (!cache_capacity.empty()) {
-    ASSIGN_OR_RETURN(options.cache_capacity, parse_bytes(cache_capacity));
-  }
+  ASSIGN_OR_RETURN(options.cache_capacity, parse_bytes("--cache-capacity", cache_capacity));
+  ASSIGN_OR_RETURN(options.load_budget, parse_bytes("--load-budget", load_budget));
   return Context(std::move(options));
 }
 

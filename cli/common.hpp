@@ -3,6 +3,7 @@
 
 #include "cli/arguments.hpp"
 #include "core/errors.hpp"
+#include "core/unicode.hpp"
 #include "halation/context.hpp"
 
 namespace halation::cli {
@@ -10,6 +11,12 @@ namespace halation::cli {
 template <class... Args>
 Diagnostic usage_error(fmt::format_string<Args...> format, Args&&... args) {
   return error("usage", format, std::forward<Args>(args)...);
+}
+
+/// Prints a line of results. No name or label in it can steer the terminal, or add a line.
+template <class... Args>
+void print_line(fmt::format_string<Args...> format, Args&&... args) {
+  fmt::print("{}\n", printable(fmt::format(format, std::forward<Args>(args)...)));
 }
 
 void print(const Diagnostic& diagnostic);
@@ -35,6 +42,7 @@ struct CommonOptions {
   std::vector<std::string> system_caches;
   std::string cache_capacity;
   bool no_cache = false;
+  std::string load_budget;
   std::string root;
   std::vector<std::string> confine_to;
   std::vector<std::string> wildcards;
@@ -54,6 +62,9 @@ inline constexpr const char* kTargetsHelp =
 
 /// Each of `lists` is "all" or targets between commas.
 Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lists);
+
+/// Reads the value of `option`, such as "500M" or "2G". No value gives 0.
+Result<std::uint64_t> parse_bytes(const char* option, const std::string& text);
 
 /// "640x480".
 Result<Size> parse_size(const std::string& text);

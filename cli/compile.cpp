@@ -55,7 +55,7 @@ struct Compile {
     for (std::size_t stale = pass; os::remove_file(file_of(stale, "vert")); ++stale)
       os::remove_file(file_of(stale, "frag"));
     RETURN_IF_FAILED(write_output(out + "/reflection.json", reflection_json(compiled)));
-    fmt::print("Compiled {} for {} into {}\n", count_of(pass, "pass", "passes"),
+    print_line("Compiled {} for {} into {}", count_of(pass, "pass", "passes"),
                to_string(compiled.target), out);
     return {};
   }

@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 #include "core/path.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "presets/vocabulary.hpp"
 #include "runtime/formats.hpp"
 
@@ -12,10 +13,9 @@ namespace {
 using Kind = TextureSource::Kind;
 
 std::string escaped(std::string_view text) {
-  std::string result = to_utf8(text);
+  std::string result = printable(text);
   replace_all(result, "\\", "\\\\");
   replace_all(result, "\"", "\\\"");
-  replace_all(result, "\n", " ");
   return result;
 }
 
@@ -29,7 +29,9 @@ std::string node_of(TextureSource source, std::size_t reader) {
 
 Result<ChainView> view_chain(const Context& context, const Chain::Compiled& compiled, Size input,
                              Size viewport) {
-  ASSIGN_OR_RETURN(Chain chain, Chain::create(context, compiled, DeviceTraits{}));
+  // No image is made here, and a user may want to see why a chain is over its budget.
+  ASSIGN_OR_RETURN(Chain chain,
+                   Chain::create(context, compiled, DeviceTraits{}, {.memory_budget = UINT64_MAX}));
   ASSIGN_OR_RETURN(const FramePlan* plan,
                    chain.plan({.input_size = input, .output_size = viewport}));
   ChainView view{input, viewport, {}};

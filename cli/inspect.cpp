@@ -11,41 +11,41 @@ namespace halation::cli {
 namespace {
 
 void print_module(const spirv::Module& module) {
-  for (const std::string& line : describe(module)) fmt::print("{}\n", line);
+  for (const std::string& line : describe(module)) print_line("{}", line);
 }
 
 void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
   const std::string_view folder = path::folder(preset.path);
-  fmt::print("Passes{}:\n",
+  print_line("Passes{}:",
              view ? fmt::format(", from {}x{} to {}x{}", view->input.width, view->input.height,
                                 view->viewport.width, view->viewport.height)
                   : "");
   for (std::size_t i = 0; i < preset.passes.size(); ++i) {
     const Pass& pass = preset.passes[i];
-    fmt::print("  {:>3}  {}{}\n", i, path::relative(folder, pass.path),
+    print_line("  {:>3}  {}{}", i, path::relative(folder, pass.path),
                pass.name.empty() ? "" : " as " + pass.name);
     if (!view) continue;
     const PassView& shape = view->passes[i];
     std::string inputs;
     for (const auto& input : shape.inputs)
       inputs.append(inputs.empty() ? ", reads " : ", ").append(input.first);
-    fmt::print("       {}x{} {}{}{}\n", shape.size.width, shape.size.height,
+    print_line("       {}x{} {}{}{}", shape.size.width, shape.size.height,
                format_name(shape.format), shape.levels > 1 ? " with mipmaps" : "", inputs);
   }
-  if (view && view->ends_with_blit) fmt::print("       then a blit to the output\n");
+  if (view && view->ends_with_blit) print_line("       then a blit to the output");
   if (view)
     fmt::print("\nMemory: {} of targets, {} of textures\n", describe_bytes(view->target_bytes),
                describe_bytes(view->texture_bytes));
   if (!preset.textures.empty()) fmt::print("\nTextures:\n");
   for (const Texture& texture : preset.textures) {
-    fmt::print("  {:<24} {} ({}, {}{})\n", texture.name, path::relative(folder, texture.path),
+    print_line("  {:<24} {} ({}, {}{})", texture.name, path::relative(folder, texture.path),
                texture.linear ? "linear" : "nearest", name_of(kWraps, texture.wrap),
                texture.mipmap ? ", mipmaps" : "");
   }
   if (!preset.parameters.empty()) fmt::print("\nParameters:\n");
   for (const Parameter& each : preset.parameters) {
-    fmt::print("  {:<24} {:<8} {} to {} by {}: {}\n", each.name, each.value, each.minimum,
-               each.maximum, each.step, printable(each.label));
+    print_line("  {:<24} {:<8} {} to {} by {}: {}", each.name, each.value, each.minimum,
+               each.maximum, each.step, each.label);
   }
 }
 
@@ -77,8 +77,8 @@ struct Inspect {
       fmt::print("{}", pack_json(entries));
       return {};
     }
-    fmt::print("A pack of {}; choose one with --entry:\n", count_of(entries.size(), "preset"));
-    for (const std::string& entry : entries) fmt::print("  {}\n", entry);
+    print_line("A pack of {}; choose one with --entry:", count_of(entries.size(), "preset"));
+    for (const std::string& entry : entries) print_line("  {}", entry);
     return {};
   }
 
@@ -119,7 +119,7 @@ struct Inspect {
     if (dot) fmt::print("{}", dot_graph(*preset, *view));
     if (json || dot) return {};
     for (const AnyTarget target : preset->packed_targets)
-      fmt::print("Packed for {}\n", to_string(target));
+      print_line("Packed for {}", to_string(target));
     print_preset(*preset, shown);
     return {};
   }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/path.hpp"
+#include "core/text.hpp"
 #include "presets/vocabulary.hpp"
 #include "reflect/builtins.hpp"
 
@@ -18,7 +19,13 @@ constexpr Named<SampleType> kSampleTypes[] = {
     {SampleType::Float, "float"}, {SampleType::Int, "int"}, {SampleType::Uint, "uint"}};
 
 std::string dump(const Json& json, int indent = 2) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + (indent < 0 ? "" : "\n");
+  std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  // JSON lets the control characters from U+007F to U+009F stand, but they can steer a terminal.
+  replace_all(text, "\x7f", "\\u007f");
+  for (int point = 0x80; point < 0xa0; ++point)
+    replace_all(text, std::string{'\xc2', static_cast<char>(point)},
+                fmt::format("\\u{:04x}", point));
+  return indent < 0 ? text : text + "\n";
 }
 
 // 0.1F is 0.1, and not 0.10000000149.
@@ -80,7 +87,8 @@ Json settings_json(const Preset& preset) {
   return {
       {"passes", list(preset.passes, [&](const Pass& pass) { return pass_json(pass, folder); })},
       {"textures", list(preset.textures, texture_json)},
-      {"parameters", list(preset.parameters, parameter_json)}};
+      {"parameters", list(preset.parameters, parameter_json)},
+      {"hdr_mode", name_of(kHdrModes, preset.hdr_mode)}};
 }
 
 Json source_json(const UniformSource& source, const Preset& preset) {

@@ -8,7 +8,7 @@ int main(int count, char** words) {
   using namespace halation::cli;
   // A limit on file size should fail one write, as a full disk does, and not end the process.
   std::signal(SIGXFSZ, SIG_IGN);
-  const auto status = catching("internal-error", [&]() -> Result<ExitStatus> {
+  const auto status = catching([&]() -> Result<ExitStatus> {
     return run_command_line(
         count, words,
         {&kCompile, &kCheck, &kInspect, &kPrecompile, &kPack, &kCache, &kSave, &kRender});

@@ -19,8 +19,8 @@ struct Pack {
     ASSIGN_OR_RETURN(BatchOptions options, batch.options("Packing", reporter));
     options.skip_broken = skip_broken;
     ASSIGN_OR_RETURN(const BatchSummary summary, context.pack(batch.paths, out, options));
-    fmt::print("Packed {} into {} ({})\n", count_of(summary.presets - summary.failed, "preset"),
-               out, describe_bytes(os::native_files()->status(out).size));
+    print_line("Packed {} into {} ({})", count_of(summary.presets - summary.failed, "preset"), out,
+               describe_bytes(os::native_files()->status(out).size));
     return {};
   }
 

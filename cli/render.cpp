@@ -21,7 +21,9 @@ constexpr std::uint32_t kDefaultScale = 4;
 Result<Image> read_input(const std::string& path) {
   ASSIGN_OR_RETURN(const std::string bytes,
                    read_file(*os::native_files(), path, limits::kImageFileBytes));
-  auto image = decode_image(bytes);
+  Diagnostics warnings;
+  auto image = decode_image(bytes, &warnings);
+  for (const Diagnostic& each : warnings) print(in_file(path, each));
   if (!image) return in_file(path, image.error());
   // A game's frame has no transparency.
   for (std::size_t alpha = 3; alpha < image->pixels.size(); alpha += 4) image->pixels[alpha] = 255;
@@ -49,6 +51,8 @@ struct Render {
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
     arguments.add("--passes", "DIR", passes_folder,
                   "Also save each pass's picture, and print its GPU time");
+    arguments.add("--memory-budget", "SIZE", memory_budget,
+                  "Memory for the chain's images (default: 2G)");
     baking.declare(arguments);
     common.declare(arguments);
   }
@@ -90,7 +94,7 @@ struct Render {
         lay_out(compiled, {last.input_size, last.output_size, chain.active_passes()}, {}, {}));
     for (std::uint32_t pass = 0; pass < layouts.size(); ++pass) {
       const Size pass_size = layouts[pass].image.size;
-      fmt::print("pass {:<3} {:>11} {:>10}  {}\n", pass,
+      print_line("pass {:<3} {:>11} {:>10}  {}", pass,
                  fmt::format("{}x{}", pass_size.width, pass_size.height),
                  pass < times.size() ? fmt::format("{:.3f} ms", times[pass]) : "no timer",
                  path::name(compiled.preset.passes[pass].path));
@@ -110,6 +114,7 @@ struct Render {
       return usage_error("the backend must be vulkan, gl or gles, not '{}'", backend);
     ASSIGN_OR_RETURN(const Context context, common.context());
     ASSIGN_OR_RETURN(const OpenOptions open, common.open_options());
+    ASSIGN_OR_RETURN(const std::uint64_t budget, parse_bytes("--memory-budget", memory_budget));
     ASSIGN_OR_RETURN(const Image input, read_input(input_path));
     ASSIGN_OR_RETURN(const Size viewport, viewport_for(input.size));
     ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
@@ -126,7 +131,8 @@ struct Render {
     options.decode_textures = true;
     ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));
     ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled),
-                                                    {.inspect_passes = !passes_folder.empty()}));
+                                                    {.inspect_passes = !passes_folder.empty(),
+                                                     .memory_budget = budget}));
     const headless::WaitOnExit wait(*gpu);
 
     RETURN_IF_FAILED(gpu->set_output(viewport));
@@ -140,7 +146,7 @@ struct Render {
     }
     RETURN_IF_FAILED(write_picture(*gpu, output_path));
     if (!passes_folder.empty()) RETURN_IF_FAILED(save_passes(*gpu, chain, frame));
-    fmt::print("Rendered {} at {}x{} on {} into {}\n", count_of(frames, "frame"), viewport.width,
+    print_line("Rendered {} at {}x{} on {} into {}", count_of(frames, "frame"), viewport.width,
                viewport.height, gpu->name(), output_path);
     return {};
   }
@@ -156,6 +162,7 @@ struct Render {
   std::string backend;
   std::vector<std::string> assignments;
   std::string passes_folder;
+  std::string memory_budget;
   BakeOptions baking;
   CommonOptions common;
 };

@@ -23,7 +23,7 @@ void Reporter::report(const PresetReport& report) {
   std::ranges::for_each(note(report).diagnostics, print);
   if (report.ok) return;
   erase_progress_bar();
-  fmt::print("FAILED {}\n", report.path);
+  print_line("FAILED {}", report.path);
   std::fflush(stdout);
 }
 

@@ -30,7 +30,7 @@ struct Save {
     RETURN_IF_FAILED(set_parameters(preset, assignments));
     ASSIGN_OR_RETURN(const SaveForm form,
                      context.save(preset, out, full ? SaveForm::Full : SaveForm::Simple));
-    fmt::print("Saved {} as a {} preset\n", out, form == SaveForm::Full ? "full" : "simple");
+    print_line("Saved {} as a {} preset", out, form == SaveForm::Full ? "full" : "simple");
     return {};
   }
 

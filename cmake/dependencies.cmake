@@ -6,7 +6,9 @@ find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(halation_zstd REQUIRED IMPORTED_TARGET libzstd)
-set(HALATION_LIBRARIES Threads::Threads fmt::fmt PNG::PNG JPEG::JPEG PkgConfig::halation_zstd ${CMAKE_DL_LIBS})
+pkg_check_modules(halation_utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+set(HALATION_LIBRARIES Threads::Threads fmt::fmt PNG::PNG JPEG::JPEG PkgConfig::halation_zstd
+                       PkgConfig::halation_utf8proc ${CMAKE_DL_LIBS})
 
 if(HALATION_COMPILER)
   # Debian 12's glslang package names these three without looking for them.

@@ -1,8 +1,9 @@
 halation_folder(
   core
-  SOURCES digest.cpp errors.cpp image_codec.cpp os_posix.cpp path.cpp snapshot.cpp text.cpp workers.cpp
+  SOURCES confinement.cpp digest.cpp errors.cpp image_codec.cpp os_posix.cpp path.cpp snapshot.cpp text.cpp
+          text_file.cpp unicode.cpp workers.cpp
           spirv/describe.cpp spirv/enums.cpp spirv/module.cpp spirv/types.cpp
-  LIBRARIES PNG::PNG JPEG::JPEG Threads::Threads)
+  LIBRARIES PNG::PNG JPEG::JPEG Threads::Threads PkgConfig::halation_utf8proc)
 
 # These are used as headers alone.
 

@@ -88,6 +88,9 @@ class ByteReader {
   std::string_view rest() const { return rest_; }
 
  private:
+  // Four bytes can stand for an element of a hundred, and nothing that is stored has this many.
+  static constexpr std::uint32_t kLongestVector = 1 << 19;
+
   std::string_view take(std::size_t count) {
     ok_ = ok_ && count <= rest_.size();
     if (!ok_) return {};
@@ -126,7 +129,8 @@ class ByteReader {
   void read(std::vector<T>& values) {
     const std::uint32_t count = read_count();
     // A damaged count must not decide how much memory is taken.
-    values.reserve(std::min<std::size_t>(count, rest_.size() / 16));
+    ok_ = ok_ && count <= kLongestVector;
+    if (ok_) values.reserve(std::min<std::size_t>(count, rest_.size() / 16));
     while (ok_ && values.size() < count) read(values.emplace_back());
   }
 

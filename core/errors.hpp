@@ -22,27 +22,22 @@ Diagnostic warning(const char* code, fmt::format_string<Args...> format, Args&&.
   return diagnostic;
 }
 
-/// Text comes from anywhere, and its control characters must not steer a terminal.
-std::string printable(std::string_view text);
-
 /// Blames a whole file.
 Diagnostic in_file(std::string file, Diagnostic diagnostic);
 
 /// The same, unless the diagnostic has a place already.
 Diagnostic in_file_unless_placed(std::string file, Diagnostic diagnostic);
 
-/// Blames a line of `text`, and quotes it.
-Diagnostic at_line(std::string file, std::string_view text, int line, Diagnostic diagnostic);
-
-/// Runs `body`, which returns a Result, and stops any exception here under `code`.
+/// Runs `body`, which returns a Result, and stops any exception here. Bad input is always reported
+/// through a Result, so an exception is a fault of ours or a lack of memory.
 template <class Body>
-auto catching(const char* code, Body&& body) -> decltype(body()) {
+auto catching(Body&& body) -> decltype(body()) {
   try {
     return body();
   } catch (const std::bad_alloc&) {
     return error("out-of-memory", "out of memory");
   } catch (const std::exception& exception) {
-    return error(code, "{}", exception.what());
+    return error("internal-error", "{}", exception.what());
   }
 }
 

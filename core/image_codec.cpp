@@ -32,8 +32,15 @@ Diagnostic damaged(std::string_view kind, std::string_view cause) {
   return error("bad-image", "the {} image is damaged: {}", kind, cause);
 }
 
-// The best ratio of the formats' compression bounds what an honest file of this size can hold.
-Result<> allocate(Image& image, Size size, std::size_t file_bytes, std::size_t pixels_per_byte) {
+enum class Extent { Header, Pixels };
+
+// The best ratio of a format's compression bounds what an honest file of this size can hold.
+// Deflate reaches 1032 to 1, and a PNG may have eight pixels in a byte.
+constexpr std::size_t kPngPixelsPerByte = std::size_t{1032} * 8;
+constexpr std::size_t kJpegPixelsPerByte = 1024;
+constexpr std::size_t kRunLengthPixelsPerByte = 64;
+
+Result<> check_size(Size size, std::size_t file_bytes, std::size_t pixels_per_byte) {
   if (size.width > limits::kImageSide || size.height > limits::kImageSide) {
     return error("limit", "the image is {}x{}; the limit is {} a side", size.width, size.height,
                  limits::kImageSide);
@@ -43,9 +50,11 @@ Result<> allocate(Image& image, Size size, std::size_t file_bytes, std::size_t p
     return error("bad-image", "the image declares {}x{} pixels, which its {} bytes cannot hold",
                  size.width, size.height, file_bytes);
   }
-  image.size = size;
-  image.pixels.resize(pixels * 4);
   return {};
+}
+
+Image blank_image(Size size) {
+  return {size, std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4)};
 }
 
 std::uint8_t* row_of(Image& image, std::size_t y) {
@@ -54,17 +63,22 @@ std::uint8_t* row_of(Image& image, std::size_t y) {
 
 class PngDecoder {
  public:
-  explicit PngDecoder(std::string_view bytes) : rest_(bytes), file_bytes_(bytes.size()) {}
+  PngDecoder(std::string_view bytes, Diagnostics* warnings)
+      : rest_(bytes), file_bytes_(bytes.size()), warnings_(warnings) {}
   ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  Result<Image> decode() {
+  Result<Image> decode(Extent extent) {
     if (info_ == nullptr) throw std::bad_alloc();
     if (setjmp(png_jmpbuf(png_)) != 0) return damaged("PNG", message_);
     png_set_read_fn(png_, this, read);
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    // RetroArch does not look at the checksums.
+    png_set_crc_action(png_, PNG_CRC_WARN_USE, PNG_CRC_WARN_USE);
     png_read_info(png_, info_);
     const Size size{png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
-    RETURN_IF_FAILED(allocate(image_, size, file_bytes_, std::size_t{1032} * 8));
+    RETURN_IF_FAILED(check_size(size, file_bytes_, kPngPixelsPerByte));
+    if (extent == Extent::Header) return Image{size};
+    image_ = blank_image(size);
 
     // RetroArch takes transparency from a palette, but ignores a colour key.
     if (png_get_color_type(png_, info_) != PNG_COLOR_TYPE_PALETTE) {
@@ -84,6 +98,10 @@ class PngDecoder {
     for (int pass = 0; pass < passes; ++pass) {
       for (std::size_t y = 0; y < size.height; ++y) png_read_row(png_, row_of(image_, y), nullptr);
     }
+    if (has_wrong_checksum_ && warnings_ != nullptr) {
+      warnings_->push_back(
+          warning("bad-checksum", "the PNG has a wrong checksum, so its pixels may be damaged"));
+    }
     return std::move(image_);
   }
 
@@ -98,13 +116,18 @@ class PngDecoder {
     static_cast<PngDecoder*>(png_get_error_ptr(png))->message_ = message;
     png_longjmp(png, 1);
   }
-  static void ignore(png_structp /*png*/, png_const_charp /*message*/) {}
+  static void warn(png_structp png, png_const_charp message) {
+    if (std::string_view(message).ends_with("CRC error"))
+      static_cast<PngDecoder*>(png_get_error_ptr(png))->has_wrong_checksum_ = true;
+  }
 
   std::string_view rest_;
   std::size_t file_bytes_;
+  Diagnostics* warnings_;
+  bool has_wrong_checksum_ = false;
   std::string message_;
   Image image_;
-  png_structp png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, ignore);
+  png_structp png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, warn);
   png_infop info_ = png_create_info_struct(png_);
 };
 
@@ -113,7 +136,7 @@ class JpegDecoder {
   explicit JpegDecoder(std::string_view bytes) : bytes_(bytes) {}
   ~JpegDecoder() { jpeg_destroy_decompress(&jpeg_); }
 
-  Result<Image> decode() {
+  Result<Image> decode(Extent extent) {
     jpeg_.err = jpeg_std_error(&errors_);
     jpeg_.client_data = this;
     errors_.error_exit = fail;
@@ -122,8 +145,10 @@ class JpegDecoder {
     jpeg_create_decompress(&jpeg_);
     jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes_.data()), bytes_.size());
     jpeg_read_header(&jpeg_, TRUE);
-    RETURN_IF_FAILED(
-        allocate(image_, {jpeg_.image_width, jpeg_.image_height}, bytes_.size(), 1024));
+    const Size size{jpeg_.image_width, jpeg_.image_height};
+    RETURN_IF_FAILED(check_size(size, bytes_.size(), kJpegPixelsPerByte));
+    if (extent == Extent::Header) return Image{size};
+    image_ = blank_image(size);
     const bool inks = jpeg_.num_components == 4;
     jpeg_.out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg_start_decompress(&jpeg_);
@@ -160,7 +185,7 @@ class JpegDecoder {
   Image image_;
 };
 
-Result<Image> decode_bmp_or_tga(std::string_view bytes) {
+Result<Image> decode_bmp_or_tga(std::string_view bytes, Extent extent) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const int length = static_cast<int>(bytes.size());
   int width = 0;
@@ -169,10 +194,11 @@ Result<Image> decode_bmp_or_tga(std::string_view bytes) {
   if (stbi_info_from_memory(data, length, &width, &height, &channels) == 0) {
     return error("bad-image", "this is not a PNG, JPEG, TGA or BMP image");
   }
-  Image image;
   const Size size{static_cast<std::uint32_t>(width),
                   static_cast<std::uint32_t>(std::llabs(height))};
-  RETURN_IF_FAILED(allocate(image, size, bytes.size(), 64));
+  RETURN_IF_FAILED(check_size(size, bytes.size(), kRunLengthPixelsPerByte));
+  if (extent == Extent::Header) return Image{size};
+  Image image = blank_image(size);
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load_from_memory(data, length, &width, &height, &channels, 4), stbi_image_free);
   if (!pixels) return damaged("TGA or BMP", stbi_failure_reason());
@@ -180,14 +206,23 @@ Result<Image> decode_bmp_or_tga(std::string_view bytes) {
   return image;
 }
 
+Result<Image> decode(std::string_view bytes, Extent extent, Diagnostics* warnings) {
+  return catching([&] {
+    if (bytes.starts_with("\x89PNG")) return PngDecoder(bytes, warnings).decode(extent);
+    if (bytes.starts_with("\xff\xd8")) return JpegDecoder(bytes).decode(extent);
+    return decode_bmp_or_tga(bytes, extent);
+  });
+}
+
 }  // namespace
 
-Result<Image> decode_image(std::string_view bytes) {
-  return catching("bad-image", [&] {
-    if (bytes.starts_with("\x89PNG")) return PngDecoder(bytes).decode();
-    if (bytes.starts_with("\xff\xd8")) return JpegDecoder(bytes).decode();
-    return decode_bmp_or_tga(bytes);
-  });
+Result<Image> decode_image(std::string_view bytes, Diagnostics* warnings) {
+  return decode(bytes, Extent::Pixels, warnings);
+}
+
+Result<Size> image_size(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const Image header, decode(bytes, Extent::Header, nullptr));
+  return header.size;
 }
 
 Result<std::string> encode_png(const Image& image, bool with_alpha) {

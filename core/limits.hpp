@@ -14,12 +14,22 @@ inline constexpr std::size_t kPackBytes = 1024 * kMebibyte;
 inline constexpr std::size_t kShaderBytes = 64 * kMebibyte;
 inline constexpr std::size_t kShaderTokens = 4 * kMebibyte;
 
+// The host may raise these two.
+inline constexpr std::uint64_t kLoadBudget = std::uint64_t{512} * kMebibyte;
+inline constexpr std::uint64_t kChainBudget = std::uint64_t{2048} * kMebibyte;
+
+// A pack's catalog and presets are far smaller than its programs, and grow when they are decoded.
+inline constexpr std::size_t kPackRecordBytes = 16 * kMebibyte;
+
 inline constexpr std::size_t kIncludeDepth = 64;
+inline constexpr std::size_t kInclusions = 262144;
 inline constexpr std::size_t kReferenceDepth = 16;
 inline constexpr std::size_t kFilesPerPreset = 4096;
 
 inline constexpr std::size_t kBracketDepth = 512;
 inline constexpr std::size_t kOperatorChain = 4096;
+// A SPIR-V instruction has at most 65,535 words, of which a list's head takes three.
+inline constexpr std::size_t kListItems = 65532;
 inline constexpr std::size_t kValueParts = 65536;
 inline constexpr std::size_t kStatements = 262144;
 inline constexpr std::size_t kFunctionStatements = 32768;
@@ -34,5 +44,8 @@ inline constexpr std::size_t kTextures = 256;
 inline constexpr std::size_t kParameters = 16384;
 inline constexpr std::uint32_t kHistoryIndex = 127;
 inline constexpr std::uint32_t kImageSide = 16384;
+
+// Further warnings of one kind from one file or pass are dropped.
+inline constexpr std::size_t kRepeatedWarnings = 20;
 
 }  // namespace halation::limits

@@ -1,12 +1,27 @@
 #pragma once
 
+#include <forward_list>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
 
+#include "halation/file_system.hpp"
+
 namespace halation {
 
-/// Computes each key's value once, however many threads ask. Values stay where they are.
+/// Whether a value tells of the machine's state at the time, so that asking again may give another.
+template <class Value>
+bool is_transient(const Value& /*value*/) {
+  return false;
+}
+template <class T>
+bool is_transient(const Result<T>& result) {
+  return !result && is_system_fault(result.error());
+}
+inline bool is_transient(const FileStatus& status) { return status.kind == FileKind::Unreachable; }
+
+/// Computes each key's value once, however many threads ask. A transient value is computed again at
+/// the next request. Values stay where they are.
 template <class Key, class Value>
 class Memo {
  public:
@@ -14,8 +29,10 @@ class Memo {
   const Value& get(const Key& key, Compute&& compute) {
     Slot& slot = slot_of(key);
     const std::lock_guard lock(slot.mutex);
-    if (!slot.value) slot.value.emplace(compute());
-    return *slot.value;
+    if (slot.value) return *slot.value;
+    Value value = compute();
+    if (is_transient(value)) return slot.transient.emplace_front(std::move(value));
+    return slot.value.emplace(std::move(value));
   }
 
   /// The value, if it has been computed.
@@ -25,13 +42,11 @@ class Memo {
     return slot.value ? &*slot.value : nullptr;
   }
 
-  /// Only while no other thread uses the memo or its values.
-  void clear() { slots_.clear(); }
-
  private:
   struct Slot {
     std::mutex mutex;
     std::optional<Value> value;
+    std::forward_list<Value> transient;  // Earlier callers may still refer to these.
   };
 
   Slot& slot_of(const Key& key) {

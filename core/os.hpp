@@ -33,6 +33,9 @@ bool remove_file(const std::string& path);
 void touch(const std::string& path);
 std::int64_t nanoseconds_since_1970();
 
+/// Converts to UTF-8. The five bytes that the code page leaves out become U+FFFD.
+std::string from_windows_1252(std::string_view bytes);
+
 /// These are empty where the platform has none.
 std::string home_folder();
 std::string user_cache_folder();
@@ -44,7 +47,8 @@ void* find_function(const char* library, const char* name);
 unsigned core_count();
 bool standard_error_is_terminal();
 
-/// A thread with a stack of a chosen size, joined on destruction.
+/// A thread with a stack of a chosen size, joined on destruction. It has the "C" locale and the
+/// default rounding, whatever the host has set.
 class Thread {
  public:
   /// Null if the system has no thread to give. `body` must not throw.

@@ -1,6 +1,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/stat.h>
@@ -10,12 +11,14 @@
 #include <cerrno>
 #include <chrono>
 #include <climits>
+#include <clocale>
 #include <cstdlib>
 #include <system_error>
 
 #include "core/errors.hpp"
 #include "core/os.hpp"
 #include "core/path.hpp"
+#include "core/rounding.hpp"
 #include "core/text.hpp"
 
 namespace halation::os {
@@ -25,6 +28,9 @@ Diagnostic system_error(std::string_view action, const std::string& path) {
   const std::string cause = std::generic_category().message(errno);
   return error("io-error", "cannot {} '{}': {}", action, path, cause);
 }
+
+// Such a failure says nothing about the file, and may be gone at the next try.
+bool is_out_of_resources() { return errno == EMFILE || errno == ENFILE || errno == ENOMEM; }
 
 class Descriptor {
  public:
@@ -73,7 +79,9 @@ class NativeFiles final : public FileSystem {
     struct stat info{};
     if (path.find('\0') != std::string::npos) return {};
     if (::stat(path.c_str(), &info) == 0) return status_of(info);
-    return {errno == EACCES || errno == EIO ? FileKind::Unreachable : FileKind::Missing};
+    const bool is_absent =
+        errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == ENAMETOOLONG;
+    return {is_absent ? FileKind::Missing : FileKind::Unreachable};
   }
 
   Result<std::string> read(const std::string& path) const override {
@@ -85,7 +93,12 @@ class NativeFiles final : public FileSystem {
   Result<std::vector<std::string>> list(const std::string& folder) const override {
     std::vector<std::string> names;
     const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), ::closedir);
-    if (!stream) return system_error("list the folder", folder);
+    if (!stream) {
+      const bool may_pass = is_out_of_resources();
+      Diagnostic failure = system_error("list the folder", folder);
+      if (may_pass) failure.code = "out-of-memory";
+      return failure;
+    }
     while (const dirent* entry = ::readdir(stream.get())) {
       const std::string_view name = entry->d_name;
       if (name != "." && name != "..") names.emplace_back(name);
@@ -104,8 +117,12 @@ class NativeFiles final : public FileSystem {
     // Links can only be in the part that exists.
     const std::string whole = absolute(path);
     for (std::string_view known = whole; known.size() > 1; known = path::folder(known)) {
-      if (::realpath(std::string(known).c_str(), real.data()) == nullptr) continue;
-      return path::normalize(real.data() + whole.substr(known.size()));
+      const std::string part(known);
+      if (::realpath(part.c_str(), real.data()) != nullptr)
+        return path::normalize(real.data() + whole.substr(known.size()));
+      // Only a name that is surely absent may be skipped. Any other may be a link to anywhere.
+      struct stat link{};
+      if ((errno != ENOENT && errno != ENOTDIR) || ::lstat(part.c_str(), &link) == 0) return {};
     }
     return whole;
   }
@@ -142,6 +159,10 @@ class PosixThread final : public Thread {
 
  private:
   static void* run(void* self) {
+    // SPIRV-Cross prints numbers with the C library, and mends only a one-byte decimal point.
+    static const locale_t plain = ::newlocale(LC_ALL_MASK, "C", nullptr);
+    ::uselocale(plain);
+    const DefaultRounding rounding;
     static_cast<PosixThread*>(self)->body_();
     return nullptr;
   }
@@ -173,6 +194,7 @@ Result<> write_atomically(const std::string& path, std::string_view bytes, bool 
   if (exists && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0)
     return error("io-error", "cannot write '{}': it is read-only", path);
   const std::string target = exists ? NativeFiles().canonical(path) : path;
+  if (target.empty()) return error("io-error", "cannot write '{}': its links lead too far", path);
   const std::string unfinished =
       fmt::format("{}{}{}{}", target, kUnfinishedMark, ::gettid(), nanoseconds_since_1970());
   Descriptor file(::open(unfinished.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
@@ -202,6 +224,25 @@ void touch(const std::string& path) { ::utimensat(AT_FDCWD, path.c_str(), nullpt
 
 std::int64_t nanoseconds_since_1970() {
   return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+std::string from_windows_1252(std::string_view bytes) {
+  iconv_t converter = ::iconv_open("UTF-8", "WINDOWS-1252");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw std::system_error(errno, std::generic_category(), "cannot read Windows-1252");
+  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> owner(converter,
+                                                                                ::iconv_close);
+  constexpr std::string_view kReplacement = "\xef\xbf\xbd";  // No character of the page is longer.
+  std::string text(bytes.size() * kReplacement.size(), '\0');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  for (std::size_t left = bytes.size(), room = text.size();
+       ::iconv(converter, &in, &left, &out, &room) == SIZE_MAX; ++in, --left) {
+    out += kReplacement.copy(out, room);
+    room -= kReplacement.size();
+  }
+  text.resize(static_cast<std::size_t>(out - text.data()));
+  return text;
 }
 
 std::string home_folder() { return environment("HOME"); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 
 namespace halation::path {
 namespace {

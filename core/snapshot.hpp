@@ -2,31 +2,16 @@
 
 #include <memory>
 
-#include "core/digest.hpp"
 #include "core/memo.hpp"
-#include "halation/file_system.hpp"
+#include "core/text_file.hpp"
 
 namespace halation {
-
-/// A preset or a shader source, without its byte order mark.
-struct TextFile {
-  std::string path;
-  std::string text;
-  Digest digest;
-  bool had_byte_order_mark = false;
-
-  /// Blames one of this file's lines.
-  Diagnostic at(int line, Diagnostic diagnostic) const;
-};
 
 /// Reads a regular file of at most `limit` bytes, or says why not.
 Result<std::string> read_file(const FileSystem& files, const std::string& path, std::size_t limit);
 
-/// `files`, with everything outside `folders` Forbidden, wherever symbolic links lead.
-std::shared_ptr<const FileSystem> confine(std::shared_ptr<const FileSystem> files,
-                                          const std::vector<std::string>& folders);
-
-/// The files as one load sees them: each is asked for once, so all steps agree. Thread-safe.
+/// The files as one load sees them: each is asked for once, so all steps agree. A failure of the
+/// system is not remembered. Thread-safe.
 class Snapshot {
  public:
   explicit Snapshot(std::shared_ptr<const FileSystem> files) : files_(std::move(files)) {}
@@ -39,8 +24,12 @@ class Snapshot {
   /// more than reading does. If the file changes before its text is asked for, that is an error.
   std::optional<Digest> digest(const std::string& path);
 
-  /// `path` if it exists; else the one path that differs only in letter case or encoding.
-  std::optional<std::string> locate(const std::string& path);
+  /// Returns the one path that differs from a missing `path` only in letter case or encoding, and
+  /// otherwise `path` itself. Fails only if the system has no resources left to search with.
+  Result<std::string> locate(const std::string& path);
+
+  /// Returns `path` with its symbolic links followed, or unchanged if they cannot be.
+  const std::string& real_path(const std::string& path);
 
   /// Why `path` is no file to read, with a guess at what was meant.
   Diagnostic explain_absence(const std::string& path);
@@ -50,13 +39,19 @@ class Snapshot {
   bool differs(Snapshot& later, const std::string& path);
 
  private:
-  const std::vector<std::string>& list(const std::string& folder);
+  struct Listing {
+    std::vector<std::string> names;
+    std::unordered_multimap<std::string, std::size_t> by_folded_name;
+  };
+
+  const Result<Listing>& list(const std::string& folder);
 
   std::shared_ptr<const FileSystem> files_;
   Memo<std::string, FileStatus> statuses_;
   Memo<std::string, Result<TextFile>> texts_;
-  Memo<std::string, std::optional<Digest>> digests_;
-  Memo<std::string, std::vector<std::string>> listings_;
+  Memo<std::string, Result<Digest>> digests_;
+  Memo<std::string, Result<Listing>> listings_;
+  Memo<std::string, std::string> real_paths_;
 };
 
 }  // namespace halation

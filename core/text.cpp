@@ -1,30 +1,14 @@
 #include "core/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <limits>
 #include <numeric>
 
+#include "core/unicode.hpp"
+
 namespace halation {
 namespace {
-
-bool is_valid_utf8(std::string_view text) {
-  constexpr std::array<char32_t, 4> kSmallest{0, 0x80, 0x800, 0x10000};
-  for (std::size_t i = 0; i < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[i++]);
-    if (lead < 0x80) continue;
-    if (lead < 0xc0 || lead > 0xf4) return false;
-    const std::size_t trailing = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
-    char32_t point = lead & (0x3fU >> trailing);
-    for (std::size_t n = 0; n < trailing; ++n, ++i) {
-      if (i == text.size() || (text[i] & 0xc0) != 0x80) return false;
-      point = point << 6 | (static_cast<unsigned char>(text[i]) & 0x3fU);
-    }
-    if (point < kSmallest[trailing] || point > 0x10ffff || (point >> 11) == 0x1b) return false;
-  }
-  return true;
-}
 
 // Counts insertions, deletions, changes and swaps of neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -91,41 +75,6 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   if (done > 0) text = result.append(text, done);
 }
 
-std::string fold_case(std::string_view text) {
-  std::string folded(text);
-  unsigned char before = 0;
-  for (char& c : folded) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool latin1_capital = before == 0xc3 && byte >= 0x80 && byte <= 0x9e && byte != 0x97;
-    if ((byte >= 'A' && byte <= 'Z') || latin1_capital) c = static_cast<char>(byte + 0x20);
-    before = byte;
-  }
-  return folded;
-}
-
-std::string to_utf8(std::string_view bytes) {
-  if (is_valid_utf8(bytes)) return std::string(bytes);
-  constexpr std::u16string_view kFrom0x80 =
-      u"€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
-  std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    const unsigned point = byte >= 0x80 && byte < 0xa0 ? kFrom0x80[byte - 0x80U] : byte;
-    if (point < 0x80) {
-      text += c;
-      continue;
-    }
-    if (point < 0x800) {
-      text += static_cast<char>(0xc0 | point >> 6);
-    } else {
-      text += static_cast<char>(0xe0 | point >> 12);
-      text += static_cast<char>(0x80 | (point >> 6 & 0x3f));
-    }
-    text += static_cast<char>(0x80 | (point & 0x3f));
-  }
-  return text;
-}
-
 std::optional<float> consume_float(std::string_view& text) {
   std::string_view rest = trim_start(text);
   const bool negative = consume_sign(rest);
@@ -166,10 +115,11 @@ std::optional<std::uint32_t> parse_index(std::string_view text) {
 }
 
 std::optional<std::string> closest_name(std::string_view name,
-                                        std::span<const std::string> candidates) {
+                                        std::span<const std::string> candidates,
+                                        std::size_t most_edits) {
   if (name.size() > 128) return std::nullopt;
   const std::string folded = fold_case(name);
-  std::size_t best = std::clamp<std::size_t>(name.size() / 3, 1, 3) + 1;
+  std::size_t best = std::clamp<std::size_t>(name.size() / 3, 1, most_edits) + 1;
   std::optional<std::string> closest;
   for (const std::string& candidate : candidates) {
     const auto [shorter, longer] = std::minmax({candidate.size(), name.size()});

@@ -29,12 +29,6 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 void replace_all(std::string& text, std::string_view from, std::string_view to);
 
-/// Lower-cases the ASCII and Latin-1 letters of UTF-8 text.
-std::string fold_case(std::string_view text);
-
-/// Valid UTF-8 as it is; anything else read as Windows-1252.
-std::string to_utf8(std::string_view bytes);
-
 /// Takes the longest decimal number from the front of `text`. Overflow gives an infinity.
 std::optional<float> consume_float(std::string_view& text);
 
@@ -44,9 +38,10 @@ std::optional<std::int64_t> consume_integer(std::string_view& text);
 /// The value of text that is nothing but decimal digits.
 std::optional<std::uint32_t> parse_index(std::string_view text);
 
-/// The candidate that `name` most likely misspells, if any is close.
+/// The candidate that `name` most likely misspells, if any is close. Letter case costs no edit.
 std::optional<std::string> closest_name(std::string_view name,
-                                        std::span<const std::string> candidates);
+                                        std::span<const std::string> candidates,
+                                        std::size_t most_edits = 3);
 
 /// "; did you mean 'X'?", or nothing.
 std::string suggestion(std::string_view name, std::span<const std::string> candidates);

@@ -1,7 +1,7 @@
 halation_folder(
   loader
   SOURCES assembly.cpp batch.cpp context.cpp dependencies.cpp editing.cpp opener.cpp pack.cpp
-          program_store.cpp shader_index.cpp shader_set.cpp
+          program_store.cpp shader_index.cpp shader_set.cpp textures.cpp
   COMPILER_SOURCES compiler.cpp
   USES targets cache)
 set_source_files_properties(context.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_VERSION="${PROJECT_VERSION}")
@@ -24,7 +24,11 @@ endif()
 
 # SPIRV-Cross has no version that follows its fixes, so the compilers are known by their bytes.
 set(versions "glslang ${glslang_VERSION}")
-foreach(library glslang::glslang SPIRV-Tools-opt ${HALATION_SPIRV_CROSS})
+foreach(library glslang::glslang glslang::MachineIndependent glslang::SPIRV SPIRV-Tools-opt ${HALATION_SPIRV_CROSS})
+  # Later versions of glslang have no library for the parser alone.
+  if(NOT TARGET ${library})
+    continue()
+  endif()
   get_target_property(file ${library} LOCATION)
   file(SHA1 ${file} hash)
   string(SUBSTRING ${hash} 0 8 hash)

@@ -3,32 +3,39 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "core/image_codec.hpp"
 #include "core/limits.hpp"
 #include "loader/pack.hpp"
 #include "reflect/meanings.hpp"
+#include "reflect/sampling.hpp"
 
 namespace halation {
 namespace {
-
-// A host's file callback or a decoder may know the cause but not the file.
-Diagnostic blame_texture(const Texture& texture, Diagnostic cause) {
-  cause.message = fmt::format("the texture '{}' does not load: {}", texture.name, cause.message);
-  return in_file(texture.path, std::move(cause));
-}
-
-Result<std::string> read_texture(const PresetOrigin& origin, const std::string& path) {
-  if (!origin.packed)
-    return read_file(*origin.sources->files.files(), path, limits::kImageFileBytes);
-  ASSIGN_OR_RETURN(const std::uint32_t blob, origin.packed->texture(path));
-  return origin.packed->container->blob(blob);
-}
 
 bool has_mipmaps(const Preset& preset, std::uint32_t reader, TextureSource source) {
   if (source.kind == TextureSource::Kind::Texture) return preset.textures[source.index].mipmap;
   const std::size_t next = source.kind == TextureSource::Kind::Source ? reader : source.index + 1;
   return source.kind != TextureSource::Kind::History && next > 0 && next < preset.passes.size() &&
          preset.passes[next].settings.mipmap_input;
+}
+
+// HLSL fetches integer texels without a sampler, so the code has to be told how to wrap.
+void define_wrap_modes(const Preset& preset, std::uint32_t index, CompiledPass<AnyTarget>& pass) {
+  std::string definitions;
+  const std::vector<TextureBinding>& textures = pass.program->fragment.bindings.textures;
+  for (std::size_t i = 0; i < textures.size(); ++i) {
+    if (textures[i].sample_type == SampleType::Float) continue;
+    const TextureSource source = pass.inputs.textures[i];
+    const Wrap wrap = source.kind == TextureSource::Kind::Texture
+                          ? preset.textures[source.index].wrap
+                          : preset.passes[sampling_pass(source, index)].settings.wrap;
+    if (wrap == Wrap::ClampToBorder) continue;
+    definitions += fmt::format("#define SPIRV_CROSS_CONSTANT_ID_{} {}\n",
+                               kFirstWrapConstant + textures[i].slot, static_cast<int>(wrap));
+  }
+  if (definitions.empty()) return;
+  AnyProgram variant = *pass.program;
+  variant.fragment.code.insert(0, definitions);
+  pass.program = std::make_shared<const AnyProgram>(std::move(variant));
 }
 
 Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::string& shader,
@@ -44,6 +51,8 @@ Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::s
   };
   Diagnostics found;
   auto inputs = meanings.resolve(index, stored->interface, stored->program.bindings(), found);
+  // Finding a warning's line takes a pass over the whole source.
+  found.resize(std::min(found.size(), limits::kRepeatedWarnings));
   for (Diagnostic& each : found) warnings.push_back(place(std::move(each)));
   if (!inputs) return place(inputs.error());
   CompiledPass<AnyTarget> pass{{stored, &stored->program}, *std::move(inputs)};
@@ -56,46 +65,11 @@ Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::s
     variant.fragment.code = stored->with_mipmaps->fragment_code;
     pass.program = std::make_shared<const AnyProgram>(std::move(variant));
   }
+  if (target.language == Language::Hlsl) define_wrap_modes(preset, index, pass);
   return pass;
 }
 
 }  // namespace
-
-Result<std::string> texture_bytes(const Preset& preset, std::size_t index) {
-  if (!preset.origin || index >= preset.textures.size())
-    return error("bad-argument", "the preset has no texture {}", index);
-  const Texture& texture = preset.textures[index];
-  auto bytes = read_texture(*preset.origin, texture.path);
-  if (!bytes) return blame_texture(texture, bytes.error());
-  return bytes;
-}
-
-Result<Image> decode_texture(const Preset& preset, std::size_t index) {
-  return catching("internal-error", [&]() -> Result<Image> {
-    ASSIGN_OR_RETURN(const std::string bytes, texture_bytes(preset, index));
-    auto image = decode_image(bytes);
-    if (!image) return blame_texture(preset.textures[index], image.error());
-    return image;
-  });
-}
-
-void TextureStore::add_errands(const Preset& preset, std::vector<std::function<void()>>& errands) {
-  for (std::size_t i = 0; i < preset.textures.size(); ++i)
-    errands.emplace_back([this, &preset, i] { (void)get(preset, i); });
-}
-
-const Result<std::shared_ptr<const Image>>& TextureStore::get(const Preset& preset,
-                                                              std::size_t index) {
-  std::string key = preset.textures[index].path;
-  // Paths inside a pack mean something only to one of its entries.
-  if (const auto& packed = preset.origin->packed) {
-    if (const auto blob = packed->texture(key)) key = fmt::format("{}({})", preset.path, *blob);
-  }
-  return images_.get(key, [&]() -> Result<std::shared_ptr<const Image>> {
-    ASSIGN_OR_RETURN(Image image, decode_texture(preset, index));
-    return keep_pixels_ ? std::make_shared<const Image>(std::move(image)) : nullptr;
-  });
-}
 
 std::optional<CompiledPreset<AnyTarget>> assemble(const Preset& preset, AnyTarget target,
                                                   const ProgramStore& programs,

@@ -9,6 +9,7 @@
 #include "loader/assembly.hpp"
 #include "loader/opener.hpp"
 #include "loader/pack.hpp"
+#include "loader/textures.hpp"
 
 namespace halation {
 namespace {
@@ -115,13 +116,20 @@ class Batch {
 
     std::vector<const Preset*> presets;
     std::vector<std::function<void()>> errands;
-    for (const Item& item : items) {
+    for (Item& item : items) {
       if (!item.preset) continue;
-      presets.push_back(&*item.preset);
       std::erase_if(unmatched_live_, [&](const std::string& name) {
         return std::ranges::count(item.preset->parameters, name, &Parameter::name) > 0;
       });
-      if (options_.compile.decode_textures) textures_.add_errands(*item.preset, errands);
+      const Result<> queued = options_.compile.decode_textures
+                                  ? textures_.queue_decoding(*item.preset, errands)
+                                  : Result<>();
+      if (queued) {
+        presets.push_back(&*item.preset);
+      } else {
+        item.report.diagnostics.push_back(queued.error());
+        item.preset.reset();
+      }
     }
     RETURN_IF_FAILED(
         programs_.build(presets, std::move(errands), [&](std::size_t shaders, std::size_t total) {
@@ -154,9 +162,7 @@ class Batch {
     for (const AnyTarget target : is_up_to_pack ? preset.packed_targets : targets_) {
       assemble(preset, target, programs_, found, lint_ && preset.origin->is_lone_shader);
     }
-    for (std::size_t i = 0; options_.compile.decode_textures && i < preset.textures.size(); ++i) {
-      if (const auto& image = textures_.get(preset, i); !image) found.push_back(image.error());
-    }
+    if (options_.compile.decode_textures) textures_.images(preset, found);
     report.ok = std::ranges::find(found, Severity::Error, &Diagnostic::severity) == found.end();
     // Most faults show on every target, and in every pass that shares the file.
     std::set<std::tuple<std::string_view, int, std::string_view>> seen;
@@ -172,7 +178,7 @@ class Batch {
   std::vector<AnyTarget> targets_;
   ProgramStore programs_;
   Opener opener_;
-  TextureStore textures_{false};
+  TextureStore textures_{context_.options.load_budget, false};
   BatchSummary summary_;
   std::vector<std::string> unmatched_live_ = options_.compile.live_parameters;
 };
@@ -208,7 +214,7 @@ std::vector<std::string> find_presets(const FileSystem& files,
 
 Result<BatchSummary> Context::check(const std::vector<std::string>& paths,
                                     const BatchOptions& options) const {
-  return catching("internal-error", [&] {
+  return catching([&] {
     BatchOptions thorough = options;
     thorough.compile.whole_source = thorough.compile.decode_textures = true;
     return Batch(*state_, thorough, true).run(find_presets(*state_->options.files, paths));
@@ -217,14 +223,14 @@ Result<BatchSummary> Context::check(const std::vector<std::string>& paths,
 
 Result<BatchSummary> Context::precompile(const std::vector<std::string>& paths,
                                          const BatchOptions& options) const {
-  return catching("internal-error", [&] {
+  return catching([&] {
     return Batch(*state_, options, false).run(find_presets(*state_->options.files, paths));
   });
 }
 
 Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const std::string& out,
                                    const BatchOptions& options) const {
-  return catching("internal-error", [&]() -> Result<BatchSummary> {
+  return catching([&]() -> Result<BatchSummary> {
     if (is_source_name(out))
       return in_file(
           out, error("cannot-save", "a pack under this name would be read as text; end it in {}",

@@ -1,8 +1,10 @@
 #include "loader/compiler.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/errors.hpp"
+#include "core/gate.hpp"
 #include "reflect/front_end.hpp"
 #include "reflect/glsl/compiler.hpp"
 #include "targets/cross.hpp"
@@ -10,19 +12,32 @@
 namespace halation {
 namespace {
 
+// A byte of preprocessed GLSL becomes about this many of SPIR-V and of a target's code.
+constexpr std::uint64_t kCodeBytesPerSourceByte = 8;
+
+// Static objects are destroyed in the reverse order of their making, so the compilers' tables must
+// all exist before the handler is registered. The gate itself is never destroyed.
+Gate& compiler_gate() {
+  static Gate* const gate = [] {
+    build_static_tables();
+    std::atexit([] {
+      compiler_gate().close();
+      glsl::shut_down_compiler();
+    });
+    return new Gate;
+  }();
+  return *gate;
+}
+
 struct JobState {
   Result<PreparedShader> prepared;
   std::atomic<int> stages_left = 2;
 
-  std::size_t size(Stage stage) const { return prepared ? text(stage).size() : 0; }
+  std::size_t size() const {
+    return prepared ? text(Stage::Vertex).size() + text(Stage::Fragment).size() : 0;
+  }
   const std::string& text(Stage stage) const { return prepared->texts[index_of(stage)]; }
 };
-
-Result<PreparedShader> prepare(FrontEnd& front_end, const ShaderJob& job, bool whole_source) {
-  const auto& source = job.reader->read(job.path);
-  if (!source) return source.error();
-  return front_end.prepare(*source, !whole_source);
-}
 
 ProgramResult emit_program(const LinkedShader& shader, const ShaderSource& source,
                            AnyTarget target) {
@@ -32,9 +47,10 @@ ProgramResult emit_program(const LinkedShader& shader, const ShaderSource& sourc
       StoredProgram{*std::move(program), shader.interface});
 }
 
-void finish(FrontEnd& front_end, ShaderJob& job, const Result<PreparedShader>& prepared) {
+void finish(FrontEnd& front_end, ShaderJob& job, Result<PreparedShader>& prepared) {
   const Result<LinkedShader> linked =
       prepared ? front_end.link(*prepared, *job.baked) : prepared.error();
+  job.was_slimmed = prepared && prepared->is_slimmed;
   for (const AnyTarget target : job.targets) {
     job.results.push_back(linked ? emit_program(*linked, *prepared->source, target)
                                  : linked.error());
@@ -45,49 +61,74 @@ void finish(FrontEnd& front_end, ShaderJob& job, const Result<PreparedShader>& p
 
 bool has_compiler() { return true; }
 std::string_view compiler_versions() { return HALATION_COMPILER_VERSIONS; }
-void start_up_compiler() { glsl::start_up_compiler(); }
+void guard_compilers_at_exit() { compiler_gate(); }
 
-void run_compiler(const Workers& workers, const CompilerRun& run) {
+// A failure comes back when a shader is compiled.
+void start_up_compiler() {
+  (void)catching([] {
+    compiler_gate().pass([] { (void)glsl::start_up_compiler(); });
+    return Result<>();
+  });
+}
+
+bool run_compiler(const Workers& workers, const CompilerRun& run) {
   FrontEnd front_end;
   std::vector<JobState> states(run.jobs.size());
+  std::atomic<std::uint64_t> code_bytes = 0;
+  std::atomic<bool> is_exiting = false;
+  // The host's callbacks stay outside the gate, since one of them may call `exit` itself.
+  const auto gated = [&](const auto& work) {
+    if (!compiler_gate().pass(work)) is_exiting = true;
+    return !is_exiting;
+  };
 
   // One worker starts glslang while the others do all that does not need it.
   std::vector<std::function<void()>> tasks;
   if (!run.jobs.empty()) tasks.emplace_back(start_up_compiler);
   for (std::size_t i = 0; i < run.jobs.size(); ++i) {
-    tasks.emplace_back(
-        [&, i] { states[i].prepared = prepare(front_end, run.jobs[i], run.whole_source); });
+    tasks.emplace_back([&, i] {
+      JobState& state = states[i];
+      const ShaderJob& job = run.jobs[i];
+      const auto& source = job.reader->read(job.path);
+      if (!source) {
+        state.prepared = source.error();
+      } else if (gated([&] { state.prepared = front_end.prepare(*source, !run.whole_source); })) {
+        code_bytes += state.size() * kCodeBytesPerSourceByte;
+        if (code_bytes / run.preset_count > run.budget)
+          state.prepared = in_file(job.path, over_budget("code", run.budget));
+      }
+    });
   }
   const auto run_tasks = [&] {
     workers.for_each(tasks.size(), [&](std::size_t i) {
-      if (!run.is_cancelled()) tasks[i]();
+      if (!run.is_cancelled() && !is_exiting) tasks[i]();
     });
+    return !run.is_cancelled() && !is_exiting;
   };
   tasks.insert(tasks.end(), run.errands.begin(), run.errands.end());
-  run_tasks();
-  if (run.is_cancelled()) return;
+  if (!run_tasks()) return false;
 
   // The largest shaders go first, so that none is left to run alone at the end. Whoever compiles
   // a shader's second stage takes it the rest of the way.
   std::vector<std::size_t> order(run.jobs.size());
   for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) {
-    return states[i].size(Stage::Vertex) + states[i].size(Stage::Fragment);
-  });
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return states[i].size(); });
   tasks.clear();
   for (const std::size_t i : order) {
     for (const Stage stage : {Stage::Fragment, Stage::Vertex}) {
       tasks.emplace_back([&, i, stage] {
         JobState& state = states[i];
-        if (state.prepared) (void)front_end.compile(state.text(stage), stage);
-        if (--state.stages_left > 0) return;
-        finish(front_end, run.jobs[i], state.prepared);
+        if (state.prepared && !gated([&] { (void)front_end.compile(state.text(stage), stage); }))
+          return;
+        if (--state.stages_left > 0 ||
+            !gated([&] { finish(front_end, run.jobs[i], state.prepared); }))
+          return;
         state.prepared = {};
         run.finished(run.jobs[i]);
       });
     }
   }
-  run_tasks();
+  return run_tasks();
 }
 
 Diagnostic locate_in_shader(ShaderReader& reader, const std::string& path, Diagnostic diagnostic) {

@@ -1,6 +1,7 @@
 // The loader's one door to the compilers. A build without them has compiler_absent.cpp behind it.
 #pragma once
 
+#include "core/limits.hpp"
 #include "loader/state.hpp"
 #include "reflect/interface.hpp"
 #include "targets/target.hpp"
@@ -24,6 +25,7 @@ struct ShaderJob {
   const BakedValues* baked = nullptr;
   std::vector<AnyTarget> targets{};
   std::vector<ProgramResult> results{};  ///< One for each target, once the job is done.
+  bool was_slimmed = false;  ///< If not, glslang was given the whole source, which is slower.
 };
 
 struct CompilerRun {
@@ -35,6 +37,9 @@ struct CompilerRun {
   std::function<void(ShaderJob&)> finished;
   /// Asked between steps. Once it says so, the jobs that are left stay undone.
   std::function<bool()> is_cancelled;
+  /// The jobs share this many presets' budgets for their code. Those that come too late fail.
+  std::uint64_t budget = limits::kLoadBudget;
+  std::size_t preset_count = 1;
 };
 
 bool has_compiler();
@@ -45,7 +50,12 @@ std::string_view compiler_versions();
 /// Starts glslang, which takes longer than reading any preset. Only for use on a worker's stack.
 void start_up_compiler();
 
-void run_compiler(const Workers& workers, const CompilerRun& run);
+/// Makes `exit` wait for the compilers' present steps, and cancel the rest, before it destroys
+/// their tables. Call it before starting a thread that may outlive `main`.
+void guard_compilers_at_exit();
+
+/// Returns false if jobs were left undone, because it was cancelled or the process is exiting.
+bool run_compiler(const Workers& workers, const CompilerRun& run);
 
 /// Gives a diagnostic that is `about` a name its place in the shader at `path`.
 Diagnostic locate_in_shader(ShaderReader& reader, const std::string& path, Diagnostic diagnostic);

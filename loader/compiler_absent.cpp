@@ -7,9 +7,11 @@ namespace halation {
 bool has_compiler() { return false; }
 std::string_view compiler_versions() { return {}; }
 void start_up_compiler() {}
+void guard_compilers_at_exit() {}
 
-void run_compiler(const Workers& workers, const CompilerRun& run) {
+bool run_compiler(const Workers& workers, const CompilerRun& run) {
   workers.for_each(run.errands.size(), [&](std::size_t i) { run.errands[i](); });
+  return true;
 }
 
 Diagnostic locate_in_shader(ShaderReader& /*reader*/, const std::string& path,

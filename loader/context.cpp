@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/confinement.hpp"
 #include "core/errors.hpp"
 #include "core/limits.hpp"
 #include "core/names.hpp"
@@ -9,6 +10,7 @@
 #include "loader/assembly.hpp"
 #include "loader/opener.hpp"
 #include "loader/pack.hpp"
+#include "loader/textures.hpp"
 
 namespace halation {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 ContextOptions with_defaults(ContextOptions options) {
   if (options.jobs == 0) options.jobs = os::core_count();
   if (options.cache_capacity == 0) options.cache_capacity = 1024 * limits::kMebibyte;
+  if (options.load_budget == 0) options.load_budget = limits::kLoadBudget;
   if (!options.files) options.files = os::native_files();
   if (!options.confine_to.empty()) options.files = confine(options.files, options.confine_to);
   if (options.home.empty()) options.home = os::home_folder();
@@ -44,21 +47,19 @@ Result<CompiledPreset<AnyTarget>> compile_with(ContextState& context, ProgramSto
     return error("bad-argument", "only a preset that was opened can be compiled");
   RETURN_IF_FAILED(check_target(target));
   RETURN_IF_FAILED(check_baking(preset, options));
-  TextureStore textures(true);
+  TextureStore textures(context.options.load_budget, true);
   std::vector<std::function<void()>> errands;
-  if (options.decode_textures) textures.add_errands(preset, errands);
+  if (options.decode_textures) RETURN_IF_FAILED(textures.queue_decoding(preset, errands));
   const Preset* const presets[] = {&preset};
   RETURN_IF_FAILED(programs.build(presets, std::move(errands), options.progress));
 
   Diagnostics diagnostics;
   auto compiled = assemble(preset, target, programs, diagnostics);
+  if (compiled && options.decode_textures) compiled->images = textures.images(preset, diagnostics);
   for (const Diagnostic& each : diagnostics) {
     if (each.severity == Severity::Error) return each;
     context.log(each);
     preset.warnings.push_back(each);
-  }
-  for (std::size_t i = 0; options.decode_textures && i < preset.textures.size(); ++i) {
-    ASSIGN_OR_RETURN(compiled.value().images.emplace_back(), textures.get(preset, i));
   }
   compiled.value().baked = baked_parameters(preset, options);
   compiled->preset = std::move(preset);
@@ -90,6 +91,13 @@ void ContextState::log(const Diagnostics& diagnostics) {
   for (const Diagnostic& each : diagnostics) log(each);
 }
 
+Diagnostic over_budget(std::string_view part, std::uint64_t budget) {
+  return error("limit",
+               "the preset's {} would take more than the budget of {} MiB; the context's "
+               "load_budget (--load-budget) raises it",
+               part, budget / limits::kMebibyte);
+}
+
 Diagnostic unknown_parameter(const Preset& preset, std::string_view name) {
   return error("unknown-parameter", "no shader of this preset has a parameter '{}'{}", name,
                suggestion(name, names_in(preset.parameters)));
@@ -117,7 +125,7 @@ Context::Context(ContextOptions options)
     : state_(std::make_shared<ContextState>(std::move(options))) {}
 
 Result<Preset> Context::open(const std::string& path, const OpenOptions& options) const {
-  return catching("internal-error", [&] {
+  return catching([&] {
     auto preset = open_and_log(*state_, Opener(*state_), path, options);
     state_->cache.trim();
     return preset;
@@ -125,17 +133,18 @@ Result<Preset> Context::open(const std::string& path, const OpenOptions& options
 }
 
 Result<Preset> Context::open_pack(std::string bytes, const OpenOptions& options) const {
-  return catching("internal-error", [&]() -> Result<Preset> {
+  return catching([&]() -> Result<Preset> {
     auto origin = std::make_shared<PresetOrigin>();
     ASSIGN_OR_RETURN(const OpenPack pack, OpenPack::of(std::move(bytes)));
-    ASSIGN_OR_RETURN(Preset preset, pack.preset(options.entry, *origin));
+    ASSIGN_OR_RETURN(Preset preset,
+                     pack.preset(options.entry, state_->options.load_budget, *origin));
     preset.origin = std::move(origin);
     return preset;
   });
 }
 
 Result<std::vector<std::string>> Context::pack_entries(const std::string& path) const {
-  return catching("internal-error", [&]() -> Result<std::vector<std::string>> {
+  return catching([&]() -> Result<std::vector<std::string>> {
     auto bytes = read_file(*state_->options.files, path, limits::kPackBytes);
     auto names = bytes ? pack_entries_of(*std::move(bytes)) : bytes.error();
     if (!names) return in_file(path, names.error());
@@ -144,7 +153,7 @@ Result<std::vector<std::string>> Context::pack_entries(const std::string& path) 
 }
 
 Result<std::vector<std::string>> Context::pack_entries_of(std::string bytes) {
-  return catching("internal-error", [&]() -> Result<std::vector<std::string>> {
+  return catching([&]() -> Result<std::vector<std::string>> {
     ASSIGN_OR_RETURN(const OpenPack pack, OpenPack::of(std::move(bytes)));
     return names_in(pack.catalog);
   });
@@ -152,7 +161,7 @@ Result<std::vector<std::string>> Context::pack_entries_of(std::string bytes) {
 
 Result<CompiledPreset<AnyTarget>> Context::compile(const Preset& preset, AnyTarget target,
                                                    const CompileOptions& options) const {
-  return catching("internal-error", [&] {
+  return catching([&] {
     ProgramStore programs(*state_, {target}, options);
     return compile_with(*state_, programs, preset, target, options);
   });
@@ -161,7 +170,7 @@ Result<CompiledPreset<AnyTarget>> Context::compile(const Preset& preset, AnyTarg
 Result<CompiledPreset<AnyTarget>> Context::load(const std::string& path, AnyTarget target,
                                                 const OpenOptions& open,
                                                 const CompileOptions& compile) const {
-  return catching("internal-error", [&]() -> Result<CompiledPreset<AnyTarget>> {
+  return catching([&]() -> Result<CompiledPreset<AnyTarget>> {
     ProgramStore programs(*state_, {target}, compile);
     const auto expect = [&](const Digest& shader) { programs.expect(shader); };
     ASSIGN_OR_RETURN(Preset preset, open_and_log(*state_, Opener(*state_, expect), path, open));

@@ -5,6 +5,7 @@
 #include "core/limits.hpp"
 #include "core/os.hpp"
 #include "core/path.hpp"
+#include "core/rounding.hpp"
 #include "loader/opener.hpp"
 #include "presets/writer.hpp"
 #include "reflect/meanings.hpp"
@@ -91,20 +92,24 @@ Result<> check_destination(const FileSystem& files, const Preset& preset, const 
 
 Result<std::string> write_preset(const Preset& preset, const std::optional<Preset>& base,
                                  const std::string& folder) {
-  if (!base) return write_full_preset(folder, preset.passes, preset.textures, preset.parameters);
+  if (!base)
+    return write_full_preset(folder, preset.passes, preset.textures, preset.parameters,
+                             preset.hdr_mode);
   std::vector<Parameter> values = preset.parameters;
   for (std::size_t i = 0; i < values.size(); ++i) values[i].initial = base->parameters[i].value;
   std::vector<Texture> moved;
   for (std::size_t i = 0; i < preset.textures.size(); ++i) {
     if (preset.textures[i].path != base->textures[i].path) moved.push_back(preset.textures[i]);
   }
-  return write_simple_preset(folder, base->path, moved, values);
+  return write_simple_preset(
+      folder, base->path, moved, values,
+      preset.hdr_mode != base->hdr_mode ? std::optional(preset.hdr_mode) : std::nullopt);
 }
 
 }  // namespace
 
 Result<Preset> Context::combine(const Preset& first, const Preset& second) const {
-  return catching("internal-error", [&]() -> Result<Preset> {
+  return catching([&]() -> Result<Preset> {
     RETURN_IF_FAILED(require_sources(first));
     RETURN_IF_FAILED(require_sources(second));
     std::vector<Pass> passes = first.passes;
@@ -132,6 +137,7 @@ Result<Preset> Context::combine(const Preset& first, const Preset& second) const
         origin->preset_paths.push_back(path);
       }
     }
+    combined.hdr_mode = second.hdr_mode;  // It describes the last pass.
     combined.warnings = std::move(warnings);
     combined.origin = std::move(origin);
     return combined;
@@ -139,8 +145,9 @@ Result<Preset> Context::combine(const Preset& first, const Preset& second) const
 }
 
 Result<SaveForm> Context::save(const Preset& preset, const std::string& path, SaveForm form) const {
-  return catching("internal-error", [&]() -> Result<SaveForm> {
+  return catching([&]() -> Result<SaveForm> {
     RETURN_IF_FAILED(require_sources(preset));
+    const DefaultRounding rounding;
     const std::string whole_path = path::normalize(state_->options.files->absolute(path));
     RETURN_IF_FAILED(check_destination(*state_->options.files, preset, whole_path));
     const auto base =

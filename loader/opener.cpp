@@ -7,6 +7,7 @@
 #include "core/limits.hpp"
 #include "core/names.hpp"
 #include "core/path.hpp"
+#include "core/rounding.hpp"
 #include "loader/compiler.hpp"
 #include "presets/lint.hpp"
 
@@ -24,8 +25,9 @@ Opener::Opener(ContextState& context, ShaderListener listener)
 
 Result<Preset> Opener::open(const std::string& path, const OpenOptions& options,
                             Diagnostics& warnings, bool lint) {
+  const DefaultRounding rounding;
   const std::string wanted = path::normalize(context_.options.files->absolute(path));
-  const std::string found = files().locate(wanted).value_or(wanted);
+  ASSIGN_OR_RETURN(const std::string found, files().locate(wanted));
   const std::size_t earlier_warnings = warnings.size();
   if (found != wanted) warnings.push_back(in_file(found, wrong_case_warning(path)));
 
@@ -71,7 +73,7 @@ Result<Preset> Opener::open_any(const std::string& path, const OpenOptions& opti
   }
   const auto& pack = pack_at(path);
   if (!pack) return pack.error();
-  if (*pack) return (*pack)->preset(options.entry, origin);
+  if (*pack) return (*pack)->preset(options.entry, context_.options.load_budget, origin);
   if (!has_compiler()) {
     return error("no-compiler",
                  "this build of Halation loads only packs; make one with 'halation pack'");
@@ -87,7 +89,7 @@ Result<Preset> Opener::open_text(const std::string& path, PresetOrigin& origin,
   PathResolver paths(files(), path_options, warnings);
   ASSIGN_OR_RETURN(const ReferenceTree tree,
                    read_reference_tree(path, sources_->configs, paths, warnings));
-  ASSIGN_OR_RETURN(const PresetKeys keys, read_keys(tree, paths, warnings));
+  ASSIGN_OR_RETURN(PresetKeys keys, read_keys(tree, paths, warnings));
   origin.preset_paths.insert(origin.preset_paths.end(), paths.tried().begin(), paths.tried().end());
   for (const Layer& layer : tree.layers)
     origin.reference_depth = std::max(origin.reference_depth, layer.chain.size());
@@ -99,12 +101,14 @@ Result<Preset> Opener::open_text(const std::string& path, PresetOrigin& origin,
   ASSIGN_OR_RETURN(Preset preset, assemble(keys.passes, keys.textures, origin, warnings));
   ASSIGN_OR_RETURN(const auto setters, apply_values(tree, preset.parameters, warnings));
   for (std::size_t i = 0; i < setters.size(); ++i) origin.sets_value[i] = setters[i] != nullptr;
+  preset.hdr_mode = read_hdr_mode(tree, preset.parameters, keys, warnings);
   if (lint) lint_preset(tree, keys, preset.parameters, setters, warnings);
   return preset;
 }
 
 Result<Preset> Opener::assemble(std::vector<Pass> passes, std::vector<Texture> textures,
                                 PresetOrigin& origin, Diagnostics& warnings) {
+  const DefaultRounding rounding;
   std::vector<std::string> paths;
   for (const Pass& pass : passes) {
     if (std::ranges::find(paths, pass.path) == paths.end()) paths.push_back(pass.path);

@@ -6,7 +6,7 @@
 #include "core/limits.hpp"
 #include "core/path.hpp"
 #include "core/text.hpp"
-#include "loader/assembly.hpp"
+#include "loader/textures.hpp"
 #include "presets/vocabulary.hpp"
 
 namespace halation {
@@ -22,9 +22,11 @@ void fields(auto& archive, MaybeConst<PackedPreset> auto& preset) {
 
 namespace {
 
+constexpr std::size_t kMostTargets = 256;  // Far fewer exist.
+
 template <class T>
 Result<T> read_record(const Container& container, std::uint32_t blob) {
-  ASSIGN_OR_RETURN(const std::string bytes, container.blob(blob));
+  ASSIGN_OR_RETURN(const std::string bytes, container.blob(blob, limits::kPackRecordBytes));
   auto record = from_bytes<T>(bytes);
   if (!record) return damaged_pack("a record cannot be read");
   return *std::move(record);
@@ -33,11 +35,15 @@ Result<T> read_record(const Container& container, std::uint32_t blob) {
 bool is_well_formed(const PackedPreset& preset) {
   return !preset.passes.empty() && preset.passes.size() <= limits::kPasses &&
          preset.textures.size() <= limits::kTextures &&
-         preset.parameters.size() <= limits::kParameters &&
+         preset.parameters.size() <= limits::kParameters && preset.targets.size() <= kMostTargets &&
          preset.texture_files.size() == preset.textures.size() &&
          std::ranges::all_of(preset.targets, [&](const PackedTarget& each) {
            return each.programs.size() == preset.passes.size() + 1;
          });
+}
+
+std::string hdr_mode_item(HdrMode mode) {
+  return fmt::format("{} = {}", kHdrModeKey, name_of(kHdrModes, mode));
 }
 
 Result<PackEntry> choose(const std::vector<PackEntry>& catalog, const std::string& name) {
@@ -64,7 +70,8 @@ Result<OpenPack> OpenPack::of(std::string bytes) {
   return OpenPack{std::make_shared<const Container>(std::move(container)), std::move(catalog)};
 }
 
-Result<Preset> OpenPack::preset(const std::string& entry, PresetOrigin& origin) const {
+Result<Preset> OpenPack::preset(const std::string& entry, std::uint64_t budget,
+                                PresetOrigin& origin) const {
   auto source = std::make_shared<PackedSource>();
   source->container = container;
   ASSIGN_OR_RETURN(const PackEntry chosen, choose(catalog, entry));
@@ -72,7 +79,16 @@ Result<Preset> OpenPack::preset(const std::string& entry, PresetOrigin& origin) 
   const PackedPreset& record = source->record;
   if (!is_well_formed(record)) return damaged_pack("a preset's parts do not match");
   Preset preset{{}, record.passes, record.textures, record.parameters};
-  for (const PackedTarget& each : record.targets) preset.packed_targets.push_back(each.target);
+  for (const PackedTarget& each : record.targets) {
+    preset.packed_targets.push_back(each.target);
+    std::uint64_t code_bytes = 0;
+    for (const std::uint32_t blob : each.programs) code_bytes += container->size_of(blob);
+    if (code_bytes > budget) return over_budget("code", budget);
+  }
+  for (const auto& mode : kHdrModes) {
+    if (std::erase(source->record.baked, hdr_mode_item(mode.value)) > 0)
+      preset.hdr_mode = mode.value;
+  }
   origin.packed = std::move(source);
   return preset;
 }
@@ -91,7 +107,8 @@ ProgramResult PackedSource::program(const std::string& shader, AnyTarget target)
     return error("file-not-found", "the pack holds no shader '{}'", shader);
   ASSIGN_OR_RETURN(
       const std::string bytes,
-      container->blob(packed->programs[static_cast<std::size_t>(pass - record.passes.begin())]));
+      container->blob(packed->programs[static_cast<std::size_t>(pass - record.passes.begin())],
+                      limits::kImageFileBytes));
   auto program = decode_program(bytes);
   if (!program) return damaged_pack("a program cannot be read");
   return program;
@@ -121,6 +138,7 @@ Result<> PackWriter::add(const std::string& name, const Preset& preset,
   for (std::size_t i = 0; i < baked.size(); ++i) {
     if (baked[i]) record.baked.push_back(preset.parameters[i].name);
   }
+  if (preset.hdr_mode != HdrMode::Auto) record.baked.push_back(hdr_mode_item(preset.hdr_mode));
   for (const AnyTarget target : options.targets) {
     PackedTarget& packed = record.targets.emplace_back(PackedTarget{target, {}});
     for (std::size_t i = 0; i <= preset.passes.size(); ++i) {
@@ -131,7 +149,13 @@ Result<> PackWriter::add(const std::string& name, const Preset& preset,
       packed.programs.push_back(container_.add(to_bytes(*program)));
     }
   }
-  catalog_.push_back({name, container_.add(to_bytes(record))});
+  const std::string bytes = to_bytes(record);
+  if (bytes.size() > limits::kPackRecordBytes) {
+    return in_file(preset.path,
+                   error("limit", "the preset's names and labels pass a pack's limit of {} MiB",
+                         limits::kPackRecordBytes / limits::kMebibyte));
+  }
+  catalog_.push_back({name, container_.add(bytes)});
   return {};
 }
 

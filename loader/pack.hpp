@@ -6,8 +6,6 @@
 
 namespace halation {
 
-inline constexpr std::string_view kPackExtension = ".halpack";
-
 struct PackEntry {
   std::string name;
   std::uint32_t blob = 0;
@@ -22,6 +20,7 @@ struct PackedPreset {
   std::vector<Pass> passes;
   std::vector<Texture> textures;
   std::vector<Parameter> parameters;
+  /// Names of parameters. An item with a blank, which no name has, is a `key = value` instead.
   std::vector<std::string> baked;
   std::vector<std::uint32_t> texture_files;  ///< A blob for each texture.
   std::vector<PackedTarget> targets;
@@ -42,7 +41,7 @@ struct OpenPack {
   static Result<OpenPack> of(std::string bytes);
 
   /// Becomes the `origin` of one of its presets.
-  Result<Preset> preset(const std::string& entry, PresetOrigin& origin) const;
+  Result<Preset> preset(const std::string& entry, std::uint64_t budget, PresetOrigin& origin) const;
 
   std::shared_ptr<const Container> container;
   std::vector<PackEntry> catalog;

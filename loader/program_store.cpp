@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/errors.hpp"
+#include "core/limits.hpp"
 #include "loader/pack.hpp"
 #include "loader/shader_set.hpp"
 
@@ -47,9 +48,24 @@ Digest digest_of_shader(const Preset& preset, const std::string& shader) {
 }  // namespace
 
 std::shared_ptr<const StoredProgram> decode_program(std::string_view bytes) {
-  auto stored = from_bytes<StoredProgram>(bytes);
-  if (!stored || !is_well_formed(stored->program)) return nullptr;
-  return std::make_shared<const StoredProgram>(*std::move(stored));
+  // Each parameter, each built-in and each texture's size may be a member.
+  constexpr std::size_t kMostNames = limits::kParameters + 4096;
+  StoredProgram stored;
+  ByteReader reader(bytes);
+  reader(stored);
+  if (!reader.rest().empty()) reader(stored.interface.unwritten_inputs);
+  const BindingMap bindings = stored.program.bindings();
+  const std::size_t longest_list =
+      std::max({stored.interface.members.size(), stored.interface.samplers.size(),
+                stored.interface.unwritten_inputs.size(),
+                stored.with_mipmaps ? stored.with_mipmaps->samplers.size() : 0,
+                bindings.uniforms ? bindings.uniforms->members.size() : 0,
+                bindings.push_constants ? bindings.push_constants->members.size() : 0,
+                bindings.inputs.size()});
+  if (!reader.ok() || !reader.rest().empty() || longest_list > kMostNames ||
+      !is_well_formed(stored.program))
+    return nullptr;
+  return std::make_shared<const StoredProgram>(std::move(stored));
 }
 
 Result<> check_bakeable(const Preset& preset, const CompileOptions& options) {
@@ -97,12 +113,7 @@ const ProgramStore::Baking& ProgramStore::baking_of(const Preset& preset,
 void ProgramStore::expect(const Digest& shader) {
   if (starter_ || context_.options.jobs == 1) return;
   if (context_.cache.seems_to_have(key_of(shader, targets_.front(), no_baking_.digest))) return;
-  starter_ = os::Thread::start(Workers::kStackBytes, [] {
-    (void)catching("internal-error", [] {
-      start_up_compiler();
-      return Result<>();
-    });
-  });
+  starter_ = os::Thread::start(Workers::kStackBytes, start_up_compiler);
 }
 
 bool ProgramStore::is_ready(const Digest& key) {
@@ -162,7 +173,7 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets,
     for (std::size_t i = 0; i < job_keys.size(); ++i) {
       const ProgramResult& result = job.results[i];
       if (result && context_.cache.is_writable())
-        context_.cache.put(job_keys[i], to_bytes(**result));
+        context_.cache.put(job_keys[i], to_bytes(**result, (*result)->interface.unwritten_inputs));
       const std::lock_guard lock(mutex);
       if (result) programs_.emplace(job_keys[i], *result);
       if (!result) failures_.emplace(std::pair{job_keys[i], job.path}, result.error());
@@ -171,10 +182,12 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets,
     const std::lock_guard lock(mutex);
     if (progress && !cancelled && !progress(++done, jobs.size())) cancelled = true;
   };
-  run_compiler(context_.workers, {jobs, options_.whole_source, std::move(errands), finished,
-                                  [&] { return cancelled.load(); }});
+  const std::uint64_t budget = context_.options.load_budget;
+  const bool is_whole =
+      run_compiler(context_.workers, {jobs, options_.whole_source, std::move(errands), finished,
+                                      [&] { return cancelled.load(); }, budget, presets.size()});
   context_.cache.trim();
-  if (cancelled) return error("cancelled", "cancelled");
+  if (cancelled || !is_whole) return error("cancelled", "cancelled");
   return {};
 }
 

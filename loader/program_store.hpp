@@ -6,8 +6,8 @@
 
 namespace halation {
 
-/// Stands for the copy shader where a pass's path is asked for.
-inline const std::string kCopyShader = "(copy)";
+/// Stands for the copy shader where a pass's path is asked for. No file's name can hold its NUL.
+inline const std::string kCopyShader("(copy)\0", 7);
 
 class ProgramStore {
  public:
@@ -54,7 +54,7 @@ Result<> check_bakeable(const Preset& preset, const CompileOptions& options);
 /// For each parameter, whether it is a constant in the programs that these options give.
 std::vector<bool> baked_parameters(const Preset& preset, const CompileOptions& options);
 
-/// A program from untrusted bytes.
+/// A program from untrusted bytes, of a pack or of the cache.
 std::shared_ptr<const StoredProgram> decode_program(std::string_view bytes);
 
 }  // namespace halation

@@ -53,8 +53,7 @@ Result<ShaderIndex> build_index(std::span<const ShaderSource* const> shaders) {
           ShaderIndex::Include{number_of(*directive.file), directive.argument});
       if (inclusion.file == nullptr) continue;
       include.file = number_of(*inclusion.file);
-      include.is_spelt_exactly =
-          inclusion.file->path == include_path(directive.file->path, directive.argument);
+      include.is_spelt_exactly = inclusion.is_spelt_exactly;
     }
     for (const Diagnostic& each : shader->warnings) {
       const std::uint32_t file = numbers.at(each.location.file);
@@ -84,13 +83,14 @@ std::shared_ptr<const ShaderSet> apply_index(ShaderIndex index, Snapshot& files,
   }
   for (const ShaderIndex::Include& include : index.includes) {
     if (include.includer >= found.size()) return nullptr;
-    const std::string wanted = include_path(found[include.includer], include.written);
-    const std::string path = files.locate(wanted).value_or(wanted);
-    const bool is_unchanged = include.file ? (path == wanted) == include.is_spelt_exactly &&
-                                                 is_file_number(path, *include.file)
-                                           : files.status(path).kind != FileKind::Regular;
+    const auto target = find_include(files, found[include.includer], include.written);
+    if (!target) return nullptr;
+    const bool is_unchanged = include.file ? target->is_spelt_exactly == include.is_spelt_exactly &&
+                                                 is_file_number(target->path, *include.file)
+                                           : files.status(target->path).kind != FileKind::Regular;
     if (!is_unchanged) return nullptr;
-    if (!include.file || path != wanted) set->paths.push_back(wanted);
+    set->paths.insert(set->paths.end(), target->missing.begin(), target->missing.end());
+    if (!include.file) set->paths.push_back(target->path);
   }
   for (const ShaderIndex::Warning& each : index.warnings) {
     if (each.file >= found.size()) return nullptr;

@@ -15,12 +15,15 @@ namespace {
 constexpr std::uint32_t kSlots = 8;
 
 Result<ShaderIndex> expand(Sources& sources, const std::vector<std::string>& paths,
-                           const ShaderListener& listener) {
+                           std::uint64_t budget, const ShaderListener& listener) {
+  std::uint64_t bytes = 0;
   std::vector<const ShaderSource*> shaders;
   std::unordered_set<const TextFile*> files;
   for (const std::string& path : paths) {
     const auto& source = sources.shaders.read(path);
     if (!source) return source.error();
+    bytes += source->bytes;
+    if (bytes > budget) return in_file(path, over_budget("sources", budget));
     if (listener) listener(source->digest);
     shaders.push_back(&*source);
     files.insert(source->file);
@@ -42,9 +45,13 @@ Result<std::shared_ptr<const ShaderSet>> read_shader_set(ContextState& context, 
                                                          const std::vector<std::string>& paths,
                                                          const ShaderListener& listener) {
   std::vector<Digest> contents;
+  const std::uint64_t budget = context.options.load_budget;
+  std::uint64_t text_bytes = 0;
   for (const std::string& path : paths) {
     const auto& file = sources.files.text(path);
     if (!file) return in_file(path, file.error());
+    text_bytes += file->text.size();
+    if (text_bytes > budget) return in_file(path, over_budget("sources", budget));
     contents.push_back(file->digest);
   }
   const Digest stem = digest_of("shader index", source_revision(), contents);
@@ -60,7 +67,7 @@ Result<std::shared_ptr<const ShaderSet>> read_shader_set(ContextState& context, 
     }
   }
   ++context.cache_misses;
-  ASSIGN_OR_RETURN(ShaderIndex index, expand(sources, paths, listener));
+  ASSIGN_OR_RETURN(ShaderIndex index, expand(sources, paths, budget, listener));
   if (context.cache.is_writable()) {
     const std::string bytes = encode_index(index);
     const auto slot =
@@ -68,7 +75,8 @@ Result<std::shared_ptr<const ShaderSet>> read_shader_set(ContextState& context, 
     context.cache.put(digest_of(stem, slot), bytes);
   }
   auto set = apply_index(std::move(index), sources.files, paths);
-  if (!set) return error("internal-error", "the shaders do not match their own index");
+  if (!set)
+    return error("io-error", "the shaders' files changed or failed while they were being read");
   return set;
 }
 

@@ -41,6 +41,9 @@ struct Sources {
   ShaderReader shaders{files};
 };
 
+/// The error for a preset whose `part` would take more than the context's `load_budget`.
+Diagnostic over_budget(std::string_view part, std::uint64_t budget);
+
 /// The refusals that a preset and a chain share.
 Diagnostic unknown_parameter(const Preset& preset, std::string_view name);
 Result<> check_parameter_value(std::string_view name, float value);

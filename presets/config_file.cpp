@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace halation {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
-constexpr std::size_t kMostWarnings = 20;
 
 bool is_ascii_graphic(char c) { return c > ' ' && c < 0x7f; }
 
@@ -89,7 +89,7 @@ class LineParser {
   }
 
   void warn(const char* code, std::string_view message) {
-    if (config_.warnings.size() == kMostWarnings) return;
+    if (config_.warnings.size() == limits::kRepeatedWarnings) return;
     config_.warnings.push_back(config_.file->at(number_, warning(code, "{}", message)));
   }
 

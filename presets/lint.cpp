@@ -60,6 +60,25 @@ class Linter {
                  parameter.value, parameter.name, low, high));
   }
 
+  // The planner follows RetroArch, in which these flags are read and then have no effect.
+  void check_idle_flags() {
+    const auto check = [&](bool is_idle, const std::string& key, std::string_view why) {
+      if (is_idle)
+        warn(*tree_.root().find(key), warning("ignored-key", "'{}' does nothing{}", key, why));
+    };
+    check(keys_.passes.front().settings.mipmap_input, "mipmap_input0",
+          ": the game's picture gets no mipmaps");
+    for (std::size_t pass = 0; pass < keys_.passes.size(); ++pass) {
+      const PassSettings& settings = keys_.passes[pass].settings;
+      if (settings.scaled) continue;
+      const std::string index = std::to_string(pass);
+      const std::string why = fmt::format(" without 'scale_type{}'", index);
+      check(settings.srgb_framebuffer, "srgb_framebuffer" + index, why);
+      check(settings.float_framebuffer, "float_framebuffer" + index, why);
+      check(settings.rgb10_framebuffer, "rgb10_framebuffer" + index, why);
+    }
+  }
+
   void check_counts() {
     const auto check = [&](std::size_t count, std::size_t most, const char* what) {
       if (count <= most) return;
@@ -131,6 +150,7 @@ void lint_preset(const ReferenceTree& tree, const PresetKeys& keys,
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (setters[i] != nullptr) linter.check_range(parameters[i], *setters[i]);
   }
+  linter.check_idle_flags();
   linter.check_counts();
 }
 

@@ -75,19 +75,23 @@ Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::str
   std::vector<std::string> spellings{substitute(line.value, holder)};
   if (spellings.front() != line.value) spellings.emplace_back(line.value);
 
+  // A preset that is reached through a link may mean paths from where it really is.
   std::string first_try;
-  for (const std::string& spelling : spellings) {
-    const auto wanted = anchor(spelling, holder);
-    if (!wanted) return line.blame(wanted.error());
-    if (first_try.empty()) first_try = *wanted;
-    tried_.insert(*wanted);
-    const auto found = files_.locate(*wanted);
-    if (!found) continue;
-    if (files_.status(*found).kind != FileKind::Regular)
-      return line.blame(files_.explain_absence(*found));
-    tried_.insert(*found);
-    if (*found != *wanted) warnings_.push_back(line.blame(wrong_case_warning(line.value)));
-    return *found;
+  for (const bool follows_links : {false, true}) {
+    const std::string& base = follows_links ? files_.real_path(holder) : holder;
+    for (const std::string& spelling : spellings) {
+      const auto wanted = anchor(spelling, base);
+      const auto found = wanted ? files_.locate(*wanted) : wanted.error();
+      if (!found) return line.blame(found.error());
+      if (first_try.empty()) first_try = *wanted;
+      tried_.insert(*wanted);
+      const FileKind kind = files_.status(*found).kind;
+      if (kind == FileKind::Missing) continue;
+      if (kind != FileKind::Regular) return line.blame(files_.explain_absence(*found));
+      tried_.insert(*found);
+      if (*found != *wanted) warnings_.push_back(line.blame(wrong_case_warning(line.value)));
+      return *found;
+    }
   }
   return line.blame(files_.explain_absence(first_try));
 }

@@ -8,6 +8,8 @@
 
 namespace halation {
 
+inline constexpr std::string_view kPackExtension = ".halpack";
+
 struct PathOptions {
   std::string root{};                              ///< What `:/` means.
   std::string home{};                              ///< What `~/` means.

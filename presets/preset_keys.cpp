@@ -94,6 +94,14 @@ class KeyReader {
     const Layer& root = tree_.root();
     const ConfigLine* line = take("shaders");
     if (line == nullptr) {
+      const std::string extension = path::extension(root.file->path);
+      if (extension != ".slangp" && extension != ".params") {
+        return root.with_chain(in_file(
+            root.file->path,
+            error("no-passes",
+                  "this is no .slang shader, and no preset with passes; if it is an include, name "
+                  "the shader that includes it")));
+      }
       return root.with_chain(
           in_file(root.file->path,
                   error("no-passes",
@@ -103,7 +111,7 @@ class KeyReader {
     const std::int64_t count = read_number(*line, consume_integer, warnings_);
     if (count < 1)
       return root.with_chain(line->blame(error("no-passes", "'shaders' must be at least 1")));
-    if (static_cast<std::size_t>(count) > limits::kPasses) {
+    if (static_cast<std::uint64_t>(count) > limits::kPasses) {
       return root.with_chain(
           line->blame(error("limit", "{} passes exceed the limit of {}", count, limits::kPasses)));
     }
@@ -132,7 +140,7 @@ class KeyReader {
       settings.frame_count_mod =
           static_cast<std::uint32_t>(read_number(*line, consume_integer, warnings_));
     }
-    if (const ConfigLine* line = take("alias" + index)) settings.alias = trim(line->value);
+    if (const ConfigLine* line = take("alias" + index)) settings.alias = read_alias(*line);
 
     const ConfigLine* type_x = take_for_axis("scale_type", "_x", index);
     const ConfigLine* type_y = take_for_axis("scale_type", "_y", index);
@@ -146,6 +154,16 @@ class KeyReader {
                        type_x == type_y && x == y ? settings.scale_x : read_scale(type_y, y));
     }
     return pass;
+  }
+
+  std::string_view read_alias(const ConfigLine& line) {
+    const std::string_view alias = trim(line.value);
+    if (alias != line.value && !alias.empty()) {
+      warnings_.push_back(line.blame(warning(
+          "not-in-retroarch",
+          "RetroArch keeps the blanks around the alias '{}', so no shader finds it", alias)));
+    }
+    return alias;
   }
 
   Result<Scale> read_scale(const ConfigLine* type, const ConfigLine* value) {
@@ -260,6 +278,25 @@ class KeyReader {
 Result<PresetKeys> read_keys(const ReferenceTree& tree, PathResolver& paths,
                              Diagnostics& warnings) {
   return KeyReader(tree, paths, warnings).read();
+}
+
+HdrMode read_hdr_mode(const ReferenceTree& tree, const std::vector<Parameter>& parameters,
+                      PresetKeys& keys, Diagnostics& warnings) {
+  HdrMode mode = HdrMode::Auto;
+  if (std::ranges::count(parameters, kHdrModeKey, &Parameter::name) > 0 ||
+      std::ranges::count(keys.textures, kHdrModeKey, &Texture::name) > 0)
+    return mode;
+  for (const Layer& layer : tree.layers) {
+    const ConfigLine* line = layer.find(kHdrModeKey);
+    if (line == nullptr) continue;
+    const bool is_new = keys.used.insert(line).second;
+    const auto known = value_of(kHdrModes, line->value);
+    mode = known.value_or(mode);
+    if (known || !is_new) continue;
+    warnings.push_back(line->blame(
+        warning("misread-value", "'{}' is ignored; write auto, 0, 1 or 2", line->value)));
+  }
+  return mode;
 }
 
 Result<std::vector<const ConfigLine*>> apply_values(const ReferenceTree& tree,

@@ -16,6 +16,10 @@ struct PresetKeys {
 
 Result<PresetKeys> read_keys(const ReferenceTree& tree, PathResolver& paths, Diagnostics& warnings);
 
+/// Reads `hdr_mode`, in which later layers win. A parameter of that name takes the key for itself.
+HdrMode read_hdr_mode(const ReferenceTree& tree, const std::vector<Parameter>& parameters,
+                      PresetKeys& keys, Diagnostics& warnings);
+
 /// Gives `parameters` the tree's values. Returns, for each, the entry that set it or null.
 Result<std::vector<const ConfigLine*>> apply_values(const ReferenceTree& tree,
                                                     std::vector<Parameter>& parameters,

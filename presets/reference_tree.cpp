@@ -4,12 +4,18 @@
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "core/path.hpp"
 
 namespace halation {
 namespace {
 
 // Why a file is being read, which decides how strict to be with it.
 enum class Role { TowardsRoot, FurtherOfTop, BelowFurtherOfTop, Other };
+
+Diagnostic too_many_files() {
+  return error("limit", "references and includes read more than the limit of {} files or {} MiB",
+               limits::kFilesPerPreset, limits::kShaderBytes / limits::kMebibyte);
+}
 
 class TreeReader {
  public:
@@ -28,11 +34,7 @@ class TreeReader {
     ASSIGN_OR_RETURN(const ConfigFile* config, files_.get(path));
     // Every visit counts, or references that double at each level would take for ever.
     bytes_ += config->file->text.size();
-    if (++visits_ > limits::kFilesPerPreset || bytes_ > limits::kShaderBytes) {
-      return error("limit",
-                   "references and includes read more than the limit of {} files or {} MiB",
-                   limits::kFilesPerPreset, limits::kShaderBytes / limits::kMebibyte);
-    }
+    if (bytes_ > limits::kShaderBytes) return too_many_files();
     if (seen_.insert(config).second) {
       warnings_.insert(warnings_.end(), config->warnings.begin(), config->warnings.end());
     }
@@ -40,8 +42,16 @@ class TreeReader {
   }
 
   Result<const ConfigFile*> open(const ConfigLine& line, const Layer& layer) {
+    // A missing file costs a search too.
+    if (++searches_ > limits::kFilesPerPreset)
+      return layer.with_chain(line.blame(too_many_files()));
     const auto path = paths_.resolve(line, layer.file->path);
     if (!path) return layer.with_chain(path.error());
+    if (path::extension(*path) == kPackExtension) {
+      return layer.with_chain(line.blame(error(
+          "bad-reference",
+          "'{}' is a pack, and a preset can refer only to text; open the pack itself", *path)));
+    }
     auto config = open(*path);
     if (!config) return layer.with_chain(line.blame(config.error()));
     return config;
@@ -116,6 +126,7 @@ class TreeReader {
   }
 
   void warn_and_skip(Diagnostic cause) {
+    if (++skipped_ > limits::kRepeatedWarnings) return;
     cause.severity = Severity::Warning;
     cause.code = "skipped-line";
     cause.message = "skipped: " + cause.message;
@@ -127,8 +138,9 @@ class TreeReader {
   Diagnostics& warnings_;
   ReferenceTree tree_;
   std::set<const ConfigFile*> seen_;
-  std::size_t visits_ = 0;
+  std::size_t searches_ = 1;  // The top file counts too.
   std::size_t bytes_ = 0;
+  std::size_t skipped_ = 0;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/errors.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace halation {
@@ -12,7 +13,6 @@ namespace {
 using Directive = Section::Directive;
 
 constexpr std::size_t kRetroArchNameBytes = 63;
-constexpr std::size_t kMostWarnings = 20;
 
 std::optional<std::string_view> consume_quoted(std::string_view& text) {
   const std::size_t open = text.find('"');
@@ -34,8 +34,7 @@ Result<Parameter> parse_parameter(std::string_view text) {
                  "expected: #pragma parameter NAME \"label\" initial minimum maximum "
                  "[step], with straight quotes");
   }
-  parameter.name = to_utf8(parameter.name);
-  parameter.label = to_utf8(*label);
+  parameter.label = *label;
   for (const auto& [what, field] : {std::pair{"initial value", &parameter.initial},
                                     {"minimum", &parameter.minimum},
                                     {"maximum", &parameter.maximum}}) {
@@ -90,10 +89,7 @@ class Scanner {
       end_section(Directive::Name, trim(line));
     } else if (consume(line, "#pragma format ")) {
       end_section(Directive::Format, trim(line));
-    } else if (line.starts_with("#line ")) {
-      // Errors point at real lines, whatever a generator claims.
-      end_section(Directive::None, {});
-    } else if (line.starts_with("#pragma")) {
+    } else {
       warn_if_near_miss();
     }
     return {};
@@ -101,7 +97,11 @@ class Scanner {
 
   void warn_if_near_miss() {
     std::string_view line = trim_start(lines_.text());
-    if (!consume(line, "#pragma")) return;
+    if (!consume(line, "#")) return;
+    line = trim_start(line);
+    if (line.starts_with("include") && shader_.skipped_include == 0)
+      shader_.skipped_include = lines_.number();
+    if (!consume(line, "pragma")) return;
     line = trim_start(line);
     if (line.starts_with("parameter") || line.starts_with("format") || line.starts_with("name") ||
         line.starts_with("stage")) {
@@ -149,7 +149,7 @@ class Scanner {
   }
 
   void warn(std::string_view message, const char* code = "not-in-retroarch") {
-    if (shader_.warnings.size() == kMostWarnings) return;
+    if (shader_.warnings.size() == limits::kRepeatedWarnings) return;
     shader_.warnings.push_back(
         shader_.file->at(std::max(lines_.number(), 1), warning(code, "{}", message)));
   }
@@ -159,6 +159,10 @@ class Scanner {
 };
 
 }  // namespace
+
+Diagnostic misplaced_include() {
+  return error("glsl-error", "'#include \"' must start its line, spelt with exactly one space");
+}
 
 Result<ShaderFile> scan_shader_file(const TextFile& file) { return Scanner(file).scan(); }
 

@@ -42,7 +42,11 @@ struct ShaderFile {
   const TextFile* file = nullptr;
   std::vector<Section> sections;
   Diagnostics warnings;
+  int skipped_include = 0;  ///< The first line whose #include is not spelt as RetroArch wants.
 };
+
+/// The error for an #include that RetroArch does not expand.
+Diagnostic misplaced_include();
 
 /// The result points into `file`.
 Result<ShaderFile> scan_shader_file(const TextFile& file);

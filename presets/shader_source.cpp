@@ -16,13 +16,8 @@ namespace {
 
 using Directive = Section::Directive;
 
-bool belongs_to(const Segment& segment, Stage stage) {
-  return segment.stage.value_or(stage) == stage;
-}
-
-int count_lines(std::string_view text) {
-  return static_cast<int>(std::ranges::count(text, '\n')) + (text.ends_with('\n') ? 0 : 1);
-}
+// What an #include line costs beyond its text, with the slack of growing vectors.
+constexpr std::size_t kBytesPerInclusion = 2 * (sizeof(Inclusion) + 2 * sizeof(Segment));
 
 }  // namespace
 
@@ -43,11 +38,14 @@ class Expander {
     RETURN_IF_FAILED(expand_file(**shader, -1));
     for (const Stage stage : kStages) {
       if (stages_seen_.contains(stage)) continue;
+      // The stage may well be in the file that was not included.
+      if (skipped_include_) return *skipped_include_;
       return in_file(path, error("missing-stage",
                                  "there is no '#pragma stage {}'; it must start its line, with "
                                  "single spaces and no tab between its words",
                                  name_of(stage)));
     }
+    source_.bytes = bytes_ + source_.inclusions.size() * kBytesPerInclusion;
     source_.digest = Digest::of(contents_.take());
     return std::move(source_);
   }
@@ -104,7 +102,7 @@ class Expander {
   Result<> include(const Section& section, int parent) {
     auto known = included_.find(&section);
     if (known == included_.end()) {
-      const auto found = find_include(section);
+      const auto found = open_include(section);
       if (!found) {
         Diagnostic failure = found.error();
         if (failure.location.file.empty()) return failure;
@@ -114,8 +112,13 @@ class Expander {
       }
       known = included_.emplace(&section, *found).first;
     }
-    const ShaderFile* shader = known->second;
-    source_.inclusions.push_back({&section, parent, shader != nullptr ? shader->file : nullptr});
+    const auto [shader, is_spelt_exactly] = known->second;
+    source_.inclusions.push_back(
+        {&section, parent, shader != nullptr ? shader->file : nullptr, is_spelt_exactly});
+    if (source_.inclusions.size() > limits::kInclusions) {
+      return error("limit", "the shader expands more than the limit of {} includes",
+                   limits::kInclusions);
+    }
     if (shader == nullptr) return {};
     if (std::ranges::find(open_files_, shader->file) != open_files_.end()) {
       return error("include-cycle",
@@ -133,17 +136,21 @@ class Expander {
     return expand_file(*shader, static_cast<int>(source_.inclusions.size()) - 1);
   }
 
-  // Null for an optional include that is not there.
-  Result<const ShaderFile*> find_include(const Section& section) {
-    const std::string wanted = include_path(section.file->path, section.argument);
-    const std::string found = reader_.files_.locate(wanted).value_or(wanted);
+  struct Included {
+    const ShaderFile* shader = nullptr;  // Null for an optional include that is not there.
+    bool is_spelt_exactly = true;
+  };
+
+  Result<Included> open_include(const Section& section) {
+    ASSIGN_OR_RETURN(const IncludeTarget target,
+                     find_include(reader_.files_, section.file->path, section.argument));
     if (section.directive == Directive::OptionalInclude &&
-        reader_.files_.status(found).kind != FileKind::Regular) {
+        reader_.files_.status(target.path).kind != FileKind::Regular) {
       contents_(Digest{});
-      return nullptr;
+      return Included{};
     }
-    ASSIGN_OR_RETURN(const ShaderFile* shader, reader_.scan(found));
-    if (found != wanted) warn(section, wrong_case_warning(section.argument));
+    ASSIGN_OR_RETURN(const ShaderFile* shader, reader_.scan(target.path));
+    if (!target.is_spelt_exactly) warn(section, wrong_case_warning(section.argument));
     if (section.argument.find('\\') != std::string::npos) {
       warn(section,
            warning("windows-only-path", "in an #include, RetroArch takes '\\' only on Windows"));
@@ -156,7 +163,7 @@ class Expander {
       return error("limit", "the shader includes more than the limit of {} files",
                    limits::kFilesPerPreset);
     }
-    return shader;
+    return Included{shader, target.is_spelt_exactly};
   }
 
   void note_file(const ShaderFile& shader) {
@@ -164,10 +171,13 @@ class Expander {
     // The number tells two files of equal text apart, since their includes may differ.
     contents_(shader.file->digest, static_cast<std::uint32_t>(entry->second));
     if (!is_new) return;
+    if (shader.skipped_include != 0 && !skipped_include_)
+      skipped_include_ = shader.file->at(shader.skipped_include, misplaced_include());
     source_.warnings.insert(source_.warnings.end(), shader.warnings.begin(), shader.warnings.end());
   }
 
   void warn(const Section& section, Diagnostic diagnostic) {
+    if (++include_warnings_ > limits::kRepeatedWarnings) return;
     source_.warnings.push_back(section.blame_directive(std::move(diagnostic)));
   }
 
@@ -177,36 +187,12 @@ class Expander {
   std::unordered_set<Stage> stages_seen_;
   std::vector<const TextFile*> open_files_;
   std::unordered_map<const TextFile*, std::size_t> files_;
-  std::unordered_map<const Section*, const ShaderFile*> included_;
+  std::unordered_map<const Section*, Included> included_;
+  std::optional<Diagnostic> skipped_include_;
+  std::size_t include_warnings_ = 0;
   ByteWriter contents_;
   std::size_t bytes_ = 0;
 };
-
-std::string ShaderSource::text(Stage stage) const {
-  std::string text;
-  for (const Segment& segment : segments) {
-    if (!belongs_to(segment, stage)) continue;
-    text += segment.section->text;
-    if (!text.ends_with('\n')) text += '\n';
-  }
-  std::erase(text, '\r');
-  return text;
-}
-
-Diagnostic ShaderSource::blame(Stage stage, int line, Diagnostic diagnostic) const {
-  const Segment* last = nullptr;
-  int length = 0;
-  for (const Segment& segment : segments) {
-    if (!belongs_to(segment, stage)) continue;
-    if (last != nullptr && line <= length) break;
-    line -= length;
-    last = &segment;
-    length = count_lines(segment.section->text);
-  }
-  if (last == nullptr || line < 1) return in_file(file->path, std::move(diagnostic));
-  return blame(*last, last->section->first_line + std::min(line, length) - 1,
-               std::move(diagnostic));
-}
 
 Diagnostic ShaderSource::blame(const Segment& segment, int line, Diagnostic diagnostic) const {
   for (int index = segment.inclusion; index >= 0;) {
@@ -218,10 +204,22 @@ Diagnostic ShaderSource::blame(const Segment& segment, int line, Diagnostic diag
   return segment.section->file->at(line, std::move(diagnostic));
 }
 
-std::string include_path(const std::string& includer, std::string_view written) {
-  std::string path(written);
-  std::ranges::replace(path, '\\', '/');
-  return path::join(path::folder(includer), path);
+Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
+                                   std::string_view written) {
+  std::string relative(written);
+  std::ranges::replace(relative, '\\', '/');
+  std::vector<std::string> missing;
+  // A shader that is reached through a link may mean paths from where it really is.
+  for (const bool follows_links : {false, true}) {
+    const std::string& base = follows_links ? files.real_path(includer) : includer;
+    if (follows_links && base == includer) break;
+    const std::string wanted = path::join(path::folder(base), relative);
+    ASSIGN_OR_RETURN(const std::string found, files.locate(wanted));
+    if (files.status(wanted).kind == FileKind::Missing) missing.push_back(wanted);
+    if (files.status(found).kind != FileKind::Missing)
+      return IncludeTarget{found, found == wanted, std::move(missing)};
+  }
+  return IncludeTarget{path::join(path::folder(includer), relative), true, std::move(missing)};
 }
 
 Result<const ShaderFile*> ShaderReader::scan(const std::string& path) {

@@ -17,6 +17,7 @@ struct Inclusion {
   const Section* directive = nullptr;
   int parent = -1;
   const TextFile* file = nullptr;  ///< Null for an optional include that is not there.
+  bool is_spelt_exactly = true;
 };
 
 struct ShaderSource {
@@ -27,18 +28,21 @@ struct ShaderSource {
   Format format = Format::Unspecified;
   Digest digest{};  ///< Of all the text, and of no path.
   Diagnostics warnings{};
+  std::size_t bytes = 0;  ///< The memory that it takes, with every include expanded.
 
-  /// What the compiler is given for one stage.
-  std::string text(Stage stage) const;
-
-  /// Blames the author's line behind a line of `text(stage)`.
-  Diagnostic blame(Stage stage, int line, Diagnostic diagnostic) const;
   /// Blames a line of a segment's file, with the includes that led there.
   Diagnostic blame(const Segment& segment, int line, Diagnostic diagnostic) const;
 };
 
-/// Where `#include "written"` in the file `includer` points, before any caseless search.
-std::string include_path(const std::string& includer, std::string_view written);
+struct IncludeTarget {
+  std::string path;  ///< The file; or the first path that was tried, if there is none.
+  bool is_spelt_exactly = true;
+  std::vector<std::string> missing{};  ///< The paths that were tried in vain.
+};
+
+/// Finds the file that `#include "written"` means in the file `includer`.
+Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
+                                   std::string_view written);
 
 /// Reads shaders, scanning each file once. Results live as long as the reader. Thread-safe.
 class ShaderReader {

@@ -43,6 +43,10 @@ inline constexpr Named<ScaleType> kScaleTypes[] = {
     {ScaleType::Original, "original"},
 };
 
+inline constexpr const char* kHdrModeKey = "hdr_mode";
+inline constexpr Named<HdrMode> kHdrModes[] = {
+    {HdrMode::Auto, "auto"}, {HdrMode::Sdr, "0"}, {HdrMode::Hdr10, "1"}, {HdrMode::ScRgb, "2"}};
+
 inline constexpr Named<Format> kFormats[] = {
     {Format::R8_UNORM, "R8_UNORM"},
     {Format::R8_UINT, "R8_UINT"},

@@ -142,9 +142,10 @@ class PresetWriter {
 
 Result<std::string> write_full_preset(const std::string& folder, std::span<const Pass> passes,
                                       std::span<const Texture> textures,
-                                      std::span<const Parameter> parameters) {
+                                      std::span<const Parameter> parameters, HdrMode hdr_mode) {
   PresetWriter writer(folder);
   writer.add("shaders", std::to_string(passes.size()));
+  if (hdr_mode != HdrMode::Auto) writer.add(kHdrModeKey, name_of(kHdrModes, hdr_mode));
   for (std::size_t i = 0; i < passes.size(); ++i) writer.add_pass(passes[i], std::to_string(i));
   writer.add_textures(textures);
   return writer.finish(parameters);
@@ -152,9 +153,11 @@ Result<std::string> write_full_preset(const std::string& folder, std::span<const
 
 Result<std::string> write_simple_preset(const std::string& folder, const std::string& base,
                                         std::span<const Texture> textures,
-                                        std::span<const Parameter> parameters) {
+                                        std::span<const Parameter> parameters,
+                                        std::optional<HdrMode> hdr_mode) {
   PresetWriter writer(folder);
   writer.add_reference(base);
+  if (hdr_mode) writer.add(kHdrModeKey, name_of(kHdrModes, *hdr_mode));
   for (const Texture& texture : textures) writer.add_path(texture.name, texture.path);
   return writer.finish(parameters);
 }

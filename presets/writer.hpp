@@ -12,11 +12,13 @@ namespace halation {
 /// `folder`.
 Result<std::string> write_full_preset(const std::string& folder, std::span<const Pass> passes,
                                       std::span<const Texture> textures,
-                                      std::span<const Parameter> parameters);
+                                      std::span<const Parameter> parameters,
+                                      HdrMode hdr_mode = HdrMode::Auto);
 
-/// A #reference to `base`, then the paths of `textures`, and likewise the values.
+/// A #reference to `base`, then any `hdr_mode`, the paths of `textures`, and likewise the values.
 Result<std::string> write_simple_preset(const std::string& folder, const std::string& base,
                                         std::span<const Texture> textures,
-                                        std::span<const Parameter> parameters);
+                                        std::span<const Parameter> parameters,
+                                        std::optional<HdrMode> hdr_mode);
 
 }  // namespace halation

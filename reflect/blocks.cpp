@@ -16,7 +16,7 @@ std::vector<std::pair<Instruction*, const ReflectedMember*>> accesses(const Bloc
   if (!use.declared) return found;
   for (Instruction& instruction : use.editor.code) {
     if (!instruction.is_access_chain() || instruction[0] != use.declared->variable) continue;
-    const Word index = (*use.editor.global(instruction[1]))[0];
+    const Word index = use.editor.declaration(instruction[1])[0];
     found.emplace_back(&instruction, &*std::ranges::lower_bound(use.declared->members, index, {},
                                                                 &ReflectedMember::index));
   }
@@ -53,7 +53,7 @@ void redeclare(Editor& editor, Id variable, const BufferBinding& binding,
     editor.decorate(type, Decoration::MatrixStride, 16, i);
   }
   const bool is_push = binding.kind == BufferBinding::Kind::PushConstants;
-  editor.global(variable)->type =
+  editor.declaration(variable).type =
       editor.pointer_type(is_push ? StorageClass::PushConstant : StorageClass::Uniform, type);
   editor.set_name(variable, is_push ? "hal_push" : "hal_uniforms");
 }

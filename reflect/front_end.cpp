@@ -16,34 +16,11 @@ std::optional<PreparedShader> slimmed(const ShaderSource& source,
                                       const std::array<glsl::PreprocessedStage, 2>& stages) {
   PreparedShader prepared{&source, {}, true};
   for (std::size_t i = 0; i < stages.size(); ++i) {
-    auto text = stages[i].tokens ? glsl::slim(*stages[i].tokens) : std::nullopt;
+    auto text = glsl::slim(stages[i].tokens);
     if (!text || glsl::check_bulk(glsl::lex(*text).tokens)) return std::nullopt;
     prepared.texts[i] = *std::move(text);
   }
   return prepared;
-}
-
-// Adds what glslang cannot know: the author's line, and what they will have meant.
-Diagnostic explain(const ShaderSource& source, Stage stage, const Diagnostic& failure) {
-  Diagnostic diagnostic = source.blame(stage, failure.location.line, failure);
-  std::string& message = diagnostic.message;
-  const std::string& line = diagnostic.source_line;
-  if (line.starts_with('#') && trim(line.substr(1)).starts_with("include")) {
-    message = "'#include \"' must start its line, spelt with exactly one space";
-  } else if (message.find("undeclared identifier") != std::string::npos ||
-             message.find("no such field") != std::string::npos ||
-             message.find("no matching overloaded function") != std::string::npos) {
-    message += suggestion(message.substr(1, message.find('\'', 1) - 1), glsl::identifiers(source));
-  } else if (message == "memory exhausted") {  // As its parser says of a full stack.
-    diagnostic.code = "limit";
-    message = "statements nest deeper than the limit of glslang's parser";
-  } else if (message.find("unexpected token") != std::string::npos &&
-             std::ranges::any_of(line, [](char c) { return (c & 0x80) != 0; })) {
-    message =
-        "GLSL takes only ASCII outside comments; look for a curly quote, a long dash or a no-break "
-        "space";
-  }
-  return diagnostic;
 }
 
 std::set<std::string_view> own_parameters(const ShaderSource& source) {
@@ -58,18 +35,40 @@ std::set<std::string_view> own_parameters(const ShaderSource& source) {
 }  // namespace
 
 Result<PreparedShader> FrontEnd::prepare(const ShaderSource& source, bool slim) {
-  const glsl::CompilerMacros compiler_macros = [&](Stage stage, std::string_view name) {
-    const std::string_view text = source.file->text;
-    return glsl::compiler_macro(trim(text.substr(0, text.find('\n'))), stage, name);
-  };
   const glsl::LexedShader lexed = tokens_.lex(source);
-  ASSIGN_OR_RETURN(const auto stages, glsl::preprocess(source, lexed, compiler_macros));
+  ASSIGN_OR_RETURN(const auto stages, glsl::preprocess(source, lexed, glsl::compiler_macro));
   if (auto prepared = slim ? slimmed(source, stages) : std::nullopt) return *std::move(prepared);
-  for (const glsl::PreprocessedStage& stage : stages) {
-    if (const auto refusal = stage.tokens ? glsl::check_bulk(*stage.tokens) : std::nullopt)
-      return glsl::blame(source, lexed, refusal->token, refusal->diagnostic);
+  // A label is no code, so only a check of the whole source minds what glslang makes of it.
+  for (const glsl::LexedText* part : lexed) {
+    if (const auto& malformed = part->malformed_in_parameter; malformed && !slim)
+      return glsl::blame(source, lexed, malformed->token,
+                         error("glsl-error", "{}", malformed->cause));
   }
-  return PreparedShader{&source, {source.text(Stage::Vertex), source.text(Stage::Fragment)}};
+  PreparedShader prepared{&source};
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    if (const auto refusal = glsl::check_bulk(stages[i].tokens))
+      return glsl::blame(source, lexed, refusal->token, refusal->diagnostic);
+    prepared.texts[i] = glsl::print(stages[i], prepared.origins[i]);
+  }
+  return prepared;
+}
+
+// Adds what glslang cannot know: the author's line, and what they will have meant.
+Diagnostic FrontEnd::explain(const PreparedShader& shader, Stage stage, Diagnostic failure) {
+  const ShaderSource& source = *shader.source;
+  std::string& message = failure.message;
+  if (message.find("undeclared identifier") != std::string::npos ||
+      message.find("no such field") != std::string::npos ||
+      message.find("no matching overloaded function") != std::string::npos) {
+    message += suggestion(message.substr(1, message.find('\'', 1) - 1), glsl::identifiers(source));
+  } else if (message == "memory exhausted") {  // As its parser says of a full stack.
+    failure.code = "limit";
+    message = "statements nest deeper than the limit of glslang's parser";
+  }
+  const std::vector<glsl::Token>& origins = shader.origins[index_of(stage)];
+  const auto line = std::min(static_cast<std::size_t>(failure.location.line), origins.size());
+  return glsl::blame(source, tokens_.lex(source), line > 0 ? origins[line - 1] : glsl::Token{},
+                     std::move(failure));
 }
 
 const Result<spirv::Words>& FrontEnd::compile(const std::string& text, Stage stage) {
@@ -77,22 +76,21 @@ const Result<spirv::Words>& FrontEnd::compile(const std::string& text, Stage sta
                      [&] { return glsl::compile(text, stage); });
 }
 
-Result<LinkedShader> FrontEnd::link(const PreparedShader& shader, const BakedValues& baked) {
+Result<LinkedShader> FrontEnd::link(PreparedShader& shader, const BakedValues& baked) {
   const ShaderSource& source = *shader.source;
   std::array<const spirv::Words*, 2> words{};
   for (const Stage stage : kStages) {
     const auto& compiled = compile(shader.texts[index_of(stage)], stage);
-    if (!compiled && !shader.is_slimmed) return explain(source, stage, compiled.error());
+    if (!compiled && !shader.is_slimmed) return explain(shader, stage, compiled.error());
     if (!compiled) {
       // Only the whole source has the author's lines.
-      ASSIGN_OR_RETURN(const PreparedShader whole, prepare(source, false));
-      return link(whole, baked);
+      ASSIGN_OR_RETURN(shader, prepare(source, false));
+      return link(shader, baked);
     }
     words[index_of(stage)] = &*compiled;
   }
-  auto linked = catching("unsupported", [&] {
-    return halation::link(*words[0], *words[1], own_parameters(source), baked);
-  });
+  auto linked =
+      catching([&] { return halation::link(*words[0], *words[1], own_parameters(source), baked); });
   if (!linked) return locate(source, linked.error());
   return linked;
 }

@@ -13,21 +13,26 @@ struct PreparedShader {
   const ShaderSource* source = nullptr;
   std::array<std::string, 2> texts{};
   bool is_slimmed = false;
+  /// For whole sources, a token of the author's for each line of `texts`.
+  std::array<std::vector<glsl::Token>, 2> origins{};
 };
 
 /// Shares tokens and compiled stages between shaders. Thread-safe, but only for use on Workers.
 class FrontEnd {
  public:
-  /// Holds the shader to the limits, and slims it if asked to. It does not wait for glslang.
+  /// Preprocesses the shader, holds it to the limits, and slims it if asked to. As a rule it does
+  /// not wait for glslang.
   Result<PreparedShader> prepare(const ShaderSource& source, bool slim);
 
   /// Equal texts are compiled once.
   const Result<spirv::Words>& compile(const std::string& text, Stage stage);
 
-  /// Errors point at the author's lines.
-  Result<LinkedShader> link(const PreparedShader& shader, const BakedValues& baked = {});
+  /// Errors point at the author's lines. If slim text does not compile, `shader` becomes whole.
+  Result<LinkedShader> link(PreparedShader& shader, const BakedValues& baked = {});
 
  private:
+  Diagnostic explain(const PreparedShader& shader, Stage stage, Diagnostic failure);
+
   glsl::TokenCache tokens_;
   Memo<Digest, Result<spirv::Words>> stages_;
 };

@@ -19,6 +19,8 @@ struct ShaderInterface {
   std::vector<Member> members{};        ///< Those that `main` reaches, even if to no effect.
   std::vector<std::string> samplers{};  ///< All that are declared.
   bool has_both_vertex_inputs = true;
+  /// Fragment inputs that the vertex stage lacks. The cache keeps these, and packs do not.
+  std::vector<std::string> unwritten_inputs{};
 };
 
 /// Parameter values to turn into constants, by name.

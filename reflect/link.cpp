@@ -64,7 +64,8 @@ Result<LinkedShader> link(const spirv::Words& vertex_words, const spirv::Words& 
   }
 
   const std::vector<bool> used = spirv::remove_dead_code(fragment.module.editor);
-  RETURN_IF_FAILED(link_varyings(vertex.module, fragment.module, used));
+  ASSIGN_OR_RETURN(shader.interface.unwritten_inputs,
+                   link_varyings(vertex.module, fragment.module, used));
   spirv::remove_dead_code(vertex.module.editor);
 
   BindingMap& vertex_map = shader.vertex.bindings;

@@ -18,6 +18,17 @@ std::string describe(TextureSource source) {
                      source.index);
 }
 
+// Authors build aliases from the built-in names, as in `Pass2Feedback`, `Source2` or `SourceB`.
+// Those add to a name or move its number, whereas a typo drops, swaps or changes one letter.
+bool is_typo_of_any(const std::string& name, const std::vector<std::string>& known) {
+  const auto closest = closest_name(name, known, 1);
+  if (!closest) return false;
+  const auto [ours, theirs] = std::ranges::mismatch(name, *closest);
+  const std::string_view rest(theirs, closest->end());
+  const bool adds_a_suffix = name.size() > closest->size() && (rest.empty() || rest == "Size");
+  return !adds_a_suffix && (ours == name.end() || !is_digit(*ours));
+}
+
 }  // namespace
 
 Result<Meanings> Meanings::of(std::span<const Pass> passes, std::span<const Texture> textures,
@@ -66,6 +77,13 @@ Result<PassInputs> Meanings::resolve(std::uint32_t pass, const ShaderInterface& 
     warnings.push_back(
         warning("not-in-retroarch", "RetroArch wants vertex inputs at both locations 0 and 1"));
   }
+  for (const std::string& name : interface.unwritten_inputs) {
+    warnings.push_back(about(
+        name, warning("not-in-retroarch",
+                      "the vertex stage has no output for '{}', which reads as zero; RetroArch's "
+                      "glcore driver refuses that",
+                      name)));
+  }
 
   PassInputs inputs;
   for (const auto& [block, feeds] : {std::pair{&bindings.uniforms, &inputs.uniforms},
@@ -94,9 +112,9 @@ bool Meanings::excuse(const std::string& name, const Diagnostic& failure,
                       Diagnostics& warnings) const {
   if (!excuses_textures_ || failure.code == "limit") return false;
   const bool is_misspelt =
-      (failure.code == "unknown-uniform" && closest_name(name, uniform_names())) ||
+      (failure.code == "unknown-uniform" && is_typo_of_any(name, uniform_names())) ||
       (failure.code == "unknown-sampler" && !find_builtin_texture(name) &&
-       !find_builtin_size(name) && closest_name(name, texture_names("")));
+       !find_builtin_size(name) && is_typo_of_any(name, texture_names("")));
   if (is_misspelt) return false;
   warnings.push_back(about(
       name,

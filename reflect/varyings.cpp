@@ -1,255 +1,274 @@
 #include "reflect/varyings.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "core/errors.hpp"
-#include "reflect/reflection.hpp"
+#include "reflect/interface.hpp"
+#include "reflect/spirv/builder.hpp"
+#include "reflect/varying_layout.hpp"
 
 namespace halation {
 namespace {
 
 using namespace spirv;
-using spv::Decoration;
+using Components = std::vector<VaryingComponent>;
 
-constexpr std::size_t kMostLocations = 256;
-constexpr Decoration kQualifiers[] = {Decoration::Flat, Decoration::NoPerspective,
-                                      Decoration::Centroid, Decoration::Sample};
-
-using Place = std::pair<Word, Word>;  // Location and component.
-
-// A scalar or a vector within a varying.
-struct Slot {
-  Id variable = 0;
-  std::vector<int> path;  // Empty if it is the whole variable.
-  Type scalar;
-  Word count = 1;
-  std::set<Decoration> qualifiers;
+// An interpolateAt call, with the part of an input that it points to.
+struct Interpolant {
+  std::size_t position;  // In the module's code.
+  Id variable;
+  std::vector<int> path;
 };
 
-// One stage's side of the interface.
+std::vector<Interpolant> find_interpolants(const Editor& module) {
+  std::vector<Interpolant> found;
+  std::map<Id, const Instruction*> chains;
+  if (std::ranges::none_of(module.code, &Instruction::is_interpolation)) return found;
+  for (std::size_t at = 0; at < module.code.size(); ++at) {
+    const Instruction& instruction = module.code[at];
+    if (instruction.is_access_chain()) chains[instruction.result] = &instruction;
+    if (!instruction.is_interpolation()) continue;
+    Interpolant& interpolant = found.emplace_back(Interpolant{at, instruction[2], {}});
+    while (chains.contains(interpolant.variable)) {
+      const Instruction& chain = *chains[interpolant.variable];
+      for (std::size_t i = chain.operands.size(); i-- > 1;) {
+        interpolant.path.insert(
+            interpolant.path.begin(),
+            static_cast<int>(module.constant_value(chain[i]).value_or(Module::kWhole)));
+      }
+      interpolant.variable = chain[0];
+    }
+  }
+  return found;
+}
+
+// The part whose components these are, all and in order; otherwise null.
+const VaryingPart* whole_part(const Components& components) {
+  const VaryingPart* part = components.front().part;
+  if (part == nullptr || part->count != components.size()) return nullptr;
+  for (Word i = 0; i < part->count; ++i) {
+    if (components[i].part != part || components[i].index != i) return nullptr;
+  }
+  return part;
+}
+
+// One stage's side of the interface. A variable of the author's stays on the interface if it is
+// exactly one linked varying. Any other becomes private, and `main` copies to or from it.
 class Side {
  public:
-  Side(StageModule& module, StorageClass storage_class)
-      : declared_(module.declared), editor_(module.editor), storage_class_(storage_class) {
-    for (const Variable& variable : declared_.variables()) {
-      if (variable.storage_class != storage_class || is_built_in(declared_, variable)) continue;
-      Place place{0, 0};
-      Slot whole;
-      whole.variable = variable.id;
-      read_decorations(variable.id, Module::kWhole, place, whole);
-      add_slots(declared_.types()[variable.type], place, whole);
-      demoted_.insert(variable.id);
-    }
+  Side(Editor& module, StorageClass storage_class, std::span<const VaryingPart> parts)
+      : module_(module), storage_class_(storage_class) {
+    for (const VaryingPart& part : parts) demoted_.insert(part.variable);
   }
 
-  const std::map<Place, Slot>& slots() const { return slots_; }
-  bool is_too_large() const { return visited_ > kMostLocations; }
-  std::string name_of(const Slot& slot) const { return editor_.name(slot.variable); }
-
-  // Puts `slot` on the interface at `place`, in the shape of `shape`.
-  void connect(const Slot& slot, Place place, const Slot& shape) {
-    Id variable = slot.variable;
-    if (slot.path.empty() && slot.count == shape.count && slot.scalar == shape.scalar) {
+  void connect(const LinkedVarying& varying, const Components& ours) {
+    const VaryingPart& shape = varying.first_input();
+    const VaryingPart* part = whole_part(ours);
+    Id variable = 0;
+    if (part != nullptr && part->path.empty() && part->scalar == shape.scalar) {
+      variable = part->variable;
       demoted_.erase(variable);
-      editor_.remove_decorations(variable);
+      module_.remove_decorations(variable);
     } else {
-      variable = editor_.add_global({Op::OpVariable,
-                                     editor_.pointer_type(storage_class_, type_of(shape)),
+      const Id scalar = scalar_of(shape);
+      const Id type = module_.vector_type(scalar, static_cast<Word>(ours.size()));
+      variable = module_.add_global({Op::OpVariable,
+                                     module_.pointer_type(storage_class_, type),
                                      0,
                                      {literal(storage_class_)}});
-      copies_.push_back({&slot, &shape, variable});
+      copies_.push_back({&ours, variable, type, scalar});
     }
-    editor_.set_name(variable,
-                     fmt::format("hal_varying{:02}{}", place.first,
-                                 place.second == 0 ? "" : fmt::format("c{}", place.second)));
-    editor_.decorate(variable, Decoration::Location, place.first);
-    if (place.second != 0) editor_.decorate(variable, Decoration::Component, place.second);
-    for (const Decoration qualifier : shape.qualifiers) editor_.decorate(variable, qualifier);
+    module_.set_name(variable, fmt::format("hal_varying{:02}", varying.location));
+    module_.decorate(variable, spv::Decoration::Location, varying.location);
+    for (const spv::Decoration qualifier : shape.qualifiers) module_.decorate(variable, qualifier);
   }
 
-  Result<> finish() {
-    RETURN_IF_FAILED(redirect_interpolants());
-    demote();
-    const auto [body, end] = editor_.main_body();
-    std::vector<Instruction>& code = editor_.code;
-    for (std::size_t at = end; at-- > body && !copies_.empty();) {
-      if (storage_class_ == StorageClass::Input ? at != body : code[at].op != Op::OpReturn)
-        continue;
-      std::vector<Instruction> copying;
-      for (const Copy& copy : copies_) emit_copy(copying, copy);
-      code.insert(code.begin() + static_cast<std::ptrdiff_t>(at), copying.begin(), copying.end());
+  // interpolateAt takes the input itself, and no copy of it.
+  Result<> redirect(const Interpolant& interpolant) {
+    if (!demoted_.contains(interpolant.variable)) return {};
+    Instruction& call = module_.code[interpolant.position];
+    bool is_connected = false;
+    for (const Copy& copy : copies_) {
+      const VaryingPart& part = *copy.components->front().part;
+      if (part.variable != interpolant.variable) continue;
+      is_connected = true;
+      if (part.path != interpolant.path) continue;
+      call.operands[2] = id(copy.variable);
+      return {};
     }
-    editor_.update_interface();
-    return {};
+    if (!is_connected) {
+      call = {Op::OpLoad, call.type, call.result, {call.operands[2]}};
+      return {};
+    }
+    const std::string name = module_.name(interpolant.variable);
+    return about(name, error("unsupported",
+                             "interpolateAt can take '{}' only by a whole element that a constant "
+                             "index picks, and that the vertex stage writes",
+                             name));
+  }
+
+  void finish() {
+    demote();
+    module_.update_interface();
+    if (copies_.empty()) return;
+    if (storage_class_ == StorageClass::Output) {
+      return insert_before_returns(module_, [&](Builder& builder) {
+        for (const Copy& copy : copies_) copy_out(builder, copy);
+      });
+    }
+    Builder builder(module_);
+    for (const Copy& copy : copies_) copy_in(builder, copy);
+    module_.code.insert(module_.main_body(), builder.code.begin(), builder.code.end());
   }
 
  private:
   struct Copy {
-    const Slot* slot;
-    const Slot* shape;
-    Id interface;
+    const Components* components;
+    Id variable;  // It is on the interface.
+    Id type;
+    Id scalar;
   };
 
-  void read_decorations(Id target, Word member, Place& place, Slot& slot) const {
-    place.first = declared_.decoration(target, Decoration::Location, member).value_or(place.first);
-    place.second = declared_.decoration(target, Decoration::Component, member).value_or(0);
-    for (const Decoration qualifier : kQualifiers) {
-      if (declared_.decoration(target, qualifier, member)) slot.qualifiers.insert(qualifier);
-    }
-  }
-
-  void add_slots(const Type& type, Place& place, Slot slot) {
-    const TypeTable& types = declared_.types();
-    if (type.is_scalar() || type.is_vector()) {
-      slot.scalar = type.is_vector() ? types.base_of(type) : type;
-      slot.count = type.is_vector() ? type.count : 1;
-      slots_[place] = slot;
-      place.first += slot.scalar.width * slot.count > 128 ? 2 : 1;
-      ++visited_;
-      return;
-    }
-    const std::size_t count = type.is_structure() ? type.members.size() : type.count;
-    for (Word i = 0; i < count && !is_too_large(); ++i) {
-      Slot part = slot;
-      part.path.push_back(static_cast<int>(i));
-      if (type.is_structure()) read_decorations(type.identity, i, place, part);
-      add_slots(type.is_structure() ? types[type.members[i]] : types.base_of(type), place, part);
-    }
-  }
-
-  Id scalar_of(const Slot& slot) {
-    const Type& scalar = slot.scalar;
-    if (scalar.is_float()) return editor_.declare({Op::OpTypeFloat, 0, 0, {literal(scalar.width)}});
-    return editor_.declare(
+  Id scalar_of(const VaryingPart& part) {
+    const Type& scalar = part.scalar;
+    if (scalar.is_float()) return module_.declare({Op::OpTypeFloat, 0, 0, {literal(scalar.width)}});
+    return module_.declare(
         {Op::OpTypeInt, 0, 0, {literal(scalar.width), literal(scalar.is_signed)}});
   }
-  Id type_of(const Slot& slot) { return editor_.vector_type(scalar_of(slot), slot.count); }
 
-  // interpolateAt takes the input itself, and no copy of it.
-  Result<> redirect_interpolants() {
-    std::map<Id, Slot> pointers;
-    for (const Id variable : demoted_) pointers[variable].variable = variable;
-    for (Instruction& instruction : editor_.code) {
-      if (instruction.is_access_chain() && pointers.contains(instruction[0])) {
-        Slot& part = pointers[instruction.result] = pointers[instruction[0]];
-        for (std::size_t i = 1; i < instruction.operands.size(); ++i)
-          part.path.push_back(
-              static_cast<int>(editor_.constant_value(instruction[i]).value_or(Module::kWhole)));
-      }
-      if (!instruction.is_interpolation() || !pointers.contains(instruction[2])) continue;
-      const Slot& part = pointers[instruction[2]];
-      const auto is_of_variable = [&](const Copy& each) {
-        return each.slot->variable == part.variable;
-      };
-      const auto copy = std::ranges::find_if(copies_, [&](const Copy& each) {
-        return is_of_variable(each) && each.slot->path == part.path;
-      });
-      if (copy != copies_.end()) {
-        instruction.operands[2] = id(copy->interface);
-      } else if (std::ranges::none_of(copies_, is_of_variable)) {
-        instruction = {Op::OpLoad, instruction.type, instruction.result, {instruction.operands[2]}};
-      } else {
-        return about(name_of(part),
-                     error("unsupported",
-                           "interpolateAt can take '{}' only by a whole element that a constant "
-                           "index picks, and that the vertex stage writes",
-                           name_of(part)));
-      }
-    }
-    return {};
-  }
-
-  // Turns every varying that is not on the interface itself into a private variable.
   void demote() {
     const auto make_private = [&](Instruction& pointer) {
-      pointer.type = editor_.pointer_type(StorageClass::Private, editor_.pointee(pointer.type));
+      pointer.type = module_.pointer_type(StorageClass::Private, module_.pointee(pointer.type));
     };
     for (const Id result : demoted_) {
-      Instruction& variable = *editor_.global(result);
-      const Id type = editor_.pointee(variable.type);
+      Instruction& variable = module_.declaration(result);
+      const Id type = module_.pointee(variable.type);
       make_private(variable);
-      variable.operands = {literal(StorageClass::Private), id(editor_.null_constant(type))};
-      editor_.remove_decorations(result);
+      variable.operands = {literal(StorageClass::Private), id(module_.null_constant(type))};
+      module_.remove_decorations(result);
       Id element = type;
-      while (editor_.global(element)->op == Op::OpTypeArray)
-        element = (*editor_.global(element))[0];
-      editor_.remove_decorations(element);
+      while (module_.declaration(element).op == Op::OpTypeArray)
+        element = module_.declaration(element)[0];
+      module_.remove_decorations(element);
     }
-    for (Instruction& instruction : editor_.code) {
+    for (Instruction& instruction : module_.code) {
       if (!instruction.is_access_chain() || !demoted_.contains(instruction[0])) continue;
       make_private(instruction);
       demoted_.insert(instruction.result);
     }
   }
 
-  void emit_copy(std::vector<Instruction>& code, const Copy& copy) {
-    const Slot& slot = *copy.slot;
-    Id pointer = slot.variable;
-    if (!slot.path.empty()) {
-      std::vector<Operand> chain{id(pointer)};
-      for (const int index : slot.path) chain.push_back(id(editor_.int_constant(index)));
-      pointer = editor_.emit(code, Op::OpAccessChain,
-                             editor_.pointer_type(StorageClass::Private, type_of(slot)), chain);
-    }
-    const bool is_input = storage_class_ == StorageClass::Input;
-    Id value =
-        editor_.emit(code, Op::OpLoad, type_of(slot), {id(is_input ? copy.interface : pointer)});
-    if (!is_input) value = reshape(code, value, slot, *copy.shape);
-    code.push_back({Op::OpStore, 0, 0, {id(is_input ? pointer : copy.interface), id(value)}});
+  // Points to a part that has become private, or to one of its components.
+  Operand pointer_to(Builder& builder, const VaryingPart& part, std::optional<Word> component) {
+    std::vector<Operand> chain{id(part.variable)};
+    for (const int index : part.path) chain.push_back(id(module_.int_constant(index)));
+    if (component && part.count > 1)
+      chain.push_back(id(module_.int_constant(static_cast<int>(*component))));
+    if (chain.size() == 1) return chain.front();
+    const Id type = module_.vector_type(scalar_of(part), component ? 1 : part.count);
+    return builder.emit(Op::OpAccessChain, module_.pointer_type(StorageClass::Private, type),
+                        chain);
   }
 
-  // Drops components, or adds zeros.
-  Id reshape(std::vector<Instruction>& code, Id value, const Slot& from, const Slot& to) {
-    if (from.scalar != to.scalar) {
-      value = editor_.emit(code, Op::OpBitcast, editor_.vector_type(scalar_of(to), from.count),
-                           {id(value)});
+  void copy_in(Builder& builder, const Copy& copy) {
+    const Components& components = *copy.components;
+    const Operand value = builder.emit(Op::OpLoad, copy.type, {id(copy.variable)});
+    if (const VaryingPart* part = whole_part(components))
+      return builder.store(pointer_to(builder, *part, std::nullopt), value);
+    for (Word i = 0; i < components.size(); ++i) {
+      const Operand pointer = pointer_to(builder, *components[i].part, components[i].index);
+      builder.store(pointer,
+                    components.size() == 1
+                        ? value
+                        : builder.emit(Op::OpCompositeExtract, copy.scalar, {value, literal(i)}));
     }
-    if (from.count == to.count) return value;
-    const Id scalar = scalar_of(to);
-    std::vector<Operand> components;
-    for (Word i = 0; i < to.count; ++i) {
-      components.push_back(id(i >= from.count   ? editor_.null_constant(scalar)
-                              : from.count == 1 ? value
-                                                : editor_.emit(code, Op::OpCompositeExtract, scalar,
-                                                               {id(value), literal(i)})));
-    }
-    return to.count == 1 ? components[0].value
-                         : editor_.emit(code, Op::OpCompositeConstruct, type_of(to), components);
   }
 
-  const Module& declared_;
-  Editor& editor_;
+  void copy_out(Builder& builder, const Copy& copy) {
+    const VaryingPart* whole = whole_part(*copy.components);
+    if (whole != nullptr && scalar_of(*whole) == copy.scalar) {
+      return builder.store(
+          id(copy.variable),
+          builder.emit(Op::OpLoad, copy.type, {pointer_to(builder, *whole, std::nullopt)}));
+    }
+    std::vector<Operand> values;
+    for (const auto& [part, index] : *copy.components) {
+      if (part == nullptr) {
+        values.push_back(id(module_.null_constant(copy.scalar)));
+        continue;
+      }
+      const Operand value =
+          builder.emit(Op::OpLoad, scalar_of(*part), {pointer_to(builder, *part, index)});
+      values.push_back(scalar_of(*part) == copy.scalar
+                           ? value
+                           : builder.emit(Op::OpBitcast, copy.scalar, {value}));
+    }
+    builder.store(id(copy.variable),
+                  values.size() == 1 ? values.front()
+                                     : builder.emit(Op::OpCompositeConstruct, copy.type, values));
+  }
+
+  Editor& module_;
   StorageClass storage_class_;
-  std::map<Place, Slot> slots_;
-  std::size_t visited_ = 0;
   std::set<Id> demoted_;
   std::vector<Copy> copies_;
 };
 
+Result<> check_widths(const LinkedVarying& varying, const Editor& vertex, const Editor& fragment) {
+  for (std::size_t i = 0; i < varying.inputs.size(); ++i) {
+    const VaryingPart& input = *varying.inputs[i].part;
+    const VaryingPart* output = varying.outputs[i].part;
+    if (output == nullptr || output->scalar.width == input.scalar.width) continue;
+    const std::string name = fragment.name(input.variable);
+    return about(
+        name, error("bad-interface",
+                    "'{}' and the vertex stage's '{}' share location {} but differ in type", name,
+                    vertex.name(output->variable), input.first_component / 4));
+  }
+  return {};
+}
+
+std::vector<std::string> name_unwritten(const Module& fragment, std::span<const VaryingPart> inputs,
+                                        std::span<const VaryingPart> outputs) {
+  std::set<Id> unwritten;
+  for (const VaryingPart& input : inputs) {
+    if (!is_written(input, outputs)) unwritten.insert(input.variable);
+  }
+  std::vector<std::string> names;
+  for (const Id variable : unwritten) {
+    if (std::ranges::count(fragment.memory_operations(), variable, &MemoryOperation::pointer) > 0 ||
+        std::ranges::count(fragment.access_chains(), variable, &AccessChain::base) > 0)
+      names.emplace_back(fragment.name(variable));
+  }
+  return names;
+}
+
 }  // namespace
 
-Result<> link_varyings(StageModule& vertex, StageModule& fragment,
-                       const std::vector<bool>& used_by_fragment) {
-  Side outputs(vertex, StorageClass::Output);
-  Side inputs(fragment, StorageClass::Input);
-  if (outputs.is_too_large() || inputs.is_too_large()) {
-    return error("limit", "the varyings take more than the limit of {} locations", kMostLocations);
+Result<std::vector<std::string>> link_varyings(StageModule& vertex, StageModule& fragment,
+                                               const std::vector<bool>& used_by_fragment) {
+  ASSIGN_OR_RETURN(const auto outputs, list_varyings(vertex.declared, StorageClass::Output));
+  ASSIGN_OR_RETURN(auto inputs, list_varyings(fragment.declared, StorageClass::Input));
+  Side vertex_side(vertex.editor, StorageClass::Output, outputs);
+  Side fragment_side(fragment.editor, StorageClass::Input, inputs);
+  std::vector<std::string> unwritten = name_unwritten(fragment.declared, inputs, outputs);
+  std::erase_if(inputs,
+                [&](const VaryingPart& input) { return !used_by_fragment[input.variable]; });
+
+  const std::vector<Interpolant> interpolants = find_interpolants(fragment.editor);
+  std::set<Id> interpolated;
+  for (const Interpolant& each : interpolants) interpolated.insert(each.variable);
+  const std::vector<LinkedVarying> varyings = lay_out_varyings(outputs, inputs, interpolated);
+  for (const LinkedVarying& varying : varyings)
+    RETURN_IF_FAILED(check_widths(varying, vertex.editor, fragment.editor));
+  for (const LinkedVarying& varying : varyings) {
+    vertex_side.connect(varying, varying.outputs);
+    fragment_side.connect(varying, varying.inputs);
   }
-  for (const auto& [place, input] : inputs.slots()) {
-    const auto output = outputs.slots().find(place);
-    if (!used_by_fragment[input.variable] || output == outputs.slots().end()) continue;
-    if (output->second.scalar.width != input.scalar.width) {
-      return about(inputs.name_of(input),
-                   error("bad-interface",
-                         "'{}' and the vertex stage's '{}' share location {} but differ in type",
-                         inputs.name_of(input), outputs.name_of(output->second), place.first));
-    }
-    outputs.connect(output->second, place, input);
-    inputs.connect(input, place, input);
-  }
-  RETURN_IF_FAILED(outputs.finish());
-  return inputs.finish();
+  for (const Interpolant& each : interpolants) RETURN_IF_FAILED(fragment_side.redirect(each));
+  vertex_side.finish();
+  fragment_side.finish();
+  return unwritten;
 }
 
 }  // namespace halation

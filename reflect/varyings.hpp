@@ -10,10 +10,11 @@ struct StageModule {
   spirv::Editor editor;
 };
 
-/// Slang matches varyings by location alone, which most targets cannot. Afterwards both stages
-/// have the same scalars and vectors, under the same names and qualifiers, and only those that the
-/// fragment stage reads (`used_by_fragment`). One that nothing writes reads as zero.
-Result<> link_varyings(StageModule& vertex, StageModule& fragment,
-                       const std::vector<bool>& used_by_fragment);
+/// Slang matches varyings by location and component alone, which most targets cannot. Afterwards
+/// both stages have the same scalars and vectors, under the same names and qualifiers, at locations
+/// from 0 up, and only those that the fragment stage reads (`used_by_fragment`). An input that
+/// nothing writes reads as zero; the result names those that the author's code mentions.
+Result<std::vector<std::string>> link_varyings(StageModule& vertex, StageModule& fragment,
+                                               const std::vector<bool>& used_by_fragment);
 
 }  // namespace halation

@@ -1,8 +1,9 @@
 halation_folder(
   runtime
-  SOURCES chain.cpp formats.cpp layout.cpp planner.cpp uniforms.cpp
+  SOURCES chain.cpp formats.cpp layout.cpp planner.cpp sampled_textures.cpp uniforms.cpp
           gl/api.cpp gl/backend.cpp gl/program.cpp gl/state_guard.cpp
-          vulkan/backend.cpp vulkan/device.cpp vulkan/images.cpp vulkan/pipelines.cpp vulkan/transfers.cpp
+          vulkan/backend.cpp vulkan/device.cpp vulkan/images.cpp vulkan/pipelines.cpp
+          vulkan/requirements.cpp vulkan/transfers.cpp
   USES loader)
 
 # Headers alone: the host hands over the functions.

@@ -50,6 +50,17 @@ void swap_targets(std::vector<GpuImage>& ours, std::vector<GpuImage>& theirs) {
   }
 }
 
+/// What a program takes of something, and the device's limit on it.
+struct DeviceLimit {
+  std::uint64_t needed;
+  const char* unit;
+  const char* name;  ///< As the API spells it.
+  std::uint64_t available;
+};
+
+/// Names the first limit that is passed.
+Result<> check_device_limits(std::span<const DeviceLimit> limits);
+
 /// Blames the shader behind a program.
 Diagnostic blame_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic);
 

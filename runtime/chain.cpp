@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "loader/state.hpp"
+#include "loader/textures.hpp"
 #include "runtime/backend.hpp"
 
 namespace halation {
@@ -12,14 +12,17 @@ namespace {
 Result<Chain::Compiled> with_images(const Context& context, Chain::Compiled compiled) {
   const std::size_t count = compiled->preset.textures.size();
   if (compiled->images.size() == count) return compiled;
-  std::vector<Result<Image>> images(count);
-  state_of(context).workers.for_each(
-      count, [&](std::size_t i) { images[i] = decode_texture(compiled->preset, i); });
+  ContextState& state = state_of(context);
+  TextureStore textures(state.options.load_budget, true);
+  std::vector<std::function<void()>> tasks;
+  RETURN_IF_FAILED(textures.queue_decoding(compiled->preset, tasks));
+  state.workers.for_each(tasks.size(), [&](std::size_t i) { tasks[i](); });
   auto copy = std::make_shared<CompiledPreset<AnyTarget>>(*compiled);
-  copy->images.clear();
-  for (Result<Image>& image : images) {
-    if (!image) return image.error();
-    copy->images.push_back(std::make_shared<const Image>(*std::move(image)));
+  Diagnostics diagnostics;
+  copy->images = textures.images(compiled->preset, diagnostics);
+  for (const Diagnostic& each : diagnostics) {
+    if (each.severity == Severity::Error) return each;
+    state.log(each);
   }
   return Chain::Compiled(std::move(copy));
 }
@@ -61,7 +64,7 @@ struct Chain::State {
   }
 
   Result<> prepare(bool wait) {
-    return catching("internal-error", [&]() -> Result<> {
+    return catching([&]() -> Result<> {
       ASSIGN_OR_RETURN(is_prepared, backend ? backend->prepare(wait) : Result(true));
       return {};
     });
@@ -73,7 +76,7 @@ struct Chain::State {
     if (drawer == nullptr)
       return error("bad-argument", "the chain was created for another graphics API");
     bool is_planned = false;
-    auto drawn = catching("internal-error", [&]() -> Result<> {
+    auto drawn = catching([&]() -> Result<> {
       ASSIGN_OR_RETURN(const FramePlan* plan, planner.plan(frame));
       is_planned = true;
       return plan->steps.empty() ? Result<>() : drawer->draw(*plan, targets);
@@ -88,6 +91,15 @@ struct Chain::State {
   std::unordered_map<std::string_view, std::size_t> parameter_indices;
 };
 
+Result<> check_device_limits(std::span<const DeviceLimit> limits) {
+  for (const DeviceLimit& limit : limits) {
+    if (limit.needed <= limit.available) continue;
+    return error("limit", "the shader needs {} {}, and the device's {} is {}", limit.needed,
+                 limit.unit, limit.name, limit.available);
+  }
+  return {};
+}
+
 Diagnostic blame_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic) {
   if (program == planner.copy_program()) return diagnostic;
   diagnostic.pass = static_cast<int>(program);
@@ -96,7 +108,7 @@ Diagnostic blame_program(const Planner& planner, std::uint32_t program, Diagnost
 
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const VulkanDevice& device,
                             const ChainOptions& options) {
-  return catching("internal-error", [&]() -> Result<Chain> {
+  return catching([&]() -> Result<Chain> {
     ASSIGN_OR_RETURN(auto backend, VulkanBackend::create(context, device));
     const DeviceTraits traits = backend->traits();
     return State::create(context, std::move(compiled), traits, options, std::move(backend));
@@ -105,7 +117,7 @@ Result<Chain> Chain::create(const Context& context, Compiled compiled, const Vul
 
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const GlDevice& device,
                             const ChainOptions& options) {
-  return catching("internal-error", [&]() -> Result<Chain> {
+  return catching([&]() -> Result<Chain> {
     ASSIGN_OR_RETURN(auto backend, GlBackend::create(context, device));
     const DeviceTraits traits = backend->traits();
     return State::create(context, std::move(compiled), traits, options, std::move(backend));
@@ -116,9 +128,8 @@ Result<Chain> Chain::create(const Context& context, Compiled compiled, const Dev
                             const ChainOptions& options) {
   if (device.uniform_alignment > 4096)
     return error("bad-argument", "the uniform alignment may be at most 4096");
-  return catching("internal-error", [&] {
-    return State::create(context, std::move(compiled), device, options, nullptr);
-  });
+  return catching(
+      [&] { return State::create(context, std::move(compiled), device, options, nullptr); });
 }
 
 Chain::Chain(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -154,7 +165,7 @@ Result<> Chain::draw(const Frame& frame, const GlTargets& targets) {
 Result<const FramePlan*> Chain::plan(const Frame& frame) {
   if (state_->backend)
     return error("bad-argument", "a chain that draws by itself keeps its plans to itself");
-  return catching("internal-error", [&] { return state_->planner.plan(frame); });
+  return catching([&] { return state_->planner.plan(frame); });
 }
 
 Result<> Chain::continue_from(Chain& other) {

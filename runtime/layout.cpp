@@ -6,7 +6,9 @@
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "reflect/sampling.hpp"
 #include "runtime/formats.hpp"
+#include "runtime/sampled_textures.hpp"
 
 namespace halation {
 namespace {
@@ -16,7 +18,7 @@ using Role = PlannedImage::Role;
 
 constexpr Scale kWholeViewport{ScaleType::Viewport, 1};
 
-Format requested_format(const Pass& pass) {
+Format flagged_format(const Pass& pass) {
   const PassSettings& settings = pass.settings;
   if (settings.scaled && settings.srgb_framebuffer) return Format::R8G8B8A8_SRGB;
   if (settings.scaled && settings.float_framebuffer) return Format::R16G16B16A16_SFLOAT;
@@ -24,11 +26,44 @@ Format requested_format(const Pass& pass) {
   return pass.format;
 }
 
-bool can_draw_to_output(const Pass& pass) {
-  const PassSettings& settings = pass.settings;
+Format requested_format(const Preset& preset, std::size_t pass) {
+  const Format format = flagged_format(preset.passes[pass]);
+  switch (pass + 1 == preset.passes.size() ? preset.hdr_mode : HdrMode::Auto) {
+    case HdrMode::Hdr10: return Format::A2B10G10R10_UNORM_PACK32;
+    case HdrMode::ScRgb: return Format::R16G16B16A16_SFLOAT;
+    case HdrMode::Sdr: return format == Format::R8G8B8A8_SRGB ? Format::R8G8B8A8_UNORM : format;
+    case HdrMode::Auto: break;
+  }
+  return format;
+}
+
+bool can_draw_to_output(const Preset& preset, std::size_t pass) {
+  const PassSettings& settings = preset.passes[pass].settings;
   return !settings.scaled ||
          (settings.scale_x == kWholeViewport && settings.scale_y == kWholeViewport &&
-          requested_format(pass) == Format::Unspecified);
+          requested_format(preset, pass) == Format::Unspecified);
+}
+
+// Whether any active pass samples the output of `pass` linearly, in this frame or the next.
+bool is_read_linearly(const CompiledPreset<AnyTarget>& compiled, std::uint32_t active_passes,
+                      std::uint32_t pass, const ChainOptions& options) {
+  for (std::uint32_t reader = 0; reader < active_passes; ++reader) {
+    const CompiledPass<AnyTarget>& code = compiled.passes[reader];
+    for (std::size_t i = 0; i < code.inputs.textures.size(); ++i) {
+      const TextureSource source = code.inputs.textures[i];
+      const bool is_of_pass = source.kind == Kind::Source ? reader == pass + 1
+                                                          : (source.kind == Kind::PassOutput ||
+                                                             source.kind == Kind::PassFeedback) &&
+                                                                source.index == pass;
+      const CompiledAst<AnyTarget>& stage = code.program->fragment;
+      if (is_of_pass &&
+          samples_linearly(compiled.preset.passes[sampling_pass(source, reader)].settings,
+                           options) &&
+          may_filter(stage, compiled.target.language, stage.bindings.textures[i]))
+        return true;
+    }
+  }
+  return false;
 }
 
 float scaled_side(Scale scale, std::uint32_t Size::* side, Size source, const LayoutKey& key) {
@@ -98,18 +133,21 @@ std::vector<PassLayout> lay_out_formats(const CompiledPreset<AnyTarget>& compile
         layouts[source.index].has_feedback = true;
     }
   }
-  for (std::size_t pass = 0; pass < active_passes; ++pass) {
+  for (std::uint32_t pass = 0; pass < active_passes; ++pass) {
     PlannedImage& image = layouts[pass].image;
     const bool is_last = pass + 1 == active_passes;
     const bool wants_mipmaps =
         !is_last && !options.no_mipmaps && passes[pass + 1].settings.mipmap_input;
-    const bool filtered =
-        wants_mipmaps ||
-        (is_last ? options.smooth : samples_linearly(passes[pass + 1].settings, options));
-    const bool is_direct = is_last && can_draw_to_output(passes[pass]) &&
+    const bool is_direct = is_last && can_draw_to_output(compiled.preset, pass) &&
                            !layouts[pass].has_feedback && !options.inspect_passes;
     image.role = is_direct ? Role::Output : Role::Target;
-    image.format = usable_format(requested_format(passes[pass]), filtered, device);
+    const Format wanted = requested_format(compiled.preset, pass);
+    image.format = usable_format(wanted, false, device);
+    // Precision is given up only for a filter that is really used.
+    if (!can_filter(image.format, device) &&
+        (wants_mipmaps || (is_last && options.smooth) ||
+         is_read_linearly(compiled, active_passes, pass, options)))
+      image.format = usable_format(wanted, true, device);
     // Until the size is known, this only says that there is more than one.
     image.levels = wants_mipmaps && can_filter(image.format, device) ? 2 : 1;
   }
@@ -145,8 +183,27 @@ Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compile
   return layouts;
 }
 
+std::uint64_t bytes_of(std::span<const PassLayout> layouts) {
+  std::uint64_t bytes = 0;
+  std::uint32_t shared_images = 0;
+  for (const PassLayout& layout : layouts) {
+    if (layout.image.role != Role::Target) continue;
+    if (layout.has_feedback) {
+      bytes += 2 * bytes_of(layout.image);
+    } else if (layout.shared_image == shared_images) {
+      bytes += bytes_of(layout.image);
+      ++shared_images;
+    }
+  }
+  return bytes;
+}
+
 ColorSpace color_space_of(const Preset& preset) {
-  const Format format = preset.passes.empty() ? Format::Unspecified : preset.passes.back().format;
+  if (preset.passes.empty() || preset.hdr_mode == HdrMode::Sdr) return ColorSpace::Sdr;
+  // A framebuffer flag can replace a shader's HDR format, but makes no other shader HDR.
+  if (preset.hdr_mode == HdrMode::Auto && preset.passes.back().format == Format::Unspecified)
+    return ColorSpace::Sdr;
+  const Format format = requested_format(preset, preset.passes.size() - 1);
   if (format == Format::A2B10G10R10_UNORM_PACK32) return ColorSpace::Hdr10;
   return format == Format::R16G16B16A16_SFLOAT ? ColorSpace::ScRgb : ColorSpace::Sdr;
 }

@@ -1,6 +1,8 @@
 // Each pass's size and format, and which passes can share an image: a pure function of the sizes.
 #pragma once
 
+#include <span>
+
 #include "halation/chain.hpp"
 
 namespace halation {
@@ -9,6 +11,7 @@ struct LayoutKey {
   Size input{};
   Size viewport{};  ///< As the passes see it: swapped when the picture is turned on its side.
   std::uint32_t active_passes = 0;
+  Format input_format = Format::R8G8B8A8_UNORM;
 
   bool operator==(const LayoutKey&) const = default;
 };
@@ -31,6 +34,9 @@ Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compile
 std::vector<PassLayout> lay_out_formats(const CompiledPreset<AnyTarget>& compiled,
                                         std::uint32_t active_passes, const DeviceTraits& device,
                                         const ChainOptions& options);
+
+/// The memory that the passes' images take, with each shared one counted once.
+std::uint64_t bytes_of(std::span<const PassLayout> layouts);
 
 bool samples_linearly(const PassSettings& settings, const ChainOptions& options);
 

@@ -7,6 +7,7 @@
 #include "core/limits.hpp"
 #include "presets/vocabulary.hpp"
 #include "reflect/builtins.hpp"
+#include "reflect/sampling.hpp"
 #include "runtime/formats.hpp"
 
 namespace halation {
@@ -105,10 +106,17 @@ Result<const FramePlan*> Planner::plan(const Frame& frame) {
                  size.width, size.height, largest);
   }
   if (frame.clear_history) forget_images();
-  if (is_empty(frame.input_size) || is_empty(clipped(viewport_, frame.output_size).size))
+  plan_.clears_output = frame.clear_output;
+  if (is_empty(frame.output_size)) return &plan_;
+  plan_.images[FramePlan::kOutput] = {
+      Role::Output, frame.output_size,
+      frame.srgb_output ? Format::R8G8B8A8_SRGB : Format::Unspecified};
+  if (is_empty(frame.input_size) || is_empty(clipped(viewport_, frame.output_size).size)) {
+    if (frame.clear_output)
+      plan_.steps.push_back({.image = FramePlan::kOutput, .scissor = {0, 0, frame.output_size}});
     return &plan_;
+  }
   plan_.images[FramePlan::kInput] = {Role::Input, frame.input_size, frame.input_format};
-  plan_.images[FramePlan::kOutput] = {Role::Output, frame.output_size, Format::Unspecified};
   if (frame.show_pass) {
     RETURN_IF_FAILED(plan_shown_pass(frame));
     return &plan_;
@@ -116,7 +124,7 @@ Result<const FramePlan*> Planner::plan(const Frame& frame) {
 
   const Size viewport =
       frame.rotation % 2 == 0 ? viewport_.size : Size{viewport_.size.height, viewport_.size.width};
-  RETURN_IF_FAILED(update_layout({frame.input_size, viewport, active_passes}));
+  RETURN_IF_FAILED(update_layout({frame.input_size, viewport, active_passes, frame.input_format}));
   odd_frame_ = !odd_frame_;
   start_persistent_images(frame);
   const auto count = static_cast<std::uint32_t>(layouts_.size());
@@ -132,7 +140,9 @@ Result<const FramePlan*> Planner::plan(const Frame& frame) {
 
 Result<> Planner::update_layout(const LayoutKey& key) {
   if (key_ == key) return {};
-  ASSIGN_OR_RETURN(layouts_, lay_out(*compiled_, key, device_, options_));
+  ASSIGN_OR_RETURN(std::vector<PassLayout> layouts, lay_out(*compiled_, key, device_, options_));
+  RETURN_IF_FAILED(check_memory(key, layouts));
+  layouts_ = std::move(layouts);
   key_ = key;
   std::fill(plan_.images.begin() + first_shared_, plan_.images.begin() + first_feedback_,
             PlannedImage{});
@@ -141,6 +151,28 @@ Result<> Planner::update_layout(const LayoutKey& key) {
     plan_.images[feedback_image(pass, false)] = plan_.images[feedback_image(pass, true)] = {};
   }
   return {};
+}
+
+Result<> Planner::check_memory(const LayoutKey& key, std::span<const PassLayout> layouts) const {
+  std::uint64_t bytes =
+      bytes_of(layouts) + history_.size() * bytes_of(history_image(key.input, key.input_format));
+  for (const PlannedImage& image : plan_.images)
+    bytes += image.role == Role::Texture ? bytes_of(image) : 0;
+  const std::uint64_t budget =
+      options_.memory_budget > 0 ? options_.memory_budget : limits::kChainBudget;
+  if (bytes <= budget) return {};
+  return in_file(
+      compiled_->preset.path,
+      error("limit",
+            "from {}x{} to {}x{}, the chain's images would take {} MiB, over the budget of {} "
+            "MiB; the chain's memory_budget (--memory-budget) raises it",
+            key.input.width, key.input.height, key.viewport.width, key.viewport.height,
+            round_up(bytes, limits::kMebibyte) / limits::kMebibyte, budget / limits::kMebibyte));
+}
+
+PlannedImage Planner::history_image(Size input, Format input_format) const {
+  const bool is_filtered = samples_linearly(compiled_->preset.passes.front().settings, options_);
+  return {Role::Target, input, usable_format(input_format, is_filtered, device_)};
 }
 
 void Planner::clear_if_new(std::uint32_t index, const PlannedImage& image) {
@@ -182,8 +214,7 @@ void Planner::plan_copy(const DrawSlot& slot, TextureInput source, std::uint32_t
 void Planner::plan_history(const Frame& frame) {
   if (history_.empty()) return;
   std::ranges::rotate(history_, history_.end() - 1);
-  plan_.images[history_.front()] = {Role::Target, frame.input_size,
-                                    usable_format(frame.input_format, true, device_)};
+  plan_.images[history_.front()] = history_image(frame.input_size, frame.input_format);
   plan_copy(slots_.back(), {FramePlan::kInput}, history_.front(), frame);
 }
 
@@ -228,11 +259,12 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
   fill(slot.bindings.push_constants, slot.push_constants, inputs.push_constants);
 
   const Rect viewport = is_final ? viewport_ : Rect{0, 0, output_size};
-  plan_.steps.push_back({Step::Kind::Draw, target, slot.program, viewport,
-                         clipped(viewport, plan_.images[target].size),
-                         device_.uses_clip_quad && !is_final ? Quad::Clip : Quad::Unit,
-                         slot.uniforms, slot.push_constants,
-                         static_cast<std::uint32_t>(plan_.inputs.size())});
+  plan_.steps.push_back(
+      {Step::Kind::Draw, target, slot.program, viewport,
+       is_final && frame.clear_output ? Rect{0, 0, frame.output_size}
+                                      : clipped(viewport, plan_.images[target].size),
+       device_.uses_clip_quad && !is_final ? Quad::Clip : Quad::Unit, slot.uniforms,
+       slot.push_constants, static_cast<std::uint32_t>(plan_.inputs.size())});
 }
 
 void Planner::add_input(const TextureBinding& binding, TextureInput input) {
@@ -268,17 +300,15 @@ Sampler Planner::sampler_of(std::uint32_t pass) const {
 
 TextureInput Planner::input_for(TextureSource source, std::uint32_t reader) const {
   const auto [kind, index] = source;
+  const auto of_pass = [&](std::uint32_t image) {
+    return TextureInput{.image = image, .sampler = sampler_of(sampling_pass(source, reader))};
+  };
   switch (kind) {
-    case Kind::Source:
-      return {.image = reader == 0 ? FramePlan::kInput : output_image(reader - 1),
-              .sampler = sampler_of(reader)};
-    case Kind::History:
-      return {.image = index == 0 ? FramePlan::kInput : history_[index - 1],
-              .sampler = sampler_of(0)};
-    case Kind::PassOutput: return {.image = output_image(index), .sampler = sampler_of(index + 1)};
+    case Kind::Source: return of_pass(reader == 0 ? FramePlan::kInput : output_image(reader - 1));
+    case Kind::History: return of_pass(index == 0 ? FramePlan::kInput : history_[index - 1]);
+    case Kind::PassOutput: return of_pass(output_image(index));
     case Kind::PassFeedback:
-      return {.image = index < layouts_.size() ? feedback_image(index, true) : blank_image_,
-              .sampler = sampler_of(index)};
+      return of_pass(index < layouts_.size() ? feedback_image(index, true) : blank_image_);
     case Kind::Texture: break;
   }
   const Texture& texture = compiled_->preset.textures[index];

@@ -47,6 +47,8 @@ class Planner {
 
   void add_slot(std::uint32_t program);
   Result<> update_layout(const LayoutKey& key);
+  Result<> check_memory(const LayoutKey& key, std::span<const PassLayout> layouts) const;
+  PlannedImage history_image(Size input, Format input_format) const;
   void start_persistent_images(const Frame& frame);
   void plan_pass(std::uint32_t pass, const Frame& frame);
   void plan_copy(const DrawSlot& slot, TextureInput source, std::uint32_t target,

@@ -1,9 +1,10 @@
 halation_folder(
   targets
   SOURCES target.cpp
-  COMPILER_SOURCES cross.cpp features.cpp glsl.cpp hlsl.cpp msl.cpp
-    rewrites/aggregates.cpp rewrites/arrays.cpp rewrites/components.cpp rewrites/gathers.cpp
-    rewrites/hyperbolics.cpp rewrites/indices.cpp rewrites/interpolation.cpp rewrites/loops.cpp
-    rewrites/names.cpp rewrites/push_constants.cpp
+  COMPILER_SOURCES cross.cpp features.cpp glsl.cpp hlsl.cpp msl.cpp packing_functions.cpp
+    rewrites/aggregates.cpp rewrites/arithmetic.cpp rewrites/arrays.cpp rewrites/bools.cpp
+    rewrites/components.cpp rewrites/control_flow.cpp rewrites/gathers.cpp rewrites/indices.cpp
+    rewrites/integer_textures.cpp rewrites/interpolation.cpp rewrites/loops.cpp rewrites/names.cpp
+    rewrites/push_constants.cpp
   USES reflect
   LIBRARIES ${HALATION_SPIRV_CROSS})

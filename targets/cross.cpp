@@ -1,5 +1,7 @@
 #include "targets/cross.hpp"
 
+#include <spirv_cross_error_handling.hpp>
+
 #include "core/errors.hpp"
 #include "targets/features.hpp"
 #include "targets/rewrites/rewrites.hpp"
@@ -44,14 +46,37 @@ TargetProgram emit_program(const LinkedShader& shader, AnyTarget target) {
 }
 
 Result<TargetProgram> try_target(const LinkedShader& shader, AnyTarget target) {
-  auto emitted = catching("target-error", [&] { return Result(emit_program(shader, target)); });
-  if (!emitted) return about(words_missing_from(target), emitted.error());
+  auto emitted = catching([&]() -> Result<TargetProgram> {
+    try {
+      return emit_program(shader, target);
+    } catch (const spirv_cross::CompilerError& refusal) {
+      return about(words_missing_from(target), error("target-error", "{}", refusal.what()));
+    }
+  });
+  RETURN_IF_FAILED(emitted);
   RETURN_IF_FAILED(check_features(emitted->program.vertex.code, target));
   RETURN_IF_FAILED(check_features(emitted->program.fragment.code, target));
   return emitted;
 }
 
 }  // namespace
+
+void build_static_tables() {
+  // This is a vertex shader whose `main` is empty.
+  constexpr spirv::Word kEmptyShader[] = {
+      0x07230203, 0x00010000, 0, 5,          0, 0x00020011, 1, 0x0003000e, 0,         1,
+      0x0005000f, 0,          3, 0x6e69616d, 0, 0x00020013, 1, 0x00030021, 2,         1,
+      0x00050036, 1,          3, 0,          2, 0x000200f8, 4, 0x000100fd, 0x00010038};
+  const LinkedStage empty{*spirv::Editor::parse(kEmptyShader), {}};
+  for (const AnyTarget target : default_targets()) emit_any(empty, target);
+}
+
+void rewrite_for_text(LinkedStage& stage) {
+  rewrites::protect_names(stage);
+  rewrites::push_constants_to_buffer(stage);
+  rewrites::return_on_every_path(stage.module);
+  rewrites::drop_control_flow_hints(stage.module);
+}
 
 CompiledAst<Spirv> emit(LinkedStage stage, Spirv /*target*/) {
   return {stage.module.write(), "main", std::move(stage.bindings)};

@@ -1,18 +1,21 @@
 #include <spirv_glsl.hpp>
 
 #include "targets/cross.hpp"
+#include "targets/packing_functions.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
 namespace halation {
 
 CompiledAst<Glsl> emit(LinkedStage stage, Glsl target) {
-  rewrites::protect_names(stage);
-  rewrites::push_constants_to_buffer(stage);
+  rewrite_for_text(stage);
   // Shaders are written on desktops, which ignore `mediump` and `lowp`. ES drivers do not.
   stage.module.remove_decoration(spv::Decoration::RelaxedPrecision);
   if (target.es) rewrites::cancel_perspective(stage.module);
   if (target.version < (target.es ? 310 : 430)) rewrites::wrap_inner_arrays(stage.module);
-  if (target.version < (target.es ? 320 : 400)) rewrites::split_gather_offsets(stage.module);
+  if (target.version < (target.es ? 320 : 400)) {
+    rewrites::split_gather_offsets(stage.module);
+    rewrites::fma_to_arithmetic(stage.module);
+  }
   if (target.version < (target.es ? 310 : 400)) rewrites::gathers_to_samples(stage.module);
 
   spirv_cross::CompilerGLSL compiler(stage.module.write());
@@ -24,6 +27,9 @@ CompiledAst<Glsl> emit(LinkedStage stage, Glsl target) {
   options.fragment.default_float_precision = spirv_cross::CompilerGLSL::Options::Highp;
   options.fragment.default_int_precision = spirv_cross::CompilerGLSL::Options::Highp;
   compiler.set_common_options(options);
+  if (const std::string functions = missing_packing_functions(stage.module, target);
+      !functions.empty())
+    compiler.add_header_line(functions);
   return {compiler.compile(), "main", std::move(stage.bindings)};
 }
 

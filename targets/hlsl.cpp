@@ -6,14 +6,15 @@
 namespace halation {
 
 CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
-  rewrites::protect_names(stage);
-  rewrites::push_constants_to_buffer(stage);
+  rewrite_for_text(stage);
+  rewrites::write_results_to_variables(stage.module);
   rewrites::build_aggregates_in_variables(stage.module);
   rewrites::select_indexed_components(stage.module);
   rewrites::clamp_indices(stage.module);
   rewrites::inverse_hyperbolics_to_logarithms(stage.module);
   rewrites::split_gather_offsets(stage.module);
-  if (target.shader_model < 50) rewrites::gathers_to_samples(stage.module);
+  rewrites::gathers_to_samples(stage.module, /*integers_only=*/target.shader_model >= 50);
+  rewrites::integer_samples_to_fetches(stage.module);
 
   spirv_cross::CompilerHLSL compiler(stage.module.write());
   spirv_cross::CompilerGLSL::Options common;

@@ -6,8 +6,9 @@
 namespace halation {
 
 CompiledAst<Msl> emit(LinkedStage stage, Msl target) {
-  rewrites::protect_names(stage);
-  rewrites::push_constants_to_buffer(stage);
+  rewrite_for_text(stage);
+  rewrites::write_results_to_variables(stage.module);
+  rewrites::bool_members_to_integers(stage.module);
   rewrites::split_gather_offsets(stage.module);
 
   spirv_cross::CompilerMSL compiler(stage.module.write());

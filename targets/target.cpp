@@ -94,8 +94,10 @@ Result<AnyTarget> parse_target(std::string_view text) {
   if (text == "glsl") return AnyTarget(Glsl{});
   if (text == "hlsl") return AnyTarget(Hlsl{});
   if (text == "msl") return AnyTarget(Msl{});
+  // A version may have a point after its first digit, or none.
   const auto without_point = [](std::string spelling) {
-    std::erase(spelling, '.');
+    const std::size_t colon = spelling.find(':');
+    if (colon != std::string::npos && spelling.find('.') == colon + 2) spelling.erase(colon + 2, 1);
     return spelling;
   };
   const std::string wanted = without_point(std::string(text));

@@ -22,6 +22,10 @@ struct TargetProgram {
   std::optional<MipmapVariant> with_mipmaps{};
 };
 
+/// In HLSL, the specialisation constant of this number plus an integer texture's slot holds that
+/// texture's Wrap. glslang keeps authors' own numbers below 2048.
+inline constexpr std::uint32_t kFirstWrapConstant = 4096;
+
 /// In rising order.
 std::span<const int> versions_of(Language language);
 

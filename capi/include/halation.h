@@ -136,6 +136,9 @@ typedef struct halation_context_options {
   /* Hears warnings, one at a time. `warning` lives only as long as the call. */
   void (*log)(void* user, const halation_diagnostic* warning);
   void* log_user;
+  /* The bytes that one preset may take for each of its sources, its code and its textures; 0 for
+   * 512 MiB. A preset that needs more is refused with the error "limit". */
+  uint64_t load_budget;
 } halation_context_options;
 
 HALATION_API halation_error* halation_context_create(const halation_context_options* options,
@@ -549,6 +552,9 @@ typedef struct halation_chain_options {
   bool smooth;         /* The filter for passes that name none, and for the last blit. */
   bool no_mipmaps;     /* Ignore mipmap_input. */
   bool inspect_passes; /* Keep every pass's picture and time it, at a cost in memory. */
+  /* The bytes that the chain's own images may take on the device; 0 for 2 GiB. A frame that needs
+   * more is refused with the error "limit". */
+  uint64_t memory_budget;
 } halation_chain_options;
 
 /* Frozen. In pixels, from the first column and the first row of an image's memory. */
@@ -603,6 +609,14 @@ typedef struct halation_frame {
   const float* mvp;
   /* Runs no pass, and instead fills the output with what this one drew last. For inspect_passes. */
   const uint32_t* show_pass;
+
+  /* Sets the pixels outside the viewport to zero. A Vulkan output may then come in any layout. A
+   * plan's last draw then has the whole output as its scissor; with nothing to draw, the plan is
+   * one step that clears the output. */
+  bool clear_output;
+  /* The output is an sRGB image that encodes what is drawn to it. Only desktop OpenGL needs this.
+   */
+  bool srgb_output;
 } halation_frame;
 
 /* Vulkan 1.0 or later. Handles are untyped, so that this header needs none of Vulkan's. */

@@ -11,10 +11,16 @@ namespace {
 // librashader leaves turning to its client, so a rotation alone must not turn the picture.
 constexpr float kDefaultMvp[16] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, -1, -1, 0, 1};
 
+constexpr std::uint32_t kGlSrgb = 0x8C43;  // GL_SRGB8_ALPHA8
+
+// Clients name their output's format only with a frame. Most draw to a swapchain's
+// VK_FORMAT_B8G8R8A8_UNORM, so that pipeline is built ahead.
+constexpr std::uint32_t kLikeliestVulkanOutput = 44;
+
 // The inputs whose history would lose something as 8-bit RGBA.
 using FormatTable = std::span<const std::pair<std::uint32_t, halation_format>>;
 constexpr std::pair<std::uint32_t, halation_format> kGlFormats[] = {
-    {0x8C43, HALATION_FORMAT_R8G8B8A8_SRGB},             // GL_SRGB8_ALPHA8
+    {kGlSrgb, HALATION_FORMAT_R8G8B8A8_SRGB},
     {0x8059, HALATION_FORMAT_A2B10G10R10_UNORM_PACK32},  // GL_RGB10_A2
     {0x881A, HALATION_FORMAT_R16G16B16A16_SFLOAT},       // GL_RGBA16F
     {0x8814, HALATION_FORMAT_R32G32B32A32_SFLOAT},       // GL_RGBA32F
@@ -66,6 +72,7 @@ struct Frame : halation_frame {
     output_width = output.width;
     output_height = output.height;
     frame_count = count;
+    clear_output = true;
     mvp = matrix != nullptr ? matrix : kDefaultMvp;
     for (const auto& [theirs, ours] : formats) {
       if (theirs == input.format) input_format = ours;
@@ -92,7 +99,7 @@ void create_chain(Preset** preset, const char* target, const Device& device, con
   compiling.size = sizeof compiling;
   compiling.decode_textures = true;
   halation_compiled* compiled = nullptr;
-  check(halation_compile(context.get(), taken->handle.get(), target, &compiling, &compiled),
+  check(halation_compile(context.get(), taken->opened(), target, &compiling, &compiled),
         Errno::Reflect);
   const std::unique_ptr<halation_compiled, Freeing<halation_compiled, halation_compiled_free>>
       owned(compiled);
@@ -129,13 +136,10 @@ Error* libra_gl_filter_chain_create(Preset** preset, GlLoader loader, const GlOp
 Error* libra_vk_filter_chain_create(Preset** preset, VulkanDevice vulkan,
                                     const VulkanOptions* options, Chain** out) {
   return guarded([&] {
-    const halation_vulkan_device device{sizeof device,
-                                        vulkan.entry,
-                                        vulkan.instance,
-                                        vulkan.physical_device,
-                                        vulkan.device,
-                                        options != nullptr ? options->frames_in_flight : 0,
-                                        0};
+    const halation_vulkan_device device{
+        sizeof device,          vulkan.entry,  vulkan.instance,
+        vulkan.physical_device, vulkan.device, options != nullptr ? options->frames_in_flight : 0,
+        kLikeliestVulkanOutput};
     create_chain(preset, "spirv", device, options, halation_chain_create_vulkan, out);
   });
 }
@@ -151,7 +155,8 @@ Error* libra_gl_filter_chain_frame(Chain** chain, std::size_t frame_count, GlIma
                                    GlImage out, const Viewport* viewport, const float* mvp,
                                    const FrameOptions* options) {
   return guarded([&] {
-    const Frame frame(frame_count, image, out, kGlFormats, viewport, mvp, options);
+    Frame frame(frame_count, image, out, kGlFormats, viewport, mvp, options);
+    frame.srgb_output = out.format == kGlSrgb;
     const halation_gl_targets targets{sizeof targets, image.handle, 0, out.handle};
     check(halation_chain_draw_gl(held(chain).handle.get(), &frame, &targets), Errno::Runtime);
   });

@@ -26,6 +26,27 @@ const halation_parameter* find_parameter(const Preset& preset, const char* name)
   return nullptr;
 }
 
+// The errors of a pass lie either in the preset that lists it, or in its shader's files.
+bool is_in_shader(const halation_diagnostic& diagnostic) {
+  const halation_location& outermost = diagnostic.chain_length > 0
+                                           ? diagnostic.chain[diagnostic.chain_length - 1]
+                                           : diagnostic.location;
+  return diagnostic.pass >= 0 && !std::string_view(outermost.file).ends_with(".slangp");
+}
+
+// A preset's names go to a terminal, which their control characters must not steer. Those of the
+// second range start with the byte 0xC2 in UTF-8.
+std::string printable(std::string text) {
+  unsigned char before = 0;
+  for (char& c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (before == 0xc2 && byte < 0xa0) (&c)[-1] = c = '?';
+    if (byte < ' ' || byte == 0x7f) c = '?';
+    before = byte;
+  }
+  return text;
+}
+
 // One allocation, since the list must outlive the preset and is freed by its first field alone.
 ParameterList list_parameters(const halation_preset* preset) {
   const std::size_t count = halation_preset_parameter_count(preset);
@@ -69,8 +90,15 @@ Error* libra_preset_create_with_options(const char* filename, Wildcards** contex
                                         nullptr};
     auto preset = std::make_unique<Preset>();
     halation_preset* opened = nullptr;
-    check(halation_preset_open(make_context(false).get(), filename, &options, &opened),
-          Errno::Preset);
+    halation_error* failure =
+        halation_preset_open(make_context(false).get(), filename, &options, &opened);
+    const bool can_wait = failure != nullptr && is_in_shader(*halation_error_diagnostic(failure));
+    try {
+      check(failure, can_wait ? Errno::Preprocess : Errno::Preset);
+    } catch (Error& error) {
+      if (!can_wait) throw;
+      preset->shader_error = std::move(error);
+    }
     preset->handle.reset(opened);
     *out = preset.release();
   });
@@ -92,7 +120,7 @@ Error* libra_preset_free(Preset** preset) {
 }
 
 Error* libra_preset_color_space(Preset** preset, std::uint32_t* out) {
-  return guarded([&] { *given(out) = halation_preset_color_space(held(preset).handle.get()); });
+  return guarded([&] { *given(out) = halation_preset_color_space(held(preset).opened()); });
 }
 
 // To a preset, unlike a chain, librashader takes an unknown name for no error.
@@ -116,19 +144,19 @@ Error* libra_preset_print(Preset** preset) {
   return guarded([&] {
     const halation_preset* handle = held(preset).handle.get();
     for (std::size_t i = 0; const halation_pass* each = halation_preset_pass(handle, i); ++i)
-      std::printf("pass %zu: %s\n", i, each->path);
+      std::printf("pass %zu: %s\n", i, printable(each->path).c_str());
     for (std::size_t i = 0; const halation_texture* each = halation_preset_texture(handle, i); ++i)
-      std::printf("texture %s: %s\n", each->name, each->path);
+      std::printf("texture %s: %s\n", printable(each->name).c_str(), printable(each->path).c_str());
     for (std::size_t i = 0; const halation_parameter* each = halation_preset_parameter(handle, i);
          ++i)
-      std::printf("parameter %s: %g\n", each->name, each->value);
+      std::printf("parameter %s: %g\n", printable(each->name).c_str(), each->value);
   });
 }
 
 Error* libra_preset_get_runtime_params(Preset* const* preset, ParameterList* out) {
   return guarded([&] {
     given(out);
-    *out = list_parameters(held(preset).handle.get());
+    *out = list_parameters(held(preset).opened());
   });
 }
 

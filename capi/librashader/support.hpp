@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "abi.hpp"
@@ -33,6 +34,15 @@ struct Wildcards {
 };
 
 struct Preset {
+  /// Returns the handle, or throws the error that was put off.
+  halation_preset* opened() const {
+    if (shader_error) throw Error(*shader_error);
+    return handle.get();
+  }
+
+  /// librashader reads shaders only when they are needed, and ares shows only the errors of that
+  /// moment. With this, there is no handle.
+  std::optional<Error> shader_error;
   std::unique_ptr<halation_preset, Freeing<halation_preset, halation_preset_free>> handle;
 };
 

@@ -1,6 +1,7 @@
 #include "core/spirv/describe.hpp"
 
 #include "core/errors.hpp"
+#include "core/unicode.hpp"
 
 namespace halation::spirv {
 namespace {

@@ -138,7 +138,10 @@ class ModuleReader {
 
   void read_instruction(Op op) {
     switch (op) {
-      case Op::OpCapability: is_library_ |= next() == word(spv::Capability::Linkage); break;
+      case Op::OpCapability:
+        module_.capabilities_.push_back(static_cast<spv::Capability>(next()));
+        is_library_ |= module_.capabilities_.back() == spv::Capability::Linkage;
+        break;
       case Op::OpMemoryModel: read_memory_model(); break;
       case Op::OpName:
       case Op::OpMemberName: {
@@ -172,6 +175,12 @@ class ModuleReader {
         if (!operands_.empty()) chain.first_index = constant(next_id());
         break;
       }
+      case Op::OpImageSampleImplicitLod:
+      case Op::OpImageSampleExplicitLod:
+      case Op::OpImageSampleProjImplicitLod:
+      case Op::OpImageSampleProjExplicitLod:
+      case Op::OpImageSparseSampleImplicitLod:
+      case Op::OpImageSparseSampleExplicitLod: read_sample(); break;
       case Op::OpEntryPoint:
         next();
         needed_functions_.push_back(next_id());
@@ -212,11 +221,10 @@ class ModuleReader {
   }
 
   void read_memory_operation(bool is_store) {
-    if (!is_store) {
-      next_type();
-      next_id();
-    }
+    if (!is_store) next_type();
+    const Id result = is_store ? 0 : next_id();
     MemoryOperation operation{is_store, next_id()};
+    if (!is_store) loads_.emplace_back(result, operation.pointer);
     if (is_store) next_id();
     // Operands follow in the order of their bits, so an extension's come after all of these.
     if (!operands_.empty()) operation.access = MemoryAccess::from_bits_truncate(next());
@@ -225,6 +233,18 @@ class ModuleReader {
     if (access.contains(MemoryAccess::MakePointerAvailable)) operation.available_scope = next_id();
     if (access.contains(MemoryAccess::MakePointerVisible)) operation.visible_scope = next_id();
     module_.memory_operations_.push_back(operation);
+  }
+
+  // A texture is loaded just before it is sampled, or else it stands for itself.
+  void read_sample() {
+    constexpr std::size_t kLoadsToSearch = 256;
+    next_type();
+    next_id();
+    const Id texture = next_id();
+    const auto recent = std::span(loads_).last(std::min(loads_.size(), kLoadsToSearch));
+    const auto load =
+        std::ranges::find(recent.rbegin(), recent.rend(), texture, &std::pair<Id, Id>::first);
+    module_.sampled_variables_.push_back(load != recent.rend() ? load->second : texture);
   }
 
   void read_type(TypeKind kind) {
@@ -284,6 +304,7 @@ class ModuleReader {
   Id bound_ = 0;
   std::unordered_map<Id, TypeToken> tokens_;
   std::unordered_map<Id, Word> constants_;
+  std::vector<std::pair<Id, Id>> loads_;  // Each has its result and its pointer.
   std::vector<Id> functions_;
   std::vector<Id> needed_functions_;
   bool has_memory_model_ = false;

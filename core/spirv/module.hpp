@@ -46,10 +46,13 @@ class Module {
   static Result<Module> read_bytes(std::string_view bytes);
 
   MemoryModel memory_model() const { return memory_model_; }
+  const std::vector<spv::Capability>& capabilities() const { return capabilities_; }
   const TypeTable& types() const { return types_; }
   const std::vector<Variable>& variables() const { return variables_; }
   const std::vector<MemoryOperation>& memory_operations() const { return memory_operations_; }
   const std::vector<AccessChain>& access_chains() const { return access_chains_; }
+  /// For each instruction that samples with a filter, the variable or parameter that it loaded.
+  const std::vector<Id>& sampled_variables() const { return sampled_variables_; }
 
   /// Empty if there is none.
   std::string_view name(Id id, Word member = kWhole) const;
@@ -60,10 +63,12 @@ class Module {
   friend class ModuleReader;
 
   MemoryModel memory_model_ = MemoryModel::Simple;
+  std::vector<spv::Capability> capabilities_;
   TypeTable types_;
   std::vector<Variable> variables_;
   std::vector<MemoryOperation> memory_operations_;
   std::vector<AccessChain> access_chains_;
+  std::vector<Id> sampled_variables_;
   std::map<std::pair<Id, Word>, std::string> names_;
   std::map<std::tuple<Id, Word, spv::Decoration>, Word> decorations_;
 };

@@ -33,7 +33,7 @@ constexpr Operator kOperators[] = {
     {"+", 9, [](Value a, Value b) { return a + b; }},
     {"-", 9, [](Value a, Value b) { return a - b; }},
     {"*", 10, [](Value a, Value b) { return a * b; }},
-    {"/", 10, [](Value a, Value b) { return a / b; }},
+    {"/", 10, [](Value a, Value b) { return a == INT32_MIN && b == -1 ? 0 : a / b; }},
     {"%", 10, [](Value a, Value b) { return a % b; }},
 };
 
@@ -41,7 +41,8 @@ Value wrapped(Value value) { return static_cast<std::int32_t>(value); }
 
 class Evaluator {
  public:
-  explicit Evaluator(Tokens tokens) : rest_(tokens) {}
+  Evaluator(Tokens tokens, bool names_are_errors)
+      : rest_(tokens), names_are_errors_(names_are_errors) {}
 
   std::optional<Value> evaluate() {
     const Value value = binary(1);
@@ -57,15 +58,19 @@ class Evaluator {
   }
 
   Value binary(int lowest_precedence) {
+    const bool names_were_errors = names_are_errors_;
     Value left = unary();
     while (!rest_.empty() && !malformed_) {
       const auto* op = std::ranges::find(kOperators, rest_.front().text(), &Operator::text);
       if (op == std::end(kOperators) || op->precedence < lowest_precedence) break;
       rest_ = rest_.subspan(1);
+      if ((op->text == "||" && left == 1) || (op->text == "&&" && left == 0))
+        names_are_errors_ = false;
       const Value right = binary(op->precedence + 1);
       malformed_ |= right == 0 && (op->text == "/" || op->text == "%");
       if (!malformed_) left = wrapped(op->apply(left, right));
     }
+    names_are_errors_ = names_were_errors;
     return left;
   }
 
@@ -85,6 +90,7 @@ class Evaluator {
     }
     const Token token = rest_.front();
     rest_ = rest_.subspan(1);
+    malformed_ |= token.is_identifier() && names_are_errors_;
     if (token.is_identifier()) return 0;
     std::string_view text = token.text();
     const auto value = consume_integer(text);
@@ -93,11 +99,14 @@ class Evaluator {
   }
 
   Tokens rest_;
+  bool names_are_errors_;
   bool malformed_ = false;
 };
 
 }  // namespace
 
-std::optional<std::int64_t> evaluate_integer(Tokens tokens) { return Evaluator(tokens).evaluate(); }
+std::optional<std::int64_t> evaluate_integer(Tokens tokens, bool names_are_errors) {
+  return Evaluator(tokens, names_are_errors).evaluate();
+}
 
 }  // namespace halation::glsl

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reflect/glsl/tokens.hpp"
+#include "reflect/glsl/lexer.hpp"
 
 namespace halation::glsl {
 
@@ -11,7 +11,7 @@ inline Token number_token(std::string_view digits) {
 
 /// The value of an integer expression, such as an #if's with its macros expanded; nothing if it is
 /// malformed. A name that is left counts as 0. Nesting must already be known to be within the
-/// limits.
-std::optional<std::int64_t> evaluate_integer(Tokens tokens);
+/// limits. With `names_are_errors`, as on ES, only one that `&&` or `||` cuts off may be left.
+std::optional<std::int64_t> evaluate_integer(Tokens tokens, bool names_are_errors = false);
 
 }  // namespace halation::glsl

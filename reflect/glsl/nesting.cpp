@@ -15,6 +15,7 @@ struct Level {
   std::size_t operators = 0;      // In the current item or statement.
   std::size_t deepest_inner = 0;  // The deepest bracket within that.
   std::size_t deepest = 0;        // Over the finished ones.
+  std::size_t commas = 0;         // Of a list.
 
   std::size_t depth() const { return operators + deepest_inner; }
   void finish_item() {
@@ -53,6 +54,12 @@ std::optional<Refusal> check_nesting(Tokens tokens) {
         if (inner.is_block) levels.back().finish_item();
       } else if (token.is(';') || (token.is(',') && level.is_list)) {
         level.finish_item();
+        if (level.is_list && ++level.commas >= limits::kListItems) {
+          return Refusal{token, error("limit",
+                                      "a list has more than the limit of {} items; put large "
+                                      "tables in a texture",
+                                      limits::kListItems)};
+        }
       } else {
         ++level.operators;
       }

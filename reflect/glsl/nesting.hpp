@@ -1,6 +1,7 @@
 #pragma once
 
-#include "reflect/glsl/tokens.hpp"
+#include "halation/result.hpp"
+#include "reflect/glsl/lexer.hpp"
 
 namespace halation::glsl {
 

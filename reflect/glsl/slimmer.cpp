@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include "reflect/builtins.hpp"
 
@@ -86,6 +87,24 @@ Tokens::iterator find(Tokens tokens, char punctuation) {
   return std::ranges::find_if(tokens, [&](const Token& token) { return token.is(punctuation); });
 }
 
+// The name stands before the bracket that closes just before the body: a return type or a layout
+// may have brackets too. Returns null if the item has other braces, and so defines more than this.
+const Token* function_name(Tokens definition) {
+  auto at = find(definition, '{');
+  int depth = 0;
+  const auto body_end = std::find_if(at, definition.end(), [&](const Token& token) {
+    depth += (token.opens() ? 1 : 0) - (token.closes() ? 1 : 0);
+    return depth == 0;
+  });
+  if (definition.end() - body_end != 1) return nullptr;
+  do {
+    if (at == definition.begin()) return nullptr;
+    --at;
+    depth += (at->closes() ? 1 : 0) - (at->opens() ? 1 : 0);
+  } while (depth > 0);
+  return at != definition.begin() && at[-1].is_identifier() ? &at[-1] : nullptr;
+}
+
 class Slimmer {
  public:
   std::optional<std::string> slim(Tokens tokens) {
@@ -98,7 +117,7 @@ class Slimmer {
     while (!unvisited_.empty()) {
       const Item& item = *unvisited_.back();
       unvisited_.pop_back();
-      if (!visit(item)) return std::nullopt;
+      visit(item);
     }
     for (const Item& item : items_) {
       if (item.is_live) print(item);
@@ -133,17 +152,14 @@ class Slimmer {
   }
 
   void note_function(Item& item) {
-    const auto open = find(item.tokens, '(');
-    if (open == item.tokens.begin()) item.kind = Item::Kind::Fixed;
-    if (item.kind == Item::Kind::Fixed) return;
-    functions_.insert(open[-1].text());
-    item.kind =
-        open[-1].is("main") || open[-1].is("layout") ? Item::Kind::Fixed : Item::Kind::Function;
+    const Token* name = item.kind == Item::Kind::Fixed ? nullptr : function_name(item.tokens);
+    if (name != nullptr) functions_.insert(name->text());
+    item.kind = name == nullptr || name->is("main") ? Item::Kind::Fixed : Item::Kind::Function;
   }
 
   void classify(Item& item, std::size_t index) {
     if (item.kind == Item::Kind::Function) {
-      definitions_.emplace_back(name_of(find(item.tokens, '(')[-1]), index);
+      definitions_.emplace_back(name_of(*function_name(item.tokens)), index);
     } else if (item.kind == Item::Kind::Variables &&
                !declares_plain_variables(item.tokens, index)) {
       item.members = uniform_block_members(item.tokens);
@@ -197,11 +213,10 @@ class Slimmer {
     if (!std::exchange(item.is_live, true)) unvisited_.push_back(&item);
   }
 
-  bool visit(const Item& item) {
-    if (item.kind == Item::Kind::UniformBlock) return true;
+  void visit(const Item& item) {
+    if (item.kind == Item::Kind::UniformBlock) return;
     bool follows_dot = false;
     for (const Token& token : item.tokens) {
-      if (token.is("__LINE__")) return false;
       if (token.is_identifier()) {
         const std::uint32_t name = name_of(token);
         if (!follows_dot && !names_[name]) keep_definitions_of(name);
@@ -209,7 +224,6 @@ class Slimmer {
       }
       follows_dot = token.is('.');
     }
-    return true;
   }
 
   void keep_definitions_of(std::uint32_t name) {
@@ -235,18 +249,7 @@ class Slimmer {
   }
 
   void print(Tokens tokens) {
-    const auto stands_alone = [](char c) {
-      return std::string_view("()[]{},;\n").find(c) != std::string_view::npos;
-    };
-    for (const Token& token : tokens) {
-      if (token.kind == Token::Kind::Directive) {
-        text_.append(text_.empty() ? "" : "\n").append(token.text()).append("\n");
-        continue;
-      }
-      if (!text_.empty() && !stands_alone(text_.back()) && !stands_alone(*token.start))
-        text_ += ' ';
-      text_ += token.text();
-    }
+    for (const Token& token : tokens) append_token(text_, token);
   }
 
   using Definition = std::pair<std::uint32_t, std::size_t>;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reflect/glsl/tokens.hpp"
+#include "reflect/glsl/lexer.hpp"
 
 namespace halation::glsl {
 

@@ -1,44 +1,12 @@
+// The tokens of a whole shader, and the way from a token back to the author's line.
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <span>
-#include <string>
-#include <vector>
+#include <array>
 
 #include "presets/shader_source.hpp"
+#include "reflect/glsl/lexer.hpp"
 
 namespace halation::glsl {
-
-struct Token {
-  enum class Kind : std::uint8_t { Identifier, Number, Punctuation, Directive, Other };
-
-  const char* start = nullptr;
-  std::uint32_t hash = 0;
-  std::uint16_t length = 0;
-  Kind kind = Kind::Other;
-  bool starts_line : 1 = false;
-  bool follows_blank : 1 = false;
-  bool never_expands : 1 = false;
-
-  std::string_view text() const { return {start, length}; }
-  bool is_identifier() const { return kind == Kind::Identifier; }
-  bool is(char punctuation) const { return length == 1 && *start == punctuation; }
-  bool is(std::string_view word) const { return text() == word; }
-  bool opens() const { return is('(') || is('[') || is('{'); }
-  bool closes() const { return is(')') || is(']') || is('}'); }
-};
-
-using Tokens = std::span<const Token>;
-
-struct LexedText {
-  std::string_view text;  ///< What the tokens point into, with as many lines as the original.
-  std::unique_ptr<std::string> spliced;  ///< Holds `text` if lines had to be joined.
-  std::vector<Token> tokens;
-  bool ends_in_comment = false;
-};
-
-LexedText lex(std::string_view text, bool starts_in_comment = false);
 
 /// The tokens of each segment of a shader.
 using LexedShader = std::vector<const LexedText*>;
@@ -49,8 +17,7 @@ class TokenCache {
   LexedShader lex(const ShaderSource& source);
 
  private:
-  Memo<const Section*, LexedText> plain_;
-  Memo<const Section*, LexedText> starting_in_comment_;
+  std::array<Memo<const Section*, LexedText>, 3> by_state_;  // Indexed by LexerState.
 };
 
 /// Blames the line that `token` stands on.

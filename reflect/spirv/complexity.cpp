@@ -53,7 +53,7 @@ Result<> check_types(const Editor& module) {
   for (const auto& [result, type] : module.globals()) {
     std::uint64_t count = 0;
     if (type.op == Op::OpTypeArray) {
-      const Instruction& length = *module.global(type[1]);
+      const Instruction& length = module.declaration(type[1]);
       count = parts_of(type[0]) *
               (length.op == Op::OpConstant || length.op == Op::OpSpecConstant ? length[0] : 1);
     } else if (type.op == Op::OpTypeStruct) {

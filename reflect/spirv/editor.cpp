@@ -135,7 +135,30 @@ Result<Editor> Editor::parse(std::span<const Word> words) {
   editor.version_ = words[1];
   editor.generator_ = words[2];
   editor.bound_ = words[3];
+  if (!editor.defines_every_id())
+    return error("unsupported",
+                 "the shader compiles to SPIR-V that uses an id which it does not define");
   return editor;
+}
+
+bool Editor::defines_every_id() const {
+  constexpr Id kLargestBound = 1 << 26;  // No shader within the limits comes near it.
+  if (bound_ > kLargestBound) return false;
+  const auto holds_for_all = [&](const auto& holds) {
+    return std::ranges::all_of(header, holds) && std::ranges::all_of(code, holds) &&
+           std::ranges::all_of(globals_, [&](const auto& entry) { return holds(entry.second); });
+  };
+  std::vector<bool> is_defined(bound_);
+  const auto define = [&](const Instruction& each) {
+    return each.result < bound_ && (is_defined[each.result] = true);
+  };
+  const auto uses_known_ids = [&](const Instruction& each) {
+    return (each.type == 0 || (each.type < bound_ && is_defined[each.type])) &&
+           std::ranges::all_of(each.operands, [&](Operand operand) {
+             return !operand.is_id || (operand.value < bound_ && is_defined[operand.value]);
+           });
+  };
+  return holds_for_all(define) && holds_for_all(uses_known_ids);
 }
 
 void Editor::add_parsed(Instruction instruction) {
@@ -206,8 +229,22 @@ Id Editor::float_constant(float value) {
   return scalar_constant(float_type(), std::bit_cast<Word>(value));
 }
 
+bool Editor::is_boolean(Id type) const {
+  return declaration(width_of(type) > 1 ? part_type(type, 0) : type).op == Op::OpTypeBool;
+}
+
+Word Editor::width_of(Id type) const {
+  const Instruction& declared = declaration(type);
+  return declared.op == Op::OpTypeVector ? declared[1] : 1;
+}
+
+Id Editor::splat(Id type, Id scalar) {
+  if (width_of(type) == 1) return scalar;
+  return declare({Op::OpConstantComposite, type, 0, std::vector(width_of(type), id(scalar))});
+}
+
 Id Editor::part_type(Id composite, Word index) const {
-  const Instruction& type = *global(composite);
+  const Instruction& type = declaration(composite);
   return type[type.op == Op::OpTypeStruct ? index : 0];
 }
 
@@ -215,10 +252,6 @@ std::optional<Word> Editor::constant_value(Id constant) const {
   const Instruction* found = global(constant);
   return found != nullptr && found->op == Op::OpConstant ? std::optional((*found)[0])
                                                          : std::nullopt;
-}
-
-Id Editor::emit(std::vector<Instruction>& out, Op op, Id type, std::vector<Operand> operands) {
-  return out.emplace_back(Instruction{op, type, new_id(), std::move(operands)}).result;
 }
 
 std::string Editor::name(Id target) const {
@@ -246,6 +279,16 @@ void Editor::decorate(Id target, spv::Decoration kind, std::optional<Word> value
   note.operands.push_back(literal(kind));
   if (value) note.operands.push_back(literal(*value));
   notes[target].push_back(std::move(note));
+}
+
+std::optional<Word> Editor::decoration(Id target, spv::Decoration kind) const {
+  const auto found = notes.find(target);
+  if (found == notes.end()) return std::nullopt;
+  for (const Instruction& note : found->second) {
+    if (const auto operands = note.decoration(kind))
+      return operands->empty() ? 0 : operands->front().value;
+  }
+  return std::nullopt;
 }
 
 void Editor::remove_decorations(Id target) {
@@ -290,12 +333,10 @@ void Editor::update_interface() {
   for (const auto& variable : variables) operands.push_back(id(variable.second));
 }
 
-std::pair<std::size_t, std::size_t> Editor::main_body() {
+std::vector<Instruction>::iterator Editor::main_body() {
   const auto start = std::ranges::find(code, entry_point()[1], &Instruction::result);
-  const auto body = std::find_if(start + 2, code.end(),
-                                 [](const Instruction& i) { return i.op != Op::OpVariable; });
-  const auto end = std::ranges::find(body, code.end(), Op::OpFunctionEnd, &Instruction::op);
-  return {body - code.begin(), end - code.begin()};
+  return std::find_if(start + 2, code.end(),
+                      [](const Instruction& each) { return each.op != Op::OpVariable; });
 }
 
 std::vector<Id> Editor::result_types() const {

@@ -48,6 +48,7 @@ struct Instruction {
 
 class Editor {
  public:
+  /// Refuses a module that uses an id which it does not define, so that passes may index by id.
   static Result<Editor> parse(std::span<const Word> words);
 
   /// Writes only the declarations that are used, in order of first use and numbered afresh, so
@@ -60,6 +61,9 @@ class Editor {
   /// A type, constant or global variable; null for any other id. Valid for the editor's life.
   Instruction* global(Id id);
   const Instruction* global(Id id) const;
+  /// The same for an id that must be one. Any other throws, and so becomes an `internal-error`.
+  Instruction& declaration(Id id) { return globals_.at(id); }
+  const Instruction& declaration(Id id) const { return globals_.at(id); }
   const std::map<Id, Instruction>& globals() const { return globals_; }
   /// Adds a declaration that is distinct from all others.
   Id add_global(Instruction instruction);
@@ -70,9 +74,10 @@ class Editor {
   Id int_type(bool is_signed = true) {
     return declare({Op::OpTypeInt, 0, 0, {literal(32), literal(is_signed)}});
   }
+  Id bool_type() { return declare({Op::OpTypeBool}); }
   Id vector_type(Id scalar, Word count);
   Id pointer_type(StorageClass storage_class, Id pointee);
-  Id pointee(Id pointer_type) const { return (*global(pointer_type))[1]; }
+  Id pointee(Id pointer_type) const { return declaration(pointer_type)[1]; }
   /// `type` is a 32-bit scalar, and `bits` the value as it stores it.
   Id scalar_constant(Id type, Word bits) {
     return declare({Op::OpConstant, type, 0, {literal(bits)}});
@@ -81,18 +86,24 @@ class Editor {
   Id float_constant(float value);
   Id null_constant(Id type) { return declare({Op::OpConstantNull, type}); }
 
+  /// Whether a type is `bool`, or a vector of them.
+  bool is_boolean(Id type) const;
+  /// The count of a vector type's components; 1 for any other type.
+  Word width_of(Id type) const;
+  /// A constant of a scalar or a vector type, whose components are all the constant `scalar`.
+  Id splat(Id type, Id scalar);
+
   /// The type of a composite type's part. `index` matters only for a struct.
   Id part_type(Id composite, Word index) const;
   /// The value of an integer constant; nothing for any other id.
   std::optional<Word> constant_value(Id constant) const;
 
-  /// Appends an instruction with a new result to `out`, and returns the result.
-  Id emit(std::vector<Instruction>& out, Op op, Id type, std::vector<Operand> operands);
-
   std::string name(Id target) const;
   void set_name(Id target, std::string_view name, Word member = Module::kWhole);
   void decorate(Id target, spv::Decoration kind, std::optional<Word> value = {},
                 Word member = Module::kWhole);
+  /// The decoration's first operand, or 0 for one that has none.
+  std::optional<Word> decoration(Id target, spv::Decoration kind) const;
   void remove_decorations(Id target);
   /// Takes one kind off every id and member, and returns the ids that had it.
   std::set<Id> remove_decoration(spv::Decoration kind);
@@ -102,8 +113,8 @@ class Editor {
   Instruction& entry_point();
   /// Lists the Input and Output variables that are left, by name, in the entry point.
   void update_interface();
-  /// The positions in `code` of main's first instruction after its variables, and of its end.
-  std::pair<std::size_t, std::size_t> main_body();
+  /// The first instruction of `main` after its variables.
+  std::vector<Instruction>::iterator main_body();
   /// Each id's type, for ids in `code` and in the globals.
   std::vector<Id> result_types() const;
 
@@ -113,6 +124,7 @@ class Editor {
 
  private:
   void add_parsed(Instruction instruction);
+  bool defines_every_id() const;
 
   std::map<Id, Instruction> globals_;
   std::map<Instruction, Id> shared_;  // Keyed without their results.

@@ -1,5 +1,7 @@
 #include "runtime/gl/api.hpp"
 
+#include <algorithm>
+
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "presets/vocabulary.hpp"
@@ -105,8 +107,11 @@ bool Api::takes(AnyTarget target) const {
 }
 
 DeviceTraits Api::traits() const {
+  std::array<GLint, 2> viewport{};
+  GetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
   DeviceTraits traits{
-      .largest_side = static_cast<std::uint32_t>(integer(GL_MAX_TEXTURE_SIZE)),
+      .largest_side = static_cast<std::uint32_t>(
+          std::min({integer(GL_MAX_TEXTURE_SIZE), viewport[0], viewport[1]})),
       .uniform_alignment = static_cast<std::uint32_t>(integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT))};
   if (!is_at_least(33, 30)) traits.unrenderable_formats.push_back(Format::A2B10G10R10_UINT_PACK32);
   if (!is_es) return traits;

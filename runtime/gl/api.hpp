@@ -22,7 +22,8 @@
   X(GetProgramiv) X(GetQueryObjectuiv) X(GetShaderInfoLog) X(GetString) X(GetStringi) \
   X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(LinkProgram) X(PixelStorei) \
   X(SamplerParameteri) X(Scissor) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(Uniform1i) \
-  X(UniformBlockBinding) X(UseProgram) X(VertexAttribPointer) X(Viewport)
+  X(UniformBlockBinding) X(UseProgram) X(VertexAttribPointer) X(Viewport) X(GetError) \
+  X(GetShaderiv) X(IsFramebuffer) X(IsTexture)
 // clang-format on
 
 // clang-format off

@@ -58,6 +58,7 @@ class Drawer final : public GlBackend {
            timers_.size() < planner.copy_program()) {
       timers_.emplace_back(api_.GenQueries, api_.DeleteQueries);
     }
+    RETURN_IF_FAILED(StateGuard::check_restorable(api_));
     const StateGuard guard(api_, 0);
     api_.BindVertexArray(vertex_array_);
     api_.BindBuffer(GL_ARRAY_BUFFER, quads_);
@@ -72,6 +73,7 @@ class Drawer final : public GlBackend {
 
   // One program or one texture a call, since only this thread can do them.
   Result<bool> prepare(bool /*wait*/) override {
+    RETURN_IF_FAILED(StateGuard::check_restorable(api_));
     const StateGuard guard(api_, 0);
     if (!unbuilt_.empty()) {
       RETURN_IF_FAILED(build_program(unbuilt_.back()));
@@ -105,7 +107,46 @@ class Drawer final : public GlBackend {
   }
 
   Result<> draw(const FramePlan& plan, const GlTargets& targets) override {
+    RETURN_IF_FAILED(StateGuard::check_restorable(api_));
+    RETURN_IF_FAILED(check_names(targets));
     const StateGuard guard(api_, units_);
+    Result<> drawn = bind_output(targets);
+    if (drawn) drawn = draw_steps(plan, targets);
+    // An attachment would keep the host's texture alive after the host deletes it.
+    if (targets.output_texture != 0) attach(output_framebuffer_, 0);
+    return drawn;
+  }
+
+ private:
+  // Using a name that is none would leave an error for the host to find.
+  Result<> check_names(const GlTargets& targets) const {
+    if (api_.IsTexture(targets.input_texture) == GL_FALSE)
+      return error("bad-argument", "the input, {}, is no OpenGL texture", targets.input_texture);
+    const bool exists = targets.output_texture != 0
+                            ? api_.IsTexture(targets.output_texture) != GL_FALSE
+                            : targets.output_framebuffer == 0 ||
+                                  api_.IsFramebuffer(targets.output_framebuffer) != GL_FALSE;
+    return exists ? Result<>()
+                  : error("bad-argument", "the output is no OpenGL texture or framebuffer");
+  }
+
+  GLuint output_of(const GlTargets& targets) const {
+    return targets.output_texture != 0 ? output_framebuffer_ : targets.output_framebuffer;
+  }
+
+  Result<> bind_output(const GlTargets& targets) const {
+    api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, output_of(targets));
+    if (targets.output_texture != 0) attach(output_framebuffer_, targets.output_texture);
+    const GLenum status = api_.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
+    if (status == GL_FRAMEBUFFER_COMPLETE) return {};
+    // A texture that is not 2D could not be attached, and that error is ours.
+    if (targets.output_texture != 0 && status == GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT)
+      api_.GetError();
+    return error("bad-argument", "OpenGL cannot draw to the output (framebuffer status {:#x})",
+                 status);
+  }
+
+  Result<> draw_steps(const FramePlan& plan, const GlTargets& targets) {
     images_.resize(std::max(images_.size(), plan.images.size()));
     for (std::size_t i = FramePlan::kOutput + 1; i < plan.images.size(); ++i)
       RETURN_IF_FAILED(update_image(images_[i], plan.images[i]));
@@ -119,7 +160,7 @@ class Drawer final : public GlBackend {
                     plan.uniform_bytes.data(), GL_STREAM_DRAW);
     for (const Step& step : plan.steps) {
       const GpuImage& image = images_[step.image];
-      if (step.kind != Step::Kind::Mipmap) clear(step, targets);
+      if (step.kind != Step::Kind::Mipmap) clear(plan, step, targets);
       if (step.kind == Step::Kind::Draw) {
         draw_quad(plan, step, targets);
       } else if (image.description.levels > 1) {
@@ -127,12 +168,9 @@ class Drawer final : public GlBackend {
         api_.GenerateMipmap(GL_TEXTURE_2D);
       }
     }
-    // An attachment would keep the host's texture alive after the host deletes it.
-    if (targets.output_texture != 0) attach(output_framebuffer_, 0);
     return {};
   }
 
- private:
   Result<> build_program(std::uint32_t number) {
     if (programs_[number]) return {};
     const auto& code = planner_->pass_of(number).program;
@@ -142,7 +180,7 @@ class Drawer final : public GlBackend {
     for (std::uint32_t other = 0; other < programs_.size(); ++other) {
       if (planner_->pass_of(other).program == code) programs_[other] = *built;
     }
-    if (cache_ != nullptr) cache_->trim();
+    if (cache_ != nullptr) cache_->trim_in_background();
     return {};
   }
 
@@ -200,20 +238,16 @@ class Drawer final : public GlBackend {
   }
 
   // Leaves the step's image bound.
-  void clear(const Step& step, const GlTargets& targets) const {
+  void clear(const FramePlan& plan, const Step& step, const GlTargets& targets) const {
     const GpuImage& image = images_[step.image];
     const bool is_output = step.image == FramePlan::kOutput;
-    if (is_output && targets.output_texture != 0) {
-      attach(output_framebuffer_, targets.output_texture);
-    } else {
-      api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER,
-                           is_output ? targets.output_framebuffer : image.framebuffer);
-    }
-    (is_output ? api_.Enable : api_.Disable)(GL_SCISSOR_TEST);
-    if (is_output) set_rect(api_.Scissor, step.scissor);
+    api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, is_output ? output_of(targets) : image.framebuffer);
+    const bool is_scissored = is_output && !plan.clears_output;
+    (is_scissored ? api_.Enable : api_.Disable)(GL_SCISSOR_TEST);
+    if (is_scissored) set_rect(api_.Scissor, step.scissor);
     if (!api_.is_es)
-      (image.description.format == Format::R8G8B8A8_SRGB ? api_.Enable
-                                                         : api_.Disable)(GL_FRAMEBUFFER_SRGB);
+      (plan.images[step.image].format == Format::R8G8B8A8_SRGB ? api_.Enable
+                                                               : api_.Disable)(GL_FRAMEBUFFER_SRGB);
     switch (image.sample_type) {
       case SampleType::Float:
         return api_.ClearBufferfv(GL_COLOR, 0, std::array<GLfloat, 4>{}.data());

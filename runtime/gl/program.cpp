@@ -1,9 +1,14 @@
 #include "runtime/gl/program.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "loader/state.hpp"
+#include "runtime/backend.hpp"
 
 namespace halation::gl {
 namespace {
@@ -16,13 +21,42 @@ bool is_linked(const Api& api, GLuint program) {
   return linked != GL_FALSE;
 }
 
-std::string first_line_of_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
-  std::array<char, 1024> log{};
+// A log may start with warnings, and ANGLE's need not say "error" at all.
+std::string cause_in_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
+  std::array<char, 4096> log{};
   get_log(object, log.size(), nullptr, log.data());
+  std::string whole;
   for (const std::string_view line : split(log.data(), '\n')) {
     if (fold_case(line).find("error") != std::string::npos) return std::string(trim(line));
+    whole.append(whole.empty() ? "" : " ").append(trim(line));
   }
-  return {};
+  return whole.empty() ? "it gives no reason" : whole;
+}
+
+// Linking names each varying after its location.
+std::uint64_t count_varyings(std::string_view vertex_code) {
+  constexpr std::string_view kPrefix = " hal_varying";
+  std::set<std::string_view> names;
+  for (auto at = vertex_code.find(kPrefix); at != std::string_view::npos;
+       at = vertex_code.find(kPrefix, at + 1)) {
+    const std::string_view rest = vertex_code.substr(at + kPrefix.size());
+    names.emplace(rest.begin(), std::ranges::find_if_not(rest, is_digit));
+  }
+  return names.size();
+}
+
+Result<> check_requirements(const Api& api, const Code& code) {
+  const BindingMap bindings = code.bindings();
+  const std::uint64_t components = 4 * count_varyings(code.vertex.code);
+#define HALATION_LIMIT(name) #name, static_cast<std::uint64_t>(api.integer(name))
+  const DeviceLimit needs[] = {
+      {components, "varying components", HALATION_LIMIT(GL_MAX_VERTEX_OUTPUT_COMPONENTS)},
+      {components, "varying components", HALATION_LIMIT(GL_MAX_FRAGMENT_INPUT_COMPONENTS)},
+      {bindings.uniforms ? bindings.uniforms->size : 0, "bytes of uniforms",
+       HALATION_LIMIT(GL_MAX_UNIFORM_BLOCK_SIZE)},
+      {bindings.textures.size(), "textures", HALATION_LIMIT(GL_MAX_TEXTURE_IMAGE_UNITS)}};
+#undef HALATION_LIMIT
+  return check_device_limits(needs);
 }
 
 Result<> link_from_source(const Api& api, GLuint program, const Code& code) {
@@ -40,9 +74,13 @@ Result<> link_from_source(const Api& api, GLuint program, const Code& code) {
     api.BindAttribLocation(program, input.location, input.code_name.c_str());
   api.LinkProgram(program);
   if (is_linked(api, program)) return {};
-  std::string cause = first_line_of_log(api.GetShaderInfoLog, shaders[0]);
-  if (cause.empty()) cause = first_line_of_log(api.GetShaderInfoLog, shaders[1]);
-  if (cause.empty()) cause = first_line_of_log(api.GetProgramInfoLog, program);
+  const auto failed = std::ranges::find_if(shaders, [&](GLuint shader) {
+    GLint compiled = GL_FALSE;
+    api.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    return compiled == GL_FALSE;
+  });
+  const std::string cause = failed != shaders.end() ? cause_in_log(api.GetShaderInfoLog, *failed)
+                                                    : cause_in_log(api.GetProgramInfoLog, program);
   return error("driver-refused", "the OpenGL driver refuses the shader: {}", cause);
 }
 
@@ -97,6 +135,7 @@ bool has_program_binaries(const Api& api) {
 
 Result<std::shared_ptr<const Program>> Program::build(const Api& api, const Code& code,
                                                       Cache* cache) {
+  RETURN_IF_FAILED(check_requirements(api, code));
   auto program = std::make_shared<const Program>(api);
   const GLuint name = program->name();
   const Digest key = cache != nullptr ? binary_key(api, code) : Digest{};

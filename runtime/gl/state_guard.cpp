@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "core/errors.hpp"
+
 namespace halation::gl {
 namespace {
 
@@ -27,21 +29,35 @@ std::span<const GLenum> switches_of(const Api& api) {
 
 }  // namespace
 
+Result<> StateGuard::check_restorable(const Api& api) {
+  const auto program = static_cast<GLuint>(api.integer(GL_CURRENT_PROGRAM));
+  GLint is_flagged = GL_FALSE;
+  if (program != 0) api.GetProgramiv(program, GL_DELETE_STATUS, &is_flagged);
+  if (is_flagged == GL_FALSE) return {};
+  return error("bad-argument",
+               "the current OpenGL program is flagged for deletion, so it could not be put back; "
+               "call glUseProgram(0) first");
+}
+
+// A driver that queues calls for another thread must empty the queue to answer a query. So all is
+// read first, and only the choice of a texture unit, which GL offers no way round, comes between.
 StateGuard::StateGuard(const Api& api, std::uint32_t units) : api_(api), units_(units | 1) {
+  read();
   for (std::size_t i = 0; const GLenum each : switches_of(api)) {
-    switches_.at(i) = api.IsEnabled(each) != 0;
     if (switches_[i++]) api.Disable(each);
   }
-  for (std::size_t i = 0; const auto& [setting, plain] : kPlainUnpacking) {
-    unpacking_[i++] = api.integer(setting);
-    api.PixelStorei(setting, plain);
-  }
-  for (GLuint unit = kBindingCount; unit-- > 0;) {
-    if ((units_ >> unit & 1) == 0) continue;
-    api.ActiveTexture(GL_TEXTURE0 + unit);
-    textures_[unit] = name(GL_TEXTURE_BINDING_2D);
-    samplers_[unit] = name(GL_SAMPLER_BINDING);
-  }
+  for (const auto& [setting, plain] : kPlainUnpacking) api.PixelStorei(setting, plain);
+  if (polygon_mode_[0] != GL_FILL) api.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+  api.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  api.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+void StateGuard::read() {
+  const Api& api = api_;
+  for (std::size_t i = 0; const GLenum each : switches_of(api))
+    switches_.at(i++) = api.IsEnabled(each) != 0;
+  for (std::size_t i = 0; const auto& setting : kPlainUnpacking)
+    unpacking_[i++] = api.integer(setting.first);
   for (GLuint index = 0; index < uniform_ranges_.size(); ++index) {
     api.GetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, index, &uniform_ranges_[index].buffer);
     api.GetInteger64i_v(GL_UNIFORM_BUFFER_START, index, &uniform_ranges_[index].start);
@@ -51,10 +67,13 @@ StateGuard::StateGuard(const Api& api, std::uint32_t units) : api_(api), units_(
   api.GetIntegerv(GL_SCISSOR_BOX, scissor_.data());
   api.GetIntegerv(GL_COLOR_WRITEMASK, color_mask_.data());
   if (!api.is_es) api.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
-
-  if (polygon_mode_[0] != GL_FILL) api.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-  api.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-  api.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  // This ends on unit 0, which uploads use.
+  for (GLuint unit = kBindingCount; unit-- > 0;) {
+    if ((units_ >> unit & 1) == 0) continue;
+    api.ActiveTexture(GL_TEXTURE0 + unit);
+    textures_[unit] = name(GL_TEXTURE_BINDING_2D);
+    samplers_[unit] = name(GL_SAMPLER_BINDING);
+  }
 }
 
 StateGuard::~StateGuard() {

@@ -9,6 +9,9 @@ namespace halation::gl {
 /// settings and every binding that a chain touches.
 class StateGuard {
  public:
+  /// Fails if the state could not be put back. Ask before making a guard.
+  static Result<> check_restorable(const Api& api);
+
   /// `units` has a bit for each texture unit that will be used. Unit 0 always is.
   StateGuard(const Api& api, std::uint32_t units);
   StateGuard(const StateGuard&) = delete;
@@ -22,6 +25,7 @@ class StateGuard {
     GLint64 size = 0;
   };
 
+  void read();
   GLuint name(GLenum binding) const { return static_cast<GLuint>(api_.integer(binding)); }
 
   const Api& api_;

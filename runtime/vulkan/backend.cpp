@@ -21,6 +21,8 @@ Handle from_number(std::uint64_t number) {
   return std::bit_cast<Handle>(number);
 }
 
+VkRect2D to_rect(Rect rect) { return {{rect.x, rect.y}, {rect.size.width, rect.size.height}}; }
+
 bool reads_integers(const FramePlan& plan, const TextureInput& input) {
   return sample_type_of(plan.images[input.image].format) != SampleType::Float;
 }
@@ -67,7 +69,7 @@ class Drawer final : public VulkanBackend {
                                                   .queryCount = 2 * planner.copy_program()}));
     }
     builder_ = os::Thread::start(Workers::kStackBytes, [this, images = planner.current().images] {
-      built_ = catching("internal-error", [&]() -> Result<> {
+      built_ = catching([&]() -> Result<> {
         RETURN_IF_FAILED(images_.stage_textures(images, planner_->compiled()));
         return pipelines_.build_expected(output_format_, cancelled_);
       });
@@ -179,10 +181,13 @@ class Drawer final : public VulkanBackend {
     slot.output_framebuffer = {};
     ASSIGN_OR_RETURN(input_view_, view_of(targets.input, slot.input_view));
     ASSIGN_OR_RETURN(VkImageView output, view_of(targets.output, slot.output_view));
-    ASSIGN_OR_RETURN(VkRenderPass pass,
-                     pipelines_.render_pass(static_cast<VkFormat>(targets.output.format), true));
-    ASSIGN_OR_RETURN(slot.output_framebuffer,
-                     device_.make_framebuffer(pass, output, plan.images[FramePlan::kOutput].size));
+    ASSIGN_OR_RETURN(output_pass_,
+                     pipelines_.render_pass(
+                         static_cast<VkFormat>(targets.output.format),
+                         plan.clears_output ? Attachment::ClearedOutput : Attachment::Output));
+    ASSIGN_OR_RETURN(
+        slot.output_framebuffer,
+        device_.make_framebuffer(output_pass_, output, plan.images[FramePlan::kOutput].size));
     return {};
   }
 
@@ -196,7 +201,9 @@ class Drawer final : public VulkanBackend {
       const VkFormat format = is_output ? static_cast<VkFormat>(targets.output.format)
                                         : to_vulkan(plan.images[step.image].format);
       Draw& draw = draws_.emplace_back();
-      ASSIGN_OR_RETURN(draw.render_pass, pipelines_.render_pass(format, is_output));
+      ASSIGN_OR_RETURN(draw.render_pass, is_output
+                                             ? output_pass_
+                                             : pipelines_.render_pass(format, Attachment::Target));
       ASSIGN_OR_RETURN(draw.pipeline, pipelines_.pipeline(step.program, format));
 
       draw.set =
@@ -246,12 +253,17 @@ class Drawer final : public VulkanBackend {
 
   void record(const FramePlan& plan, VkCommandBuffer commands, const FrameSlot& slot) {
     if (frames_drawn_ == 0) images_.record_uploads(commands);
-    const VkDeviceSize start = 0;
-    device_.CmdBindVertexBuffers(commands, 0, 1, quads_.buffer.address(), &start);
     auto draw = draws_.begin();
     for (const Step& step : plan.steps) {
       switch (step.kind) {
-        case Step::Kind::Clear: record_clear(device_, commands, images_[step.image]); break;
+        case Step::Kind::Clear:
+          if (step.image == FramePlan::kOutput) {
+            begin_render_pass(commands, output_pass_, slot.output_framebuffer, step.scissor);
+            device_.CmdEndRenderPass(commands);
+          } else {
+            record_clear(device_, commands, images_[step.image]);
+          }
+          break;
         case Step::Kind::Mipmap:
           record_mipmaps(device_, commands, images_[step.image],
                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
@@ -259,6 +271,18 @@ class Drawer final : public VulkanBackend {
         case Step::Kind::Draw: record_draw(plan, step, *draw++, commands, slot); break;
       }
     }
+  }
+
+  void begin_render_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer,
+                         Rect area) const {
+    const VkClearValue zero{};
+    const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                      .renderPass = pass,
+                                      .framebuffer = framebuffer,
+                                      .renderArea = to_rect(area),
+                                      .clearValueCount = 1,
+                                      .pClearValues = &zero};
+    device_.CmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
   }
 
   void record_draw(const FramePlan& plan, const Step& step, const Draw& draw,
@@ -271,25 +295,17 @@ class Drawer final : public VulkanBackend {
       device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_,
                                 2 * step.program);
     }
-    const VkRect2D scissor{{step.scissor.x, step.scissor.y},
-                           {step.scissor.size.width, step.scissor.size.height}};
+    const VkRect2D scissor = to_rect(step.scissor);
     const VkViewport viewport{static_cast<float>(step.viewport.x),
                               static_cast<float>(step.viewport.y),
                               static_cast<float>(step.viewport.size.width),
                               static_cast<float>(step.viewport.size.height),
                               0,
                               1};
-    const VkClearValue zero{};
     VkFramebuffer framebuffer = step.image == FramePlan::kOutput ? slot.output_framebuffer
                                                                  : images_[step.image].framebuffer;
-    const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                      .renderPass = draw.render_pass,
-                                      .framebuffer = framebuffer,
-                                      .renderArea = scissor,
-                                      .clearValueCount = 1,
-                                      .pClearValues = &zero};
     VkPipelineLayout layout = pipelines_.layout(step.program).pipeline;
-    device_.CmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    begin_render_pass(commands, draw.render_pass, framebuffer, step.scissor);
     device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw.pipeline);
     device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1,
                                   &draw.set, 0, nullptr);
@@ -299,7 +315,10 @@ class Drawer final : public VulkanBackend {
     }
     device_.CmdSetViewport(commands, 0, 1, &viewport);
     device_.CmdSetScissor(commands, 0, 1, &scissor);
-    device_.CmdDraw(commands, 4, 1, step.quad == Quad::Unit ? 0 : 4, 0);
+    // A first vertex instead of an offset would show in gl_VertexIndex.
+    const VkDeviceSize quad = step.quad == Quad::Unit ? 0 : sizeof kQuadVertices / 2;
+    device_.CmdBindVertexBuffers(commands, 0, 1, quads_.buffer.address(), &quad);
+    device_.CmdDraw(commands, 4, 1, 0, 0);
     device_.CmdEndRenderPass(commands);
     if (is_timed)
       device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_,
@@ -321,6 +340,7 @@ class Drawer final : public VulkanBackend {
   std::uint64_t frames_drawn_ = 0;
   std::vector<Draw> draws_;
   VkImageView input_view_ = VK_NULL_HANDLE;
+  VkRenderPass output_pass_ = VK_NULL_HANDLE;
 
   Result<> built_;
   std::atomic<bool> is_built_ = false;

@@ -1,5 +1,6 @@
 #include "runtime/vulkan/device.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "presets/vocabulary.hpp"
@@ -84,20 +85,24 @@ Result<Device> Device::load(const VulkanDevice& host) {
 #undef HALATION_LOAD
   if (missing != nullptr) return error("gpu-error", "the Vulkan loader has no {}", missing);
   device.GetPhysicalDeviceProperties(device.physical, &device.properties);
+  device.GetPhysicalDeviceFeatures(device.physical, &device.features);
   device.GetPhysicalDeviceMemoryProperties(device.physical, &device.memory);
   return device;
 }
 
 DeviceTraits Device::traits() const {
-  DeviceTraits traits{.largest_side = properties.limits.maxImageDimension2D,
-                      .uniform_alignment = static_cast<std::uint32_t>(
-                          properties.limits.minUniformBufferOffsetAlignment),
-                      .uses_clip_quad = true};
+  const VkPhysicalDeviceLimits& limits = properties.limits;
+  DeviceTraits traits{
+      .largest_side = std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth,
+                                limits.maxFramebufferHeight, limits.maxViewportDimensions[0],
+                                limits.maxViewportDimensions[1]}),
+      .uniform_alignment = static_cast<std::uint32_t>(limits.minUniformBufferOffsetAlignment),
+      .uses_clip_quad = true};
   for (const auto& format : kFormats) {
     VkFormatProperties support;
     GetPhysicalDeviceFormatProperties(physical, to_vulkan(format.value), &support);
-    const auto lacks = [&](VkFormatFeatureFlags features) {
-      return (support.optimalTilingFeatures & features) != features;
+    const auto lacks = [&](VkFormatFeatureFlags flags) {
+      return (support.optimalTilingFeatures & flags) != flags;
     };
     if (lacks(VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT))
       traits.unrenderable_formats.push_back(format.value);

@@ -13,7 +13,7 @@
 // clang-format off
 #define HALATION_VULKAN_INSTANCE_FUNCTIONS(X) \
   X(GetDeviceProcAddr) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceMemoryProperties) \
-  X(GetPhysicalDeviceFormatProperties)
+  X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceFeatures)
 // clang-format on
 
 // clang-format off
@@ -93,6 +93,8 @@ struct Device {
                              const std::type_identity_t<Info>& info) const {
     Handle made = VK_NULL_HANDLE;
     RETURN_IF_FAILED(check(create(handle, &info, nullptr, &made), "create an object"));
+    if (made == VK_NULL_HANDLE)
+      return error("gpu-error", "Vulkan reports success, and gives no object");
     return Owned<Handle>(handle, made, destroy);
   }
 
@@ -117,6 +119,7 @@ struct Device {
   VkDevice handle = VK_NULL_HANDLE;
   VkPhysicalDevice physical = VK_NULL_HANDLE;
   VkPhysicalDeviceProperties properties{};
+  VkPhysicalDeviceFeatures features{};
   VkPhysicalDeviceMemoryProperties memory{};
 
 #define HALATION_DECLARE(name) PFN_vk##name name = nullptr;

@@ -58,7 +58,7 @@ Result<> Images::update(const std::vector<PlannedImage>& planned, std::uint64_t 
 
 Result<GpuImage> Images::make_target(const PlannedImage& wanted) const {
   const VkFormat format = to_vulkan(wanted.format);
-  ASSIGN_OR_RETURN(VkRenderPass pass, pipelines_.render_pass(format, false));
+  ASSIGN_OR_RETURN(VkRenderPass pass, pipelines_.render_pass(format, Attachment::Target));
   ASSIGN_OR_RETURN(GpuImage made, device_.make_image(wanted.size, format, wanted.levels,
                                                      VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
   ASSIGN_OR_RETURN(made.first_level, device_.make_view(made.image, format, 1));

@@ -6,6 +6,7 @@
 
 #include "core/bytes.hpp"
 #include "loader/state.hpp"
+#include "runtime/vulkan/requirements.hpp"
 
 namespace halation::vulkan {
 namespace {
@@ -25,7 +26,9 @@ Result<> Pipelines::start(const Planner& planner) {
   planner_ = &planner;
   const VkPhysicalDeviceProperties& driver = device_.properties;
   ByteWriter key;
-  key("vulkan pipelines", source_revision(), driver.vendorID, driver.deviceID, driver.driverVersion,
+  // A 32-bit and a 64-bit build of one driver may have the same identity, and different data.
+  key("vulkan pipelines", source_revision(), std::uint32_t{sizeof(void*)}, driver.vendorID,
+      driver.deviceID, driver.driverVersion,
       std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
   std::map<const void*, std::uint32_t> users;
   for (std::uint32_t number = 0; number <= planner.copy_program(); ++number) {
@@ -38,13 +41,20 @@ Result<> Pipelines::start(const Planner& planner) {
   }
   cache_key_ = Digest::of(key.take());
   const std::string stored = context_.cache.get(cache_key_).value_or("");
-  stored_bytes_ = stored.size();
-  ASSIGN_OR_RETURN(driver_cache_,
-                   device_.make(device_.CreatePipelineCache, device_.DestroyPipelineCache,
-                                {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
-                                 .initialDataSize = stored.size(),
-                                 .pInitialData = stored.data()}));
+  auto cache = make_driver_cache(stored);
+  // A driver may refuse its own data, which the next store then replaces.
+  if (cache) stored_bytes_ = stored.size();
+  if (!cache && !stored.empty()) cache = make_driver_cache({});
+  ASSIGN_OR_RETURN(driver_cache_, std::move(cache));
   return {};
+}
+
+// Some Android drivers read through the pointer even when the size is 0.
+Result<Owned<VkPipelineCache>> Pipelines::make_driver_cache(std::string_view stored) const {
+  return device_.make(device_.CreatePipelineCache, device_.DestroyPipelineCache,
+                      {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                       .initialDataSize = stored.size(),
+                       .pInitialData = stored.empty() ? nullptr : stored.data()});
 }
 
 Result<> Pipelines::build_expected(VkFormat output_format, const std::atomic<bool>& cancelled) {
@@ -77,7 +87,7 @@ void Pipelines::store_driver_cache() {
     return;
   stored_bytes_ = size;
   context_.cache.put(cache_key_, std::string_view(bytes).substr(0, size));
-  context_.cache.trim();
+  context_.cache.trim_in_background();
 }
 
 Result<VkPipeline> Pipelines::pipeline(std::uint32_t program, VkFormat format) {
@@ -97,11 +107,11 @@ Result<> Pipelines::build(std::uint32_t program, VkFormat format) {
   return {};
 }
 
-Result<VkRenderPass> Pipelines::render_pass(VkFormat format, bool is_output) {
+Result<VkRenderPass> Pipelines::render_pass(VkFormat format, Attachment attachment) {
   const std::lock_guard lock(mutex_);
-  Owned<VkRenderPass>& pass = render_passes_[{format, is_output}];
+  Owned<VkRenderPass>& pass = render_passes_[{format, attachment}];
   if (pass == VK_NULL_HANDLE) {
-    ASSIGN_OR_RETURN(pass, make_render_pass(format, is_output));
+    ASSIGN_OR_RETURN(pass, make_render_pass(format, attachment));
   }
   return VkRenderPass{pass};
 }
@@ -133,7 +143,7 @@ Result<ProgramLayout> Pipelines::make_layout(const BindingMap& bindings) const {
   return layout;
 }
 
-Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, bool is_output) const {
+Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, Attachment kind) const {
   constexpr VkImageLayout kAttachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
   const VkAttachmentDescription attachment{
       .format = format,
@@ -142,8 +152,9 @@ Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, bool is
       .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
       .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
       .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-      .initialLayout = is_output ? kAttachment : VK_IMAGE_LAYOUT_UNDEFINED,
-      .finalLayout = is_output ? kAttachment : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+      .initialLayout = kind == Attachment::Output ? kAttachment : VK_IMAGE_LAYOUT_UNDEFINED,
+      .finalLayout =
+          kind != Attachment::Target ? kAttachment : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
   const VkAttachmentReference reference{0, kAttachment};
   const VkSubpassDescription subpass{.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
                                      .colorAttachmentCount = 1,
@@ -168,7 +179,8 @@ Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, bool is
 
 Result<Owned<VkPipeline>> Pipelines::make_pipeline(std::uint32_t program, VkFormat format) {
   const auto& code = *planner_->pass_of(program).program;
-  ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(format, false));
+  RETURN_IF_FAILED(check_requirements(device_, code));
+  ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(format, Attachment::Target));
   ASSIGN_OR_RETURN(const auto vertex, make_module(device_, code.vertex.code));
   ASSIGN_OR_RETURN(const auto fragment, make_module(device_, code.fragment.code));
   constexpr VkStructureType kStage = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
@@ -227,9 +239,14 @@ Result<Owned<VkPipeline>> Pipelines::make_pipeline(std::uint32_t program, VkForm
                                           .layout = layout(program).pipeline,
                                           .renderPass = pass};
   VkPipeline made = VK_NULL_HANDLE;
-  RETURN_IF_FAILED(check(
-      device_.CreateGraphicsPipelines(device_.handle, driver_cache_, 1, &info, nullptr, &made),
-      "build a pipeline"));
+  const VkResult result =
+      device_.CreateGraphicsPipelines(device_.handle, driver_cache_, 1, &info, nullptr, &made);
+  RETURN_IF_FAILED(check(result, "build a pipeline"));
+  // Adreno's driver answers VK_INCOMPLETE, which is no error, when its compiler fails.
+  if (made == VK_NULL_HANDLE)
+    return error("driver-refused",
+                 "the Vulkan driver gives no pipeline for the shader (VkResult {})",
+                 static_cast<int>(result));
   return Owned<VkPipeline>(device_.handle, made, device_.DestroyPipeline);
 }
 

@@ -15,6 +15,12 @@ struct ProgramLayout {
   Owned<VkPipelineLayout> pipeline;
 };
 
+enum class Attachment {
+  Target,         ///< Our own image, which is left readable.
+  Output,         ///< The host's, which is an attachment before and after.
+  ClearedOutput,  ///< The host's, which may come in any layout.
+};
+
 inline constexpr VkShaderStageFlags kBothStages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
@@ -33,15 +39,14 @@ class Pipelines {
   }
   /// Builds it, and stores the driver's cache again, if it was not expected.
   Result<VkPipeline> pipeline(std::uint32_t program, VkFormat format);
-  /// One for the host's output leaves it an attachment; one for our own images leaves them
-  /// readable.
-  Result<VkRenderPass> render_pass(VkFormat format, bool is_output);
+  Result<VkRenderPass> render_pass(VkFormat format, Attachment attachment);
 
  private:
   Result<ProgramLayout> make_layout(const BindingMap& bindings) const;
   Result<> build(std::uint32_t program, VkFormat format);
   Result<Owned<VkPipeline>> make_pipeline(std::uint32_t program, VkFormat format);
-  Result<Owned<VkRenderPass>> make_render_pass(VkFormat format, bool is_output) const;
+  Result<Owned<VkRenderPass>> make_render_pass(VkFormat format, Attachment kind) const;
+  Result<Owned<VkPipelineCache>> make_driver_cache(std::string_view stored) const;
   void store_driver_cache();
 
   const Device& device_;
@@ -53,7 +58,7 @@ class Pipelines {
   std::size_t stored_bytes_ = 0;
   Owned<VkPipelineCache> driver_cache_;
   std::mutex mutex_;
-  std::map<std::pair<VkFormat, bool>, Owned<VkRenderPass>> render_passes_;
+  std::map<std::pair<VkFormat, Attachment>, Owned<VkRenderPass>> render_passes_;
   std::map<std::pair<std::uint32_t, VkFormat>, Owned<VkPipeline>> pipelines_;
 };
 

@@ -9,10 +9,11 @@ class ArrayWrapper {
  public:
   explicit ArrayWrapper(Editor& module) : module_(module), types_(module.result_types()) {}
 
-  void run() {
+  /// Wraps the elements of each array whose element type is chosen.
+  void run(const std::function<bool(const Instruction&)>& is_chosen) {
     std::vector<Id> constants;
     for (const auto& [result, global] : module_.globals()) {
-      if (global.op == Op::OpTypeArray && module_.global(global[0])->op == Op::OpTypeArray)
+      if (global.op == Op::OpTypeArray && is_chosen(module_.declaration(global[0])))
         wrappers_[result] = 0;
       if (global.op == Op::OpConstantComposite) constants.push_back(result);
     }
@@ -23,15 +24,14 @@ class ArrayWrapper {
     }
 
     for (const Id constant : constants) {
-      wrap_parts(*module_.global(constant), [&](Id wrapper, Operand part) {
+      wrap_parts(module_.declaration(constant), [&](Id wrapper, Operand part) {
         return module_.add_global({Op::OpConstantComposite, wrapper, 0, {part}});
       });
     }
-    std::vector<Instruction> code;
-    for (Instruction& instruction : module_.code) {
+    rewrite(module_, [&](Instruction& instruction, Builder& builder) {
       if (instruction.op == Op::OpCompositeConstruct) {
         wrap_parts(instruction, [&](Id wrapper, Operand part) {
-          return module_.emit(code, Op::OpCompositeConstruct, wrapper, {part});
+          return builder.emit(Op::OpCompositeConstruct, wrapper, {part}).value;
         });
       }
       if (instruction.is_access_chain())
@@ -41,11 +41,10 @@ class ArrayWrapper {
         step_through_wrappers(instruction, 1, types_[instruction[0]], literal(0));
       if (instruction.op == Op::OpCompositeInsert)
         step_through_wrappers(instruction, 2, instruction.type, literal(0));
-      code.push_back(std::move(instruction));
-    }
-    module_.code = std::move(code);
+    });
     // Last, since the walks above follow the old types.
-    for (const auto& [outer, wrapper] : wrappers_) module_.global(outer)->operands[0] = id(wrapper);
+    for (const auto& [outer, wrapper] : wrappers_)
+      module_.declaration(outer).operands[0] = id(wrapper);
   }
 
  private:
@@ -70,11 +69,19 @@ class ArrayWrapper {
 
   Editor& module_;
   std::vector<Id> types_;
-  std::map<Id, Id> wrappers_;  // For each array of arrays, the struct that its elements go into.
+  std::map<Id, Id> wrappers_;  // For each chosen array, the struct that its elements go into.
 };
 
 }  // namespace
 
-void wrap_inner_arrays(Editor& module) { ArrayWrapper(module).run(); }
+void wrap_inner_arrays(Editor& module) {
+  ArrayWrapper(module).run(
+      [](const Instruction& element) { return element.op == Op::OpTypeArray; });
+}
+
+void wrap_bools_in_arrays(Editor& module) {
+  ArrayWrapper(module).run(
+      [&](const Instruction& element) { return module.is_boolean(element.result); });
+}
 
 }  // namespace halation::rewrites

@@ -5,65 +5,86 @@ namespace {
 
 using namespace spirv;
 
-// The type of the vector whose component `chain` picks by a run-time index, if it does.
-std::optional<Id> indexed_vector(const Editor& module, const std::vector<Id>& types,
-                                 const Instruction& chain) {
-  if (chain.operands.size() < 2 || module.constant_value(chain.operands.back().value))
-    return std::nullopt;
-  Id type = module.pointee(types[chain[0]]);
-  for (std::size_t i = 1; i + 1 < chain.operands.size(); ++i)
-    type = module.part_type(type, module.constant_value(chain[i]).value_or(0));
-  return module.global(type)->op == Op::OpTypeVector ? std::optional(type) : std::nullopt;
-}
+class ComponentWriter {
+ public:
+  explicit ComponentWriter(Editor& module) : module_(module), types_(module.result_types()) {}
 
-void emit_selection(Editor& module, std::vector<Instruction>& code, Instruction chain, Id vector,
-                    Id index_type, Operand value) {
-  const auto emit = [&](Op op, Id type, std::vector<Operand> operands) {
-    return id(module.emit(code, op, type, std::move(operands)));
-  };
-  const Word count = (*module.global(vector))[1];
-  const Id boolean = module.declare({Op::OpTypeBool});
-  const Operand index = chain.operands.back();
-  chain.operands.pop_back();
-  const auto storage_class = static_cast<StorageClass>((*module.global(chain.type))[0]);
-  const Operand pointer =
-      chain.operands.size() == 1
-          ? chain.operands[0]
-          : emit(Op::OpAccessChain, module.pointer_type(storage_class, vector), chain.operands);
+  void visit(Instruction& instruction, Builder& builder) {
+    if (instruction.is_access_chain()) {
+      std::vector<Operand>& chain = chains_[instruction.result];
+      chain = chains_.contains(instruction[0]) ? chains_[instruction[0]]
+                                               : std::vector{instruction.operands[0]};
+      chain.insert(chain.end(), instruction.operands.begin() + 1, instruction.operands.end());
+    }
+    if (instruction.op != Op::OpStore || !chains_.contains(instruction[0])) return;
 
-  std::vector<Operand> is_chosen;
-  for (Word i = 0; i < count; ++i)
-    is_chosen.push_back(
-        emit(Op::OpIEqual, boolean, {index, id(module.scalar_constant(index_type, i))}));
-  const Operand selected =
-      emit(Op::OpSelect, vector,
-           {emit(Op::OpCompositeConstruct, module.vector_type(boolean, count), is_chosen),
-            emit(Op::OpCompositeConstruct, vector, std::vector(count, value)),
-            emit(Op::OpLoad, vector, {pointer})});
-  code.push_back({Op::OpStore, 0, 0, {pointer, selected}});
-}
+    // The store goes to the first vector or matrix that has a run-time index.
+    const std::span<const Operand> chain = chains_[instruction[0]];
+    const Instruction& base = module_.declaration(types_[chain[0].value]);
+    Id type = base[1];
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+      const Op kind = module_.declaration(type).op;
+      const std::optional<Word> known = module_.constant_value(chain[i].value);
+      if (known || (kind != Op::OpTypeVector && kind != Op::OpTypeMatrix)) {
+        type = module_.part_type(type, known.value_or(0));
+        continue;
+      }
+      const Operand pointer =
+          i == 1 ? chain[0]
+                 : builder.emit(Op::OpAccessChain,
+                                module_.pointer_type(static_cast<StorageClass>(base[0]), type),
+                                {chain.begin(), chain.begin() + static_cast<std::ptrdiff_t>(i)});
+      const Operand old = builder.emit(Op::OpLoad, type, {pointer});
+      instruction.operands = {
+          pointer, with_part(builder, old, type, chain.subspan(i), instruction.operands[1])};
+      return;
+    }
+  }
+
+ private:
+  // Returns a vector or a matrix like `old`, in which `indices` lead to `value`.
+  Operand with_part(Builder& builder, Operand old, Id type, std::span<const Operand> indices,
+                    Operand value) {
+    if (indices.empty()) return value;
+    const Id part_type = module_.part_type(type, 0);
+    std::vector<Operand> parts;
+    for (Word i = 0; i < module_.declaration(type)[1]; ++i) {
+      const Operand position = id(module_.scalar_constant(types_[indices[0].value], i));
+      const Operand part = builder.emit(Op::OpCompositeExtract, part_type, {old, literal(i)});
+      parts.push_back(
+          builder.emit(Op::OpSelect, part_type,
+                       {builder.emit(Op::OpIEqual, module_.bool_type(), {indices[0], position}),
+                        with_part(builder, part, part_type, indices.subspan(1), value), part}));
+    }
+    return builder.emit(Op::OpCompositeConstruct, type, parts);
+  }
+
+  Editor& module_;
+  std::vector<Id> types_;
+  std::map<Id, std::vector<Operand>> chains_;  // Each is a variable and all of its indices.
+};
 
 }  // namespace
 
 void select_indexed_components(Editor& module) {
+  ComponentWriter writer(module);
+  rewrite(module,
+          [&](Instruction& instruction, Builder& builder) { writer.visit(instruction, builder); });
+}
+
+void write_results_to_variables(Editor& module) {
+  const Id library = module.standard_library();
   const std::vector<Id> types = module.result_types();
-  std::map<Id, std::pair<Instruction, Id>> chains;
-  std::vector<Instruction> code;
-  for (Instruction& instruction : module.code) {
-    if (const auto vector = instruction.is_access_chain()
-                                ? indexed_vector(module, types, instruction)
-                                : std::nullopt) {
-      chains[instruction.result] = {instruction, *vector};
-    }
-    if (instruction.op == Op::OpStore && chains.contains(instruction[0])) {
-      const auto& [chain, vector] = chains[instruction[0]];
-      emit_selection(module, code, chain, vector, types[chain.operands.back().value],
-                     instruction.operands[1]);
-    } else {
-      code.push_back(std::move(instruction));
-    }
-  }
-  module.code = std::move(code);
+  rewrite(module, [&](Instruction& call, Builder& builder) {
+    if (call.op != Op::OpExtInst || call[0] != library ||
+        (call[1] != GLSLstd450Modf && call[1] != GLSLstd450Frexp))
+      return;
+    const Operand pointer = call.operands[3];
+    const Id type = module.pointee(types[pointer.value]);
+    const Operand variable = call.operands[3] = builder.local_variable(type);
+    builder.code.push_back(call);
+    call = {Op::OpStore, 0, 0, {pointer, builder.emit(Op::OpLoad, type, {variable})}};
+  });
 }
 
 }  // namespace halation::rewrites

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "targets/rewrites/rewrites.hpp"
 
 namespace halation::rewrites {
@@ -10,12 +8,7 @@ using namespace spirv;
 // The variable that is `builtin`, or that has it as its first member; 0 if there is none.
 Id find_builtin(const Editor& module, spv::BuiltIn builtin) {
   const auto is_marked = [&](Id target) {
-    const auto notes = module.notes.find(target);
-    if (notes == module.notes.end()) return false;
-    return std::ranges::any_of(notes->second, [&](const Instruction& note) {
-      const auto which = note.decoration(spv::Decoration::BuiltIn);
-      return which && which->front().value == word(builtin);
-    });
+    return module.decoration(target, spv::Decoration::BuiltIn) == word(builtin);
   };
   for (const auto& [result, global] : module.globals()) {
     if (global.op == Op::OpVariable &&
@@ -25,38 +18,30 @@ Id find_builtin(const Editor& module, spv::BuiltIn builtin) {
   return 0;
 }
 
-Instruction scaled(const Editor& module, Id type, Id result, Id value, Id factor) {
-  const bool is_vector = module.global(type)->op == Op::OpTypeVector;
-  return {is_vector ? Op::OpVectorTimesScalar : Op::OpFMul, type, result, {id(value), id(factor)}};
+Op scaling_op(const Editor& module, Id type) {
+  return module.width_of(type) > 1 ? Op::OpVectorTimesScalar : Op::OpFMul;
 }
 
-Id load_float(Editor& module, std::vector<Instruction>& code, StorageClass storage_class,
-              std::vector<Operand> chain) {
-  const Id pointer =
-      module.emit(code, Op::OpAccessChain, module.pointer_type(storage_class, module.float_type()),
-                  std::move(chain));
-  return module.emit(code, Op::OpLoad, module.float_type(), {id(pointer)});
+Operand load_float(Builder& builder, StorageClass storage_class, std::vector<Operand> chain) {
+  const Id type = builder.module.float_type();
+  const Operand pointer = builder.emit(
+      Op::OpAccessChain, builder.module.pointer_type(storage_class, type), std::move(chain));
+  return builder.emit(Op::OpLoad, type, {pointer});
 }
 
 void scale_outputs(Editor& module, const std::set<Id>& varyings) {
   const Id per_vertex = find_builtin(module, spv::BuiltIn::Position);
   if (per_vertex == 0) return;
-  const auto [body, end] = module.main_body();
-  for (std::size_t at = end; at-- > body;) {
-    if (module.code[at].op != Op::OpReturn) continue;
-    std::vector<Instruction> code;
-    const Id w =
-        load_float(module, code, StorageClass::Output,
+  insert_before_returns(module, [&](Builder& builder) {
+    const Operand w =
+        load_float(builder, StorageClass::Output,
                    {id(per_vertex), id(module.int_constant(0)), id(module.int_constant(3))});
     for (const Id varying : varyings) {
-      const Id type = module.pointee(module.global(varying)->type);
-      const Id value = module.emit(code, Op::OpLoad, type, {id(varying)});
-      const Id product = code.emplace_back(scaled(module, type, module.new_id(), value, w)).result;
-      code.push_back({Op::OpStore, 0, 0, {id(varying), id(product)}});
+      const Id type = module.pointee(module.declaration(varying).type);
+      const Operand value = builder.emit(Op::OpLoad, type, {id(varying)});
+      builder.store(id(varying), builder.emit(scaling_op(module, type), type, {value, w}));
     }
-    module.code.insert(module.code.begin() + static_cast<std::ptrdiff_t>(at), code.begin(),
-                       code.end());
-  }
+  });
 }
 
 Id fragment_coordinate(Editor& module) {
@@ -71,20 +56,18 @@ Id fragment_coordinate(Editor& module) {
 
 void scale_inputs(Editor& module, std::set<Id> pointers) {
   const Id coordinate = fragment_coordinate(module);
-  std::vector<Instruction> code;
-  for (Instruction& instruction : module.code) {
+  rewrite(module, [&](Instruction& instruction, Builder& builder) {
     if (instruction.is_access_chain() && pointers.contains(instruction[0]))
       pointers.insert(instruction.result);
     if ((instruction.op == Op::OpLoad && pointers.contains(instruction[0])) ||
         (instruction.is_interpolation() && pointers.contains(instruction[2]))) {
-      const Id value = module.emit(code, instruction.op, instruction.type, instruction.operands);
-      const Id w = load_float(module, code, StorageClass::Input,
-                              {id(coordinate), id(module.int_constant(3))});
-      instruction = scaled(module, instruction.type, instruction.result, value, w);
+      const Operand value = builder.emit(instruction.op, instruction.type, instruction.operands);
+      const Operand w =
+          load_float(builder, StorageClass::Input, {id(coordinate), id(module.int_constant(3))});
+      instruction = {
+          scaling_op(module, instruction.type), instruction.type, instruction.result, {value, w}};
     }
-    code.push_back(std::move(instruction));
-  }
-  module.code = std::move(code);
+  });
 }
 
 }  // namespace
@@ -92,7 +75,7 @@ void scale_inputs(Editor& module, std::set<Id> pointers) {
 void cancel_perspective(Editor& module) {
   std::set<Id> varyings = module.remove_decoration(spv::Decoration::NoPerspective);
   // The type of a block that linking took apart may have had it too.
-  std::erase_if(varyings, [&](Id each) { return module.global(each)->op != Op::OpVariable; });
+  std::erase_if(varyings, [&](Id each) { return module.declaration(each).op != Op::OpVariable; });
   if (varyings.empty()) return;
   if (module.entry_point()[0] == word(spv::ExecutionModel::Vertex)) {
     scale_outputs(module, varyings);

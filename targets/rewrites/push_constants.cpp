@@ -13,11 +13,11 @@ void push_constants_to_buffer(LinkedStage& stage) {
       blocks.push_back(result);
   }
   const auto make_uniform = [&](Instruction& pointer) {
-    if ((*module.global(pointer.type))[0] != word(StorageClass::PushConstant)) return;
+    if (module.declaration(pointer.type)[0] != word(StorageClass::PushConstant)) return;
     pointer.type = module.pointer_type(StorageClass::Uniform, module.pointee(pointer.type));
   };
   for (const Id block : blocks) {
-    Instruction& variable = *module.global(block);
+    Instruction& variable = module.declaration(block);
     module.remove_decorations(block);
     module.decorate(block, spv::Decoration::DescriptorSet, 0);
     module.decorate(block, spv::Decoration::Binding,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reflect/link.hpp"
+#include "reflect/spirv/builder.hpp"
 
 namespace halation::rewrites {
 
@@ -19,6 +20,32 @@ void cancel_perspective(spirv::Editor& module);
 /// GLSL before 430 and ES 300 have no arrays of arrays, but do have arrays of structs of arrays.
 void wrap_inner_arrays(spirv::Editor& module);
 
+/// SPIRV-Cross declares a struct's bools as shorts in Metal, and converts them only in some uses.
+/// They become unsigned integers, and every array of bools an array of structs of those.
+void bool_members_to_integers(spirv::Editor& module);
+
+/// Puts each element of an array of bools into a struct, for `bool_members_to_integers`.
+void wrap_bools_in_arrays(spirv::Editor& module);
+
+/// GLSL lets a function end without a value, or in a `discard`. The other languages' compilers want
+/// a `return` there (X3507), which gives zero.
+void return_on_every_path(spirv::Editor& module);
+
+/// GLSL's [[unroll]], [[flatten]] and their kin are hints, but HLSL's must be met.
+void drop_control_flow_hints(spirv::Editor& module);
+
+/// GLSL before 400 and ES before 320 have no `fma`, and SPIRV-Cross's stand-in can lose a bracket.
+void fma_to_arithmetic(spirv::Editor& module);
+
+/// `modf` and `frexp` write through a reference, which HLSL and Metal cannot bind to a vector's
+/// component. They write to a variable of their own, which is then stored.
+void write_results_to_variables(spirv::Editor& module);
+
+/// HLSL before 6.7 cannot sample an integer texture, which has no filter and no mipmaps anyway. The
+/// nearest texel is fetched, wrapped as the specialisation constant of `kFirstWrapConstant` says.
+/// It comes after `gathers_to_samples`.
+void integer_samples_to_fetches(spirv::Editor& module);
+
 /// Only GLSL 400 and ES 320 gather with four offsets. Elsewhere each takes a gather of its own.
 void split_gather_offsets(spirv::Editor& module);
 
@@ -27,16 +54,17 @@ void inverse_hyperbolics_to_logarithms(spirv::Editor& module);
 
 /// GLSL before 400, ES 300 and shader model 4 cannot gather, or not every component. Four samples
 /// at the texels' centres give the same, under any filter and wrap mode. It comes after
-/// `split_gather_offsets`.
-void gathers_to_samples(spirv::Editor& module);
+/// `split_gather_offsets`. With `integers_only`, it leaves the gathers of floats.
+void gathers_to_samples(spirv::Editor& module, bool integers_only = false);
 
 /// Direct3D's compiler unrolls a loop that samples with derivatives, and fails if its bound is not
 /// known (X3511). Sampling level 0 needs none, and is the same for a texture without mipmaps.
 /// Returns the variables that this was done for; a function's parameter stands for any sampler.
 std::set<spirv::Id> sample_level_zero_in_loops(spirv::Editor& module);
 
-/// Direct3D's compiler cannot write to a vector's component by a run-time index (X3500), but it
-/// can select between two vectors.
+/// Direct3D's compiler cannot write to a vector's component or a matrix's column by a run-time
+/// index (X3500), but it can select between two vectors. It comes after
+/// `write_results_to_variables`.
 void select_indexed_components(spirv::Editor& module);
 
 /// GLSL leaves an index past the end undefined, but an HLSL compiler refuses the whole shader once

@@ -43,7 +43,7 @@ class HALATION_CXX_API FileSystem {
   /// A form of `path` that does not depend on the working folder.
   virtual std::string absolute(const std::string& path) const { return path; }
 
-  /// `path` with symbolic links followed.
+  /// `path` with symbolic links followed, or an empty string if it is not known where they lead.
   virtual std::string canonical(const std::string& path) const { return path; }
 };
 

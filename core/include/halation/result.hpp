@@ -49,6 +49,7 @@ HALATION_CXX_API bool is_system_fault(const Diagnostic& diagnostic);
 template <class T = std::monostate>
 class [[nodiscard]] Result {
  public:
+  /// A success that holds a default value, so that `return {};` reports one.
   Result() : value_(std::in_place) {}
   Result(T value) : value_(std::move(value)) {}
   Result(Diagnostic error) : error_(std::make_shared<const Diagnostic>(std::move(error))) {}
@@ -62,8 +63,11 @@ class [[nodiscard]] Result {
   T* operator->() { return &value_.value(); }
   const T* operator->() const { return &value_.value(); }
 
-  /// The reason. Only for a result that converts to false.
-  const Diagnostic& error() const { return *error_; }
+  /// The reason. This throws std::bad_optional_access for a success.
+  const Diagnostic& error() const {
+    if (!error_) throw std::bad_optional_access();
+    return *error_;
+  }
 
  private:
   std::optional<T> value_;

@@ -29,6 +29,9 @@ struct ContextOptions {
   std::shared_ptr<const FileSystem> files{};  ///< Null for the machine's own.
   /// Hears warnings, those of a call that then fails too. Called from any thread, one at a time.
   std::function<void(const Diagnostic&)> log{};
+  /// The bytes that one preset may take for each of its sources, its code and its textures; 0 for
+  /// 512 MiB. A preset that needs more is refused with the error `limit`.
+  std::uint64_t load_budget = 0;
 };
 
 struct OpenOptions {

@@ -25,6 +25,7 @@ struct Preset {
   std::vector<AnyTarget> packed_targets{};  ///< For a preset from a pack, all that it can give.
   /// The library's own: the files as they were read.
   std::shared_ptr<const PresetOrigin> origin{};
+  HdrMode hdr_mode = HdrMode::Auto;
 
   /// Fails, with a suggestion, for a name that no shader declares.
   HALATION_CXX_API Result<> set_parameter(std::string_view name, float value);

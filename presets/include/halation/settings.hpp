@@ -10,6 +10,14 @@ enum class Filter { Unspecified, Nearest, Linear };
 enum class Wrap { ClampToBorder, ClampToEdge, Repeat, MirroredRepeat };
 enum class ScaleType { Source, Viewport, Absolute, Original };
 
+/// The preset's `hdr_mode` key: how the last pass encodes its colours.
+enum class HdrMode {
+  Auto,   ///< The last pass's format decides.
+  Sdr,    ///< It is SDR, whatever the format.
+  Hdr10,  ///< It is HDR10, and the last pass is A2B10G10R10_UNORM_PACK32.
+  ScRgb,  ///< It is scRGB, and the last pass is R16G16B16A16_SFLOAT.
+};
+
 /// Spelt as in `#pragma format`.
 enum class Format {
   Unspecified,

@@ -67,6 +67,11 @@ struct Frame {
   /// Runs no pass, and instead fills the output with what this one drew last.
   /// Needs ChainOptions::inspect_passes.
   std::optional<std::uint32_t> show_pass{};
+
+  /// Sets the pixels outside the viewport to zero. A Vulkan output may then come in any layout.
+  bool clear_output = false;
+  /// The output is an sRGB image that encodes what is drawn to it. Only desktop OpenGL needs this.
+  bool srgb_output = false;
 };
 
 /// What a GPU layer can do.
@@ -133,7 +138,7 @@ inline constexpr std::array<float, 32> kQuadVertices{
 
 struct Step {
   enum class Kind {
-    Clear,   ///< Set every level of `image` to zero.
+    Clear,   ///< Set every level of `image` to zero. It is the output only with `clear_output`.
     Draw,    ///< Set `scissor` of level 0 to zero and draw a quad there, with no blending.
     Mipmap,  ///< Make each level of `image` from the one before, linearly.
   };
@@ -144,7 +149,7 @@ struct Step {
   // For Draw alone.
   std::uint32_t program = 0;  ///< A pass; or the count of passes, for the copy program.
   Rect viewport{};
-  Rect scissor{};  ///< The part of the viewport that lies within the image.
+  Rect scissor{};  ///< The viewport's part of the image; all of it with `clear_output`.
   Quad quad = Quad::Unit;
   UniformRange uniforms{};
   UniformRange push_constants{};
@@ -160,6 +165,7 @@ struct FramePlan {
   std::vector<Step> steps{};  ///< Empty while there is nothing to draw, or nowhere to draw it.
   std::vector<TextureInput> inputs{};
   std::vector<std::uint8_t> uniform_bytes{};
+  bool clears_output = false;  ///< No pixel of the output is kept, so none needs to be loaded.
 };
 
 }  // namespace halation

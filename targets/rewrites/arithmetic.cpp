@@ -1,5 +1,3 @@
-#include <spirv/unified1/GLSL.std.450.h>
-
 #include "targets/rewrites/rewrites.hpp"
 
 namespace halation::rewrites {
@@ -7,23 +5,19 @@ namespace {
 
 using namespace spirv;
 
-// The instruction that takes the place of `call`, after what it needs has gone into `code`.
-Instruction by_logarithm(Editor& module, std::vector<Instruction>& code, const Instruction& call) {
+// Returns the instruction that takes the place of `call`.
+Instruction by_logarithm(Builder& builder, const Instruction& call) {
   const auto apply = [&](Op op, Operand a, Operand b) {
-    return id(module.emit(code, op, call.type, {a, b}));
+    return builder.emit(op, call.type, {a, b});
   };
   const auto function = [&](GLSLstd450 name, Operand a) {
-    return id(module.emit(code, Op::OpExtInst, call.type, {call.operands[0], literal(name), a}));
+    return builder.call(name, call.type, {a});
   };
   const auto product = [&](Operand a, Operand b) {
     return Instruction{Op::OpFMul, call.type, call.result, {a, b}};
   };
   const auto constant = [&](float value) {
-    const Instruction& type = *module.global(call.type);
-    const Operand scalar = id(module.float_constant(value));
-    if (type.op != Op::OpTypeVector) return scalar;
-    return id(
-        module.declare({Op::OpConstantComposite, call.type, 0, std::vector(type[1], scalar)}));
+    return id(builder.module.splat(call.type, builder.module.float_constant(value)));
   };
   const Operand x = call.operands[2];
   const Operand one = constant(1);
@@ -42,14 +36,22 @@ Instruction by_logarithm(Editor& module, std::vector<Instruction>& code, const I
 }  // namespace
 
 void inverse_hyperbolics_to_logarithms(Editor& module) {
-  std::vector<Instruction> code;
-  for (Instruction& instruction : module.code) {
-    if (instruction.op == Op::OpExtInst && instruction[1] >= GLSLstd450Asinh &&
-        instruction[1] <= GLSLstd450Atanh)
-      instruction = by_logarithm(module, code, instruction);
-    code.push_back(std::move(instruction));
-  }
-  module.code = std::move(code);
+  const Id library = module.standard_library();
+  rewrite(module, [&](Instruction& call, Builder& builder) {
+    if (call.op == Op::OpExtInst && call[0] == library && call[1] >= GLSLstd450Asinh &&
+        call[1] <= GLSLstd450Atanh)
+      call = by_logarithm(builder, call);
+  });
+}
+
+void fma_to_arithmetic(Editor& module) {
+  const Id library = module.standard_library();
+  rewrite(module, [&](Instruction& call, Builder& builder) {
+    if (call.op != Op::OpExtInst || call[0] != library || call[1] != GLSLstd450Fma) return;
+    const Operand product =
+        builder.emit(Op::OpFMul, call.type, {call.operands[2], call.operands[3]});
+    call = {Op::OpFAdd, call.type, call.result, {product, call.operands[4]}};
+  });
 }
 
 }  // namespace halation::rewrites

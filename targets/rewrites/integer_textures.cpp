@@ -1,0 +1,150 @@
+#include <algorithm>
+
+#include "halation/settings.hpp"
+#include "targets/rewrites/rewrites.hpp"
+#include "targets/target.hpp"
+
+namespace halation::rewrites {
+namespace {
+
+using namespace spirv;
+using spv::ImageOperandsMask;
+
+class IntegerFetches {
+ public:
+  explicit IntegerFetches(Editor& module) : module_(module) {}
+
+  void run() {
+    std::vector<Id> textures;
+    for (const auto& [result, global] : module_.globals()) {
+      if (global.op == Op::OpVariable && is_integer_texture(global.type))
+        textures.push_back(result);
+    }
+    if (textures.empty()) return;
+    types_ = module_.result_types();
+    for (const Id texture : textures) {
+      const Word slot = module_.decoration(texture, spv::Decoration::Binding).value_or(0);
+      const Id wrap = module_.add_global(
+          {Op::OpSpecConstant, module_.int_type(), 0, {literal(Wrap::ClampToBorder)}});
+      module_.decorate(wrap, spv::Decoration::SpecId, kFirstWrapConstant + slot);
+      module_.set_name(wrap, "hal_wrap" + std::to_string(slot));
+      wraps_[texture] = id(wrap);
+    }
+    rewrite(module_,
+            [&](Instruction& instruction, Builder& builder) { visit(instruction, builder); });
+  }
+
+ private:
+  bool is_integer_texture(Id pointer_type) const {
+    const Instruction& pointer = module_.declaration(pointer_type);
+    if (pointer.op != Op::OpTypePointer) return false;
+    const Instruction& sampler = module_.declaration(pointer[1]);
+    return sampler.op == Op::OpTypeSampledImage &&
+           module_.declaration(module_.part_type(sampler[0], 0)).op == Op::OpTypeInt;
+  }
+
+  // A function that takes an integer texture takes its wrap mode just before it.
+  void visit(Instruction& instruction, Builder& builder) {
+    std::vector<Operand>& operands = instruction.operands;
+    if (instruction.op == Op::OpFunction) {
+      Instruction type{Op::OpTypeFunction};
+      for (const Operand& part : module_.declaration(instruction[1]).operands) {
+        if (is_integer_texture(part.value)) type.operands.push_back(id(module_.int_type()));
+        type.operands.push_back(part);
+      }
+      operands[1] = id(module_.declare(type));
+    } else if (instruction.op == Op::OpFunctionParameter && is_integer_texture(instruction.type)) {
+      wraps_[instruction.result] = builder.emit(Op::OpFunctionParameter, module_.int_type(), {});
+    } else if (instruction.op == Op::OpFunctionCall) {
+      for (auto argument = operands.begin(); argument != operands.end(); ++argument) {
+        if (wraps_.contains(argument->value))
+          argument = operands.insert(argument, wraps_[argument->value]) + 1;
+      }
+    } else if (instruction.op == Op::OpLoad && wraps_.contains(instruction[0])) {
+      wraps_[instruction.result] = wraps_[instruction[0]];
+    } else if (is_sample(instruction.op) && wraps_.contains(instruction[0])) {
+      fetch(instruction, builder);
+    }
+  }
+
+  static bool is_projective(Op op) {
+    return op == Op::OpImageSampleProjImplicitLod || op == Op::OpImageSampleProjExplicitLod;
+  }
+  static bool is_sample(Op op) {
+    return op == Op::OpImageSampleImplicitLod || op == Op::OpImageSampleExplicitLod ||
+           is_projective(op);
+  }
+
+  void fetch(Instruction& sample, Builder& builder) {
+    const Id scalar = module_.float_type();
+    const Id ivec2 = module_.vector_type(module_.int_type(), 2);
+    const Operand level = id(module_.int_constant(0));
+    const Operand image =
+        builder.emit(Op::OpImage, module_.part_type(types_[sample[0]], 0), {sample.operands[0]});
+    const Operand size = builder.emit(
+        Op::OpConvertSToF, vec2(), {builder.emit(Op::OpImageQuerySizeLod, ivec2, {image, level})});
+    Operand uv = sample.operands[1];
+    if (is_projective(sample.op)) {
+      const Operand divisor = builder.emit(Op::OpCompositeExtract, scalar, {uv, literal(2)});
+      uv =
+          builder.emit(Op::OpFDiv, vec2(),
+                       {builder.emit(Op::OpVectorShuffle, vec2(), {uv, uv, literal(0), literal(1)}),
+                        builder.emit(Op::OpCompositeConstruct, vec2(), {divisor, divisor})});
+    }
+    Operand centre = builder.emit(
+        Op::OpFAdd, vec2(),
+        {builder.call(GLSLstd450Floor, vec2(), {builder.emit(Op::OpFMul, vec2(), {uv, size})}),
+         both(0.5F)});
+    // Of the operands that a preset's shader can give, the offset is the last.
+    if (sample.operands.size() > 2 && (sample[2] & (word(ImageOperandsMask::ConstOffset) |
+                                                    word(ImageOperandsMask::Offset))) != 0) {
+      centre =
+          builder.emit(Op::OpFAdd, vec2(),
+                       {centre, builder.emit(Op::OpConvertSToF, vec2(), {sample.operands.back()})});
+    }
+    const Operand texel =
+        builder.emit(Op::OpConvertFToS, ivec2,
+                     {builder.call(GLSLstd450Floor, vec2(),
+                                   {wrapped(builder, centre, size, wraps_[sample[0]])})});
+    sample = {Op::OpImageFetch,
+              sample.type,
+              sample.result,
+              {image, texel, literal(ImageOperandsMask::Lod), level}};
+  }
+
+  // The border needs nothing, since Direct3D loads zeros from outside a texture.
+  Operand wrapped(Builder& builder, Operand centre, Operand size, Operand wrap) {
+    const auto apply = [&](Op op, Operand a, Operand b) {
+      return builder.emit(op, vec2(), {a, b});
+    };
+    const Operand folded =
+        apply(Op::OpFSub, apply(Op::OpFMod, centre, apply(Op::OpFAdd, size, size)), size);
+    const std::pair<Wrap, Operand> modes[] = {
+        {Wrap::ClampToEdge,
+         builder.call(GLSLstd450FClamp, vec2(),
+                      {centre, both(0.5F), apply(Op::OpFSub, size, both(0.5F))})},
+        {Wrap::Repeat, apply(Op::OpFMod, centre, size)},
+        {Wrap::MirroredRepeat,
+         apply(Op::OpFSub, size, builder.call(GLSLstd450FAbs, vec2(), {folded}))}};
+    for (const auto& [mode, position] : modes) {
+      const Operand is_chosen =
+          builder.emit(Op::OpIEqual, module_.bool_type(),
+                       {wrap, id(module_.int_constant(static_cast<int>(mode)))});
+      centre = builder.emit(Op::OpSelect, vec2(), {is_chosen, position, centre});
+    }
+    return centre;
+  }
+
+  Id vec2() { return module_.vector_type(module_.float_type(), 2); }
+  Operand both(float value) { return id(module_.splat(vec2(), module_.float_constant(value))); }
+
+  Editor& module_;
+  std::vector<Id> types_;
+  std::map<Id, Operand> wraps_;  // For each variable, parameter and loaded value of such a texture.
+};
+
+}  // namespace
+
+void integer_samples_to_fetches(Editor& module) { IntegerFetches(module).run(); }
+
+}  // namespace halation::rewrites
