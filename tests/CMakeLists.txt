@@ -25,6 +25,9 @@ target_compile_definitions(
 halation_calls_glslang(support/judges.cpp)
 add_dependencies(halation_tests halation_librashader)
 
+# The tests build this for Windows when they need it. Here it is only compiled, and so linted.
+add_library(halation_hlsl_judge OBJECT support/windows/hlsl_judge.cpp)
+
 # halation_suite(NAME TAGS [VARIABLE=VALUE...])
 function(halation_suite name tags)
   add_test(NAME ${name} COMMAND halation_tests ${tags})
@@ -46,10 +49,29 @@ endforeach()
 # The oldest contexts that a chain takes.
 halation_suite(pixels-oldest-gl [pixels],[gl32] MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLES_VERSION_OVERRIDE=3.0 HALATION_GL_ONLY=1)
 
-foreach(suite corpus-check corpus-spirv corpus-saving corpus-glsl corpus-hlsl corpus-msl corpus-hlsl-pictures)
-  add_test(NAME ${suite} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus/run $<TARGET_FILE:halation_tests> "[${suite}]")
-  set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 7200 LABELS corpus)
+halation_suite(random-directives [random-directives])
+halation_suite(random-programs [random-programs] MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLES_VERSION_OVERRIDE=3.0)
+
+# SwiftShader is a second Vulkan driver, which Debian ships inside Chromium.
+find_file(HALATION_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium NO_CACHE)
+halation_suite(pixels-swiftshader [pixels] VK_ICD_FILENAMES=${HALATION_SWIFTSHADER} HALATION_VULKAN_ONLY=1)
+if(NOT HALATION_SWIFTSHADER)
+  set_tests_properties(pixels-swiftshader PROPERTIES DISABLED ON)
+endif()
+
+# halation_corpus_suite(NAME [VARIABLE...]) is skipped unless SLANG_SHADERS and those variables are set.
+function(halation_corpus_suite name)
+  string(JOIN , needs SLANG_SHADERS ${ARGN})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run-if ${needs} $<TARGET_FILE:halation_tests> "[${name}]")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 7200 LABELS corpus)
+endfunction()
+
+foreach(suite check spirv saving glsl hlsl msl hlsl-pictures)
+  halation_corpus_suite(corpus-${suite})
 endforeach()
+halation_corpus_suite(corpus-fxc HALATION_FXC)
+halation_corpus_suite(corpus-dxc HALATION_DXC)
+halation_corpus_suite(corpus-vkd3d HALATION_VKD3D)
 
 if(NOT HALATION_SANITIZE)
   halation_suite(abi [abi])

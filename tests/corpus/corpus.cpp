@@ -54,19 +54,22 @@ std::vector<std::string> corpus_shaders() {
   return {paths.begin(), paths.end()};
 }
 
-std::vector<std::vector<ProgramResult>> compile_shaders(const std::vector<std::string>& paths,
-                                                        const std::vector<AnyTarget>& targets,
-                                                        unsigned jobs, bool whole_source) {
+std::vector<ShaderJob> compile_shaders(const std::vector<std::string>& paths,
+                                       const std::vector<AnyTarget>& targets, unsigned jobs,
+                                       bool whole_source) {
   Sources sources(os::native_files());
   const BakedValues unbaked;
   std::vector<ShaderJob> work;
   work.reserve(paths.size());
   for (const std::string& path : paths) work.push_back({&sources.shaders, path, &unbaked, targets});
-  run_compiler(Workers(jobs), {work, whole_source, {}, [](ShaderJob&) {}, [] { return false; }});
-  std::vector<std::vector<ProgramResult>> results;
-  results.reserve(work.size());
-  for (ShaderJob& job : work) results.push_back(std::move(job.results));
-  return results;
+  run_compiler(Workers(jobs), {work,
+                               whole_source,
+                               {},
+                               [](ShaderJob&) {},
+                               [] { return false; },
+                               limits::kLoadBudget,
+                               paths.size()});
+  return work;
 }
 
 }  // namespace halation::test

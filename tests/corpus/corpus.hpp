@@ -17,10 +17,9 @@ void for_each_corpus_preset(const std::function<void(const Preset&)>& visit);
 /// Every shader that a preset uses, broken ones too.
 std::vector<std::string> corpus_shaders();
 
-/// For each shader, a result for each target.
-std::vector<std::vector<ProgramResult>> compile_shaders(const std::vector<std::string>& paths,
-                                                        const std::vector<AnyTarget>& targets,
-                                                        unsigned jobs = 0,
-                                                        bool whole_source = false);
+/// Returns a finished job for each shader, with a result for each target.
+std::vector<ShaderJob> compile_shaders(const std::vector<std::string>& paths,
+                                       const std::vector<AnyTarget>& targets, unsigned jobs = 0,
+                                       bool whole_source = false);
 
 }  // namespace halation::test

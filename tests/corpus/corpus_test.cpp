@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/path.hpp"
+#include "runtime/vulkan/requirements.hpp"
+#include "tests/support/small_devices.hpp"
 #include "tests/support/spirv_tools.hpp"
 
 namespace halation::test {
@@ -31,12 +33,28 @@ TEST_CASE("Every module is valid, and the same however it was compiled", "[corpu
   const auto whole = compile_shaders(paths, {Spirv{}}, 0, true);
   for (std::size_t i = 0; i < paths.size(); ++i) {
     INFO(paths[i]);
-    const AnyProgram program = must(slim[i][0])->program;
+    const AnyProgram program = must(slim[i].results[0])->program;
     CHECK(validation_errors(program.vertex.code) + validation_errors(program.fragment.code) == "");
-    CHECK(program == must(serial[i][0])->program);
-    CHECK(program == must(whole[i][0])->program);
+    CHECK(program == must(serial[i].results[0])->program);
+    CHECK(program == must(whole[i].results[0])->program);
   }
-  fmt::print("{} shaders\n", paths.size());
+  // Slim text that does not compile is retried whole, which would hide the fault and lose the
+  // speed.
+  const auto fallbacks = std::ranges::count(slim, false, &ShaderJob::was_slimmed);
+  CHECK(fallbacks == 0);
+  fmt::print("{} shaders, {} of which fell back to their whole source\n", paths.size(), fallbacks);
+}
+
+TEST_CASE("Every shader fits the varyings and the features that Vulkan guarantees",
+          "[corpus-spirv]") {
+  const std::vector<std::string> paths = corpus_shaders();
+  vulkan::Device smallest;
+  smallest.properties.limits = smallest_vulkan_limits({});
+  for (const ShaderJob& job : compile_shaders(paths, {Spirv{}})) {
+    const Result<> fits = vulkan::check_requirements(smallest, must(job.results[0])->program);
+    INFO(job.path);
+    CHECK((fits ? "" : fits.error().message) == "");
+  }
 }
 
 TEST_CASE("Every preset, saved in full and loaded again, is equal", "[corpus-saving]") {

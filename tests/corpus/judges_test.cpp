@@ -9,6 +9,7 @@
 #include "tests/corpus/corpus.hpp"
 #include "tests/support/hlsl_round_trip.hpp"
 #include "tests/support/judges.hpp"
+#include "tests/support/microsoft_judges.hpp"
 #include "tests/support/stage.hpp"
 
 namespace halation::test {
@@ -16,98 +17,112 @@ namespace {
 
 using Judge = std::function<std::string(const AnyProgram&)>;
 
-struct Tally {
-  std::size_t passed = 0;
-  std::size_t refused = 0;  // By us, with the reason.
-  std::size_t apart = 0;    // Time-outs, and the judge's own gaps.
-  std::size_t rejected = 0;
-};
-
 // The judges take most of an hour, so with HALATION_VERDICTS naming a folder, a program that has
-// passed or timed out before is not judged again.
-std::string remembered_verdict(const char* name, const AnyProgram& program, const Judge& judge) {
+// passed before is not judged again.
+std::string remembered_verdict(const std::string& name, const AnyProgram& program,
+                               const Judge& judge) {
   const char* folder = std::getenv("HALATION_VERDICTS");
   if (folder == nullptr) return judge(program);
   const std::string file = fmt::format("{}/{}/{}", folder, name, digest_of(program).hex());
-  if (const auto known = os::native_files()->read(file)) return *known;
+  if (os::native_files()->read(file)) return "";
   std::string verdict = judge(program);
-  if (verdict.empty() || verdict == kTimedOut) must(os::write_atomically(file, verdict, false));
+  if (verdict.empty()) must(os::write_atomically(file, "", false));
   return verdict;
 }
 
-// `gaps` are parts of the complaints that are the judge's own shortcomings.
-Tally judge_all(const char* name, const std::vector<std::string>& paths,
-                const std::vector<std::vector<ProgramResult>>& programs, std::size_t column,
-                const Judge& judge, bool in_parallel,
-                const std::vector<std::string_view>& gaps = {}) {
-  std::vector<std::string> verdicts(paths.size());
-  Memo<Digest, std::string> known;
-  const auto ask = [&](std::size_t i) {
-    const ProgramResult& stored = programs[i][column];
-    verdicts[i] = !stored ? stored.error().message : known.get(digest_of((*stored)->program), [&] {
-      return remembered_verdict(name, (*stored)->program, judge);
-    });
-  };
-  if (in_parallel) Workers(0).for_each(paths.size(), ask);
-  for (std::size_t i = 0; !in_parallel && i < paths.size(); ++i) ask(i);
-
-  Tally tally;
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    const bool is_apart =
-        std::ranges::any_of(gaps, [&](std::string_view gap) { return contains(verdicts[i], gap); });
-    const bool is_refused =
-        !programs[i][column] && contains(verdicts[i], "the lowest version that can");
-    ++(verdicts[i].empty() ? tally.passed
-       : is_refused        ? tally.refused
-       : is_apart          ? tally.apart
-                           : tally.rejected);
-    if (!verdicts[i].empty())
-      fmt::print("{}\t{}\t{}\n", name, path::relative(corpus_folder(), paths[i]), verdicts[i]);
+// Every shader of the corpus must compile for the target.
+struct CorpusCode {
+  explicit CorpusCode(AnyTarget target) : name(to_string(target)) {
+    for (const ShaderJob& job : compile_shaders(paths, {target}))
+      programs.push_back(must(job.results[0])->program);
   }
-  fmt::print("{}: {} pass, {} refused, {} apart, {} rejected\n", name, tally.passed, tally.refused,
-             tally.apart, tally.rejected);
-  std::fflush(stdout);
-  CHECK(tally.rejected == 0);
-  return tally;
-}
+
+  std::vector<std::string> ask(const char* judge_name, const Judge& judge, bool in_parallel) const {
+    std::vector<std::string> verdicts(paths.size());
+    Memo<Digest, std::string> known;
+    const auto ask_one = [&](std::size_t i) {
+      verdicts[i] = known.get(digest_of(programs[i]), [&] {
+        return remembered_verdict(name + " " + judge_name, programs[i], judge);
+      });
+    };
+    if (in_parallel) Workers(0).for_each(paths.size(), ask_one);
+    for (std::size_t i = 0; !in_parallel && i < paths.size(); ++i) ask_one(i);
+    return verdicts;
+  }
+
+  // None may be rejected, and at least `percent` must pass. `gaps` are parts of the complaints
+  // that are no verdict: time-outs, and the judge's own shortcomings.
+  void require(const std::string& judge_name, const std::vector<std::string>& verdicts,
+               std::size_t percent = 100, const std::vector<std::string_view>& gaps = {}) const {
+    std::size_t passed = 0;
+    std::size_t apart = 0;
+    std::size_t rejected = 0;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      const bool is_apart = std::ranges::any_of(
+          gaps, [&](std::string_view gap) { return contains(verdicts[i], gap); });
+      ++(verdicts[i].empty() ? passed : is_apart ? apart : rejected);
+      if (!verdicts[i].empty())
+        fmt::print("{}\t{}\t{}\n", judge_name, path::relative(corpus_folder(), paths[i]),
+                   verdicts[i]);
+    }
+    fmt::print("{} {}: {} pass, {} without a verdict, {} rejected\n", name, judge_name, passed,
+               apart, rejected);
+    std::fflush(stdout);
+    CHECK(rejected == 0);
+    CHECK(passed * 100 >= paths.size() * percent);
+  }
+
+  std::string name;
+  std::vector<std::string> paths = corpus_shaders();
+  std::vector<AnyProgram> programs;
+};
 
 TEST_CASE("Mesa and glslang take the corpus as GLSL and ES", "[corpus-glsl]") {
-  const std::vector<std::string> paths = corpus_shaders();
-  const std::vector<AnyTarget> targets{Glsl{450}, Glsl{330}, Glsl{320, true}, Glsl{300, true}};
-  const auto programs = compile_shaders(paths, targets);
-  for (std::size_t column = 0; column < targets.size(); ++column) {
-    const AnyTarget target = targets[column];
-    const auto gpu = must(headless::Gpu::open(
-        target.language == Language::Glsl ? headless::Api::Gl : headless::Api::Gles));
+  for (const Glsl target : {Glsl{150}, Glsl{330}, Glsl{450}, Glsl{300, true}, Glsl{320, true}}) {
+    const CorpusCode code(target);
+    const auto gpu = must(headless::Gpu::open(target.es ? headless::Api::Gles : headless::Api::Gl));
     const Judge mesa = [&](const AnyProgram& program) {
       return mesa_verdict(gpu->handles().gl, program);
     };
     const Judge glslang = [&](const AnyProgram& program) {
-      return glslang_verdict(program, target.language);
+      return glslang_verdict(program, AnyTarget(target).language);
     };
-    judge_all((to_string(target) + " glslang").c_str(), paths, programs, column, glslang, true);
-    const Tally tally =
-        judge_all((to_string(target) + " Mesa").c_str(), paths, programs, column, mesa, false);
-    CHECK(tally.refused <= (column % 2 == 0 ? 0 : paths.size() / 100));
+    code.require("glslang", code.ask("glslang", glslang, true));
+    code.require("Mesa", code.ask("Mesa", mesa, false));
   }
 }
 
-TEST_CASE("glslang and vkd3d-compiler take the corpus as HLSL", "[corpus-hlsl]") {
-  const std::vector<std::string> paths = corpus_shaders();
-  const auto programs = compile_shaders(paths, {Hlsl{}});
-  judge_all(
-      "hlsl:50 glslang", paths, programs, 0,
-      [](const AnyProgram& program) { return glslang_verdict(program, Language::Hlsl); }, true);
-  if (!has_vkd3d()) return;
-  judge_all("hlsl:50 vkd3d", paths, programs, 0,
-            [](const AnyProgram& program) { return vkd3d_verdict(program, 4); }, true,
-            {kTimedOut, "not yet implemented", "Function \"isnan\" is not defined"});
+TEST_CASE("glslang takes the corpus as HLSL", "[corpus-hlsl]") {
+  const CorpusCode code(Hlsl{});
+  const Judge glslang = [](const AnyProgram& program) {
+    return glslang_verdict(program, Language::Hlsl);
+  };
+  code.require("glslang", code.ask("glslang", glslang, true));
 }
 
+TEST_CASE("vkd3d-compiler takes the corpus", "[corpus-vkd3d]") {
+  REQUIRE(has_vkd3d());
+  const CorpusCode code(Hlsl{});
+  const Judge vkd3d = [](const AnyProgram& program) { return vkd3d_verdict(program, 4); };
+  code.require("vkd3d", code.ask("vkd3d", vkd3d, true), 85,
+               {kTimedOut, "not yet implemented", "Function \"isnan\" is not defined"});
+}
+
+void check_with_microsoft(const std::string& name) {
+  constexpr int kSeconds = 5;
+  const auto compilers = microsoft_compilers();
+  const auto compiler = std::ranges::find(compilers, name, &MicrosoftCompiler::name);
+  REQUIRE(compiler != compilers.end());
+  const CorpusCode code(Hlsl{});
+  code.require(name, microsoft_verdicts(*compiler, code.programs, kSeconds), 95, {kTimedOut});
+}
+
+TEST_CASE("FXC takes the corpus", "[corpus-fxc]") { check_with_microsoft("fxc"); }
+TEST_CASE("DXC takes the corpus", "[corpus-dxc]") { check_with_microsoft("dxc"); }
+
 TEST_CASE("clang takes the corpus as MSL", "[corpus-msl]") {
-  const std::vector<std::string> paths = corpus_shaders();
-  CHECK(judge_all("msl:2.0 clang", paths, compile_shaders(paths, {Msl{}}), 0, clang_verdict, true)
-            .passed == paths.size());
+  const CorpusCode code(Msl{});
+  code.require("clang", code.ask("clang", clang_verdict, true));
 }
 
 double psnr(const Image& a, const Image& b) {
@@ -140,25 +155,30 @@ TEST_CASE("HLSL draws what SPIR-V draws, on 50 presets", "[corpus-hlsl-pictures]
     }
     return must(gpu->read_output());
   };
-  int matched = 0;
-  int missed = 0;
-  for (auto path = paths.begin(); path != paths.end() && matched < 50; ++path) {
+  // This preset's noise is a hash of sin(), which magnifies any rounding.
+  constexpr std::string_view kException = "crt/newpixie-crt.slangp";
+  constexpr int kMostUnconverted = 5;
+  int drawn = 0;
+  int unconverted = 0;
+  for (auto path = paths.begin(); path != paths.end() && drawn < 50; ++path) {
+    INFO(*path);
     const Compiled hlsl = must(context.load(*path, AnyTarget(Hlsl{})));
-    const auto converted = catching("judge", [&] { return Result(hlsl_to_spirv(hlsl)); });
+    const auto converted = catching([&] { return Result(hlsl_to_spirv(hlsl)); });
     if (!converted) {
       fmt::print("apart\t{}\t{}\n", *path, converted.error().message);
+      CHECK(contains(converted.error().message, kTimedOut));
+      REQUIRE(++unconverted <= kMostUnconverted);
       continue;
     }
     const double decibels =
         psnr(draw(*converted), draw(must(context.load(*path, AnyTarget(Spirv{})))));
     fmt::print("{:.1f}\t{}\n", decibels, *path);
     std::fflush(stdout);
-    ++(decibels >= 50 ? matched : missed);
-    CHECK(decibels >= 45);
+    const bool is_exception = path::relative(corpus_folder(), *path) == kException;
+    CHECK(decibels >= (is_exception ? 45 : 50));
+    drawn += is_exception ? 0 : 1;
   }
-  CHECK(matched == 50);
-  // Noise that is a hash of sin() magnifies any rounding. docs/targets.md names the one preset.
-  CHECK(missed <= 1);
+  CHECK(drawn == 50);
 }
 
 }  // namespace

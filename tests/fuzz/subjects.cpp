@@ -5,6 +5,8 @@
 #include "core/errors.hpp"
 #include "core/image_codec.hpp"
 #include "core/spirv/describe.hpp"
+#include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "halation/chain.hpp"
 #include "loader/opener.hpp"
 #include "loader/pack.hpp"
@@ -95,7 +97,9 @@ bool is_accepted(const Result<T>& result) {
   if (result) return true;
   if (is_system_fault(result.error()) || result.error().message.empty())
     throw std::logic_error(to_string(result.error()));
-  require(to_string(result.error()).ends_with('\n'), "a diagnostic is lines of text");
+  const std::string text = to_string(result.error());
+  for (const std::string_view line : split(text, '\n'))
+    require(printable(line) == line, "a diagnostic is text that cannot steer a terminal");
   return false;
 }
 
@@ -114,11 +118,12 @@ bool feed_preset(std::string_view input) {
   Diagnostics warnings;
   const auto preset = Opener(state_of(context)).open("/p.slangp", {}, warnings, true);
   if (!is_accepted(preset)) return false;
-  const auto text = write_full_preset("/", preset->passes, preset->textures, preset->parameters);
+  const auto text = write_full_preset("/", preset->passes, preset->textures, preset->parameters,
+                                      preset->hdr_mode);
   if (!is_accepted(text) || !files->files.emplace("/saved.slangp", *text).second) return true;
   const auto again = context.open("/saved.slangp");
   require(again && again->passes == preset->passes && again->textures == preset->textures &&
-              again->parameters == preset->parameters,
+              again->parameters == preset->parameters && again->hdr_mode == preset->hdr_mode,
           "a saved preset loads equal");
   return true;
 }
@@ -131,18 +136,30 @@ bool feed_preprocessor(std::string_view input) {
   return is_accepted(prepared) && prepared->is_slimmed;
 }
 
-// The slimmer and the rewrites, with glslang as the judge of our preprocessor.
+// A target may lack what a shader uses, but no rewrite may fail or throw.
 bool feed_compiler(std::string_view input) {
-  const Context context = shader_context(input);
-  const auto whole = context.load("/s.slang", Spirv{}, {}, {.whole_source = true});
-  if (!is_accepted(whole)) return false;
-  const auto slim = context.load("/s.slang", Spirv{});
-  require(slim && *slim->passes[0].program == *whole->passes[0].program,
+  Sources sources(std::make_shared<MemoryFiles>("s.slang", input));
+  const auto compile = [&](bool whole_source, const BakedValues& baked,
+                           std::vector<AnyTarget> targets) {
+    ShaderJob job{&sources.shaders, "/s.slang", &baked, std::move(targets)};
+    run_compiler(Workers(1),
+                 {{&job, 1}, whole_source, {}, [](ShaderJob&) {}, [] { return false; }});
+    return job;
+  };
+  const ShaderJob whole = compile(true, {}, {Spirv{}});
+  if (!is_accepted(whole.results[0])) return false;
+  const ShaderJob slim = compile(false, {}, {Spirv{}});
+  require(slim.was_slimmed, "slim text compiles if the whole source does");
+  require(slim.results[0] && (*slim.results[0])->program == (*whole.results[0])->program,
           "slimming keeps the module");
-  return context
-             .precompile({"/s.slang"}, {.targets = {Glsl{300, true}, Hlsl{}, Msl{}},
-                                        .compile = {.bake = input.size() % 2 == 0}})
-             ->failed == 0;
+  const BakedValues baked = input.size() % 2 == 0 ? BakedValues{{"GAIN", 1}} : BakedValues{};
+  for (const ProgramResult& result :
+       compile(false, baked, {Glsl{300, true}, Hlsl{}, Msl{}}).results) {
+    if (!is_accepted(result))
+      require(result.error().code == "target-error" || !baked.empty(),
+              "only a target refuses what SPIR-V takes");
+  }
+  return true;
 }
 
 bool feed_module(std::string_view input) {
@@ -227,9 +244,9 @@ Seeds pack_seeds() {
           "the seed packs");
   const std::string pack = *writer.finish();
   const Container container = *Container::open(pack);
-  std::string blobs = *container.blob(0);
+  std::string blobs = *container.blob(0, limits::kPackBytes);
   for (std::uint32_t blob = 1; blob <= container.root(); ++blob)
-    blobs += "\n@@" + *container.blob(blob);
+    blobs += "\n@@" + *container.blob(blob, limits::kPackBytes);
   return {pack.substr(0, pack.size() - sizeof(Digest)), blobs};
 }
 

@@ -4,6 +4,7 @@
 #include "core/os.hpp"
 #include "core/path.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {

@@ -8,7 +8,9 @@ namespace {
 
 std::vector<Host> hosts() {
   if (std::getenv("HALATION_GL_ONLY") != nullptr) return {Host::Gl, Host::Gles};
-  return {Host::Vulkan, Host::Gl, Host::Gles, Host::Plan, Host::Hlsl};
+  if (std::getenv("HALATION_VULKAN_ONLY") != nullptr) return {Host::Vulkan, Host::Hlsl};
+  return {Host::Vulkan, Host::Gl,          Host::Gles,     Host::Plan,
+          Host::Hlsl,   Host::SmallVulkan, Host::SmallGles};
 }
 
 #define EVERY_HOST GENERATE(from_range(hosts()))
@@ -62,7 +64,8 @@ TEST_CASE("Filters and wrap modes sample as they should", "[pixels]") {
   };
   CHECK(red_at("0.3125", "") == 30);
   CHECK(red_at("0.3125", "filter_linear0 = true") == 25);
-  CHECK(red_at("1.375", "") == 0);
+  // ES 3.0 has no border, and clamps to the edge instead.
+  CHECK(red_at("1.375", "") == (stage.host() == Host::SmallGles ? 70 : 0));
   CHECK(red_at("1.375", "wrap_mode0 = clamp_to_edge") == 70);
   CHECK(red_at("1.375", "wrap_mode0 = repeat") == 30);
   CHECK(red_at("1.375", "wrap_mode0 = mirrored_repeat") == 50);

@@ -36,8 +36,8 @@ void make_push_constants(Editor& editor, Id block) {
   const auto retype = [&](Instruction& pointer) {
     pointer.type = editor.pointer_type(StorageClass::PushConstant, editor.pointee(pointer.type));
   };
-  editor.global(block)->operands[0] = literal(StorageClass::PushConstant);
-  retype(*editor.global(block));
+  editor.declaration(block).operands[0] = literal(StorageClass::PushConstant);
+  retype(editor.declaration(block));
   for (Instruction& instruction : editor.code) {
     if (instruction.is_access_chain() && instruction[0] == block) retype(instruction);
   }

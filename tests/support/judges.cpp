@@ -9,6 +9,7 @@
 #include <list>
 
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "runtime/gl/program.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -23,20 +24,16 @@ const std::string& code_of(const AnyProgram& program, Stage stage) {
   return (stage == Stage::Vertex ? program.vertex : program.fragment).code;
 }
 
-std::string first_error(std::string_view log) {
-  for (const std::string_view line : split(log, '\n')) {
-    if (contains(fold_case(line), "error") || contains(line, ": E"))
-      return std::string(line.substr(0, 300));
-  }
-  return "failed: " + std::string(log.substr(0, 300));
+void start_glslang() {
+  static const bool is_started = glslang::InitializeProcess();
+  if (!is_started) throw std::runtime_error("glslang does not start");
 }
 
 // Stages that are parsed and linked together.
 class GlslangProgram {
  public:
   explicit GlslangProgram(bool is_hlsl) : rules_(is_hlsl ? kHlslRules : EShMsgDefault) {
-    static const bool is_started = glslang::InitializeProcess();
-    if (!is_started) throw std::runtime_error("glslang does not start");
+    start_glslang();
   }
 
   std::string add(const std::string& code, Stage stage) {
@@ -95,6 +92,32 @@ std::string without_array_wrapper(std::string code) {
 
 }  // namespace
 
+std::string first_error(std::string_view log) {
+  for (const std::string_view line : split(log, '\n')) {
+    if (contains(fold_case(line), "error") || contains(line, ": E"))
+      return std::string(line.substr(0, 300));
+  }
+  return "failed: " + std::string(log.substr(0, 300));
+}
+
+Result<std::string> glslang_preprocess(const std::string& text) {
+  start_glslang();
+  glslang::TShader shader(EShLangFragment);
+  const char* start = text.c_str();
+  shader.setStrings(&start, 1);
+  shader.setPreamble(
+      "#extension GL_GOOGLE_cpp_style_line_directive : require\n#define "
+      "_HAS_ORIGINALASPECT_UNIFORMS\n"
+      "#define _HAS_FRAMETIME_UNIFORMS\n#define _HAS_SENSOR_UNIFORMS\n");
+  glslang::TShader::ForbidIncluder includer;
+  std::string output;
+  if (shader.preprocess(GetDefaultResources(), 100, ENoProfile, false, false,
+                        static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules), &output,
+                        includer))
+    return output;
+  return error("judge", "{}", first_error(shader.getInfoLog()));
+}
+
 std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
   const gl::Api api = must(gl::Api::load(device));
   const auto built = gl::Program::build(api, program, nullptr);
@@ -123,10 +146,13 @@ std::string vkd3d_verdict(const AnyProgram& program, int seconds) {
 }
 
 std::string clang_verdict(const AnyProgram& program) {
-  // In Metal, 1.0 is a float.
+  // In Metal, 1.0 is a float. The warnings that are off are about style, or about Metal's own
+  // words.
   constexpr std::string_view kClang =
-      "clang++-19 -std=c++17 -w -Wno-c++11-narrowing -fbracket-depth=256 -Xclang "
-      "-cl-single-precision-constant";
+      "clang++-19 -std=c++17 -fbracket-depth=256 -Xclang -cl-single-precision-constant -Wall "
+      "-Wconditional-uninitialized -Werror -Wno-unused -Wno-self-assign -Wno-tautological-compare "
+      "-Wno-missing-braces -Wno-unknown-attributes -Wno-pragma-once-outside-header "
+      "-Wno-undefined-internal";
   static const Sandbox headers;
   static const int precompiled =
       headers

@@ -9,6 +9,12 @@ namespace halation::test {
 
 inline constexpr std::string_view kTimedOut = "timed out";
 
+/// The line of a compiler's log that tells most.
+std::string first_error(std::string_view log);
+
+/// Runs glslang's own preprocessor over a fragment stage, set up as RetroArch does.
+Result<std::string> glslang_preprocess(const std::string& text);
+
 /// Compiles and links GLSL or ES on the current context, which must be Mesa's of that family.
 std::string mesa_verdict(const GlDevice& device, const AnyProgram& program);
 
@@ -20,7 +26,8 @@ bool has_vkd3d();
 /// Compiles HLSL for shader model 5.0, in so many seconds of processor time a stage.
 std::string vkd3d_verdict(const AnyProgram& program, int seconds);
 
-/// Checks MSL's syntax and types as C++, against metal_stdlib in this folder.
+/// Checks MSL's syntax, types and warnings about meaning as C++, against metal_stdlib in this
+/// folder.
 std::string clang_verdict(const AnyProgram& program);
 
 /// HLSL to SPIR-V, by vkd3d-compiler if there is one and by glslang if not.

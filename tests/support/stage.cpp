@@ -4,6 +4,7 @@
 
 #include "tests/support/hlsl_round_trip.hpp"
 #include "tests/support/plan_host.hpp"
+#include "tests/support/small_devices.hpp"
 
 namespace halation::test {
 
@@ -29,9 +30,10 @@ bool is_near(Color a, Color b) {
 
 TestStage::TestStage(Host host, bool bgra) : host_(host) {
   using headless::Api;
-  const Api api = host == Host::Vulkan || host == Host::Hlsl ? Api::Vulkan
-                  : host == Host::Gles                       ? Api::Gles
-                                                             : Api::Gl;
+  const Api api = host == Host::Vulkan || host == Host::Hlsl || host == Host::SmallVulkan
+                      ? Api::Vulkan
+                  : host == Host::Gles || host == Host::SmallGles ? Api::Gles
+                                                                  : Api::Gl;
   gpu = must(headless::Gpu::open(api, {.complaints = &complaints_, .bgra = bgra}));
   set_output({4, 4});
 }
@@ -47,8 +49,16 @@ TestStage::~TestStage() {
 Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view keys,
                             const CompileOptions& options) {
   const Context context = cached_context();
-  Compiled compiled = must(context.load(write_preset(passes, keys),
-                                        host_ == Host::Hlsl ? Hlsl{} : gpu->target(), {}, options));
+  const AnyTarget target = host_ == Host::Hlsl        ? Hlsl{}
+                           : host_ == Host::SmallGles ? Glsl{300, true}
+                                                      : gpu->target();
+  Compiled compiled = must(context.load(write_preset(passes, keys), target, {}, options));
+  if (host_ == Host::SmallVulkan)
+    return must(
+        Chain::create(context, share(std::move(compiled)), smallest_vulkan(gpu->handles().vulkan)));
+  if (host_ == Host::SmallGles)
+    return must(
+        Chain::create(context, share(std::move(compiled)), smallest_gles(gpu->handles().gl)));
   return must(gpu->create_chain(
       context, host_ == Host::Hlsl ? hlsl_to_spirv(std::move(compiled)) : std::move(compiled)));
 }

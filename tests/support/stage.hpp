@@ -13,8 +13,10 @@ enum class Host {
   Vulkan,
   Gl,
   Gles,
-  Plan,  ///< A host of the tests' own, on GL, that knows only the C ABI's plan.
-  Hlsl,  ///< Vulkan, with the HLSL target's code compiled back to SPIR-V.
+  Plan,         ///< A host of the tests' own, on GL, that knows only the C ABI's plan.
+  Hlsl,         ///< Vulkan, with the HLSL target's code compiled back to SPIR-V.
+  SmallVulkan,  ///< Vulkan, with only what every device has.
+  SmallGles,    ///< ES 3.0, likewise.
 };
 
 /// A different colour for each of `size`'s pixels: red is 10 + 20x, green 10 + 20y, and blue
@@ -44,6 +46,7 @@ class TestStage : public Sandbox {
   Image render(const std::vector<Shader>& passes, std::string_view keys, const Image& input,
                const Frame& frame = {});
 
+  Host host() const { return host_; }
   void set_output(Size size, std::uint8_t fill = 0);
 
   /// Drops what the debug layer has said with this word in it.

@@ -1,0 +1,88 @@
+// Random valid programs, drawn against their own arithmetic and put before each target's judge.
+#include "tests/corpus/corpus.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/judges.hpp"
+#include "tests/support/microsoft_judges.hpp"
+#include "tests/support/random_program.hpp"
+#include "tests/support/spirv_tools.hpp"
+#include "tests/support/stage.hpp"
+
+namespace halation::test {
+namespace {
+
+constexpr Size kSize{4, 4};
+constexpr int kJudgeSeconds = 20;
+
+struct Subject {
+  std::uint32_t seed;
+  RandomProgram program;
+  std::string path;
+};
+
+void check_pictures(const std::vector<Subject>& subjects, Host host, AnyTarget target) {
+  TestStage stage(host);
+  const Context context = stage.cached_context();
+  for (const auto& [seed, program, path] : subjects) {
+    INFO("seed " << seed << " on " << to_string(target) << "\n" << program.shader.text());
+    stage.gpu->wait();
+    stage.chain = must(stage.gpu->create_chain(context, must(context.load(path, target))));
+    stage.draw(gradient({1, 1}));
+    CHECK(stage.picture().pixels == program.picture.pixels);
+  }
+}
+
+std::string verdict(const AnyProgram& program, Language language) {
+  if (language == Language::Spirv) return validation_errors(program.fragment.code);
+  return language == Language::Msl ? clang_verdict(program) : glslang_verdict(program, language);
+}
+
+void check_code(const std::vector<Subject>& subjects) {
+  const std::vector<AnyTarget> targets{Hlsl{},    Spirv{},         Glsl{150}, Glsl{330},
+                                       Glsl{450}, Glsl{300, true}, Msl{}};
+  std::vector<std::string> paths;
+  for (const Subject& each : subjects) paths.push_back(each.path);
+  const auto slim = compile_shaders(paths, targets);
+  const auto whole = compile_shaders(paths, {Spirv{}}, 0, true);
+  std::vector<AnyProgram> hlsl;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    INFO("seed " << subjects[i].seed << "\n" << subjects[i].program.shader.text());
+    CHECK(slim[i].was_slimmed);
+    // Every target starts from this module, so what slim code draws, whole code draws.
+    CHECK(must(slim[i].results[1])->program == must(whole[i].results[0])->program);
+    for (std::size_t column = 0; column < targets.size(); ++column) {
+      INFO(to_string(targets[column]));
+      CHECK(verdict(must(slim[i].results[column])->program, targets[column].language) == "");
+    }
+    hlsl.push_back(must(slim[i].results[0])->program);
+  }
+  for (const MicrosoftCompiler& compiler : microsoft_compilers()) {
+    const std::vector<std::string> verdicts = microsoft_verdicts(compiler, hlsl, kJudgeSeconds);
+    for (std::size_t i = 0; i < subjects.size(); ++i) {
+      INFO("seed " << subjects[i].seed << " before " << compiler.name);
+      CHECK(verdicts[i] == "");
+    }
+  }
+}
+
+TEST_CASE("Random programs draw what their arithmetic says, and every judge takes them",
+          "[random-programs]") {
+  constexpr std::size_t kBatch = 50;
+  const std::vector<std::uint32_t> all = seeds(40);
+  for (std::size_t first = 0; first < all.size(); first += kBatch) {
+    const Sandbox box;
+    std::vector<Subject> subjects;
+    for (const std::uint32_t seed :
+         std::span(all).subspan(first, std::min(kBatch, all.size() - first))) {
+      const RandomProgram program = random_program(seed, kSize);
+      subjects.push_back({seed, program, box.write(fmt::format("{}.slang", seed), program.shader)});
+    }
+    check_code(subjects);
+    check_pictures(subjects, Host::Vulkan, Spirv{});
+    check_pictures(subjects, Host::Gl, Glsl{330});
+    check_pictures(subjects, Host::Gles, Glsl{300, true});
+  }
+  fmt::print("{} programs\n", all.size());
+}
+
+}  // namespace
+}  // namespace halation::test
