@@ -34,12 +34,18 @@ Result<TextFile> TextFile::decode(const std::string& path, std::string bytes) {
   }
   TextFile file{path, {}, Digest::of(bytes), bytes.starts_with(kByteOrderMark)};
   if (file.had_byte_order_mark) bytes.erase(0, kByteOrderMark.size());
+  const std::size_t size = bytes.size();
   file.text = to_utf8(std::move(bytes));
+  file.was_converted = file.text.size() != size;
   for (Lines lines(file.text); lines.next();) {
     if (lines.number() % kLinesPerMark == 1)
       file.line_marks.push_back(static_cast<std::size_t>(lines.text().data() - file.text.data()));
   }
   return file;
+}
+
+bool TextFile::may_have_converted(std::string_view part) const {
+  return was_converted && !is_ascii(part);
 }
 
 Diagnostic TextFile::at(int line, Diagnostic diagnostic) const {

@@ -17,15 +17,15 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-}
-
 bool is_utf8(std::string_view text) {
   return utf8proc_decompose(bytes_of(text), std::ssize(text), nullptr, 0, {}) >= 0;
 }
 
 }  // namespace
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+}
 
 std::string to_utf8(std::string bytes) {
   if (is_ascii(bytes)) return bytes;

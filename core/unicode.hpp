@@ -6,6 +6,8 @@
 
 namespace halation {
 
+bool is_ascii(std::string_view text);
+
 /// Converts bytes from a file or a folder listing. Files of one pack are written in several
 /// editors, so each line stands alone: valid UTF-8 is kept, and the rest is Windows-1252.
 std::string to_utf8(std::string bytes);

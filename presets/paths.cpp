@@ -89,7 +89,8 @@ Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::str
       if (kind == FileKind::Missing) continue;
       if (kind != FileKind::Regular) return line.blame(files_.explain_absence(*found));
       tried_.insert(*found);
-      if (*found != *wanted) warnings_.push_back(line.blame(wrong_case_warning(line.value)));
+      if (*found != *wanted || line.file->may_have_converted(line.value))
+        warnings_.push_back(line.blame(wrong_case_warning(line.value)));
       return *found;
     }
   }

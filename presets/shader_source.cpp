@@ -150,7 +150,8 @@ class Expander {
       return Included{};
     }
     ASSIGN_OR_RETURN(const ShaderFile* shader, reader_.scan(target.path));
-    if (!target.is_spelt_exactly) warn(section, wrong_case_warning(section.argument));
+    if (!target.is_spelt_exactly || section.file->may_have_converted(section.argument))
+      warn(section, wrong_case_warning(section.argument));
     if (section.argument.find('\\') != std::string::npos) {
       warn(section,
            warning("windows-only-path", "in an #include, RetroArch takes '\\' only on Windows"));

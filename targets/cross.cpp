@@ -75,6 +75,7 @@ void rewrite_for_text(LinkedStage& stage) {
   rewrites::protect_names(stage);
   rewrites::push_constants_to_buffer(stage);
   rewrites::return_on_every_path(stage.module);
+  rewrites::continue_outside_switches(stage.module);
   rewrites::drop_control_flow_hints(stage.module);
 }
 

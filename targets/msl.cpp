@@ -20,6 +20,10 @@ CompiledAst<Msl> emit(LinkedStage stage, Msl target) {
   // Metal refuses an output with fewer components than its target.
   options.pad_fragment_output_components = true;
   compiler.set_msl_options(options);
+  // Metal is C++, whose compiler may drop any code that leads to reading an unset variable.
+  spirv_cross::CompilerGLSL::Options common = compiler.get_common_options();
+  common.force_zero_initialized_variables = true;
+  compiler.set_common_options(common);
   compiler.set_fragment_output_components(0, 4);
   return {compiler.compile(), "main0", std::move(stage.bindings)};
 }

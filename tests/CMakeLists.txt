@@ -75,6 +75,7 @@ halation_corpus_suite(corpus-vkd3d HALATION_VKD3D)
 
 if(NOT HALATION_SANITIZE)
   halation_suite(abi [abi])
+  halation_suite(host [host])
   halation_suite(manual [manual])
   foreach(check installed fetched archives exports packs-only)
     add_test(NAME package-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${check} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

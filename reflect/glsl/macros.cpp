@@ -15,15 +15,6 @@ bool is_word_or_literal(const Token& token) {
   return token.kind != Token::Kind::Punctuation && token.kind != Token::Kind::Stray;
 }
 
-const Token& checked_name(Tokens line, const char* directive) {
-  if (line.empty() || !line[0].is_identifier())
-    throw Stop{error("glsl-error", "#{} needs a macro's name", directive)};
-  if (line[0].text().starts_with("GL_") || line[0].is("defined"))
-    throw Stop{error("glsl-error", "'{}' is reserved, and #{} cannot change it", line[0].text(),
-                     directive)};
-  return line[0];
-}
-
 bool are_spelt_alike(Tokens first, Tokens second) {
   return std::ranges::equal(first, second, [&](const Token& a, const Token& b) {
     return a.text() == b.text() && (&a == first.data() || a.follows_blank == b.follows_blank);
@@ -84,6 +75,18 @@ class Macros::Stream {
   std::vector<Expansion> expansions_;
 };
 
+const Token& Macros::checked_name(Tokens line, const char* directive) const {
+  if (line.empty() || !line[0].is_identifier())
+    throw Stop{error("glsl-error", "#{} needs a macro's name", directive)};
+  const Token& name = line[0];
+  if (name.text().starts_with("GL_") || name.is("defined") ||
+      (is_es_ && (name.is("__LINE__") || name.is("__FILE__") || name.is("__VERSION__")))) {
+    throw Stop{
+        error("glsl-error", "'{}' is reserved, and #{} cannot change it", name.text(), directive)};
+  }
+  return name;
+}
+
 void Macros::define(Tokens line) {
   const Token& name = checked_name(line, "define");
   Macro macro;
@@ -122,7 +125,15 @@ void Macros::define(Tokens line) {
     throw Stop{error("glsl-error", "the macro '{}' is redefined differently; #undef it first",
                      name.text())};
   }
+  // glslang notices a `##` when it reads a body again, as it does to compare two.
+  if (!is_new) check_paste(name, macro);
   hashes_.set(name.hash % hashes_.size());
+}
+
+void Macros::check_paste(const Token& name, const Macro& macro) const {
+  if (!macro.has_paste || !is_es_) return;
+  throw Stop{
+      error("glsl-error", "the macro '{}' uses '##', which an ES shader cannot", name.text())};
 }
 
 void Macros::undefine(Tokens line) {
@@ -251,6 +262,7 @@ bool Macros::start_expansion(Token& name, Stream& stream) {
     }
     arguments = take_arguments(name, *macro, stream);
   }
+  check_paste(name, *macro);
   std::vector<Token> tokens = substitute(*macro, arguments, stream.predefined());
   const Tokens view = tokens;
   stream.push(macro, view, std::move(tokens));

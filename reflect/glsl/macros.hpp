@@ -19,6 +19,10 @@ using PredefinedMacros = std::function<std::optional<int>(const Token& name)>;
 
 class Macros {
  public:
+  /// ES has no `##`, and does not let `__LINE__` and its kin be defined.
+  void follow_es_rules() { is_es_ = true; }
+  bool is_es() const { return is_es_; }
+
   /// `line` is what follows "#define" or "#undef".
   void define(Tokens line);
   void undefine(Tokens line);
@@ -58,6 +62,8 @@ class Macros {
     return name.text().starts_with("GL_") || name.text().starts_with("__");
   }
 
+  const Token& checked_name(Tokens line, const char* directive) const;
+  void check_paste(const Token& name, const Macro& macro) const;
   Macro* find(const Token& name);
   void expand_next(Stream& stream, std::vector<Token>& output);
   bool start_expansion(Token& name, Stream& stream);
@@ -72,6 +78,7 @@ class Macros {
   std::unordered_map<Token, Macro, SameName, SameName> table_;
   std::bitset<1 << 15> hashes_;
   std::shared_ptr<std::deque<std::string>> texts_ = std::make_shared<std::deque<std::string>>();
+  bool is_es_ = false;
   std::size_t argument_depth_ = 0;
   std::size_t tokens_spent_ = 0;
   std::size_t bytes_spent_ = 0;

@@ -49,6 +49,9 @@ class Preprocessor {
     TokenSource& source = *sources_.emplace_back(std::make_shared<TokenSource>(parts));
     const PredefinedMacros in_code = [&](const Token& name) {
       if (name.is("__LINE__")) return std::optional(source.line_of(name, current_));
+      if (name.is("__FILE__") && has_renamed_file_)
+        throw Stop{
+            error("unsupported", "__FILE__ has no sure value after a #line that gives a file")};
       return name.is("__FILE__") ? 0 : compiler_macro(name);
     };
     source.is_in_conditional = !conditionals_.empty();
@@ -182,7 +185,10 @@ class Preprocessor {
     const std::string_view line = macros_.keep(spell(name, rest));
     if (line.size() > UINT16_MAX)
       throw Stop{error("limit", "a directive is longer than the limit of {} bytes", UINT16_MAX)};
-    if (name.is("version") && version_line_.empty()) version_line_ = line;
+    if (name.is("version") && version_line_.empty()) {
+      version_line_ = line;
+      if (line.ends_with(" es")) macros_.follow_es_rules();
+    }
     if (name.is("extension") && !rest.empty() && !rest.back().is("disable"))
       has_intrinsics_ |= rest[0].is("GL_EXT_spirv_intrinsics") || rest[0].is("all");
     note_line();
@@ -207,7 +213,7 @@ class Preprocessor {
       return token.kind != Token::Kind::Number || is_plain_integer(token);
     };
     if (!std::ranges::all_of(tokens, is_allowed)) return std::nullopt;
-    return evaluate_integer(tokens, version_line_.ends_with(" es"));
+    return evaluate_integer(tokens, macros_.is_es());
   }
 
   bool test(const Token& directive, Tokens rest) {
@@ -227,8 +233,10 @@ class Preprocessor {
   int line_number(Tokens rest) {
     const std::vector<Token> tokens = expand_condition(rest);
     auto value = evaluate(tokens);
-    if (!value && !tokens.empty() && tokens.back().kind != Token::Kind::Punctuation)
+    if (!value && !tokens.empty() && tokens.back().kind != Token::Kind::Punctuation) {
       value = evaluate(Tokens(tokens).first(tokens.size() - 1));
+      has_renamed_file_ = true;
+    }
     if (!value) throw Stop{error("glsl-error", "#line needs the number of a line")};
     return static_cast<int>(*value);
   }
@@ -263,6 +271,7 @@ class Preprocessor {
   Macros macros_;
   std::string_view version_line_;
   bool has_intrinsics_ = false;
+  bool has_renamed_file_ = false;
   std::map<std::string_view, std::optional<int>> answers_;
   std::vector<Conditional> conditionals_;
   std::vector<Token> output_;

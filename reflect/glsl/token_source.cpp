@@ -54,15 +54,17 @@ void TokenSource::check_float_suffix(const Token& token) const {
 int TokenSource::true_line_of(const Token& token) {
   const LexedText& lexed = *part_.lexed;
   if (!lexed.holds(token)) return part_.first_line;
+  // To find a name's end, glslang has read on across any backslash at the end of the line.
+  const char* end = token.start + (token.is_identifier() ? token.length : 0);
   if (counted_to_ == nullptr || counted_to_ == lexed.text.data()) {
-    counted_line_ = part_.first_line + lexed.count_breaks(lexed.text.data(), token.start);
-  } else if (token.start >= counted_to_) {
-    counted_line_ += lexed.count_breaks(counted_to_, token.start);
+    counted_line_ = part_.first_line + lexed.count_breaks(lexed.text.data(), end);
+  } else if (end >= counted_to_) {
+    counted_line_ += lexed.count_breaks(counted_to_, end);
   } else {
     // An argument's tokens may come after later ones.
-    return counted_line_ - lexed.count_breaks(token.start, counted_to_);
+    return counted_line_ - lexed.count_breaks(end, counted_to_);
   }
-  counted_to_ = token.start;
+  counted_to_ = end;
   return counted_line_;
 }
 

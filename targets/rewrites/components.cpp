@@ -18,14 +18,23 @@ class ComponentWriter {
     }
     if (instruction.op != Op::OpStore || !chains_.contains(instruction[0])) return;
 
-    // The store goes to the first vector or matrix that has a run-time index.
-    const std::span<const Operand> chain = chains_[instruction[0]];
-    const Instruction& base = module_.declaration(types_[chain[0].value]);
+    const std::vector<Operand>& chain = chains_[instruction[0]];
+    const auto store = detour(builder, chain, types_[chain[0].value], instruction.operands[1]);
+    if (store) instruction = *store;
+  }
+
+ private:
+  // Returns the store that replaces one through `chain`, if that has an index which FXC refuses.
+  std::optional<Instruction> detour(Builder& builder, std::span<const Operand> chain, Id base_type,
+                                    Operand value) {
+    const Instruction& base = module_.declaration(base_type);
     Id type = base[1];
+    bool is_in_struct = false;
     for (std::size_t i = 1; i < chain.size(); ++i) {
       const Op kind = module_.declaration(type).op;
       const std::optional<Word> known = module_.constant_value(chain[i].value);
-      if (known || (kind != Op::OpTypeVector && kind != Op::OpTypeMatrix)) {
+      is_in_struct |= kind == Op::OpTypeStruct;
+      if (known || (kind == Op::OpTypeArray && !is_in_struct)) {
         type = module_.part_type(type, known.value_or(0));
         continue;
       }
@@ -35,13 +44,31 @@ class ComponentWriter {
                                 module_.pointer_type(static_cast<StorageClass>(base[0]), type),
                                 {chain.begin(), chain.begin() + static_cast<std::ptrdiff_t>(i)});
       const Operand old = builder.emit(Op::OpLoad, type, {pointer});
-      instruction.operands = {
-          pointer, with_part(builder, old, type, chain.subspan(i), instruction.operands[1])};
-      return;
+      const Operand changed = kind == Op::OpTypeArray
+                                  ? with_element(builder, old, type, chain.subspan(i), value)
+                                  : with_part(builder, old, type, chain.subspan(i), value);
+      return Instruction{Op::OpStore, 0, 0, {pointer, changed}};
     }
+    return std::nullopt;
   }
 
- private:
+  // Returns an array like `old`, in which `indices` lead to `value`.
+  Operand with_element(Builder& builder, Operand old, Id type, std::span<const Operand> indices,
+                       Operand value) {
+    std::vector<Operand> chain{builder.local_variable(type)};
+    chain.insert(chain.end(), indices.begin(), indices.end());
+    builder.store(chain[0], old);
+    const auto pointer_to = [&](Id pointee) {
+      return module_.pointer_type(StorageClass::Function, pointee);
+    };
+    if (const auto store = detour(builder, chain, pointer_to(type), value)) {
+      builder.code.push_back(*store);
+    } else {
+      builder.store(builder.emit(Op::OpAccessChain, pointer_to(types_[value.value]), chain), value);
+    }
+    return builder.emit(Op::OpLoad, type, {chain[0]});
+  }
+
   // Returns a vector or a matrix like `old`, in which `indices` lead to `value`.
   Operand with_part(Builder& builder, Operand old, Id type, std::span<const Operand> indices,
                     Operand value) {

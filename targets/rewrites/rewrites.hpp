@@ -31,6 +31,10 @@ void wrap_bools_in_arrays(spirv::Editor& module);
 /// a `return` there (X3507), which gives zero.
 void return_on_every_path(spirv::Editor& module);
 
+/// Direct3D's compiler refuses a `continue` in a switch (X3708), and Mesa mistakes one in two. It
+/// becomes a flag and a `break`, and the `continue` comes after the switch.
+void continue_outside_switches(spirv::Editor& module);
+
 /// GLSL's [[unroll]], [[flatten]] and their kin are hints, but HLSL's must be met.
 void drop_control_flow_hints(spirv::Editor& module);
 
@@ -63,7 +67,8 @@ void gathers_to_samples(spirv::Editor& module, bool integers_only = false);
 std::set<spirv::Id> sample_level_zero_in_loops(spirv::Editor& module);
 
 /// Direct3D's compiler cannot write to a vector's component or a matrix's column by a run-time
-/// index (X3500), but it can select between two vectors. It comes after
+/// index (X3500), but it can select between two vectors. Nor can it write so to an array in a
+/// struct, which is therefore copied out and back. It comes after
 /// `write_results_to_variables`.
 void select_indexed_components(spirv::Editor& module);
 

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <random>
 
+#include "cache/container.hpp"
 #include "core/bytes.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -112,6 +113,27 @@ TEST_CASE("A pack of version 1 opens whole", "[cache]") {
     CHECK(compiled.passes.at(1).inputs.textures.at(1) ==
           TextureSource{TextureSource::Kind::PassFeedback, 1});
     CHECK(contains(compiled.passes.at(4).program->fragment.code, "CURVATURE"));
+  }
+}
+
+TEST_CASE("A small pack cannot expand to a large one", "[cache]") {
+  ContainerWriter writer;
+  const std::uint32_t catalog = writer.add(std::string((16 << 20) + 1, '\0'));
+  const std::string pack = must(writer.finish(catalog));
+  CHECK(pack.size() < 4096);
+  CHECK(refusal(uncached_context().open_pack(pack)).code == "limit");
+}
+
+TEST_CASE("No shader's name can stand for the copy program", "[cache]") {
+  const Sandbox box;
+  for (const char* name : {"(copy)", "copy"}) {
+    box.write(name, Shader{.main = "FragColor = vec4(0.125);"});
+    must(uncached_context().pack(
+        {box.write("p.slangp", fmt::format("shaders = 1\nshader0 = {}", name))},
+        box.path("p.halpack"), {.targets = {Glsl{}}}));
+    const auto packed = must(uncached_context().load(box.path("p.halpack"), Glsl{}));
+    CHECK(contains(packed.passes[0].program->fragment.code, "0.125"));
+    CHECK_FALSE(contains(packed.copy.program->fragment.code, "0.125"));
   }
 }
 

@@ -259,5 +259,60 @@ TEST_CASE("The wildcard context spells values as RetroArch does, and is consumed
   CHECK(LIBRA(error_print)(nullptr) == 1);
 }
 
+TEST_CASE("Pixels outside the viewport are cleared, as librashader clears them", "[librashader]") {
+  Client client(GENERATE(Host::Gl, Host::Vulkan));
+  client.set_output({4, 4}, 9);
+  libra::Preset* preset = client.preset_of({});
+  libra::Chain* chain = nullptr;
+  const libra::Viewport viewport{0, 0, 4, 2};
+  if (client.host() == Host::Gl) {
+    ok(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain));
+    client.draw_gl(&chain, nullptr, {4, 4}, &viewport);
+  } else {
+    ok(LIBRA(vk_filter_chain_create)(&preset, client.vulkan(), nullptr, &chain));
+    must(client.gpu->submit([&](const headless::Targets& targets) {
+      const auto& [commands, in, out] = targets.vulkan;
+      ok(LIBRA(vk_filter_chain_frame)(&chain, commands, 1, {in.image, in.format, 4, 4},
+                                      {out.image, out.format, 4, 4}, &viewport, nullptr, nullptr));
+      return Result<>();
+    }));
+  }
+  const Image picture = client.picture();
+  CHECK(pixel(picture, 1, 1)[0] == 30);
+  CHECK(pixel(picture, 1, 2) == Color{});
+  ok(client.host() == Host::Gl ? LIBRA(gl_filter_chain_free)(&chain)
+                               : LIBRA(vk_filter_chain_free)(&chain));
+}
+
+TEST_CASE("An sRGB output is encoded, as librashader encodes it", "[librashader]") {
+  Client client(Host::Gl);
+  libra::Preset* preset = client.preset_of({.main = "FragColor = vec4(0.5);"});
+  libra::Chain* chain = nullptr;
+  ok(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain));
+  const gl::Api api = must(gl::Api::load(client.gpu->handles().gl));
+  must(client.gpu->submit([&](const headless::Targets& targets) {
+    api.BindTexture(GL_TEXTURE_2D, targets.gl.output_texture);
+    api.TexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    ok(LIBRA(gl_filter_chain_frame)(&chain, 0, {targets.gl.input_texture, kGlRgba8, 4, 4},
+                                    {targets.gl.output_texture, GL_SRGB8_ALPHA8, 4, 4}, nullptr,
+                                    nullptr, nullptr));
+    return Result<>();
+  }));
+  // 1.055 * 0.5^(1 / 2.4) - 0.055 is 187.5 of 255, and alpha is not encoded.
+  CHECK(is_near(pixel(client.picture(), 0, 0), {188, 188, 188, 128}));
+  ok(LIBRA(gl_filter_chain_free)(&chain));
+}
+
+TEST_CASE("A shader's error comes when the chain is made, where ares shows it", "[librashader]") {
+  const Client client(Host::Gl);
+  libra::Preset* preset = client.preset_of({.header = "#include \"absent.inc\""});
+  libra::Chain* chain = nullptr;
+  const auto failure =
+      taken(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain));
+  CHECK(failure.value().first == libra::Errno::Preprocess);
+  CHECK(contains(failure.value().second, "absent.inc"));
+  CHECK((preset == nullptr && chain == nullptr));
+}
+
 }  // namespace
 }  // namespace halation::test

@@ -248,5 +248,25 @@ TEST_CASE("Killed runs, crowds and a full disk leave a cache that works", "[stre
                    done)");
 }
 
+TEST_CASE("Control characters in names and labels do not reach the terminal", "[cli][gpu]") {
+  const WithExample box;
+  const std::string name = "a\033[2J\u009b1m";
+  box.write(name + ".slang",
+            Shader{.header = fmt::format("#pragma parameter {0} \"{0}\" 0 0 1", name)});
+  box.write(name + ".slangp",
+            fmt::format("shaders = 1\nshader0 = \"{0}.slang\"\nalias0 = \"{0}\"", name));
+  box.write("broken/" + name + ".slangp", "shaders = 1\nshader0 = " + name);
+  for (const char* command :
+       {"inspect a*.slangp", "inspect a*.slangp --dot", "inspect a*.slangp --json", "check broken",
+        "check broken --json", "precompile broken --target spirv", "inspect a*.slangp a*.slangp",
+        "render a*.slangp --input crt/scene.png --output o.png --size 8x8 --passes passes"}) {
+    const CommandResult result = box.run(fmt::format("halation {} 2>&1", command));
+    INFO(command << "\n" << result.out);
+    CHECK(contains(result.out, "[2J"));
+    CHECK_FALSE(contains(result.out, "\033"));
+    CHECK_FALSE(contains(result.out, "\u009b"));
+  }
+}
+
 }  // namespace
 }  // namespace halation::test

@@ -2,7 +2,6 @@
 #include <random>
 #include <set>
 #include <sstream>
-#include <unordered_set>
 
 #include "core/os.hpp"
 #include "core/spirv/module.hpp"
@@ -82,16 +81,10 @@ TEST_CASE("Storage classes and memory models are those of SPIRV-Headers", "[core
   CHECK_FALSE(to_memory_model(""));
 }
 
-TEST_CASE("The enumerations print, order and hash", "[core]") {
+TEST_CASE("The enumerations print their names", "[core]") {
   std::ostringstream text;
   text << StorageClass::RayPayloadKHR << ' ' << MemoryModel::VulkanKHR;
   CHECK(text.str() == "RayPayloadKHR Vulkan");
-  CHECK(StorageClass::Input < StorageClass::Output);
-  CHECK(MemoryModel::GLSL450 < MemoryModel::OpenCL);
-  CHECK(
-      std::unordered_set{MemoryModel::Vulkan, MemoryModel::VulkanKHR, MemoryModel::Simple}.size() ==
-      2);
-  CHECK(std::unordered_set{StorageClass::Input, StorageClass::Image}.contains(StorageClass::Image));
 }
 
 TEST_CASE("MemoryAccess behaves as a set of six bits", "[core]") {

@@ -203,11 +203,12 @@ TEST_CASE("Bulk that would keep a compiler busy for minutes is limited", "[loade
     return prepare("void g() {}" + numbered(count, "void f{0}() {{ g(); g(); sin(x); }}"));
   });
 
-  const char* ending = GENERATE("", "#endif\n");
-  const Diagnostic error =
-      refusal(load_on_small_stack({.main = repeated("FragColor.x += uv.x;\n", 40000) + ending}));
+  const std::string bulk = repeated("FragColor.x += uv.x;\n", 40000);
+  const Diagnostic error = refusal(load_on_small_stack({.main = bulk}));
   CHECK(error.code == "limit");
   CHECK(error.source_line == "FragColor.x += uv.x;");
+  // Text that could not be measured never reaches glslang.
+  CHECK(refusal(load_on_small_stack({.main = bulk + "#endif\n"})).source_line == "#endif");
 }
 
 TEST_CASE("A condition on the line number is refused, and hides nothing from the limits",
@@ -224,6 +225,83 @@ TEST_CASE("A pipe, a device or a folder is no file", "[loader]") {
   CHECK(refusal(box.load({{.header = "#include \"/dev/zero\""}})).code == "not-a-file");
   CHECK(refusal(box.load({{}}, "textures = T\nT = pipe.slangp")).code == "not-a-file");
   CHECK(refusal(box.load({{}}, "textures = T\nT = .")).code == "not-a-file");
+}
+
+TEST_CASE("Macros are measured as glslang expands them", "[loader]") {
+  const Sandbox box;
+  box.write("argument.inc", "2.0\n");
+  const std::string doubling = numbered(19, "#define T{0} T{1} T{1}") + "#define T19 * uv.x\n";
+  // glslang does not count its own macros as defined, and takes arguments from an include.
+  for (const char* main :
+       {"int line = __LINE__;\n#if !defined(__FILE__)\nFragColor.x = 1.0 T0;\n#endif\n",
+        "#define SAME(a) a\nFragColor.x = SAME(\n#include \"argument.inc\"\n) T0;"}) {
+    for (const bool whole : {false, true}) {
+      CHECK(refusal(box.load({{.main = fmt::format("\n{}", main), .header = doubling}}, "", Spirv{},
+                             {.whole_source = whole}))
+                .code == "limit");
+    }
+  }
+}
+
+TEST_CASE("A shader cannot write SPIR-V of its own", "[loader]") {
+  for (const char* behavior : {"require", "enable", "warn"}) {
+    const Diagnostic error = refusal(Sandbox().load(
+        {{.main = "FragColor.x = negate(77777777);",
+          .declarations = "spirv_instruction(id = 127) float negate(spirv_literal int a);",
+          .header = fmt::format("#extension GL_EXT_spirv_intrinsics : {}", behavior)}}));
+    CHECK(error.code == "unsupported");
+    CHECK(error.source_line.starts_with("spirv_instruction"));
+  }
+}
+
+TEST_CASE("A table of constants loads as long as SPIR-V can hold it", "[loader]") {
+  check_limit(65532, [](std::size_t count) {
+    return Sandbox().load(
+        {{.main = "FragColor = vec4(kTable[int(uv.x)]);",
+          .declarations = "const float kTable[] = {" + repeated("0.5, ", count - 1) + "1.5};"}});
+  });
+}
+
+TEST_CASE("Repeated includes are counted, and their warnings are capped", "[loader]") {
+  const Sandbox box;
+  box.write("empty.inc", "");
+  const Compiled compiled =
+      must(box.load({{.header = repeated("#include \"empty.inc\"\n", 40000)}}));
+  CHECK(codes_of(compiled.preset.warnings) == std::vector<std::string>(20, "not-in-retroarch"));
+  box.write("many.inc", repeated("#include \"empty.inc\"\n", 1023));
+  check_limit(262144, [&](std::size_t count) {
+    box.write_preset({{.header = repeated("#include \"many.inc\"\n", count / 1024) +
+                                 repeated("#include \"empty.inc\"\n", count % 1024)}});
+    return box.open();
+  });
+}
+
+TEST_CASE("A whole load is held to a budget, which the host may raise", "[loader]") {
+  const Sandbox box;
+  constexpr std::uint64_t kMebibyte = 1 << 20;
+  const auto check_budget = [&](const char* part) {
+    const auto load_within = [&](std::uint64_t budget) {
+      return Context({.no_cache = true, .load_budget = budget})
+          .load(box.path("p.slangp"), Spirv{}, {}, {.decode_textures = true});
+    };
+    const Diagnostic error = refusal(load_within(2 * kMebibyte));
+    CHECK(error.code == "limit");
+    CHECK(
+        contains(error.message, fmt::format("{} would take more than the budget of 2 MiB", part)));
+    CHECK(load_within(8 * kMebibyte));
+  };
+  // Each of the three textures, and each pass's source, takes 1 MiB.
+  for (const char* name : {"a.png", "b.png", "c.png"}) box.write(name, solid_image({512, 512}, {}));
+  box.write_preset({{}}, "textures = A;B;C\nA = a.png\nB = b.png\nC = c.png");
+  check_budget("textures");
+  box.write("long.inc", "//" + std::string(kMebibyte / 4, 'x'));
+  box.write_preset(std::vector(3, Shader{.header = repeated("#include \"long.inc\"\n", 4)}));
+  check_budget("sources");
+  box.write_preset(
+      {{.main = "vec4 a_long_name_for_a_sum = vec4(0);\nS0 FragColor = a_long_name_for_a_sum;",
+        .header = numbered(13, "#define S{0} S{1} S{1}") +
+                  "#define S13 a_long_name_for_a_sum += a_long_name_for_a_sum;"}});
+  check_budget("code");
 }
 
 }  // namespace

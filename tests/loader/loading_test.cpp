@@ -133,21 +133,5 @@ TEST_CASE("A preset knows its files, and when one changes or appears", "[loader]
   CHECK(has_changed(preset));
 }
 
-TEST_CASE("A lone shader is checked without a preset's names", "[loader]") {
-  const Sandbox box;
-  box.write("a.slang", Shader{.main = "FragColor = texture(Bloom, uv) * BloomSize;",
-                              .members = "vec4 BloomSize;",
-                              .declarations = "layout(binding = 2) uniform sampler2D Bloom;"});
-  CHECK(codes_of(box.check("a.slang").diagnostics) == std::vector<std::string>(2, "needs-preset"));
-  box.write("a.slang", Shader{.declarations = "layout(binding = 2) uniform sampler2D Orignal;"});
-  CHECK_FALSE(box.check("a.slang").ok);
-}
-
-TEST_CASE("A texture that does not decode fails a check, even if it is unused", "[loader]") {
-  const Sandbox box;
-  box.write_preset({{}}, "textures = T\nT = 0.slang");
-  CHECK(codes_of(box.check().diagnostics) == std::vector<std::string>{"bad-image"});
-}
-
 }  // namespace
 }  // namespace halation::test

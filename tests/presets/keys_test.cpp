@@ -103,7 +103,8 @@ TEST_CASE("Only listed textures exist, and other programs' keys only warn", "[pr
 }
 
 TEST_CASE("A bad key is an error at its line", "[presets]") {
-  const std::tuple<const char*, const char*, int, const char*> cases[] = {
+  using namespace std::string_view_literals;
+  const std::tuple<std::string_view, const char*, int, const char*> cases[] = {
       {"", "no-passes", 0, "'shaders'"},
       {"\nshaders = 0", "no-passes", 2, "at least 1"},
       {"shaders = 2\nshader0 = a.slang", "missing-key", 1, "'shader1'"},
@@ -115,7 +116,7 @@ TEST_CASE("A bad key is an error at its line", "[presets]") {
       {"shaders = 1\nshader0 = a.slang\ntextures = T", "missing-key", 3, "'T'"},
       {"shaders = 1\nshader0 = a.slnag", "file-not-found", 2, "did you mean 'a.slang'"},
       {"shaders = 1\rshader0 = a.slang\r", "encoding", 0, "CR alone"},
-      {"\xff\xfes", "encoding", 0, "UTF-16"}};
+      {"\xff\xfes\0"sv, "encoding", 0, "UTF-16"}};
   const Sandbox box;
   box.write("a.slang", kWithParameter);
   for (const auto& [text, code, line, part] : cases) {

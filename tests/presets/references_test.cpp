@@ -134,5 +134,68 @@ TEST_CASE("A host can confine all reads, wherever links lead", "[presets]") {
   }
 }
 
+TEST_CASE("A link that cannot be followed to its end is forbidden", "[presets]") {
+  const Sandbox box;
+  box.write("outside.inc", "secret");
+  // Together the two links lead further than PATH_MAX, where `realpath` gives up.
+  const std::string deep = repeated(std::string(250, 'n') + "/", 10);
+  REQUIRE(box.run(fmt::format(
+                      "top=$PWD; mkdir -p inside/{0} && cd inside && ln -s {0} first && cd {0} && "
+                      "mkdir -p {0} && ln -s {0} second && ln -s $top/outside.inc {0}/leak.inc",
+                      deep))
+              .status == 0);
+  const Context context({.no_cache = true, .confine_to = {box.path("inside")}});
+  for (const char* directive : {"#include", "#pragma include_optional"}) {
+    const auto loaded = context.load(
+        box.write("inside/s.slang",
+                  Shader{.header = fmt::format("{} \"first/second/leak.inc\"", directive)}),
+        Spirv{});
+    CHECK((loaded ? "skipped" : loaded.error().code) ==
+          (directive[1] == 'i' ? "forbidden-path" : "skipped"));
+  }
+  box.run("rm -rf inside");
+}
+
+TEST_CASE("Paths are tried from a link, and then from where it leads", "[presets]") {
+  const Sandbox box;
+  box.write("pack/common.inc", "// Nothing.");
+  box.write("pack/shaders/s.slang", Shader{.header = "#include \"../common.inc\""});
+  box.write("pack/presets/p.slangp", "shaders = 1\nshader0 = ../shaders/s.slang");
+  box.run(
+      "mkdir -p user/mine && ln -s ../../pack/presets/p.slangp user/mine/p.slangp && "
+      "ln -s ../pack/presets user/folder && ln -s ../../pack/shaders/s.slang user/mine/s.slang");
+  for (const char* name : {"user/mine/p.slangp", "user/folder/p.slangp"})
+    CHECK(must(box.open(name)).passes[0].path == box.path("pack/shaders/s.slang"));
+  CHECK(box.open("user/mine/s.slang"));
+  const Preset before = must(box.open("user/folder/p.slangp"));
+  const std::string beside = box.write("user/shaders/s.slang", Shader{});
+  CHECK(has_changed(before));
+  CHECK(must(box.open("user/folder/p.slangp")).passes[0].path == beside);
+}
+
+TEST_CASE("Letter case is forgiven in every alphabet", "[presets]") {
+  const Sandbox box;
+  for (const auto& [real, written] :
+       {std::pair{"Экраны", "эКРАНЫ"}, {"ΟΘΌΝΗ", "οθόνη"}, {"Łódź", "łÓDŹ"}}) {
+    const std::string shader = box.write(fmt::format("{}/s.slang", real), Shader{});
+    box.write("p.slangp", fmt::format("shaders = 1\nshader0 = {}/s.slang", written));
+    const Preset preset = must(box.open());
+    CHECK(preset.passes[0].path == shader);
+    CHECK(codes_of(preset.warnings) == std::vector<std::string>{"windows-only-path"});
+  }
+}
+
+TEST_CASE("Windows-1252 becomes UTF-8 once, even below a folder with accents", "[presets]") {
+  const Sandbox box;
+  box.write("rétro/p.slangp", "shaders = 1\nshader0 = \x80-na\xefve.slang");
+  const Diagnostic error = refusal(box.open("rétro/p.slangp"));
+  CHECK(contains(error.message, "rétro/€-naïve.slang"));
+  CHECK(contains(to_string(error), "rétro/€-naïve.slang"));
+  CHECK(error.source_line == "shader0 = €-naïve.slang");
+  const Compiled mixed = must(box.load(
+      {{.header = "#pragma parameter A \"90\xb0\" 0 0 1\n#pragma parameter B \"90°\" 0 0 1"}}));
+  for (const Parameter& parameter : mixed.preset.parameters) CHECK(parameter.label == "90°");
+}
+
 }  // namespace
 }  // namespace halation::test

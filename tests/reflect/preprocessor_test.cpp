@@ -16,7 +16,9 @@ namespace {
 // except around brackets and separators.
 Result<std::string> glslangs_tokens(std::string text) {
   std::erase(text, '\r');  // RetroArch does this first.
-  ASSIGN_OR_RETURN(std::string output, glslang_preprocess(text));
+  // glslang's printer throws if a line's first token has column 0, as after a backslash.
+  const auto printed = catching([&] { return glslang_preprocess(text); });
+  ASSIGN_OR_RETURN(std::string output, printed);
   for (const std::string mark : {"(", ")", "[", "]", ";", ","})
     replace_all(output, mark, " " + mark + " ");
   std::string tokens;
@@ -57,13 +59,17 @@ TEST_CASE("Random directives and macros give glslang's tokens, or its refusal",
       continue;
     }
     const Result<std::string> theirs = glslangs_tokens(text);
+    if (!theirs && theirs.error().code == "internal-error") {
+      ++unsure;
+      continue;
+    }
     INFO("seed " << seed << "\n"
                  << text << (ours ? "" : to_string(ours.error()))
                  << (theirs ? "" : theirs.error().message));
     CHECK(outcome(ours) == outcome(theirs));
     ++(ours ? accepted : refused);
   }
-  fmt::print("{} alike, {} refused by both, {} refused as unsure\n", accepted, refused, unsure);
+  fmt::print("{} alike, {} refused by both, {} not compared\n", accepted, refused, unsure);
   CHECK(accepted > refused);
   CHECK(refused > 0);
   CHECK(unsure < accepted / 8);

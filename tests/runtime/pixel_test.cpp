@@ -202,5 +202,62 @@ TEST_CASE("Varyings meet by location, whatever their names and shapes", "[pixels
   CHECK(pixel(stage.render({shader}, "", gradient({1, 1})), 1, 1) == Color{2, 17, 12, 13});
 }
 
+TEST_CASE("Varyings fit 16 locations, however high or many the author's are", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  Shader shader{.main = "vec2 sum = vec2(0);"};
+  for (int i = 0; i < 24; ++i) {
+    shader.vertex_declarations += fmt::format("layout(location = {}) out vec2 v{};", 50 + 2 * i, i);
+    shader.declarations += fmt::format("layout(location = {}) in vec2 v{};", 50 + 2 * i, i);
+    shader.vertex_main += fmt::format("v{0} = vec2({0}, {1});", i, i % 2);
+    shader.main += fmt::format("sum += v{} * {};", i, i % 3 == 0 ? 1 : 0.5);
+  }
+  shader.main += "FragColor = vec4(sum, v23) / 255.0;";
+  CHECK(pixel(stage.render({shader}, "", gradient({1, 1})), 1, 1) == Color{180, 8, 23, 1});
+}
+
+TEST_CASE("gl_VertexIndex counts from 0 in every pass", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  const Shader shader{.main = "FragColor = vec4(high) + texture(Source, uv);",
+                      .declarations = "layout(location = 1) in float high;",
+                      .vertex_declarations = "layout(location = 1) out float high;",
+                      .vertex_main = "high = gl_VertexIndex > 3 ? 1.0 : 0.0;"};
+  CHECK(stage.render({shader, shader}, "", gradient({4, 4})) == gradient({4, 4}));
+}
+
+TEST_CASE("The host's matrix places the last pass", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  // It mirrors the unit square into the right half of the viewport.
+  const std::array<float, 16> mvp{-1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 0, 1, -1, 0, 1};
+  const Image input = gradient({2, 4});
+  for (const char* keys : {"", "scale_type1 = source"}) {
+    const Image picture = stage.render({{}, {}}, keys, input, {.mvp = mvp});
+    CHECK(pixel(picture, 1, 1) == Color{});
+    CHECK(pixel(picture, 2, 1) == pixel(input, 1, 1));
+    CHECK(pixel(picture, 3, 2) == pixel(input, 0, 2));
+  }
+}
+
+TEST_CASE("The whole output is cleared on request, even with nothing to draw", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  const Image input = gradient({2, 2});
+  stage.set_output({4, 4}, 9);
+  const Image picture =
+      stage.render({{}}, "", input, {.viewport = Rect{1, 1, {2, 2}}, .clear_output = true});
+  CHECK(pixel(picture, 2, 1) == pixel(input, 1, 0));
+  CHECK(pixel(picture, 3, 1) == Color{});
+  stage.draw(input, {.viewport = Rect{}, .clear_output = true});
+  CHECK(stage.picture() == solid_image({4, 4}, {}));
+}
+
+TEST_CASE("A 32-bit target that is only fetched keeps its precision", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  // The nearest 16-bit float to 4099 is 4100.
+  const Image picture =
+      stage.render({coloring("vec4(4099)", "", "#pragma format R32G32B32A32_SFLOAT"),
+                    coloring("(texelFetch(Source, ivec2(0), 0) - 4000.0) / 255.0")},
+                   "filter_linear1 = true", gradient({4, 4}));
+  CHECK(pixel(picture, 0, 0)[0] == 99);
+}
+
 }  // namespace
 }  // namespace halation::test

@@ -323,5 +323,34 @@ TEST_CASE("No plan reads an image that is unwritten, or reused for something els
   }
 }
 
+TEST_CASE("Where clip space points up, every pass still puts the top in the first row",
+          "[runtime]") {
+  const bool is_up = GENERATE(false, true);
+  const Planned planned({{}, {}}, "", {.clip_y_is_up = is_up});
+  for (const std::size_t draw : {0, 1}) {
+    // The picture's top left corner is (0, 0, 0, 1), so it lands on the matrix's last column.
+    CHECK(planned.uniform<Vec4>(draw, 48) == Vec4{-1, is_up ? 1.0F : -1.0F, 0, 1});
+    CHECK(planned.uniform<Vec4>(draw, 16) == Vec4{0, is_up ? -2.0F : 2.0F, 0, 0});
+  }
+}
+
+TEST_CASE("A chain's images are held to its budget", "[runtime]") {
+  const auto compiled = share(
+      must(Sandbox().load({{}, reading("PassFeedback0")},
+                          "scale_type0 = absolute\nscale0 = 16384\nfloat_framebuffer0 = true")));
+  const auto plan_within = [&](std::uint64_t budget) {
+    return must(Chain::create(uncached_context(), compiled, DeviceTraits{},
+                              {.memory_budget = budget}))
+        .plan(kFrame);
+  };
+  // Feedback takes two images, of 8 bytes a pixel.
+  constexpr std::uint64_t kNeeded = std::uint64_t{2} * 8 * 16384 * 16384;
+  const Diagnostic error = refusal(plan_within(0));
+  CHECK(error.code == "limit");
+  CHECK(contains(error.message, "4096 MiB, over the budget of 2048 MiB"));
+  CHECK(plan_within(kNeeded));
+  CHECK_FALSE(plan_within(kNeeded - 1));
+}
+
 }  // namespace
 }  // namespace halation::test

@@ -42,6 +42,9 @@ struct Wrapper<Tag, Return (*)(Arguments...)> {
 // does.
 VkResult create_cache(VkDevice device, const VkPipelineCacheCreateInfo* info,
                       const VkAllocationCallbacks* callbacks, VkPipelineCache* cache) {
+  // Some Android drivers crash on a pointer to no data.
+  if (info->initialDataSize == 0 ? info->pInitialData != nullptr : faults->refuses_cache_data)
+    return VK_ERROR_INITIALIZATION_FAILED;
   faults->cache_bytes = info->initialDataSize;
   const VkPipelineCacheCreateInfo empty{.sType = info->sType};
   return reinterpret_cast<PFN_vkCreatePipelineCache>(
@@ -51,6 +54,10 @@ VkResult create_cache(VkDevice device, const VkPipelineCacheCreateInfo* info,
 VkResult create_pipelines(VkDevice device, VkPipelineCache cache, std::uint32_t count,
                           const VkGraphicsPipelineCreateInfo* infos,
                           const VkAllocationCallbacks* callbacks, VkPipeline* pipelines) {
+  if (faults->gives_no_pipelines) {
+    --faults->objects;  // The wrapper has counted it already.
+    return VK_INCOMPLETE;
+  }
   faults->cache_bytes += count;
   return reinterpret_cast<PFN_vkCreateGraphicsPipelines>(real_device_loader(
       device, "vkCreateGraphicsPipelines"))(device, cache, count, infos, callbacks, pipelines);

@@ -1,4 +1,4 @@
-// A Vulkan device that runs out of memory when a test says so.
+// A Vulkan device that runs out of memory, or fails as some phones do, when a test says so.
 #pragma once
 
 #include <atomic>
@@ -18,6 +18,8 @@ struct FaultyVulkan {
   std::atomic<int> objects = 0;
   /// The driver's pipeline cache gets a byte for each pipeline built with it.
   std::atomic<std::size_t> cache_bytes = 0;
+  bool refuses_cache_data = false;
+  bool gives_no_pipelines = false;  ///< It answers VK_INCOMPLETE, as Adreno's driver does.
 };
 
 }  // namespace halation::test

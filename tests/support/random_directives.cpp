@@ -13,8 +13,10 @@ class DirectiveWriter {
   explicit DirectiveWriter(std::uint32_t seed) : dice_(seed), is_careless_(dice_.one_in(4)) {}
 
   std::string write() {
-    text_ = dice_.pick(
-        {"#version 450\n", "#version 450 core\n", "#version 460\n", "#version 310 es\n"});
+    // ES refuses every paste, so it is rare.
+    text_ = dice_.one_in(16)
+                ? "#version 310 es\n"
+                : dice_.pick({"#version 450\n", "#version 450 core\n", "#version 460\n"});
     lines(4 + dice_.below(12), 0);
     return text_ + code(6, 0) + "\n";
   }

@@ -28,6 +28,8 @@ void check_pictures(const std::vector<Subject>& subjects, Host host, AnyTarget t
     stage.chain = must(stage.gpu->create_chain(context, must(context.load(path, target))));
     stage.draw(gradient({1, 1}));
     CHECK(stage.picture().pixels == program.picture.pixels);
+    // Mesa says this of a global that main sets, where an earlier function reads it.
+    stage.forgive("used uninitialized");
   }
 }
 

@@ -2,41 +2,13 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "tests/support/every_target.hpp"
 #include "tests/support/judges.hpp"
 #include "tests/support/spirv_tools.hpp"
 #include "tests/support/stage.hpp"
 
 namespace halation::test {
 namespace {
-
-AnyProgram program_of(const Shader& shader, AnyTarget target) {
-  return *must(Sandbox().load({shader}, "", target)).passes[0].program;
-}
-
-std::vector<std::string> verdicts(const AnyProgram& program, AnyTarget target) {
-  if (target.language == Language::Spirv)
-    return {validation_errors(program.vertex.code) + validation_errors(program.fragment.code)};
-  if (target.language == Language::Msl) return {clang_verdict(program)};
-  std::vector<std::string> found{glslang_verdict(program, target.language)};
-  if (target.language != Language::Hlsl) {
-    const auto gpu = must(headless::Gpu::open(
-        target.language == Language::Glsl ? headless::Api::Gl : headless::Api::Gles));
-    found.push_back(mesa_verdict(gpu->handles().gl, program));
-  } else if (has_vkd3d()) {
-    found.push_back(vkd3d_verdict(program, 60));
-  }
-  return found;
-}
-
-void check_everywhere(const Shader& shader) {
-  for (const AnyTarget target : std::vector<AnyTarget>{
-           Spirv{}, Glsl{330}, Glsl{450}, Glsl{300, true}, Glsl{320, true}, Hlsl{}, Msl{}}) {
-    const AnyProgram program = program_of(shader, target);
-    INFO(to_string(target) << "\n" << (target == Spirv{} ? "" : program.fragment.code));
-    CHECK_FALSE(contains(program.fragment.code, "#extension"));
-    for (const std::string& verdict : verdicts(program, target)) CHECK(verdict == "");
-  }
-}
 
 TEST_CASE("Each judge rejects a planted fault", "[targets]") {
   const std::tuple<AnyTarget, const char*, const char*> faults[] = {
@@ -46,6 +18,7 @@ TEST_CASE("Each judge rejects a planted fault", "[targets]") {
        "in vec3 hal_varying00;\n#define hal_varying00 hal_varying00.xy\n"},
       {Glsl{300, true}, "hal_varying00);", "hal_varying00) * 2;"},
       {Hlsl{}, "Source.Sample(", "Source.Sampel("},
+      {Msl{}, "return out;", "if (in.hal_varying00.x > 0.5) return out;"},
       {Msl{}, "in.hal_varying00", "float3(in.hal_varying00, 1.0)"},
       {Msl{}, "in.hal_varying00", "float2(in.hal_varying00, 1.0)"}};
   for (const auto& [target, from, to] : faults) {
@@ -293,7 +266,8 @@ TEST_CASE("Targets are read with and without their versions", "[targets]") {
                                        {"spirv", "spirv"}}) {
     CHECK(to_string(must(parse_target(text))) == expected);
   }
-  for (const char* text : {"", "glsl:", "glsl:300", "glsl:330es", "hlsl:30", "wgsl"})
+  for (const char* text :
+       {"", "glsl:", "glsl:300", "glsl:330es", "hlsl:30", "wgsl", "g.l.s.l:3.3.0", "glsl:3.3.0"})
     CHECK(refusal(parse_target(text)).code == "bad-target");
 }
 

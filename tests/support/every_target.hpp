@@ -1,0 +1,17 @@
+// One shader before the judges of every target.
+#pragma once
+
+#include "targets/target.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace halation::test {
+
+AnyProgram program_of(const Shader& shader, AnyTarget target);
+
+/// Returns each judge's complaint, or nothing, for the judges of `target` that are installed.
+std::vector<std::string> verdicts(const AnyProgram& program, AnyTarget target);
+
+/// Fails the test unless every judge takes the shader, and no target needs an extension for it.
+void check_everywhere(const Shader& shader);
+
+}  // namespace halation::test

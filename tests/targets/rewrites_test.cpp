@@ -1,0 +1,172 @@
+// GLSL that some target cannot take as it is written: it must be legal there, and mean the same.
+#include "tests/support/every_target.hpp"
+#include "tests/support/stage.hpp"
+
+namespace halation::test {
+namespace {
+
+// `one` is 1 in the first pixel, and no compiler can know that. `seen` is that pixel, of 255.
+Shader seeing(std::string_view lines, const std::string& declarations = "") {
+  return {
+      .main = fmt::format(
+          "int one = int(uv.x) + 1; vec4 seen = vec4(0);\n{}\nFragColor = seen / 255.0;", lines),
+      .declarations = declarations,
+      .header = "#extension GL_EXT_control_flow_attributes : require"};
+}
+
+void check_meaning(const Shader& shader, Color expected) {
+  INFO(shader.main);
+  check_everywhere(shader);
+  for (const Host host : {Host::Vulkan, Host::Gl, Host::SmallGles, Host::Hlsl})
+    CHECK(pixel(TestStage(host).render({shader}, "", gradient({4, 4})), 0, 0) == expected);
+}
+
+TEST_CASE("fma multiplies before it adds, even into its own operand", "[targets][gl32]") {
+  check_meaning(seeing("seen = vec4(1, 2, 3, one); seen = fma(seen, vec4(3), vec4(5));\n"
+                       "seen.w *= fma(seen.x, 2.0, 1.0);"),
+                {8, 11, 14, 136});
+}
+
+TEST_CASE("A function may end without a value, or in a discard", "[targets]") {
+  check_meaning(seeing("seen = vec4(level(one), pair(one).high, kept(one), looped(one));",
+                       "struct Pair { int low, high; };\n"
+                       "int level(int x) { if (x == 0) return 3; else if (x == 1) return 4; }\n"
+                       "Pair pair(int x) { switch (x) { case 1: return Pair(5, 6); } }\n"
+                       "float kept(int x) { if (x > 0) return 7.0; discard; }\n"
+                       "int looped(int x) { while (true) { if (++x > 7) return x; } }"),
+                {4, 6, 7, 8});
+}
+
+TEST_CASE("A run-time index may choose what is written", "[targets]") {
+  check_meaning(seeing("mat2 m = mat2(1, 2, 3, 4); m[one] = vec2(5, 6); m[one - 1][one] = 9.0;\n"
+                       "seen = vec4(m[0], m[1]);"),
+                {1, 9, 5, 6});
+  check_meaning(seeing("seen.w = 8.0 * modf(6.25 + float(one), seen[one]);"), {0, 7, 0, 2});
+  check_meaning(
+      seeing("Row rows[2] = Row[](Row(int[](1, 2, 3)), Row(int[](4, 5, 6)));\n"
+             "rows[one].cells[one + 1] = 9; Row last = rows[0]; last.cells[one] += 20;\n"
+             "seen = vec4(rows[1].cells[1], rows[1].cells[2], last.cells[1], last.cells[2]);",
+             "struct Row { int cells[3]; };"),
+      {5, 9, 22, 3});
+}
+
+TEST_CASE("The output may be written through a run-time index", "[targets]") {
+  check_meaning(
+      {.main = "for (int i = 0; i < 4 + int(uv.x); ++i) FragColor[i] = float(i) / 255.0;"},
+      {0, 1, 2, 3});
+}
+
+TEST_CASE("A hint to unroll or to flatten binds no compiler", "[targets]") {
+  const Shader shader = seeing(
+      "[[unroll]] for (int i = 0; i < 3 * one; ++i) seen.x += texture(Source, uv).r * 255.0;\n"
+      "[[dont_flatten]] if (one > 0) seen.y = texture(Source, uv).g * 255.0;");
+  check_meaning(shader, {30, 10, 0, 0});
+  for (const char* hint : {"[unroll]", "[branch]"})
+    CHECK_FALSE(contains(program_of(shader, Hlsl{}).fragment.code, hint));
+}
+
+TEST_CASE("A continue inside switches goes on with the loop", "[targets]") {
+  check_meaning(
+      seeing("for (int i = 0; i < 3 + one; ++i) {\n"
+             "  switch (i) {\n"
+             "    case 0: continue;\n"
+             "    default: switch (i & 1) { case 0: seen.x += 1.0; continue; default: break; }\n"
+             "      seen.y += 1.0;\n"
+             "  }\n"
+             "  seen.z += float(i);\n"
+             "}"),
+      {1, 2, 4, 0});
+}
+
+TEST_CASE("Bools keep their values in structs and arrays", "[targets]") {
+  check_meaning(
+      seeing("bool plain[2] = bool[](one == 0, one == 1); Switches s; s.on = plain;\n"
+             "s.pair = bvec2(s.on[1], false); Switches copy = s; flip(copy.on); plain = copy.on;\n"
+             "seen = vec4(s.on[one], s.pair.x, plain[one], plain[0]);",
+             "struct Switches { bool on[2]; bvec2 pair; };\n"
+             "void flip(inout bool list[2]) { list = bool[](!list[0], !list[1]); }"),
+      {1, 1, 0, 1});
+}
+
+TEST_CASE("Varyings may share a location by their components", "[targets]") {
+  Shader shader = seeing("seen = vec4(front, back, tail.y);",
+                         "layout(location = 3, component = 0) in vec2 front;\n"
+                         "layout(location = 3, component = 3) in float back;\n"
+                         "layout(location = 4, component = 1) in vec2 tail;");
+  shader.vertex_declarations =
+      "layout(location = 3, component = 0) out vec2 a; layout(location = 3, component = 3) out "
+      "float b; layout(location = 4) out vec4 whole;";
+  shader.vertex_main = "a = vec2(1, 2); b = 3.0; whole = vec4(4, 5, 6, 7);";
+  check_meaning(shader, {1, 2, 3, 6});
+}
+
+TEST_CASE("Sampling an integer texture gives the nearest texel, wrapped", "[targets]") {
+  const Shader writer{.main = "FragColor = uvec4(1000u + uint(gl_FragCoord.x));",
+                      .header = "#pragma format R32_UINT",
+                      .output_type = "uvec4"};
+  const Shader reader = seeing(
+      "seen = vec4(uvec4(texture(Numbers, vec2(0.7, uv.y)).x, textureLod(Numbers, vec2(1.3, 0.5), "
+      "0.0).x, textureOffset(Numbers, uv, ivec2(3, 0)).x, textureProj(Numbers, vec3(-0.2, 1, "
+      "2)).x) - 990u);",
+      "layout(binding = 2) uniform usampler2D Numbers;");
+  for (const AnyTarget target : std::vector<AnyTarget>{Hlsl{40}, Hlsl{}, Msl{}}) {
+    const Compiled compiled = must(Sandbox().load({writer, reader}, "alias0 = Numbers", target));
+    for (const std::string& verdict : verdicts(*compiled.passes[1].program, target))
+      CHECK(verdict == "");
+  }
+  // The texels asked for are 2, 5, 3 and -1, of four.
+  const std::pair<const char*, Color> wraps[] = {{"clamp_to_edge", {12, 13, 13, 10}},
+                                                 {"repeat", {12, 11, 13, 13}},
+                                                 {"mirrored_repeat", {12, 12, 13, 10}}};
+  for (const auto& [wrap, expected] : wraps) {
+    for (const Host host : {Host::Vulkan, Host::Hlsl}) {
+      const Image picture = TestStage(host).render(
+          {writer, reader}, fmt::format("alias0 = Numbers\nwrap_mode1 = {}", wrap),
+          gradient({4, 4}));
+      CHECK(pixel(picture, 0, 0) == expected);
+    }
+  }
+}
+
+// The expected words follow from the formulas in section 8.4 of the GLSL specification.
+TEST_CASE("Packing functions give the same bits on the oldest GLSL", "[targets][gl32]") {
+  const std::pair<const char*, std::uint32_t> cases[] = {
+      {"packUnorm4x8(vec4(0.2, 1.5, -1, 0.6) * k)", 0x9900ff33},
+      {"packSnorm4x8(vec4(-1, 1, -0.2, 0) * k)", 0x00e77f81},
+      {"packUnorm2x16(vec2(0.2, 1) * k)", 0xffff3333},
+      {"packSnorm2x16(vec2(-2, 0.25) * k)", 0x20008001},
+      {"packHalf2x16(vec2(1, -2.5) * k)", 0xc1003c00},
+      {"packHalf2x16(vec2(65504, 1.0 / 16777216.0) * k)", 0x00017bff},
+      {"packHalf2x16(vec2(1e9, 0) * k)", 0x00007c00},
+      {"packHalf2x16(unpackHalf2x16(0x83ffb555u * uint(one)))", 0x83ffb555},
+      {"uint(unpackHalf2x16(0x56400000u * uint(one)).y)", 100},
+      {"uint(dot(unpackUnorm4x8(0x33ff0066u * uint(one)), vec4(10, 7, 100, 1000)) + 0.5)", 304},
+      {"uint(dot(unpackSnorm4x8(0x807f0081u * uint(one)), vec4(-1, 7, 20, -300)) + 0.5)", 321},
+      {"uint(dot(unpackUnorm2x16(0xffff3333u * uint(one)), vec2(10, 300)) + 0.5)", 302},
+      {"uint(dot(unpackSnorm2x16(0x7fff8000u * uint(one)), vec2(-4, 50)) + 0.5)", 54}};
+  // Each pixel of one row shows a case.
+  std::string calls;
+  Image expected{{std::size(cases), 1}};
+  for (const auto& [call, word] : cases) {
+    calls += fmt::format("if (column-- == 0) word = {};\n", call);
+    for (const int shift : {0, 8, 16, 24})
+      expected.pixels.push_back(static_cast<std::uint8_t>(word >> shift));
+  }
+  const Shader shader = seeing(
+      fmt::format("int column = int(gl_FragCoord.x); uint word = 0u; float k = float(one);\n{}"
+                  "seen = vec4((uvec4(word) >> uvec4(0, 8, 16, 24)) & 255u);",
+                  calls));
+  check_everywhere(shader);
+  for (const auto& [host, target] :
+       {std::pair{Host::Gl, Glsl{150}}, {Host::Gles, Glsl{300, true}}}) {
+    TestStage stage(host);
+    stage.set_output(expected.size);
+    stage.chain =
+        must(stage.gpu->create_chain(uncached_context(), must(stage.load({shader}, "", target))));
+    stage.draw(gradient({1, 1}));
+    CHECK(stage.picture().pixels == expected.pixels);
+  }
+}
+
+}  // namespace
+}  // namespace halation::test
