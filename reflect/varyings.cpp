@@ -243,6 +243,25 @@ std::vector<std::string> name_unwritten(const Module& fragment, std::span<const 
   return names;
 }
 
+// glslang declares all of gl_PerVertex, and Vulkan counts each member against a device's varyings.
+void drop_unused_builtin_outputs(Editor& vertex) {
+  std::map<Id, Word> members_used;
+  for (const Instruction& chain : vertex.code) {
+    const Instruction* base = chain.is_access_chain() ? vertex.global(chain[0]) : nullptr;
+    if (base == nullptr || (*base)[0] != word(StorageClass::Output)) continue;
+    // Every block of the author's has become private by now.
+    const Id type = vertex.pointee(base->type);
+    if (vertex.declaration(type).op != Op::OpTypeStruct) continue;
+    members_used[type] = std::max(members_used[type], vertex.constant_value(chain[1]).value() + 1);
+  }
+  for (const auto& [type, count] : members_used) {
+    vertex.declaration(type).operands.resize(count);
+    std::erase_if(vertex.notes[type], [kept = count](const Instruction& note) {
+      return (note.op == Op::OpMemberName || note.op == Op::OpMemberDecorate) && note[1] >= kept;
+    });
+  }
+}
+
 }  // namespace
 
 Result<std::vector<std::string>> link_varyings(StageModule& vertex, StageModule& fragment,
@@ -268,6 +287,7 @@ Result<std::vector<std::string>> link_varyings(StageModule& vertex, StageModule&
   for (const Interpolant& each : interpolants) RETURN_IF_FAILED(fragment_side.redirect(each));
   vertex_side.finish();
   fragment_side.finish();
+  drop_unused_builtin_outputs(vertex.editor);
   return unwritten;
 }
 

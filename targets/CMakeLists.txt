@@ -4,7 +4,7 @@ halation_folder(
   COMPILER_SOURCES cross.cpp features.cpp glsl.cpp hlsl.cpp msl.cpp packing_functions.cpp
     rewrites/aggregates.cpp rewrites/arithmetic.cpp rewrites/arrays.cpp rewrites/bools.cpp
     rewrites/components.cpp rewrites/control_flow.cpp rewrites/gathers.cpp rewrites/indices.cpp
-    rewrites/integer_textures.cpp rewrites/interpolation.cpp rewrites/loops.cpp rewrites/names.cpp
+    rewrites/integer_textures.cpp rewrites/interpolation.cpp rewrites/loops.cpp rewrites/names.cpp rewrites/outputs.cpp
     rewrites/push_constants.cpp
   USES reflect
   LIBRARIES ${HALATION_SPIRV_CROSS})

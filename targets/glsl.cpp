@@ -10,7 +10,10 @@ CompiledAst<Glsl> emit(LinkedStage stage, Glsl target) {
   rewrite_for_text(stage);
   // Shaders are written on desktops, which ignore `mediump` and `lowp`. ES drivers do not.
   stage.module.remove_decoration(spv::Decoration::RelaxedPrecision);
-  if (target.es) rewrites::cancel_perspective(stage.module);
+  if (target.es) {
+    rewrites::cancel_perspective(stage.module);
+    rewrites::index_output_through_variable(stage.module);
+  }
   if (target.version < (target.es ? 310 : 430)) rewrites::wrap_inner_arrays(stage.module);
   if (target.version < (target.es ? 320 : 400)) {
     rewrites::split_gather_offsets(stage.module);

@@ -68,18 +68,31 @@ Result<> check_capabilities(const Device& device, const spirv::Module& module) {
   return {};
 }
 
-std::uint64_t count_locations(const spirv::Module& module, spirv::StorageClass storage_class) {
-  std::uint64_t count = 0;
+std::uint64_t count_scalars(const spirv::TypeTable& types, spirv::TypeToken token) {
+  const spirv::Type& type = types[token];
+  std::uint64_t count = type.base ? type.count * count_scalars(types, *type.base) : 0;
+  for (const spirv::TypeToken member : type.members) count += count_scalars(types, member);
+  return std::max(count, std::uint64_t{1});
+}
+
+// A location takes four components, and built-in variables count too.
+std::uint64_t count_components(const spirv::Module& module, spirv::StorageClass storage_class) {
+  std::uint64_t locations = 0;
+  std::uint64_t builtins = 0;
   for (const spirv::Variable& variable : module.variables()) {
+    if (variable.storage_class != storage_class) continue;
     const auto location = module.decoration(variable.id, spv::Decoration::Location);
-    if (variable.storage_class != storage_class || !location) continue;
+    if (!location) {
+      builtins += count_scalars(module.types(), variable.type);
+      continue;
+    }
     // Linking leaves only scalars and vectors.
     const spirv::Type& type = module.types()[variable.type];
     const bool is_wide =
         type.is_vector() && type.count > 2 && module.types().base_of(type).width > 32;
-    count = std::max(count, std::uint64_t{*location} + (is_wide ? 2 : 1));
+    locations = std::max(locations, std::uint64_t{*location} + (is_wide ? 2 : 1));
   }
-  return count;
+  return 4 * locations + builtins;
 }
 
 }  // namespace
@@ -97,9 +110,9 @@ Result<> check_requirements(const Device& device, const CompiledProgram<AnyTarge
   };
 #define HALATION_LIMIT(name) #name, limits.name
   const DeviceLimit needs[] = {
-      {4 * count_locations(vertex, spirv::StorageClass::Output), "varying components",
+      {count_components(vertex, spirv::StorageClass::Output), "varying components",
        HALATION_LIMIT(maxVertexOutputComponents)},
-      {4 * count_locations(fragment, spirv::StorageClass::Input), "varying components",
+      {count_components(fragment, spirv::StorageClass::Input), "varying components",
        HALATION_LIMIT(maxFragmentInputComponents)},
       {size_of(bindings.uniforms), "bytes of uniforms", HALATION_LIMIT(maxUniformBufferRange)},
       {size_of(bindings.push_constants), "bytes of push constants",

@@ -17,6 +17,10 @@ void push_constants_to_buffer(LinkedStage& stage);
 /// and by gl_FragCoord.w in the fragment stage, comes out as if it had.
 void cancel_perspective(spirv::Editor& module);
 
+/// ES forbids a run-time index into an array of outputs, and glslang applies that to the colour's
+/// components too. The colour is built in a variable, and written at the end.
+void index_output_through_variable(spirv::Editor& module);
+
 /// GLSL before 430 and ES 300 have no arrays of arrays, but do have arrays of structs of arrays.
 void wrap_inner_arrays(spirv::Editor& module);
 

@@ -79,9 +79,10 @@ TEST_CASE("A decimal point of two bytes changes no constant", "[loader]") {
 TEST_CASE("Running out of descriptors once is not held against a preset", "[host]") {
   const Sandbox box;
   const Context context = box.cached_context();
-  const std::string path = box.write_preset({{}});
+  box.write("a.inc", "// Nothing.");
+  const std::string path = box.write_preset({{.header = "#include \"a.inc\""}});
   must(context.open(path));
-  // The second opening is warm, and leaves reading the shader until it is compiled.
+  // The second opening is warm, and leaves the include's text until it is compiled.
   const Preset preset = must(context.open(path));
   {
     const LoweredLimit limit(RLIMIT_NOFILE, 0);

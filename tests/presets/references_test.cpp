@@ -178,7 +178,7 @@ TEST_CASE("Letter case is forgiven in every alphabet", "[presets]") {
   for (const auto& [real, written] :
        {std::pair{"Экраны", "эКРАНЫ"}, {"ΟΘΌΝΗ", "οθόνη"}, {"Łódź", "łÓDŹ"}}) {
     const std::string shader = box.write(fmt::format("{}/s.slang", real), Shader{});
-    box.write("p.slangp", fmt::format("shaders = 1\nshader0 = {}/s.slang", written));
+    box.write("p.slangp", fmt::format("shaders = 1\nshader0 = \"{}/s.slang\"", written));
     const Preset preset = must(box.open());
     CHECK(preset.passes[0].path == shader);
     CHECK(codes_of(preset.warnings) == std::vector<std::string>{"windows-only-path"});
@@ -187,11 +187,11 @@ TEST_CASE("Letter case is forgiven in every alphabet", "[presets]") {
 
 TEST_CASE("Windows-1252 becomes UTF-8 once, even below a folder with accents", "[presets]") {
   const Sandbox box;
-  box.write("rétro/p.slangp", "shaders = 1\nshader0 = \x80-na\xefve.slang");
+  box.write("rétro/p.slangp", "shaders = 1\nshader0 = \"\x80-na\xefve.slang\"");
   const Diagnostic error = refusal(box.open("rétro/p.slangp"));
   CHECK(contains(error.message, "rétro/€-naïve.slang"));
   CHECK(contains(to_string(error), "rétro/€-naïve.slang"));
-  CHECK(error.source_line == "shader0 = €-naïve.slang");
+  CHECK(error.source_line == "shader0 = \"€-naïve.slang\"");
   const Compiled mixed = must(box.load(
       {{.header = "#pragma parameter A \"90\xb0\" 0 0 1\n#pragma parameter B \"90°\" 0 0 1"}}));
   for (const Parameter& parameter : mixed.preset.parameters) CHECK(parameter.label == "90°");

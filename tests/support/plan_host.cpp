@@ -71,6 +71,8 @@ void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
   std::tie(told.frame_count, told.rotation, told.flip, told.clear_history) =
       std::tie(frame.frame_count, frame.rotation, frame.flip, frame.clear_history);
   told.viewport = &viewport;
+  told.mvp = frame.mvp ? frame.mvp->data() : nullptr;
+  told.clear_output = frame.clear_output;
   const halation_plan* plan = nullptr;
   must_succeed(halation_chain_plan(chain_, &told, &plan));
 
