@@ -7,6 +7,7 @@
 #include "reflect/reflection.hpp"
 #include "reflect/spirv/complexity.hpp"
 #include "reflect/spirv/dead_code.hpp"
+#include "reflect/spirv/printing.hpp"
 #include "reflect/varyings.hpp"
 
 namespace halation {
@@ -23,6 +24,7 @@ Result<OpenStage> open(const spirv::Words& words, Stage stage) {
   ASSIGN_OR_RETURN(open.reflection, reflect_stage(open.module.declared, stage));
   ASSIGN_OR_RETURN(open.module.editor, spirv::Editor::parse(words));
   RETURN_IF_FAILED(spirv::check_complexity(open.module.editor));
+  spirv::remove_debug_printing(open.module.editor);
   return open;
 }
 

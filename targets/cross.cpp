@@ -72,10 +72,13 @@ void build_static_tables() {
 }
 
 void rewrite_for_text(LinkedStage& stage) {
+  // No preset can set a specialisation constant, and Metal would want the host to.
+  stage.module.remove_decoration(spv::Decoration::SpecId);
   rewrites::protect_names(stage);
   rewrites::push_constants_to_buffer(stage);
   rewrites::return_on_every_path(stage.module);
-  rewrites::continue_outside_switches(stage.module);
+  rewrites::keep_stores_to_parameters(stage.module);
+  rewrites::simplify_switches(stage.module);
   rewrites::drop_control_flow_hints(stage.module);
 }
 

@@ -40,7 +40,11 @@ constexpr Feature kFeatures[] = {
     {"sample in ", "interpolation by sample", 400, 320, 0, 0, "sample "},
     {"gl_Sample", "shading by sample", 400, 320, 41, 0},
     {"gl_ClipDistance", "gl_ClipDistance", 150, kNever, 0, 0},
-    {"gl_CullDistance", "gl_CullDistance", 450, kNever, 0, 0},
+    {"gl_CullDistance", "gl_CullDistance", 450, kNever, 0, kNever},
+    {"gl_PrimitiveID", "gl_PrimitiveID", 150, 320, 0, 22},
+    {"gl_Layer", "gl_Layer", 430, 320, 0, 20},
+    {"gl_ViewportIndex", "gl_ViewportIndex", 430, kNever, 0, 20},
+    {"IsHelperLane(", "gl_HelperInvocation", 0, 0, 66, 0, "gl_HelperInvocation"},
     {"gl_HelperInvocation", "gl_HelperInvocation", 450, 310, 66, 23},
     {"early_fragment_tests", "early_fragment_tests", 420, 310, 0, 0},
 };

@@ -1,5 +1,6 @@
 #include <spirv_hlsl.hpp>
 
+#include "core/text.hpp"
 #include "targets/cross.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
@@ -11,10 +12,13 @@ CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
   rewrites::build_aggregates_in_variables(stage.module);
   rewrites::select_indexed_components(stage.module);
   rewrites::clamp_indices(stage.module);
+  rewrites::guard_integer_divisors(stage.module);
+  rewrites::snap_interpolation_offsets(stage.module);
   rewrites::inverse_hyperbolics_to_logarithms(stage.module);
   rewrites::split_gather_offsets(stage.module);
   rewrites::gathers_to_samples(stage.module, /*integers_only=*/target.shader_model >= 50);
   rewrites::integer_samples_to_fetches(stage.module);
+  rewrites::keep_loops_with_derivatives(stage.module);
 
   spirv_cross::CompilerHLSL compiler(stage.module.write());
   spirv_cross::CompilerGLSL::Options common;
@@ -26,7 +30,10 @@ CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
   options.point_size_compat = true;
   options.point_coord_compat = true;
   compiler.set_hlsl_options(options);
-  return {compiler.compile(), "main", std::move(stage.bindings)};
+  std::string code = compiler.compile();
+  // SPIRV-Cross 1.3.239 misspells this function.
+  replace_all(code, "EvaluateAttributeAtCentroid(", "EvaluateAttributeCentroid(");
+  return {std::move(code), "main", std::move(stage.bindings)};
 }
 
 }  // namespace halation

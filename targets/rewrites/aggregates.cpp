@@ -21,4 +21,15 @@ void build_aggregates_in_variables(Editor& module) {
   });
 }
 
+void keep_stores_to_parameters(Editor& module) {
+  std::set<Id> parameters;
+  rewrite(module, [&](Instruction& each, Builder& builder) {
+    if (each.op == Op::OpFunctionParameter) parameters.insert(each.result);
+    if (each.op != Op::OpStore || !parameters.contains(each[0])) return;
+    const Instruction* constant = module.global(each[1]);
+    if (constant != nullptr && module.declaration(constant->type).op == Op::OpTypeArray)
+      each.operands[1] = builder.emit(Op::OpCopyObject, constant->type, {each.operands[1]});
+  });
+}
+
 }  // namespace halation::rewrites

@@ -44,6 +44,24 @@ void inverse_hyperbolics_to_logarithms(Editor& module) {
   });
 }
 
+void guard_integer_divisors(Editor& module) {
+  const std::set<Op> divisions{Op::OpSDiv, Op::OpUDiv, Op::OpSMod, Op::OpUMod, Op::OpSRem};
+  rewrite(module, [&](Instruction& division, Builder& builder) {
+    if (!divisions.contains(division.op) || module.constant_value(division[1]).value_or(0) != 0)
+      return;
+    const Word width = module.width_of(division.type);
+    const Id scalar = width > 1 ? module.part_type(division.type, 0) : division.type;
+    if (module.declaration(scalar)[0] != 32) return;
+    const auto constant = [&](Word value) {
+      return id(module.splat(division.type, module.scalar_constant(scalar, value)));
+    };
+    Operand& divisor = division.operands[1];
+    const Operand is_zero = builder.emit(
+        Op::OpIEqual, module.vector_type(module.bool_type(), width), {divisor, constant(0)});
+    divisor = builder.emit(Op::OpSelect, division.type, {is_zero, constant(1), divisor});
+  });
+}
+
 void fma_to_arithmetic(Editor& module) {
   const Id library = module.standard_library();
   rewrite(module, [&](Instruction& call, Builder& builder) {

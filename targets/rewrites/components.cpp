@@ -16,6 +16,8 @@ class ComponentWriter {
                                                : std::vector{instruction.operands[0]};
       chain.insert(chain.end(), instruction.operands.begin() + 1, instruction.operands.end());
     }
+    if (instruction.op == Op::OpLoad && chains_.contains(instruction[0]))
+      select_column(instruction, builder);
     if (instruction.op != Op::OpStore || !chains_.contains(instruction[0])) return;
 
     const std::vector<Operand>& chain = chains_[instruction[0]];
@@ -24,6 +26,45 @@ class ComponentWriter {
   }
 
  private:
+  // Replaces a load from a variable's matrix, if a run-time index picks the column.
+  void select_column(Instruction& load, Builder& builder) {
+    const std::span<const Operand> chain = chains_[load[0]];
+    const Instruction& base = module_.declaration(types_[chain[0].value]);
+    const auto storage_class = static_cast<StorageClass>(base[0]);
+    if (storage_class != StorageClass::Function && storage_class != StorageClass::Private) return;
+    Id type = base[1];
+    std::size_t at = 1;
+    for (; at < chain.size() && module_.declaration(type).op != Op::OpTypeMatrix; ++at)
+      type = module_.part_type(type, module_.constant_value(chain[at].value).value_or(0));
+    if (at == chain.size() || module_.constant_value(chain[at].value)) return;
+
+    const Operand matrix = builder.emit(
+        Op::OpLoad, type, {pointer_to_part(builder, chain.first(at), storage_class, type)});
+    const Id column_type = module_.part_type(type, 0);
+    const Id index_type = types_[chain[at].value];
+    const Op at_least =
+        module_.declaration(index_type)[1] != 0 ? Op::OpSGreaterThanEqual : Op::OpUGreaterThanEqual;
+    Operand chosen = builder.emit(Op::OpCompositeExtract, column_type, {matrix, literal(0)});
+    for (Word i = 1; i < module_.declaration(type)[1]; ++i) {
+      const Operand is_reached = builder.emit(
+          at_least, module_.bool_type(), {chain[at], id(module_.scalar_constant(index_type, i))});
+      const Operand column =
+          builder.emit(Op::OpCompositeExtract, column_type, {matrix, literal(i)});
+      chosen = builder.emit(Op::OpSelect, column_type, {is_reached, column, chosen});
+    }
+    load = at + 1 == chain.size()
+               ? Instruction{Op::OpCopyObject, load.type, load.result, {chosen}}
+               : Instruction{
+                     Op::OpVectorExtractDynamic, load.type, load.result, {chosen, chain.back()}};
+  }
+
+  Operand pointer_to_part(Builder& builder, std::span<const Operand> chain,
+                          StorageClass storage_class, Id type) {
+    if (chain.size() == 1) return chain[0];
+    return builder.emit(Op::OpAccessChain, module_.pointer_type(storage_class, type),
+                        {chain.begin(), chain.end()});
+  }
+
   // Returns the store that replaces one through `chain`, if that has an index which FXC refuses.
   std::optional<Instruction> detour(Builder& builder, std::span<const Operand> chain, Id base_type,
                                     Operand value) {
@@ -39,10 +80,7 @@ class ComponentWriter {
         continue;
       }
       const Operand pointer =
-          i == 1 ? chain[0]
-                 : builder.emit(Op::OpAccessChain,
-                                module_.pointer_type(static_cast<StorageClass>(base[0]), type),
-                                {chain.begin(), chain.begin() + static_cast<std::ptrdiff_t>(i)});
+          pointer_to_part(builder, chain.first(i), static_cast<StorageClass>(base[0]), type);
       const Operand old = builder.emit(Op::OpLoad, type, {pointer});
       const Operand changed = kind == Op::OpTypeArray
                                   ? with_element(builder, old, type, chain.subspan(i), value)

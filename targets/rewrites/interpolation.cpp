@@ -84,4 +84,20 @@ void cancel_perspective(Editor& module) {
   }
 }
 
+void snap_interpolation_offsets(Editor& module) {
+  rewrite(module, [&](Instruction& call, Builder& builder) {
+    if (!call.is_interpolation() || call[1] != GLSLstd450InterpolateAtOffset) return;
+    const Id pair = module.vector_type(module.float_type(), 2);
+    const auto constant = [&](float value) {
+      return id(module.splat(pair, module.float_constant(value)));
+    };
+    Operand offset = builder.emit(Op::OpFMul, pair, {call.operands[3], constant(16)});
+    offset =
+        builder.call(GLSLstd450FClamp, pair,
+                     {builder.call(GLSLstd450Floor, pair, {offset}), constant(-8), constant(7)});
+    call.operands[3] =
+        builder.emit(Op::OpConvertFToS, module.vector_type(module.int_type(), 2), {offset});
+  });
+}
+
 }  // namespace halation::rewrites

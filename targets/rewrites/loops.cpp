@@ -1,3 +1,4 @@
+#include "targets/rewrites/constructs.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
 namespace halation::rewrites {
@@ -33,7 +34,20 @@ void make_explicit(Editor& module, Instruction& sample) {
                                                         : Op::OpImageSampleProjExplicitLod;
 }
 
+bool takes_derivatives(Op op) {
+  return (op >= Op::OpDPdx && op <= Op::OpFwidthCoarse) || op == Op::OpImageSampleImplicitLod ||
+         op == Op::OpImageSampleProjImplicitLod || op == Op::OpImageQueryLod;
+}
+
 }  // namespace
+
+void keep_loops_with_derivatives(Editor& module) {
+  const std::set<Id> with_derivatives = constructs_running(module, takes_derivatives);
+  for (Instruction& merge : module.code) {
+    if (merge.op == Op::OpLoopMerge && with_derivatives.contains(merge[0]))
+      merge.operands[2] = literal(spv::LoopControlMask::DontUnroll);
+  }
+}
 
 std::set<Id> sample_level_zero_in_loops(Editor& module) {
   std::set<Id> repeated;

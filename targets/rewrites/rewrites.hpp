@@ -35,9 +35,14 @@ void wrap_bools_in_arrays(spirv::Editor& module);
 /// a `return` there (X3507), which gives zero.
 void return_on_every_path(spirv::Editor& module);
 
-/// Direct3D's compiler refuses a `continue` in a switch (X3708), and Mesa mistakes one in two. It
-/// becomes a flag and a `break`, and the `continue` comes after the switch.
-void continue_outside_switches(spirv::Editor& module);
+/// Direct3D's compiler refuses a `continue` in a switch (X3708), so that becomes a flag, a `break`
+/// and a `continue` after the switch. It often crashes on a switch that holds a loop, and
+/// SPIRV-Cross can lose a fall-through, so a switch with either becomes a row of `if`s.
+void simplify_switches(spirv::Editor& module);
+
+/// SPIRV-Cross takes an `out` array that is only given a constant for a lookup table, and drops the
+/// store. It keeps the store of a copy.
+void keep_stores_to_parameters(spirv::Editor& module);
 
 /// GLSL's [[unroll]], [[flatten]] and their kin are hints, but HLSL's must be met.
 void drop_control_flow_hints(spirv::Editor& module);
@@ -70,9 +75,21 @@ void gathers_to_samples(spirv::Editor& module, bool integers_only = false);
 /// Returns the variables that this was done for; a function's parameter stands for any sampler.
 std::set<spirv::Id> sample_level_zero_in_loops(spirv::Editor& module);
 
+/// The same compiler keeps a loop that takes derivatives only if it is marked `[loop]`. It comes
+/// after `drop_control_flow_hints`.
+void keep_loops_with_derivatives(spirv::Editor& module);
+
+/// Direct3D's compiler refuses an integer division once it can see that the divisor is 0 (X4010),
+/// which GLSL only leaves undefined. Such a divisor becomes 1.
+void guard_integer_divisors(spirv::Editor& module);
+
+/// HLSL's EvaluateAttributeSnapped takes sixteenths of a pixel, and SPIRV-Cross gives it pixels.
+void snap_interpolation_offsets(spirv::Editor& module);
+
 /// Direct3D's compiler cannot write to a vector's component or a matrix's column by a run-time
 /// index (X3500), but it can select between two vectors. Nor can it write so to an array in a
-/// struct, which is therefore copied out and back. It comes after
+/// struct, which is therefore copied out and back. Reading a varying's column by such an index
+/// gives invalid bytecode (X8000), so that selects too. It comes after
 /// `write_results_to_variables`.
 void select_indexed_components(spirv::Editor& module);
 

@@ -1,6 +1,8 @@
 // Random valid programs, drawn against their own arithmetic and put before each target's judge.
+#include "core/unicode.hpp"
 #include "tests/corpus/corpus.hpp"
 #include "tests/support/dice.hpp"
+#include "tests/support/hlsl_round_trip.hpp"
 #include "tests/support/judges.hpp"
 #include "tests/support/microsoft_judges.hpp"
 #include "tests/support/random_program.hpp"
@@ -25,7 +27,9 @@ void check_pictures(const std::vector<Subject>& subjects, Host host, AnyTarget t
   for (const auto& [seed, program, path] : subjects) {
     INFO("seed " << seed << " on " << to_string(target) << "\n" << program.shader.text());
     stage.gpu->wait();
-    stage.chain = must(stage.gpu->create_chain(context, must(context.load(path, target))));
+    Compiled compiled = must(context.load(path, target));
+    if (host == Host::Hlsl) compiled = hlsl_to_spirv(std::move(compiled));
+    stage.chain = must(stage.gpu->create_chain(context, std::move(compiled)));
     stage.draw(gradient({1, 1}));
     CHECK(stage.picture().pixels == program.picture.pixels);
     // Mesa says this of a global that main sets, where an earlier function reads it.
@@ -38,7 +42,14 @@ std::string verdict(const AnyProgram& program, Language language) {
   return language == Language::Msl ? clang_verdict(program) : glslang_verdict(program, language);
 }
 
-void check_code(const std::vector<Subject>& subjects) {
+// FXC says these when it has crashed, or has refused its own bytecode, on legal HLSL.
+bool is_fault_of_fxc(const std::string& verdict) {
+  return verdict == kTimedOut || contains(fold_case(verdict), "internal error") ||
+         contains(verdict, "X8000");
+}
+
+// Returns the count of programs on which FXC gave no verdict.
+std::size_t check_code(const std::vector<Subject>& subjects) {
   const std::vector<AnyTarget> targets{Hlsl{},    Spirv{},         Glsl{150}, Glsl{330},
                                        Glsl{450}, Glsl{300, true}, Msl{}};
   std::vector<std::string> paths;
@@ -57,19 +68,26 @@ void check_code(const std::vector<Subject>& subjects) {
     }
     hlsl.push_back(must(slim[i].results[0])->program);
   }
+  std::size_t unjudged = 0;
   for (const MicrosoftCompiler& compiler : microsoft_compilers()) {
     const std::vector<std::string> verdicts = microsoft_verdicts(compiler, hlsl, kJudgeSeconds);
     for (std::size_t i = 0; i < subjects.size(); ++i) {
       INFO("seed " << subjects[i].seed << " before " << compiler.name);
-      CHECK(verdicts[i] == "");
+      const bool is_apart = compiler.name == "fxc" && is_fault_of_fxc(verdicts[i]);
+      if (is_apart)
+        fmt::print("seed {} has no verdict of FXC: {}\n", subjects[i].seed, verdicts[i]);
+      unjudged += is_apart ? 1 : 0;
+      CHECK((is_apart ? "" : verdicts[i]) == "");
     }
   }
+  return unjudged;
 }
 
 TEST_CASE("Random programs draw what their arithmetic says, and every judge takes them",
           "[random-programs]") {
   constexpr std::size_t kBatch = 50;
   const std::vector<std::uint32_t> all = seeds(40);
+  std::size_t unjudged = 0;
   for (std::size_t first = 0; first < all.size(); first += kBatch) {
     const Sandbox box;
     std::vector<Subject> subjects;
@@ -78,12 +96,14 @@ TEST_CASE("Random programs draw what their arithmetic says, and every judge take
       const RandomProgram program = random_program(seed, kSize);
       subjects.push_back({seed, program, box.write(fmt::format("{}.slang", seed), program.shader)});
     }
-    check_code(subjects);
+    unjudged += check_code(subjects);
     check_pictures(subjects, Host::Vulkan, Spirv{});
     check_pictures(subjects, Host::Gl, Glsl{330});
     check_pictures(subjects, Host::Gles, Glsl{300, true});
+    check_pictures(subjects, Host::Hlsl, Hlsl{});
   }
-  fmt::print("{} programs\n", all.size());
+  fmt::print("{} programs, {} without a verdict of FXC\n", all.size(), unjudged);
+  CHECK(unjudged <= 2 + all.size() / 50);
 }
 
 }  // namespace

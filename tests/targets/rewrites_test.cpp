@@ -1,5 +1,6 @@
 // GLSL that some target cannot take as it is written: it must be legal there, and mean the same.
 #include "tests/support/every_target.hpp"
+#include "tests/support/microsoft_judges.hpp"
 #include "tests/support/stage.hpp"
 
 namespace halation::test {
@@ -166,6 +167,77 @@ TEST_CASE("Packing functions give the same bits on the oldest GLSL", "[targets][
     stage.draw(gradient({1, 1}));
     CHECK(stage.picture().pixels == expected.pixels);
   }
+}
+
+TEST_CASE("A run-time index may choose the column of a varying", "[targets]") {
+  Shader shader =
+      seeing("seen = vec4(m[one], m[one + 1][one]);", "layout(location = 1) flat in mat3 m;");
+  shader.vertex_declarations = "layout(location = 1) flat out mat3 m;";
+  shader.vertex_main = "m = mat3(1, 2, 3, 4, 5, 6, 7, 8, 9);";
+  check_meaning(shader, {4, 5, 6, 8});
+}
+
+TEST_CASE("A loop of unknown length may take derivatives", "[targets]") {
+  const Shader shader = seeing("for (float x = uv.y; x < 3.0; ++x) seen.x += slope();",
+                               "float slope() { return 8.0 * dFdx(uv.x); }");
+  check_meaning(shader, {6, 0, 0, 0});
+  CHECK(contains(program_of(shader, Hlsl{}).fragment.code, "[loop]"));
+}
+
+TEST_CASE("A division by zero whose result is not used spoils nothing", "[targets]") {
+  check_meaning(seeing("for (int i = 0; i < 4; ++i) { ivec2 part = ivec2(12 * one) / i + 7 % i; "
+                       "if (i > 0) seen[i] = float(part.y); }"),
+                {0, 12, 7, 5});
+}
+
+TEST_CASE("Specialisation constants keep their defaults, and printing is left out", "[targets]") {
+  Shader shader = seeing(
+      "float list[kCount]; debugPrintfEXT(\"%d\", ++one); seen = vec4(list.length(), kGain, one, "
+      "0);",
+      "layout(constant_id = 0) const int kCount = 3; layout(constant_id = 7) const float kGain = "
+      "5.0;");
+  shader.header += "\n#extension GL_EXT_debug_printf : require";
+  check_meaning(shader, {3, 5, 2, 0});
+}
+
+TEST_CASE("HLSL interpolates by its own name, and in sixteenths of a pixel", "[targets]") {
+  const AnyProgram program = program_of(
+      {.main = "FragColor = vec4(interpolateAtOffset(uv, uv), interpolateAtCentroid(uv));"},
+      Hlsl{});
+  // glslang's HLSL front end shares the misspelling, so it is no judge of this.
+  for (const MicrosoftCompiler& compiler : microsoft_compilers())
+    CHECK(microsoft_verdicts(compiler, {&program, 1}, 60).front() == "");
+  CHECK(contains(program.fragment.code, "EvaluateAttributeCentroid("));
+  CHECK(contains(program.fragment.code, "int2(clamp(floor(hal_varying00 * 16.0f.xx)"));
+}
+
+TEST_CASE("A switch that holds a loop keeps its breaks and fall-throughs, baked too", "[targets]") {
+  Shader shader = seeing(
+      "for (int k = 0; k < 4 * one; ++k) { float sum = 0.0;\n"
+      "  switch (k) {\n"
+      "    case 2: sum += 100.0;\n"
+      "    default: for (int i = 0; i < one + k; ++i) sum += GAIN; if (k == 3) break;\n"
+      "    case 7: case 0: sum += 10.0; if (k == 0) { seen.x = sum; continue; }\n"
+      "  }\n"
+      "  seen[k] = sum + 50.0;\n"
+      "}");
+  shader.members = "float GAIN;";
+  shader.header += "\n#pragma parameter GAIN \"\" 2 0 9";
+  const Color expected{10, 64, 166, 58};
+  check_meaning(shader, expected);
+  CHECK_FALSE(contains(program_of(shader, Hlsl{}).fragment.code, "switch"));
+  for (const Host host : {Host::Gl, Host::Hlsl}) {
+    TestStage stage(host);
+    stage.chain = stage.make_chain({shader}, "", {.bake = true});
+    stage.draw(gradient({4, 4}));
+    CHECK(pixel(stage.picture(), 0, 0) == expected);
+  }
+}
+
+TEST_CASE("A constant array reaches the caller through an out parameter", "[targets]") {
+  check_meaning(seeing("float taps[2]; fill(taps); seen = vec4(taps[0], taps[one], 0, 0);",
+                       "void fill(out float list[2]) { list = float[](3, 4); }"),
+                {3, 4, 0, 0});
 }
 
 }  // namespace

@@ -228,7 +228,9 @@ TEST_CASE("No target is given what it lacks", "[targets]") {
   const std::pair<const char*, std::vector<AnyTarget>> cases[] = {
       {"uint carry; FragColor.x = uaddCarry(uint(uv.x), 1u, carry);", {Glsl{330}, Hlsl{}}},
       {"FragColor.x = float(double(uv.x) * 1.5lf);", {Glsl{330}, Glsl{320, true}, Msl{}}},
-      {"FragColor.x = gl_HelperInvocation ? 0.0 : 1.0;", {Glsl{330}, Glsl{300, true}}},
+      {"FragColor.x = gl_HelperInvocation ? 0.0 : 1.0;", {Glsl{330}, Glsl{300, true}, Hlsl{}}},
+      {"FragColor.x = gl_PrimitiveID;", {Glsl{300, true}, Msl{}}},
+      {"FragColor.x = gl_Layer;", {Glsl{330}, Glsl{300, true}}},
       {"FragColor.x = gl_SampleID;", {Glsl{330}, Glsl{300, true}}},
       {"FragColor.xy = interpolateAtCentroid(uv);", {Glsl{330}, Msl{}}}};
   for (const auto& [line, targets] : cases) {
