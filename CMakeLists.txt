@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   halation
-  VERSION 1.0.0
+  VERSION 1.1.0
   DESCRIPTION "Loads, compiles and runs RetroArch slang shader presets"
   LANGUAGES C CXX)
 

@@ -52,7 +52,7 @@ struct Render {
     arguments.add("--passes", "DIR", passes_folder,
                   "Also save each pass's picture, and print its GPU time");
     arguments.add("--memory-budget", "SIZE", memory_budget,
-                  "Memory for the chain's images (default: 2G)");
+                  "Memory for the chain's images (default: 3G)");
     baking.declare(arguments);
     common.declare(arguments);
   }

@@ -16,7 +16,7 @@ inline constexpr std::size_t kShaderTokens = 4 * kMebibyte;
 
 // The host may raise these two.
 inline constexpr std::uint64_t kLoadBudget = std::uint64_t{512} * kMebibyte;
-inline constexpr std::uint64_t kChainBudget = std::uint64_t{2048} * kMebibyte;
+inline constexpr std::uint64_t kChainBudget = std::uint64_t{3072} * kMebibyte;
 
 // A pack's catalog and presets are far smaller than its programs, and grow when they are decoded.
 inline constexpr std::size_t kPackRecordBytes = 16 * kMebibyte;

@@ -36,6 +36,8 @@ std::int64_t nanoseconds_since_1970();
 /// Converts to UTF-8. The five bytes that the code page leaves out become U+FFFD.
 std::string from_windows_1252(std::string_view bytes);
 
+std::int64_t process_id();
+
 /// These are empty where the platform has none.
 std::string home_folder();
 std::string user_cache_folder();

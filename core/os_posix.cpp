@@ -245,6 +245,8 @@ std::string from_windows_1252(std::string_view bytes) {
   return text;
 }
 
+std::int64_t process_id() { return ::getpid(); }
+
 std::string home_folder() { return environment("HOME"); }
 
 std::string user_cache_folder() {

@@ -8,7 +8,6 @@
 #include <new>
 
 #include "core/os.hpp"
-#include "core/text.hpp"
 
 namespace halation {
 namespace {
@@ -17,28 +16,19 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-bool is_utf8(std::string_view text) {
-  return utf8proc_decompose(bytes_of(text), std::ssize(text), nullptr, 0, {}) >= 0;
-}
-
 }  // namespace
 
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+bool is_utf8(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }) ||
+         utf8proc_decompose(bytes_of(text), std::ssize(text), nullptr, 0, {}) >= 0;
 }
 
-std::string to_utf8(std::string bytes) {
-  if (is_ascii(bytes)) return bytes;
-  std::string text;
-  for (Lines lines(bytes); lines.next();) {
-    const std::string_view line(lines.text().data(), lines.rest().data());
-    text += is_ascii(line) || is_utf8(line) ? line : os::from_windows_1252(line);
-  }
-  return text;
+std::string to_utf8(std::string_view bytes) {
+  return is_utf8(bytes) ? std::string(bytes) : os::from_windows_1252(bytes);
 }
 
 std::string fold_case(std::string_view text) {
-  const std::string valid = to_utf8(std::string(text));
+  const std::string valid = to_utf8(text);
   utf8proc_uint8_t* folded = nullptr;
   const auto size = utf8proc_map(bytes_of(valid), std::ssize(valid), &folded,
                                  utf8proc_option_t(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));

@@ -6,11 +6,10 @@
 
 namespace halation {
 
-bool is_ascii(std::string_view text);
+bool is_utf8(std::string_view text);
 
-/// Converts bytes from a file or a folder listing. Files of one pack are written in several
-/// editors, so each line stands alone: valid UTF-8 is kept, and the rest is Windows-1252.
-std::string to_utf8(std::string bytes);
+/// Keeps valid UTF-8, and takes any other bytes for Windows-1252.
+std::string to_utf8(std::string_view bytes);
 
 /// Returns a form in which texts that differ only in letter case or in composition are equal.
 std::string fold_case(std::string_view text);

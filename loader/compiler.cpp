@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/gate.hpp"
+#include "core/os.hpp"
 #include "reflect/front_end.hpp"
 #include "reflect/glsl/compiler.hpp"
 #include "targets/cross.hpp"
@@ -20,7 +21,10 @@ constexpr std::uint64_t kCodeBytesPerSourceByte = 8;
 Gate& compiler_gate() {
   static Gate* const gate = [] {
     build_static_tables();
+    static const auto kProcess = os::process_id();
     std::atexit([] {
+      // A forked child has none of the threads that it would wait for.
+      if (os::process_id() != kProcess) return;
       compiler_gate().close();
       glsl::shut_down_compiler();
     });

@@ -72,6 +72,12 @@ Result<std::string> PathResolver::anchor(std::string path, const std::string& ho
 
 Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::string& holder) {
   if (line.value.empty()) return line.blame(error("bad-value", "the path is empty"));
+  const std::string_view on_disk = line.file->on_disk(line.value);
+  if (on_disk != line.value) {
+    auto exact = anchor(substitute(on_disk, holder), holder);
+    if (exact && files_.status(*exact).kind == FileKind::Regular)
+      return *tried_.insert(*exact).first;
+  }
   std::vector<std::string> spellings{substitute(line.value, holder)};
   if (spellings.front() != line.value) spellings.emplace_back(line.value);
 
@@ -86,10 +92,10 @@ Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::str
       if (first_try.empty()) first_try = *wanted;
       tried_.insert(*wanted);
       const FileKind kind = files_.status(*found).kind;
-      if (kind == FileKind::Missing) continue;
+      if (kind == FileKind::Missing || kind == FileKind::Forbidden) continue;
       if (kind != FileKind::Regular) return line.blame(files_.explain_absence(*found));
       tried_.insert(*found);
-      if (*found != *wanted || line.file->may_have_converted(line.value))
+      if (*found != *wanted || on_disk != line.value)
         warnings_.push_back(line.blame(wrong_case_warning(line.value)));
       return *found;
     }

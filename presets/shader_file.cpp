@@ -143,7 +143,8 @@ class Scanner {
     Section& section = shader_.sections.back();
     section.text = {section.text.data(), lines_.text().data()};
     section.directive = directive;
-    section.argument = argument;
+    const bool is_path = directive == Directive::Include || directive == Directive::OptionalInclude;
+    section.argument = is_path ? shader_.file->on_disk(argument) : argument;
     section.directive_line = lines_.number();
     start_section();
   }

@@ -30,7 +30,7 @@ struct Section {
   std::vector<ParameterDeclaration> parameters{};
 
   Directive directive = Directive::None;
-  std::string argument{};
+  std::string argument{};  ///< An include's path keeps the bytes that it has in the file.
   int directive_line = 0;
 
   Diagnostic blame_directive(Diagnostic diagnostic) const {

@@ -8,6 +8,7 @@
 #include "core/limits.hpp"
 #include "core/path.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "presets/paths.hpp"
 #include "presets/vocabulary.hpp"
 
@@ -150,8 +151,7 @@ class Expander {
       return Included{};
     }
     ASSIGN_OR_RETURN(const ShaderFile* shader, reader_.scan(target.path));
-    if (!target.is_spelt_exactly || section.file->may_have_converted(section.argument))
-      warn(section, wrong_case_warning(section.argument));
+    if (!target.is_spelt_exactly) warn(section, wrong_case_warning(to_utf8(section.argument)));
     if (section.argument.find('\\') != std::string::npos) {
       warn(section,
            warning("windows-only-path", "in an #include, RetroArch takes '\\' only on Windows"));
@@ -209,6 +209,12 @@ Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
                                    std::string_view written) {
   std::string relative(written);
   std::ranges::replace(relative, '\\', '/');
+  const bool is_converted = !is_utf8(relative);
+  if (is_converted) {
+    const std::string exact = path::join(path::folder(includer), relative);
+    if (files.status(exact).kind == FileKind::Regular) return IncludeTarget{exact};
+    relative = to_utf8(relative);
+  }
   std::vector<std::string> missing;
   // A shader that is reached through a link may mean paths from where it really is.
   for (const bool follows_links : {false, true}) {
@@ -217,8 +223,9 @@ Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
     const std::string wanted = path::join(path::folder(base), relative);
     ASSIGN_OR_RETURN(const std::string found, files.locate(wanted));
     if (files.status(wanted).kind == FileKind::Missing) missing.push_back(wanted);
-    if (files.status(found).kind != FileKind::Missing)
-      return IncludeTarget{found, found == wanted, std::move(missing)};
+    const FileKind kind = files.status(found).kind;
+    if (kind != FileKind::Missing && kind != FileKind::Forbidden)
+      return IncludeTarget{found, found == wanted && !is_converted, std::move(missing)};
   }
   return IncludeTarget{path::join(path::folder(includer), relative), true, std::move(missing)};
 }

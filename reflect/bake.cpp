@@ -1,5 +1,6 @@
 #include "reflect/bake.hpp"
 
+#include <algorithm>
 #include <array>
 #include <spirv-tools/optimizer.hpp>
 
@@ -32,6 +33,19 @@ constexpr std::array kFolding{"--eliminate-local-single-block",
 // In instructions. The optimiser's time grows faster than a function does.
 constexpr std::size_t kLargestToInline = 150'000;
 
+Result<Words> optimize(const Words& words, const std::vector<std::string>& passes) {
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_0);
+  std::string complaint;
+  optimizer.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
+                                   const char* message) { complaint = message; });
+  optimizer.RegisterPassesFromFlags(passes);
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Words optimized;
+  if (optimizer.Run(words.data(), words.size(), &optimized, options)) return optimized;
+  return error("unsupported", "{}", complaint);
+}
+
 }  // namespace
 
 bool replace_with_constants(Editor& module, const StageReflection& reflection,
@@ -63,23 +77,23 @@ bool replace_with_constants(Editor& module, const StageReflection& reflection,
 Result<Words> fold_constants(Editor& module) {
   remove_dead_code(module);
   ASSIGN_OR_RETURN(const std::size_t inlined_size, check_complexity(module));
-  const Words words = module.write();
-
-  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_0);
-  std::string complaint;
-  optimizer.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
-                                   const char* message) { complaint = message; });
+  std::vector<std::string> passes(kFolding.begin(), kFolding.end());
   if (inlined_size <= kLargestToInline)
-    optimizer.RegisterPassesFromFlags({kInlining.begin(), kInlining.end()});
-  optimizer.RegisterPassesFromFlags({kFolding.begin(), kFolding.end()});
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  Words folded;
-  if (!optimizer.Run(words.data(), words.size(), &folded, options)) {
-    return error("unsupported", "SPIRV-Tools cannot bake this shader ({}); load it unbaked",
-                 complaint);
-  }
-  return folded;
+    passes.insert(passes.begin(), kInlining.begin(), kInlining.end());
+  auto folded = optimize(module.write(), passes);
+  if (folded) return folded;
+  return error("unsupported", "SPIRV-Tools cannot bake this shader ({}); load it unbaked",
+               folded.error().message);
+}
+
+bool has_specialization_constants(const Editor& module) {
+  return std::ranges::any_of(module.globals(), [](const auto& global) {
+    return global.second.op >= Op::OpSpecConstantTrue && global.second.op <= Op::OpSpecConstantOp;
+  });
+}
+
+Result<Words> freeze_specialization_constants(const Words& words) {
+  return optimize(words, {"--freeze-spec-const", "--fold-spec-const-op-composite"});
 }
 
 }  // namespace halation

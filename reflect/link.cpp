@@ -7,7 +7,7 @@
 #include "reflect/reflection.hpp"
 #include "reflect/spirv/complexity.hpp"
 #include "reflect/spirv/dead_code.hpp"
-#include "reflect/spirv/printing.hpp"
+#include "reflect/spirv/idle_extensions.hpp"
 #include "reflect/varyings.hpp"
 
 namespace halation {
@@ -21,10 +21,15 @@ struct OpenStage {
 Result<OpenStage> open(const spirv::Words& words, Stage stage) {
   OpenStage open;
   ASSIGN_OR_RETURN(open.module.declared, spirv::Module::read(words));
-  ASSIGN_OR_RETURN(open.reflection, reflect_stage(open.module.declared, stage));
   ASSIGN_OR_RETURN(open.module.editor, spirv::Editor::parse(words));
+  if (has_specialization_constants(open.module.editor)) {
+    ASSIGN_OR_RETURN(const spirv::Words frozen, freeze_specialization_constants(words));
+    ASSIGN_OR_RETURN(open.module.declared, spirv::Module::read(frozen));
+    ASSIGN_OR_RETURN(open.module.editor, spirv::Editor::parse(frozen));
+  }
+  ASSIGN_OR_RETURN(open.reflection, reflect_stage(open.module.declared, stage));
   RETURN_IF_FAILED(spirv::check_complexity(open.module.editor));
-  spirv::remove_debug_printing(open.module.editor);
+  spirv::remove_idle_extensions(open.module.editor);
   return open;
 }
 

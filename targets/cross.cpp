@@ -72,8 +72,6 @@ void build_static_tables() {
 }
 
 void rewrite_for_text(LinkedStage& stage) {
-  // No preset can set a specialisation constant, and Metal would want the host to.
-  stage.module.remove_decoration(spv::Decoration::SpecId);
   rewrites::protect_names(stage);
   rewrites::push_constants_to_buffer(stage);
   rewrites::return_on_every_path(stage.module);

@@ -24,6 +24,8 @@ constexpr Feature kFeatures[] = {
     {"GL_ARB_gpu_shader_fp64", "double precision", 400, kNever, 0, 0, "double |dvec|dmat"},
     {"shader_int64", "64-bit integers", 400, kNever, 60, 22, "int64_t|64vec"},
     {"for Int64", "64-bit integers", 400, kNever, 60, 22, "int64_t|64vec"},
+    {"for Int16", "16-bit integers", 400, kNever, 0, 0, "int16_t|i16vec|u16vec"},
+    {"int8_t", "8-bit integers", 400, kNever, kNever, 0, "int8_t|i8vec|u8vec"},
     {"for FP16", "16-bit floats", kNever, kNever, 0, 0, "float16_t|f16vec"},
     {"Fine(", "a fine derivative", 450, kNever, 50, 0},
     {"Coarse(", "a coarse derivative", 450, kNever, 50, 0},

@@ -66,7 +66,7 @@ function(halation_corpus_suite name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 7200 LABELS corpus)
 endfunction()
 
-foreach(suite check spirv saving glsl hlsl msl hlsl-pictures)
+foreach(suite check spirv budgets saving glsl hlsl msl hlsl-pictures)
   halation_corpus_suite(corpus-${suite})
 endforeach()
 halation_corpus_suite(corpus-fxc HALATION_FXC)

@@ -552,7 +552,7 @@ typedef struct halation_chain_options {
   bool smooth;         /* The filter for passes that name none, and for the last blit. */
   bool no_mipmaps;     /* Ignore mipmap_input. */
   bool inspect_passes; /* Keep every pass's picture and time it, at a cost in memory. */
-  /* The bytes that the chain's own images may take on the device; 0 for 2 GiB. A frame that needs
+  /* The bytes that the chain's own images may take on the device; 0 for 3 GiB. A frame that needs
    * more is refused with the error "limit". */
   uint64_t memory_budget;
 } halation_chain_options;

@@ -189,6 +189,7 @@ class ModuleReader {
         next_type();
         next_id();
         needed_functions_.push_back(next_id());
+        while (!operands_.empty()) module_.call_arguments_.push_back(next_id());
         break;
       case Op::OpFunction:
         if (std::exchange(in_function_, true)) fail("a function starts inside another");

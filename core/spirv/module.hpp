@@ -54,6 +54,9 @@ class Module {
   /// For each instruction that samples with a filter, the variable or parameter that it loaded.
   const std::vector<Id>& sampled_variables() const { return sampled_variables_; }
 
+  /// The arguments of every call of a function.
+  const std::vector<Id>& call_arguments() const { return call_arguments_; }
+
   /// Empty if there is none.
   std::string_view name(Id id, Word member = kWhole) const;
   /// The decoration's first operand, or 0 for one that has none.
@@ -69,6 +72,7 @@ class Module {
   std::vector<MemoryOperation> memory_operations_;
   std::vector<AccessChain> access_chains_;
   std::vector<Id> sampled_variables_;
+  std::vector<Id> call_arguments_;
   std::map<std::pair<Id, Word>, std::string> names_;
   std::map<std::tuple<Id, Word, spv::Decoration>, Word> decorations_;
 };

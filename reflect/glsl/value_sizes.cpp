@@ -6,16 +6,20 @@
 #include "core/errors.hpp"
 #include "core/limits.hpp"
 #include "reflect/glsl/integers.hpp"
+#include "reflect/glsl/unmeasured_arrays.hpp"
 #include "reflect/spirv/complexity.hpp"
 
 namespace halation::glsl {
 namespace {
 
 constexpr std::size_t kLongestLength = 64;  // In tokens.
+constexpr std::size_t kNested = 2;          // It stands for any count of levels above 1.
 
 struct Shape {
   std::uint64_t parts = 1;
   std::size_t depth = 0;  // Of structs.
+  // How many indices or members it may take to get past every length that could not be worked out.
+  std::size_t unmeasured_levels = 0;
 };
 
 // What a name stands for, as far as sizes go.
@@ -40,8 +44,9 @@ class SizeChecker {
   explicit SizeChecker(Tokens tokens) : rest_(tokens) {}
 
   std::optional<Refusal> check() {
+    const Tokens all = rest_;
     while (!rest_.empty() && !refusal_) step();
-    return refusal_;
+    return refusal_ ? refusal_ : check_unmeasured_uses(all, unmeasured_);
   }
 
  private:
@@ -64,6 +69,8 @@ class SizeChecker {
   void follow_scopes(const Token& token) {
     if (token.is(';') || token.is('{')) is_constant_ = false;
     if (token.is('{')) scopes_.push_back(hidden_.size());
+    if (token.is("uniform") || token.is("buffer")) is_uniform_ = true;
+    if (token.is('}') || (token.is(';') && scopes_.empty())) is_uniform_ = false;
     if (!token.is('}') || scopes_.empty()) return;
     for (; hidden_.size() > scopes_.back(); hidden_.pop_back())
       meanings_[hidden_.back().first] = hidden_.back().second;
@@ -94,7 +101,9 @@ class SizeChecker {
     if (!is_next('{') || ++open_structs_ > limits::kBracketDepth) return {};
     while (!rest_.empty() && !is_next('}') && !refusal_) {
       const Shape members = step();
-      shape = {shape.parts + members.parts, std::max(shape.depth, members.depth + 1)};
+      shape.parts += members.parts;
+      shape.depth = std::max(shape.depth, members.depth + 1);
+      if (members.unmeasured_levels > 0) shape.unmeasured_levels = kNested;
     }
     --open_structs_;
     if (!rest_.empty()) follow_scopes(take());
@@ -105,23 +114,32 @@ class SizeChecker {
 
   Shape declarators(Shape type, bool is_integer) {
     int unsized = 0;
-    type.parts = times_lengths(type.parts, unsized);
+    type = times_lengths(type, unsized);
     Shape total{0, type.depth};
     while (is_next_name() && !refusal_) {
       const Token& name = take();
       int all_unsized = unsized;
-      std::uint64_t parts = times_lengths(type.parts, all_unsized);
+      Shape shape = times_lengths(type, all_unsized);
       std::string integer;
       if (is_next('=')) {
         take();
         const Tokens initializer = expression_at(rest_);
         rest_ = rest_.subspan(initializer.size());
-        if (all_unsized > 0) parts = std::max(parts, parts_in(initializer, all_unsized > 1));
-        if (is_integer) integer = std::to_string(length_of(initializer));
+        if (all_unsized > 0)
+          shape.parts = std::max(shape.parts, parts_in(initializer, all_unsized > 1));
+        if (all_unsized > 0 && holds_unmeasured(initializer)) shape.unmeasured_levels = kNested;
+        if (const std::int64_t value = is_integer ? length_of(initializer) : 0; value != 0)
+          integer = std::to_string(value);
       }
-      judge(name, {parts});
-      declare(name.text(), {{parts}, false, std::move(integer)});
-      total.parts += parts;
+      judge(name, {shape.parts});
+      declare(name.text(), {{shape.parts}, false, std::move(integer)});
+      if (shape.unmeasured_levels > 0) {
+        Unmeasured& known = unmeasured_.try_emplace(name.text(), Unmeasured{&name}).first->second;
+        known.is_nested |= shape.unmeasured_levels > 1;
+        known.is_uniform |= is_uniform_;
+      }
+      total.parts += shape.parts;
+      total.unmeasured_levels |= shape.unmeasured_levels;
       // In a list of parameters, a type follows the comma.
       if (!is_next(',') || rest_.size() < 3 || rest_[2].is_identifier()) break;
       take();
@@ -129,18 +147,29 @@ class SizeChecker {
     return total;
   }
 
-  std::uint64_t times_lengths(std::uint64_t parts, int& unsized) {
-    while (is_next('[')) {
+  bool holds_unmeasured(Tokens expression) const {
+    return std::ranges::any_of(
+        expression, [&](const Token& token) { return unmeasured_.contains(token.text()); });
+  }
+
+  Shape times_lengths(Shape shape, int& unsized) {
+    const bool had_unmeasured = shape.unmeasured_levels > 0;
+    for (std::size_t level = 1; is_next('['); ++level) {
       take();
       const Tokens length = expression_at(rest_);
       rest_ = rest_.subspan(std::min(length.size() + 1, rest_.size()));
-      unsized += length.empty() ? 1 : 0;
-      const auto factor = static_cast<std::uint64_t>(std::max<std::int64_t>(length_of(length), 1));
-      parts = std::min<std::uint64_t>(parts, limits::kValueParts + 1) * factor;
+      const std::int64_t known = length_of(length);
+      unsized += known == 0 ? 1 : 0;
+      if (known == 0 && !length.empty()) shape.unmeasured_levels = level;
+      if (had_unmeasured) shape.unmeasured_levels = kNested;
+      const auto factor = static_cast<std::uint64_t>(std::max<std::int64_t>(known, 1));
+      shape.parts = std::min<std::uint64_t>(shape.parts, limits::kValueParts + 1) * factor;
     }
-    return std::min<std::uint64_t>(parts, limits::kValueParts + 1);
+    shape.parts = std::min<std::uint64_t>(shape.parts, limits::kValueParts + 1);
+    return shape;
   }
 
+  // Returns 0 unless the expression is integer arithmetic on known constants.
   std::int64_t length_of(Tokens expression) const {
     if (expression.size() > kLongestLength) return 0;
     std::vector<Token> tokens(expression.begin(), expression.end());
@@ -182,6 +211,8 @@ class SizeChecker {
   std::vector<std::pair<std::string_view, Meaning>> hidden_;  // To come back when a scope ends.
   std::vector<std::size_t> scopes_;                           // Into `hidden_`.
   bool is_constant_ = false;
+  bool is_uniform_ = false;
+  UnmeasuredNames unmeasured_;
   std::size_t open_structs_ = 0;
   std::optional<Refusal> refusal_;
 };

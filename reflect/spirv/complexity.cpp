@@ -54,8 +54,11 @@ Result<> check_types(const Editor& module) {
     std::uint64_t count = 0;
     if (type.op == Op::OpTypeArray) {
       const Instruction& length = module.declaration(type[1]);
-      count = parts_of(type[0]) *
-              (length.op == Op::OpConstant || length.op == Op::OpSpecConstant ? length[0] : 1);
+      if (length.op != Op::OpConstant)
+        return error("unsupported",
+                     "an array's length depends on a specialisation constant in a way that cannot "
+                     "be worked out");
+      count = parts_of(type[0]) * length[0];
     } else if (type.op == Op::OpTypeStruct) {
       for (const Operand& member : type.operands) count += parts_of(member.value);
     } else {

@@ -28,7 +28,8 @@
 
 // clang-format off
 #define HALATION_GL_OPTIONAL_FUNCTIONS(X) \
-  X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode)
+  X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode) \
+  X(CheckNamedFramebufferStatus) X(GetTextureLevelParameteriv)
 // clang-format on
 
 namespace halation::gl {
@@ -42,6 +43,8 @@ struct Api {
   bool is_at_least(int desktop_version, int es_version) const {
     return version >= (is_es ? es_version : desktop_version);
   }
+  /// Whether any object or texture unit can be read without binding it, as from OpenGL 4.5 on.
+  bool has_direct_access() const { return !is_es && version >= 45; }
   /// Up to 450, the default target, which shipped caches are likelier to hold than 460.
   AnyTarget highest_target() const;
   bool takes(AnyTarget target) const;

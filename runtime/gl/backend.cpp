@@ -109,8 +109,11 @@ class Drawer final : public GlBackend {
   Result<> draw(const FramePlan& plan, const GlTargets& targets) override {
     RETURN_IF_FAILED(StateGuard::check_restorable(api_));
     RETURN_IF_FAILED(check_names(targets));
+    const bool is_output_proven = is_known_complete(targets);
     const StateGuard guard(api_, units_);
-    Result<> drawn = bind_output(targets);
+    Result<> drawn = is_output_proven ? Result<>() : check_output(targets);
+    if (is_output_proven && targets.output_texture != 0)
+      attach(output_framebuffer_, targets.output_texture);
     if (drawn) drawn = draw_steps(plan, targets);
     // An attachment would keep the host's texture alive after the host deletes it.
     if (targets.output_texture != 0) attach(output_framebuffer_, 0);
@@ -134,11 +137,28 @@ class Drawer final : public GlBackend {
     return targets.output_texture != 0 ? output_framebuffer_ : targets.output_framebuffer;
   }
 
-  Result<> bind_output(const GlTargets& targets) const {
+  // Binding the output to check it would put a query after a change, which stalls a driver that
+  // queues calls. A texture is as good as the last one if its name and storage are the same.
+  bool is_known_complete(const GlTargets& targets) {
+    if (!api_.has_direct_access()) return false;
+    if (targets.output_texture == 0)
+      return api_.CheckNamedFramebufferStatus(targets.output_framebuffer, GL_DRAW_FRAMEBUFFER) ==
+             GL_FRAMEBUFFER_COMPLETE;
+    const std::array<GLint, 3> last = output_storage_;
+    output_storage_[0] = static_cast<GLint>(targets.output_texture);
+    api_.GetTextureLevelParameteriv(targets.output_texture, 0, GL_TEXTURE_INTERNAL_FORMAT,
+                                    &output_storage_[1]);
+    api_.GetTextureLevelParameteriv(targets.output_texture, 0, GL_TEXTURE_WIDTH,
+                                    &output_storage_[2]);
+    return output_storage_ == last;
+  }
+
+  Result<> check_output(const GlTargets& targets) {
     api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, output_of(targets));
     if (targets.output_texture != 0) attach(output_framebuffer_, targets.output_texture);
     const GLenum status = api_.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
     if (status == GL_FRAMEBUFFER_COMPLETE) return {};
+    output_storage_ = {};
     // A texture that is not 2D could not be attached, and that error is ours.
     if (targets.output_texture != 0 && status == GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT)
       api_.GetError();
@@ -290,6 +310,7 @@ class Drawer final : public GlBackend {
   Object quads_{api_.GenBuffers, api_.DeleteBuffers};
   Object uniforms_{api_.GenBuffers, api_.DeleteBuffers};
   Object output_framebuffer_{api_.GenFramebuffers, api_.DeleteFramebuffers};
+  std::array<GLint, 3> output_storage_{};  // The last good output texture's name, format and width.
   std::array<Object, kSamplerCount> samplers_;
   std::vector<GpuImage> images_;
   std::vector<std::shared_ptr<const Program>> programs_;

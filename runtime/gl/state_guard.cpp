@@ -40,7 +40,7 @@ Result<> StateGuard::check_restorable(const Api& api) {
 }
 
 // A driver that queues calls for another thread must empty the queue to answer a query. So all is
-// read first, and only the choice of a texture unit, which GL offers no way round, comes between.
+// read first, and only before OpenGL 4.5 does the choice of a texture unit come between.
 StateGuard::StateGuard(const Api& api, std::uint32_t units) : api_(api), units_(units | 1) {
   read();
   for (std::size_t i = 0; const GLenum each : switches_of(api)) {
@@ -48,6 +48,7 @@ StateGuard::StateGuard(const Api& api, std::uint32_t units) : api_(api), units_(
   }
   for (const auto& [setting, plain] : kPlainUnpacking) api.PixelStorei(setting, plain);
   if (polygon_mode_[0] != GL_FILL) api.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+  api.ActiveTexture(GL_TEXTURE0);  // Uploads use it.
   api.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
   api.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
@@ -67,9 +68,13 @@ void StateGuard::read() {
   api.GetIntegerv(GL_SCISSOR_BOX, scissor_.data());
   api.GetIntegerv(GL_COLOR_WRITEMASK, color_mask_.data());
   if (!api.is_es) api.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
-  // This ends on unit 0, which uploads use.
-  for (GLuint unit = kBindingCount; unit-- > 0;) {
+  for (GLuint unit = 0; unit < kBindingCount; ++unit) {
     if ((units_ >> unit & 1) == 0) continue;
+    if (api.has_direct_access()) {
+      api.GetIntegeri_v(GL_TEXTURE_BINDING_2D, unit, reinterpret_cast<GLint*>(&textures_[unit]));
+      api.GetIntegeri_v(GL_SAMPLER_BINDING, unit, reinterpret_cast<GLint*>(&samplers_[unit]));
+      continue;
+    }
     api.ActiveTexture(GL_TEXTURE0 + unit);
     textures_[unit] = name(GL_TEXTURE_BINDING_2D);
     samplers_[unit] = name(GL_SAMPLER_BINDING);

@@ -29,6 +29,7 @@ void return_on_every_path(Editor& module) {
   rewrite(module, [&](Instruction& instruction, Builder& builder) {
     if (instruction.op == Op::OpFunction) result_type = instruction.type;
     if (instruction.op == Op::OpUndef) undefined.insert(instruction.result);
+    if (instruction.op == Op::OpTerminateInvocation) instruction.op = Op::OpKill;
     const bool lacks_value =
         instruction.op == Op::OpKill || instruction.op == Op::OpUnreachable ||
         (instruction.op == Op::OpReturnValue && undefined.contains(instruction[0]));

@@ -5,7 +5,7 @@ namespace {
 
 using namespace spirv;
 
-// Nothing for a struct, or for an array whose length a specialisation decides.
+// Nothing for a struct.
 std::optional<Word> length_of(const Editor& module, Id composite) {
   const Instruction& type = module.declaration(composite);
   if (type.op == Op::OpTypeArray) return module.constant_value(type[1]);

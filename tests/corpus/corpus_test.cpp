@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "core/image_codec.hpp"
+#include "core/limits.hpp"
+#include "core/os.hpp"
 #include "core/path.hpp"
+#include "runtime/formats.hpp"
 #include "runtime/vulkan/requirements.hpp"
 #include "tests/support/small_devices.hpp"
 #include "tests/support/spirv_tools.hpp"
@@ -67,6 +71,45 @@ TEST_CASE("Every preset, saved in full and loaded again, is equal", "[corpus-sav
     CHECK((again.passes == preset.passes && again.textures == preset.textures &&
            again.parameters == preset.parameters));
   });
+}
+
+TEST_CASE("Every preset draws at 4K within the default budgets", "[corpus-budgets]") {
+  const Sandbox box;
+  const Context context = box.cached_context();
+  std::uint64_t most_textures = 0;
+  std::uint64_t most_images = 0;
+  std::map<std::string, Size> sizes;
+  for_each_corpus_preset([&](const Preset& preset) {
+    INFO(preset.path);
+    Compiled compiled = must(context.compile(preset, AnyTarget(Spirv{})));
+    // Planning needs only the textures' sizes, and decoding them all would take many minutes.
+    std::map<std::string, std::uint64_t> costs;
+    for (const Texture& texture : preset.textures) {
+      if (!sizes.contains(texture.path))
+        sizes[texture.path] = must(image_size(must(os::native_files()->read(texture.path))));
+      const Size size = sizes[texture.path];
+      costs[texture.path] = std::uint64_t{4} * size.width * size.height +
+                            os::native_files()->status(texture.path).size;
+      compiled.images.push_back(std::make_shared<const Image>(Image{size}));
+    }
+    std::uint64_t textures = 0;
+    for (const auto& [path, cost] : costs) textures += cost;
+    Chain chain = must(Chain::create(context, share(std::move(compiled)), DeviceTraits{},
+                                     {.memory_budget = UINT64_MAX}));
+    std::uint64_t images = 0;
+    for (const PlannedImage& image :
+         must(chain.plan({.input_size = {640, 480}, .output_size = {3840, 2160}}))->images) {
+      const bool is_ours =
+          image.role == PlannedImage::Role::Target || image.role == PlannedImage::Role::Texture;
+      images += is_ours ? bytes_of(image) : 0;
+    }
+    CHECK(images <= limits::kChainBudget);
+    most_textures = std::max(most_textures, textures);
+    most_images = std::max(most_images, images);
+  });
+  CHECK(most_textures <= limits::kLoadBudget);
+  fmt::print("At most {} MiB of textures and {} MiB of images\n", most_textures / limits::kMebibyte,
+             most_images / limits::kMebibyte);
 }
 
 }  // namespace

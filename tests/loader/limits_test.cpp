@@ -304,5 +304,24 @@ TEST_CASE("A whole load is held to a budget, which the host may raise", "[loader
   check_budget("code");
 }
 
+TEST_CASE("An array whose length only glslang knows is never spelt out", "[loader]") {
+  for (const auto& [declarations, main] :
+       {std::pair{"float a[int(4e7)], b[int(4e7)];", "bool same = a == b;"},
+        {"const int N = int(exp2(25.0)); float[N] a;", "bool same = (uv.x > 0.0 ? a : a) != (a);"},
+        {"struct S { vec4 a[vec4(0).length() << 23]; }; S s[2];", "bool same = s[0] == s[1];"},
+        {"float a[2][int(4e7)];", "bool same = a[0] == a[1];"},
+        {"layout(push_constant) uniform P { vec4 a[int(4e7)]; } p;", "vec4 b[] = p.a;"}}) {
+    const Diagnostic error =
+        refusal(Sandbox().load({{.main = main, .declarations = declarations}}));
+    INFO(declarations);
+    CHECK(contains(error.message, "cannot be held to the limit"));
+  }
+  CHECK(Sandbox().load(
+      {{.main =
+            "if (uv.x == 0.5) fill(taps); FragColor = vec4(taps[0] == 1.0 && taps.length() != 2);",
+        .declarations =
+            "float taps[int(2.5)]; void fill(out float list[2]) { list[0] = uv.y; }"}}));
+}
+
 }  // namespace
 }  // namespace halation::test

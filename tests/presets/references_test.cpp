@@ -167,6 +167,8 @@ TEST_CASE("Paths are tried from a link, and then from where it leads", "[presets
   for (const char* name : {"user/mine/p.slangp", "user/folder/p.slangp"})
     CHECK(must(box.open(name)).passes[0].path == box.path("pack/shaders/s.slang"));
   CHECK(box.open("user/mine/s.slang"));
+  CHECK(Context({.no_cache = true, .confine_to = {box.path("pack")}})
+            .open(box.path("user/mine/p.slangp")));
   const Preset before = must(box.open("user/folder/p.slangp"));
   const std::string beside = box.write("user/shaders/s.slang", Shader{});
   CHECK(has_changed(before));
@@ -195,6 +197,26 @@ TEST_CASE("Windows-1252 becomes UTF-8 once, even below a folder with accents", "
   const Compiled mixed = must(box.load(
       {{.header = "#pragma parameter A \"90\xb0\" 0 0 1\n#pragma parameter B \"90°\" 0 0 1"}}));
   for (const Parameter& parameter : mixed.preset.parameters) CHECK(parameter.label == "90°");
+}
+
+TEST_CASE("A path's own bytes are tried before their UTF-8, and no comment changes them",
+          "[presets]") {
+  const Sandbox box;
+  // The first name is Windows-1252 for the second, and the third has a byte that the page lacks.
+  for (const std::string name : {"\xe4", "ä", "\x81\xc4", "\x81\xe4"}) {
+    box.write(name + ".inc",
+              fmt::format("#pragma parameter P \"Größe\" {} 0 9 // \xe9\n", name.size()));
+    box.write(name + ".slang", Shader{.header = fmt::format("#include \"{}.inc\" // \xe9", name)});
+  }
+  const Context context = box.cached_context();
+  for (const std::string name : {"\xe4", "ä", "\x81\xc4", "\xe4"}) {
+    const Preset preset = must(context.open(box.write(
+        "p.slangp", fmt::format("# \xe9\nshaders = 1\nshader0 = \"{}.slang\" # \xe9", name))));
+    CHECK(preset.passes[0].path == box.path(name + ".slang"));
+    CHECK(preset.parameters.at(0).label == "Größe");
+    CHECK(preset.parameters.at(0).value == static_cast<float>(name.size()));
+    CHECK(preset.warnings.empty());
+  }
 }
 
 }  // namespace

@@ -198,12 +198,14 @@ TEST_CASE("A steady GL frame reads all state before it changes any", "[chains]")
   TestStage stage(Host::Gl);
   real_gl = must(gl::Api::load(stage.gpu->handles().gl));
 #define NOTE(name, mark) {"gl" #name, noting<&gl::Api::name, mark>(real_gl.name)}
-  const GlDevice device = replacing(
-      stage.gpu->handles().gl,
-      {NOTE(GetIntegerv, 'r'), NOTE(GetIntegeri_v, 'r'), NOTE(GetInteger64i_v, 'r'),
-       NOTE(IsEnabled, 'r'), NOTE(GetProgramiv, 'r'), NOTE(IsTexture, 'r'), NOTE(Enable, 'w'),
-       NOTE(Disable, 'w'), NOTE(PixelStorei, 'w'), NOTE(ColorMask, 'w'), NOTE(BindBuffer, 'w'),
-       NOTE(BindFramebuffer, 'w'), NOTE(BindTexture, 'w'), NOTE(UseProgram, 'w')});
+  const GlDevice device =
+      replacing(stage.gpu->handles().gl,
+                {NOTE(GetIntegerv, 'r'), NOTE(GetIntegeri_v, 'r'), NOTE(GetInteger64i_v, 'r'),
+                 NOTE(IsEnabled, 'r'), NOTE(GetProgramiv, 'r'), NOTE(IsTexture, 'r'),
+                 NOTE(CheckFramebufferStatus, 'r'), NOTE(GetTextureLevelParameteriv, 'r'),
+                 NOTE(ActiveTexture, 'w'), NOTE(Enable, 'w'), NOTE(Disable, 'w'),
+                 NOTE(PixelStorei, 'w'), NOTE(ColorMask, 'w'), NOTE(BindBuffer, 'w'),
+                 NOTE(BindFramebuffer, 'w'), NOTE(BindTexture, 'w'), NOTE(UseProgram, 'w')});
 #undef NOTE
   stage.chain = must(prepared(stage, {}, device));
   stage.draw(gradient({2, 2}));

@@ -252,11 +252,15 @@ TEST_CASE("The whole output is cleared on request, even with nothing to draw", "
 TEST_CASE("A 32-bit target that is only fetched keeps its precision", "[pixels]") {
   TestStage stage(EVERY_HOST);
   // The nearest 16-bit float to 4099 is 4100.
+  const Shader reader{
+      .main = "FragColor = (texelFetch(Source, ivec2(0), 0) - 4000.0) / 255.0 + tap(Original);",
+      .declarations =
+          "layout(binding = 2) uniform sampler2D Original; vec4 tap(sampler2D from) { return "
+          "texture(from, uv); }"};
   const Image picture =
-      stage.render({coloring("vec4(4099)", "", "#pragma format R32G32B32A32_SFLOAT"),
-                    coloring("(texelFetch(Source, ivec2(0), 0) - 4000.0) / 255.0")},
+      stage.render({coloring("vec4(4099)", "", "#pragma format R32G32B32A32_SFLOAT"), reader},
                    "filter_linear1 = true", gradient({4, 4}));
-  CHECK(pixel(picture, 0, 0)[0] == 99);
+  CHECK(pixel(picture, 0, 0)[0] == 99 + 10);
 }
 
 }  // namespace

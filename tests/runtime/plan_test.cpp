@@ -347,9 +347,24 @@ TEST_CASE("A chain's images are held to its budget", "[runtime]") {
   constexpr std::uint64_t kNeeded = std::uint64_t{2} * 8 * 16384 * 16384;
   const Diagnostic error = refusal(plan_within(0));
   CHECK(error.code == "limit");
-  CHECK(contains(error.message, "4096 MiB, over the budget of 2048 MiB"));
+  CHECK(contains(error.message, "4096 MiB, over the budget of 3072 MiB"));
   CHECK(plan_within(kNeeded));
   CHECK_FALSE(plan_within(kNeeded - 1));
+}
+
+TEST_CASE("A target that a helper function filters gets a format that can be filtered",
+          "[runtime]") {
+  const Shader reader{
+      .main = "FragColor = tap(uv, Source);",
+      .declarations = "vec4 tap(vec2 at, sampler2D from) { return texture(from, at); }"};
+  for (const AnyTarget target : std::vector<AnyTarget>{Spirv{}, Glsl{}, Hlsl{}, Msl{}}) {
+    const auto compiled = share(must(Sandbox().load(
+        {{.header = "#pragma format R32_SFLOAT"}, reader}, "filter_linear1 = true", target)));
+    Chain chain = must(Chain::create(uncached_context(), compiled,
+                                     DeviceTraits{.unfilterable_formats = {Format::R32_SFLOAT}}));
+    const FramePlan& plan = *must(chain.plan(kFrame));
+    CHECK(plan.images.at(plan.steps.front().image).format == Format::R16_SFLOAT);
+  }
 }
 
 }  // namespace

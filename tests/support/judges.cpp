@@ -150,7 +150,7 @@ std::string clang_verdict(const AnyProgram& program) {
   // words.
   constexpr std::string_view kClang =
       "clang++-19 -std=c++17 -fbracket-depth=256 -Xclang -cl-single-precision-constant -Wall "
-      "-Wconditional-uninitialized -Werror -Wno-unused -Wno-self-assign -Wno-tautological-compare "
+      "-Wconditional-uninitialized -Wno-unused -Wno-self-assign -Wno-tautological-compare "
       "-Wno-missing-braces -Wno-unknown-attributes -Wno-pragma-once-outside-header "
       "-Wno-undefined-internal";
   static const Sandbox headers;
@@ -169,7 +169,14 @@ std::string clang_verdict(const AnyProgram& program) {
                         without_array_wrapper(program.fragment.code)));
   const CommandResult result = box.run(fmt::format(
       "{0} -fsyntax-only -I'{1}' -include-pch '{1}/metal.pch' both.cpp", kClang, headers.path()));
-  return result.status == 0 ? "" : first_error(result.err);
+  if (result.status != 0) return first_error(result.err);
+  // No flag turns off the warning about a switch on a constant, which only repeats the author's
+  // code.
+  for (const std::string_view line : split(result.err, '\n')) {
+    if (contains(line, "warning:") && !contains(line, "no case matching constant"))
+      return std::string(line);
+  }
+  return "";
 }
 
 Result<std::string> compile_hlsl(const std::string& code, Stage stage) {

@@ -1,4 +1,6 @@
 // Random valid programs, drawn against their own arithmetic and put before each target's judge.
+#include <regex>
+
 #include "core/unicode.hpp"
 #include "tests/corpus/corpus.hpp"
 #include "tests/support/dice.hpp"
@@ -42,8 +44,11 @@ std::string verdict(const AnyProgram& program, Language language) {
   return language == Language::Msl ? clang_verdict(program) : glslang_verdict(program, language);
 }
 
-// FXC says these when it has crashed, or has refused its own bytecode, on legal HLSL.
-bool is_fault_of_fxc(const std::string& verdict) {
+// FXC says these when it has crashed, has refused its own bytecode, or has lost an initialiser.
+bool is_fault_of_fxc(const std::string& verdict, const std::string& code) {
+  std::smatch unset;
+  if (std::regex_search(verdict, unset, std::regex("X4000: variable '(\\w+)'")))
+    return std::regex_search(code, std::regex("\\w " + unset.str(1) + "(\\[\\d+\\])* = "));
   return verdict == kTimedOut || contains(fold_case(verdict), "internal error") ||
          contains(verdict, "X8000");
 }
@@ -73,7 +78,8 @@ std::size_t check_code(const std::vector<Subject>& subjects) {
     const std::vector<std::string> verdicts = microsoft_verdicts(compiler, hlsl, kJudgeSeconds);
     for (std::size_t i = 0; i < subjects.size(); ++i) {
       INFO("seed " << subjects[i].seed << " before " << compiler.name);
-      const bool is_apart = compiler.name == "fxc" && is_fault_of_fxc(verdicts[i]);
+      const bool is_apart =
+          compiler.name == "fxc" && is_fault_of_fxc(verdicts[i], hlsl[i].fragment.code);
       if (is_apart)
         fmt::print("seed {} has no verdict of FXC: {}\n", subjects[i].seed, verdicts[i]);
       unjudged += is_apart ? 1 : 0;

@@ -1,4 +1,5 @@
 // GLSL that some target cannot take as it is written: it must be legal there, and mean the same.
+#include "core/text.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/microsoft_judges.hpp"
 #include "tests/support/stage.hpp"
@@ -238,6 +239,26 @@ TEST_CASE("A constant array reaches the caller through an out parameter", "[targ
   check_meaning(seeing("float taps[2]; fill(taps); seen = vec4(taps[0], taps[one], 0, 0);",
                        "void fill(out float list[2]) { list = float[](3, 4); }"),
                 {3, 4, 0, 0});
+}
+
+TEST_CASE("A specialisation constant may give the length of a varying", "[targets]") {
+  Shader shader =
+      seeing("seen = vec4(list[one], list[3], nonuniformEXT(after), last(one));",
+             "layout(location = 1) in float list[kHalf * 2]; layout(location = 9) in float after;\n"
+             "float last(int x) { if (x > 0) return 8.0; terminateInvocation; }");
+  shader.header =
+      "#extension GL_EXT_nonuniform_qualifier : require\n#extension GL_EXT_terminate_invocation : "
+      "require\n"
+      "layout(constant_id = 0) const int kHalf = 2;";
+  shader.vertex_declarations =
+      "layout(location = 1) out float list[kHalf * 2]; layout(location = 9) out float after;";
+  shader.vertex_main = "for (int i = 0; i < 4; ++i) list[i] = float(10 + i); after = 50.0;";
+  for (const AnyTarget target : std::vector<AnyTarget>{Glsl{150}, Glsl{300, true}, Hlsl{}, Msl{}}) {
+    for (const std::string& verdict : verdicts(program_of(shader, target), target))
+      CHECK(verdict == "");
+  }
+  replace_all(shader.declarations, "terminateInvocation", "discard");
+  check_meaning(shader, {11, 13, 50, 8});
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ struct ChainOptions {
   bool no_mipmaps = false;  ///< Ignore `mipmap_input`.
   /// Keep every pass's picture and time it, at a cost in memory. See Frame::show_pass.
   bool inspect_passes = false;
-  /// The bytes that the chain's own images may take on the device; 0 for 2 GiB. A frame that needs
+  /// The bytes that the chain's own images may take on the device; 0 for 3 GiB. A frame that needs
   /// more is refused with the error `limit`.
   std::uint64_t memory_budget = 0;
 };

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "reflect/spirv/editor.hpp"
+
+namespace halation::spirv {
+
+/// Removes debugPrintfEXT, and nonuniformEXT, which matters only to arrays of textures. They change
+/// no pixel of a pass, and need extensions that a device may lack.
+void remove_idle_extensions(Editor& module);
+
+}  // namespace halation::spirv
