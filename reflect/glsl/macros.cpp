@@ -238,7 +238,9 @@ bool Macros::start_expansion(Token& name, Stream& stream) {
   name.follows_blank = false;  // glslang forgets it here, which a later `##` can tell.
   if (const auto value = is_reserved(name) ? stream.predefined()(name) : std::nullopt) {
     const bool has_body = name.text().starts_with("GL_");
-    name = number_token(keep(std::to_string(*value)));
+    const auto line = argument_lines_.find(name.start);
+    name =
+        number_token(keep(std::to_string(line != argument_lines_.end() ? line->second : *value)));
     name.follows_blank = has_body;
     return false;
   }
@@ -287,6 +289,10 @@ Macros::Arguments Macros::take_arguments(const Token& name, const Macro& macro, 
     }
     depth += (token.is('(') ? 1 : 0) - (token.is(')') ? 1 : 0);
     token.joins_previous = is_paste(token) || !token.follows_blank;
+    if (token.is("__LINE__")) {
+      token.start = keep("__LINE__").data();
+      argument_lines_[token.start] = *stream.predefined()(token);
+    }
     arguments.back().push_back(token);
   }
   if (arguments.size() == 1 && arguments[0].empty()) arguments.clear();

@@ -3,6 +3,7 @@
 // - A name that was left alone inside its own macro is expanded when an argument is read again.
 // - `##` joins a name to a name or a number, or two operators, and nothing else.
 // - `##` also takes in what follows its right side without a blank, as the `px` of `3px`.
+// - In an argument, `__LINE__` is the line that had been reached when the argument was last read.
 // - `#define NAME+1`, without a blank, defines nothing.
 #pragma once
 
@@ -77,6 +78,8 @@ class Macros {
 
   std::unordered_map<Token, Macro, SameName, SameName> table_;
   std::bitset<1 << 15> hashes_;
+  /// The value of each `__LINE__` in an argument, by the address of its text.
+  std::unordered_map<const char*, int> argument_lines_;
   std::shared_ptr<std::deque<std::string>> texts_ = std::make_shared<std::deque<std::string>>();
   bool is_es_ = false;
   std::size_t argument_depth_ = 0;

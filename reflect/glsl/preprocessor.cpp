@@ -48,7 +48,7 @@ class Preprocessor {
     // Macros point into lines that the source has joined.
     TokenSource& source = *sources_.emplace_back(std::make_shared<TokenSource>(parts));
     const PredefinedMacros in_code = [&](const Token& name) {
-      if (name.is("__LINE__")) return std::optional(source.line_of(name, current_));
+      if (name.is("__LINE__")) return std::optional(source.line());
       if (name.is("__FILE__") && has_renamed_file_)
         throw Stop{
             error("unsupported", "__FILE__ has no sure value after a #line that gives a file")};

@@ -51,31 +51,23 @@ void TokenSource::check_float_suffix(const Token& token) const {
       error("glsl-error", "'{}': a float needs a decimal point or an exponent", token.text())};
 }
 
-int TokenSource::true_line_of(const Token& token) {
+int TokenSource::true_line() {
   const LexedText& lexed = *part_.lexed;
-  if (!lexed.holds(token)) return part_.first_line;
-  // To find a name's end, glslang has read on across any backslash at the end of the line.
-  const char* end = token.start + (token.is_identifier() ? token.length : 0);
-  if (counted_to_ == nullptr || counted_to_ == lexed.text.data()) {
-    counted_line_ = part_.first_line + lexed.count_breaks(lexed.text.data(), end);
-  } else if (end >= counted_to_) {
-    counted_line_ += lexed.count_breaks(counted_to_, end);
-  } else {
-    // An argument's tokens may come after later ones.
-    return counted_line_ - lexed.count_breaks(end, counted_to_);
+  if (!lexed.holds(*last_)) return part_.first_line;
+  if (counted_to_ == nullptr) {
+    counted_to_ = lexed.text.data();
+    counted_line_ = part_.first_line;
   }
-  counted_to_ = end;
+  // To find a name's end, glslang has read on across any backslash at the end of the line.
+  const char* end = last_->start + (last_->is_identifier() ? last_->length : 0);
+  counted_line_ += lexed.count_breaks(std::exchange(counted_to_, end), end);
   return counted_line_;
 }
 
-int TokenSource::line_of(const Token& token, const Token& first) {
-  const LexedText& lexed = *part_.lexed;
-  const bool is_in_code = lexed.holds(token) && lexed.holds(first) && token.start >= first.start;
-  return static_cast<int>(true_line_of(is_in_code ? token : *last_) + line_offset_);
-}
+int TokenSource::line() { return static_cast<int>(true_line() + line_offset_); }
 
 void TokenSource::renumber(std::optional<int> line) {
-  line_offset_ = line ? std::int64_t{*line} - true_line_of(*last_) - 1 : 0;
+  line_offset_ = line ? std::int64_t{*line} - true_line() - 1 : 0;
 }
 
 }  // namespace halation::glsl

@@ -50,16 +50,15 @@ class TokenSource {
   void check_float_suffix(const Token& token) const;
   bool is_in_conditional = false;
 
-  /// The value of `__LINE__` for a token from `first` on; for any other, that of the last one
-  /// taken.
-  int line_of(const Token& token, const Token& first);
+  /// Returns the value of `__LINE__` at the last token taken.
+  int line();
   /// Numbers the lines that follow from `line` on, as #line does. Nothing restores the true
   /// numbers.
   void renumber(std::optional<int> line);
 
  private:
   void open_next_part();
-  int true_line_of(const Token& token);
+  int true_line();
 
   Tokens rest_;
   std::span<const Part> later_;

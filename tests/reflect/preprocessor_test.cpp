@@ -86,6 +86,7 @@ TEST_CASE("Where glslang departs from C, so does our preprocessor", "[reflect]")
       {"#if (-2147483647 - 1) / -1 == 0\nzero\n#endif", "zero "},
       {"#if 0\n##if 1\n#endif\nhidden\n#endif", ""},
       {"#undef VULKAN\nVULKAN __FILE__ \\\n__LINE__", "VULKAN 0 4 "},
+      {"#define ID(a) a\nID(__LINE__\n) ID(ID(\n__LINE__\n))", "3 6 "},
       {"#define JOIN(a, b) a ## b\nJOIN(1, 2)", "(refused)"},
       {"#define HAS defined(X)\n#if HAS\n#endif", "(refused)"},
       {"#if 1u\n#endif", "(refused)"},
