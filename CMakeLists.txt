@@ -21,7 +21,7 @@ include(cmake/dependencies.cmake)
 find_package(SPIRV-Headers CONFIG REQUIRED)
 
 # Each folder uses only those before it.
-foreach(folder core presets reflect targets cache loader runtime capi)
+foreach(folder core spirv presets glsl reflect targets cache loader runtime capi)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/library.cmake)

@@ -7,8 +7,8 @@
 
 #include "capi/librashader/abi.hpp"
 #include "cli/headless/gpu.hpp"
-#include "core/image_codec.hpp"
-#include "core/os.hpp"
+#include "core/images/codec.hpp"
+#include "core/os/os.hpp"
 
 #define FIND(name) reinterpret_cast<decltype(&(name))>(os::find_function(library.c_str(), #name))
 

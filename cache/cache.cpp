@@ -4,9 +4,9 @@
 
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
+#include "core/files/path.hpp"
 #include "core/limits.hpp"
-#include "core/os.hpp"
-#include "core/path.hpp"
+#include "core/os/os.hpp"
 #include "core/text.hpp"
 
 namespace halation {

@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "core/digest.hpp"
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 #include "halation/cache_usage.hpp"
 #include "halation/file_system.hpp"
 

@@ -2,8 +2,8 @@
 #include <atomic>
 
 #include "capi/handles.hpp"
-#include "core/os.hpp"
-#include "loader/compiler.hpp"
+#include "core/os/os.hpp"
+#include "loader/programs/compiler.hpp"
 #include "reflect/builtins.hpp"
 
 using namespace halation;

@@ -1,8 +1,8 @@
 // Contexts, their cache, and work on many presets.
 #include "capi/handles.hpp"
-#include "core/spirv/describe.hpp"
-#include "loader/compiler.hpp"
+#include "loader/programs/compiler.hpp"
 #include "loader/state.hpp"
+#include "spirv/describe.hpp"
 
 using namespace halation;
 using namespace halation::capi;

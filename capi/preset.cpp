@@ -1,6 +1,6 @@
 // Opening presets, looking at them, and editing them.
 #include "capi/handles.hpp"
-#include "core/image_codec.hpp"
+#include "core/images/codec.hpp"
 
 using namespace halation;
 using namespace halation::capi;

@@ -8,7 +8,7 @@ target_include_directories(halation_headless SYSTEM PUBLIC ${VULKAN_INCLUDE_DIR}
 
 add_executable(
   halation_command
-  main.cpp arguments.cpp common.cpp graph.cpp json.cpp reporter.cpp
+  main.cpp arguments.cpp common.cpp json/chain_view.cpp json/json.cpp reporter.cpp
   cache.cpp check.cpp compile.cpp inspect.cpp pack.cpp precompile.cpp render.cpp save.cpp)
 target_link_libraries(halation_command PRIVATE halation_headless CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(halation_command PROPERTIES OUTPUT_NAME halation)

@@ -1,5 +1,5 @@
 #include "cli/common.hpp"
-#include "cli/json.hpp"
+#include "cli/json/json.hpp"
 
 namespace halation::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <thread>
 
-#include "cli/json.hpp"
+#include "cli/json/json.hpp"
 #include "cli/reporter.hpp"
 #include "core/text.hpp"
 #include "loader/state.hpp"

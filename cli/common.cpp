@@ -6,9 +6,9 @@
 #include <cmath>
 #include <cstdio>
 
+#include "core/files/path.hpp"
 #include "core/limits.hpp"
-#include "core/os.hpp"
-#include "core/path.hpp"
+#include "core/os/os.hpp"
 #include "core/text.hpp"
 #include "presets/paths.hpp"
 #include "targets/target.hpp"

@@ -1,6 +1,6 @@
 #include "cli/common.hpp"
-#include "cli/json.hpp"
-#include "core/os.hpp"
+#include "cli/json/json.hpp"
+#include "core/os/os.hpp"
 
 namespace halation::cli {
 namespace {

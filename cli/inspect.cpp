@@ -1,11 +1,11 @@
 #include "cli/common.hpp"
-#include "cli/json.hpp"
+#include "cli/json/json.hpp"
+#include "core/files/path.hpp"
+#include "core/files/snapshot.hpp"
 #include "core/limits.hpp"
-#include "core/path.hpp"
-#include "core/snapshot.hpp"
-#include "core/spirv/describe.hpp"
 #include "loader/state.hpp"
 #include "presets/vocabulary.hpp"
+#include "spirv/describe.hpp"
 
 namespace halation::cli {
 namespace {

@@ -1,5 +1,5 @@
 #include "cli/reporter.hpp"
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 
 namespace halation::cli {
 namespace {

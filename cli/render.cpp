@@ -2,13 +2,13 @@
 
 #include "cli/common.hpp"
 #include "cli/headless/gpu.hpp"
-#include "core/image_codec.hpp"
+#include "core/files/path.hpp"
+#include "core/files/snapshot.hpp"
+#include "core/images/codec.hpp"
 #include "core/limits.hpp"
-#include "core/os.hpp"
-#include "core/path.hpp"
-#include "core/snapshot.hpp"
+#include "core/os/os.hpp"
 #include "loader/state.hpp"
-#include "runtime/layout.hpp"
+#include "runtime/plan/layout.hpp"
 
 namespace halation::cli {
 namespace {

@@ -1,6 +1,7 @@
 # libhalation, shared and static, from the folders' objects.
 
 get_property(folders GLOBAL PROPERTY HALATION_FOLDERS)
+get_property(include_folders GLOBAL PROPERTY HALATION_INCLUDE_FOLDERS)
 add_library(halation SHARED)
 add_library(halation_static STATIC)
 add_library(halation::halation ALIAS halation)
@@ -9,8 +10,8 @@ add_library(halation::static ALIAS halation_static)
 foreach(library halation halation_static)
   foreach(folder IN LISTS folders)
     target_sources(${library} PRIVATE $<TARGET_OBJECTS:halation_${folder}>)
-    target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}/include>)
   endforeach()
+  target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${include_folders}>")
   target_link_libraries(${library} PRIVATE ${HALATION_LIBRARIES})
   target_compile_features(${library} INTERFACE cxx_std_20)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME halation LINKER_LANGUAGE CXX)

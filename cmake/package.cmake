@@ -7,9 +7,8 @@ install(TARGETS halation EXPORT halation-shared INCLUDES DESTINATION ${CMAKE_INS
 install(TARGETS halation_static EXPORT halation-static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT halation-shared NAMESPACE halation:: DESTINATION ${package_folder})
 install(EXPORT halation-static NAMESPACE halation:: DESTINATION ${package_folder})
-get_property(folders GLOBAL PROPERTY HALATION_FOLDERS)
-foreach(folder IN LISTS folders)
-  install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
+foreach(folder IN LISTS include_folders)
+  install(DIRECTORY ${folder}/ TYPE INCLUDE)
 endforeach()
 
 configure_file(cmake/halation-config.cmake.in halation-config.cmake @ONLY)

@@ -39,6 +39,10 @@ inline constexpr std::size_t kCallDepth = 256;
 inline constexpr std::size_t kBranchDepth = 8192;
 inline constexpr std::size_t kInlinedInstructions = 16 * kMebibyte;
 
+// RetroArch allows bindings from 0 to 15, and Vulkan guarantees 128 bytes of push constants.
+inline constexpr std::uint32_t kBindings = 16;
+inline constexpr std::uint32_t kPushConstantBytes = 128;
+
 inline constexpr std::size_t kPasses = 256;
 inline constexpr std::size_t kTextures = 256;
 inline constexpr std::size_t kParameters = 16384;

@@ -7,7 +7,7 @@
 #include <memory>
 #include <new>
 
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 
 namespace halation {
 namespace {

@@ -1,12 +1,13 @@
 halation_folder(
   loader
-  SOURCES assembly.cpp batch.cpp context.cpp dependencies.cpp editing.cpp opener.cpp pack.cpp
-          program_store.cpp shader_index.cpp shader_set.cpp textures.cpp
-  COMPILER_SOURCES compiler.cpp
+  SOURCES batch.cpp context.cpp dependencies.cpp editing.cpp pack.cpp textures.cpp
+          open/manifest.cpp open/opener.cpp open/shader_set.cpp
+          programs/assembly.cpp programs/program_store.cpp
+  COMPILER_SOURCES programs/compiler.cpp
   USES targets cache)
 set_source_files_properties(context.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_VERSION="${PROJECT_VERSION}")
 
-set(patterns core presets reflect targets cache loader runtime)
+set(patterns core spirv presets glsl reflect targets cache loader runtime)
 list(TRANSFORM patterns REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0/*.?pp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 set(script ${PROJECT_SOURCE_DIR}/cmake/source_revision.cmake)
@@ -18,7 +19,7 @@ add_custom_command(
 target_sources(halation_loader PRIVATE source_revision.cpp)
 
 if(NOT HALATION_COMPILER)
-  target_sources(halation_loader PRIVATE compiler_absent.cpp)
+  target_sources(halation_loader PRIVATE programs/compiler_absent.cpp)
   return()
 endif()
 
@@ -35,4 +36,4 @@ foreach(library glslang::glslang glslang::MachineIndependent glslang::SPIRV SPIR
   string(APPEND versions " ${hash}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
 endforeach()
-set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_COMPILER_VERSIONS="${versions}")
+set_source_files_properties(programs/compiler.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_COMPILER_VERSIONS="${versions}")

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "core/errors.hpp"
-#include "core/path.hpp"
-#include "loader/assembly.hpp"
-#include "loader/opener.hpp"
+#include "core/files/path.hpp"
+#include "loader/open/opener.hpp"
 #include "loader/pack.hpp"
+#include "loader/programs/assembly.hpp"
 #include "loader/textures.hpp"
 
 namespace halation {
@@ -115,14 +115,14 @@ class Batch {
     });
 
     std::vector<const Preset*> presets;
-    std::vector<std::function<void()>> errands;
+    std::vector<std::function<void()>> side_tasks;
     for (Item& item : items) {
       if (!item.preset) continue;
       std::erase_if(unmatched_live_, [&](const std::string& name) {
         return std::ranges::count(item.preset->parameters, name, &Parameter::name) > 0;
       });
       const Result<> queued = options_.compile.decode_textures
-                                  ? textures_.queue_decoding(*item.preset, errands)
+                                  ? textures_.queue_decoding(*item.preset, side_tasks)
                                   : Result<>();
       if (queued) {
         presets.push_back(&*item.preset);
@@ -131,8 +131,8 @@ class Batch {
         item.preset.reset();
       }
     }
-    RETURN_IF_FAILED(
-        programs_.build(presets, std::move(errands), [&](std::size_t shaders, std::size_t total) {
+    RETURN_IF_FAILED(programs_.build(
+        presets, std::move(side_tasks), [&](std::size_t shaders, std::size_t total) {
           const Progress& progress = options_.compile.progress;
           return !progress ||
                  progress(done + items.size() * shaders / (total + 1), summary_.presets);

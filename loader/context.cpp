@@ -2,14 +2,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/confinement.hpp"
 #include "core/errors.hpp"
+#include "core/files/confinement.hpp"
 #include "core/limits.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "loader/assembly.hpp"
-#include "loader/opener.hpp"
+#include "loader/open/opener.hpp"
 #include "loader/pack.hpp"
+#include "loader/programs/assembly.hpp"
 #include "loader/textures.hpp"
 
 namespace halation {
@@ -48,10 +48,10 @@ Result<CompiledPreset<AnyTarget>> compile_with(ContextState& context, ProgramSto
   RETURN_IF_FAILED(check_target(target));
   RETURN_IF_FAILED(check_baking(preset, options));
   TextureStore textures(context.options.load_budget, true);
-  std::vector<std::function<void()>> errands;
-  if (options.decode_textures) RETURN_IF_FAILED(textures.queue_decoding(preset, errands));
+  std::vector<std::function<void()>> side_tasks;
+  if (options.decode_textures) RETURN_IF_FAILED(textures.queue_decoding(preset, side_tasks));
   const Preset* const presets[] = {&preset};
-  RETURN_IF_FAILED(programs.build(presets, std::move(errands), options.progress));
+  RETURN_IF_FAILED(programs.build(presets, std::move(side_tasks), options.progress));
 
   Diagnostics diagnostics;
   auto compiled = assemble(preset, target, programs, diagnostics);

@@ -1,8 +1,8 @@
 // Which files went into a preset, and whether they still stand as they did.
 #include <algorithm>
 
-#include "core/os.hpp"
-#include "loader/shader_set.hpp"
+#include "core/os/os.hpp"
+#include "loader/open/shader_set.hpp"
 
 namespace halation {
 

@@ -2,13 +2,13 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/files/path.hpp"
 #include "core/limits.hpp"
-#include "core/os.hpp"
-#include "core/path.hpp"
+#include "core/os/os.hpp"
 #include "core/rounding.hpp"
-#include "loader/opener.hpp"
+#include "loader/open/opener.hpp"
 #include "presets/writer.hpp"
-#include "reflect/meanings.hpp"
+#include "reflect/name_resolver.hpp"
 
 namespace halation {
 namespace {
@@ -129,7 +129,7 @@ Result<Preset> Context::combine(const Preset& first, const Preset& second) const
     Diagnostics warnings;
     ASSIGN_OR_RETURN(Preset combined,
                      opener.assemble(std::move(passes), std::move(textures), *origin, warnings));
-    RETURN_IF_FAILED(Meanings::of(combined.passes, combined.textures, combined.parameters));
+    RETURN_IF_FAILED(NameResolver::of(combined.passes, combined.textures, combined.parameters));
     for (const Preset* part : {&first, &second}) {
       carry_values(*part, combined, origin->sets_value);
       for (const std::string& path : part->origin->preset_paths) {

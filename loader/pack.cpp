@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/files/path.hpp"
 #include "core/limits.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "loader/textures.hpp"
 #include "presets/vocabulary.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cache/container.hpp"
-#include "loader/program_store.hpp"
+#include "loader/programs/program_store.hpp"
 
 namespace halation {
 

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "cache/cache.hpp"
-#include "core/workers.hpp"
+#include "core/tasks/workers.hpp"
 #include "halation/context.hpp"
 #include "presets/reference_tree.hpp"
 #include "presets/shader_source.hpp"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/errors.hpp"
-#include "core/image_codec.hpp"
+#include "core/images/codec.hpp"
 #include "core/limits.hpp"
 #include "loader/pack.hpp"
 
@@ -11,7 +11,7 @@ namespace halation {
 namespace {
 
 // A host's file callback or a decoder may know the cause but not the file.
-Diagnostic blame_texture(const Texture& texture, Diagnostic cause) {
+Diagnostic about_texture(const Texture& texture, Diagnostic cause) {
   if (cause.severity == Severity::Error)
     cause.message = fmt::format("the texture '{}' does not load: {}", texture.name, cause.message);
   return in_file(texture.path, std::move(cause));
@@ -40,7 +40,7 @@ Result<std::string> texture_bytes(const Preset& preset, std::size_t index) {
     return error("bad-argument", "the preset has no texture {}", index);
   const Texture& texture = preset.textures[index];
   auto bytes = read_texture(*preset.origin, texture.path);
-  if (!bytes) return blame_texture(texture, bytes.error());
+  if (!bytes) return about_texture(texture, bytes.error());
   return bytes;
 }
 
@@ -48,7 +48,7 @@ Result<Image> decode_texture(const Preset& preset, std::size_t index) {
   return catching([&]() -> Result<Image> {
     ASSIGN_OR_RETURN(const std::string bytes, texture_bytes(preset, index));
     auto image = decode_image(bytes);
-    if (!image) return blame_texture(preset.textures[index], image.error());
+    if (!image) return about_texture(preset.textures[index], image.error());
     return image;
   });
 }
@@ -96,7 +96,7 @@ std::vector<std::shared_ptr<const Image>> TextureStore::images(const Preset& pre
     const File& file = files_.at(key_of(preset, texture));
     images.push_back(file.image);
     for (const Diagnostic& each : file.diagnostics)
-      diagnostics.push_back(blame_texture(texture, each));
+      diagnostics.push_back(about_texture(texture, each));
   }
   return images;
 }

@@ -1,7 +1,7 @@
 // The lines of one .slangp or .params file, cut up as RetroArch does.
 #pragma once
 
-#include "core/snapshot.hpp"
+#include "core/files/snapshot.hpp"
 
 namespace halation {
 
@@ -14,7 +14,9 @@ struct ConfigLine {
   const TextFile* file = nullptr;
   int number = 0;
 
-  Diagnostic blame(Diagnostic diagnostic) const { return file->at(number, std::move(diagnostic)); }
+  Diagnostic at_line(Diagnostic diagnostic) const {
+    return file->at(number, std::move(diagnostic));
+  }
   Location location() const { return {file->path, number}; }
 };
 

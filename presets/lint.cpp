@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "core/errors.hpp"
+#include "core/files/path.hpp"
 #include "core/names.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "presets/vocabulary.hpp"
 
@@ -125,7 +125,7 @@ class Linter {
   }
 
   void warn(const ConfigLine& line, Diagnostic diagnostic) {
-    warnings_.push_back(line.blame(std::move(diagnostic)));
+    warnings_.push_back(line.at_line(std::move(diagnostic)));
   }
 
   const ReferenceTree& tree_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "core/path.hpp"
+#include "core/files/path.hpp"
 #include "core/text.hpp"
 
 namespace halation {
@@ -71,7 +71,7 @@ Result<std::string> PathResolver::anchor(std::string path, const std::string& ho
 }
 
 Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::string& holder) {
-  if (line.value.empty()) return line.blame(error("bad-value", "the path is empty"));
+  if (line.value.empty()) return line.at_line(error("bad-value", "the path is empty"));
   const std::string_view on_disk = line.file->on_disk(line.value);
   if (on_disk != line.value) {
     auto exact = anchor(substitute(on_disk, holder), holder);
@@ -87,20 +87,20 @@ Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::str
     const std::string& base = follows_links ? files_.real_path(holder) : holder;
     for (const std::string& spelling : spellings) {
       const auto wanted = anchor(spelling, base);
-      const auto found = wanted ? files_.locate(*wanted) : wanted.error();
-      if (!found) return line.blame(found.error());
+      const auto found = wanted ? files_.find_file(*wanted) : wanted.error();
+      if (!found) return line.at_line(found.error());
       if (first_try.empty()) first_try = *wanted;
       tried_.insert(*wanted);
       const FileKind kind = files_.status(*found).kind;
       if (kind == FileKind::Missing || kind == FileKind::Forbidden) continue;
-      if (kind != FileKind::Regular) return line.blame(files_.explain_absence(*found));
+      if (kind != FileKind::Regular) return line.at_line(files_.explain_absence(*found));
       tried_.insert(*found);
       if (*found != *wanted || on_disk != line.value)
-        warnings_.push_back(line.blame(wrong_case_warning(line.value)));
+        warnings_.push_back(line.at_line(wrong_case_warning(line.value)));
       return *found;
     }
   }
-  return line.blame(files_.explain_absence(first_try));
+  return line.at_line(files_.explain_absence(first_try));
 }
 
 }  // namespace halation

@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "core/errors.hpp"
+#include "core/files/path.hpp"
 #include "core/limits.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "presets/vocabulary.hpp"
 
@@ -21,12 +21,12 @@ Number read_number(const ConfigLine& line,
   std::string_view rest = line.value;
   const std::optional<Number> number = consume_number(rest);
   if (!number) {
-    warnings.push_back(line.blame(
+    warnings.push_back(line.at_line(
         warning("misread-value", "'{}' is not a number, so {} is 0", line.value, line.key)));
   } else if (rest.size() > 1 && rest[0] == ',' && is_digit(rest[1])) {
-    warnings.push_back(line.blame(warning("misread-value",
-                                          "'{}' is read as {}; write a decimal point, not a comma",
-                                          line.value, *number)));
+    warnings.push_back(line.at_line(
+        warning("misread-value", "'{}' is read as {}; write a decimal point, not a comma",
+                line.value, *number)));
   }
   return number.value_or(0);
 }
@@ -75,7 +75,7 @@ class KeyReader {
     if (line == nullptr) return std::nullopt;
     if (line->value == "true" || line->value == "1") return true;
     if (line->value == "false" || line->value == "0") return false;
-    warnings_.push_back(line->blame(warning(
+    warnings_.push_back(line->at_line(warning(
         "misread-value", "'{}' is ignored; write true or false, in lower case", line->value)));
     return std::nullopt;
   }
@@ -85,8 +85,8 @@ class KeyReader {
     if (line == nullptr) return Wrap::ClampToBorder;
     if (const auto wrap = value_of(kWraps, line->value)) return *wrap;
     warnings_.push_back(
-        line->blame(warning("misread-value", "'{}' is no wrap mode, so clamp_to_border is used{}",
-                            line->value, suggestion(line->value, names_in(kWraps)))));
+        line->at_line(warning("misread-value", "'{}' is no wrap mode, so clamp_to_border is used{}",
+                              line->value, suggestion(line->value, names_in(kWraps)))));
     return Wrap::ClampToBorder;
   }
 
@@ -110,10 +110,10 @@ class KeyReader {
     }
     const std::int64_t count = read_number(*line, consume_integer, warnings_);
     if (count < 1)
-      return root.with_chain(line->blame(error("no-passes", "'shaders' must be at least 1")));
+      return root.with_chain(line->at_line(error("no-passes", "'shaders' must be at least 1")));
     if (static_cast<std::uint64_t>(count) > limits::kPasses) {
-      return root.with_chain(
-          line->blame(error("limit", "{} passes exceed the limit of {}", count, limits::kPasses)));
+      return root.with_chain(line->at_line(
+          error("limit", "{} passes exceed the limit of {}", count, limits::kPasses)));
     }
     return static_cast<std::size_t>(count);
   }
@@ -122,7 +122,7 @@ class KeyReader {
     const ConfigLine* shader = take("shader" + index);
     if (shader == nullptr) {
       const ConfigLine& count = *take("shaders");
-      return count.blame(
+      return count.at_line(
           error("missing-key", "there are {} passes, but no 'shader{}' key", count.value, index));
     }
     Pass pass;
@@ -159,7 +159,7 @@ class KeyReader {
   std::string_view read_alias(const ConfigLine& line) {
     const std::string_view alias = trim(line.value);
     if (alias != line.value && !alias.empty()) {
-      warnings_.push_back(line.blame(warning(
+      warnings_.push_back(line.at_line(warning(
           "not-in-retroarch",
           "RetroArch keeps the blanks around the alias '{}', so no shader finds it", alias)));
     }
@@ -171,20 +171,20 @@ class KeyReader {
     if (type != nullptr) {
       const auto known = value_of(kScaleTypes, type->value);
       if (!known) {
-        return type->blame(error("bad-value",
-                                 "'{}' is no scale type (source, viewport or absolute){}",
-                                 type->value, suggestion(type->value, names_in(kScaleTypes))));
+        return type->at_line(error("bad-value",
+                                   "'{}' is no scale type (source, viewport or absolute){}",
+                                   type->value, suggestion(type->value, names_in(kScaleTypes))));
       }
       scale.type = *known;
       if (scale.type == ScaleType::Original) {
-        warnings_.push_back(type->blame(
+        warnings_.push_back(type->at_line(
             warning("not-in-retroarch", "RetroArch refuses the scale type 'original'")));
       }
     }
     if (scale.type == ScaleType::Absolute) scale.value = 0;
     const auto warn_if_empty = [&](const ConfigLine* line) {
       if (line == nullptr || scale.value > 0) return;
-      warnings_.push_back(line->blame(warning(
+      warnings_.push_back(line->at_line(warning(
           "misread-value", "the scale is {}, so the pass is one pixel across", scale.value)));
     };
     if (value == nullptr) {
@@ -195,9 +195,9 @@ class KeyReader {
                       ? static_cast<float>(read_number(*value, consume_integer, warnings_))
                       : read_number(*value, consume_float, warnings_);
     if (!(std::abs(scale.value) <= limits::kImageSide)) {
-      return value->blame(error("limit",
-                                "a scale of '{}' gives no image within the limit of {} a side",
-                                value->value, limits::kImageSide));
+      return value->at_line(error("limit",
+                                  "a scale of '{}' gives no image within the limit of {} a side",
+                                  value->value, limits::kImageSide));
     }
     warn_if_empty(value);
     return scale;
@@ -208,15 +208,15 @@ class KeyReader {
     if (list == nullptr) return {};
     const auto names = split(list->value, ';');
     if (names.size() > limits::kTextures) {
-      return list->blame(
+      return list->at_line(
           error("limit", "{} textures exceed the limit of {}", names.size(), limits::kTextures));
     }
     for (const std::string_view name : names) {
       Texture texture{std::string(name)};
       if (std::ranges::count(names, name) > 1)
-        return list->blame(error("name-clash", "the texture '{}' is listed twice", name));
+        return list->at_line(error("name-clash", "the texture '{}' is listed twice", name));
       if (take(texture.name) == nullptr) {
-        return tree_.root().with_chain(list->blame(
+        return tree_.root().with_chain(list->at_line(
             error("missing-key", "the texture '{}' is listed, but no key gives its path{}", name,
                   name == trim(name) ? "" : "; blanks in the list count as part of a name")));
       }
@@ -246,7 +246,7 @@ class KeyReader {
         {"mipmap", "mipmap_input"}};
     const auto warn = [&](const std::string& key, const std::string& meant) {
       if (const ConfigLine* line = take(key)) {
-        warnings_.push_back(line->blame(
+        warnings_.push_back(line->at_line(
             warning("ignored-key", "'{}' does nothing; did you mean '{}'?", key, meant)));
       }
     };
@@ -261,7 +261,7 @@ class KeyReader {
     for (const ConfigLine* line : tree_.root().entries) {
       if (!line->value.ends_with(".png") && !line->value.ends_with(".jpg")) continue;
       if (entries_[line->key] != line || !keys_.used.insert(line).second) continue;
-      warnings_.push_back(line->blame(
+      warnings_.push_back(line->at_line(
           warning("ignored-key", "'{}' does nothing unless 'textures' lists it", line->key)));
     }
   }
@@ -293,7 +293,7 @@ HdrMode read_hdr_mode(const ReferenceTree& tree, const std::vector<Parameter>& p
     const auto known = value_of(kHdrModes, line->value);
     mode = known.value_or(mode);
     if (known || !is_new) continue;
-    warnings.push_back(line->blame(
+    warnings.push_back(line->at_line(
         warning("misread-value", "'{}' is ignored; write auto, 0, 1 or 2", line->value)));
   }
   return mode;
@@ -317,7 +317,7 @@ Result<std::vector<const ConfigLine*>> apply_values(const ReferenceTree& tree,
     if (setters[i] == nullptr) continue;
     parameters[i].value = read_number(*setters[i], consume_float, warnings);
     if (!std::isfinite(parameters[i].value)) {
-      return setters[i]->blame(
+      return setters[i]->at_line(
           error("bad-value", "'{}' is not a finite number", setters[i]->value));
     }
   }

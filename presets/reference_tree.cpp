@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/files/path.hpp"
 #include "core/limits.hpp"
-#include "core/path.hpp"
 
 namespace halation {
 namespace {
@@ -44,16 +44,16 @@ class TreeReader {
   Result<const ConfigFile*> open(const ConfigLine& line, const Layer& layer) {
     // A missing file costs a search too.
     if (++searches_ > limits::kFilesPerPreset)
-      return layer.with_chain(line.blame(too_many_files()));
+      return layer.with_chain(line.at_line(too_many_files()));
     const auto path = paths_.resolve(line, layer.file->path);
     if (!path) return layer.with_chain(path.error());
     if (path::extension(*path) == kPackExtension) {
-      return layer.with_chain(line.blame(error(
+      return layer.with_chain(line.at_line(error(
           "bad-reference",
           "'{}' is a pack, and a preset can refer only to text; open the pack itself", *path)));
     }
     auto config = open(*path);
-    if (!config) return layer.with_chain(line.blame(config.error()));
+    if (!config) return layer.with_chain(line.at_line(config.error()));
     return config;
   }
 
@@ -64,7 +64,7 @@ class TreeReader {
       if (line.kind != ConfigLine::Kind::Include) continue;
       if (depth == limits::kReferenceDepth) {
         warn_and_skip(
-            line.blame(error("limit", "includes nest deeper than the limit of {}", depth)));
+            line.at_line(error("limit", "includes nest deeper than the limit of {}", depth)));
         continue;
       }
       // An include is found beside the file that names it, though its entries count as `layer`'s.
@@ -88,7 +88,7 @@ class TreeReader {
     }
     const bool is_further = role == Role::FurtherOfTop || role == Role::BelowFurtherOfTop;
     if (is_further && layer.references.empty() && layer.find("shaders") != nullptr) {
-      return layer.with_chain(layer.find("shaders")->blame(
+      return layer.with_chain(layer.find("shaders")->at_line(
           error("bad-reference",
                 "only a preset's first #reference may lead to passes; a later one leads here")));
     }
@@ -115,11 +115,11 @@ class TreeReader {
     chain.insert(chain.end(), layer.chain.begin(), layer.chain.end());
     const std::string& path = (*config)->file->path;
     if (std::ranges::find(chain, path, &Location::file) != chain.end()) {
-      return layer.with_chain(reference.blame(
+      return layer.with_chain(reference.at_line(
           error("reference-cycle", "the references form a cycle back to '{}'", path)));
     }
     if (chain.size() > limits::kReferenceDepth) {
-      return layer.with_chain(reference.blame(
+      return layer.with_chain(reference.at_line(
           error("limit", "references nest deeper than the limit of {}", limits::kReferenceDepth)));
     }
     return visit(**config, std::move(chain), role);

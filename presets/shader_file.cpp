@@ -10,7 +10,7 @@
 namespace halation {
 namespace {
 
-using Directive = Section::Directive;
+using Directive = FileChunk::Directive;
 
 constexpr std::size_t kRetroArchNameBytes = 63;
 
@@ -123,7 +123,7 @@ class Scanner {
         is_digit(numbers[comma + 1])) {
       warn("a number ends at its comma; write a decimal point", "misread-value");
     }
-    shader_.sections.back().parameters.push_back({std::move(parameter), lines_.number()});
+    shader_.chunks.back().parameters.push_back({std::move(parameter), lines_.number()});
     return {};
   }
 
@@ -136,16 +136,16 @@ class Scanner {
   }
 
   void start_section() {
-    shader_.sections.push_back({shader_.file, lines_.rest(), lines_.number() + 1});
+    shader_.chunks.push_back({shader_.file, lines_.rest(), lines_.number() + 1});
   }
 
   void end_section(Directive directive, std::string_view argument) {
-    Section& section = shader_.sections.back();
-    section.text = {section.text.data(), lines_.text().data()};
-    section.directive = directive;
+    FileChunk& chunk = shader_.chunks.back();
+    chunk.text = {chunk.text.data(), lines_.text().data()};
+    chunk.directive = directive;
     const bool is_path = directive == Directive::Include || directive == Directive::OptionalInclude;
-    section.argument = is_path ? shader_.file->on_disk(argument) : argument;
-    section.directive_line = lines_.number();
+    chunk.argument = is_path ? shader_.file->on_disk(argument) : argument;
+    chunk.directive_line = lines_.number();
     start_section();
   }
 

@@ -1,19 +1,11 @@
 // One .slang file or include, cut at the lines that RetroArch acts on before GLSL sees them.
 #pragma once
 
-#include "core/snapshot.hpp"
+#include "core/files/snapshot.hpp"
+#include "core/stage.hpp"
 #include "halation/settings.hpp"
 
 namespace halation {
-
-enum class Stage { Vertex, Fragment };
-
-inline constexpr Stage kStages[] = {Stage::Vertex, Stage::Fragment};
-
-constexpr std::size_t index_of(Stage stage) { return static_cast<std::size_t>(stage); }
-constexpr const char* name_of(Stage stage) {
-  return stage == Stage::Vertex ? "vertex" : "fragment";
-}
 
 struct ParameterDeclaration {
   Parameter parameter;
@@ -21,7 +13,7 @@ struct ParameterDeclaration {
 };
 
 /// Lines for the compiler, and the directive that follows them.
-struct Section {
+struct FileChunk {
   enum class Directive { None, Include, OptionalInclude, Stage, Name, Format };
 
   const TextFile* file = nullptr;
@@ -33,14 +25,14 @@ struct Section {
   std::string argument{};  ///< An include's path keeps the bytes that it has in the file.
   int directive_line = 0;
 
-  Diagnostic blame_directive(Diagnostic diagnostic) const {
+  Diagnostic at_directive(Diagnostic diagnostic) const {
     return file->at(directive_line, std::move(diagnostic));
   }
 };
 
 struct ShaderFile {
   const TextFile* file = nullptr;
-  std::vector<Section> sections;
+  std::vector<FileChunk> chunks;
   Diagnostics warnings;
   int skipped_include = 0;  ///< The first line whose #include is not spelt as RetroArch wants.
 };

@@ -5,8 +5,8 @@
 #include <unordered_set>
 
 #include "core/errors.hpp"
+#include "core/files/path.hpp"
 #include "core/limits.hpp"
-#include "core/path.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
 #include "presets/paths.hpp"
@@ -15,10 +15,10 @@
 namespace halation {
 namespace {
 
-using Directive = Section::Directive;
+using Directive = FileChunk::Directive;
 
 // What an #include line costs beyond its text, with the slack of growing vectors.
-constexpr std::size_t kBytesPerInclusion = 2 * (sizeof(Inclusion) + 2 * sizeof(Segment));
+constexpr std::size_t kBytesPerInclusion = 2 * (sizeof(Inclusion) + 2 * sizeof(ExpandedChunk));
 
 }  // namespace
 
@@ -55,24 +55,24 @@ class Expander {
   Result<> expand_file(const ShaderFile& shader, int inclusion) {
     bytes_ += shader.file->text.size();
     open_files_.push_back(shader.file);
-    for (const Section& section : shader.sections) {
-      const Segment segment{&section, stage_, inclusion};
-      if (!section.text.empty()) source_.segments.push_back(segment);
-      const auto applied = apply_directive(section, inclusion);
+    for (const FileChunk& chunk : shader.chunks) {
+      const ExpandedChunk expanded{&chunk, stage_, inclusion};
+      if (!chunk.text.empty()) source_.chunks.push_back(expanded);
+      const auto applied = apply_directive(chunk, inclusion);
       if (applied) continue;
       // An error from further down knows its place already.
       if (!applied.error().location.file.empty()) return applied;
-      return source_.blame(segment, section.directive_line, applied.error());
+      return source_.at_line(expanded, chunk.directive_line, applied.error());
     }
     open_files_.pop_back();
     return {};
   }
 
-  Result<> apply_directive(const Section& section, int inclusion) {
-    const std::string& argument = section.argument;
-    switch (section.directive) {
+  Result<> apply_directive(const FileChunk& chunk, int inclusion) {
+    const std::string& argument = chunk.argument;
+    switch (chunk.directive) {
       case Directive::Include:
-      case Directive::OptionalInclude: return include(section, inclusion);
+      case Directive::OptionalInclude: return include(chunk, inclusion);
       case Directive::Stage:
         if (argument != "vertex" && argument != "fragment") {
           return error("bad-pragma",
@@ -100,22 +100,22 @@ class Expander {
     return {};
   }
 
-  Result<> include(const Section& section, int parent) {
-    auto known = included_.find(&section);
+  Result<> include(const FileChunk& chunk, int parent) {
+    auto known = included_.find(&chunk);
     if (known == included_.end()) {
-      const auto found = open_include(section);
+      const auto found = open_include(chunk);
       if (!found) {
         Diagnostic failure = found.error();
         if (failure.location.file.empty()) return failure;
-        failure.chain = source_.blame({&section, {}, parent}, 0, {}).chain;
-        failure.chain.insert(failure.chain.begin(), {section.file->path, section.directive_line});
+        failure.chain = source_.at_line({&chunk, {}, parent}, 0, {}).chain;
+        failure.chain.insert(failure.chain.begin(), {chunk.file->path, chunk.directive_line});
         return failure;
       }
-      known = included_.emplace(&section, *found).first;
+      known = included_.emplace(&chunk, *found).first;
     }
     const auto [shader, is_spelt_exactly] = known->second;
     source_.inclusions.push_back(
-        {&section, parent, shader != nullptr ? shader->file : nullptr, is_spelt_exactly});
+        {&chunk, parent, shader != nullptr ? shader->file : nullptr, is_spelt_exactly});
     if (source_.inclusions.size() > limits::kInclusions) {
       return error("limit", "the shader expands more than the limit of {} includes",
                    limits::kInclusions);
@@ -142,22 +142,22 @@ class Expander {
     bool is_spelt_exactly = true;
   };
 
-  Result<Included> open_include(const Section& section) {
+  Result<Included> open_include(const FileChunk& chunk) {
     ASSIGN_OR_RETURN(const IncludeTarget target,
-                     find_include(reader_.files_, section.file->path, section.argument));
-    if (section.directive == Directive::OptionalInclude &&
+                     find_include(reader_.files_, chunk.file->path, chunk.argument));
+    if (chunk.directive == Directive::OptionalInclude &&
         reader_.files_.status(target.path).kind != FileKind::Regular) {
       contents_(Digest{});
       return Included{};
     }
     ASSIGN_OR_RETURN(const ShaderFile* shader, reader_.scan(target.path));
-    if (!target.is_spelt_exactly) warn(section, wrong_case_warning(to_utf8(section.argument)));
-    if (section.argument.find('\\') != std::string::npos) {
-      warn(section,
+    if (!target.is_spelt_exactly) warn(chunk, wrong_case_warning(to_utf8(chunk.argument)));
+    if (chunk.argument.find('\\') != std::string::npos) {
+      warn(chunk,
            warning("windows-only-path", "in an #include, RetroArch takes '\\' only on Windows"));
     }
-    if (shader->file->text.empty() && section.directive == Directive::Include) {
-      warn(section, warning("not-in-retroarch", "RetroArch refuses to include an empty file"));
+    if (shader->file->text.empty() && chunk.directive == Directive::Include) {
+      warn(chunk, warning("not-in-retroarch", "RetroArch refuses to include an empty file"));
     }
     note_file(*shader);
     if (files_.size() > limits::kFilesPerPreset) {
@@ -177,9 +177,9 @@ class Expander {
     source_.warnings.insert(source_.warnings.end(), shader.warnings.begin(), shader.warnings.end());
   }
 
-  void warn(const Section& section, Diagnostic diagnostic) {
+  void warn(const FileChunk& chunk, Diagnostic diagnostic) {
     if (++include_warnings_ > limits::kRepeatedWarnings) return;
-    source_.warnings.push_back(section.blame_directive(std::move(diagnostic)));
+    source_.warnings.push_back(chunk.at_directive(std::move(diagnostic)));
   }
 
   ShaderReader& reader_;
@@ -188,21 +188,22 @@ class Expander {
   std::unordered_set<Stage> stages_seen_;
   std::vector<const TextFile*> open_files_;
   std::unordered_map<const TextFile*, std::size_t> files_;
-  std::unordered_map<const Section*, Included> included_;
+  std::unordered_map<const FileChunk*, Included> included_;
   std::optional<Diagnostic> skipped_include_;
   std::size_t include_warnings_ = 0;
   ByteWriter contents_;
   std::size_t bytes_ = 0;
 };
 
-Diagnostic ShaderSource::blame(const Segment& segment, int line, Diagnostic diagnostic) const {
-  for (int index = segment.inclusion; index >= 0;) {
+Diagnostic ShaderSource::at_line(const ExpandedChunk& expanded, int line,
+                                 Diagnostic diagnostic) const {
+  for (int index = expanded.inclusion; index >= 0;) {
     const Inclusion& inclusion = inclusions[static_cast<std::size_t>(index)];
     diagnostic.chain.push_back(
         {inclusion.directive->file->path, inclusion.directive->directive_line});
     index = inclusion.parent;
   }
-  return segment.section->file->at(line, std::move(diagnostic));
+  return expanded.chunk->file->at(line, std::move(diagnostic));
 }
 
 Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
@@ -221,7 +222,7 @@ Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
     const std::string& base = follows_links ? files.real_path(includer) : includer;
     if (follows_links && base == includer) break;
     const std::string wanted = path::join(path::folder(base), relative);
-    ASSIGN_OR_RETURN(const std::string found, files.locate(wanted));
+    ASSIGN_OR_RETURN(const std::string found, files.find_file(wanted));
     if (files.status(wanted).kind == FileKind::Missing) missing.push_back(wanted);
     const FileKind kind = files.status(found).kind;
     if (kind != FileKind::Missing && kind != FileKind::Forbidden)
@@ -249,18 +250,18 @@ Result<std::vector<Parameter>> merge_parameters(std::span<const ShaderSource* co
   };
   std::vector<Parameter> parameters;
   std::unordered_map<std::string_view, First> firsts;
-  std::unordered_set<const Section*> seen;
+  std::unordered_set<const FileChunk*> seen;
   for (const ShaderSource* source : passes) {
-    for (const Segment& segment : source->segments) {
-      if (segment.section->parameters.empty() || !seen.insert(segment.section).second) continue;
-      for (const ParameterDeclaration& declaration : segment.section->parameters) {
+    for (const ExpandedChunk& expanded : source->chunks) {
+      if (expanded.chunk->parameters.empty() || !seen.insert(expanded.chunk).second) continue;
+      for (const ParameterDeclaration& declaration : expanded.chunk->parameters) {
         const Parameter& parameter = declaration.parameter;
         const auto [first, is_new] =
-            firsts.try_emplace(parameter.name, First{&declaration, segment.section->file});
+            firsts.try_emplace(parameter.name, First{&declaration, expanded.chunk->file});
         if (is_new) parameters.push_back(parameter);
         if (const Parameter& earlier = first->second.declaration->parameter; earlier != parameter) {
-          return source->blame(
-              segment, declaration.line,
+          return source->at_line(
+              expanded, declaration.line,
               error("parameter-conflict",
                     "'{}' differs from its declaration at {}:{} (\"{}\" {} {} {} {}); "
                     "repeats must agree in the label and all four numbers",
@@ -269,9 +270,9 @@ Result<std::vector<Parameter>> merge_parameters(std::span<const ShaderSource* co
                     earlier.step));
         }
         if (parameters.size() > limits::kParameters) {
-          return source->blame(segment, declaration.line,
-                               error("limit", "there are more than the limit of {} parameters",
-                                     limits::kParameters));
+          return source->at_line(expanded, declaration.line,
+                                 error("limit", "there are more than the limit of {} parameters",
+                                       limits::kParameters));
         }
       }
     }

@@ -7,14 +7,14 @@
 
 namespace halation {
 
-struct Segment {
-  const Section* section = nullptr;
+struct ExpandedChunk {
+  const FileChunk* chunk = nullptr;
   std::optional<Stage> stage{};  ///< Nothing for both stages.
   int inclusion = -1;            ///< Into ShaderSource::inclusions; -1 in the shader itself.
 };
 
 struct Inclusion {
-  const Section* directive = nullptr;
+  const FileChunk* directive = nullptr;
   int parent = -1;
   const TextFile* file = nullptr;  ///< Null for an optional include that is not there.
   bool is_spelt_exactly = true;
@@ -22,7 +22,7 @@ struct Inclusion {
 
 struct ShaderSource {
   const TextFile* file = nullptr;
-  std::vector<Segment> segments{};
+  std::vector<ExpandedChunk> chunks{};
   std::vector<Inclusion> inclusions{};
   std::string name{};
   Format format = Format::Unspecified;
@@ -30,8 +30,8 @@ struct ShaderSource {
   Diagnostics warnings{};
   std::size_t bytes = 0;  ///< The memory that it takes, with every include expanded.
 
-  /// Blames a line of a segment's file, with the includes that led there.
-  Diagnostic blame(const Segment& segment, int line, Diagnostic diagnostic) const;
+  /// Places a diagnostic on a line of a chunk's file, with the includes that led there.
+  Diagnostic at_line(const ExpandedChunk& expanded, int line, Diagnostic diagnostic) const;
 };
 
 struct IncludeTarget {

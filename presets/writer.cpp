@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/errors.hpp"
-#include "core/path.hpp"
+#include "core/files/path.hpp"
 #include "core/text.hpp"
 #include "presets/vocabulary.hpp"
 

@@ -5,8 +5,8 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include "core/errors.hpp"
-#include "reflect/spirv/complexity.hpp"
-#include "reflect/spirv/dead_code.hpp"
+#include "spirv/complexity.hpp"
+#include "spirv/dead_code.hpp"
 
 namespace halation {
 

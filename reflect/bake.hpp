@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reflect/reflection.hpp"
-#include "reflect/spirv/editor.hpp"
+#include "spirv/editor.hpp"
 
 namespace halation {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/alignment.hpp"
 #include "reflect/builtins.hpp"
 
 namespace halation {

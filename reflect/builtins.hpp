@@ -61,15 +61,6 @@ constexpr std::uint32_t size_of(UniformType type) {
   }
 }
 
-template <class Number>
-constexpr Number round_up(Number offset, std::type_identity_t<Number> alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
-
-/// Bindings run from 0 to 15.
-inline constexpr std::uint32_t kBindingCount = 16;
-inline constexpr std::uint32_t kPushConstantBytes = 128;
-
 const BuiltinUniform* find_builtin_uniform(std::string_view name);
 
 /// "Source", "PassOutput2" and the like.

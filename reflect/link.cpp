@@ -1,14 +1,15 @@
 #include "reflect/link.hpp"
 
 #include "core/errors.hpp"
+#include "core/limits.hpp"
 #include "reflect/bake.hpp"
 #include "reflect/blocks.hpp"
 #include "reflect/builtins.hpp"
 #include "reflect/reflection.hpp"
-#include "reflect/spirv/complexity.hpp"
-#include "reflect/spirv/dead_code.hpp"
-#include "reflect/spirv/idle_extensions.hpp"
 #include "reflect/varyings.hpp"
+#include "spirv/complexity.hpp"
+#include "spirv/dead_code.hpp"
+#include "spirv/unneeded_extensions.hpp"
 
 namespace halation {
 namespace {
@@ -29,7 +30,7 @@ Result<OpenStage> open(const spirv::Words& words, Stage stage) {
   }
   ASSIGN_OR_RETURN(open.reflection, reflect_stage(open.module.declared, stage));
   RETURN_IF_FAILED(spirv::check_complexity(open.module.editor));
-  spirv::remove_idle_extensions(open.module.editor);
+  spirv::remove_unneeded_extensions(open.module.editor);
   return open;
 }
 
@@ -85,10 +86,10 @@ Result<LinkedShader> link(const spirv::Words& vertex_words, const spirv::Words& 
       {fragment.module.editor, fragment.reflection.push_constants, fragment_map.push_constants},
       BufferBinding::Kind::PushConstants);
   for (const auto* block : {&vertex_map.push_constants, &fragment_map.push_constants}) {
-    if (!*block || (*block)->size <= kPushConstantBytes) continue;
+    if (!*block || (*block)->size <= limits::kPushConstantBytes) continue;
     return error("bad-interface",
                  "the stages' push constants differ, and take more than {} bytes together",
-                 kPushConstantBytes);
+                 limits::kPushConstantBytes);
   }
   vertex_map.inputs = vertex.reflection.inputs;
   for (const ReflectedSampler& sampler : fragment.reflection.samplers) {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "reflect/interface.hpp"
-#include "reflect/spirv/editor.hpp"
+#include "spirv/editor.hpp"
 
 namespace halation {
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/errors.hpp"
+#include "core/limits.hpp"
 #include "reflect/builtins.hpp"
 
 namespace halation {
@@ -99,9 +100,9 @@ class StageReflector {
     const Word binding = module_.decoration(variable.id, Decoration::Binding).value_or(0);
     if (set != 0)
       return error("bad-binding", "'{}' is in set {}; only set 0 exists", name_of(variable), set);
-    if (binding >= kBindingCount) {
+    if (binding >= limits::kBindings) {
       return error("bad-binding", "'{}' has binding {}; the highest is {}", name_of(variable),
-                   binding, kBindingCount - 1);
+                   binding, limits::kBindings - 1);
     }
     return binding;
   }
@@ -145,11 +146,11 @@ class StageReflector {
       return error("bad-interface", "'{}' is a second {} block; move its members into '{}'",
                    name_of(variable), kind, block->name);
     if (variable.storage_class == StorageClass::PushConstant &&
-        size_of(type) > kPushConstantBytes) {
+        size_of(type) > limits::kPushConstantBytes) {
       return error("bad-interface",
                    "the push constant block '{}' takes {} bytes, of at most {}; move members to "
                    "the uniform block",
-                   name_of(variable), size_of(type), kPushConstantBytes);
+                   name_of(variable), size_of(type), limits::kPushConstantBytes);
     }
     ASSIGN_OR_RETURN(const Word binding, binding_of(variable));
     block = {variable.id, name_of(variable), binding, {}};
@@ -244,7 +245,7 @@ Result<ShaderInterface> reflect_interface(const StageReflection& vertex,
 
   ShaderInterface interface;
   interface.has_both_vertex_inputs = vertex.inputs.size() == 2;
-  std::array<std::string_view, kBindingCount> owners{};
+  std::array<std::string_view, limits::kBindings> owners{};
   if (const auto& block = vertex.uniforms ? vertex.uniforms : fragment.uniforms)
     owners.at(block->binding) = block->name;
   for (const ReflectedSampler& sampler : fragment.samplers) {

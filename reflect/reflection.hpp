@@ -1,9 +1,9 @@
 // A stage's resources, and the rules that they must keep whatever the preset.
 #pragma once
 
-#include "core/spirv/module.hpp"
 #include "presets/shader_file.hpp"
 #include "reflect/interface.hpp"
+#include "spirv/module.hpp"
 
 namespace halation {
 

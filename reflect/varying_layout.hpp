@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "core/spirv/module.hpp"
+#include "spirv/module.hpp"
 
 namespace halation {
 

@@ -4,8 +4,8 @@
 
 #include "core/errors.hpp"
 #include "reflect/interface.hpp"
-#include "reflect/spirv/builder.hpp"
 #include "reflect/varying_layout.hpp"
+#include "spirv/builder.hpp"
 
 namespace halation {
 namespace {

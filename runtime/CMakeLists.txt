@@ -1,6 +1,7 @@
 halation_folder(
   runtime
-  SOURCES chain.cpp formats.cpp layout.cpp planner.cpp sampled_textures.cpp uniforms.cpp
+  SOURCES chain.cpp
+          plan/formats.cpp plan/layout.cpp plan/planner.cpp plan/sampled_textures.cpp plan/uniforms.cpp
           gl/api.cpp gl/backend.cpp gl/program.cpp gl/state_guard.cpp
           vulkan/backend.cpp vulkan/device.cpp vulkan/images.cpp vulkan/pipelines.cpp
           vulkan/requirements.cpp vulkan/transfers.cpp

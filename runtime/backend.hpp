@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/errors.hpp"
-#include "runtime/planner.hpp"
+#include "runtime/plan/planner.hpp"
 
 namespace halation {
 
@@ -62,6 +62,6 @@ struct DeviceLimit {
 Result<> check_device_limits(std::span<const DeviceLimit> limits);
 
 /// Blames the shader behind a program.
-Diagnostic blame_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic);
+Diagnostic in_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic);
 
 }  // namespace halation

@@ -100,7 +100,7 @@ Result<> check_device_limits(std::span<const DeviceLimit> limits) {
   return {};
 }
 
-Diagnostic blame_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic) {
+Diagnostic in_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic) {
   if (program == planner.copy_program()) return diagnostic;
   diagnostic.pass = static_cast<int>(program);
   return in_file(planner.compiled().preset.passes[program].path, std::move(diagnostic));

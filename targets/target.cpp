@@ -39,19 +39,20 @@ Diagnostic unknown_target(std::string_view text) {
 }
 
 bool is_well_formed(const std::optional<BufferBinding>& buffer, std::size_t largest) {
-  return !buffer || (buffer->slot < kBindingCount && buffer->size > 0 && buffer->size <= largest &&
-                     std::ranges::all_of(buffer->members, [&](const UniformMember& member) {
-                       return std::uint64_t{member.offset} + size_of(member.type) <= buffer->size;
-                     }));
+  return !buffer ||
+         (buffer->slot < limits::kBindings && buffer->size > 0 && buffer->size <= largest &&
+          std::ranges::all_of(buffer->members, [&](const UniformMember& member) {
+            return std::uint64_t{member.offset} + size_of(member.type) <= buffer->size;
+          }));
 }
 
 bool is_well_formed(const BindingMap& map) {
   return is_well_formed(map.uniforms, limits::kMebibyte) &&
-         is_well_formed(map.push_constants, kPushConstantBytes) &&
-         map.textures.size() <= kBindingCount &&
+         is_well_formed(map.push_constants, limits::kPushConstantBytes) &&
+         map.textures.size() <= limits::kBindings &&
          std::ranges::all_of(
              map.textures,
-             [](const TextureBinding& texture) { return texture.slot < kBindingCount; }) &&
+             [](const TextureBinding& texture) { return texture.slot < limits::kBindings; }) &&
          std::ranges::all_of(map.inputs,
                              [](const VertexInput& input) { return input.location < 2; });
 }

@@ -43,7 +43,7 @@ function(halation_suite name tags)
                                            FAIL_REGULAR_EXPRESSION "No test cases matched")
 endfunction()
 
-foreach(suite core presets reflect targets cache loader runtime pixels chains capi librashader cli fuzz stress endurance)
+foreach(suite core spirv presets glsl reflect targets cache loader runtime pixels chains capi librashader cli fuzz stress endurance)
   halation_suite(${suite} [${suite}])
 endforeach()
 # The oldest contexts that a chain takes.

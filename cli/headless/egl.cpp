@@ -6,7 +6,7 @@
 #include <span>
 
 #include "cli/headless/gpu.hpp"
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 #include "runtime/gl/api.hpp"
 
 namespace halation::headless {

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "cli/headless/gpu.hpp"
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
 // Calls a function that only a host needs.

@@ -6,9 +6,9 @@
 #include <span>
 
 #include "loader/state.hpp"
-#include "runtime/formats.hpp"
 #include "runtime/gl/program.hpp"
 #include "runtime/gl/state_guard.hpp"
+#include "runtime/plan/formats.hpp"
 
 namespace halation {
 namespace gl {
@@ -196,7 +196,7 @@ class Drawer final : public GlBackend {
     const auto& code = planner_->pass_of(number).program;
     RETURN_IF_FAILED(refusals_[number]);
     const auto built = Program::build(api_, *code, cache_);
-    if (!built) return refusals_[number] = blame_program(*planner_, number, built.error());
+    if (!built) return refusals_[number] = in_program(*planner_, number, built.error());
     for (std::uint32_t other = 0; other < programs_.size(); ++other) {
       if (planner_->pass_of(other).program == code) programs_[other] = *built;
     }

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/errors.hpp"
+#include "core/limits.hpp"
 
 namespace halation::gl {
 namespace {
@@ -68,7 +69,7 @@ void StateGuard::read() {
   api.GetIntegerv(GL_SCISSOR_BOX, scissor_.data());
   api.GetIntegerv(GL_COLOR_WRITEMASK, color_mask_.data());
   if (!api.is_es) api.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
-  for (GLuint unit = 0; unit < kBindingCount; ++unit) {
+  for (GLuint unit = 0; unit < limits::kBindings; ++unit) {
     if ((units_ >> unit & 1) == 0) continue;
     if (api.has_direct_access()) {
       api.GetIntegeri_v(GL_TEXTURE_BINDING_2D, unit, reinterpret_cast<GLint*>(&textures_[unit]));
@@ -86,7 +87,7 @@ StateGuard::~StateGuard() {
     (switches_[i++] ? api_.Enable : api_.Disable)(each);
   for (std::size_t i = 0; const auto& setting : kPlainUnpacking)
     api_.PixelStorei(setting.first, unpacking_[i++]);
-  for (GLuint unit = 0; unit < kBindingCount; ++unit) {
+  for (GLuint unit = 0; unit < limits::kBindings; ++unit) {
     if ((units_ >> unit & 1) == 0) continue;
     api_.ActiveTexture(GL_TEXTURE0 + unit);
     api_.BindTexture(GL_TEXTURE_2D, textures_[unit]);

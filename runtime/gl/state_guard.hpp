@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/limits.hpp"
 #include "reflect/builtins.hpp"
 #include "runtime/gl/api.hpp"
 
@@ -39,8 +40,8 @@ class StateGuard {
   GLuint uniform_buffer_ = name(GL_UNIFORM_BUFFER_BINDING);
   GLuint unpack_buffer_ = name(GL_PIXEL_UNPACK_BUFFER_BINDING);
   GLenum active_texture_ = name(GL_ACTIVE_TEXTURE);
-  std::array<GLuint, kBindingCount> textures_{};
-  std::array<GLuint, kBindingCount> samplers_{};
+  std::array<GLuint, limits::kBindings> textures_{};
+  std::array<GLuint, limits::kBindings> samplers_{};
   std::array<BufferRange, 2> uniform_ranges_{};
   std::array<GLint, 4> viewport_{};
   std::array<GLint, 4> scissor_{};

@@ -2,10 +2,11 @@
 #include <bit>
 #include <cstring>
 
-#include "core/os.hpp"
+#include "core/limits.hpp"
+#include "core/os/os.hpp"
 #include "loader/state.hpp"
 #include "reflect/builtins.hpp"
-#include "runtime/formats.hpp"
+#include "runtime/plan/formats.hpp"
 #include "runtime/vulkan/images.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
@@ -147,7 +148,7 @@ class Drawer final : public VulkanBackend {
     const auto sets = per_slot * static_cast<std::uint32_t>(slots_.size());
     const VkDescriptorPoolSize sizes[] = {
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets},
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets * kBindingCount}};
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets * limits::kBindings}};
     ASSIGN_OR_RETURN(pool_,
                      device_.make(device_.CreateDescriptorPool, device_.DestroyDescriptorPool,
                                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -227,8 +228,8 @@ class Drawer final : public VulkanBackend {
 
   void write_descriptors(const FramePlan& plan, const Step& step, VkDescriptorSet set,
                          const FrameSlot& slot) {
-    std::array<VkDescriptorImageInfo, kBindingCount> textures;
-    std::array<VkWriteDescriptorSet, kBindingCount + 1> writes;
+    std::array<VkDescriptorImageInfo, limits::kBindings> textures;
+    std::array<VkWriteDescriptorSet, limits::kBindings + 1> writes;
     std::uint32_t count = 0;
     const auto write = [&](std::uint32_t binding, VkDescriptorType type) -> VkWriteDescriptorSet& {
       return writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

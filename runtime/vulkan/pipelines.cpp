@@ -101,7 +101,7 @@ Result<VkPipeline> Pipelines::pipeline(std::uint32_t program, VkFormat format) {
 
 Result<> Pipelines::build(std::uint32_t program, VkFormat format) {
   auto made = make_pipeline(program, format);
-  if (!made) return blame_program(*planner_, program, made.error());
+  if (!made) return in_program(*planner_, program, made.error());
   const std::lock_guard lock(mutex_);
   pipelines_[{first_user_[program], format}] = *std::move(made);
   return {};

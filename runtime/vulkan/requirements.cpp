@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/names.hpp"
-#include "core/spirv/module.hpp"
 #include "runtime/backend.hpp"
+#include "spirv/module.hpp"
 
 namespace halation::vulkan {
 namespace {

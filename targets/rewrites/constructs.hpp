@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reflect/spirv/editor.hpp"
+#include "spirv/editor.hpp"
 
 namespace halation::rewrites {
 

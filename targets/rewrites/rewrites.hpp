@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reflect/link.hpp"
-#include "reflect/spirv/builder.hpp"
+#include "spirv/builder.hpp"
 
 namespace halation::rewrites {
 

@@ -27,7 +27,7 @@ TEST_CASE("halation.h keeps to its record, and each kind of break is caught", "[
     replace_all(header, from, to);
     box.write("halation.h", header);
     const CommandResult result =
-        box.run(fmt::format("'{}' --header halation.h", source_path("tools/abi.py")));
+        box.run(fmt::format("'{}' --header halation.h", source_path("scripts/abi.py")));
     INFO(to << "\n" << result.out << result.err);
     CHECK(result.status == status);
     CHECK(result.err.empty());

@@ -2,7 +2,7 @@
 #include <atomic>
 #include <map>
 
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 #include "presets/vocabulary.hpp"
 #include "tests/support/plan_host.hpp"
 #include "tests/support/stage.hpp"

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/image_codec.hpp"
+#include "core/images/codec.hpp"
 #include "core/text.hpp"
 #include "tests/support/sandbox.hpp"
 

@@ -6,7 +6,7 @@
 // jpeglib.h needs <cstdio> before it.
 #include <jpeglib.h>
 
-#include "core/image_codec.hpp"
+#include "core/images/codec.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {

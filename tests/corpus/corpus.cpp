@@ -3,11 +3,11 @@
 #include <cstdlib>
 #include <set>
 
-#include "core/os.hpp"
-#include "core/path.hpp"
+#include "core/files/path.hpp"
+#include "core/os/os.hpp"
 #include "core/text.hpp"
 #include "loader/batch.hpp"
-#include "loader/opener.hpp"
+#include "loader/open/opener.hpp"
 
 namespace halation::test {
 namespace {

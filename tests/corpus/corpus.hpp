@@ -1,7 +1,7 @@
 // The corpus: libretro/slang-shaders, wherever SLANG_SHADERS points.
 #pragma once
 
-#include "loader/compiler.hpp"
+#include "loader/programs/compiler.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {

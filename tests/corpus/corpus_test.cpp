@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/image_codec.hpp"
+#include "core/files/path.hpp"
+#include "core/images/codec.hpp"
 #include "core/limits.hpp"
-#include "core/os.hpp"
-#include "core/path.hpp"
-#include "runtime/formats.hpp"
+#include "core/os/os.hpp"
+#include "runtime/plan/formats.hpp"
 #include "runtime/vulkan/requirements.hpp"
 #include "tests/support/small_devices.hpp"
 #include "tests/support/spirv_tools.hpp"

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "core/image_codec.hpp"
-#include "core/os.hpp"
-#include "core/path.hpp"
+#include "core/files/path.hpp"
+#include "core/images/codec.hpp"
+#include "core/os/os.hpp"
 #include "tests/corpus/corpus.hpp"
 #include "tests/support/hlsl_round_trip.hpp"
 #include "tests/support/judges.hpp"

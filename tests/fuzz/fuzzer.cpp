@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "core/digest.hpp"
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 #include "tests/fuzz/subjects.hpp"
 
 namespace halation::test {

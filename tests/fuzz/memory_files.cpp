@@ -1,6 +1,6 @@
 #include "tests/fuzz/memory_files.hpp"
 
-#include "core/path.hpp"
+#include "core/files/path.hpp"
 
 namespace halation::test {
 

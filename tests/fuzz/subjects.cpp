@@ -3,17 +3,17 @@
 #include <stdexcept>
 
 #include "core/errors.hpp"
-#include "core/image_codec.hpp"
-#include "core/spirv/describe.hpp"
+#include "core/images/codec.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "glsl/front_end.hpp"
 #include "halation/chain.hpp"
-#include "loader/opener.hpp"
+#include "loader/open/manifest.hpp"
+#include "loader/open/opener.hpp"
 #include "loader/pack.hpp"
-#include "loader/shader_index.hpp"
 #include "presets/writer.hpp"
-#include "reflect/front_end.hpp"
-#include "reflect/meanings.hpp"
+#include "reflect/name_resolver.hpp"
+#include "spirv/describe.hpp"
 #include "tests/fuzz/memory_files.hpp"
 
 namespace halation::test {
@@ -172,12 +172,12 @@ bool feed_cache_entry(std::string_view input) {
   if (const auto stored = decode_program(input)) {
     const Parameter parameters[] = {{"GAIN"}};
     Diagnostics warnings;
-    return is_accepted(Meanings::of({}, {}, parameters)
+    return is_accepted(NameResolver::of({}, {}, parameters)
                            ->resolve(0, stored->interface, stored->program.bindings(), warnings));
   }
-  const auto index = decode_index(input);
+  const auto index = decode_manifest(input);
   Snapshot files(std::make_shared<MemoryFiles>("s.slang", kShader));
-  return index && apply_index(*index, files, {"/s.slang"}) != nullptr;
+  return index && apply_manifest(*index, files, {"/s.slang"}) != nullptr;
 }
 
 // No mutation keeps a checksum right, so the input is either a pack without one, or its blobs.
@@ -219,7 +219,7 @@ Seeds cache_entry_seeds() {
   require(bool(programs.build(std::array{&preset}, {}, {})), "the seed compiles");
   const ShaderSource* source = &*preset.origin->sources->shaders.read("/s.slang");
   return {to_bytes(**programs.find(preset, "/s.slang", Hlsl{})),
-          encode_index(*build_index({&source, 1}))};
+          encode_manifest(*build_manifest({&source, 1}))};
 }
 
 Seeds image_seeds() {

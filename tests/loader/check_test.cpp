@@ -1,5 +1,5 @@
 // What `check` says: the true cause, and a warning wherever RetroArch would differ.
-#include "core/image_codec.hpp"
+#include "core/images/codec.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {

@@ -1,8 +1,8 @@
 // Each limit from both sides, and input that would otherwise take the host down.
 #include <sys/stat.h>
 
-#include "core/os.hpp"
-#include "reflect/glsl/bulk.hpp"
+#include "core/os/os.hpp"
+#include "glsl/size_limits.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {
@@ -191,7 +191,7 @@ TEST_CASE("Bulk that would keep a compiler busy for minutes is limited", "[loade
   // Even at a limit glslang takes seconds, so these ask the counter alone.
   const auto prepare = [](const std::string& code) -> Result<> {
     const auto lexed = glsl::lex(code);
-    const auto refused = glsl::check_bulk(lexed.tokens);
+    const auto refused = glsl::check_size_limits(lexed.tokens);
     return refused ? Result<>(refused->diagnostic) : Result<>();
   };
   check_limit(32768, [&](std::size_t count) {

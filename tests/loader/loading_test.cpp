@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {

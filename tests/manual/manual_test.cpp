@@ -1,8 +1,8 @@
 // The manual's examples run as they are printed, and its links lead somewhere.
 #include <algorithm>
 
-#include "core/os.hpp"
-#include "core/path.hpp"
+#include "core/files/path.hpp"
+#include "core/os/os.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
 #include "tests/support/sandbox.hpp"

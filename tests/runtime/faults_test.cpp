@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 
-#include "core/os.hpp"
+#include "core/os/os.hpp"
 #include "runtime/gl/api.hpp"
 #include "tests/runtime/counter.hpp"
 #include "tests/support/faulty_vulkan.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "reflect/spirv/editor.hpp"
+#include "spirv/editor.hpp"
 #include "tests/support/judges.hpp"
 
 namespace halation::test {

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "core/workers.hpp"
+#include "core/tasks/workers.hpp"
 #include "tests/support/judges.hpp"
 #include "tests/support/sandbox.hpp"
 

@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/image_codec.hpp"
-#include "core/os.hpp"
+#include "core/images/codec.hpp"
+#include "core/os/os.hpp"
 
 namespace halation::test {
 

@@ -1,0 +1,89 @@
+#include "cli/json/chain_view.hpp"
+
+#include "core/errors.hpp"
+#include "core/files/path.hpp"
+#include "core/text.hpp"
+#include "core/unicode.hpp"
+#include "presets/vocabulary.hpp"
+#include "runtime/plan/formats.hpp"
+
+namespace halation::cli {
+namespace {
+
+using Kind = TextureSource::Kind;
+
+std::string escaped(std::string_view text) {
+  std::string result = printable(text);
+  replace_all(result, "\\", "\\\\");
+  replace_all(result, "\"", "\\\"");
+  return result;
+}
+
+std::string node_of(TextureSource source, std::size_t reader) {
+  if (source.kind == Kind::Source) return reader == 0 ? "input" : fmt::format("pass{}", reader - 1);
+  if (source.kind == Kind::History) return "input";
+  return fmt::format("{}{}", source.kind == Kind::Texture ? "texture" : "pass", source.index);
+}
+
+}  // namespace
+
+Result<ChainView> view_chain(const Context& context, const Chain::Compiled& compiled, Size input,
+                             Size viewport) {
+  // No image is made here, and a user may want to see why a chain is over its budget.
+  ASSIGN_OR_RETURN(Chain chain,
+                   Chain::create(context, compiled, DeviceTraits{}, {.memory_budget = UINT64_MAX}));
+  ASSIGN_OR_RETURN(const FramePlan* plan,
+                   chain.plan({.input_size = input, .output_size = viewport}));
+  ChainView view{input, viewport, {}};
+  for (const Step& step : plan->steps) {
+    if (step.kind != Step::Kind::Draw) continue;
+    if (step.program == compiled->passes.size()) {
+      view.ends_with_blit |= step.image == FramePlan::kOutput;
+      continue;
+    }
+    const PlannedImage& image = plan->images[step.image];
+    PassView& pass = view.passes.emplace_back(PassView{image.size, image.format, image.levels, {}});
+    const CompiledPass<AnyTarget>& code = compiled->passes[step.program];
+    for (std::size_t i = 0; i < code.inputs.textures.size(); ++i) {
+      pass.inputs.emplace_back(code.program->fragment.bindings.textures[i].name,
+                               code.inputs.textures[i]);
+    }
+  }
+  for (const PlannedImage& image : plan->images) {
+    if (image.role == PlannedImage::Role::Target) view.target_bytes += bytes_of(image);
+    if (image.role == PlannedImage::Role::Texture) view.texture_bytes += bytes_of(image);
+  }
+  return view;
+}
+
+std::string format_name(Format format) {
+  return format == Format::Unspecified ? "output" : std::string(name_of(kFormats, format));
+}
+
+std::string dot_graph(const Preset& preset, const ChainView& view) {
+  std::string dot = "digraph chain {\n  node [shape=box];\n";
+  dot += fmt::format("  input [label=\"input\\n{}x{}\", shape=ellipse];\n", view.input.width,
+                     view.input.height);
+  dot += fmt::format("  output [label=\"output\\n{}x{}\", shape=ellipse];\n", view.viewport.width,
+                     view.viewport.height);
+  for (std::size_t i = 0; i < preset.textures.size(); ++i) {
+    dot += fmt::format("  texture{} [label=\"{}\", shape=note];\n", i,
+                       escaped(preset.textures[i].name));
+  }
+  for (std::size_t i = 0; i < view.passes.size(); ++i) {
+    const PassView& pass = view.passes[i];
+    dot += fmt::format("  pass{} [label=\"{}: {}\\n{}x{} {}\"];\n", i, i,
+                       escaped(path::stem(preset.passes[i].path)), pass.size.width,
+                       pass.size.height, format_name(pass.format));
+    for (const auto& [name, source] : pass.inputs) {
+      const bool is_from_earlier_frame =
+          source.kind == Kind::PassFeedback || (source.kind == Kind::History && source.index > 0);
+      dot += fmt::format("  {} -> pass{} [label=\"{}\"{}];\n", node_of(source, i), i, escaped(name),
+                         is_from_earlier_frame ? ", style=dashed" : "");
+    }
+  }
+  return dot + fmt::format("  pass{} -> output{};\n}}\n", view.passes.size() - 1,
+                           view.ends_with_blit ? " [label=\"blit\"]" : "");
+}
+
+}  // namespace halation::cli

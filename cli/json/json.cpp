@@ -1,0 +1,240 @@
+#include "cli/json/json.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "core/files/path.hpp"
+#include "core/text.hpp"
+#include "presets/vocabulary.hpp"
+#include "reflect/builtins.hpp"
+
+namespace halation::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr Named<SampleType> kSampleTypes[] = {
+    {SampleType::Float, "float"}, {SampleType::Int, "int"}, {SampleType::Uint, "uint"}};
+
+std::string dump(const Json& json, int indent = 2) {
+  std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  // JSON lets the control characters from U+007F to U+009F stand, but they can steer a terminal.
+  replace_all(text, "\x7f", "\\u007f");
+  for (int point = 0x80; point < 0xa0; ++point)
+    replace_all(text, std::string{'\xc2', static_cast<char>(point)},
+                fmt::format("\\u{:04x}", point));
+  return indent < 0 ? text : text + "\n";
+}
+
+// 0.1F is 0.1, and not 0.10000000149.
+double number(float value) {
+  const std::string text = fmt::format("{}", value);
+  double result = 0;
+  std::from_chars(text.data(), text.data() + text.size(), result);
+  return result;
+}
+
+template <class Range, class Convert>
+Json list(const Range& range, Convert convert) {
+  Json array = Json::array();
+  for (const auto& each : range) array.push_back(convert(each));
+  return array;
+}
+
+Json size_json(Size size) { return {{"width", size.width}, {"height", size.height}}; }
+
+Json scale_json(Scale scale) {
+  return {{"type", name_of(kScaleTypes, scale.type)}, {"value", number(scale.value)}};
+}
+
+Json pass_json(const Pass& pass, std::string_view folder) {
+  const PassSettings& settings = pass.settings;
+  return {{"shader", path::relative(folder, pass.path)},
+          {"name", pass.name},
+          {"alias", settings.alias},
+          {"filter", name_of(kFilters, settings.filter)},
+          {"wrap", name_of(kWraps, settings.wrap)},
+          {"scale", settings.scaled ? Json{{"x", scale_json(settings.scale_x)},
+                                           {"y", scale_json(settings.scale_y)}}
+                                    : Json()},
+          {"pragma_format",
+           pass.format == Format::Unspecified ? Json() : Json(name_of(kFormats, pass.format))},
+          {"srgb_framebuffer", settings.srgb_framebuffer},
+          {"float_framebuffer", settings.float_framebuffer},
+          {"rgb10_framebuffer", settings.rgb10_framebuffer},
+          {"mipmap_input", settings.mipmap_input},
+          {"frame_count_mod", settings.frame_count_mod}};
+}
+
+// Paths are given from the preset's folder, so that the output is the same wherever it lies.
+Json settings_json(const Preset& preset) {
+  const std::string_view folder = path::folder(preset.path);
+  const auto texture_json = [&](const Texture& texture) -> Json {
+    return {{"name", texture.name},
+            {"path", path::relative(folder, texture.path)},
+            {"linear", texture.linear},
+            {"mipmap", texture.mipmap},
+            {"wrap", name_of(kWraps, texture.wrap)}};
+  };
+  const auto parameter_json = [](const Parameter& each) -> Json {
+    return {{"name", each.name},           {"label", each.label},
+            {"value", number(each.value)}, {"initial", number(each.initial)},
+            {"min", number(each.minimum)}, {"max", number(each.maximum)},
+            {"step", number(each.step)}};
+  };
+  return {
+      {"passes", list(preset.passes, [&](const Pass& pass) { return pass_json(pass, folder); })},
+      {"textures", list(preset.textures, texture_json)},
+      {"parameters", list(preset.parameters, parameter_json)},
+      {"hdr_mode", name_of(kHdrModes, preset.hdr_mode)}};
+}
+
+Json source_json(const UniformSource& source, const Preset& preset) {
+  switch (source.kind) {
+    case UniformSource::Kind::Parameter:
+      return {{"parameter", preset.parameters[source.parameter].name}};
+    case UniformSource::Kind::TextureSize: return {{"size_of", builtin_name(source.texture)}};
+    case UniformSource::Kind::Builtin: break;
+  }
+  return {{"builtin", builtin_name(source.builtin)}};
+}
+
+Json buffer_json(const std::optional<BufferBinding>& buffer,
+                 const std::vector<UniformSource>& sources, const Preset& preset) {
+  if (!buffer) return nullptr;
+  auto source = sources.begin();
+  return {{"kind", buffer->kind == BufferBinding::Kind::Buffer ? "buffer" : "push_constants"},
+          {"code_name", buffer->code_name},
+          {"slot", buffer->slot},
+          {"size", buffer->size},
+          {"members", list(buffer->members, [&](const UniformMember& member) -> Json {
+             return {{"name", member.name},
+                     {"type", name_of(kUniformTypes, member.type)},
+                     {"offset", member.offset},
+                     {"source", source_json(*source++, preset)}};
+           })}};
+}
+
+Json stage_json(const CompiledAst<AnyTarget>& stage, const PassInputs& inputs,
+                const Preset& preset) {
+  const BindingMap& map = stage.bindings;
+  auto source = inputs.textures.begin();
+  const auto texture_json = [&](const TextureBinding& texture) -> Json {
+    return {{"name", texture.name},
+            {"code_name", texture.code_name},
+            {"slot", texture.slot},
+            {"sampler_slot", texture.sampler_slot},
+            {"sample_type", name_of(kSampleTypes, texture.sample_type)},
+            {"source", builtin_name(*source++)}};
+  };
+  return {{"entry_point", stage.entry_point},
+          {"inputs", list(map.inputs,
+                          [](const VertexInput& input) -> Json {
+                            return {{"code_name", input.code_name}, {"location", input.location}};
+                          })},
+          {"uniforms", buffer_json(map.uniforms, inputs.uniforms, preset)},
+          {"push_constants", buffer_json(map.push_constants, inputs.push_constants, preset)},
+          {"textures", list(map.textures, texture_json)}};
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+}  // namespace
+
+std::string report_json(const PresetReport& report) {
+  const auto place_json = [](const Location& place) -> Json {
+    return {{"file", place.file}, {"line", place.line}};
+  };
+  const auto diagnostic_json = [&](const Diagnostic& each) -> Json {
+    return {{"severity", each.severity == Severity::Error ? "error" : "warning"},
+            {"code", each.code},
+            {"message", each.message},
+            {"file", each.location.file},
+            {"line", each.location.line},
+            {"pass", each.pass < 0 ? Json() : Json(each.pass)},
+            {"chain", list(each.chain, place_json)}};
+  };
+  return dump({{"preset", report.path},
+               {"ok", report.ok},
+               {"diagnostics", list(report.diagnostics, diagnostic_json)}},
+              -1);
+}
+
+std::string reflection_json(const CompiledPreset<AnyTarget>& compiled) {
+  Json json{{"target", to_string(compiled.target)}};
+  json.update(settings_json(compiled.preset));
+  for (std::size_t i = 0; i < compiled.passes.size(); ++i) {
+    const CompiledPass<AnyTarget>& pass = compiled.passes[i];
+    json["passes"][i]["vertex"] = stage_json(pass.program->vertex, pass.inputs, compiled.preset);
+    json["passes"][i]["fragment"] =
+        stage_json(pass.program->fragment, pass.inputs, compiled.preset);
+  }
+  for (std::size_t i = 0; i < compiled.baked.size(); ++i)
+    json["parameters"][i]["baked"] = bool{compiled.baked[i]};
+  return dump(json);
+}
+
+std::string preset_json(const Preset& preset, const std::optional<ChainView>& view,
+                        const std::vector<std::string>& entries) {
+  Json json = settings_json(preset);
+  if (!entries.empty()) {
+    json["entries"] = entries;
+    json["targets"] =
+        list(preset.packed_targets, [](AnyTarget target) { return to_string(target); });
+  }
+  if (!view) return dump(json);
+  for (std::size_t i = 0; i < view->passes.size(); ++i) {
+    const PassView& pass = view->passes[i];
+    json["passes"][i].update({{"size", size_json(pass.size)},
+                              {"format", format_name(pass.format)},
+                              {"levels", pass.levels},
+                              {"inputs", list(pass.inputs, [](const auto& input) -> Json {
+                                 return {{"name", input.first},
+                                         {"source", builtin_name(input.second)}};
+                               })}});
+  }
+  json.update({{"input", size_json(view->input)},
+               {"viewport", size_json(view->viewport)},
+               {"ends_with_blit", view->ends_with_blit},
+               {"memory", {{"targets", view->target_bytes}, {"textures", view->texture_bytes}}}});
+  return dump(json);
+}
+
+std::string pack_json(const std::vector<std::string>& entries) {
+  return dump(Json::object({{"entries", entries}}));
+}
+
+std::string module_json(const spirv::Module& module) {
+  const auto variable_json = [&](const spirv::Variable& each) -> Json {
+    return {{"id", each.id},
+            {"name", module.name(each.id)},
+            {"storage_class", to_string(each.storage_class)},
+            {"type", module.types().describe(each.type)}};
+  };
+  const auto access_json = [](const spirv::MemoryOperation& each) -> Json {
+    return {{"operation", each.is_store ? "store" : "load"},
+            {"pointer", each.pointer},
+            {"access", to_string(each.access)},
+            {"alignment", or_null(each.alignment)},
+            {"available_scope", or_null(each.available_scope)},
+            {"visible_scope", or_null(each.visible_scope)}};
+  };
+  return dump({{"memory_model", to_string(module.memory_model())},
+               {"variables", list(module.variables(), variable_json)},
+               {"memory_accesses", list(module.memory_operations(), access_json)}});
+}
+
+std::string cache_json(const CacheUsage& usage) {
+  return dump({{"folder", usage.folder},
+               {"entries", usage.entries},
+               {"bytes", usage.bytes},
+               {"capacity", usage.capacity},
+               {"damaged", usage.damaged}});
+}
+
+}  // namespace halation::cli

@@ -1,0 +1,153 @@
+#include "core/files/snapshot.hpp"
+
+#include "core/errors.hpp"
+#include "core/files/confinement.hpp"
+#include "core/files/path.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "core/unicode.hpp"
+
+namespace halation {
+namespace {
+
+// No file system takes more, and the caseless search works a component at a time.
+constexpr std::size_t kLongestPath = 4096;
+// Links that lead back up a tree could otherwise double the search at each component.
+constexpr std::size_t kMostSpellings = 64;
+
+Diagnostic not_readable(const std::string& path, FileKind kind) {
+  switch (kind) {
+    case FileKind::Folder: return error("not-a-file", "'{}' is a folder, not a file", path);
+    case FileKind::Special:
+      return error("not-a-file", "'{}' is a pipe or a device, not a regular file", path);
+    case FileKind::Forbidden: return forbidden_path(path);
+    case FileKind::Unreachable:
+      return error("io-error", "cannot reach '{}'; check the permissions of its folders", path);
+    default: return error("file-not-found", "cannot find '{}'", path);
+  }
+}
+
+Result<std::string> read_within_limit(const FileSystem& files, const std::string& path,
+                                      const FileStatus& status, std::size_t limit) {
+  if (status.kind != FileKind::Regular) return not_readable(path, status.kind);
+  if (status.size <= limit) {
+    ASSIGN_OR_RETURN(std::string bytes, files.read(path));
+    if (bytes.size() <= limit) return bytes;
+  }
+  return error("limit", "'{}' is larger than the limit of {} MiB", path, limit / limits::kMebibyte);
+}
+
+}  // namespace
+
+Result<std::string> read_file(const FileSystem& files, const std::string& path, std::size_t limit) {
+  return read_within_limit(files, path, files.status(path), limit);
+}
+
+const FileStatus& Snapshot::status(const std::string& path) {
+  return statuses_.get(path, [&] { return files_->status(path); });
+}
+
+const std::string& Snapshot::real_path(const std::string& path) {
+  return real_paths_.get(path, [&] {
+    const std::string real = files_->canonical(path);
+    return real.empty() ? path : real;
+  });
+}
+
+// A folder that may not be listed counts as empty, since the paths through it still work.
+const Result<Snapshot::Listing>& Snapshot::list(const std::string& folder) {
+  return listings_.get(folder, [&]() -> Result<Listing> {
+    auto names = files_->list(folder);
+    if (!names && names.error().code == "out-of-memory") return names.error();
+    Listing listing{names ? *std::move(names) : std::vector<std::string>{}, {}};
+    for (std::size_t i = 0; i < listing.names.size(); ++i)
+      listing.by_folded_name.emplace(fold_case(listing.names[i]), i);
+    return listing;
+  });
+}
+
+const Result<TextFile>& Snapshot::text(const std::string& path) {
+  return texts_.get(path, [&]() -> Result<TextFile> {
+    if (status(path).kind != FileKind::Regular) return explain_absence(path);
+    ASSIGN_OR_RETURN(std::string bytes,
+                     read_within_limit(*files_, path, status(path), limits::kTextFileBytes));
+    ASSIGN_OR_RETURN(TextFile file, TextFile::decode(path, std::move(bytes)));
+    const Result<Digest>& first_seen = digests_.get(path, [&] { return file.digest; });
+    if (!first_seen || *first_seen != file.digest) {
+      return error("file-changed", "'{}' has changed since the preset was opened; open it again",
+                   path);
+    }
+    return file;
+  });
+}
+
+std::optional<Digest> Snapshot::digest(const std::string& path) {
+  const Result<Digest>& digest = digests_.get(path, [&]() -> Result<Digest> {
+    ASSIGN_OR_RETURN(const std::string bytes,
+                     read_within_limit(*files_, path, status(path), limits::kTextFileBytes));
+    return Digest::of(bytes);
+  });
+  return digest ? std::optional(*digest) : std::nullopt;
+}
+
+Result<std::string> Snapshot::find_file(const std::string& path) {
+  if (path.size() > kLongestPath || status(path).kind != FileKind::Missing) return path;
+
+  // Follow every spelling, since a wrong turn may look right until the last component.
+  std::vector<std::string> found{path.starts_with('/') ? "/" : ""};
+  for (const std::string_view part : split(path, '/')) {
+    const std::string wanted = fold_case(part);
+    std::vector<std::string> next;
+    for (const std::string& folder : found) {
+      const std::string exact = path::join(folder, part);
+      if (status(exact).kind != FileKind::Missing) next.push_back(exact);
+      const Result<Listing>& listing = list(folder);
+      if (!listing) return listing.error();
+      for (auto [match, end] = listing->by_folded_name.equal_range(wanted); match != end; ++match) {
+        const std::string& name = listing->names[match->second];
+        if (name != part) next.push_back(path::join(folder, name));
+      }
+    }
+    if (next.empty() || next.size() > kMostSpellings) return path;
+    found = std::move(next);
+  }
+  return found.size() == 1 ? found.front() : path;
+}
+
+bool Snapshot::differs(Snapshot& later, const std::string& path) {
+  if (status(path).kind == FileKind::Missing) {
+    const auto before = find_file(path);
+    const auto after = later.find_file(path);
+    return later.status(path).kind != FileKind::Missing || (before && after && *before != *after);
+  }
+  const Result<Digest>* content = digests_.find(path);
+  return content != nullptr && *content ? **content != later.digest(path)
+                                        : status(path) != later.status(path);
+}
+
+Diagnostic Snapshot::explain_absence(const std::string& path) {
+  if (status(path).kind == FileKind::Folder) RETURN_IF_FAILED(files_->list(path));
+  Diagnostic absence = not_readable(path.substr(0, kLongestPath), status(path).kind);
+  if (status(path).kind != FileKind::Missing || path.size() > kLongestPath) return absence;
+
+  // A folder in the wrong letter case would be forgiven, so it is not the cause.
+  std::string folder = path.starts_with('/') ? "/" : "";
+  const std::vector<std::string_view> parts = split(path, '/');
+  std::size_t missing = 0;
+  for (; missing + 1 < parts.size(); ++missing) {
+    ASSIGN_OR_RETURN(std::string inner, find_file(path::join(folder, parts[missing])));
+    if (status(inner).kind == FileKind::Missing) break;
+    folder = std::move(inner);
+  }
+  if (parts.empty()) return absence;
+  if (missing + 1 < parts.size()) {
+    absence.message += fmt::format(": there is no folder '{}'", path::join(folder, parts[missing]));
+  } else if (folder != path::folder(path)) {
+    absence.message += fmt::format(": there is no file '{}' in '{}'", parts.back(), folder);
+  }
+  if (const auto& listing = list(folder))
+    absence.message += suggestion(parts[missing], listing->names);
+  return absence;
+}
+
+}  // namespace halation

@@ -1,0 +1,167 @@
+#include "glsl/glslang.hpp"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <array>
+#include <climits>
+#include <mutex>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace halation::glsl {
+namespace {
+
+constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+constexpr int kDefaultVersion = 100;
+
+// glslang keeps pointers to the strings that it is given.
+class Shader {
+ public:
+  Shader(std::string_view text, Stage stage)
+      : shader_(stage == Stage::Vertex ? EShLangVertex : EShLangFragment),
+        texts_{text.data(), kPostamble.data()},
+        lengths_{static_cast<int>(text.size()), static_cast<int>(kPostamble.size())} {
+    shader_.setStringsWithLengths(texts_.data(), lengths_.data(), 2);
+    shader_.setPreamble(kPreamble);
+    shader_.setEnvInput(glslang::EShSourceGlsl, shader_.getStage(), glslang::EShClientVulkan,
+                        kDefaultVersion);
+    shader_.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+    shader_.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+  }
+
+  glslang::TShader* get() { return &shader_; }
+  glslang::TShader* operator->() { return &shader_; }
+  bool parse() { return shader_.parse(GetDefaultResources(), kDefaultVersion, false, kRules); }
+
+ private:
+  // Our preprocessor has expanded VULKAN, unless the author undefined it. It has also checked the
+  // literals, of which glslang takes more inside an #if than outside.
+  static constexpr const char* kPreamble = "#undef VULKAN\n#if 1\n";
+  static constexpr std::string_view kPostamble = "\n#endif\n";
+
+  glslang::TShader shader_;
+  std::array<const char*, 2> texts_;
+  std::array<int, 2> lengths_;
+};
+
+// glslang builds the built-ins of each GLSL version on first use, under a lock that it does not
+// release if memory runs out. So that happens here alone, and only when there is room.
+class BuiltinTables {
+ public:
+  // This is never destroyed, since a worker may still ask while the process exits.
+  static BuiltinTables& instance() {
+    static auto* tables = new BuiltinTables;
+    return *tables;
+  }
+
+  Result<> build(std::string_view version_line) {
+    const std::lock_guard lock(mutex_);
+    if (is_broken_) {
+      return error(
+          "out-of-memory",
+          "memory ran out while glslang was starting, and this process cannot use it again");
+    }
+    if (version_lines_.contains(version_line)) return {};
+    const std::string text = fmt::format("{}\nvoid main() {{}}", version_line);
+    ::operator delete(::operator new(kRoomToStart));
+    is_broken_ = true;
+    if (!std::exchange(is_started_, true)) glslang::InitializeProcess();
+    Shader(text, Stage::Vertex).parse();
+    is_broken_ = false;
+    version_lines_.emplace(version_line);
+    return {};
+  }
+
+  void free() {
+    const std::lock_guard lock(mutex_);
+    if (is_broken_ || !std::exchange(is_started_, false)) return;
+    glslang::FinalizeProcess();
+    version_lines_.clear();
+  }
+
+ private:
+  // The tables take less than half of this.
+  static constexpr std::size_t kRoomToStart = 48 * limits::kMebibyte;
+
+  std::mutex mutex_;
+  std::set<std::string, std::less<>> version_lines_;
+  bool is_started_ = false;
+  bool is_broken_ = false;
+};
+
+// An instruction's length has 16 bits, and glslang lets it wrap.
+bool has_whole_instructions(const spirv::Words& words) {
+  constexpr std::size_t kHeaderWords = 5;
+  std::size_t at = kHeaderWords;
+  while (at < words.size() && words[at] >> spv::WordCountShift != 0)
+    at += words[at] >> spv::WordCountShift;
+  return at == words.size();
+}
+
+// The log's lines look like "ERROR: 0:12: 'name' : what is wrong".
+Diagnostic first_error(std::string_view log) {
+  for (Lines lines(log); lines.next();) {
+    std::string_view text = lines.text();
+    if (!consume(text, "ERROR: ")) continue;
+    int line = 0;
+    std::string_view located = text;
+    if (const auto string = consume_integer(located); string && consume(located, ":")) {
+      line = static_cast<int>(consume_integer(located).value_or(0));
+      if (*string > 0) line = INT_MAX;  // The code has ended too soon.
+      if (consume(located, ": ")) text = located;
+    }
+    consume(text, "'' :");
+    Diagnostic diagnostic = error("glsl-error", "{}", trim(text));
+    replace_all(diagnostic.message, "' : ", "': ");
+    diagnostic.location.line = line;
+    return diagnostic;
+  }
+  return error("glsl-error", "glslang failed: {}", trim(log));
+}
+
+}  // namespace
+
+Result<> start_up_compiler() {
+  return catching([] { return BuiltinTables::instance().build("#version 450"); });
+}
+
+void shut_down_compiler() { BuiltinTables::instance().free(); }
+
+Result<spirv::Words> compile(const std::string& text, Stage stage) {
+  return catching([&]() -> Result<spirv::Words> {
+    RETURN_IF_FAILED(
+        BuiltinTables::instance().build(std::string_view(text).substr(0, text.find('\n'))));
+    Shader shader(text, stage);
+    if (!shader.parse()) return first_error(shader->getInfoLog());
+    glslang::TProgram program;
+    program.addShader(shader.get());
+    if (!program.link(kRules)) return first_error(program.getInfoLog());
+    spirv::Words words;
+    glslang::GlslangToSpv(*program.getIntermediate(shader->getStage()), words);
+    if (has_whole_instructions(words)) return words;
+    return error(
+        "limit",
+        "a struct, a switch or a constant has more parts than SPIR-V's limit of 65535 words");
+  });
+}
+
+std::optional<int> compiler_macro(std::string_view version_line, Stage stage,
+                                  std::string_view name) {
+  if (!BuiltinTables::instance().build(version_line)) throw std::bad_alloc();
+  const std::string text = fmt::format("{}\n= {}\n", version_line, name);
+  Shader shader(text, stage);
+  glslang::TShader::ForbidIncluder includer;
+  std::string output;
+  shader->preprocess(GetDefaultResources(), kDefaultVersion, ENoProfile, false, false, kRules,
+                     &output, includer);
+  std::string_view value = std::string_view(output).substr(output.rfind('=') + 1);
+  const auto number = consume_integer(value);
+  return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
+}
+
+}  // namespace halation::glsl

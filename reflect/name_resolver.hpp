@@ -1,0 +1,46 @@
+// What each name in a shader means within one preset.
+#pragma once
+
+#include <span>
+#include <unordered_map>
+
+#include "halation/settings.hpp"
+#include "reflect/interface.hpp"
+
+namespace halation {
+
+class NameResolver {
+ public:
+  /// Fails if names clash. The result points into `parameters`.
+  static Result<NameResolver> of(std::span<const Pass> passes, std::span<const Texture> textures,
+                                 std::span<const Parameter> parameters);
+
+  /// For a shader without a preset: a texture that only a preset could name is then a warning,
+  /// unless its name is close to a known one.
+  void allow_missing_textures() { allows_missing_textures_ = true; }
+
+  /// Checks every name that a pass's shader asks for, and finds the source of those that are bound.
+  /// Diagnostics are `about` a name.
+  Result<PassInputs> resolve(std::uint32_t pass, const ShaderInterface& interface,
+                             const BindingMap& bindings, Diagnostics& warnings) const;
+
+ private:
+  bool allow_missing(const std::string& name, const Diagnostic& failure,
+                     Diagnostics& warnings) const;
+  Result<UniformSource> uniform(std::uint32_t pass, const ShaderInterface::Member& member,
+                                Diagnostics& warnings) const;
+  Result<TextureSource> sampler(std::uint32_t pass, const std::string& name) const;
+  Result<> check_readable(std::uint32_t pass, TextureSource source, std::string_view name) const;
+  std::optional<TextureSource> named_texture(std::string_view name) const;
+  std::vector<std::string> uniform_names() const;
+  std::vector<std::string> texture_names(std::string_view suffix) const;
+
+  bool allows_missing_textures_ = false;
+  std::size_t pass_count_ = 0;
+  std::size_t texture_count_ = 0;
+  std::map<std::string, TextureSource, std::less<>> textures_;
+  std::span<const Parameter> parameters_;
+  std::unordered_map<std::string_view, std::uint32_t> parameter_indices_;
+};
+
+}  // namespace halation

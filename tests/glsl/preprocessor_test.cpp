@@ -1,0 +1,166 @@
+// Our preprocessor against glslang's, token for token.
+#include "glsl/preprocessor.hpp"
+#include "core/text.hpp"
+#include "glsl/glslang.hpp"
+#include "loader/state.hpp"
+#include "tests/fuzz/memory_files.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/judges.hpp"
+#include "tests/support/random_directives.hpp"
+#include "tests/support/stage.hpp"
+
+namespace halation::test {
+namespace {
+
+// The tokens of glslang's output, with one blank after each. It prints them with blanks between,
+// except around brackets and separators.
+Result<std::string> glslangs_tokens(std::string text) {
+  std::erase(text, '\r');  // RetroArch does this first.
+  // glslang's printer throws if a line's first token has column 0, as after a backslash.
+  const auto printed = catching([&] { return glslang_preprocess(text); });
+  ASSIGN_OR_RETURN(std::string output, printed);
+  for (const std::string mark : {"(", ")", "[", "]", ";", ","})
+    replace_all(output, mark, " " + mark + " ");
+  std::string tokens;
+  for (const std::string_view line : split(output, '\n')) {
+    if (line.starts_with('#')) continue;
+    for (const std::string_view token : split(line, ' ')) tokens.append(token).append(" ");
+  }
+  return tokens;
+}
+
+Result<std::string> our_tokens(const std::string& text) {
+  Sources sources(std::make_shared<MemoryFiles>(
+      "s.slang", text + "#pragma stage vertex\n#pragma stage fragment\n"));
+  const ShaderSource& source = *sources.shaders.read("/s.slang");
+  glsl::TokenCache cache;
+  ASSIGN_OR_RETURN(const auto stages,
+                   glsl::preprocess(source, cache.lex(source), glsl::compiler_macro));
+  std::string tokens;
+  for (const glsl::Token& token : stages[index_of(Stage::Fragment)].tokens) {
+    if (token.kind != glsl::Token::Kind::Directive) tokens.append(token.text()).append(" ");
+  }
+  return tokens;
+}
+
+std::string outcome(const Result<std::string>& tokens) { return tokens ? *tokens : "(refused)"; }
+
+TEST_CASE("Random directives and macros give glslang's tokens, or its refusal",
+          "[random-directives]") {
+  std::size_t accepted = 0;
+  std::size_t refused = 0;
+  std::size_t unsure = 0;
+  for (const std::uint32_t seed : seeds(1500)) {
+    const std::string text = random_directives(seed);
+    const Result<std::string> ours = our_tokens(text);
+    // glslang must not see what passes a limit, and its reading of the rest is garbage.
+    if (!ours && ours.error().code != "glsl-error") {
+      ++unsure;
+      continue;
+    }
+    const Result<std::string> theirs = glslangs_tokens(text);
+    if (!theirs && theirs.error().code == "internal-error") {
+      ++unsure;
+      continue;
+    }
+    INFO("seed " << seed << "\n"
+                 << text << (ours ? "" : to_string(ours.error()))
+                 << (theirs ? "" : theirs.error().message));
+    CHECK(outcome(ours) == outcome(theirs));
+    ++(ours ? accepted : refused);
+  }
+  fmt::print("{} alike, {} refused by both, {} not compared\n", accepted, refused, unsure);
+  CHECK(accepted > refused);
+  CHECK(refused > 0);
+  CHECK(unsure < accepted / 8);
+}
+
+TEST_CASE("Where glslang departs from C, so does our preprocessor", "[glsl]") {
+  const std::pair<const char*, const char*> cases[] = {
+      {"#define n (n + 1)\n#define ID(a) a\nID(n)", "( ( n + 1 ) + 1 ) "},
+      {"#if defined(__VERSION__) || defined __LINE__\nyes\n#else\nno\n#endif", "no "},
+      {"#define SIZE-1\nSIZE", "SIZE "},
+      {"#define px * 2\n3px", "3 * 2 "},
+      {"#define JOIN(a, b) a ## b\n#define CAT(a, b) JOIN(a, b)\nCAT(x, y z) JOIN(x, y z)",
+       "xyz xy z "},
+      {"#if (-2147483647 - 1) / -1 == 0\nzero\n#endif", "zero "},
+      {"#if 0\n##if 1\n#endif\nhidden\n#endif", ""},
+      {"#undef VULKAN\nVULKAN __FILE__ \\\n__LINE__", "VULKAN 0 4 "},
+      {"#define ID(a) a\nID(__LINE__\n) ID(ID(\n__LINE__\n))", "3 6 "},
+      {"#define JOIN(a, b) a ## b\nJOIN(1, 2)", "(refused)"},
+      {"#define HAS defined(X)\n#if HAS\n#endif", "(refused)"},
+      {"#if 1u\n#endif", "(refused)"},
+      {"#if 0\n09\n#endif", "(refused)"},
+      {"#if 1\n#endif X", "(refused)"}};
+  for (const auto& [lines, expected] : cases) {
+    const std::string text = fmt::format("#version 450\n{}\n", lines);
+    INFO(text);
+    CHECK(outcome(our_tokens(text)) == expected);
+    CHECK(outcome(glslangs_tokens(text)) == expected);
+  }
+}
+
+TEST_CASE("What glslang would garble is refused, and not guessed at", "[glsl]") {
+  for (const char* use : {"JOIN(x,) ;", "JOIN(x, .y)", "JOIN(x, 1.5)"}) {
+    CHECK(refusal(our_tokens(fmt::format("#version 450\n#define JOIN(a, b) a ## b\n{}\n", use)))
+              .code == "unsupported");
+  }
+}
+
+TEST_CASE("A shader draws the same slim and whole, with macros across its files", "[glsl]") {
+  TestStage stage(Host::Gl);
+  stage.write("three.inc", "3.0\n");
+  stage.write("line.inc",
+              "\n\nconst int kLine = __LINE__;\n#line 70\nconst int kSet = __LINE__;\n#if "
+              "1\n#endif\nconst int kReset = __LINE__;\n");
+  stage.write("comment.inc", "ends here */ + 2.0\n");
+  const std::pair<Shader, int> cases[] = {
+      {{.declarations =
+            "#define TWICE(x) (x) * 2.0\nconst float R = TWICE(\n#include \"three.inc\"\n);"},
+       6},
+      {{.declarations = "#define R 1.0 /* a comment that\n#include \"comment.inc\""}, 3},
+      // RetroArch numbers each file's lines from 1, and again after each #endif.
+      {{.declarations = "#include \"line.inc\"\nconst float R = kLine + kSet + kReset;"},
+       3 + 70 + 8},
+      {{.declarations = "#if 1\nconst float R = 4f;\n#endif"}, 4},
+      {{.declarations = "#define N (1)\nfloat[1] f(float a) { return float[](1); }\n"
+                        "float[N] f(int a) { return float[](2); }\n#define R f(1)[0]"},
+       2},
+      {{.declarations =
+            "float f(float a) { return 1.0; }\nstruct S { float x; } g() { return S(5.0); }\n"
+            "float f(int a) { S s = S(7.0); return s.x; }\n#define R f(1)"},
+       7}};
+  for (auto [shader, red] : cases) {
+    shader.main = "FragColor = vec4((R) / 255.0);";
+    INFO(shader.text());
+    for (const bool whole : {false, true}) {
+      stage.chain = stage.make_chain({shader}, "", {.whole_source = whole});
+      stage.draw(gradient({1, 1}));
+      CHECK(pixel(stage.picture(), 0, 0)[0] == red);
+    }
+  }
+}
+
+TEST_CASE("An error is placed on the author's line, whatever joins or expands there", "[glsl]") {
+  const std::pair<const char*, const char*> cases[] = {
+      {"#define BAD nonsense\nfloat a = 1.0;\nfloat b = BAD;\nfloat c;", "float b = BAD;"},
+      {"float a = 1.0 + \\\n  nonsense;", "nonsense;"},
+      {"float a; /* one\ntwo */ float b = nonsense;", "two */ float b = nonsense;"},
+      {"#define F(x) x\nfloat a = F(\n1.0); float b = nonsense;", "1.0); float b = nonsense;"},
+      {"#error stop here", "#error stop here"},
+      {"#ifdef X", "#ifdef X"},
+      {"float a; /* never closed", "float a; /* never closed"},
+      {"#pragma parameter P \"a\\qb\" 0 0 1", "#pragma parameter P \"a\\qb\" 0 0 1"}};
+  for (const auto& [lines, blamed] : cases) {
+    const Diagnostic error =
+        refusal(Sandbox().load({{.declarations = lines}}, "", Spirv{}, {.whole_source = true}));
+    CHECK(error.code == "glsl-error");
+    CHECK(error.source_line == blamed);
+  }
+  // A label is no code, so only a check minds its backslash.
+  CHECK(must(Sandbox().load({{.header = cases[7].first}})).preset.parameters.at(0).label ==
+        "a\\qb");
+}
+
+}  // namespace
+}  // namespace halation::test
