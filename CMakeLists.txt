@@ -25,6 +25,7 @@ foreach(folder core spirv presets glsl reflect targets cache loader runtime capi
   add_subdirectory(${folder})
 endforeach()
 include(cmake/library.cmake)
+include(cmake/add_pack.cmake)
 
 if(HALATION_TOOLS)
   add_subdirectory(cli)

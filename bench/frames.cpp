@@ -32,7 +32,7 @@ double median(std::vector<double> values) {
 }
 
 Result<> check(libra::Error* failure) {
-  if (failure != nullptr) return error("gpu-error", "the library reports an error");
+  if (failure != nullptr) return error(Code::GpuError, "the library reports an error");
   return {};
 }
 
@@ -40,7 +40,7 @@ Result<> check(libra::Error* failure) {
 Result<Draw> load_with_library(const std::string& library, Gpu& gpu, const std::string& path,
                                Size input) {
   if (FIND(libra_preset_create_with_options) == nullptr)
-    return error("file-not-found", "cannot load {}", library);
+    return error(Code::FileNotFound, "cannot load {}", library);
   libra::PresetOptions features{libra::kApiVersion, true, true, true};
   libra::Wildcards* wildcards = nullptr;
   libra::Preset* preset = nullptr;
@@ -94,7 +94,8 @@ Result<Draw> load_directly(bool bake, Gpu& gpu, const std::string& path, Size in
 
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 6)
-    return error("usage", "usage: frames LIBRARY|baked|unbaked vulkan|gl PRESET INPUT.png FRAMES");
+    return error(Code::Usage,
+                 "usage: frames LIBRARY|baked|unbaked vulkan|gl PRESET INPUT.png FRAMES");
   ASSIGN_OR_RETURN(const auto gpu,
                    Gpu::open(value_of(headless::kApis, words[2]).value_or(headless::Api::Gl)));
   ASSIGN_OR_RETURN(const std::string file, os::native_files()->read(words[4]));

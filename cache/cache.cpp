@@ -1,98 +1,111 @@
 #include "cache/cache.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
-#include "core/files/path.hpp"
 #include "core/limits.hpp"
-#include "core/os/os.hpp"
-#include "core/text.hpp"
 
-namespace halation {
+namespace halation::cache {
 namespace {
 
-// An entry is its payload and then a seal: a hash of the payload and of the file's own name.
-constexpr std::string_view kExtension = ".halation-cache";
-constexpr std::size_t kKeyDigits = 32;
-constexpr std::size_t kSealBytes = 16;
+// An entry is its payload followed by a checksum, the "checksum". The checksum hashes the entry's
+// name too.
+constexpr std::size_t kChecksumBytes = 16;
 constexpr std::int64_t kHour = std::int64_t{3600} * 1'000'000'000;
 
-std::string entry_path(const std::string& folder, const Digest& key) {
-  return fmt::format("{}/{}{}", folder, key.hex(), kExtension);
+std::string checksum(std::string_view name, std::string_view payload) {
+  return to_bytes(digest_of(name, Digest::of(payload)));
 }
 
-std::string seal(std::string_view path, std::string_view payload) {
-  return to_bytes(digest_of(path::name(path), Digest::of(payload)));
-}
-
-bool unseal(std::string_view path, std::string& bytes) {
-  if (bytes.size() < kSealBytes) return false;
-  const std::size_t size = bytes.size() - kSealBytes;
-  if (!bytes.ends_with(seal(path, std::string_view(bytes).substr(0, size)))) return false;
+// Returns whether the checksum at the end of `bytes` is correct, and strips it if so.
+bool strip_checksum(std::string_view name, std::string& bytes) {
+  if (bytes.size() < kChecksumBytes) return false;
+  const std::size_t size = bytes.size() - kChecksumBytes;
+  if (!bytes.ends_with(checksum(name, std::string_view(bytes).substr(0, size)))) return false;
   bytes.resize(size);
   return true;
 }
 
-std::int64_t age_of(const FileStatus& status) {
-  return os::nanoseconds_since_1970() - std::max<std::int64_t>(status.modified, 0);
+// A recent unfinished item is probably still being written. An old one was left by a killed
+// process.
+bool is_abandoned(const Storage::Item& item) { return !item.is_finished && item.age > kHour; }
+
+Result<std::vector<Storage::Item>> find_damaged(const Storage& storage) {
+  ASSIGN_OR_RETURN(std::vector<Storage::Item> items, storage.list());
+  std::erase_if(items, [&](const Storage::Item& item) {
+    if (!item.is_finished) return true;
+    auto content = storage.read(item.name);
+    // An entry that cannot be read is damaged, unless another process has just removed it.
+    return content ? strip_checksum(item.name, content->bytes) : !storage.contains(item.name);
+  });
+  return items;
+}
+
+void add_up(const std::vector<Storage::Item>& items, auto& usage) {
+  for (const Storage::Item& item : items) {
+    usage.entries += item.is_finished ? 1 : 0;
+    usage.bytes += item.size;
+  }
 }
 
 }  // namespace
 
-Cache::Cache(std::string folder, const std::vector<std::string>& system_folders,
+Cache::Cache(std::unique_ptr<Storage> writable, std::vector<std::unique_ptr<Storage>> read_only,
              std::uint64_t capacity, Warn warn)
-    : files_(os::native_files()),
-      folder_(std::move(folder)),
+    : layers_(std::move(read_only)),
+      writable_(writable.get()),
       capacity_(capacity),
       warn_(std::move(warn)) {
-  if (is_writable()) layers_.push_back(folder_ = files_->absolute(folder_));
-  for (const std::string& each : system_folders) {
-    if (files_->status(each).kind == FileKind::Folder) layers_.push_back(files_->absolute(each));
-  }
+  if (writable) layers_.insert(layers_.begin(), std::move(writable));
 }
 
 std::optional<std::string> Cache::get(const Digest& key) {
-  for (const std::string& layer : layers_) {
-    const std::string path = entry_path(layer, key);
-    auto entry = os::read_if_present(path, limits::kPackBytes);
-    if (!entry) continue;
-    const bool is_ours = layer == folder_;
-    if (unseal(path, entry->bytes)) {
-      // The time orders eviction and nothing else, so it can be coarse.
-      if (is_ours && age_of(entry->status) > kHour) os::touch(path);
-      return std::move(entry->bytes);
+  const std::string name = entry_name(key);
+  for (const auto& layer : layers_) {
+    auto content = layer->read(name);
+    if (!content) continue;
+    const bool is_ours = layer.get() == writable_;
+    if (strip_checksum(name, content->bytes)) {
+      // The age only decides the order of eviction, so it need not be updated on every read.
+      if (is_ours && content->age > kHour) layer->mark_used(name);
+      return std::move(content->bytes);
     }
     ++damaged_;
-    if (is_ours) os::remove_file(path);
+    if (is_ours) layer->remove(name);
   }
   return std::nullopt;
 }
 
-bool Cache::seems_to_have(const Digest& key) const {
-  return std::ranges::any_of(layers_, [&](const std::string& layer) {
-    return files_->status(entry_path(layer, key)).kind == FileKind::Regular;
-  });
+Cache::Place Cache::find(const Digest& key) const {
+  for (const auto& layer : layers_) {
+    if (layer->contains(entry_name(key)))
+      return layer.get() == writable_ ? Place::Writable : Place::ReadOnly;
+  }
+  return Place::Nowhere;
 }
 
 void Cache::put(const Digest& key, std::string_view bytes) {
-  if (!is_writable() || bytes.size() + kSealBytes > capacity_) return;
-  const std::string path = entry_path(folder_, key);
-  // Not durable: what a power cut tears, the seal finds.
-  const auto written = os::write_atomically(path, std::string(bytes) + seal(path, bytes), false);
+  if (!is_writable() || bytes.size() + kChecksumBytes > capacity_) return;
+  const std::string name = entry_name(key);
+  const Result<> written = writable_->write(name, std::string(bytes) + checksum(name, bytes));
   if (written) {
-    written_since_trim_ += bytes.size() + kSealBytes;
+    written_since_trim_ += bytes.size() + kChecksumBytes;
   } else if (!has_warned_.exchange(true)) {
-    warn_(warning("cache-unwritable", "results are not being cached: {}", written.error().message));
+    warn_(warning(Code::CacheUnwritable, "results are not being cached: {}",
+                  written.error().message));
   }
 }
 
 void Cache::trim() {
   const std::uint64_t written = written_since_trim_;
   if (written == 0) return;
-  // Counting takes a look at every file, so trust the last count while it leaves room. Other
-  // processes write too, hence the second bound.
-  if (!has_counted_ || known_bytes_ + written > capacity_ || written > capacity_ / 16) trim_now();
+  // Measuring the cache visits every entry, so the last total is reused while it leaves room. Other
+  // processes write too, so it is measured again once we have written a sixteenth of the capacity.
+  const std::uint64_t most_between_counts = capacity_ / 16;
+  if (!has_counted_ || known_bytes_ + written > capacity_ || written > most_between_counts)
+    trim_now();
 }
 
 void Cache::trim_in_background() {
@@ -111,71 +124,78 @@ void Cache::trim_in_background() {
 
 void Cache::trim_now() {
   written_since_trim_ = 0;
-  auto listed = own_files();
-  if (!listed) return;
-  std::vector<StoredFile>& stored = *listed;
-  std::ranges::sort(stored, {}, [](const StoredFile& file) { return file.status.modified; });
+  auto items = writable_items();
+  if (!items) return;
+  std::ranges::sort(*items, std::greater{}, &Storage::Item::age);
   std::uint64_t bytes = 0;
-  for (const StoredFile& file : stored) bytes += file.status.size;
+  for (const Storage::Item& item : *items) bytes += item.size;
+  // Evicting down to 90% of the capacity saves the next few loads from evicting again.
   const std::uint64_t goal = bytes > capacity_ ? capacity_ / 10 * 9 : capacity_;
-  for (const StoredFile& file : stored) {
-    // A young unfinished file is another process at work; an old one was left by a killed process.
-    const bool must_go = file.is_finished ? bytes > goal : age_of(file.status) > kHour;
-    if (must_go && os::remove_file(file.path)) bytes -= file.status.size;
+  for (const Storage::Item& item : *items) {
+    const bool must_go = item.is_finished ? bytes > goal : is_abandoned(item);
+    if (must_go && writable_->remove(item.name)) bytes -= item.size;
   }
   known_bytes_ = bytes;
   has_counted_ = true;
 }
 
-Result<std::vector<Cache::StoredFile>> Cache::own_files() const {
-  std::vector<StoredFile> stored;
-  if (!is_writable() || files_->status(folder_).kind == FileKind::Missing) return stored;
-  ASSIGN_OR_RETURN(const auto names, files_->list(folder_));
-  for (const std::string& name : names) {
-    if (name.find_first_not_of("0123456789abcdef") != kKeyDigits) continue;
-    std::string_view rest = std::string_view(name).substr(kKeyDigits);
-    if (!consume(rest, kExtension)) continue;
-    const bool is_finished = rest.empty();
-    if (!is_finished && !(consume(rest, os::kUnfinishedMark) && parse_index(rest))) continue;
-    const std::string path = folder_ + "/" + name;
-    const FileStatus status = files_->status(path);
-    if (status.kind == FileKind::Regular) stored.push_back({path, status, is_finished});
-  }
-  return stored;
+Result<std::vector<Storage::Item>> Cache::writable_items() const {
+  return is_writable() ? writable_->list() : std::vector<Storage::Item>{};
+}
+
+Result<> Cache::remove(const Storage::Item& item) {
+  if (writable_->remove(item.name)) return {};
+  return error(Code::IoError, "cannot remove '{}/{}'", writable_->location(), item.name);
 }
 
 Result<CacheUsage> Cache::usage() const {
-  CacheUsage usage{.folder = folder_, .capacity = capacity_};
-  ASSIGN_OR_RETURN(const auto stored, own_files());
-  for (const StoredFile& file : stored) {
-    usage.entries += file.is_finished ? 1 : 0;
-    usage.bytes += file.status.size;
+  CacheUsage usage{.folder = is_writable() ? writable_->location() : "", .capacity = capacity_};
+  ASSIGN_OR_RETURN(const auto own, writable_items());
+  add_up(own, usage);
+  for (const auto& layer : layers_) {
+    if (layer.get() == writable_) continue;
+    SystemCacheUsage& system = usage.system.emplace_back(SystemCacheUsage{layer->location()});
+    // Loads can read from a folder that they may not list, so this is only a warning.
+    const auto items = layer->list();
+    if (items) add_up(*items, system);
+    if (!items) warn_(warning(Code::IoError, "{}", items.error().message));
   }
   return usage;
 }
 
 Result<CacheUsage> Cache::verify() {
-  std::uint64_t damaged = 0;
-  ASSIGN_OR_RETURN(const auto stored, own_files());
-  for (const StoredFile& file : stored) {
-    if (!file.is_finished) continue;
-    auto entry = os::read_if_present(file.path, limits::kPackBytes);
-    if (!entry || unseal(file.path, entry->bytes)) continue;
-    os::remove_file(file.path);
-    ++damaged;
+  std::map<std::string, std::uint64_t> counts;
+  for (const auto& layer : layers_) {
+    ASSIGN_OR_RETURN(const auto damaged, find_damaged(*layer));
+    counts[layer->location()] += damaged.size();
+    if (layer.get() != writable_) continue;
+    for (const Storage::Item& item : damaged) layer->remove(item.name);
   }
   ASSIGN_OR_RETURN(CacheUsage after, usage());
-  after.damaged = damaged;
+  after.damaged = counts[after.folder];
+  for (SystemCacheUsage& system : after.system) system.damaged = counts[system.folder];
+  return after;
+}
+
+Result<CacheUsage> Cache::prune(const std::set<Digest>& kept) {
+  std::set<std::string> kept_names;
+  for (const Digest& key : kept) kept_names.insert(entry_name(key));
+  std::uint64_t pruned = 0;
+  ASSIGN_OR_RETURN(const auto items, writable_items());
+  for (const Storage::Item& item : items) {
+    if (item.is_finished ? kept_names.contains(item.name) : !is_abandoned(item)) continue;
+    RETURN_IF_FAILED(remove(item));
+    pruned += item.is_finished ? 1 : 0;
+  }
+  ASSIGN_OR_RETURN(CacheUsage after, usage());
+  after.pruned = pruned;
   return after;
 }
 
 Result<> Cache::clear() {
-  ASSIGN_OR_RETURN(const auto stored, own_files());
-  for (const StoredFile& file : stored) {
-    if (os::remove_file(file.path) || files_->status(file.path).kind == FileKind::Missing) continue;
-    return error("io-error", "cannot remove '{}'", file.path);
-  }
+  ASSIGN_OR_RETURN(const auto items, writable_items());
+  for (const Storage::Item& item : items) RETURN_IF_FAILED(remove(item));
   return {};
 }
 
-}  // namespace halation
+}  // namespace halation::cache

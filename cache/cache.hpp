@@ -1,59 +1,60 @@
-// Bytes by key, on disk. Any number of threads and processes may share a folder.
+// A key-value cache, made of one writable storage on top of any number of read-only ones.
 #pragma once
 
 #include <atomic>
 #include <functional>
-#include <memory>
 #include <mutex>
+#include <set>
 
-#include "core/digest.hpp"
+#include "cache/storage.hpp"
 #include "core/os/os.hpp"
 #include "halation/cache_usage.hpp"
-#include "halation/file_system.hpp"
 
-namespace halation {
+namespace halation::cache {
 
+/// Any number of threads and processes may share the same storage.
 class Cache {
  public:
   using Warn = std::function<void(const Diagnostic&)>;
 
-  /// `folder` is the only one written to. With none, and no `system_folders`, all is a miss.
-  Cache(std::string folder, const std::vector<std::string>& system_folders, std::uint64_t capacity,
-        Warn warn);
+  enum class Place { Nowhere, ReadOnly, Writable };
 
-  /// A damaged entry is counted, removed, and a miss.
+  /// `writable` may be null. With no storage at all, every look-up is a miss.
+  Cache(std::unique_ptr<Storage> writable, std::vector<std::unique_ptr<Storage>> read_only,
+        std::uint64_t capacity, Warn warn);
+
+  /// Returns an entry's bytes. A damaged entry is counted, removed if it is writable, and otherwise
+  /// treated as absent.
   std::optional<std::string> get(const Digest& key);
-  /// Cheaper than `get`, and may be wrong about a damaged entry.
-  bool seems_to_have(const Digest& key) const;
-  /// Never fails the caller: the first trouble is a warning.
+  /// Returns which kind of storage holds an entry. It is cheaper than `get`, but does not notice
+  /// damage.
+  Place find(const Digest& key) const;
+  bool contains(const Digest& key) const { return find(key) != Place::Nowhere; }
+  /// Stores an entry. It returns no error; the first failed write is logged as a warning.
   void put(const Digest& key, std::string_view bytes);
-  bool is_writable() const { return !folder_.empty(); }
+  bool is_writable() const { return writable_ != nullptr; }
 
-  /// Evicts the least recently used entries if writes may have passed the capacity.
+  /// Evicts the least recently used entries if writes may have exceeded the capacity.
   void trim();
-  /// The same on a thread of its own, for a caller that is drawing frames.
+  /// Runs `trim` on a background thread, for a caller that is drawing frames.
   void trim_in_background();
 
   Result<CacheUsage> usage() const;
-  /// Reads every entry of the writable folder, and removes the damaged ones.
+  /// Reads every entry and counts the damaged ones. It removes those of the writable storage.
   Result<CacheUsage> verify();
+  /// Removes every writable entry whose key is not in `kept`.
+  Result<CacheUsage> prune(const std::set<Digest>& kept);
   Result<> clear();
 
   std::uint64_t damaged_count() const { return damaged_; }
 
  private:
-  struct StoredFile {
-    std::string path;
-    FileStatus status;
-    bool is_finished;
-  };
-
-  Result<std::vector<StoredFile>> own_files() const;
+  Result<std::vector<Storage::Item>> writable_items() const;
+  Result<> remove(const Storage::Item& item);
   void trim_now();
 
-  std::shared_ptr<const FileSystem> files_;
-  std::string folder_;
-  std::vector<std::string> layers_;
+  std::vector<std::unique_ptr<Storage>> layers_;  // They are searched in this order.
+  Storage* writable_;                             // If there is one, it is the first layer.
   std::uint64_t capacity_;
   Warn warn_;
   std::atomic<std::uint64_t> damaged_ = 0;
@@ -66,4 +67,4 @@ class Cache {
   std::unique_ptr<os::Thread> trimmer_;  // It comes last, so that it is joined first.
 };
 
-}  // namespace halation
+}  // namespace halation::cache

@@ -6,7 +6,7 @@
 #include "core/errors.hpp"
 #include "core/limits.hpp"
 
-namespace halation {
+namespace halation::cache {
 
 void fields(auto& archive, MaybeConst<BlobRecord> auto& record) {
   archive(record.stored_size, record.size);
@@ -22,7 +22,7 @@ constexpr int kCompressionLevel = 12;
 }  // namespace
 
 Diagnostic damaged_pack(std::string_view cause) {
-  return error("bad-pack", "the pack is damaged: {}; copy or build it again", cause);
+  return error(Code::BadPack, "the pack is damaged: {}; copy or build it again", cause);
 }
 
 std::uint32_t ContainerWriter::add(std::string_view blob) {
@@ -41,14 +41,14 @@ Result<std::string> ContainerWriter::finish(std::uint32_t root) const {
   std::string bytes = std::string(kSignature) + to_bytes(kVersion, root, records_) + frames_;
   bytes += to_bytes(Digest::of(bytes));
   if (bytes.size() <= limits::kPackBytes) return bytes;
-  return error("limit", "the pack would be larger than the limit of {} MiB",
+  return error(Code::Limit, "the pack would be larger than the limit of {} MiB",
                limits::kPackBytes / limits::kMebibyte);
 }
 
 bool Container::has_signature(std::string_view bytes) { return bytes.starts_with(kSignature); }
 
 Result<Container> Container::open(std::string bytes) {
-  if (!has_signature(bytes)) return error("bad-pack", "this is not a Halation pack");
+  if (!has_signature(bytes)) return error(Code::BadPack, "this is not a Halation pack");
   if (bytes.size() < kSignature.size() + kChecksumBytes) return damaged_pack("it is cut short");
   const std::string_view body(bytes.data(), bytes.size() - kChecksumBytes);
   if (!bytes.ends_with(to_bytes(Digest::of(body))))
@@ -59,13 +59,13 @@ Result<Container> Container::open(std::string bytes) {
   reader(version);
   if (version != kVersion) {
     return error(
-        "bad-pack",
+        Code::BadPack,
         "the pack has format version {}, and this Halation reads version {}; update Halation",
         version, kVersion);
   }
   Container container;
   reader(container.root_, container.records_);
-  std::uint64_t offset = body.size() - reader.rest().size();  // The sum may pass 32 bits.
+  std::uint64_t offset = body.size() - reader.rest().size();  // The sum may exceed 32 bits.
   for (const BlobRecord& record : container.records_) {
     container.offsets_.push_back(static_cast<std::size_t>(offset));
     offset += record.stored_size;
@@ -79,6 +79,10 @@ std::uint32_t Container::size_of(std::uint32_t number) const {
   return number < records_.size() ? records_[number].size : 0;
 }
 
+std::uint32_t Container::stored_size_of(std::uint32_t number) const {
+  return number < records_.size() ? records_[number].stored_size : 0;
+}
+
 Result<std::string> Container::blob(std::uint32_t number, std::size_t limit) const {
   if (number >= records_.size()) return damaged_pack("it refers to a part that it lacks");
   const BlobRecord& record = records_[number];
@@ -86,7 +90,7 @@ Result<std::string> Container::blob(std::uint32_t number, std::size_t limit) con
   if (ZSTD_getFrameContentSize(frame, record.stored_size) != record.size)
     return damaged_pack("a part has an impossible size");
   if (record.size > limit) {
-    return error("limit", "a part of the pack expands to more than the limit of {} MiB",
+    return error(Code::Limit, "a part of the pack expands to more than the limit of {} MiB",
                  limit / limits::kMebibyte);
   }
   std::string blob(record.size, '\0');
@@ -96,4 +100,4 @@ Result<std::string> Container::blob(std::uint32_t number, std::size_t limit) con
   return blob;
 }
 
-}  // namespace halation
+}  // namespace halation::cache

@@ -8,7 +8,7 @@
 #include "core/digest.hpp"
 #include "halation/result.hpp"
 
-namespace halation {
+namespace halation::cache {
 
 struct BlobRecord {
   std::uint32_t stored_size = 0;
@@ -20,7 +20,7 @@ class ContainerWriter {
   /// Returns the blob's number. Equal blobs share one.
   std::uint32_t add(std::string_view blob);
 
-  /// The whole file. `root` is the blob that a reader starts from.
+  /// Returns the bytes of the whole file. `root` is the blob that a reader starts from.
   Result<std::string> finish(std::uint32_t root) const;
 
  private:
@@ -33,13 +33,16 @@ class Container {
  public:
   static bool has_signature(std::string_view bytes);
 
-  /// Checks the whole file, so that damage shows now and not in the middle of a game.
+  /// Verifies the whole file's checksum, so that damage is found on opening and not during a game.
   static Result<Container> open(std::string bytes);
 
   std::uint32_t root() const { return root_; }
-  /// The size that a blob has once it is decompressed; 0 if there is no such blob.
+  /// Returns a blob's decompressed size, or 0 if there is no such blob.
   std::uint32_t size_of(std::uint32_t number) const;
-  /// Fails with `limit` if the blob is larger than `limit` bytes.
+  /// Returns a blob's compressed size, or 0 if there is no such blob.
+  std::uint32_t stored_size_of(std::uint32_t number) const;
+  std::size_t file_size() const { return bytes_.size(); }
+  /// Decompresses a blob. Fails with Code::Limit if it would be larger than `limit` bytes.
   Result<std::string> blob(std::uint32_t number, std::size_t limit) const;
 
  private:
@@ -51,4 +54,4 @@ class Container {
 
 Diagnostic damaged_pack(std::string_view cause);
 
-}  // namespace halation
+}  // namespace halation::cache

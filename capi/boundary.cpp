@@ -37,7 +37,7 @@ DiagnosticView::DiagnosticView(Diagnostic diagnostic)
            is_system_fault(diagnostic_)};
 }
 
-// Only its address is ever used.
+// This is a sentinel: callers compare its address, and never read through it.
 halation_error* out_of_memory() {
   return reinterpret_cast<halation_error*>(const_cast<halation_diagnostic*>(&kOutOfMemory));
 }
@@ -48,7 +48,7 @@ Result<std::vector<std::string>> read_strings(const char* const* strings, std::s
   std::vector<std::string> copies;
   for (std::size_t i = 0; i < count; ++i) {
     if (strings == nullptr || strings[i] == nullptr)
-      return error("bad-argument", "a list holds fewer strings than its count says");
+      return error(Code::BadArgument, "a list holds fewer strings than its count says");
     copies.emplace_back(strings[i]);
   }
   return copies;
@@ -57,12 +57,12 @@ Result<std::vector<std::string>> read_strings(const char* const* strings, std::s
 Result<std::string> read_bytes(const void* bytes, std::size_t size) {
   REQUIRE_GIVEN(bytes);
   if (size > limits::kPackBytes)
-    return error("limit", "{} bytes are more than the limit of {} MiB", size,
+    return error(Code::Limit, "{} bytes are more than the limit of {} MiB", size,
                  limits::kPackBytes / limits::kMebibyte);
   return std::string(static_cast<const char*>(bytes), size);
 }
 
-Made<halation_strings> make_strings(Result<std::vector<std::string>> strings) {
+HandleResult<halation_strings> make_strings(Result<std::vector<std::string>> strings) {
   if (!strings) return strings.error();
   return std::make_unique<halation_strings>(halation_strings{*std::move(strings)});
 }

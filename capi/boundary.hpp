@@ -1,4 +1,4 @@
-// What every C function does at its edge: checks arguments, and turns Results into errors.
+// Helpers that every C function uses to check its arguments and to turn Results into errors.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 
 namespace halation::capi {
 
-/// A Diagnostic with the C struct that points into it.
+/// Owns a Diagnostic, and the C struct that points into it.
 class DiagnosticView {
  public:
   explicit DiagnosticView(Diagnostic diagnostic);
@@ -26,11 +26,11 @@ class DiagnosticView {
   halation_diagnostic view_;
 };
 
-/// What is returned when there is no memory for an error. Freeing it does nothing.
+/// Returns the static error to use when there is no memory to make one. Freeing it does nothing.
 halation_error* out_of_memory();
 halation_error* make_error(const Diagnostic& diagnostic);
 
-/// Runs the body of a C function. No exception leaves.
+/// Runs the body of a C function, and turns a failure or an exception into a halation_error.
 template <class Body>
 halation_error* guarded(Body&& body) noexcept {
   try {
@@ -42,15 +42,16 @@ halation_error* guarded(Body&& body) noexcept {
 }
 
 inline Diagnostic null_argument(const char* name) {
-  return error("bad-argument", "'{}' must not be null", name);
+  return error(Code::BadArgument, "'{}' must not be null", name);
 }
 
 #define REQUIRE_GIVEN(argument) \
   if ((argument) == nullptr) return ::halation::capi::null_argument(#argument)
 
-/// The same for a function that gives a handle. `make` returns a Result of a unique_ptr.
+/// Like `guarded`, for a function that returns a handle through `out`. `*out` is null on failure.
+/// `make` returns a Result of a unique_ptr.
 template <class Handle, class Make>
-halation_error* creating(Handle** out, Make&& make) noexcept {
+halation_error* guarded_create(Handle** out, Make&& make) noexcept {
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(out);
     *out = nullptr;
@@ -61,15 +62,17 @@ halation_error* creating(Handle** out, Make&& make) noexcept {
 }
 
 template <class Handle>
-using Made = Result<std::unique_ptr<Handle>>;
+using HandleResult = Result<std::unique_ptr<Handle>>;
 
-/// No struct is as small as a pointer, so that size is a `sizeof` of the wrong thing.
+/// Checks a struct's `size` field. No struct is as small as a pointer, so that size means that the
+/// caller took the `sizeof` of a pointer.
 inline Result<> check_struct_size(std::size_t size) {
   if (size > sizeof(void*) && size <= 4096) return {};
-  return error("bad-argument", "a struct's 'size' must be set to its sizeof, not to {}", size);
+  return error(Code::BadArgument, "a struct's 'size' must be set to its sizeof, not to {}", size);
 }
 
-/// A caller's struct as this version knows it: what an older header lacks is zero.
+/// Copies a caller's struct into this version's layout. Fields that an older header lacks become
+/// zero, and a null pointer gives all zeros.
 template <class Struct>
 Result<Struct> read_struct(const Struct* given) {
   Struct copy{};
@@ -79,14 +82,14 @@ Result<Struct> read_struct(const Struct* given) {
   const std::size_t known = std::min(given->size, sizeof copy);
   if (std::any_of(bytes + known, bytes + given->size,
                   [](unsigned char byte) { return byte != 0; })) {
-    return error("bad-argument",
+    return error(Code::BadArgument,
                  "a struct sets a field that this version of Halation does not have");
   }
   std::memcpy(&copy, given, known);
   return copy;
 }
 
-/// Fills as much of a caller's struct as it has.
+/// Copies `value` into a caller's struct, but no more bytes than its `size` field allows.
 template <class Struct>
 Result<> write_struct(Struct* out, Struct value) {
   REQUIRE_GIVEN(out);
@@ -99,9 +102,9 @@ Result<> write_struct(Struct* out, Struct value) {
 inline std::string text_of(const char* text) { return text != nullptr ? text : ""; }
 Result<std::vector<std::string>> read_strings(const char* const* strings, std::size_t count);
 Result<std::string> read_bytes(const void* bytes, std::size_t size);
-Made<halation_strings> make_strings(Result<std::vector<std::string>> strings);
+HandleResult<halation_strings> make_strings(Result<std::vector<std::string>> strings);
 
-/// The C enumerations have the C++ ones' values, as a test checks.
+/// Converts a C++ enumeration to the C one. Their values are the same, as a test checks.
 template <class Enum>
 constexpr std::uint32_t number(Enum value) {
   return static_cast<std::uint32_t>(value);

@@ -1,13 +1,14 @@
-// Chains, for every backend.
+// The C functions for chains, on every backend.
 #include "capi/handles.hpp"
 #include "capi/plan_view.hpp"
-#include "presets/vocabulary.hpp"
+#include "presets/formats.hpp"
+#include "targets/languages.hpp"
 
 using namespace halation;
 using namespace halation::capi;
 
 struct halation_chain {
-  mutable Chain chain;  // Its setters are thread-safe, which `const` means to a C caller.
+  mutable Chain chain;  // It is mutable because the C API marks its thread-safe setters `const`.
   PlanView plan;
 };
 
@@ -21,8 +22,9 @@ void set_unless_zero(Value& field, Value given) {
 Result<Frame> read_frame(const halation_frame* frame) {
   REQUIRE_GIVEN(frame);
   ASSIGN_OR_RETURN(const halation_frame c, read_struct(frame));
-  if (c.input_format > number(kLastFormat) || c.color_space > HALATION_COLOR_SPACE_PQ_SCRGB) {
-    return error("bad-argument", "the frame's input format or colour space is out of range");
+  if (c.input_format > number(presets::kLastFormat) ||
+      c.color_space > HALATION_COLOR_SPACE_PQ_SCRGB) {
+    return error(Code::BadArgument, "the frame's input format or colour space is out of range");
   }
   Frame read{.input_size = {c.input_width, c.input_height},
              .output_size = {c.output_width, c.output_height},
@@ -84,7 +86,7 @@ Result<DeviceTraits> read_device(const halation_device_traits* device) {
                     .uses_clip_quad = c.uses_clip_quad};
   set_unless_zero(read.largest_side, c.largest_side);
   set_unless_zero(read.uniform_alignment, c.uniform_alignment);
-  for (const auto& format : kFormats) {
+  for (const auto& format : presets::kFormats) {
     if ((c.unrenderable_formats >> number(format.value) & 1) != 0)
       read.unrenderable_formats.push_back(format.value);
     if ((c.unfilterable_formats >> number(format.value) & 1) != 0)
@@ -97,7 +99,7 @@ template <class Device>
 halation_error* create_chain(const halation_context* context, const halation_compiled* compiled,
                              const Device* device, const halation_chain_options* options,
                              halation_chain** out) {
-  return creating(out, [&]() -> Made<halation_chain> {
+  return guarded_create(out, [&]() -> HandleResult<halation_chain> {
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(compiled);
     ASSIGN_OR_RETURN(const auto host, read_device(device));
@@ -111,7 +113,7 @@ halation_error* create_chain(const halation_context* context, const halation_com
   });
 }
 
-// The body of a function that takes a chain.
+// Like `guarded`, but checks `chain` for null and passes its Chain to `body`.
 template <class Body>
 halation_error* with_chain(const halation_chain* chain, Body&& body) {
   return guarded([&]() -> Result<> {
@@ -151,17 +153,25 @@ void halation_chain_free(halation_chain* chain) { delete chain; }
 halation_error* halation_gl_target(const halation_gl_device* device, const halation_preset* preset,
                                    const char** out) {
   return guarded([&]() -> Result<> {
-    static constexpr std::string_view kNames[] = {
-        "glsl:150", "glsl:330", "glsl:400", "glsl:410",   "glsl:420",   "glsl:430",
-        "glsl:440", "glsl:450", "glsl:460", "glsl:300es", "glsl:310es", "glsl:320es"};
     REQUIRE_GIVEN(out);
     ASSIGN_OR_RETURN(const GlDevice host, read_device(device));
     ASSIGN_OR_RETURN(const AnyTarget target,
                      gl_target(host, preset != nullptr ? &preset->value : nullptr));
-    const auto* name = std::ranges::find(kNames, to_string(target));
-    if (name == std::end(kNames))
-      return error("gpu-error", "the context claims {}, which does not exist", to_string(target));
-    *out = name->data();
+    *out = targets::names_up_to(target).front();
+    return {};
+  });
+}
+
+halation_error* halation_gl_runnable_targets(const halation_gl_device* device,
+                                             const char* const** out, size_t* count) {
+  return guarded([&]() -> Result<> {
+    REQUIRE_GIVEN(out);
+    REQUIRE_GIVEN(count);
+    ASSIGN_OR_RETURN(const GlDevice host, read_device(device));
+    ASSIGN_OR_RETURN(const std::vector<AnyTarget> runnable, gl_runnable_targets(host));
+    const auto names = targets::names_up_to(runnable.front());
+    *out = names.data();
+    *count = names.size();
     return {};
   });
 }
@@ -250,7 +260,7 @@ halation_error* halation_chain_pass_time(halation_chain* chain, uint32_t pass,
     const std::vector<double> times = self.pass_times();
     if (pass >= times.size())
       return error(
-          "bad-argument",
+          Code::BadArgument,
           "pass {} has no time: it needs inspect_passes, a frame, and a driver with timers", pass);
     *milliseconds = times[pass];
     return {};

@@ -1,8 +1,8 @@
-// Compiling, now or in the background, and looking at the result.
+// The C functions that compile, blocking or in the background, and that inspect the result.
 #include <atomic>
 
 #include "capi/handles.hpp"
-#include "core/os/os.hpp"
+#include "core/tasks/background_task.hpp"
 #include "loader/programs/compiler.hpp"
 #include "reflect/builtins.hpp"
 
@@ -11,7 +11,7 @@ using namespace halation::capi;
 
 namespace {
 
-// A compilation that holds copies of all that it needs, so that it can run on any thread.
+// Holds copies of all that a compilation needs, so that it can run on any thread.
 struct Request {
   std::function<Result<CompiledPreset<AnyTarget>>(const CompileOptions&)> compile;
   CompileOptions options;
@@ -52,12 +52,12 @@ Result<Request> load_request(const halation_context* context, const char* path, 
       std::move(settings)};
 }
 
-Made<halation_compiled> make_compiled(const Result<Chain::Compiled>& compiled) {
+HandleResult<halation_compiled> make_compiled(const Result<Chain::Compiled>& compiled) {
   if (!compiled) return compiled.error();
   return std::make_unique<halation_compiled>(*compiled);
 }
 
-Made<halation_compiled> run_now(const Result<Request>& request) {
+HandleResult<halation_compiled> run_now(const Result<Request>& request) {
   return make_compiled(request ? request->run() : request.error());
 }
 
@@ -65,34 +65,41 @@ Made<halation_compiled> run_now(const Result<Request>& request) {
 
 struct halation_job {
   Request request;
-  Result<Chain::Compiled> result;
+  Chain::Compiled compiled;
   std::atomic<float> progress = 0;
-  mutable std::atomic<bool> cancelled = false;
-  std::atomic<bool> done = false;
-  std::unique_ptr<os::Thread> thread;  // Last, so that it is joined first.
+  // It comes last, so that it stops before the members that it uses are destroyed.
+  mutable BackgroundTask task;
 };
 
 namespace {
 
-Made<halation_job> start(Result<Request> request) {
+HandleResult<halation_job> start(Result<Request> request) {
   auto job = std::make_unique<halation_job>();
   ASSIGN_OR_RETURN(job->request, std::move(request));
-  Progress& progress = job->request.options.progress;
-  progress = [&self = *job, hosts = progress](std::size_t done, std::size_t total) {
-    self.progress = static_cast<float>(done) / static_cast<float>(total + 1);
-    return !self.cancelled && (!hosts || hosts(done, total));
-  };
-  guard_compilers_at_exit();
-  job->thread = os::Thread::start(Workers::kStackBytes, [&self = *job] {
-    self.result = catching([&] { return self.request.run(); });
-    self.progress = 1;
-    self.done = true;
-  });
-  if (!job->thread) return error("out-of-memory", "there is no thread to load on");
+  loader::guard_compilers_at_exit();
+  RETURN_IF_FAILED(
+      job->task.start([&self = *job](const std::atomic<bool>& is_cancelled) -> Result<> {
+        Progress& progress = self.request.options.progress;
+        progress = [&, hosts = progress](std::size_t done, std::size_t total) {
+          self.progress = static_cast<float>(done) / static_cast<float>(total + 1);
+          return !is_cancelled && (!hosts || hosts(done, total));
+        };
+        ASSIGN_OR_RETURN(self.compiled, self.request.run());
+        return {};
+      }));
   return job;
 }
 
 }  // namespace
+
+Result<std::vector<AnyTarget>> capi::read_targets(const char* const* names, std::size_t count) {
+  ASSIGN_OR_RETURN(const auto texts, read_strings(names, count));
+  std::vector<AnyTarget> parsed;
+  for (const std::string& text : texts) {
+    ASSIGN_OR_RETURN(parsed.emplace_back(), parse_target(text));
+  }
+  return parsed;
+}
 
 Result<CompileOptions> capi::read_options(const halation_compile_options* given) {
   ASSIGN_OR_RETURN(const auto c, read_struct(given));
@@ -100,6 +107,8 @@ Result<CompileOptions> capi::read_options(const halation_compile_options* given)
       .whole_source = c.whole_source, .bake = c.bake, .decode_textures = c.decode_textures};
   ASSIGN_OR_RETURN(options.live_parameters,
                    read_strings(c.live_parameters, c.live_parameter_count));
+  ASSIGN_OR_RETURN(options.alternative_targets,
+                   read_targets(c.alternative_targets, c.alternative_target_count));
   if (c.progress != nullptr) {
     options.progress = [tell = c.progress, user = c.progress_user](
                            std::size_t done, std::size_t total) { return tell(user, done, total); };
@@ -117,8 +126,8 @@ const halation_buffer_binding* StageView::describe(const std::optional<BufferBin
         source.kind == UniformSource::Kind::Parameter
             ? member.name
             : sources_.emplace_back(source.kind == UniformSource::Kind::Builtin
-                                        ? builtin_name(source.builtin)
-                                        : builtin_name(source.texture));
+                                        ? reflect::builtin_name(source.builtin)
+                                        : reflect::builtin_name(source.texture));
     out.members.push_back({member.name.c_str(), name.c_str(), number(source.kind),
                            number(member.type), member.offset});
   }
@@ -136,7 +145,7 @@ StageView::StageView(const CompiledAst<AnyTarget>& stage, const PassInputs& inpu
 
   for (const TextureBinding& texture : map.textures) {
     const std::string& source =
-        sources_.emplace_back(builtin_name(inputs.textures.at(textures_.size())));
+        sources_.emplace_back(reflect::builtin_name(inputs.textures.at(textures_.size())));
     textures_.push_back({texture.name.c_str(), texture.code_name.c_str(), source.c_str(),
                          texture.slot, texture.sampler_slot, number(texture.sample_type)});
   }
@@ -165,49 +174,51 @@ halation_compiled::halation_compiled(Chain::Compiled compiled)
 halation_error* halation_compile(const halation_context* context, const halation_preset* preset,
                                  const char* target, const halation_compile_options* options,
                                  halation_compiled** out) {
-  return creating(out, [&] { return run_now(compile_request(context, preset, target, options)); });
+  return guarded_create(out,
+                        [&] { return run_now(compile_request(context, preset, target, options)); });
 }
 
 halation_error* halation_load(const halation_context* context, const char* path, const char* target,
                               const halation_open_options* open,
                               const halation_compile_options* compile, halation_compiled** out) {
-  return creating(out, [&] { return run_now(load_request(context, path, target, open, compile)); });
+  return guarded_create(
+      out, [&] { return run_now(load_request(context, path, target, open, compile)); });
 }
 
 halation_error* halation_compile_start(const halation_context* context,
                                        const halation_preset* preset, const char* target,
                                        const halation_compile_options* options,
                                        halation_job** out) {
-  return creating(out, [&] { return start(compile_request(context, preset, target, options)); });
+  return guarded_create(out,
+                        [&] { return start(compile_request(context, preset, target, options)); });
 }
 
 halation_error* halation_load_start(const halation_context* context, const char* path,
                                     const char* target, const halation_open_options* open,
                                     const halation_compile_options* compile, halation_job** out) {
-  return creating(out, [&] { return start(load_request(context, path, target, open, compile)); });
+  return guarded_create(out,
+                        [&] { return start(load_request(context, path, target, open, compile)); });
 }
 
-bool halation_job_is_done(const halation_job* job) { return job != nullptr && job->done; }
+bool halation_job_is_done(const halation_job* job) { return job != nullptr && job->task.is_done(); }
 float halation_job_progress(const halation_job* job) {
-  return job != nullptr ? job->progress.load() : 0;
+  if (job == nullptr) return 0;
+  return job->task.is_done() ? 1 : job->progress.load();
 }
 
 void halation_job_cancel(const halation_job* job) {
-  if (job != nullptr) job->cancelled = true;
+  if (job != nullptr) job->task.cancel();
 }
 
 halation_error* halation_job_finish(halation_job* job, halation_compiled** out) {
-  return creating(out, [&]() -> Made<halation_compiled> {
+  return guarded_create(out, [&]() -> HandleResult<halation_compiled> {
     REQUIRE_GIVEN(job);
-    job->thread.reset();
-    return make_compiled(job->result);
+    RETURN_IF_FAILED(job->task.wait());
+    return make_compiled(job->compiled);
   });
 }
 
-void halation_job_free(halation_job* job) {
-  halation_job_cancel(job);
-  delete job;
-}
+void halation_job_free(halation_job* job) { delete job; }
 
 void halation_compiled_free(halation_compiled* compiled) { delete compiled; }
 

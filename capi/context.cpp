@@ -1,7 +1,6 @@
-// Contexts, their cache, and work on many presets.
+// The C functions for contexts, their cache, and batches of presets.
 #include "capi/handles.hpp"
 #include "loader/programs/compiler.hpp"
-#include "loader/state.hpp"
 #include "spirv/describe.hpp"
 
 using namespace halation;
@@ -26,21 +25,22 @@ class CallbackFiles final : public FileSystem {
 
   Result<std::string> read(const std::string& path) const override {
     const FileStatus found = status(path);
-    // The host may give another size than the one that was held to the limits.
+    // The host may report a different size than when the limits were checked, so check again.
     if (found.size > limits::kPackBytes)
-      return error("limit", "'{}' is larger than the limit of {} MiB", path,
+      return error(Code::Limit, "'{}' is larger than the limit of {} MiB", path,
                    limits::kPackBytes / limits::kMebibyte);
     std::string bytes(static_cast<std::size_t>(found.size), '\0');
     if (found.kind == FileKind::Regular &&
         callbacks_.read(callbacks_.user, path.c_str(), bytes.data(), bytes.size()))
       return bytes;
-    return error("io-error", "the host cannot read '{}'", path);
+    return error(Code::IoError, "the host cannot read '{}'", path);
   }
 
   Result<std::vector<std::string>> list(const std::string& folder) const override {
     std::vector<std::string> names;
     const auto add = [](void* list, const char* name) {
-      // An exception must not cross the host's frames, and a name that is lost is only a miss.
+      // An exception must not unwind through the host's C code. If adding a name fails, that file
+      // is merely not found.
       (void)catching([&] {
         if (name != nullptr) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
         return Result<>();
@@ -48,7 +48,7 @@ class CallbackFiles final : public FileSystem {
     };
     if (callbacks_.list == nullptr || callbacks_.list(callbacks_.user, folder.c_str(), add, &names))
       return names;
-    return error("io-error", "the host cannot list the folder '{}'", folder);
+    return error(Code::IoError, "the host cannot list the folder '{}'", folder);
   }
 
  private:
@@ -64,7 +64,7 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
                          .root = text_of(c.root),
                          .home = text_of(c.home),
                          .load_budget = c.load_budget};
-  if (c.jobs > 1024) return error("bad-argument", "there may be at most 1024 jobs");
+  if (c.jobs > 1024) return error(Code::BadArgument, "there may be at most 1024 jobs");
 
   if (c.system_cache_folders != nullptr || c.system_cache_folder_count > 0) {
     ASSIGN_OR_RETURN(options.system_cache_folders,
@@ -74,7 +74,7 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
   if (c.files != nullptr) {
     ASSIGN_OR_RETURN(const halation_file_system files, read_struct(c.files));
     if (files.status == nullptr || files.read == nullptr)
-      return error("bad-argument", "a file system needs both 'status' and 'read'");
+      return error(Code::BadArgument, "a file system needs both 'status' and 'read'");
     options.files = std::make_shared<CallbackFiles>(files);
   }
   if (c.log != nullptr)
@@ -84,15 +84,30 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
   return options;
 }
 
-halation_error* tell_usage(const halation_context* context,
-                           Result<CacheUsage> (Context::*measure)() const,
-                           halation_cache_usage* out) {
+template <class Measure>
+halation_error* write_cache_usage(const halation_context* context, halation_cache_usage* out,
+                                  Measure measure) {
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(out);
-    ASSIGN_OR_RETURN(const CacheUsage usage, (context->context.*measure)());
-    return write_struct(out, {0, context->cache_folder.c_str(), usage.entries, usage.bytes,
-                              usage.capacity, usage.damaged});
+    RETURN_IF_FAILED(check_struct_size(out->size));
+    ASSIGN_OR_RETURN(const CacheUsage usage, std::invoke(measure, context->context));
+    halation_cache_usage view{0,
+                              context->context.options().cache_folder.c_str(),
+                              usage.entries,
+                              usage.bytes,
+                              usage.capacity,
+                              usage.damaged,
+                              usage.pruned,
+                              0,
+                              0,
+                              0};
+    for (const SystemCacheUsage& system : usage.system) {
+      view.system_entries += system.entries;
+      view.system_bytes += system.bytes;
+      view.system_damaged += system.damaged;
+    }
+    return write_struct(out, view);
   });
 }
 
@@ -106,41 +121,54 @@ void send_report(const halation_batch& batch, const PresetReport& report) {
   batch.report(batch.report_user, &view);
 }
 
+struct Batch {
+  std::vector<std::string> paths;
+  BatchOptions options;
+  size_t* not_cached = nullptr;
+};
+
+Result<Batch> read_batch(const halation_batch* batch) {
+  REQUIRE_GIVEN(batch);
+  ASSIGN_OR_RETURN(const halation_batch c, read_struct(batch));
+  ASSIGN_OR_RETURN(auto paths, read_strings(c.paths, c.path_count));
+  BatchOptions options{.skip_broken = c.skip_broken};
+  ASSIGN_OR_RETURN(options.targets, read_targets(c.targets, c.target_count));
+  ASSIGN_OR_RETURN(options.open, read_options(c.open));
+  ASSIGN_OR_RETURN(options.compile, read_options(c.compile));
+  for (std::size_t i = 0; i < c.value_count; ++i) {
+    if (c.values == nullptr || c.values[i].name == nullptr)
+      return error(Code::BadArgument, "a list holds fewer values than its count says");
+    options.values[c.values[i].name] = c.values[i].value;
+  }
+  if (c.report != nullptr)
+    options.report = [c](const PresetReport& report) { send_report(c, report); };
+  return Batch{std::move(paths), std::move(options), c.not_cached};
+}
+
 using BatchCall =
     std::function<Result<BatchSummary>(const std::vector<std::string>&, const BatchOptions&)>;
 
-Result<> run_batch(const halation_context* context, const halation_batch* batch, size_t* failed,
+Result<> run_batch(const halation_context* context, const halation_batch* given, size_t* failed,
                    const BatchCall& call) {
   REQUIRE_GIVEN(context);
-  REQUIRE_GIVEN(batch);
-  ASSIGN_OR_RETURN(const halation_batch c, read_struct(batch));
-  ASSIGN_OR_RETURN(const auto paths, read_strings(c.paths, c.path_count));
-  ASSIGN_OR_RETURN(const auto targets, read_strings(c.targets, c.target_count));
-  BatchOptions options{.skip_broken = c.skip_broken};
-  for (const std::string& target : targets) {
-    ASSIGN_OR_RETURN(options.targets.emplace_back(), parse_target(target));
-  }
-  ASSIGN_OR_RETURN(options.open, read_options(c.open));
-  ASSIGN_OR_RETURN(options.compile, read_options(c.compile));
-  if (c.report != nullptr)
-    options.report = [&](const PresetReport& report) { send_report(c, report); };
-  ASSIGN_OR_RETURN(const BatchSummary summary, call(paths, options));
+  ASSIGN_OR_RETURN(const Batch batch, read_batch(given));
+  ASSIGN_OR_RETURN(const BatchSummary summary, call(batch.paths, batch.options));
   if (failed != nullptr) *failed = summary.failed;
+  if (batch.not_cached != nullptr) *batch.not_cached = summary.not_cached;
   return {};
 }
 
 }  // namespace
 
 const char* halation_version() { return version(); }
-bool halation_has_compiler() { return has_compiler(); }
+bool halation_has_compiler() { return loader::has_compiler(); }
+uint32_t halation_cache_recipe() { return cache_recipe(); }
 
 halation_error* halation_context_create(const halation_context_options* options,
                                         halation_context** out) {
-  return creating(out, [&]() -> Made<halation_context> {
+  return guarded_create(out, [&]() -> HandleResult<halation_context> {
     ASSIGN_OR_RETURN(ContextOptions settings, read_context_options(options));
-    const Context context(std::move(settings));
-    return std::make_unique<halation_context>(
-        halation_context{context, state_of(context).options.cache_folder});
+    return std::make_unique<halation_context>(halation_context{Context(std::move(settings))});
   });
 }
 
@@ -152,16 +180,24 @@ halation_error* halation_context_statistics(const halation_context* context,
     REQUIRE_GIVEN(context);
     const Statistics counts = context->context.statistics();
     return write_struct(out, {0, counts.cache_hits, counts.cache_misses, counts.cache_damaged,
-                              counts.shaders_compiled});
+                              counts.shaders_compiled, counts.shaders_parsed});
   });
 }
 
 halation_error* halation_cache_stats(const halation_context* context, halation_cache_usage* out) {
-  return tell_usage(context, &Context::cache_stats, out);
+  return write_cache_usage(context, out, &Context::cache_stats);
 }
 
 halation_error* halation_cache_verify(const halation_context* context, halation_cache_usage* out) {
-  return tell_usage(context, &Context::cache_verify, out);
+  return write_cache_usage(context, out, &Context::cache_verify);
+}
+
+halation_error* halation_cache_prune(const halation_context* context, const halation_batch* batch,
+                                     halation_cache_usage* out) {
+  return write_cache_usage(context, out, [&](const Context& self) -> Result<CacheUsage> {
+    ASSIGN_OR_RETURN(const Batch read, read_batch(batch));
+    return self.cache_prune(read.paths, read.options);
+  });
 }
 
 halation_error* halation_cache_clear(const halation_context* context) {
@@ -200,7 +236,7 @@ halation_error* halation_pack_write(const halation_context* context, const halat
 }
 
 halation_error* halation_spirv_describe(const void* bytes, size_t size, halation_strings** out) {
-  return creating(out, [&]() -> Made<halation_strings> {
+  return guarded_create(out, [&]() -> HandleResult<halation_strings> {
     ASSIGN_OR_RETURN(const std::string binary, read_bytes(bytes, size));
     ASSIGN_OR_RETURN(const spirv::Module module, spirv::Module::read_bytes(binary));
     return make_strings(spirv::describe(module));

@@ -6,15 +6,14 @@
 
 struct halation_context {
   halation::Context context;
-  std::string cache_folder;
 };
 
 struct halation_preset {
-  /// `preset` must stay where it is.
+  /// Borrows `preset`, which must outlive this object and must not move.
   explicit halation_preset(const halation::Preset& preset);
   explicit halation_preset(halation::Preset&& preset);
 
-  std::unique_ptr<halation::Preset> owned;  // Null for a compiled preset's.
+  std::unique_ptr<halation::Preset> owned;  // Null when the preset belongs to a halation_compiled.
   const halation::Preset& value;
   std::vector<halation_pass> passes;
   std::vector<halation_texture> textures;
@@ -52,6 +51,7 @@ class StageView {
   halation_stage view_;
 };
 
+Result<std::vector<AnyTarget>> read_targets(const char* const* names, std::size_t count);
 Result<OpenOptions> read_options(const halation_open_options* given);
 Result<CompileOptions> read_options(const halation_compile_options* given);
 

@@ -5,7 +5,7 @@
 
 namespace halation::capi {
 
-/// A FramePlan as C structs. Its memory is reused from frame to frame.
+/// Presents a FramePlan as C structs. Its memory is reused from frame to frame.
 class PlanView {
  public:
   const halation_plan* describe(const FramePlan& plan, const CompiledPreset<AnyTarget>& compiled);

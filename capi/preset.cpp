@@ -1,4 +1,4 @@
-// Opening presets, looking at them, and editing them.
+// The C functions that open, inspect and edit presets.
 #include "capi/handles.hpp"
 #include "core/images/codec.hpp"
 
@@ -15,12 +15,12 @@ struct OwnedImage : halation_image {
   Image image;
 };
 
-Made<OwnedImage> make_image(Result<Image> image) {
+HandleResult<OwnedImage> make_image(Result<Image> image) {
   if (!image) return image.error();
   return std::make_unique<OwnedImage>(*std::move(image));
 }
 
-Made<halation_preset> make_preset(Result<Preset> preset) {
+HandleResult<halation_preset> make_preset(Result<Preset> preset) {
   if (!preset) return preset.error();
   return std::make_unique<halation_preset>(*std::move(preset));
 }
@@ -35,7 +35,7 @@ Result<OpenOptions> capi::read_options(const halation_open_options* given) {
   for (std::size_t i = 0; i < c.wildcard_count; ++i) {
     if (c.wildcards == nullptr || c.wildcards[i].name == nullptr ||
         c.wildcards[i].value == nullptr) {
-      return error("bad-argument", "every wildcard needs a name and a value");
+      return error(Code::BadArgument, "every wildcard needs a name and a value");
     }
     options.wildcards[c.wildcards[i].name] = c.wildcards[i].value;
   }
@@ -70,7 +70,7 @@ void halation_preset::make_views() {
 
 halation_error* halation_preset_open(const halation_context* context, const char* path,
                                      const halation_open_options* options, halation_preset** out) {
-  return creating(out, [&]() -> Made<halation_preset> {
+  return guarded_create(out, [&]() -> HandleResult<halation_preset> {
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(path);
     ASSIGN_OR_RETURN(const OpenOptions settings, read_options(options));
@@ -81,7 +81,7 @@ halation_error* halation_preset_open(const halation_context* context, const char
 halation_error* halation_preset_open_pack(const halation_context* context, const void* bytes,
                                           size_t size, const halation_open_options* options,
                                           halation_preset** out) {
-  return creating(out, [&]() -> Made<halation_preset> {
+  return guarded_create(out, [&]() -> HandleResult<halation_preset> {
     REQUIRE_GIVEN(context);
     ASSIGN_OR_RETURN(const OpenOptions settings, read_options(options));
     ASSIGN_OR_RETURN(std::string pack, read_bytes(bytes, size));
@@ -90,7 +90,7 @@ halation_error* halation_preset_open_pack(const halation_context* context, const
 }
 
 halation_error* halation_preset_copy(const halation_preset* preset, halation_preset** out) {
-  return creating(out, [&]() -> Made<halation_preset> {
+  return guarded_create(out, [&]() -> HandleResult<halation_preset> {
     REQUIRE_GIVEN(preset);
     return make_preset(preset->value);
   });
@@ -100,7 +100,7 @@ void halation_preset_free(halation_preset* preset) { delete preset; }
 
 halation_error* halation_pack_entries(const halation_context* context, const char* path,
                                       halation_strings** out) {
-  return creating(out, [&]() -> Made<halation_strings> {
+  return guarded_create(out, [&]() -> HandleResult<halation_strings> {
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(path);
     return make_strings(context->context.pack_entries(path));
@@ -108,7 +108,7 @@ halation_error* halation_pack_entries(const halation_context* context, const cha
 }
 
 halation_error* halation_pack_entries_of(const void* bytes, size_t size, halation_strings** out) {
-  return creating(out, [&]() -> Made<halation_strings> {
+  return guarded_create(out, [&]() -> HandleResult<halation_strings> {
     ASSIGN_OR_RETURN(std::string pack, read_bytes(bytes, size));
     return make_strings(Context::pack_entries_of(std::move(pack)));
   });
@@ -149,7 +149,7 @@ halation_color_space halation_preset_color_space(const halation_preset* preset) 
 
 halation_error* halation_preset_packed_targets(const halation_preset* preset,
                                                halation_strings** out) {
-  return creating(out, [&]() -> Made<halation_strings> {
+  return guarded_create(out, [&]() -> HandleResult<halation_strings> {
     REQUIRE_GIVEN(preset);
     std::vector<std::string> names;
     for (const AnyTarget target : preset->value.packed_targets) names.push_back(to_string(target));
@@ -159,7 +159,7 @@ halation_error* halation_preset_packed_targets(const halation_preset* preset,
 
 halation_error* halation_preset_dependencies(const halation_preset* preset,
                                              halation_strings** out) {
-  return creating(out, [&]() -> Made<halation_strings> {
+  return guarded_create(out, [&]() -> HandleResult<halation_strings> {
     REQUIRE_GIVEN(preset);
     return make_strings(dependencies(preset->value));
   });
@@ -176,14 +176,14 @@ halation_error* halation_preset_has_changed(const halation_preset* preset, bool*
 
 halation_error* halation_preset_decode_texture(const halation_preset* preset, size_t index,
                                                halation_image** out) {
-  return creating(out, [&]() -> Made<OwnedImage> {
+  return guarded_create(out, [&]() -> HandleResult<OwnedImage> {
     REQUIRE_GIVEN(preset);
     return make_image(decode_texture(preset->value, index));
   });
 }
 
 halation_error* halation_image_decode(const void* bytes, size_t size, halation_image** out) {
-  return creating(out, [&]() -> Made<OwnedImage> {
+  return guarded_create(out, [&]() -> HandleResult<OwnedImage> {
     ASSIGN_OR_RETURN(const std::string file, read_bytes(bytes, size));
     return make_image(decode_image(file));
   });
@@ -196,7 +196,7 @@ halation_error* halation_preset_set_parameter(halation_preset* preset, const cha
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(preset);
     REQUIRE_GIVEN(name);
-    if (!preset->owned) return error("bad-argument", "a compiled preset cannot be changed");
+    if (!preset->owned) return error(Code::BadArgument, "a compiled preset cannot be changed");
     RETURN_IF_FAILED(preset->owned->set_parameter(name, value));
     for (std::size_t i = 0; i < preset->parameters.size(); ++i)
       preset->parameters[i].value = preset->value.parameters[i].value;
@@ -207,7 +207,7 @@ halation_error* halation_preset_set_parameter(halation_preset* preset, const cha
 halation_error* halation_preset_combine(const halation_context* context,
                                         const halation_preset* first, const halation_preset* second,
                                         halation_preset** out) {
-  return creating(out, [&]() -> Made<halation_preset> {
+  return guarded_create(out, [&]() -> HandleResult<halation_preset> {
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(first);
     REQUIRE_GIVEN(second);
@@ -221,7 +221,8 @@ halation_error* halation_preset_save(const halation_context* context, const hala
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(preset);
     REQUIRE_GIVEN(path);
-    if (form > HALATION_SAVE_FULL) return error("bad-argument", "{} is no form to save in", form);
+    if (form > HALATION_SAVE_FULL)
+      return error(Code::BadArgument, "{} is no form to save in", form);
     RETURN_IF_FAILED(context->context.save(preset->value, path, static_cast<SaveForm>(form)));
     return {};
   });

@@ -1,5 +1,7 @@
 #include "cli/arguments.hpp"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 
 #include "core/text.hpp"
@@ -18,7 +20,7 @@ constexpr const char* kFooter =
     "'halation COMMAND --help' says more. Exit status: 0 done, 1 the input is at fault,\n"
     "2 wrong usage, 3 the system is at fault.";
 
-// CLI11 would take the word "[a,b]" for a list. A mark at its end hides the brackets.
+// CLI11 would parse the argument "[a,b]" as a list. Appending this character prevents that.
 constexpr char kMark = '\0';
 
 std::string without_mark(std::string word) {
@@ -83,13 +85,16 @@ void Arguments::require(const char* name) {
   app_.get_option(name)->required()->check(refuse_empty);
 }
 
+void Arguments::make_optional(const char* name) { app_.get_option(name)->required(false); }
+
 void Arguments::needs(const char* name, const char* other) {
   app_.get_option(name)->needs(app_.get_option(other));
 }
 
 ExitStatus run_command_line(int count, char** words, const std::vector<const Command*>& commands) {
   CLI::App app("Loads, compiles and runs RetroArch .slangp shader presets.", "halation");
-  app.set_version_flag("--version", std::string("halation ") + version());
+  app.set_version_flag("--version",
+                       fmt::format("halation {} (cache recipe {})", version(), cache_recipe()));
   app.require_subcommand(1);
   app.get_formatter()->column_width(34);
 
@@ -120,14 +125,15 @@ ExitStatus run_command_line(int count, char** words, const std::vector<const Com
     if (word.ends_with(']')) word += kMark;
   }
   try {
-    std::ranges::reverse(given);  // As CLI11 wants them.
+    std::ranges::reverse(given);  // CLI11 expects the arguments in reverse order.
     app.parse(given);
-  } catch (const CLI::ParseError& refusal) {
-    // The message may quote an argument, which a shell's wildcard can take from any file's name.
+  } catch (const CLI::ParseError& parse_error) {
+    // The message is escaped since it may quote an argument, and a shell wildcard can put any
+    // file's name there.
     app.failure_message([](const CLI::App* /*app*/, const CLI::Error& cause) {
       return printable(cause.what()) + "\nRun with --help for more information.\n";
     });
-    return app.exit(refusal) == 0 ? kDone : kWrongUsage;
+    return app.exit(parse_error) == 0 ? kDone : kWrongUsage;
   }
   return run ? run() : kWrongUsage;
 }

@@ -1,4 +1,4 @@
-// A small face for CLI11, whose header is too heavy to include in every command's file.
+// A small wrapper of CLI11, whose header is too heavy to include in every command's file.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +27,8 @@ class Arguments {
            std::uint32_t lowest = 0, std::uint32_t highest = 1'000'000);
   void add_flag(const char* name, bool& value, const char* help);
   void require(const char* name);
-  /// `name` makes sense only with `other`.
+  void make_optional(const char* name);
+  /// Makes it an error to give `name` without `other`.
   void needs(const char* name, const char* other);
 
  private:
@@ -42,7 +43,7 @@ struct Command {
   std::function<ExitStatus()> (*declare)(Arguments& arguments);
 };
 
-/// A Command::declare for a struct with `declare(Arguments&)` and `run()`.
+/// Implements Command::declare for a struct with `declare(Arguments&)` and `run()`.
 template <class Implementation>
 std::function<ExitStatus()> declare(Arguments& arguments) {
   auto command = std::make_shared<Implementation>();

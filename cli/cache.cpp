@@ -1,4 +1,6 @@
-#include "cli/common.hpp"
+#include <algorithm>
+
+#include "cli/batch_arguments.hpp"
 #include "cli/json/json.hpp"
 
 namespace halation::cli {
@@ -6,45 +8,76 @@ namespace {
 
 struct CacheCommand {
   void declare(Arguments& arguments) {
-    arguments.add("action", "stats|verify|clear", action,
-                  "Count the entries; read them all and remove the damaged; or remove them all");
+    arguments.add("action", "stats|verify|prune|clear", action,
+                  "Count the entries; read them all and remove the damaged; keep only what PATH... "
+                  "needs for --target; or remove them all");
     arguments.add_flag("--json", json, "Print JSON");
-    common.declare(arguments);
+    arguments.add_flag("--skip-broken", skip_broken, "Prune even if some presets do not load");
+    batch.declare(arguments);
+    arguments.make_optional("paths");
+  }
+
+  Result<CacheUsage> prune(const Context& context) const {
+    if (batch.paths.empty())
+      return usage_error("name the presets to keep, as in 'cache prune shaders/ --target spirv'");
+    Reporter reporter;
+    ASSIGN_OR_RETURN(BatchOptions options, batch.options("Pruning", reporter));
+    options.skip_broken = skip_broken;
+    // Standard output must hold nothing but the JSON.
+    if (json) {
+      options.report = [&](const PresetReport& report) {
+        std::ranges::for_each(reporter.note(report).diagnostics, print);
+      };
+    }
+    return context.cache_prune(batch.paths, options);
   }
 
   Result<CacheUsage> act() const {
-    ASSIGN_OR_RETURN(const Context context, common.context());
+    ASSIGN_OR_RETURN(const Context context, batch.common.context());
+    if (action == "prune") return prune(context);
+    if (action != "stats" && action != "verify" && action != "clear")
+      return usage_error("the action must be stats, verify, prune or clear, not '{}'", action);
+    if (!batch.paths.empty() || !batch.targets.empty() || !batch.assignments.empty() ||
+        batch.baking.bake || skip_broken)
+      return usage_error("'cache {}' works on the whole cache; only 'prune' takes presets", action);
     if (action == "verify") return context.cache_verify();
-    if (action != "stats" && action != "clear")
-      return usage_error("the action must be stats, verify or clear, not '{}'", action);
     if (action == "clear") RETURN_IF_FAILED(context.cache_clear());
     return context.cache_stats();
+  }
+
+  void print_usage(const CacheUsage& usage) const {
+    print_line("Folder:  {}", usage.folder.empty() ? "none" : usage.folder);
+    print_line("Entries: {}", usage.entries);
+    print_line("Size:    {} of {}", describe_bytes(usage.bytes), describe_bytes(usage.capacity));
+    if (action == "verify")
+      print_line("Damaged: {}{}", usage.damaged, usage.damaged > 0 ? ", now removed" : "");
+    if (action == "prune") print_line("Pruned:  {}", usage.pruned);
+    for (const SystemCacheUsage& system : usage.system) {
+      print_line("System:  {}, {}, {}{}", system.folder,
+                 count_of(system.entries, "entry", "entries"), describe_bytes(system.bytes),
+                 action == "verify" ? fmt::format(", {} damaged", system.damaged) : "");
+    }
   }
 
   ExitStatus run() const {
     const auto usage = act();
     if (!usage) return fail(usage.error());
-    if (json) {
-      fmt::print("{}", cache_json(*usage));
-    } else {
-      fmt::print("Folder:  {}\nEntries: {}\nSize:    {} of {}\n",
-                 usage->folder.empty() ? "none" : printable(usage->folder), usage->entries,
-                 describe_bytes(usage->bytes), describe_bytes(usage->capacity));
-      if (action == "verify")
-        fmt::print("Damaged: {}{}\n", usage->damaged, usage->damaged > 0 ? ", now removed" : "");
-    }
-    return usage->damaged > 0 ? kBadInput : kDone;
+    json ? fmt::print("{}", json::cache_json(*usage)) : print_usage(*usage);
+    const auto is_damaged = [](const auto& cache) { return cache.damaged > 0; };
+    return is_damaged(*usage) || std::ranges::any_of(usage->system, is_damaged) ? kBadInput : kDone;
   }
 
   std::string action;
   bool json = false;
-  CommonOptions common;
+  bool skip_broken = false;
+  BatchArguments batch;
 };
 
 }  // namespace
 
-const Command kCache{"cache", "Look at the cache, verify it or clear it",
+const Command kCache{"cache", "Look at the cache, verify it, prune it or clear it",
                      "  halation cache stats\n"
+                     "  halation cache prune shaders/handheld --target glsl:300es\n"
                      "  halation cache clear --cache-dir /tmp/cache",
                      declare<CacheCommand>};
 

@@ -1,70 +1,49 @@
 #include <algorithm>
 #include <chrono>
-#include <map>
 #include <thread>
 
 #include "cli/json/json.hpp"
+#include "cli/recording_files.hpp"
 #include "cli/reporter.hpp"
+#include "core/os/os.hpp"
 #include "core/text.hpp"
-#include "loader/state.hpp"
 
 namespace halation::cli {
 namespace {
 
-const std::vector<std::string> kWarningCodes{
-    "absolute-path", "bad-checksum",      "duplicate-key",    "ignored-key",
-    "misread-value", "needs-preset",      "not-in-retroarch", "out-of-range",
-    "skipped-line",  "unknown-parameter", "windows-only-path"};
+std::vector<std::string> lint_codes() {
+  std::vector<std::string> names;
+  for (const CodeInfo& code : kCodes) {
+    if (code.kind == CodeKind::Lint) names.emplace_back(code.name);
+  }
+  return names;
+}
 
 Result<std::set<std::string>> parse_codes(const std::vector<std::string>& lists) {
+  const std::vector<std::string> known = lint_codes();
   std::set<std::string> codes;
   for (const std::string& list : lists) {
     for (const std::string_view code : split(list, ',')) {
       if (code == "all") {
-        codes.insert(kWarningCodes.begin(), kWarningCodes.end());
-      } else if (std::ranges::count(kWarningCodes, code) > 0) {
+        codes.insert(known.begin(), known.end());
+      } else if (std::ranges::count(known, code) > 0) {
         codes.emplace(code);
       } else {
-        return usage_error("'{}' is no warning's code{}", code, suggestion(code, kWarningCodes));
+        return usage_error("'{}' is no warning's code{}", code, suggestion(code, known));
       }
     }
   }
   return codes;
 }
 
-// Remembers every path that a check asks about, so that even a broken preset can be watched.
-class WatchedFiles final : public FileSystem {
- public:
-  explicit WatchedFiles(std::shared_ptr<const FileSystem> files) : files_(std::move(files)) {}
-
-  FileStatus status(const std::string& path) const override {
-    const FileStatus found = files_->status(path);
-    const std::lock_guard lock(mutex_);
-    seen_.try_emplace(path, found);
-    return found;
-  }
-  Result<std::string> read(const std::string& path) const override { return files_->read(path); }
-  Result<std::vector<std::string>> list(const std::string& folder) const override {
-    return files_->list(folder);
-  }
-  std::string absolute(const std::string& path) const override { return files_->absolute(path); }
-  std::string canonical(const std::string& path) const override { return files_->canonical(path); }
-
-  void wait_for_change() {
-    const auto has_changed = [&](const auto& entry) {
-      return files_->status(entry.first) != entry.second;
-    };
-    constexpr std::chrono::milliseconds kInterval(150);
-    while (std::ranges::none_of(seen_, has_changed)) std::this_thread::sleep_for(kInterval);
-    std::this_thread::sleep_for(kInterval);  // An editor may save in several steps.
-    seen_.clear();
-  }
-
- private:
-  std::shared_ptr<const FileSystem> files_;
-  mutable std::mutex mutex_;
-  mutable std::map<std::string, FileStatus> seen_;
-};
+void wait_for_change(const std::map<std::string, RecordingFiles::Visit>& visits) {
+  const auto has_changed = [](const auto& visit) {
+    return os::native_files()->status(visit.first) != visit.second.status;
+  };
+  constexpr std::chrono::milliseconds kInterval(150);
+  while (std::ranges::none_of(visits, has_changed)) std::this_thread::sleep_for(kInterval);
+  std::this_thread::sleep_for(kInterval);  // An editor may save in several steps.
+}
 
 struct Check {
   void declare(Arguments& arguments) {
@@ -78,11 +57,12 @@ struct Check {
     common.declare(arguments);
   }
 
-  Result<ExitStatus> check_once(const Context& context) const {
+  Result<ExitStatus> check_once(std::shared_ptr<const FileSystem> files) const {
+    ASSIGN_OR_RETURN(const Context context, common.context(std::move(files)));
     ASSIGN_OR_RETURN(auto silenced, parse_codes(allowed));
     ASSIGN_OR_RETURN(const auto fatal, parse_codes(denied));
-    // A code that is named wins over "all".
-    if (fatal.size() < kWarningCodes.size())
+    // A code that is denied by name overrides `--allow`. `--deny all` does not.
+    if (fatal.size() < lint_codes().size())
       std::erase_if(silenced, [&](const std::string& code) { return fatal.contains(code); });
     Reporter reporter;
     BatchOptions options{.compile = {.progress = progress_bar("Checking")}};
@@ -100,7 +80,7 @@ struct Check {
       }
       if (!json) return reporter.report(report);
       erase_progress_bar();
-      fmt::print("{}\n", report_json(reporter.note(std::move(report))));
+      fmt::print("{}\n", json::report_json(reporter.note(std::move(report))));
     };
     ASSIGN_OR_RETURN(const BatchSummary summary, context.check(paths, options));
     if (!json) {
@@ -112,21 +92,17 @@ struct Check {
   }
 
   ExitStatus run() const {
-    const auto context = common.context();
-    if (!context) return fail(context.error());
     if (!watch) {
-      const auto status = check_once(*context);
+      const auto status = check_once(nullptr);
       return status ? *status : fail(status.error());
     }
-    ContextOptions options = state_of(*context).options;
-    const auto files = std::make_shared<WatchedFiles>(options.files);
-    options.files = files;
+    const auto files = std::make_shared<RecordingFiles>();
     while (true) {
-      const auto status = check_once(Context(options));
+      const auto status = check_once(files);
       if (!status && fail(status.error()) == kWrongUsage) return kWrongUsage;
       std::fflush(stdout);
       std::fputs("Watching for changes; Ctrl-C stops.\n", stderr);
-      files->wait_for_change();
+      wait_for_change(files->take_visits());
     }
   }
 

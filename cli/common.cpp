@@ -11,7 +11,7 @@
 #include "core/os/os.hpp"
 #include "core/text.hpp"
 #include "presets/paths.hpp"
-#include "targets/target.hpp"
+#include "targets/languages.hpp"
 
 namespace halation::cli {
 namespace {
@@ -28,6 +28,7 @@ Result<std::pair<std::string, std::string>> split_assignment(const char* option,
 
 }  // namespace
 
+// CLI11's AsSizeValue would reject a fraction such as "1.5G", which scripts may rely on.
 Result<std::uint64_t> parse_bytes(const char* option, const std::string& text) {
   if (text.empty()) return 0;
   std::string_view rest = text;
@@ -50,7 +51,7 @@ void print(const Diagnostic& diagnostic) {
 }
 
 ExitStatus status_for(const Diagnostic& error) {
-  if (error.code == "usage" || error.code == "bad-target") return kWrongUsage;
+  if (kind_of_code(error.code) == CodeKind::Usage) return kWrongUsage;
   return is_system_fault(error) ? kSystemFault : kBadInput;
 }
 
@@ -110,12 +111,13 @@ void CommonOptions::declare(Arguments& arguments) {
   arguments.add("--entry", "NAME", entry, "Which preset of a pack");
 }
 
-Result<Context> CommonOptions::context() const {
+Result<Context> CommonOptions::context(std::shared_ptr<const FileSystem> files) const {
   ContextOptions options{.jobs = jobs,
                          .no_cache = no_cache,
                          .cache_folder = cache_folder,
                          .root = root,
                          .confine_to = confine_to,
+                         .files = std::move(files),
                          .log = print};
   if (!system_caches.empty()) options.system_cache_folders = system_caches;
   ASSIGN_OR_RETURN(options.cache_capacity, parse_bytes("--cache-capacity", cache_capacity));
@@ -128,9 +130,9 @@ Result<OpenOptions> CommonOptions::open_options() const {
   for (const std::string& text : wildcards) {
     ASSIGN_OR_RETURN(auto wildcard, split_assignment("--wildcard", text));
     std::erase(wildcard.first, '$');
-    if (std::ranges::count(wildcard_names(), wildcard.first) == 0) {
-      print(warning("not-in-retroarch", "RetroArch has no wildcard '{}'{}", wildcard.first,
-                    suggestion(wildcard.first, wildcard_names())));
+    if (std::ranges::count(presets::wildcard_names(), wildcard.first) == 0) {
+      print(warning(Code::NotInRetroArch, "RetroArch has no wildcard '{}'{}", wildcard.first,
+                    suggestion(wildcard.first, presets::wildcard_names())));
     }
     options.wildcards[wildcard.first] = wildcard.second;
   }
@@ -155,7 +157,7 @@ Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lis
   for (const std::string& list : lists) {
     for (const std::string_view name : split(list, ',')) {
       if (name == "all") {
-        std::ranges::for_each(default_targets(), add);
+        std::ranges::for_each(targets::default_targets(), add);
         continue;
       }
       ASSIGN_OR_RETURN(const AnyTarget target, parse_target(name));
@@ -178,15 +180,22 @@ Result<Size> parse_size(const std::string& text) {
   return size;
 }
 
-Result<> set_parameters(Preset& preset, const std::vector<std::string>& assignments) {
+Result<std::map<std::string, float>> parse_values(const std::vector<std::string>& assignments) {
+  std::map<std::string, float> values;
   for (const std::string& text : assignments) {
     ASSIGN_OR_RETURN(const auto assignment, split_assignment("--set", text));
     std::string_view rest = assignment.second;
     const auto value = consume_float(rest);
     if (!value || !rest.empty() || !std::isfinite(*value))
       return usage_error("--set {}: the value must be a number such as 0.5", text);
-    RETURN_IF_FAILED(preset.set_parameter(assignment.first, *value));
+    values[assignment.first] = *value;
   }
+  return values;
+}
+
+Result<> set_parameters(Preset& preset, const std::vector<std::string>& assignments) {
+  ASSIGN_OR_RETURN(const auto values, parse_values(assignments));
+  for (const auto& [name, value] : values) RETURN_IF_FAILED(preset.set_parameter(name, value));
   return {};
 }
 

@@ -1,4 +1,4 @@
-// What the commands share: their common options, and how they speak.
+// What the commands share: their common options, and their messages.
 #pragma once
 
 #include "cli/arguments.hpp"
@@ -10,10 +10,11 @@ namespace halation::cli {
 
 template <class... Args>
 Diagnostic usage_error(fmt::format_string<Args...> format, Args&&... args) {
-  return error("usage", format, std::forward<Args>(args)...);
+  return error(Code::Usage, format, std::forward<Args>(args)...);
 }
 
-/// Prints a line of results. No name or label in it can steer the terminal, or add a line.
+/// Prints a line of results. Control characters are escaped, so that no name or label can send
+/// commands to the terminal or add a line.
 template <class... Args>
 void print_line(fmt::format_string<Args...> format, Args&&... args) {
   fmt::print("{}\n", printable(fmt::format(format, std::forward<Args>(args)...)));
@@ -24,7 +25,7 @@ ExitStatus status_for(const Diagnostic& error);
 ExitStatus fail(const Diagnostic& error);
 ExitStatus finish(const Result<>& outcome);
 
-/// "1 pass", "2 passes".
+/// Returns a count with its noun, such as "1 pass" or "2 passes".
 std::string count_of(std::size_t count, std::string_view singular, std::string_view plural = {});
 std::string describe_bytes(std::uint64_t bytes);
 
@@ -34,7 +35,8 @@ void erase_progress_bar();
 
 struct CommonOptions {
   void declare(Arguments& arguments);
-  Result<Context> context() const;
+  /// Creates the context. If `files` is null, it reads the local file system.
+  Result<Context> context(std::shared_ptr<const FileSystem> files = nullptr) const;
   Result<OpenOptions> open_options() const;
 
   std::uint32_t jobs = 0;
@@ -60,19 +62,21 @@ struct BakeOptions {
 inline constexpr const char* kTargetsHelp =
     "spirv, glsl, hlsl or msl, as in glsl:330, glsl:300es, hlsl:50, msl:2.0; or all";
 
-/// Each of `lists` is "all" or targets between commas.
+/// Parses the values of `--target`. Each is "all" or a comma-separated list of targets.
 Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lists);
 
-/// Reads the value of `option`, such as "500M" or "2G". No value gives 0.
+/// Reads the value of `option`, such as "500M" or "2G". An empty string gives 0.
 Result<std::uint64_t> parse_bytes(const char* option, const std::string& text);
 
-/// "640x480".
+/// Reads a size such as "640x480".
 Result<Size> parse_size(const std::string& text);
 
-/// Applies each "NAME=VALUE".
+/// Reads each "NAME=VALUE" of `--set`. Of two values for one name, the later wins.
+Result<std::map<std::string, float>> parse_values(const std::vector<std::string>& assignments);
+/// Parses the `--set` assignments, and applies them to `preset`.
 Result<> set_parameters(Preset& preset, const std::vector<std::string>& assignments);
 
-/// Makes the folder too, and leaves no half-written file.
+/// Writes a file atomically, and creates its folder if needed.
 Result<> write_output(const std::string& path, std::string_view bytes);
 
 }  // namespace halation::cli

@@ -1,18 +1,11 @@
 #include "cli/common.hpp"
+#include "cli/depfile.hpp"
 #include "cli/json/json.hpp"
 #include "core/os/os.hpp"
+#include "targets/languages.hpp"
 
 namespace halation::cli {
 namespace {
-
-const char* extension_of(Language language) {
-  switch (language) {
-    case Language::Spirv: return "spv";
-    case Language::Hlsl: return "hlsl";
-    case Language::Msl: return "metal";
-    default: return "glsl";
-  }
-}
 
 struct Compile {
   void declare(Arguments& arguments) {
@@ -23,13 +16,14 @@ struct Compile {
     arguments.require("--target");
     arguments.require("--out");
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
+    depfile.declare(arguments);
     baking.declare(arguments);
     common.declare(arguments);
   }
 
   Result<CompiledPreset<AnyTarget>> load() const {
     ASSIGN_OR_RETURN(const AnyTarget target, parse_target(target_name));
-    ASSIGN_OR_RETURN(const Context context, common.context());
+    ASSIGN_OR_RETURN(const Context context, common.context(depfile.files()));
     ASSIGN_OR_RETURN(const OpenOptions open, common.open_options());
     const CompileOptions options = baking.compile_options("Compiling");
     if (assignments.empty()) return context.load(path, target, open, options);
@@ -42,7 +36,7 @@ struct Compile {
     ASSIGN_OR_RETURN(const auto compiled, load());
     const auto file_of = [&](std::size_t pass, const char* stage) {
       return fmt::format("{}/pass{}.{}.{}", out, pass, stage,
-                         extension_of(compiled.target.language));
+                         targets::info_of(compiled.target.language).extension);
     };
     std::size_t pass = 0;
     for (; pass < compiled.passes.size(); ++pass) {
@@ -51,10 +45,14 @@ struct Compile {
       RETURN_IF_FAILED(
           write_output(file_of(pass, "frag"), compiled.passes[pass].program->fragment.code));
     }
-    // An earlier, longer preset's passes would pass for this one's.
+    // Files left by an earlier, longer preset are removed, or they could be mistaken for more
+    // passes.
     for (std::size_t stale = pass; os::remove_file(file_of(stale, "vert")); ++stale)
       os::remove_file(file_of(stale, "frag"));
-    RETURN_IF_FAILED(write_output(out + "/reflection.json", reflection_json(compiled)));
+    const std::string reflection = out + (out.ends_with('/') ? "" : "/") + "reflection.json";
+    RETURN_IF_FAILED(write_output(reflection, json::reflection_json(compiled)));
+    depfile.add(dependencies(compiled.preset));
+    RETURN_IF_FAILED(depfile.write(reflection));
     print_line("Compiled {} for {} into {}", count_of(pass, "pass", "passes"),
                to_string(compiled.target), out);
     return {};
@@ -66,6 +64,7 @@ struct Compile {
   std::string target_name;
   std::string out;
   std::vector<std::string> assignments;
+  Depfile depfile;
   BakeOptions baking;
   CommonOptions common;
 };

@@ -1,14 +1,34 @@
+#include <fmt/format.h>
+
 #include "cli/common.hpp"
 #include "cli/json/json.hpp"
 #include "core/files/path.hpp"
 #include "core/files/snapshot.hpp"
 #include "core/limits.hpp"
-#include "loader/state.hpp"
 #include "presets/vocabulary.hpp"
 #include "spirv/describe.hpp"
 
 namespace halation::cli {
 namespace {
+
+using json::ChainView;
+using json::PackView;
+
+void print_sizes(const PackSizes& sizes) {
+  print_line("Size: {}", describe_bytes(sizes.total));
+  const auto print_part = [](const std::string& kind, std::uint64_t bytes) {
+    print_line("  {:<24} {:>10}", kind, describe_bytes(bytes));
+  };
+  for (const auto& [target, bytes] : sizes.code) print_part("code for " + target, bytes);
+  print_part("textures", sizes.textures);
+  print_part("presets", sizes.presets);
+}
+
+// Returns whether the error means that a shader reads something that only a preset can supply.
+bool needs_preset(const Diagnostic& error) {
+  return error.code == Code::UnknownSampler || error.code == Code::UnknownUniform ||
+         error.code == Code::NotDrawnYet;
+}
 
 void print_module(const spirv::Module& module) {
   for (const std::string& line : describe(module)) print_line("{}", line);
@@ -25,12 +45,10 @@ void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
     print_line("  {:>3}  {}{}", i, path::relative(folder, pass.path),
                pass.name.empty() ? "" : " as " + pass.name);
     if (!view) continue;
-    const PassView& shape = view->passes[i];
-    std::string inputs;
-    for (const auto& input : shape.inputs)
-      inputs.append(inputs.empty() ? ", reads " : ", ").append(input.first);
-    print_line("       {}x{} {}{}{}", shape.size.width, shape.size.height,
-               format_name(shape.format), shape.levels > 1 ? " with mipmaps" : "", inputs);
+    const json::PassView& shape = view->passes[i];
+    print_line("       {}x{} {}{}{}{}", shape.size.width, shape.size.height,
+               json::format_name(shape.format), shape.levels > 1 ? " with mipmaps" : "",
+               shape.inputs.empty() ? "" : ", reads ", fmt::join(names_in(shape.inputs), ", "));
   }
   if (view && view->ends_with_blit) print_line("       then a blit to the output");
   if (view)
@@ -39,7 +57,7 @@ void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
   if (!preset.textures.empty()) fmt::print("\nTextures:\n");
   for (const Texture& texture : preset.textures) {
     print_line("  {:<24} {} ({}, {}{})", texture.name, path::relative(folder, texture.path),
-               texture.linear ? "linear" : "nearest", name_of(kWraps, texture.wrap),
+               texture.linear ? "linear" : "nearest", name_of(presets::kWraps, texture.wrap),
                texture.mipmap ? ", mipmaps" : "");
   }
   if (!preset.parameters.empty()) fmt::print("\nParameters:\n");
@@ -63,22 +81,31 @@ struct Inspect {
   Result<> inspect_module(const Context& context) const {
     if (dot) return usage_error("--dot draws a preset's chain, and a module has none");
     ASSIGN_OR_RETURN(const std::string bytes,
-                     read_file(*state_of(context).options.files, path, limits::kShaderBytes));
+                     read_file(*context.options().files, path, limits::kShaderBytes));
     const auto module = spirv::Module::read_bytes(bytes);
     if (!module) return in_file(path, module.error());
-    json ? fmt::print("{}", module_json(*module)) : print_module(*module);
+    json ? fmt::print("{}", json::module_json(*module)) : print_module(*module);
     return {};
   }
 
-  Result<> inspect_pack(const std::vector<std::string>& entries) const {
+  // Returns nothing if the file is not a pack.
+  std::optional<PackView> view_pack(const Context& context) const {
+    const auto entries = context.pack_entries(path);
+    if (!entries) return std::nullopt;
+    const auto sizes = context.pack_sizes(path);
+    return sizes ? std::optional(PackView{*entries, *sizes}) : std::nullopt;
+  }
+
+  Result<> inspect_pack(const PackView& pack) const {
     if (dot)
-      return usage_error("the pack holds {} presets; choose one with --entry", entries.size());
+      return usage_error("the pack holds {} presets; choose one with --entry", pack.entries.size());
     if (json) {
-      fmt::print("{}", pack_json(entries));
+      fmt::print("{}", json::pack_json(pack));
       return {};
     }
-    print_line("A pack of {}; choose one with --entry:", count_of(entries.size(), "preset"));
-    for (const std::string& entry : entries) print_line("  {}", entry);
+    print_line("A pack of {}; choose one with --entry:", count_of(pack.entries.size(), "preset"));
+    for (const std::string& entry : pack.entries) print_line("  {}", entry);
+    print_sizes(pack.sizes);
     return {};
   }
 
@@ -90,7 +117,7 @@ struct Inspect {
     ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target,
                                                     {.decode_textures = true,
                                                      .progress = progress_bar("Compiling")}));
-    return view_chain(context, share(std::move(compiled)), input, viewport);
+    return json::view_chain(context, share(std::move(compiled)), input, viewport);
   }
 
   Result<> inspect() const {
@@ -99,27 +126,24 @@ struct Inspect {
     if (path::extension(path) == ".spv") return inspect_module(context);
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     const auto preset = context.open(path, options);
-    const auto entries = preset && preset->packed_targets.empty() ? std::vector<std::string>{}
-                                                                  : context.pack_entries(path);
-    if (entries && entries->size() > 1 && options.entry.empty()) return inspect_pack(*entries);
+    const auto pack = preset && preset->packed_targets.empty() ? std::nullopt : view_pack(context);
+    if (pack && pack->entries.size() > 1 && options.entry.empty()) return inspect_pack(*pack);
     RETURN_IF_FAILED(preset);
 
     // A shader that needs a preset around it still has parameters to show.
     const auto view = view_of(context, *preset);
-    const bool needs_preset =
-        !view && preset->origin->is_lone_shader && !dot &&
-        (view.error().code.starts_with("unknown-") || view.error().code == "not-drawn-yet");
-    if (!view && !needs_preset) return view.error();
+    const bool is_partial =
+        !view && !dot && path::extension(path) == ".slang" && needs_preset(view.error());
+    if (!view && !is_partial) return view.error();
     if (!view)
-      print(warning("needs-preset", "sizes and inputs are not shown: {}", view.error().message));
+      print(warning(Code::NeedsPreset, "sizes and inputs are not shown: {}", view.error().message));
     const auto shown = view ? std::optional(*view) : std::nullopt;
-    if (json)
-      fmt::print("{}",
-                 preset_json(*preset, shown, entries ? *entries : std::vector<std::string>{}));
-    if (dot) fmt::print("{}", dot_graph(*preset, *view));
+    if (json) fmt::print("{}", json::preset_json(*preset, shown, pack));
+    if (dot) fmt::print("{}", json::dot_graph(*preset, *view));
     if (json || dot) return {};
     for (const AnyTarget target : preset->packed_targets)
       print_line("Packed for {}", to_string(target));
+    if (pack) print_sizes(pack->sizes);
     print_preset(*preset, shown);
     return {};
   }

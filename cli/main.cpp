@@ -6,7 +6,8 @@
 int main(int count, char** words) {
   using namespace halation;
   using namespace halation::cli;
-  // A limit on file size should fail one write, as a full disk does, and not end the process.
+  // Exceeding the file size limit should fail the write, as a full disk does, and not kill the
+  // process.
   std::signal(SIGXFSZ, SIG_IGN);
   const auto status = catching([&]() -> Result<ExitStatus> {
     return run_command_line(
@@ -15,6 +16,6 @@ int main(int count, char** words) {
   });
   if (!status) return fail(status.error());
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-    return fail(error("io-error", "cannot write to standard output"));
+    return fail(error(Code::IoError, "cannot write to standard output"));
   return *status;
 }

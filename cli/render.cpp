@@ -7,7 +7,7 @@
 #include "core/images/codec.hpp"
 #include "core/limits.hpp"
 #include "core/os/os.hpp"
-#include "loader/state.hpp"
+#include "loader/dependencies.hpp"
 #include "runtime/plan/layout.hpp"
 
 namespace halation::cli {
@@ -74,9 +74,9 @@ struct Render {
     }
     if (causes.empty())
       return in_file(preset.path,
-                     error("target-not-packed",
+                     error(Code::TargetNotPacked,
                            "the pack holds neither spirv nor glsl, so nothing here can draw it"));
-    return error("gpu-error", "no backend works{}", causes);
+    return error(Code::GpuError, "no backend works{}", causes);
   }
 
   Result<Size> viewport_for(Size input) const {
@@ -91,7 +91,8 @@ struct Render {
     const auto& compiled = chain.compiled();
     ASSIGN_OR_RETURN(
         const auto layouts,
-        lay_out(compiled, {last.input_size, last.output_size, chain.active_passes()}, {}, {}));
+        runtime::lay_out(compiled, runtime::ChainGraph(compiled),
+                         {last.input_size, last.output_size, chain.active_passes()}, {}, {}));
     for (std::uint32_t pass = 0; pass < layouts.size(); ++pass) {
       const Size pass_size = layouts[pass].image.size;
       print_line("pass {:<3} {:>11} {:>10}  {}", pass,
@@ -101,8 +102,8 @@ struct Render {
       RETURN_IF_FAILED(gpu.set_output(pass_size));
       const auto shown = gpu.draw(
           chain, {.input_size = last.input_size, .output_size = pass_size, .show_pass = pass});
-      if (!shown && shown.error().code != "unsupported") return shown;
-      if (!shown) print(warning("unsupported", "{}", shown.error().message));
+      if (!shown && shown.error().code != Code::Unsupported) return shown;
+      if (!shown) print(warning(Code::Unsupported, "{}", shown.error().message));
       if (shown)
         RETURN_IF_FAILED(write_picture(gpu, fmt::format("{}/pass{}.png", passes_folder, pass)));
     }
@@ -118,9 +119,9 @@ struct Render {
     ASSIGN_OR_RETURN(const Image input, read_input(input_path));
     ASSIGN_OR_RETURN(const Size viewport, viewport_for(input.size));
     ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
-    if (depends_on(preset, output_path))
+    if (loader::depends_on(preset, output_path))
       return in_file(output_path,
-                     error("cannot-save", "this would overwrite one of the preset's own files"));
+                     error(Code::CannotSave, "this would overwrite one of the preset's own files"));
     RETURN_IF_FAILED(set_parameters(preset, assignments));
     ASSIGN_OR_RETURN(const auto gpu, open_gpu(preset));
 
@@ -129,6 +130,9 @@ struct Render {
                                                  : gl_target(gpu->handles().gl, &preset));
     CompileOptions options = baking.compile_options("Compiling");
     options.decode_textures = true;
+    if (gpu->api() != Api::Vulkan) {
+      ASSIGN_OR_RETURN(options.alternative_targets, gl_runnable_targets(gpu->handles().gl));
+    }
     ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));
     ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled),
                                                     {.inspect_passes = !passes_folder.empty(),

@@ -27,21 +27,4 @@ void Reporter::report(const PresetReport& report) {
   std::fflush(stdout);
 }
 
-void BatchArguments::declare(Arguments& arguments) {
-  arguments.add("paths", "PATH", paths, "Presets, or folders to search for them");
-  arguments.add("--target", "T[,T]", targets, kTargetsHelp);
-  arguments.require("--target");
-  baking.declare(arguments);
-  common.declare(arguments);
-}
-
-Result<BatchOptions> BatchArguments::options(std::string label, Reporter& reporter) const {
-  BatchOptions options{
-      .compile = baking.compile_options(std::move(label)),
-      .report = [&reporter](const PresetReport& report) { reporter.report(report); }};
-  ASSIGN_OR_RETURN(options.targets, parse_targets(targets));
-  ASSIGN_OR_RETURN(options.open, common.open_options());
-  return options;
-}
-
 }  // namespace halation::cli

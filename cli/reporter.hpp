@@ -6,7 +6,7 @@
 
 namespace halation::cli {
 
-/// Prints the reports of a batch. What many presets share is said once.
+/// Prints the reports of a batch. A warning that many presets share is printed once.
 class Reporter {
  public:
   void report(const PresetReport& report);
@@ -15,7 +15,7 @@ class Reporter {
   std::size_t failures() const { return failures_; }
   ExitStatus status() const { return status_; }
 
-  /// Drops the warnings that an earlier preset had, and counts what is left.
+  /// Returns the report without the warnings already seen, and updates the counts and the status.
   PresetReport note(PresetReport report);
 
  private:
@@ -23,17 +23,6 @@ class Reporter {
   std::size_t warnings_ = 0;
   std::size_t failures_ = 0;
   ExitStatus status_ = kDone;
-};
-
-/// The options that `precompile` and `pack` share.
-struct BatchArguments {
-  void declare(Arguments& arguments);
-  Result<BatchOptions> options(std::string label, Reporter& reporter) const;
-
-  std::vector<std::string> paths;
-  std::vector<std::string> targets;
-  BakeOptions baking;
-  CommonOptions common;
 };
 
 }  // namespace halation::cli

@@ -14,7 +14,8 @@ endforeach()
 configure_file(cmake/halation-config.cmake.in halation-config.cmake @ONLY)
 write_basic_package_version_file(halation-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/halation-config.cmake ${PROJECT_BINARY_DIR}/halation-config-version.cmake
-              cmake/dependencies.cmake DESTINATION ${package_folder})
+              cmake/add_pack.cmake cmake/dependencies.cmake cmake/embed_pack.cmake cmake/embedded_pack.h.in
+        DESTINATION ${package_folder})
 
 # Relative to the file itself, so that the tarball works wherever it is unpacked.
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -26,7 +27,8 @@ install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs PATTERN halatio
 install(DIRECTORY examples TYPE DOC)
 
 if(HALATION_TOOLS)
-  install(TARGETS halation_command)
+  install(TARGETS halation_command EXPORT halation-command)
+  install(EXPORT halation-command NAMESPACE halation:: DESTINATION ${package_folder})
   install(FILES docs/halation.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   # Off the library path, so that it takes the real one's place only when asked to.
   install(TARGETS halation_librashader LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/halation)

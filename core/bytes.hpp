@@ -1,10 +1,11 @@
-// Plain values to and from bytes, for cache keys, cache entries and packs.
+// Converts plain values to and from bytes, for cache keys, cache entries and packs.
 //
 // Numbers are little-endian; bools and enums take one byte; strings and vectors start with a
 // 32-bit count; an optional starts with a bool. A struct takes part through a function
 // `fields(archive, value)` in its namespace, which lists its members once for both directions.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <concepts>
 #include <cstring>
@@ -20,7 +21,14 @@ namespace halation {
 
 static_assert(std::endian::native == std::endian::little, "byte swapping is not implemented");
 
-/// `T` or `const T`, so that one `fields` serves reading and writing.
+/// These are the number types that may be stored. Keys must not depend on the machine, so `long`
+/// and `size_t` do not compile wherever they differ from all of these.
+template <class T>
+concept FixedWidth =
+    std::same_as<T, bool> || std::same_as<T, std::uint8_t> || std::same_as<T, std::int32_t> ||
+    std::same_as<T, std::uint32_t> || std::same_as<T, std::uint64_t> || std::same_as<T, float>;
+
+/// Matches `T` and `const T`, so that one `fields` serves both reading and writing.
 template <class Actual, class T>
 concept MaybeConst = std::same_as<std::remove_const_t<Actual>, T>;
 
@@ -43,7 +51,7 @@ class ByteWriter {
  private:
   template <class T>
   void write(const T& value) {
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (FixedWidth<T>) {
       bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
     } else if constexpr (std::is_convertible_v<const T&, std::string_view>) {
       const std::string_view text = value;
@@ -57,7 +65,11 @@ class ByteWriter {
   template <class T>
   void write(const std::vector<T>& values) {
     write(static_cast<std::uint32_t>(values.size()));
-    for (const T& value : values) write(value);
+    if constexpr (std::same_as<T, std::uint32_t>) {
+      bytes_.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+    } else {
+      for (const T& value : values) write(value);
+    }
   }
 
   template <class T>
@@ -88,8 +100,11 @@ class ByteReader {
   std::string_view rest() const { return rest_; }
 
  private:
-  // Four bytes can stand for an element of a hundred, and nothing that is stored has this many.
+  // An element may take four bytes here and a hundred in memory, so counts need a limit of their
+  // own. Nothing that is stored comes near this one.
   static constexpr std::uint32_t kLongestVector = 1 << 19;
+  // Few elements are stored in fewer bytes, so this caps how many it is worth reserving room for.
+  static constexpr std::size_t kTypicalElementBytes = 16;
 
   std::string_view take(std::size_t count) {
     ok_ = ok_ && count <= rest_.size();
@@ -114,7 +129,7 @@ class ByteReader {
 
   template <class T>
   void read(T& value) {
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (FixedWidth<T>) {
       const std::string_view bytes = take(sizeof value);
       if (ok_) std::memcpy(&value, bytes.data(), sizeof value);
     } else {
@@ -125,12 +140,20 @@ class ByteReader {
   void read(bool& value) { value = read_byte(1) != 0; }
   void read(std::string& text) { text = take(read_count()); }
 
+  void read(std::vector<std::uint32_t>& words) {
+    const std::uint32_t count = read_count();
+    ok_ = ok_ && count <= rest_.size() / sizeof words[0];
+    if (!ok_ || count == 0) return;
+    words.resize(count);
+    std::memcpy(words.data(), take(count * sizeof words[0]).data(), count * sizeof words[0]);
+  }
+
   template <class T>
   void read(std::vector<T>& values) {
     const std::uint32_t count = read_count();
     // A damaged count must not decide how much memory is taken.
     ok_ = ok_ && count <= kLongestVector;
-    if (ok_) values.reserve(std::min<std::size_t>(count, rest_.size() / 16));
+    if (ok_) values.reserve(std::min<std::size_t>(count, rest_.size() / kTypicalElementBytes));
     while (ok_ && values.size() < count) read(values.emplace_back());
   }
 
@@ -150,7 +173,7 @@ std::string to_bytes(const Values&... values) {
   return writer.take();
 }
 
-/// The value, if `bytes` hold exactly one.
+/// Returns the value that `bytes` encode, or nothing if they are malformed or have bytes left over.
 template <class T>
 std::optional<T> from_bytes(std::string_view bytes) {
   T value{};

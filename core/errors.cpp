@@ -38,9 +38,7 @@ std::string to_string(const Diagnostic& diagnostic) {
 }
 
 bool is_system_fault(const Diagnostic& diagnostic) {
-  const std::string& code = diagnostic.code;
-  return code == "io-error" || code == "out-of-memory" || code == "gpu-error" ||
-         code == "internal-error";
+  return kind_of_code(diagnostic.code) == CodeKind::System;
 }
 
 }  // namespace halation

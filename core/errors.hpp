@@ -1,4 +1,4 @@
-// Making and passing on diagnostics.
+// Functions and macros that make diagnostics and pass them on.
 #pragma once
 
 #include <fmt/core.h>
@@ -6,38 +6,40 @@
 #include <exception>
 #include <new>
 
+#include "core/codes.hpp"
 #include "halation/result.hpp"
 
 namespace halation {
 
 template <class... Args>
-Diagnostic error(const char* code, fmt::format_string<Args...> format, Args&&... args) {
-  return {.code = code, .message = fmt::format(format, std::forward<Args>(args)...)};
+Diagnostic error(Code code, fmt::format_string<Args...> format, Args&&... args) {
+  return {.code = std::string(name_of(code)),
+          .message = fmt::format(format, std::forward<Args>(args)...)};
 }
 
 template <class... Args>
-Diagnostic warning(const char* code, fmt::format_string<Args...> format, Args&&... args) {
+Diagnostic warning(Code code, fmt::format_string<Args...> format, Args&&... args) {
   Diagnostic diagnostic = error(code, format, std::forward<Args>(args)...);
   diagnostic.severity = Severity::Warning;
   return diagnostic;
 }
 
-/// Blames a whole file.
+/// Sets a diagnostic's location to a whole file, with no line.
 Diagnostic in_file(std::string file, Diagnostic diagnostic);
 
-/// The same, unless the diagnostic has a place already.
+/// Like `in_file`, but keeps the location if the diagnostic already has one.
 Diagnostic in_file_unless_placed(std::string file, Diagnostic diagnostic);
 
-/// Runs `body`, which returns a Result, and stops any exception here. Bad input is always reported
-/// through a Result, so an exception is a fault of ours or a lack of memory.
+/// Runs `body`, which returns a Result, and turns an exception into an error. Bad input is always
+/// reported through a Result, so an exception means a bug in Halation or a lack of memory.
 template <class Body>
 auto catching(Body&& body) -> decltype(body()) {
   try {
     return body();
   } catch (const std::bad_alloc&) {
-    return error("out-of-memory", "out of memory");
+    return error(Code::OutOfMemory, "out of memory");
   } catch (const std::exception& exception) {
-    return error("internal-error", "{}", exception.what());
+    return error(Code::InternalError, "{}", exception.what());
   }
 }
 

@@ -1,4 +1,4 @@
-// Past one of these, input is refused. docs/limits.md explains them.
+// Input that exceeds one of these limits is rejected. docs/limits.md explains them.
 #pragma once
 
 #include <cstddef>

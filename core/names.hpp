@@ -1,4 +1,4 @@
-// Tables that give an enumeration's values their names.
+// Look-ups in tables that name an enumeration's values. A row has a `value` and a `name`.
 #pragma once
 
 #include <optional>
@@ -14,24 +14,25 @@ struct Named {
   std::string_view name;
 };
 
-/// The first name of `value`; empty if it has none.
-template <class T, std::size_t N>
-constexpr std::string_view name_of(const Named<T> (&table)[N], T value) {
-  for (const Named<T>& row : table) {
+/// Returns the first name of `value`, or an empty one if the table has none.
+template <class Row, std::size_t N>
+constexpr std::string_view name_of(const Row (&table)[N], decltype(Row::value) value) {
+  for (const Row& row : table) {
     if (row.value == value) return row.name;
   }
   return {};
 }
 
-template <class T, std::size_t N>
-constexpr std::optional<T> value_of(const Named<T> (&table)[N], std::string_view name) {
-  for (const Named<T>& row : table) {
+template <class Row, std::size_t N>
+constexpr std::optional<decltype(Row::value)> value_of(const Row (&table)[N],
+                                                       std::string_view name) {
+  for (const Row& row : table) {
     if (row.name == name) return row.value;
   }
   return std::nullopt;
 }
 
-/// The `name` of each row of any table.
+/// Returns the `name` of each row.
 template <class Table>
 std::vector<std::string> names_in(const Table& table) {
   std::vector<std::string> names;

@@ -4,9 +4,9 @@
 
 namespace halation {
 
-/// Emulators change the rounding mode and flush denormals to match their console. While this lives,
-/// the thread computes as IEEE 754 does by default, so that cached numbers do not depend on the
-/// host.
+/// Sets the thread's floating-point environment to IEEE 754's default while it lives, so that
+/// cached numbers do not depend on the host. Emulators change the rounding mode and flush denormals
+/// to match their console.
 class DefaultRounding {
  public:
   DefaultRounding() {

@@ -1,5 +1,7 @@
 #include "core/text.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <charconv>
 #include <limits>
@@ -75,20 +77,20 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   if (done > 0) text = result.append(text, done);
 }
 
-std::optional<float> consume_float(std::string_view& text) {
+std::optional<double> consume_double(std::string_view& text) {
   std::string_view rest = trim_start(text);
   const bool negative = consume_sign(rest);
   if (rest.starts_with('-')) return std::nullopt;
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   double value = 0;
-  const auto [end, status] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
+  const auto [end, status] = fast_float::from_chars(rest.data(), rest.data() + rest.size(), value);
   if (status == std::errc::invalid_argument) return std::nullopt;
-  const std::string_view digits(rest.data(), end);
-  if (status == std::errc::result_out_of_range) {
-    value = digits.find('-') == std::string_view::npos ? kInfinity : 0;
-  }
-  text = rest.substr(digits.size());
-  return static_cast<float>(negative ? -value : value);
+  text = rest.substr(static_cast<std::size_t>(end - rest.data()));
+  return negative ? -value : value;
+}
+
+std::optional<float> consume_float(std::string_view& text) {
+  const std::optional<double> value = consume_double(text);
+  return value ? std::optional(static_cast<float>(*value)) : std::nullopt;
 }
 
 std::optional<std::int64_t> consume_integer(std::string_view& text) {

@@ -1,4 +1,4 @@
-// Text and numbers, always without regard to the locale.
+// Helpers for text and numbers. None of them depends on the locale.
 #pragma once
 
 #include <cstdint>
@@ -24,26 +24,29 @@ std::string_view trim(std::string_view text);
 /// Removes `prefix` from the front of `text` if it is there.
 bool consume(std::string_view& text, std::string_view prefix);
 
-/// The non-empty pieces between separators.
+/// Returns the non-empty pieces between separators.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
 void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 /// Takes the longest decimal number from the front of `text`. Overflow gives an infinity.
+std::optional<double> consume_double(std::string_view& text);
 std::optional<float> consume_float(std::string_view& text);
 
-/// Takes the longest integer, in C's bases, from the front of `text`. Overflow saturates.
+/// Takes the longest decimal, octal or hexadecimal integer from the front of `text`. Overflow
+/// saturates.
 std::optional<std::int64_t> consume_integer(std::string_view& text);
 
-/// The value of text that is nothing but decimal digits.
+/// Parses text that consists only of decimal digits, and returns nothing for any other.
 std::optional<std::uint32_t> parse_index(std::string_view text);
 
-/// The candidate that `name` most likely misspells, if any is close. Letter case costs no edit.
+/// Returns the candidate that `name` most likely misspells, if any is close. A difference in letter
+/// case does not count as an edit.
 std::optional<std::string> closest_name(std::string_view name,
                                         std::span<const std::string> candidates,
                                         std::size_t most_edits = 3);
 
-/// "; did you mean 'X'?", or nothing.
+/// Returns "; did you mean 'X'?" for the closest candidate, or an empty string if none is close.
 std::string suggestion(std::string_view name, std::span<const std::string> candidates);
 
 /// Walks over lines: `for (Lines lines(text); lines.next();)`.
@@ -54,7 +57,7 @@ class Lines {
   bool next();
   std::string_view text() const { return line_; }
   int number() const { return number_; }
-  /// All that follows this line and its line break.
+  /// Returns the text that follows this line and its line break.
   std::string_view rest() const { return rest_; }
 
  private:

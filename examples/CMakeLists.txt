@@ -1,7 +1,11 @@
 add_executable(example_c c/compile.c)
 add_executable(example_cpp cpp/compile.cpp)
-target_link_libraries(example_c PRIVATE halation::halation)
-target_link_libraries(example_cpp PRIVATE halation::halation)
+add_executable(example_spirv spirv/variables.cpp)
+add_executable(example_embedded embedded/embedded.c)
+foreach(example c cpp spirv embedded)
+  target_link_libraries(example_${example} PRIVATE halation::halation)
+endforeach()
+halation_add_pack(crt_pack PRESETS crt/crt.slangp TARGETS spirv EMBED example_embedded)
 
 find_package(SDL2 CONFIG REQUIRED)
 find_path(LIBRETRO_INCLUDE_DIR libretro.h PATH_SUFFIXES libretro-common REQUIRED)

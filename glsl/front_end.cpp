@@ -2,23 +2,23 @@
 
 #include <algorithm>
 
+#include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "glsl/glslang.hpp"
 #include "glsl/preprocessor.hpp"
 #include "glsl/size_limits.hpp"
 #include "glsl/slimmer.hpp"
-#include "core/bytes.hpp"
 
-namespace halation {
+namespace halation::glsl {
 namespace {
 
-std::optional<PreparedShader> slimmed(const ShaderSource& source,
-                                      const std::array<glsl::PreprocessedStage, 2>& stages) {
+std::optional<PreparedShader> slimmed(const presets::ShaderSource& source,
+                                      const std::array<PreprocessedStage, 2>& stages) {
   PreparedShader prepared{&source, {}, true};
   for (std::size_t i = 0; i < stages.size(); ++i) {
-    auto text = glsl::slim(stages[i].tokens);
-    if (!text || glsl::check_size_limits(glsl::lex(*text).tokens)) return std::nullopt;
+    auto text = slim(stages[i].tokens);
+    if (!text || check_size_limits(lex(*text).tokens)) return std::nullopt;
     prepared.texts[i] = *std::move(text);
   }
   return prepared;
@@ -26,41 +26,43 @@ std::optional<PreparedShader> slimmed(const ShaderSource& source,
 
 }  // namespace
 
-Result<PreparedShader> FrontEnd::prepare(const ShaderSource& source, bool slim) {
-  const glsl::LexedShader lexed = tokens_.lex(source);
-  ASSIGN_OR_RETURN(const auto stages, glsl::preprocess(source, lexed, glsl::compiler_macro));
+Result<PreparedShader> FrontEnd::prepare(const presets::ShaderSource& source, bool slim) {
+  const LexedShader lexed = tokens_.lex(source);
+  ASSIGN_OR_RETURN(const auto stages, preprocess(source, lexed, compiler_macro));
   if (auto prepared = slim ? slimmed(source, stages) : std::nullopt) return *std::move(prepared);
-  // A label is no code, so only a check of the whole source minds what glslang makes of it.
-  for (const glsl::LexedText* part : lexed) {
+  // A parameter's label is not code, so a malformed token in it is an error only when the whole
+  // source is checked.
+  for (const LexedText* part : lexed) {
     if (const auto& malformed = part->malformed_in_parameter; malformed && !slim)
-      return glsl::at_token(source, lexed, malformed->token,
-                            error("glsl-error", "{}", malformed->cause));
+      return at_token(source, lexed, malformed->token,
+                      error(Code::GlslError, "{}", malformed->cause));
   }
   PreparedShader prepared{&source};
   for (std::size_t i = 0; i < stages.size(); ++i) {
-    if (const auto failure = glsl::check_size_limits(stages[i].tokens))
-      return glsl::at_token(source, lexed, failure->token, failure->diagnostic);
-    prepared.texts[i] = glsl::print(stages[i], prepared.origins[i]);
+    if (const auto failure = check_size_limits(stages[i].tokens))
+      return at_token(source, lexed, failure->token, failure->diagnostic);
+    prepared.texts[i] = print(stages[i], prepared.origins[i]);
   }
   return prepared;
 }
 
-// Adds what glslang cannot know: the author's line, and what they will have meant.
+// Adds to an error what glslang cannot know: the line in the author's file, and a guess at what was
+// meant.
 Diagnostic FrontEnd::explain(const PreparedShader& shader, Stage stage, Diagnostic failure) {
-  const ShaderSource& source = *shader.source;
+  const presets::ShaderSource& source = *shader.source;
   std::string& message = failure.message;
   if (message.find("undeclared identifier") != std::string::npos ||
       message.find("no such field") != std::string::npos ||
       message.find("no matching overloaded function") != std::string::npos) {
-    message += suggestion(message.substr(1, message.find('\'', 1) - 1), glsl::identifiers(source));
-  } else if (message == "memory exhausted") {  // As its parser says of a full stack.
-    failure.code = "limit";
+    message += suggestion(message.substr(1, message.find('\'', 1) - 1), identifiers(source));
+  } else if (message == "memory exhausted") {  // glslang's parser stack is full.
+    failure.code = name_of(Code::Limit);
     message = "statements nest deeper than the limit of glslang's parser";
   }
-  const std::vector<glsl::Token>& origins = shader.origins[index_of(stage)];
+  const std::vector<Token>& origins = shader.origins[index_of(stage)];
   const auto line = std::min(static_cast<std::size_t>(failure.location.line), origins.size());
-  return glsl::at_token(source, tokens_.lex(source), line > 0 ? origins[line - 1] : glsl::Token{},
-                        std::move(failure));
+  return at_token(source, tokens_.lex(source), line > 0 ? origins[line - 1] : Token{},
+                  std::move(failure));
 }
 
 const Result<spirv::Words>& FrontEnd::compile(const std::string& text, Stage stage) {
@@ -74,7 +76,7 @@ Result<std::array<spirv::Words, 2>> FrontEnd::compile(PreparedShader& shader) {
     const auto& compiled = compile(shader.texts[index_of(stage)], stage);
     if (!compiled && !shader.is_slimmed) return explain(shader, stage, compiled.error());
     if (!compiled) {
-      // Only the whole source has the author's lines.
+      // Retry with the whole source, since only that maps errors to the author's lines.
       ASSIGN_OR_RETURN(shader, prepare(*shader.source, false));
       return compile(shader);
     }
@@ -83,9 +85,4 @@ Result<std::array<spirv::Words, 2>> FrontEnd::compile(PreparedShader& shader) {
   return modules;
 }
 
-Diagnostic locate(const ShaderSource& source, Diagnostic diagnostic) {
-  const std::string name = std::exchange(diagnostic.source_line, {});
-  return glsl::error_at_name(source, name, std::move(diagnostic));
-}
-
-}  // namespace halation
+}  // namespace halation::glsl

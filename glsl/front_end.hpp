@@ -4,41 +4,39 @@
 #include <array>
 
 #include "glsl/tokens.hpp"
-#include "spirv/module.hpp"
+#include "halation/spirv.hpp"
 
-namespace halation {
+namespace halation::glsl {
 
-/// What glslang will be given for each stage, indexed by Stage.
+/// Holds the text that glslang will be given for each stage, indexed by Stage.
 struct PreparedShader {
-  const ShaderSource* source = nullptr;
+  const presets::ShaderSource* source = nullptr;
   std::array<std::string, 2> texts{};
   bool is_slimmed = false;
-  /// For whole sources, a token of the author's for each line of `texts`.
-  std::array<std::vector<glsl::Token>, 2> origins{};
+  /// If the shader is not slimmed, this maps each line of `texts` to a token in the author's files.
+  std::array<std::vector<Token>, 2> origins{};
 };
 
-/// Shares tokens and compiled stages between shaders. Thread-safe, but only for use on Workers.
+/// Shares tokens and compiled stages between shaders. Thread-safe. Call it on a worker thread:
+/// glslang recurses, and needs that thread's stack.
 class FrontEnd {
  public:
-  /// Preprocesses the shader, holds it to the limits, and slims it if asked to. As a rule it does
-  /// not wait for glslang.
-  Result<PreparedShader> prepare(const ShaderSource& source, bool slim);
+  /// Preprocesses the shader, checks it against the limits, and slims it if asked to. It does not
+  /// usually have to wait for glslang to start.
+  Result<PreparedShader> prepare(const presets::ShaderSource& source, bool slim);
 
-  /// Equal texts are compiled once.
+  /// Compiles one stage's text. Equal texts are compiled only once.
   const Result<spirv::Words>& compile(const std::string& text, Stage stage);
 
-  /// Returns both modules, indexed by Stage. Errors point at the author's lines. If slim text does
-  /// not compile, `shader` becomes whole.
+  /// Returns both modules, indexed by Stage. Errors point at the author's lines. If the slimmed
+  /// text does not compile, `shader` is prepared again from the whole source, and that is compiled.
   Result<std::array<spirv::Words, 2>> compile(PreparedShader& shader);
 
  private:
   Diagnostic explain(const PreparedShader& shader, Stage stage, Diagnostic failure);
 
-  glsl::TokenCache tokens_;
+  TokenCache tokens_;
   Memo<Digest, Result<spirv::Words>> stages_;
 };
 
-/// Gives a diagnostic that is `about` a name its place in `source`.
-Diagnostic locate(const ShaderSource& source, Diagnostic diagnostic);
-
-}  // namespace halation
+}  // namespace halation::glsl

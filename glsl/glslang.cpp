@@ -12,6 +12,7 @@
 #include "core/errors.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "spirv/reader.hpp"
 
 namespace halation::glsl {
 namespace {
@@ -39,8 +40,8 @@ class Shader {
   bool parse() { return shader_.parse(GetDefaultResources(), kDefaultVersion, false, kRules); }
 
  private:
-  // Our preprocessor has expanded VULKAN, unless the author undefined it. It has also checked the
-  // literals, of which glslang takes more inside an #if than outside.
+  // Our preprocessor has already expanded VULKAN, unless the author undefined it. It has also
+  // checked the literals, so the text is wrapped in an #if, where glslang accepts more of them.
   static constexpr const char* kPreamble = "#undef VULKAN\n#if 1\n";
   static constexpr std::string_view kPostamble = "\n#endif\n";
 
@@ -50,7 +51,8 @@ class Shader {
 };
 
 // glslang builds the built-ins of each GLSL version on first use, under a lock that it does not
-// release if memory runs out. So that happens here alone, and only when there is room.
+// release if memory runs out. So they are built only here, after a check that there is enough
+// memory.
 class BuiltinTables {
  public:
   // This is never destroyed, since a worker may still ask while the process exits.
@@ -63,7 +65,7 @@ class BuiltinTables {
     const std::lock_guard lock(mutex_);
     if (is_broken_) {
       return error(
-          "out-of-memory",
+          Code::OutOfMemory,
           "memory ran out while glslang was starting, and this process cannot use it again");
     }
     if (version_lines_.contains(version_line)) return {};
@@ -94,10 +96,9 @@ class BuiltinTables {
   bool is_broken_ = false;
 };
 
-// An instruction's length has 16 bits, and glslang lets it wrap.
+// Detects an instruction that is too long: the length field has 16 bits, and glslang lets it wrap.
 bool has_whole_instructions(const spirv::Words& words) {
-  constexpr std::size_t kHeaderWords = 5;
-  std::size_t at = kHeaderWords;
+  std::size_t at = spirv::kHeaderWords;
   while (at < words.size() && words[at] >> spv::WordCountShift != 0)
     at += words[at] >> spv::WordCountShift;
   return at == words.size();
@@ -112,22 +113,28 @@ Diagnostic first_error(std::string_view log) {
     std::string_view located = text;
     if (const auto string = consume_integer(located); string && consume(located, ":")) {
       line = static_cast<int>(consume_integer(located).value_or(0));
-      if (*string > 0) line = INT_MAX;  // The code has ended too soon.
+      // The error is in the postamble, so the code ended too soon.
+      if (*string > 0) line = INT_MAX;
       if (consume(located, ": ")) text = located;
     }
     consume(text, "'' :");
-    Diagnostic diagnostic = error("glsl-error", "{}", trim(text));
+    Diagnostic diagnostic = error(Code::GlslError, "{}", trim(text));
     replace_all(diagnostic.message, "' : ", "': ");
     diagnostic.location.line = line;
     return diagnostic;
   }
-  return error("glsl-error", "glslang failed: {}", trim(log));
+  return error(Code::GlslError, "glslang failed: {}", trim(log));
 }
 
 }  // namespace
 
 Result<> start_up_compiler() {
   return catching([] { return BuiltinTables::instance().build("#version 450"); });
+}
+
+std::string compiler_version() {
+  const glslang::Version version = glslang::GetVersion();
+  return fmt::format("glslang {}.{}.{}", version.major, version.minor, version.patch);
 }
 
 void shut_down_compiler() { BuiltinTables::instance().free(); }
@@ -145,7 +152,7 @@ Result<spirv::Words> compile(const std::string& text, Stage stage) {
     glslang::GlslangToSpv(*program.getIntermediate(shader->getStage()), words);
     if (has_whole_instructions(words)) return words;
     return error(
-        "limit",
+        Code::Limit,
         "a struct, a switch or a constant has more parts than SPIR-V's limit of 65535 words");
   });
 }

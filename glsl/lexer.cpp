@@ -51,13 +51,13 @@ class TokenReader {
       read_punctuation();
     }
     if (length_ > kLongestToken + (token_.kind == Token::Kind::String ? 2 : 0))
-      fault_ = "a name, a number or a string is longer than 1024 characters";
+      error_ = "a name, a number or a string is longer than 1024 characters";
     token_.length = static_cast<std::uint16_t>(std::min<std::size_t>(length_, UINT16_MAX));
     return token_;
   }
 
   std::size_t length() const { return length_; }
-  const char* fault() const { return fault_; }
+  const char* fault() const { return error_; }
 
  private:
   char at(std::size_t index) const { return index < text_.size() ? text_[index] : '\n'; }
@@ -96,12 +96,12 @@ class TokenReader {
     }
     if (take_letter('e')) {
       length_ += at(length_) == '+' || at(length_) == '-' ? 1 : 0;
-      if (take_while(is_digit).empty()) fault_ = "a number's exponent has no digits";
+      if (take_while(is_digit).empty()) error_ = "a number's exponent has no digits";
     }
     token_.lacks_point = length_ == digits.size();
     const char width = static_cast<char>(at(length_) | 0x20);
     if ((width == 'l' || width == 'h') && (at(length_ + 1) | 0x20) == 'f') ++length_;
-    if (!take_letter('f') && token_.lacks_point) fault_ = "a number has an unknown suffix";
+    if (!take_letter('f') && token_.lacks_point) error_ = "a number has an unknown suffix";
   }
 
   void finish_integer(std::string_view digits, int base) {
@@ -115,9 +115,9 @@ class TokenReader {
                                   : is_short && base == 10 ? UINT16_MAX
                                                            : UINT32_MAX;
     if (status == std::errc::result_out_of_range || value > largest) {
-      fault_ = "an integer is too large for its type";
+      error_ = "an integer is too large for its type";
     } else if (status != std::errc() || end != digits.data() + digits.size()) {
-      fault_ = base == 8 ? "a number that starts with 0 is octal, and cannot hold 8 or 9"
+      error_ = base == 8 ? "a number that starts with 0 is octal, and cannot hold 8 or 9"
                          : "a hexadecimal number has no digits";
     }
   }
@@ -129,12 +129,12 @@ class TokenReader {
       const char escaped = at(++length_);
       if (std::string_view("'\"?\\abfnrtv01234567").find(escaped) == kNone &&
           !(escaped == 'x' && is_hex_digit(at(length_ + 1))))
-        fault_ = "a backslash between quotes starts no escape sequence";
+        error_ = "a backslash between quotes starts no escape sequence";
     }
     if (at(length_) == '"') {
       ++length_;
     } else {
-      fault_ = "a quote is not closed on its line";
+      error_ = "a quote is not closed on its line";
     }
   }
 
@@ -182,15 +182,15 @@ class TokenReader {
   std::string_view text_;
   Token token_;
   std::size_t length_ = 0;
-  const char* fault_ = nullptr;
+  const char* error_ = nullptr;
 };
 
-// `line` ends with the malformed token.
+// Records the first malformed token. `line` holds the tokens of its line, and ends with it.
 void note_fault(LexedText& lexed, Tokens line, const char* cause) {
   const auto word_is = [&](std::size_t index, std::string_view word) {
     return line[0].is('#') && index < line.size() && line[index].is(word);
   };
-  // A #line may name a Windows path, whose backslashes are no escapes.
+  // A #line may name a Windows path, whose backslashes are not escapes.
   if (word_is(1, "line") && line.back().kind == Token::Kind::String &&
       line.back().text().substr(1).ends_with('"'))
     return;

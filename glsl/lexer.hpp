@@ -1,4 +1,4 @@
-// Cuts text into the tokens that glslang would see in it.
+// Splits text into the tokens that glslang would see in it.
 #pragma once
 
 #include <cstdint>
@@ -31,7 +31,8 @@ struct Token {
   bool lacks_point : 1 = false;  ///< It is a number such as `1f`.
   // Macro expansion sets these two.
   bool is_from_argument : 1 = false;
-  bool joins_previous : 1 = false;  ///< A `##` on its left, or this very `##`, reaches across.
+  /// It is a `##` that takes effect, or a `##` on its left also pastes it.
+  bool joins_previous : 1 = false;
 
   std::string_view text() const { return {start, length}; }
   bool is_identifier() const { return kind == Kind::Identifier; }
@@ -44,7 +45,8 @@ struct Token {
 
 using Tokens = std::span<const Token>;
 
-/// Where the text of one file leaves off, since a comment may go on in the next.
+/// Says what state the lexer is in at the end of a text, since a comment may continue in the next
+/// file.
 enum class LexerState : std::uint8_t { Plain, InComment, InCommentAfterTokens };
 
 struct MalformedToken {
@@ -53,7 +55,7 @@ struct MalformedToken {
 };
 
 struct LexedText {
-  /// The count of the file's line breaks from `from` up to `to`, which both point into `text`.
+  /// Counts the file's line breaks from `from` up to `to`, which both point into `text`.
   int count_breaks(const char* from, const char* to) const;
   bool holds(const Token& token) const;
 
@@ -62,9 +64,10 @@ struct LexedText {
   std::vector<const char*> splices;      ///< Where a backslash and a line break were taken out.
   std::vector<Token> tokens;
   LexerState end_state = LexerState::Plain;
-  /// glslang refuses such a token wherever it stands, even in lines that an #if skips.
+  /// This is the first malformed token. glslang rejects one anywhere, even in lines that an #if
+  /// skips.
   std::optional<MalformedToken> malformed;
-  /// The same within a `#pragma parameter`, whose text is not code.
+  /// This is the first malformed token in a `#pragma parameter`, whose text is not code.
   std::optional<MalformedToken> malformed_in_parameter;
 };
 

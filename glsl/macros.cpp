@@ -23,8 +23,8 @@ bool are_spelt_alike(Tokens first, Tokens second) {
 
 }  // namespace
 
-// The expansions under way, innermost last, in front of the rest of the source. A macro cannot
-// expand again until a token beyond the end of its expansion has been asked for.
+// Reads tokens from the stack of expansions under way, innermost last, and then from the source. A
+// macro cannot expand again until a token beyond the end of its expansion has been asked for.
 class Macros::Stream {
  public:
   Stream(TokenSource& source, const PredefinedMacros& predefined)
@@ -36,7 +36,8 @@ class Macros::Stream {
     if (macro != nullptr) macro->is_expanding = true;
     expansions_.push_back({macro, tokens, std::move(storage)});
     if (expansions_.size() > limits::kOperatorChain)
-      throw Stop{error("limit", "macros nest deeper than the limit of {}", limits::kOperatorChain)};
+      throw PreprocessError{
+          error(Code::Limit, "macros nest deeper than the limit of {}", limits::kOperatorChain)};
   }
 
   bool has_expanded_tokens() {
@@ -50,14 +51,14 @@ class Macros::Stream {
     return has_expanded_tokens() ? expansions_.back().rest.data() : source_.peek();
   }
 
-  /// Takes the token that `peek` has shown.
+  /// Takes the token that `peek` returned.
   Token take() {
     if (expansions_.empty()) return source_.take();
     Tokens& rest = expansions_.back().rest;
     return std::exchange(rest, rest.subspan(1)).front();
   }
 
-  /// What is left of the expansion that the last token came from.
+  /// Returns the rest of the expansion that the last token came from.
   Tokens rest_of_expansion() const {
     return expansions_.empty() ? Tokens() : expansions_.back().rest;
   }
@@ -77,12 +78,12 @@ class Macros::Stream {
 
 const Token& Macros::checked_name(Tokens line, const char* directive) const {
   if (line.empty() || !line[0].is_identifier())
-    throw Stop{error("glsl-error", "#{} needs a macro's name", directive)};
+    throw PreprocessError{error(Code::GlslError, "#{} needs a macro's name", directive)};
   const Token& name = line[0];
   if (name.text().starts_with("GL_") || name.is("defined") ||
       (is_es_ && (name.is("__LINE__") || name.is("__FILE__") || name.is("__VERSION__")))) {
-    throw Stop{
-        error("glsl-error", "'{}' is reserved, and #{} cannot change it", name.text(), directive)};
+    throw PreprocessError{error(Code::GlslError, "'{}' is reserved, and #{} cannot change it",
+                                name.text(), directive)};
   }
   return name;
 }
@@ -95,8 +96,8 @@ void Macros::define(Tokens line) {
     if (!line[1].is('(')) return;
     macro.takes_arguments = true;
     const auto malformed = [&] {
-      return Stop{
-          error("glsl-error",
+      return PreprocessError{
+          error(Code::GlslError,
                 "the parameters of '{}' must be different names, between commas and in brackets",
                 name.text())};
     };
@@ -107,8 +108,8 @@ void Macros::define(Tokens line) {
         throw malformed();
       macro.parameters.push_back(line[at]);
       if (macro.parameters.size() > limits::kBracketDepth) {
-        throw Stop{error("limit", "a macro has more than the limit of {} parameters",
-                         limits::kBracketDepth)};
+        throw PreprocessError{error(Code::Limit, "a macro has more than the limit of {} parameters",
+                                    limits::kBracketDepth)};
       }
     }
     if (at == line.size() || line[at - 1].is(',')) throw malformed();
@@ -122,23 +123,24 @@ void Macros::define(Tokens line) {
   if (!is_new && (earlier.takes_arguments != macro.takes_arguments ||
                   !std::ranges::equal(earlier.parameters, macro.parameters, SameName{}) ||
                   !are_spelt_alike(earlier.body, macro.body))) {
-    throw Stop{error("glsl-error", "the macro '{}' is redefined differently; #undef it first",
-                     name.text())};
+    throw PreprocessError{error(
+        Code::GlslError, "the macro '{}' is redefined differently; #undef it first", name.text())};
   }
-  // glslang notices a `##` when it reads a body again, as it does to compare two.
+  // glslang checks a `##` when it rereads a body, which it does to compare a redefinition.
   if (!is_new) check_paste(name, macro);
   hashes_.set(name.hash % hashes_.size());
 }
 
 void Macros::check_paste(const Token& name, const Macro& macro) const {
   if (!macro.has_paste || !is_es_) return;
-  throw Stop{
-      error("glsl-error", "the macro '{}' uses '##', which an ES shader cannot", name.text())};
+  throw PreprocessError{
+      error(Code::GlslError, "the macro '{}' uses '##', which an ES shader cannot", name.text())};
 }
 
 void Macros::undefine(Tokens line) {
   table_.erase(checked_name(line, "undef"));
-  if (line.size() > 1) throw Stop{error("glsl-error", "#undef takes one name, and nothing more")};
+  if (line.size() > 1)
+    throw PreprocessError{error(Code::GlslError, "#undef takes one name, and nothing more")};
 }
 
 Macros::Macro* Macros::find(const Token& name) {
@@ -146,7 +148,7 @@ Macros::Macro* Macros::find(const Token& name) {
   return found == table_.end() ? nullptr : &found->second;
 }
 
-// `__LINE__` and its kin expand, but do not count as defined.
+// `__LINE__`, `__FILE__` and `__VERSION__` expand, but do not count as defined.
 bool Macros::is_defined(const Token& name, const PredefinedMacros& predefined) {
   return find(name) != nullptr || (name.text().starts_with("GL_") && predefined(name));
 }
@@ -154,8 +156,8 @@ bool Macros::is_defined(const Token& name, const PredefinedMacros& predefined) {
 void Macros::spend(std::size_t bytes) {
   bytes_spent_ += bytes;
   if (++tokens_spent_ <= limits::kShaderTokens && bytes_spent_ <= limits::kShaderBytes) return;
-  throw Stop{
-      error("limit",
+  throw PreprocessError{
+      error(Code::Limit,
             "with its macros expanded, the shader is larger than the limit of {} tokens or {} MiB",
             limits::kShaderTokens, limits::kShaderBytes / limits::kMebibyte)};
 }
@@ -176,8 +178,8 @@ void Macros::expand(TokenSource& source, const PredefinedMacros& predefined,
 
 std::vector<Token> Macros::expand_argument(Tokens argument, const PredefinedMacros& predefined) {
   if (++argument_depth_ > limits::kBracketDepth) {
-    throw Stop{
-        error("limit", "macro calls nest deeper than the limit of {}", limits::kBracketDepth)};
+    throw PreprocessError{
+        error(Code::Limit, "macro calls nest deeper than the limit of {}", limits::kBracketDepth)};
   }
   TokenSource nothing;
   Stream stream(nothing, predefined);
@@ -191,7 +193,8 @@ std::vector<Token> Macros::expand_argument(Tokens argument, const PredefinedMacr
 
 void Macros::expand_next(Stream& stream, std::vector<Token>& output) {
   Token token = stream.take();
-  if (is_paste(token)) throw Stop{error("glsl-error", "'##' has nothing to join on its left")};
+  if (is_paste(token))
+    throw PreprocessError{error(Code::GlslError, "'##' has nothing to join on its left")};
   token = paste_all(token, stream);
   if (!start_expansion(token, stream)) output.push_back(token);
 }
@@ -213,8 +216,8 @@ std::vector<Token> Macros::expand_condition(Tokens line, const PredefinedMacros&
     starts_expansion = start_expansion(token, stream);
     if (starts_expansion) continue;
     if (find(token) != nullptr)
-      throw Stop{
-          error("glsl-error", "the macro '{}' gives no value in this condition", token.text())};
+      throw PreprocessError{
+          error(Code::GlslError, "the macro '{}' gives no value in this condition", token.text())};
     output.push_back(token);
   }
   return output;
@@ -222,20 +225,20 @@ std::vector<Token> Macros::expand_condition(Tokens line, const PredefinedMacros&
 
 Token Macros::take_defined(const Token& keyword, Stream& stream) {
   if (stream.is_in_expansion() && !keyword.is_from_argument)
-    throw Stop{error("glsl-error", "'defined' cannot come from a macro")};
+    throw PreprocessError{error(Code::GlslError, "'defined' cannot come from a macro")};
   const auto take = [&] { return stream.peek() != nullptr ? stream.take() : Token{}; };
   Token name = take();
   const bool is_bracketed = name.is('(');
   if (is_bracketed) name = take();
   if (!name.is_identifier() || (is_bracketed && !take().is(')')))
-    throw Stop{error("glsl-error", "'defined' needs one name")};
+    throw PreprocessError{error(Code::GlslError, "'defined' needs one name")};
   return number_token(is_defined(name, stream.predefined()) ? "1" : "0");
 }
 
 // Returns false if `name` is to be output. A predefined macro is replaced in place.
 bool Macros::start_expansion(Token& name, Stream& stream) {
   if (!name.is_identifier()) return false;
-  name.follows_blank = false;  // glslang forgets it here, which a later `##` can tell.
+  name.follows_blank = false;  // glslang drops this flag here, which affects a later `##`.
   if (const auto value = is_reserved(name) ? stream.predefined()(name) : std::nullopt) {
     const bool has_body = name.text().starts_with("GL_");
     const auto line = argument_lines_.find(name.start);
@@ -256,11 +259,12 @@ bool Macros::start_expansion(Token& name, Stream& stream) {
     const Token* next = stream.peek();
     if (next == nullptr) return false;
     if (!next->is('(')) {
-      // glslang has looked at that token, and then no longer takes it for a directive or pastes it.
+      // glslang has consumed that token to look for a '(', and afterwards neither reads it as a
+      // directive nor pastes it.
       const Tokens rest = stream.rest_of_expansion();
       if (!next->is_hash() && (rest.size() < 2 || !is_paste(rest[1]))) return false;
-      throw Stop{
-          error("glsl-error", "the macro '{}' needs its arguments before this '#'", name.text())};
+      throw PreprocessError{error(
+          Code::GlslError, "the macro '{}' needs its arguments before this '#'", name.text())};
     }
     arguments = take_arguments(name, *macro, stream);
   }
@@ -276,11 +280,13 @@ Macros::Arguments Macros::take_arguments(const Token& name, const Macro& macro, 
   Arguments arguments(1);
   for (int depth = 0;;) {
     if (stream.peek() == nullptr)
-      throw Stop{error("glsl-error", "the arguments of '{}' have no closing bracket", name.text())};
+      throw PreprocessError{
+          error(Code::GlslError, "the arguments of '{}' have no closing bracket", name.text())};
     Token token = stream.take();
     spend(0);
     if (token.is_hash() && !(is_paste(token) && stream.is_in_expansion()))
-      throw Stop{error("glsl-error", "a '#' cannot stand in the arguments of '{}'", name.text())};
+      throw PreprocessError{
+          error(Code::GlslError, "a '#' cannot stand in the arguments of '{}'", name.text())};
     if (depth == 0 && token.is(')')) break;
     if (depth == 0 && token.is(',')) {
       arguments.emplace_back();
@@ -297,9 +303,10 @@ Macros::Arguments Macros::take_arguments(const Token& name, const Macro& macro, 
   }
   if (arguments.size() == 1 && arguments[0].empty()) arguments.clear();
   if (arguments.size() != macro.parameters.size()) {
-    throw Stop{error("glsl-error", "too {} arguments for the macro '{}', which takes {}",
-                     arguments.size() < macro.parameters.size() ? "few" : "many", name.text(),
-                     macro.parameters.size())};
+    throw PreprocessError{error(Code::GlslError,
+                                "too {} arguments for the macro '{}', which takes {}",
+                                arguments.size() < macro.parameters.size() ? "few" : "many",
+                                name.text(), macro.parameters.size())};
   }
   return arguments;
 }
@@ -331,8 +338,8 @@ std::vector<Token> Macros::substitute(const Macro& macro, const Arguments& argum
                    ? arguments
                    : expanded)[static_cast<std::size_t>(parameter - macro.parameters.begin())];
     if (piece.empty() && after_paste) {
-      throw Stop{
-          error("unsupported",
+      throw PreprocessError{
+          error(Code::Unsupported,
                 "'##' has an empty argument on its right, which glslang reads unpredictably")};
     }
     if (piece.empty()) spend(0);
@@ -362,7 +369,7 @@ Token Macros::paste_all(Token left, Stream& stream) {
   while (next_joins(is_paste)) {
     stream.take();
     if (stream.rest_of_expansion().empty())
-      throw Stop{error("glsl-error", "'##' has nothing to join on its right")};
+      throw PreprocessError{error(Code::GlslError, "'##' has nothing to join on its right")};
     do {
       left = paste(left, stream.take());
     } while (left.is_identifier() && next_joins(is_word_or_literal));
@@ -380,9 +387,10 @@ Token Macros::paste(const Token& left, const Token& right) {
     pasted.follows_blank = left.follows_blank;
     return pasted;
   }
-  // After a name glslang reports nothing, and makes up a name that no code could spell.
-  throw Stop{error(left.is_identifier() ? "unsupported" : "glsl-error",
-                   "'##' cannot join '{}' and '{}'", left.text(), right.text())};
+  // If the left side is a name, glslang reports no error, and makes up a name that no code could
+  // spell.
+  throw PreprocessError{error(left.is_identifier() ? Code::Unsupported : Code::GlslError,
+                              "'##' cannot join '{}' and '{}'", left.text(), right.text())};
 }
 
 }  // namespace halation::glsl

@@ -20,7 +20,7 @@ using PredefinedMacros = std::function<std::optional<int>(const Token& name)>;
 
 class Macros {
  public:
-  /// ES has no `##`, and does not let `__LINE__` and its kin be defined.
+  /// ES has no `##`, and does not let `__LINE__`, `__FILE__` or `__VERSION__` be redefined.
   void follow_es_rules() { is_es_ = true; }
   bool is_es() const { return is_es_; }
 
@@ -29,7 +29,7 @@ class Macros {
   void undefine(Tokens line);
   bool is_defined(const Token& name, const PredefinedMacros& predefined);
 
-  /// A quick test that is false for nearly every token that is no macro.
+  /// This quick test is true for every macro, and false for nearly every other token.
   bool may_expand(const Token& token) const {
     return token.is_identifier() && (hashes_[token.hash % hashes_.size()] || is_reserved(token));
   }

@@ -8,14 +8,14 @@
 namespace halation::glsl {
 namespace {
 
-// The inside of one pair of brackets.
+// Holds the counts for the inside of one pair of brackets.
 struct Level {
   bool is_list = false;           // Commas separate items here, rather than chain them.
   bool is_block = false;          // It holds statements.
   std::size_t operators = 0;      // In the current item or statement.
-  std::size_t deepest_inner = 0;  // The deepest bracket within that.
-  std::size_t deepest = 0;        // Over the finished ones.
-  std::size_t commas = 0;         // Of a list.
+  std::size_t deepest_inner = 0;  // The depth of the deepest bracket in that item.
+  std::size_t deepest = 0;        // The greatest depth among the finished items.
+  std::size_t commas = 0;         // Counted only in a list.
 
   std::size_t depth() const { return operators + deepest_inner; }
   void finish_item() {
@@ -55,7 +55,7 @@ std::optional<TokenError> check_nesting(Tokens tokens) {
       } else if (token.is(';') || (token.is(',') && level.is_list)) {
         level.finish_item();
         if (level.is_list && ++level.commas >= limits::kListItems) {
-          return TokenError{token, error("limit",
+          return TokenError{token, error(Code::Limit,
                                          "a list has more than the limit of {} items; put large "
                                          "tables in a texture",
                                          limits::kListItems)};
@@ -64,11 +64,11 @@ std::optional<TokenError> check_nesting(Tokens tokens) {
         ++level.operators;
       }
       if (levels.size() > limits::kBracketDepth + 1) {
-        return TokenError{token, error("limit", "brackets nest deeper than the limit of {}",
+        return TokenError{token, error(Code::Limit, "brackets nest deeper than the limit of {}",
                                        limits::kBracketDepth)};
       }
       if (levels.back().depth() > limits::kOperatorChain) {
-        return TokenError{token, error("limit",
+        return TokenError{token, error(Code::Limit,
                                        "an expression chains more than the limit of {} operators; "
                                        "split it into statements",
                                        limits::kOperatorChain)};

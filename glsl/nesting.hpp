@@ -5,14 +5,14 @@
 
 namespace halation::glsl {
 
-/// A reason to stop, and the token to blame for it.
+/// Holds an error, and the token at which to report it.
 struct TokenError {
   Token token;
   Diagnostic diagnostic;
 };
 
-/// The compilers recurse once for each bracket and each operator of a chain. Says where
-/// preprocessed code would take them past the limits.
+/// Returns an error if preprocessed code exceeds the limits on nesting or on the length of a list.
+/// The compilers recurse once for each bracket, and once for each operator of a chain.
 std::optional<TokenError> check_nesting(Tokens tokens);
 
 }  // namespace halation::glsl

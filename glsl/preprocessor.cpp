@@ -12,8 +12,8 @@
 namespace halation::glsl {
 namespace {
 
-// Each question runs glslang's own preprocessor.
-constexpr std::size_t kMostCompilerQuestions = 1024;
+// Each lookup of a predefined macro runs glslang's own preprocessor, so their number is limited.
+constexpr std::size_t kMostPredefinedLookups = 1024;
 constexpr std::size_t kDeepestConditional = 65;  // This is glslang's limit.
 
 bool is_plain_integer(const Token& token) {
@@ -22,15 +22,16 @@ bool is_plain_integer(const Token& token) {
 }
 
 Diagnostic stray_token(const Token& token) {
-  if (token.is_hash()) return error("glsl-error", "a '#' must be the first thing on its line");
+  if (token.is_hash()) return error(Code::GlslError, "a '#' must be the first thing on its line");
   if ((*token.start & 0x80) == 0)
-    return error("glsl-error", "'{}': unexpected token", token.text());
-  return error("glsl-error",
+    return error(Code::GlslError, "'{}': unexpected token", token.text());
+  return error(Code::GlslError,
                "GLSL takes only ASCII outside comments; look for a curly quote, a long dash or a "
                "no-break space");
 }
 
-// A copy made after the lines that both stages share goes on with one stage's own.
+// Preprocesses one stage. It can be copied after the lines that both stages share, and each copy
+// then continues with its own stage's lines.
 class Preprocessor {
  public:
   Preprocessor(const CompilerMacros& compiler_macros, Stage stage)
@@ -38,26 +39,27 @@ class Preprocessor {
 
   void enter(Stage stage) { stage_ = stage; }
 
-  /// Whether the lines so far mean the same in both stages, whatever follows them.
+  /// Returns whether the lines so far mean the same in both stages, whatever follows them.
   bool can_be_shared() const {
-    return !answers_.contains("GL_VERTEX_SHADER") && !answers_.contains("GL_FRAGMENT_SHADER") &&
+    return !predefined_values_.contains("GL_VERTEX_SHADER") &&
+           !predefined_values_.contains("GL_FRAGMENT_SHADER") &&
            (output_.empty() || !macros_.may_expand(output_.back()));
   }
 
   std::optional<TokenError> feed(std::span<const TokenSource::Part> parts) {
-    // Macros point into lines that the source has joined.
+    // Keep the source alive, since macros may point into lines that it has joined.
     TokenSource& source = *sources_.emplace_back(std::make_shared<TokenSource>(parts));
     const PredefinedMacros in_code = [&](const Token& name) {
       if (name.is("__LINE__")) return std::optional(source.line());
       if (name.is("__FILE__") && has_renamed_file_)
-        throw Stop{
-            error("unsupported", "__FILE__ has no sure value after a #line that gives a file")};
+        throw PreprocessError{
+            error(Code::Unsupported, "__FILE__ has no sure value after a #line that gives a file")};
       return name.is("__FILE__") ? 0 : compiler_macro(name);
     };
     source.is_in_conditional = !conditionals_.empty();
     try {
       while (source.peek() != nullptr) step(source, in_code);
-    } catch (const Stop& stop) {
+    } catch (const PreprocessError& stop) {
       return TokenError{current_, stop.reason};
     }
     return std::nullopt;
@@ -65,7 +67,8 @@ class Preprocessor {
 
   std::optional<TokenError> check() const {
     if (!conditionals_.empty())
-      return TokenError{conditionals_.back().start, error("glsl-error", "this #if has no #endif")};
+      return TokenError{conditionals_.back().start,
+                        error(Code::GlslError, "this #if has no #endif")};
     if (auto failure = check_intrinsics()) return failure;
     if (auto failure = check_nesting(output_)) return failure;
     return check_value_sizes(output_);
@@ -77,7 +80,7 @@ class Preprocessor {
   struct Conditional {
     Token start;
     bool is_active = false;
-    bool is_settled = false;  // No later branch can be taken.
+    bool is_branch_taken = false;  // No later branch can be taken.
     bool has_else = false;
   };
 
@@ -103,7 +106,8 @@ class Preprocessor {
     }
     // glslang would read these as the start of a directive or as the joining of two lines.
     for (const Token& token : Tokens(output_).subspan(first)) {
-      if (token.kind == Token::Kind::Stray || token.is_hash()) throw Stop{stray_token(token)};
+      if (token.kind == Token::Kind::Stray || token.is_hash())
+        throw PreprocessError{stray_token(token)};
     }
   }
 
@@ -122,7 +126,7 @@ class Preprocessor {
       for (const Token& token : rest) source.check_float_suffix(token);
     }
     if (!conditional_directive(*name, rest) && is_active()) other_directive(*name, rest, source);
-    // RetroArch states the true line after these two.
+    // RetroArch restores the true line number after each of these two directives.
     if (name->is("endif") || name->is("pragma")) source.renumber(std::nullopt);
   }
 
@@ -130,17 +134,19 @@ class Preprocessor {
   bool conditional_directive(const Token& name, Tokens rest) {
     if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
       if (conditionals_.size() == kDeepestConditional)
-        throw Stop{error("limit", "#if nests deeper than the limit of {}", kDeepestConditional)};
+        throw PreprocessError{
+            error(Code::Limit, "#if nests deeper than the limit of {}", kDeepestConditional)};
       const bool enclosing = is_active();
       const bool taken = enclosing && test(name, rest);
       conditionals_.push_back({name, taken, taken || !enclosing});
       return true;
     }
     if (!name.is("elif") && !name.is("else") && !name.is("endif")) return false;
-    if (conditionals_.empty()) throw Stop{error("glsl-error", "this #{} has no #if", name.text())};
+    if (conditionals_.empty())
+      throw PreprocessError{error(Code::GlslError, "this #{} has no #if", name.text())};
     if (!name.is("elif") && !rest.empty()) {
-      throw Stop{
-          error("glsl-error", "nothing but a comment may follow #{} on its line", name.text())};
+      throw PreprocessError{
+          error(Code::GlslError, "nothing but a comment may follow #{} on its line", name.text())};
     }
     if (name.is("endif")) {
       conditionals_.pop_back();
@@ -148,10 +154,11 @@ class Preprocessor {
     }
     Conditional& conditional = conditionals_.back();
     if (conditional.has_else)
-      throw Stop{error("glsl-error", "this #{} comes after #else", name.text())};
+      throw PreprocessError{error(Code::GlslError, "this #{} comes after #else", name.text())};
     conditional.has_else = name.is("else");
-    conditional.is_active = !conditional.is_settled && (conditional.has_else || test(name, rest));
-    conditional.is_settled |= conditional.is_active;
+    conditional.is_active =
+        !conditional.is_branch_taken && (conditional.has_else || test(name, rest));
+    conditional.is_branch_taken |= conditional.is_active;
     return true;
   }
 
@@ -163,13 +170,13 @@ class Preprocessor {
     } else if (name.is("line")) {
       source.renumber(line_number(rest));
     } else if (name.is("version") || name.is("extension") || name.is("pragma")) {
-      pass_on(name, rest);
+      forward_directive(name, rest);
     } else if (name.is("include")) {
-      throw Stop{misplaced_include()};
+      throw PreprocessError{presets::misplaced_include()};
     } else if (name.is("error")) {
-      throw Stop{error("glsl-error", "{}", spell(name, rest))};
+      throw PreprocessError{error(Code::GlslError, "{}", spell(name, rest))};
     } else {
-      throw Stop{error("glsl-error", "'#{}' is no directive", name.text())};
+      throw PreprocessError{error(Code::GlslError, "'#{}' is no directive", name.text())};
     }
   }
 
@@ -180,11 +187,12 @@ class Preprocessor {
     return line;
   }
 
-  void pass_on(const Token& name, Tokens rest) {
+  void forward_directive(const Token& name, Tokens rest) {
     if (name.is("pragma") && (rest.empty() || rest[0].is("parameter"))) return;
     const std::string_view line = macros_.keep(spell(name, rest));
     if (line.size() > UINT16_MAX)
-      throw Stop{error("limit", "a directive is longer than the limit of {} bytes", UINT16_MAX)};
+      throw PreprocessError{
+          error(Code::Limit, "a directive is longer than the limit of {} bytes", UINT16_MAX)};
     if (name.is("version") && version_line_.empty()) {
       version_line_ = line;
       if (line.ends_with(" es")) macros_.follow_es_rules();
@@ -199,12 +207,12 @@ class Preprocessor {
   std::vector<Token> expand_condition(Tokens tokens) {
     std::vector<Token> expanded = macros_.expand_condition(tokens, [&](const Token& name) {
       if (!name.is("__LINE__") && !name.is("__FILE__")) return compiler_macro(name);
-      throw Stop{
-          error("unsupported",
+      throw PreprocessError{
+          error(Code::Unsupported,
                 "a condition cannot test {}, whose value depends on how the includes are joined",
                 name.text())};
     });
-    if (const auto failure = check_nesting(expanded)) throw Stop{failure->diagnostic};
+    if (const auto failure = check_nesting(expanded)) throw PreprocessError{failure->diagnostic};
     return expanded;
   }
 
@@ -219,17 +227,18 @@ class Preprocessor {
   bool test(const Token& directive, Tokens rest) {
     if (directive.is("ifdef") || directive.is("ifndef")) {
       if (rest.size() != 1 || !rest[0].is_identifier())
-        throw Stop{error("glsl-error", "#{} takes one name, and nothing more", directive.text())};
+        throw PreprocessError{
+            error(Code::GlslError, "#{} takes one name, and nothing more", directive.text())};
       const auto predefined = [&](const Token& name) { return compiler_macro(name); };
       return macros_.is_defined(rest[0], predefined) == directive.is("ifdef");
     }
     if (const auto value = evaluate(expand_condition(rest))) return *value != 0;
-    throw Stop{
-        error("glsl-error",
+    throw PreprocessError{
+        error(Code::GlslError,
               "the condition must be arithmetic on plain integers, with no division by zero")};
   }
 
-  // The number of the line may be followed by that of a file, or by its name.
+  // Evaluates a #line directive. The line number may be followed by a file's number or name.
   int line_number(Tokens rest) {
     const std::vector<Token> tokens = expand_condition(rest);
     auto value = evaluate(tokens);
@@ -237,23 +246,25 @@ class Preprocessor {
       value = evaluate(Tokens(tokens).first(tokens.size() - 1));
       has_renamed_file_ = true;
     }
-    if (!value) throw Stop{error("glsl-error", "#line needs the number of a line")};
+    if (!value) throw PreprocessError{error(Code::GlslError, "#line needs the number of a line")};
     return static_cast<int>(*value);
   }
 
   std::optional<int> compiler_macro(const Token& token) {
     const std::string_view name = token.text();
     if (!name.starts_with("GL_") && name != "__VERSION__") return std::nullopt;
-    const auto [answer, is_new] = answers_.try_emplace(name);
-    if (answers_.size() > kMostCompilerQuestions) {
-      throw Stop{error("limit", "the shader uses more than the limit of {} GL_ names",
-                       kMostCompilerQuestions)};
+    const auto [answer, is_new] = predefined_values_.try_emplace(name);
+    if (predefined_values_.size() > kMostPredefinedLookups) {
+      throw PreprocessError{error(Code::Limit,
+                                  "the shader uses more than the limit of {} GL_ names",
+                                  kMostPredefinedLookups)};
     }
     if (is_new) answer->second = (*compiler_macros_)(version_line_, stage_, name);
     return answer->second;
   }
 
-  // The extension lets a shader write any instruction, with any ids, into the module.
+  // Rejects uses of GL_EXT_spirv_intrinsics, which lets a shader write any instruction, with any
+  // ids, into the module.
   std::optional<TokenError> check_intrinsics() const {
     if (!has_intrinsics_) return std::nullopt;
     const auto found = std::ranges::find_if(
@@ -261,8 +272,8 @@ class Preprocessor {
     if (found == output_.end()) return std::nullopt;
     return TokenError{
         *found,
-        error("unsupported", "'{}' writes SPIR-V directly, which cannot be checked or translated",
-              found->text())};
+        error(Code::Unsupported,
+              "'{}' writes SPIR-V directly, which cannot be checked or translated", found->text())};
   }
 
   const CompilerMacros* compiler_macros_;
@@ -272,7 +283,7 @@ class Preprocessor {
   std::string_view version_line_;
   bool has_intrinsics_ = false;
   bool has_renamed_file_ = false;
-  std::map<std::string_view, std::optional<int>> answers_;
+  std::map<std::string_view, std::optional<int>> predefined_values_;
   std::vector<Conditional> conditionals_;
   std::vector<Token> output_;
   std::vector<LineStart> lines_;
@@ -282,17 +293,17 @@ class Preprocessor {
 std::optional<TokenError> check_lexing(std::span<const TokenSource::Part> parts) {
   for (const TokenSource::Part& part : parts) {
     if (const auto& malformed = part.lexed->malformed)
-      return TokenError{malformed->token, error("glsl-error", "{}", malformed->cause)};
+      return TokenError{malformed->token, error(Code::GlslError, "{}", malformed->cause)};
   }
   const LexedText& last = *parts.back().lexed;
   if (last.end_state == LexerState::Plain) return std::nullopt;
   return TokenError{{last.text.data() + std::min(last.text.rfind("/*"), last.text.size() - 1)},
-                    error("glsl-error", "a comment is not closed by the end of the stage")};
+                    error(Code::GlslError, "a comment is not closed by the end of the stage")};
 }
 
 }  // namespace
 
-Result<std::array<PreprocessedStage, 2>> preprocess(const ShaderSource& source,
+Result<std::array<PreprocessedStage, 2>> preprocess(const presets::ShaderSource& source,
                                                     const LexedShader& lexed,
                                                     const CompilerMacros& compiler_macros) {
   const LexedText for_vulkan = lex("#define VULKAN 100\n");
@@ -300,15 +311,15 @@ Result<std::array<PreprocessedStage, 2>> preprocess(const ShaderSource& source,
   const auto parts_of = [&](std::optional<Stage> stage) {
     std::vector<TokenSource::Part> parts{{&for_vulkan, 0}, {&for_retroarch, 0}};
     for (std::size_t i = 0; i < lexed.size(); ++i) {
-      const ExpandedChunk& expanded = source.chunks[i];
+      const presets::ExpandedChunk& expanded = source.chunks[i];
       if (!expanded.stage || expanded.stage == stage)
         parts.push_back({lexed[i], expanded.chunk->first_line});
     }
     return parts;
   };
 
-  // The shared lines come first, and are most of a large shader, so they are read once if they can
-  // be.
+  // The lines that both stages share come first, and are most of a large shader, so they are
+  // preprocessed only once where possible.
   const std::vector<TokenSource::Part> shared_parts = parts_of(std::nullopt);
   Preprocessor shared(compiler_macros, Stage::Vertex);
   const bool can_share =

@@ -10,7 +10,7 @@
 
 namespace halation::glsl {
 
-/// What RetroArch defines for every shader.
+/// RetroArch defines these macros for every shader.
 inline constexpr std::string_view kRetroArchMacros =
     "#define _HAS_ORIGINALASPECT_UNIFORMS\n"
     "#define _HAS_FRAMETIME_UNIFORMS\n"
@@ -20,7 +20,7 @@ inline constexpr std::string_view kRetroArchMacros =
 using CompilerMacros = std::function<std::optional<int>(std::string_view version_line, Stage stage,
                                                         std::string_view name)>;
 
-/// The place in a stage's tokens from which they come from a new line of the author's.
+/// Marks the index in a stage's tokens at which a new line of the author's source starts.
 struct LineStart {
   std::size_t index = 0;
   Token origin;
@@ -29,15 +29,17 @@ struct LineStart {
 struct PreprocessedStage {
   std::vector<Token> tokens;
   std::vector<LineStart> lines;
-  Macros macros;  ///< Holds the text of the tokens that no file has.
+  Macros macros;  ///< Owns the text of the tokens that the preprocessor made.
 };
 
-/// Returns both stages, indexed by Stage, within the limits on nesting and on sizes of values.
-Result<std::array<PreprocessedStage, 2>> preprocess(const ShaderSource& source,
+/// Preprocesses both stages, and returns them indexed by Stage. It fails if either exceeds the
+/// limits on nesting or on the sizes of values.
+Result<std::array<PreprocessedStage, 2>> preprocess(const presets::ShaderSource& source,
                                                     const LexedShader& lexed,
                                                     const CompilerMacros& compiler_macros);
 
-/// Returns a stage as text, and adds to `origins` a token of the author's for each of its lines.
+/// Returns a stage as text. For each line, it adds to `origins` the token in the author's source
+/// that the line starts at.
 std::string print(const PreprocessedStage& stage, std::vector<Token>& origins);
 
 }  // namespace halation::glsl

@@ -10,7 +10,7 @@
 namespace halation::glsl {
 namespace {
 
-class BulkCounter {
+class SizeCounter {
  public:
   Result<> count(const Token& before, const Token& token) {
     if (token.kind == Token::Kind::Number) {
@@ -36,10 +36,10 @@ class BulkCounter {
  private:
   static Result<> within(std::size_t count, std::size_t limit, const char* what) {
     if (count <= limit) return {};
-    return error("limit", "the shader has more than the limit of {} {}", limit, what);
+    return error(Code::Limit, "the shader has more than the limit of {} {}", limit, what);
   }
 
-  // Built-in functions cost nothing. The author's own are declared outside all braces.
+  // Only calls to the author's own functions count. Those are declared outside all braces.
   Result<> count_call(std::string_view name) {
     if (braces_ == 0 && !in_initializer_) {
       last_callers_.try_emplace(name, 0);
@@ -52,7 +52,7 @@ class BulkCounter {
   std::unordered_set<std::string_view> numbers_;
   std::unordered_map<std::string_view, std::size_t> last_callers_;
   std::size_t braces_ = 0;
-  bool in_initializer_ = false;  // Of a global.
+  bool in_initializer_ = false;  // Within a global's initialiser.
   std::size_t function_ = 1;
   std::size_t statements_ = 0;
   std::size_t function_statements_ = 0;
@@ -62,7 +62,7 @@ class BulkCounter {
 }  // namespace
 
 std::optional<TokenError> check_size_limits(Tokens tokens) {
-  BulkCounter counter;
+  SizeCounter counter;
   Token before;
   for (const Token& token : tokens) {
     if (const auto counted = counter.count(before, token); !counted)

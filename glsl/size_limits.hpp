@@ -4,8 +4,9 @@
 
 namespace halation::glsl {
 
-/// The compilers' time grows with the square of a function's statements, of the distinct numbers,
-/// and of the distinct pairs of caller and callee. Says where preprocessed code has too many.
+/// Returns an error if preprocessed code has too many statements, distinct numbers, or distinct
+/// pairs of caller and callee. The compilers' time grows with the square of the last two, and of
+/// the statements in one function.
 std::optional<TokenError> check_size_limits(Tokens tokens);
 
 }  // namespace halation::glsl

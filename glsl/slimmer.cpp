@@ -5,37 +5,40 @@
 #include <utility>
 
 #include "core/alignment.hpp"
+#include "glsl/std140.hpp"
 
 namespace halation::glsl {
 namespace {
 
-// Names are told apart by a short hash. Two that share one only keep more code than need be.
+// Names are told apart by a short hash. A collision only keeps more code than is needed.
 constexpr std::uint32_t kNameCount = 1 << 18;
 std::uint32_t name_of(const Token& token) { return token.hash % kNameCount; }
 
-// Calls that write no argument, branch nowhere and need no capability.
-constexpr std::string_view kPlainTypes =
-    "bool int uint float vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 mat2 "
-    "mat3 mat4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4";
-constexpr std::string_view kPlainFunctions =
-    "abs acos asin atan ceil clamp cos cross degrees distance dot exp exp2 floor fract inverse "
-    "inversesqrt length log log2 max min mix mod normalize pow radians round sign sin smoothstep "
-    "sqrt step tan transpose trunc";
+// Calling these constructors and functions writes no argument, adds no branch and needs no
+// capability.
+constexpr std::string_view kPlainTypes[] = {
+    "bool",   "bvec2",  "bvec3",  "bvec4",  "float",  "int",    "ivec2",
+    "ivec3",  "ivec4",  "mat2",   "mat2x2", "mat2x3", "mat2x4", "mat3",
+    "mat3x2", "mat3x3", "mat3x4", "mat4",   "mat4x2", "mat4x3", "mat4x4",
+    "uint",   "uvec2",  "uvec3",  "uvec4",  "vec2",   "vec3",   "vec4"};
+constexpr std::string_view kPlainFunctions[] = {
+    "abs",         "acos",     "asin",      "atan",  "ceil", "clamp", "cos",        "cross",
+    "degrees",     "distance", "dot",       "exp",   "exp2", "floor", "fract",      "inverse",
+    "inversesqrt", "length",   "log",       "log2",  "max",  "min",   "mix",        "mod",
+    "normalize",   "pow",      "radians",   "round", "sign", "sin",   "smoothstep", "sqrt",
+    "step",        "tan",      "transpose", "trunc"};
 
-bool is_among(std::string_view words, const Token& token) {
-  const std::string_view word = token.text();
-  for (auto at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
-      return true;
-  }
-  return false;
+constexpr std::string_view kPureOperators[] = {"!=", "<<", "<=", "==", ">=", ">>", "^^"};
+constexpr std::string_view kBlockQualifiers[] = {"binding", "layout", "set", "std140", "uniform"};
+
+bool is_among(std::span<const std::string_view> words, const Token& token) {
+  return std::ranges::find(words, token.text()) != words.end();
 }
 
 bool writes_or_branches(const Token& token) {
   if (token.kind != Token::Kind::Punctuation) return false;
   if (token.length == 1) return token.is('=') || token.is('?');
-  return !is_among("== != <= >= << >> ^^", token);
+  return !is_among(kPureOperators, token);
 }
 
 struct BlockMember {
@@ -54,28 +57,18 @@ struct Item {
   std::vector<BlockMember> members{};
 };
 
-// std140's size and alignment, for the only types that a preset can fill.
-std::optional<std::pair<std::size_t, std::size_t>> layout_of(const Token& type) {
-  if (type.is("float") || type.is("int") || type.is("uint")) return {{4, 4}};
-  if (type.is("vec2")) return {{8, 8}};
-  if (type.is("vec3")) return {{12, 16}};
-  if (type.is("vec4")) return {{16, 16}};
-  if (type.is("mat4")) return {{64, 16}};
-  return std::nullopt;
-}
-
-// The members between a block's braces; none unless all are plain.
+// Returns the members between a block's braces, or none unless all are of plain std140 types.
 std::vector<BlockMember> plain_members(Tokens body) {
   std::vector<BlockMember> members;
   std::size_t offset = 0;
   for (std::size_t i = 0; i < body.size();) {
     const Token& type = body[i++];
-    const auto layout = layout_of(type);
+    const auto layout = std140_layout(type.text());
     do {
       if (!layout || i + 1 >= body.size() || !body[i].is_identifier()) return {};
-      offset = round_up(offset, layout->second);
+      offset = round_up(offset, layout->alignment);
       members.push_back({type, body[i], offset});
-      offset += layout->first;
+      offset += layout->size;
       i += 2;
     } while (body[i - 1].is(','));
     if (!body[i - 1].is(';')) return {};
@@ -87,8 +80,9 @@ Tokens::iterator find(Tokens tokens, char punctuation) {
   return std::ranges::find_if(tokens, [&](const Token& token) { return token.is(punctuation); });
 }
 
-// The name stands before the bracket that closes just before the body: a return type or a layout
-// may have brackets too. Returns null if the item has other braces, and so defines more than this.
+// Finds a function's name, which stands before the last pair of brackets ahead of the body: a
+// return type or a layout may have brackets too. Returns null if the item has other braces, and so
+// defines more than the function.
 const Token* function_name(Tokens definition) {
   auto at = find(definition, '{');
   int depth = 0;
@@ -141,7 +135,7 @@ class Slimmer {
       const bool ends =
           token.is(';') || (in_function && token.is('}')) || (has_directive && i == start);
       if (depth > 0 || !ends) continue;
-      // A directive counts wherever it stands, so the item around it must stay.
+      // A directive takes effect wherever it stands, so the item that contains it must be kept.
       items_.push_back({tokens.subspan(start, i + 1 - start),
                         has_directive ? Item::Kind::Fixed : Item::Kind::Variables});
       if (in_function) note_function(items_.back());
@@ -167,7 +161,8 @@ class Slimmer {
     }
   }
 
-  // Also true of a prototype that returns a plain type, which goes with its function.
+  // This is also true of a prototype that returns a plain type, which is then kept or dropped with
+  // its function.
   bool declares_plain_variables(Tokens tokens, std::size_t index) {
     std::size_t i = 0;
     while (tokens[i].is("const") || tokens[i].is("highp")) ++i;
@@ -202,7 +197,7 @@ class Slimmer {
     const auto open = find(tokens, '{');
     if (open == tokens.end() || open - tokens.begin() < 2 || !open[-2].is("uniform")) return {};
     for (const Token& token : Tokens(tokens.begin(), open - 1)) {
-      if (token.is_identifier() && !is_among("layout std140 set binding uniform", token)) return {};
+      if (token.is_identifier() && !is_among(kBlockQualifiers, token)) return {};
     }
     const auto close = find(tokens, '}');
     if (close == tokens.end() || tokens.end() - close > 3) return {};

@@ -11,7 +11,7 @@ void TokenSource::open_next_part() {
   later_ = later_.subspan(1);
   rest_ = part_.lexed->tokens;
   counted_to_ = nullptr;
-  // RetroArch states the true line wherever it joins two files.
+  // RetroArch restores the true line number wherever it joins two files.
   line_offset_ = 0;
 }
 
@@ -47,8 +47,8 @@ void TokenSource::skip_to_directive() {
 
 void TokenSource::check_float_suffix(const Token& token) const {
   if (!token.lacks_point || is_in_conditional) return;
-  throw Stop{
-      error("glsl-error", "'{}': a float needs a decimal point or an exponent", token.text())};
+  throw PreprocessError{
+      error(Code::GlslError, "'{}': a float needs a decimal point or an exponent", token.text())};
 }
 
 int TokenSource::true_line() {
@@ -58,7 +58,7 @@ int TokenSource::true_line() {
     counted_to_ = lexed.text.data();
     counted_line_ = part_.first_line;
   }
-  // To find a name's end, glslang has read on across any backslash at the end of the line.
+  // To find where a name ends, glslang has already read past any line continuation after it.
   const char* end = last_->start + (last_->is_identifier() ? last_->length : 0);
   counted_line_ += lexed.count_breaks(std::exchange(counted_to_, end), end);
   return counted_line_;

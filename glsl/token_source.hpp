@@ -7,8 +7,9 @@
 
 namespace halation::glsl {
 
-/// Thrown inside the preprocessor alone, whose recursion would otherwise be mostly error checks.
-struct Stop {
+/// This exception is thrown only inside the preprocessor, whose recursive code would otherwise be
+/// mostly error checks.
+struct PreprocessError {
   Diagnostic reason;
 };
 
@@ -30,7 +31,7 @@ class TokenSource {
     return rest_.empty() ? nullptr : &rest_.front();
   }
 
-  /// Takes the token that `peek` has shown.
+  /// Takes the token that `peek` returned.
   const Token& take() {
     last_ = &rest_.front();
     rest_ = rest_.subspan(1);
@@ -39,21 +40,21 @@ class TokenSource {
     return *last_;
   }
 
-  /// Takes the token that `peek` has shown, and the rest of its line.
+  /// Takes the token that `peek` returned, and the rest of its line.
   Tokens take_line();
   void skip_to_directive();
 
   /// Says whether the file has had a line break since the last call.
   bool take_new_line() { return std::exchange(has_new_line_, false); }
 
-  /// glslang lets `1f` pass inside an #if, and nowhere else.
+  /// Throws for a number such as `1f`, which glslang accepts only inside an #if block.
   void check_float_suffix(const Token& token) const;
   bool is_in_conditional = false;
 
   /// Returns the value of `__LINE__` at the last token taken.
   int line();
-  /// Numbers the lines that follow from `line` on, as #line does. Nothing restores the true
-  /// numbers.
+  /// Numbers the following lines from `line` on, as #line does. Pass std::nullopt to restore the
+  /// true numbers.
   void renumber(std::optional<int> line);
 
  private:

@@ -4,12 +4,9 @@
 #include <set>
 
 #include "core/errors.hpp"
-#include "core/text.hpp"
 
 namespace halation::glsl {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 // Calls `visit` with each identifier outside directives until it returns true.
 template <class Visit>
@@ -25,12 +22,12 @@ void for_each_identifier(const LexedShader& lexed, Visit&& visit) {
 
 }  // namespace
 
-LexedShader TokenCache::lex(const ShaderSource& source) {
+LexedShader TokenCache::lex(const presets::ShaderSource& source) {
   LexedShader lexed;
   // A comment may span chunks, and each stage sees only its own.
   LexerState vertex = LexerState::Plain;
   LexerState fragment = LexerState::Plain;
-  for (const ExpandedChunk& expanded : source.chunks) {
+  for (const presets::ExpandedChunk& expanded : source.chunks) {
     LexerState& state = expanded.stage == Stage::Fragment ? fragment : vertex;
     const LexedText& part = by_state_[static_cast<std::size_t>(state)].get(
         expanded.chunk, [&] { return glsl::lex(expanded.chunk->text, state); });
@@ -41,33 +38,30 @@ LexedShader TokenCache::lex(const ShaderSource& source) {
   return lexed;
 }
 
-Diagnostic at_token(const ShaderSource& source, const LexedShader& lexed, const Token& token,
-                    Diagnostic diagnostic) {
+Diagnostic at_token(const presets::ShaderSource& source, const LexedShader& lexed,
+                    const Token& token, Diagnostic diagnostic) {
   for (std::size_t i = 0; i < lexed.size(); ++i) {
     if (!lexed[i]->holds(token)) continue;
-    const ExpandedChunk& expanded = source.chunks[i];
+    const presets::ExpandedChunk& expanded = source.chunks[i];
     const int breaks = lexed[i]->count_breaks(lexed[i]->text.data(), token.start);
     return source.at_line(expanded, expanded.chunk->first_line + breaks, std::move(diagnostic));
   }
   return in_file(source.file->path, std::move(diagnostic));
 }
 
-Diagnostic error_at_name(const ShaderSource& source, std::string_view name, Diagnostic diagnostic) {
+Diagnostic at_first_identifier(const presets::ShaderSource& source, const IdentifierTest& matches,
+                               Diagnostic diagnostic) {
   TokenCache cache;
   const LexedShader lexed = cache.lex(source);
-  const auto parts = split(name.starts_with('*') ? name.substr(1) : "", '|');
   Token found;
   for_each_identifier(lexed, [&](const Token& token) {
-    const auto is_within = [&](std::string_view part) {
-      return part.ends_with(' ') ? token.is(trim(part)) : token.text().find(part) != kNone;
-    };
-    if (token.is(name) || std::ranges::any_of(parts, is_within)) found = token;
+    if (matches(token.text())) found = token;
     return found.start != nullptr;
   });
   return at_token(source, lexed, found, std::move(diagnostic));
 }
 
-std::vector<std::string> identifiers(const ShaderSource& source) {
+std::vector<std::string> identifiers(const presets::ShaderSource& source) {
   TokenCache cache;
   std::set<std::string_view> names;
   for_each_identifier(cache.lex(source), [&](const Token& token) {

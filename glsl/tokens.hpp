@@ -1,35 +1,38 @@
-// The tokens of a whole shader, and the way from a token back to the author's line.
+// Lexes a whole shader, and maps a token back to its line in the author's files.
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "glsl/lexer.hpp"
 #include "presets/shader_source.hpp"
 
 namespace halation::glsl {
 
-/// The tokens of each expanded of a shader.
+/// The tokens of each chunk of a shader.
 using LexedShader = std::vector<const LexedText*>;
 
 /// Lexes each chunk once, however many shaders include it. Thread-safe.
 class TokenCache {
  public:
-  LexedShader lex(const ShaderSource& source);
+  LexedShader lex(const presets::ShaderSource& source);
 
  private:
-  std::array<Memo<const FileChunk*, LexedText>, 3> by_state_;  // Indexed by LexerState.
+  std::array<Memo<const presets::FileChunk*, LexedText>, 3> by_state_;  // Indexed by LexerState.
 };
 
-/// Blames the line that `token` stands on.
-Diagnostic at_token(const ShaderSource& source, const LexedShader& lexed, const Token& token,
-                    Diagnostic diagnostic);
+/// Sets a diagnostic's location to the line that `token` is on.
+Diagnostic at_token(const presets::ShaderSource& source, const LexedShader& lexed,
+                    const Token& token, Diagnostic diagnostic);
 
-/// Blames the first line of code that holds `name`: as a rule, its declaration.
-/// After a `*`, `name` lists parts of words, with `|` between them; one that ends in a blank is a
-/// whole word.
-Diagnostic error_at_name(const ShaderSource& source, std::string_view name, Diagnostic diagnostic);
+using IdentifierTest = std::function<bool(std::string_view identifier)>;
 
-/// The distinct identifiers of a shader.
-std::vector<std::string> identifiers(const ShaderSource& source);
+/// Sets a diagnostic's location to the first line of code with an identifier that `matches`
+/// accepts, or to the whole file if there is none.
+Diagnostic at_first_identifier(const presets::ShaderSource& source, const IdentifierTest& matches,
+                               Diagnostic diagnostic);
+
+/// Returns the distinct identifiers of a shader.
+std::vector<std::string> identifiers(const presets::ShaderSource& source);
 
 }  // namespace halation::glsl

@@ -6,14 +6,14 @@
 namespace halation::glsl {
 namespace {
 
-// What has been seen of the present expression, inside one pair of brackets.
+// Records what has been seen of the current expression, inside one pair of brackets.
 struct Expression {
   bool is_comparison = false;
   const Token* array = nullptr;
 };
 
-TokenError refuse(const Token& name) {
-  return {name, error("limit",
+TokenError whole_use_error(const Token& name) {
+  return {name, error(Code::Limit,
                       "'{}' is used whole, and its length cannot be held to the limit of {} parts; "
                       "write the length with integer arithmetic",
                       name.text(), limits::kValueParts)};
@@ -37,11 +37,12 @@ std::optional<TokenError> check_unmeasured_uses(Tokens tokens, const UnmeasuredN
     expression.is_comparison |= token.is("==") || token.is("!=");
     const auto found = token.is_identifier() ? names.find(token.text()) : names.end();
     if (found != names.end() && found->second.declaration != &token) {
-      if (found->second.is_uniform) return refuse(token);
+      if (found->second.is_uniform) return whole_use_error(token);
       if (found->second.is_nested || !(tokens[i + 1].is('[') || tokens[i + 1].is('.')))
         expression.array = &token;
     }
-    if (expression.is_comparison && expression.array != nullptr) return refuse(*expression.array);
+    if (expression.is_comparison && expression.array != nullptr)
+      return whole_use_error(*expression.array);
   }
   return std::nullopt;
 }

@@ -12,24 +12,25 @@
 namespace halation::glsl {
 namespace {
 
-constexpr std::size_t kLongestLength = 64;  // In tokens.
-constexpr std::size_t kNested = 2;          // It stands for any count of levels above 1.
+constexpr std::size_t kMostLengthTokens = 64;  // In tokens.
+constexpr std::size_t kNested = 2;             // Stands for any number of levels above 1.
 
 struct Shape {
   std::uint64_t parts = 1;
-  std::size_t depth = 0;  // Of structs.
-  // How many indices or members it may take to get past every length that could not be worked out.
+  std::size_t depth = 0;  // How deeply structs nest in it.
+  // This is how many levels of indexing or member access it may take to get past every array whose
+  // length is unknown.
   std::size_t unmeasured_levels = 0;
 };
 
-// What a name stands for, as far as sizes go.
+// Holds what is known about a name for the purpose of computing sizes.
 struct Symbol {
   Shape shape{};
   bool is_type = false;
-  std::string integer{};  // The digits of a constant one.
+  std::string integer{};  // Its digits, if it is an integer constant.
 };
 
-// The tokens up to the first `,` or `;` or unmatched bracket.
+// Returns the tokens up to the first `;`, top-level `,` or unmatched closing bracket.
 Tokens expression_at(Tokens tokens) {
   int depth = 0;
   const auto end = std::ranges::find_if(tokens, [&](const Token& token) {
@@ -45,8 +46,8 @@ class SizeChecker {
 
   std::optional<TokenError> check() {
     const Tokens all = rest_;
-    while (!rest_.empty() && !refusal_) step();
-    return refusal_ ? refusal_ : check_unmeasured_uses(all, unmeasured_);
+    while (!rest_.empty() && !error_) step();
+    return error_ ? error_ : check_unmeasured_uses(all, unmeasured_);
   }
 
  private:
@@ -63,21 +64,21 @@ class SizeChecker {
   void declare(std::string_view name, Symbol symbol) {
     const bool is_plain = symbol.shape.parts == 1 && !symbol.is_type && symbol.integer.empty();
     if (is_plain && !symbols_.contains(name)) return;
-    hidden_.emplace_back(name, std::exchange(symbols_[name], std::move(symbol)));
+    shadowed_.emplace_back(name, std::exchange(symbols_[name], std::move(symbol)));
   }
 
   void follow_scopes(const Token& token) {
     if (token.is(';') || token.is('{')) is_constant_ = false;
-    if (token.is('{')) scopes_.push_back(hidden_.size());
+    if (token.is('{')) scopes_.push_back(shadowed_.size());
     if (token.is("uniform") || token.is("buffer")) is_uniform_ = true;
     if (token.is('}') || (token.is(';') && scopes_.empty())) is_uniform_ = false;
     if (!token.is('}') || scopes_.empty()) return;
-    for (; hidden_.size() > scopes_.back(); hidden_.pop_back())
-      symbols_[hidden_.back().first] = hidden_.back().second;
+    for (; shadowed_.size() > scopes_.back(); shadowed_.pop_back())
+      symbols_[shadowed_.back().first] = shadowed_.back().second;
     scopes_.pop_back();
   }
 
-  // Passes one token, or a whole declaration. Returns what that adds to a struct around it.
+  // Consumes one token, or a whole declaration. Returns what that adds to an enclosing struct.
   Shape step() {
     const Token& first = take();
     follow_scopes(first);
@@ -99,7 +100,7 @@ class SizeChecker {
     const std::string_view name = is_next_name() ? take().text() : "";
     Shape shape{0, 1};
     if (!is_next('{') || ++open_structs_ > limits::kBracketDepth) return {};
-    while (!rest_.empty() && !is_next('}') && !refusal_) {
+    while (!rest_.empty() && !is_next('}') && !error_) {
       const Shape members = step();
       shape.parts += members.parts;
       shape.depth = std::max(shape.depth, members.depth + 1);
@@ -107,7 +108,7 @@ class SizeChecker {
     }
     --open_structs_;
     if (!rest_.empty()) follow_scopes(take());
-    judge(keyword, shape);
+    check_shape(keyword, shape);
     declare(name, {shape, true});
     return shape;
   }
@@ -116,7 +117,7 @@ class SizeChecker {
     int unsized = 0;
     type = times_lengths(type, unsized);
     Shape total{0, type.depth};
-    while (is_next_name() && !refusal_) {
+    while (is_next_name() && !error_) {
       const Token& name = take();
       int all_unsized = unsized;
       Shape shape = times_lengths(type, all_unsized);
@@ -131,7 +132,7 @@ class SizeChecker {
         if (const std::int64_t value = is_integer ? length_of(initializer) : 0; value != 0)
           integer = std::to_string(value);
       }
-      judge(name, {shape.parts});
+      check_shape(name, {shape.parts});
       declare(name.text(), {{shape.parts}, false, std::move(integer)});
       if (shape.unmeasured_levels > 0) {
         Unmeasured& known = unmeasured_.try_emplace(name.text(), Unmeasured{&name}).first->second;
@@ -171,7 +172,7 @@ class SizeChecker {
 
   // Returns 0 unless the expression is integer arithmetic on known constants.
   std::int64_t length_of(Tokens expression) const {
-    if (expression.size() > kLongestLength) return 0;
+    if (expression.size() > kMostLengthTokens) return 0;
     std::vector<Token> tokens(expression.begin(), expression.end());
     for (Token& token : tokens) {
       if (!token.is_identifier()) continue;
@@ -182,10 +183,10 @@ class SizeChecker {
     return evaluate_integer(tokens).value_or(0);
   }
 
-  // About how many parts an initialiser lists. Only in an array of arrays can an element of
-  // another bring more than one.
+  // Estimates how many parts an initialiser lists. An element of another array counts as more than
+  // one part only if `is_nested`, which means an array of arrays.
   std::uint64_t parts_in(Tokens initializer, bool is_nested) const {
-    // Commas within vectors count too, so these alone must not pass the limit.
+    // Commas within vectors are counted too, so cap this count well below the limit.
     std::uint64_t parts = std::min<std::uint64_t>(
         1 + std::ranges::count(initializer, ",", &Token::text), limits::kValueParts / 16);
     for (std::size_t i = 0; i < initializer.size(); ++i) {
@@ -197,24 +198,25 @@ class SizeChecker {
     return parts;
   }
 
-  void judge(const Token& token, Shape shape) {
-    if (refusal_) return;
-    if (shape.parts > limits::kValueParts) refusal_ = {token, spirv::too_many_parts()};
+  void check_shape(const Token& token, Shape shape) {
+    if (error_) return;
+    if (shape.parts > limits::kValueParts) error_ = {token, spirv::too_many_parts()};
     if (shape.depth > limits::kBracketDepth) {
-      refusal_ = {
-          token, error("limit", "structs nest deeper than the limit of {}", limits::kBracketDepth)};
+      error_ = {token, error(Code::Limit, "structs nest deeper than the limit of {}",
+                             limits::kBracketDepth)};
     }
   }
 
   Tokens rest_;
   std::unordered_map<std::string_view, Symbol> symbols_;
-  std::vector<std::pair<std::string_view, Symbol>> hidden_;  // To come back when a scope ends.
-  std::vector<std::size_t> scopes_;                          // Into `hidden_`.
+  // These shadowed symbols are restored when their scope ends.
+  std::vector<std::pair<std::string_view, Symbol>> shadowed_;
+  std::vector<std::size_t> scopes_;  // The size of `shadowed_` when each open scope began.
   bool is_constant_ = false;
   bool is_uniform_ = false;
   UnmeasuredNames unmeasured_;
   std::size_t open_structs_ = 0;
-  std::optional<TokenError> refusal_;
+  std::optional<TokenError> error_;
 };
 
 }  // namespace

@@ -4,11 +4,11 @@
 
 namespace halation::glsl {
 
-/// glslang walks, copies and compares arrays and structs part by part, so a few lines that double
-/// a type would take all of its time or memory. Says where preprocessed code declares one that is
-/// past the limits. A length that is more than integer arithmetic is checked after glslang has
-/// worked it out, and such an array may not be used in a way that makes glslang walk it. Nesting
-/// must already be known to be within the limits.
+/// Returns an error if preprocessed code declares an array or a struct that is past the limits.
+/// glslang walks, copies and compares these part by part, so a few lines that each double a type
+/// could take all of its time or memory. A length that needs more than integer arithmetic is
+/// checked after glslang has evaluated it, and such an array may not be used in a way that makes
+/// glslang walk it. Nesting must already have been checked against the limits.
 std::optional<TokenError> check_value_sizes(Tokens tokens);
 
 }  // namespace halation::glsl

@@ -1,9 +1,11 @@
-// Reading and decoding the textures of presets.
+// Reads and decodes the textures of presets.
 #pragma once
 
-#include "loader/state.hpp"
+#include <unordered_map>
 
-namespace halation {
+#include "halation/context.hpp"
+
+namespace halation::loader {
 
 /// The textures of some presets, each decoded once.
 class TextureStore {
@@ -13,7 +15,7 @@ class TextureStore {
       : budget_(budget), keep_pixels_(keep_pixels) {}
 
   /// Reads the preset's texture files, and adds a task that decodes each. If their headers show
-  /// that they would pass the budget, it fails and adds none.
+  /// that they would exceed the budget, it fails and adds none.
   Result<> queue_decoding(const Preset& preset, std::vector<std::function<void()>>& tasks);
 
   /// Returns an image for each texture, and adds their errors and warnings to `diagnostics`.
@@ -33,7 +35,11 @@ class TextureStore {
   std::unordered_map<std::string, File> files_;
 };
 
-/// A texture's file, undecoded.
+/// Decodes all of a preset's textures on the context's workers, and logs their warnings.
+Result<std::vector<std::shared_ptr<const Image>>> decode_textures(const Context& context,
+                                                                  const Preset& preset);
+
+/// Returns a texture's file, undecoded.
 Result<std::string> texture_bytes(const Preset& preset, std::size_t index);
 
-}  // namespace halation
+}  // namespace halation::loader

@@ -6,7 +6,7 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 
-namespace halation {
+namespace halation::presets {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
@@ -20,7 +20,7 @@ std::string_view without_comment(std::string_view line) {
   return open < hash && close != kNone && hash < close ? line : line.substr(0, hash);
 }
 
-// As opposed to prose.
+// Returns whether text looks like a value rather than prose.
 bool is_value(std::string_view text) {
   if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) return true;
   return text == "true" || text == "false" || (consume_float(text) && text.empty());
@@ -32,7 +32,7 @@ class LineParser {
 
   ConfigFile parse() {
     if (config_.file->had_byte_order_mark) {
-      warn("not-in-retroarch", "RetroArch skips a first line that starts with a byte order mark");
+      warn(Code::NotInRetroArch, "RetroArch skips a first line that starts with a byte order mark");
     }
     for (Lines lines(config_.file->text); lines.next();) {
       number_ = lines.number();
@@ -57,18 +57,18 @@ class LineParser {
     if (!consume(rest, "=")) {
       const std::size_t equals = key.find('=');
       if (equals == kNone && is_value(rest))
-        warn("skipped-line", "this line has no '=', so it is skipped");
+        warn(Code::SkippedLine, "this line has no '=', so it is skipped");
       if (equals == kNone || equals == 0) return;
       key = key.substr(0, equals);
       rest = line.substr(equals + 1);
-      warn("not-in-retroarch", "RetroArch skips an entry that has no blank before its '='");
+      warn(Code::NotInRetroArch, "RetroArch skips an entry that has no blank before its '='");
     }
     if (!key.empty()) add(ConfigLine::Kind::Entry, key, rest);
   }
 
   void warn_of_misplaced_directive(std::string_view line) {
     if (trim_start(line).starts_with("#reference")) {
-      warn("skipped-line", "this is a comment: #reference must start the line, then a space");
+      warn(Code::SkippedLine, "this is a comment: #reference must start the line, then a space");
     }
   }
 
@@ -80,7 +80,7 @@ class LineParser {
     if (consume(text, "\"")) return text.substr(0, text.find('"'));
     const std::string_view value(text.begin(), std::ranges::find_if_not(text, is_ascii_graphic));
     if (value.size() < text.size() && !is_blank(text[value.size()])) {
-      warn("misread-value",
+      warn(Code::MisreadValue,
            fmt::format("only '{}' is read: a value with curly quotes or accents must stand "
                        "between straight quotes (\")",
                        value));
@@ -88,7 +88,7 @@ class LineParser {
     return value;
   }
 
-  void warn(const char* code, std::string_view message) {
+  void warn(Code code, std::string_view message) {
     if (config_.warnings.size() == limits::kRepeatedWarnings) return;
     config_.warnings.push_back(config_.file->at(number_, warning(code, "{}", message)));
   }
@@ -101,4 +101,4 @@ class LineParser {
 
 ConfigFile parse_config(const TextFile& file) { return LineParser(file).parse(); }
 
-}  // namespace halation
+}  // namespace halation::presets

@@ -1,9 +1,9 @@
-// The lines of one .slangp or .params file, cut up as RetroArch does.
+// Splits one .slangp or .params file into entries and directives, as RetroArch does.
 #pragma once
 
 #include "core/files/snapshot.hpp"
 
-namespace halation {
+namespace halation::presets {
 
 struct ConfigLine {
   enum class Kind { Entry, Reference, Include };
@@ -26,7 +26,8 @@ struct ConfigFile {
   Diagnostics warnings;
 };
 
-/// Never fails: a line that fits no rule is skipped. The result points into `file`.
+/// Parses a file, and never fails: a line that fits no rule is skipped. The result points into
+/// `file`.
 ConfigFile parse_config(const TextFile& file);
 
-}  // namespace halation
+}  // namespace halation::presets

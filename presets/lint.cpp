@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "presets/vocabulary.hpp"
 
-namespace halation {
+namespace halation::presets {
 namespace {
 
 constexpr std::size_t kMostWarningsPerFile = 200;
@@ -38,16 +38,16 @@ class Linter {
       if (warnings_.size() - before >= kMostWarningsPerFile) break;
       const auto [first, is_new] = firsts.try_emplace(line->key, line);
       if (!is_new) {
-        warn(*line, warning("duplicate-key",
+        warn(*line, warning(Code::DuplicateKey,
                             "'{}' is already set to '{}' on line {}, and the first one counts",
                             line->key, first->second->value, first->second->number));
       } else if (!keys_.used.contains(line) && !overridable_.contains(line->key) &&
                  line->key != "parameters") {
-        warn(*line, explain_idle(*line, &layer == &tree_.root()));
+        warn(*line, explain_ignored_key(*line, &layer == &tree_.root()));
       }
       if (path::is_absolute(line->value) ||
           line->value.substr(std::min<std::size_t>(1, line->value.size())).starts_with(":\\")) {
-        warn(*line, warning("absolute-path", "an absolute path works on this machine only"));
+        warn(*line, warning(Code::AbsolutePath, "an absolute path works on this machine only"));
       }
     }
   }
@@ -56,15 +56,15 @@ class Linter {
     const auto [low, high] = std::minmax(parameter.minimum, parameter.maximum);
     if (parameter.value >= low && parameter.value <= high) return;
     warn(setter,
-         warning("out-of-range", "{} is outside the range of '{}', {} to {}; it is used as it is",
+         warning(Code::OutOfRange, "{} is outside the range of '{}', {} to {}; it is used as it is",
                  parameter.value, parameter.name, low, high));
   }
 
   // The planner follows RetroArch, in which these flags are read and then have no effect.
-  void check_idle_flags() {
-    const auto check = [&](bool is_idle, const std::string& key, std::string_view why) {
-      if (is_idle)
-        warn(*tree_.root().find(key), warning("ignored-key", "'{}' does nothing{}", key, why));
+  void check_ignored_flags() {
+    const auto check = [&](bool is_ignored, const std::string& key, std::string_view why) {
+      if (is_ignored)
+        warn(*tree_.root().find(key), warning(Code::IgnoredKey, "'{}' does nothing{}", key, why));
     };
     check(keys_.passes.front().settings.mipmap_input, "mipmap_input0",
           ": the game's picture gets no mipmaps");
@@ -83,7 +83,7 @@ class Linter {
     const auto check = [&](std::size_t count, std::size_t most, const char* what) {
       if (count <= most) return;
       warn(*tree_.root().find("shaders"),
-           warning("not-in-retroarch", "RetroArch takes at most {} {}; there are {}", most, what,
+           warning(Code::NotInRetroArch, "RetroArch takes at most {} {}; there are {}", most, what,
                    count));
     };
     check(keys_.passes.size(), 64, "passes");
@@ -92,13 +92,13 @@ class Linter {
   }
 
  private:
-  Diagnostic explain_idle(const ConfigLine& line, bool is_root) {
+  Diagnostic explain_ignored_key(const ConfigLine& line, bool is_root) {
     const std::string_view key = line.key;
     const std::string_view stem = key.substr(0, key.find_last_not_of("0123456789") + 1);
     const auto index = parse_index(key.substr(stem.size()));
     const bool is_pass_key = index && std::ranges::find(kPassKeys, stem) != std::end(kPassKeys);
     const auto ignored = [&](std::string_view why) {
-      return warning("ignored-key", "'{}' does nothing{}", key, why);
+      return warning(Code::IgnoredKey, "'{}' does nothing{}", key, why);
     };
     if (!is_root && (is_pass_key || std::ranges::find(settings_, key) != settings_.end())) {
       return ignored(" here: a file with a #reference can set only parameters and texture paths");
@@ -120,7 +120,7 @@ class Linter {
     std::string_view value = line.value;
     const std::string hint = suggestion(key, parameter_names_);
     if (!consume_float(value)) return ignored(hint);
-    return warning("unknown-parameter", "no shader of this preset has a parameter '{}'{}", key,
+    return warning(Code::UnknownParameter, "no shader of this preset has a parameter '{}'{}", key,
                    hint);
   }
 
@@ -150,8 +150,8 @@ void lint_preset(const ReferenceTree& tree, const PresetKeys& keys,
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (setters[i] != nullptr) linter.check_range(parameters[i], *setters[i]);
   }
-  linter.check_idle_flags();
+  linter.check_ignored_flags();
   linter.check_counts();
 }
 
-}  // namespace halation
+}  // namespace halation::presets

@@ -2,12 +2,12 @@
 
 #include "presets/preset_keys.hpp"
 
-namespace halation {
+namespace halation::presets {
 
-/// Warns of what does no harm to a load but is not what the author meant. `setters` is what
-/// `apply_values` returned for `parameters`.
+/// Warns of mistakes that do not stop a preset from loading, but are unlikely to be what the author
+/// meant. `setters` is what `apply_values` returned for `parameters`.
 void lint_preset(const ReferenceTree& tree, const PresetKeys& keys,
                  const std::vector<Parameter>& parameters,
                  const std::vector<const ConfigLine*>& setters, Diagnostics& warnings);
 
-}  // namespace halation
+}  // namespace halation::presets

@@ -6,7 +6,7 @@
 #include "core/files/path.hpp"
 #include "core/text.hpp"
 
-namespace halation {
+namespace halation::presets {
 
 const std::vector<std::string>& wildcard_names() {
   static const std::vector<std::string> names{"CORE",
@@ -28,7 +28,7 @@ const std::vector<std::string>& wildcard_names() {
 }
 
 Diagnostic wrong_case_warning(std::string_view written) {
-  return warning("windows-only-path",
+  return warning(Code::WindowsOnlyPath,
                  "'{}' differs from the file's real path in letter case or encoding; RetroArch "
                  "finds it only on Windows",
                  written);
@@ -44,7 +44,7 @@ std::string PathResolver::substitute(std::string_view written, const std::string
     if (name == "VID-DRV-PRESET-EXT") return "slangp";
     return std::nullopt;
   };
-  // One pass from the left, so that a `$` in a game's name stays text.
+  // Substitute in one pass from the left, so that a `$` in a game's name is not expanded again.
   std::string result;
   while (!written.empty()) {
     const std::size_t close = written.front() == '$' ? written.find('$', 1) : std::string::npos;
@@ -62,7 +62,7 @@ Result<std::string> PathResolver::anchor(std::string path, const std::string& ho
   if (!from_root && !path.starts_with("~/")) return path::join(path::folder(holder), path);
   const std::string& base = from_root ? options_.root : options_.home;
   if (base.empty()) {
-    return error("no-root", "'{}' starts at the {}", path,
+    return error(Code::NoRoot, "'{}' starts at the {}", path,
                  from_root ? "application's folder; name that folder with --root or the "
                              "context's root option"
                            : "home folder, which is not known; set the context's home option");
@@ -71,7 +71,7 @@ Result<std::string> PathResolver::anchor(std::string path, const std::string& ho
 }
 
 Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::string& holder) {
-  if (line.value.empty()) return line.at_line(error("bad-value", "the path is empty"));
+  if (line.value.empty()) return line.at_line(error(Code::BadValue, "the path is empty"));
   const std::string_view on_disk = line.file->on_disk(line.value);
   if (on_disk != line.value) {
     auto exact = anchor(substitute(on_disk, holder), holder);
@@ -81,7 +81,8 @@ Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::str
   std::vector<std::string> spellings{substitute(line.value, holder)};
   if (spellings.front() != line.value) spellings.emplace_back(line.value);
 
-  // A preset that is reached through a link may mean paths from where it really is.
+  // If the preset was reached through a symbolic link, its paths may be relative to its real
+  // folder.
   std::string first_try;
   for (const bool follows_links : {false, true}) {
     const std::string& base = follows_links ? files_.real_path(holder) : holder;
@@ -93,14 +94,14 @@ Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::str
       tried_.insert(*wanted);
       const FileKind kind = files_.status(*found).kind;
       if (kind == FileKind::Missing || kind == FileKind::Forbidden) continue;
-      if (kind != FileKind::Regular) return line.at_line(files_.explain_absence(*found));
+      if (kind != FileKind::Regular) return line.at_line(files_.unreadable_error(*found));
       tried_.insert(*found);
       if (*found != *wanted || on_disk != line.value)
         warnings_.push_back(line.at_line(wrong_case_warning(line.value)));
       return *found;
     }
   }
-  return line.at_line(files_.explain_absence(first_try));
+  return line.at_line(files_.unreadable_error(first_try));
 }
 
-}  // namespace halation
+}  // namespace halation::presets

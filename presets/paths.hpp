@@ -1,4 +1,4 @@
-// From a path as a preset writes it to the file that it means.
+// Resolves a path that is written in a preset to the file that it names.
 #pragma once
 
 #include <map>
@@ -6,20 +6,20 @@
 
 #include "presets/config_file.hpp"
 
-namespace halation {
+namespace halation::presets {
 
 inline constexpr std::string_view kPackExtension = ".halpack";
 
 struct PathOptions {
-  std::string root{};                              ///< What `:/` means.
-  std::string home{};                              ///< What `~/` means.
+  std::string root{};                              ///< The folder that `:/` means.
+  std::string home{};                              ///< The folder that `~/` means.
   std::map<std::string, std::string> wildcards{};  ///< Named without their `$` signs.
 };
 
-/// The wildcards that RetroArch knows.
+/// Returns the names of the wildcards that RetroArch knows.
 const std::vector<std::string>& wildcard_names();
 
-/// The warning for a path that was found only under another spelling.
+/// Returns the warning for a path that was found only in another letter case or encoding.
 Diagnostic wrong_case_warning(std::string_view written);
 
 class PathResolver {
@@ -27,10 +27,12 @@ class PathResolver {
   PathResolver(Snapshot& files, const PathOptions& options, Diagnostics& warnings)
       : files_(files), options_(options), warnings_(warnings) {}
 
-  /// The regular file that `line`'s value names, for a line that counts as part of `holder`.
+  /// Returns the regular file that `line`'s value names. Relative paths start from the folder of
+  /// the file `holder`.
   Result<std::string> resolve(const ConfigLine& line, const std::string& holder);
 
-  /// Every path that was tried, there or not: any of them could change the outcome.
+  /// Returns every path that was tried, whether or not it exists. A change to any of them could
+  /// change the outcome.
   const std::set<std::string>& tried() const { return tried_; }
 
  private:
@@ -43,4 +45,4 @@ class PathResolver {
   std::set<std::string> tried_;
 };
 
-}  // namespace halation
+}  // namespace halation::presets

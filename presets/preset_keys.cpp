@@ -10,10 +10,10 @@
 #include "core/text.hpp"
 #include "presets/vocabulary.hpp"
 
-namespace halation {
+namespace halation::presets {
 namespace {
 
-// Reads a number as RetroArch does, and warns where its author will have meant another.
+// Reads a number as RetroArch does, and warns if the author probably meant a different one.
 template <class Number>
 Number read_number(const ConfigLine& line,
                    std::optional<Number> (*consume_number)(std::string_view&),
@@ -22,10 +22,10 @@ Number read_number(const ConfigLine& line,
   const std::optional<Number> number = consume_number(rest);
   if (!number) {
     warnings.push_back(line.at_line(
-        warning("misread-value", "'{}' is not a number, so {} is 0", line.value, line.key)));
+        warning(Code::MisreadValue, "'{}' is not a number, so {} is 0", line.value, line.key)));
   } else if (rest.size() > 1 && rest[0] == ',' && is_digit(rest[1])) {
     warnings.push_back(line.at_line(
-        warning("misread-value", "'{}' is read as {}; write a decimal point, not a comma",
+        warning(Code::MisreadValue, "'{}' is read as {}; write a decimal point, not a comma",
                 line.value, *number)));
   }
   return number.value_or(0);
@@ -76,7 +76,7 @@ class KeyReader {
     if (line->value == "true" || line->value == "1") return true;
     if (line->value == "false" || line->value == "0") return false;
     warnings_.push_back(line->at_line(warning(
-        "misread-value", "'{}' is ignored; write true or false, in lower case", line->value)));
+        Code::MisreadValue, "'{}' is ignored; write true or false, in lower case", line->value)));
     return std::nullopt;
   }
 
@@ -84,9 +84,9 @@ class KeyReader {
     const ConfigLine* line = take(key);
     if (line == nullptr) return Wrap::ClampToBorder;
     if (const auto wrap = value_of(kWraps, line->value)) return *wrap;
-    warnings_.push_back(
-        line->at_line(warning("misread-value", "'{}' is no wrap mode, so clamp_to_border is used{}",
-                              line->value, suggestion(line->value, names_in(kWraps)))));
+    warnings_.push_back(line->at_line(
+        warning(Code::MisreadValue, "'{}' is no wrap mode, so clamp_to_border is used{}",
+                line->value, suggestion(line->value, names_in(kWraps)))));
     return Wrap::ClampToBorder;
   }
 
@@ -98,22 +98,22 @@ class KeyReader {
       if (extension != ".slangp" && extension != ".params") {
         return root.with_chain(in_file(
             root.file->path,
-            error("no-passes",
+            error(Code::NoPasses,
                   "this is no .slang shader, and no preset with passes; if it is an include, name "
                   "the shader that includes it")));
       }
       return root.with_chain(
           in_file(root.file->path,
-                  error("no-passes",
+                  error(Code::NoPasses,
                         "there is no 'shaders' key and no #reference, so this file has no passes; "
                         "a file of values alone is for another preset to refer to")));
     }
     const std::int64_t count = read_number(*line, consume_integer, warnings_);
     if (count < 1)
-      return root.with_chain(line->at_line(error("no-passes", "'shaders' must be at least 1")));
+      return root.with_chain(line->at_line(error(Code::NoPasses, "'shaders' must be at least 1")));
     if (static_cast<std::uint64_t>(count) > limits::kPasses) {
       return root.with_chain(line->at_line(
-          error("limit", "{} passes exceed the limit of {}", count, limits::kPasses)));
+          error(Code::Limit, "{} passes exceed the limit of {}", count, limits::kPasses)));
     }
     return static_cast<std::size_t>(count);
   }
@@ -122,8 +122,8 @@ class KeyReader {
     const ConfigLine* shader = take("shader" + index);
     if (shader == nullptr) {
       const ConfigLine& count = *take("shaders");
-      return count.at_line(
-          error("missing-key", "there are {} passes, but no 'shader{}' key", count.value, index));
+      return count.at_line(error(Code::MissingKey, "there are {} passes, but no 'shader{}' key",
+                                 count.value, index));
     }
     Pass pass;
     ASSIGN_OR_RETURN(pass.path, paths_.resolve(*shader, tree_.root().file->path));
@@ -149,7 +149,7 @@ class KeyReader {
       const ConfigLine* x = take_for_axis("scale", "_x", index);
       const ConfigLine* y = take_for_axis("scale", "_y", index);
       ASSIGN_OR_RETURN(settings.scale_x, read_scale(type_x, x));
-      // Joint keys are read, and warned of, once.
+      // If both axes use the same keys, read them only once, so that warnings are not repeated.
       ASSIGN_OR_RETURN(settings.scale_y,
                        type_x == type_y && x == y ? settings.scale_x : read_scale(type_y, y));
     }
@@ -160,7 +160,7 @@ class KeyReader {
     const std::string_view alias = trim(line.value);
     if (alias != line.value && !alias.empty()) {
       warnings_.push_back(line.at_line(warning(
-          "not-in-retroarch",
+          Code::NotInRetroArch,
           "RetroArch keeps the blanks around the alias '{}', so no shader finds it", alias)));
     }
     return alias;
@@ -171,21 +171,21 @@ class KeyReader {
     if (type != nullptr) {
       const auto known = value_of(kScaleTypes, type->value);
       if (!known) {
-        return type->at_line(error("bad-value",
+        return type->at_line(error(Code::BadValue,
                                    "'{}' is no scale type (source, viewport or absolute){}",
                                    type->value, suggestion(type->value, names_in(kScaleTypes))));
       }
       scale.type = *known;
       if (scale.type == ScaleType::Original) {
         warnings_.push_back(type->at_line(
-            warning("not-in-retroarch", "RetroArch refuses the scale type 'original'")));
+            warning(Code::NotInRetroArch, "RetroArch refuses the scale type 'original'")));
       }
     }
     if (scale.type == ScaleType::Absolute) scale.value = 0;
     const auto warn_if_empty = [&](const ConfigLine* line) {
       if (line == nullptr || scale.value > 0) return;
       warnings_.push_back(line->at_line(warning(
-          "misread-value", "the scale is {}, so the pass is one pixel across", scale.value)));
+          Code::MisreadValue, "the scale is {}, so the pass is one pixel across", scale.value)));
     };
     if (value == nullptr) {
       warn_if_empty(type);
@@ -195,7 +195,7 @@ class KeyReader {
                       ? static_cast<float>(read_number(*value, consume_integer, warnings_))
                       : read_number(*value, consume_float, warnings_);
     if (!(std::abs(scale.value) <= limits::kImageSide)) {
-      return value->at_line(error("limit",
+      return value->at_line(error(Code::Limit,
                                   "a scale of '{}' gives no image within the limit of {} a side",
                                   value->value, limits::kImageSide));
     }
@@ -208,16 +208,16 @@ class KeyReader {
     if (list == nullptr) return {};
     const auto names = split(list->value, ';');
     if (names.size() > limits::kTextures) {
-      return list->at_line(
-          error("limit", "{} textures exceed the limit of {}", names.size(), limits::kTextures));
+      return list->at_line(error(Code::Limit, "{} textures exceed the limit of {}", names.size(),
+                                 limits::kTextures));
     }
     for (const std::string_view name : names) {
       Texture texture{std::string(name)};
       if (std::ranges::count(names, name) > 1)
-        return list->at_line(error("name-clash", "the texture '{}' is listed twice", name));
+        return list->at_line(error(Code::NameClash, "the texture '{}' is listed twice", name));
       if (take(texture.name) == nullptr) {
         return tree_.root().with_chain(list->at_line(
-            error("missing-key", "the texture '{}' is listed, but no key gives its path{}", name,
+            error(Code::MissingKey, "the texture '{}' is listed, but no key gives its path{}", name,
                   name == trim(name) ? "" : "; blanks in the list count as part of a name")));
       }
       ASSIGN_OR_RETURN(texture.path, read_texture_path(name));
@@ -229,7 +229,7 @@ class KeyReader {
     return {};
   }
 
-  // Only the last layer that names the texture has to be right about it.
+  // The last layer that names the texture wins, so only that layer's path has to exist.
   Result<std::string> read_texture_path(std::string_view name) {
     const auto layer = std::find_if(tree_.layers.rbegin(), tree_.layers.rend(),
                                     [&](const Layer& each) { return each.find(name) != nullptr; });
@@ -238,7 +238,8 @@ class KeyReader {
     return path;
   }
 
-  // Keys that other implementations honour, so that an author may well believe in them.
+  // Warns of keys that do nothing here but work in other implementations, since an author may well
+  // expect them to work.
   void warn_of_foreign_keys() {
     constexpr std::pair<const char*, const char*> kForeignKeys[] = {
         {"texture_wrap_mode", "wrap_mode"},
@@ -247,7 +248,7 @@ class KeyReader {
     const auto warn = [&](const std::string& key, const std::string& meant) {
       if (const ConfigLine* line = take(key)) {
         warnings_.push_back(line->at_line(
-            warning("ignored-key", "'{}' does nothing; did you mean '{}'?", key, meant)));
+            warning(Code::IgnoredKey, "'{}' does nothing; did you mean '{}'?", key, meant)));
       }
     };
     for (std::size_t pass = 0; pass < keys_.passes.size(); ++pass) {
@@ -262,7 +263,7 @@ class KeyReader {
       if (!line->value.ends_with(".png") && !line->value.ends_with(".jpg")) continue;
       if (entries_[line->key] != line || !keys_.used.insert(line).second) continue;
       warnings_.push_back(line->at_line(
-          warning("ignored-key", "'{}' does nothing unless 'textures' lists it", line->key)));
+          warning(Code::IgnoredKey, "'{}' does nothing unless 'textures' lists it", line->key)));
     }
   }
 
@@ -294,7 +295,7 @@ HdrMode read_hdr_mode(const ReferenceTree& tree, const std::vector<Parameter>& p
     mode = known.value_or(mode);
     if (known || !is_new) continue;
     warnings.push_back(line->at_line(
-        warning("misread-value", "'{}' is ignored; write auto, 0, 1 or 2", line->value)));
+        warning(Code::MisreadValue, "'{}' is ignored; write auto, 0, 1 or 2", line->value)));
   }
   return mode;
 }
@@ -307,7 +308,7 @@ Result<std::vector<const ConfigLine*>> apply_values(const ReferenceTree& tree,
 
   std::vector<const ConfigLine*> setters(parameters.size());
   for (const Layer& layer : tree.layers) {
-    // Backwards, so that the first of a file's duplicates is the one that stays.
+    // Go backwards, so that the first of a file's duplicate entries wins.
     for (auto entry = layer.entries.rbegin(); entry != layer.entries.rend(); ++entry) {
       const auto found = indices.find((*entry)->key);
       if (found != indices.end()) setters[found->second] = *entry;
@@ -318,10 +319,10 @@ Result<std::vector<const ConfigLine*>> apply_values(const ReferenceTree& tree,
     parameters[i].value = read_number(*setters[i], consume_float, warnings);
     if (!std::isfinite(parameters[i].value)) {
       return setters[i]->at_line(
-          error("bad-value", "'{}' is not a finite number", setters[i]->value));
+          error(Code::BadValue, "'{}' is not a finite number", setters[i]->value));
     }
   }
   return setters;
 }
 
-}  // namespace halation
+}  // namespace halation::presets

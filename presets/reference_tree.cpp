@@ -6,14 +6,18 @@
 #include "core/files/path.hpp"
 #include "core/limits.hpp"
 
-namespace halation {
+namespace halation::presets {
 namespace {
 
-// Why a file is being read, which decides how strict to be with it.
-enum class Role { TowardsRoot, FurtherOfTop, BelowFurtherOfTop, Other };
+// How strict RetroArch is with a file depends on the references that led to it.
+struct Rules {
+  bool must_exist;
+  bool may_hold_passes;
+};
 
 Diagnostic too_many_files() {
-  return error("limit", "references and includes read more than the limit of {} files or {} MiB",
+  return error(Code::Limit,
+               "references and includes read more than the limit of {} files or {} MiB",
                limits::kFilesPerPreset, limits::kShaderBytes / limits::kMebibyte);
 }
 
@@ -25,14 +29,15 @@ class TreeReader {
   Result<ReferenceTree> read(const std::string& path) {
     const auto top = open(path);
     if (!top) return in_file_unless_placed(path, top.error());
-    RETURN_IF_FAILED(visit(**top, {}, Role::TowardsRoot));
+    RETURN_IF_FAILED(visit(**top, {}, {.must_exist = true, .may_hold_passes = true}));
     return std::move(tree_);
   }
 
  private:
   Result<const ConfigFile*> open(const std::string& path) {
     ASSIGN_OR_RETURN(const ConfigFile* config, files_.get(path));
-    // Every visit counts, or references that double at each level would take for ever.
+    // Count a file's bytes at every visit, or references that double at each level would take
+    // exponential time.
     bytes_ += config->file->text.size();
     if (bytes_ > limits::kShaderBytes) return too_many_files();
     if (seen_.insert(config).second) {
@@ -42,14 +47,14 @@ class TreeReader {
   }
 
   Result<const ConfigFile*> open(const ConfigLine& line, const Layer& layer) {
-    // A missing file costs a search too.
+    // Count missing files too, since each costs a search.
     if (++searches_ > limits::kFilesPerPreset)
       return layer.with_chain(line.at_line(too_many_files()));
     const auto path = paths_.resolve(line, layer.file->path);
     if (!path) return layer.with_chain(path.error());
     if (path::extension(*path) == kPackExtension) {
       return layer.with_chain(line.at_line(error(
-          "bad-reference",
+          Code::BadReference,
           "'{}' is a pack, and a preset can refer only to text; open the pack itself", *path)));
     }
     auto config = open(*path);
@@ -64,14 +69,14 @@ class TreeReader {
       if (line.kind != ConfigLine::Kind::Include) continue;
       if (depth == limits::kReferenceDepth) {
         warn_and_skip(
-            line.at_line(error("limit", "includes nest deeper than the limit of {}", depth)));
+            line.at_line(error(Code::Limit, "includes nest deeper than the limit of {}", depth)));
         continue;
       }
       // An include is found beside the file that names it, though its entries count as `layer`'s.
       const auto included = open(line, Layer{config.file, layer.chain});
       if (included) {
         RETURN_IF_FAILED(merge(**included, layer, depth + 1));
-      } else if (included.error().code == "file-not-found") {
+      } else if (included.error().code == Code::FileNotFound) {
         warn_and_skip(included.error());
       } else {
         return included.error();
@@ -80,34 +85,35 @@ class TreeReader {
     return {};
   }
 
-  Result<> visit(const ConfigFile& config, std::vector<Location> chain, Role role) {
+  Result<> visit(const ConfigFile& config, std::vector<Location> chain, Rules rules) {
     Layer layer{config.file, std::move(chain)};
     RETURN_IF_FAILED(merge(config, layer, 0));
     for (const ConfigLine* reference : layer.references) {
-      RETURN_IF_FAILED(follow(*reference, layer, role_below(role, layer, *reference)));
+      RETURN_IF_FAILED(follow(*reference, layer, rules_for(*reference, layer, rules)));
     }
-    const bool is_further = role == Role::FurtherOfTop || role == Role::BelowFurtherOfTop;
-    if (is_further && layer.references.empty() && layer.find("shaders") != nullptr) {
+    if (!rules.may_hold_passes && layer.references.empty() && layer.find("shaders") != nullptr) {
       return layer.with_chain(layer.find("shaders")->at_line(
-          error("bad-reference",
+          error(Code::BadReference,
                 "only a preset's first #reference may lead to passes; a later one leads here")));
     }
     tree_.layers.push_back(std::move(layer));
     return {};
   }
 
-  static Role role_below(Role role, const Layer& layer, const ConfigLine& reference) {
-    if (&reference != layer.references.front()) {
-      return layer.chain.empty() ? Role::FurtherOfTop : Role::Other;
-    }
-    return role == Role::FurtherOfTop ? Role::BelowFurtherOfTop : role;
+  static Rules rules_for(const ConfigLine& reference, const Layer& layer, Rules inherited) {
+    const bool is_in_top_file = layer.chain.empty();
+    // A reference after the first only supplies values. RetroArch checks such references only in
+    // the top file.
+    if (&reference != layer.references.front())
+      return {.must_exist = is_in_top_file, .may_hold_passes = !is_in_top_file};
+    // A first reference must exist only if it is on the way to the passes.
+    return {inherited.must_exist && inherited.may_hold_passes, inherited.may_hold_passes};
   }
 
-  Result<> follow(const ConfigLine& reference, const Layer& layer, Role role) {
+  Result<> follow(const ConfigLine& reference, const Layer& layer, Rules rules) {
     const auto config = open(reference, layer);
     if (!config) {
-      const bool required = role == Role::TowardsRoot || role == Role::FurtherOfTop;
-      if (required || config.error().code != "file-not-found") return config.error();
+      if (rules.must_exist || config.error().code != Code::FileNotFound) return config.error();
       warn_and_skip(config.error());
       return {};
     }
@@ -116,19 +122,19 @@ class TreeReader {
     const std::string& path = (*config)->file->path;
     if (std::ranges::find(chain, path, &Location::file) != chain.end()) {
       return layer.with_chain(reference.at_line(
-          error("reference-cycle", "the references form a cycle back to '{}'", path)));
+          error(Code::ReferenceCycle, "the references form a cycle back to '{}'", path)));
     }
     if (chain.size() > limits::kReferenceDepth) {
-      return layer.with_chain(reference.at_line(
-          error("limit", "references nest deeper than the limit of {}", limits::kReferenceDepth)));
+      return layer.with_chain(reference.at_line(error(
+          Code::Limit, "references nest deeper than the limit of {}", limits::kReferenceDepth)));
     }
-    return visit(**config, std::move(chain), role);
+    return visit(**config, std::move(chain), rules);
   }
 
   void warn_and_skip(Diagnostic cause) {
     if (++skipped_ > limits::kRepeatedWarnings) return;
     cause.severity = Severity::Warning;
-    cause.code = "skipped-line";
+    cause.code = name_of(Code::SkippedLine);
     cause.message = "skipped: " + cause.message;
     warnings_.push_back(std::move(cause));
   }
@@ -166,4 +172,4 @@ Result<ReferenceTree> read_reference_tree(const std::string& path, ConfigFiles& 
   return TreeReader(files, paths, warnings).read(path);
 }
 
-}  // namespace halation
+}  // namespace halation::presets

@@ -1,30 +1,30 @@
-// A preset and all that it refers to.
+// A preset file and all the files that it references.
 #pragma once
 
 #include "presets/paths.hpp"
 
-namespace halation {
+namespace halation::presets {
 
-/// One file's entries with its #includes merged in.
+/// Holds one file's entries, with its #includes merged in.
 struct Layer {
   const TextFile* file = nullptr;
   std::vector<Location> chain{};             ///< The references that led here, nearest first.
-  std::vector<const ConfigLine*> entries{};  ///< In order, duplicates too.
+  std::vector<const ConfigLine*> entries{};  ///< In file order, including duplicates.
   std::vector<const ConfigLine*> references{};
 
-  /// The entry that counts: the first.
+  /// Returns the first entry for `key`, which is the one that counts, or null if there is none.
   const ConfigLine* find(std::string_view key) const;
   Diagnostic with_chain(Diagnostic diagnostic) const;
 };
 
 struct ReferenceTree {
-  /// In the order in which they override. The first is the root, which holds the passes.
+  /// Later layers override earlier ones. The first is the root, which holds the passes.
   std::vector<Layer> layers;
 
   const Layer& root() const { return layers.front(); }
 };
 
-/// Parsed files, kept for as long as trees point into them. Thread-safe.
+/// Parses each file once, and keeps the results, since trees point into them. Thread-safe.
 class ConfigFiles {
  public:
   explicit ConfigFiles(Snapshot& files) : files_(files) {}
@@ -39,4 +39,4 @@ class ConfigFiles {
 Result<ReferenceTree> read_reference_tree(const std::string& path, ConfigFiles& files,
                                           PathResolver& paths, Diagnostics& warnings);
 
-}  // namespace halation
+}  // namespace halation::presets

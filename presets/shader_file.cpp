@@ -7,7 +7,7 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 
-namespace halation {
+namespace halation::presets {
 namespace {
 
 using Directive = FileChunk::Directive;
@@ -30,7 +30,7 @@ Result<Parameter> parse_parameter(std::string_view text) {
   text = trim_start(text.substr(parameter.name.size()));
   const auto label = text.starts_with('"') ? consume_quoted(text) : std::nullopt;
   if (!label) {
-    return error("bad-pragma",
+    return error(Code::BadPragma,
                  "expected: #pragma parameter NAME \"label\" initial minimum maximum "
                  "[step], with straight quotes");
   }
@@ -41,7 +41,7 @@ Result<Parameter> parse_parameter(std::string_view text) {
     const std::string_view before = trim(text);
     const auto number = consume_float(text);
     if (!number || !std::isfinite(*number)) {
-      return error("bad-pragma",
+      return error(Code::BadPragma,
                    "cannot read the {} of '{}' from '{}'; write plain numbers such as "
                    "0.5, with no 'f' and no comma",
                    what, parameter.name, before);
@@ -62,7 +62,7 @@ class Scanner {
   Result<ShaderFile> scan() {
     if (shader_.file->had_byte_order_mark)
       warn("RetroArch refuses a shader with a byte order mark");
-    start_section();
+    start_chunk();
     while (lines_.next()) {
       if (!lines_.text().starts_with('#')) {
         warn_if_near_miss();
@@ -84,11 +84,11 @@ class Scanner {
     if (consume(line, "#pragma stage ")) {
       if (line != trim(line))
         warn("in RetroArch, blanks around the stage's name hide all that follows");
-      end_section(Directive::Stage, trim(line));
+      end_chunk(Directive::Stage, trim(line));
     } else if (consume(line, "#pragma name ")) {
-      end_section(Directive::Name, trim(line));
+      end_chunk(Directive::Name, trim(line));
     } else if (consume(line, "#pragma format ")) {
-      end_section(Directive::Format, trim(line));
+      end_chunk(Directive::Format, trim(line));
     } else {
       warn_if_near_miss();
     }
@@ -108,7 +108,7 @@ class Scanner {
       warn(
           "this pragma is skipped: it must start its line, with single spaces between its first "
           "words",
-          "skipped-line");
+          Code::SkippedLine);
     }
   }
 
@@ -121,7 +121,7 @@ class Scanner {
     const std::size_t comma = numbers.substr(0, numbers.find("//")).find(',');
     if (comma != std::string_view::npos && comma + 1 < numbers.size() &&
         is_digit(numbers[comma + 1])) {
-      warn("a number ends at its comma; write a decimal point", "misread-value");
+      warn("a number ends at its comma; write a decimal point", Code::MisreadValue);
     }
     shader_.chunks.back().parameters.push_back({std::move(parameter), lines_.number()});
     return {};
@@ -130,26 +130,26 @@ class Scanner {
   Result<> add_include(Directive directive, std::string_view text) {
     const auto path = consume_quoted(text);
     if (!path || path->empty())
-      return error("bad-include", "expected a path between straight quotes (\")");
-    end_section(directive, *path);
+      return error(Code::BadInclude, "expected a path between straight quotes (\")");
+    end_chunk(directive, *path);
     return {};
   }
 
-  void start_section() {
+  void start_chunk() {
     shader_.chunks.push_back({shader_.file, lines_.rest(), lines_.number() + 1});
   }
 
-  void end_section(Directive directive, std::string_view argument) {
+  void end_chunk(Directive directive, std::string_view argument) {
     FileChunk& chunk = shader_.chunks.back();
     chunk.text = {chunk.text.data(), lines_.text().data()};
     chunk.directive = directive;
     const bool is_path = directive == Directive::Include || directive == Directive::OptionalInclude;
     chunk.argument = is_path ? shader_.file->on_disk(argument) : argument;
     chunk.directive_line = lines_.number();
-    start_section();
+    start_chunk();
   }
 
-  void warn(std::string_view message, const char* code = "not-in-retroarch") {
+  void warn(std::string_view message, Code code = Code::NotInRetroArch) {
     if (shader_.warnings.size() == limits::kRepeatedWarnings) return;
     shader_.warnings.push_back(
         shader_.file->at(std::max(lines_.number(), 1), warning(code, "{}", message)));
@@ -162,9 +162,9 @@ class Scanner {
 }  // namespace
 
 Diagnostic misplaced_include() {
-  return error("glsl-error", "'#include \"' must start its line, spelt with exactly one space");
+  return error(Code::GlslError, "'#include \"' must start its line, spelt with exactly one space");
 }
 
 Result<ShaderFile> scan_shader_file(const TextFile& file) { return Scanner(file).scan(); }
 
-}  // namespace halation
+}  // namespace halation::presets

@@ -1,18 +1,19 @@
-// One .slang file or include, cut at the lines that RetroArch acts on before GLSL sees them.
+// Splits one .slang file or include at the directives that RetroArch handles before the GLSL
+// compiler runs.
 #pragma once
 
 #include "core/files/snapshot.hpp"
 #include "core/stage.hpp"
 #include "halation/settings.hpp"
 
-namespace halation {
+namespace halation::presets {
 
 struct ParameterDeclaration {
   Parameter parameter;
   int line = 0;
 };
 
-/// Lines for the compiler, and the directive that follows them.
+/// Holds a run of lines for the compiler, and the directive that follows them.
 struct FileChunk {
   enum class Directive { None, Include, OptionalInclude, Stage, Name, Format };
 
@@ -22,7 +23,7 @@ struct FileChunk {
   std::vector<ParameterDeclaration> parameters{};
 
   Directive directive = Directive::None;
-  std::string argument{};  ///< An include's path keeps the bytes that it has in the file.
+  std::string argument{};  ///< An include's path keeps its original bytes, even if not UTF-8.
   int directive_line = 0;
 
   Diagnostic at_directive(Diagnostic diagnostic) const {
@@ -37,10 +38,10 @@ struct ShaderFile {
   int skipped_include = 0;  ///< The first line whose #include is not spelt as RetroArch wants.
 };
 
-/// The error for an #include that RetroArch does not expand.
+/// Returns the error for an #include that RetroArch does not expand.
 Diagnostic misplaced_include();
 
-/// The result points into `file`.
+/// Splits a file into chunks. The result points into `file`.
 Result<ShaderFile> scan_shader_file(const TextFile& file);
 
-}  // namespace halation
+}  // namespace halation::presets

@@ -4,20 +4,21 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/files/path.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "presets/formats.hpp"
 #include "presets/paths.hpp"
-#include "presets/vocabulary.hpp"
 
-namespace halation {
+namespace halation::presets {
 namespace {
 
 using Directive = FileChunk::Directive;
 
-// What an #include line costs beyond its text, with the slack of growing vectors.
+// This is the memory that an #include takes beyond its text, allowing for vectors' spare capacity.
 constexpr std::size_t kBytesPerInclusion = 2 * (sizeof(Inclusion) + 2 * sizeof(ExpandedChunk));
 
 }  // namespace
@@ -31,7 +32,7 @@ class Expander {
     if (!shader) return in_file_unless_placed(path, shader.error());
     source_.file = (*shader)->file;
     if (!source_.file->text.starts_with("#version ")) {
-      return source_.file->at(1, error("no-version",
+      return source_.file->at(1, error(Code::NoVersion,
                                        "the first line of a shader must be '#version 450', with "
                                        "nothing before it and a space, not a tab, within it"));
     }
@@ -41,7 +42,7 @@ class Expander {
       if (stages_seen_.contains(stage)) continue;
       // The stage may well be in the file that was not included.
       if (skipped_include_) return *skipped_include_;
-      return in_file(path, error("missing-stage",
+      return in_file(path, error(Code::MissingStage,
                                  "there is no '#pragma stage {}'; it must start its line, with "
                                  "single spaces and no tab between its words",
                                  name_of(stage)));
@@ -58,24 +59,53 @@ class Expander {
     for (const FileChunk& chunk : shader.chunks) {
       const ExpandedChunk expanded{&chunk, stage_, inclusion};
       if (!chunk.text.empty()) source_.chunks.push_back(expanded);
-      const auto applied = apply_directive(chunk, inclusion);
-      if (applied) continue;
-      // An error from further down knows its place already.
-      if (!applied.error().location.file.empty()) return applied;
-      return source_.at_line(expanded, chunk.directive_line, applied.error());
+      ASSIGN_OR_RETURN(const ShaderFile* included, follow_directive(expanded));
+      if (included != nullptr)
+        RETURN_IF_FAILED(expand_file(*included, static_cast<int>(source_.inclusions.size()) - 1));
     }
     open_files_.pop_back();
     return {};
   }
 
-  Result<> apply_directive(const FileChunk& chunk, int inclusion) {
+  // Acts on the directive that ends a chunk, and returns the file to expand there, if any.
+  Result<const ShaderFile*> follow_directive(const ExpandedChunk& expanded) {
+    const FileChunk& chunk = *expanded.chunk;
+    const auto at_directive = [&](Diagnostic failure) {
+      return source_.at_line(expanded, chunk.directive_line, std::move(failure));
+    };
+    if (chunk.directive != Directive::Include && chunk.directive != Directive::OptionalInclude) {
+      const Result<> applied = apply_pragma(chunk);
+      if (!applied) return at_directive(applied.error());
+      return nullptr;
+    }
+    auto known = included_.find(&chunk);
+    if (known == included_.end()) {
+      const Result<Included> found = open_include(chunk);
+      if (!found) return in_included_file(found.error(), at_directive(found.error()));
+      known = included_.emplace(&chunk, *found).first;
+    }
+    const auto [shader, is_spelt_exactly] = known->second;
+    source_.inclusions.push_back(
+        {&chunk, expanded.inclusion, shader != nullptr ? shader->file : nullptr, is_spelt_exactly});
+    const Result<> checked = check_inclusion(shader);
+    if (!checked) return at_directive(checked.error());
+    return shader;
+  }
+
+  // An error on a line of the included file is reported there, with the #include in its chain.
+  static Diagnostic in_included_file(Diagnostic failure, Diagnostic at_include) {
+    if (failure.location == Location{}) return at_include;
+    failure.chain = std::move(at_include.chain);
+    failure.chain.insert(failure.chain.begin(), at_include.location);
+    return failure;
+  }
+
+  Result<> apply_pragma(const FileChunk& chunk) {
     const std::string& argument = chunk.argument;
     switch (chunk.directive) {
-      case Directive::Include:
-      case Directive::OptionalInclude: return include(chunk, inclusion);
       case Directive::Stage:
         if (argument != "vertex" && argument != "fragment") {
-          return error("bad-pragma",
+          return error(Code::BadPragma,
                        "the stage must be 'vertex' or 'fragment', with nothing after it");
         }
         stage_ = argument == "vertex" ? Stage::Vertex : Stage::Fragment;
@@ -83,58 +113,43 @@ class Expander {
         break;
       case Directive::Name:
         if (!source_.name.empty())
-          return error("bad-pragma", "the shader is already named '{}'", source_.name);
+          return error(Code::BadPragma, "the shader is already named '{}'", source_.name);
         source_.name = argument;
         break;
       case Directive::Format:
         if (source_.format != Format::Unspecified)
-          return error("bad-pragma", "the shader already has a format");
+          return error(Code::BadPragma, "the shader already has a format");
         source_.format = value_of(kFormats, argument).value_or(Format::Unspecified);
         if (source_.format == Format::Unspecified) {
-          return error("bad-pragma", "'{}' is no format{}", argument,
+          return error(Code::BadPragma, "'{}' is no format{}", argument,
                        suggestion(argument, names_in(kFormats)));
         }
         break;
-      case Directive::None: break;
+      default: break;
     }
     return {};
   }
 
-  Result<> include(const FileChunk& chunk, int parent) {
-    auto known = included_.find(&chunk);
-    if (known == included_.end()) {
-      const auto found = open_include(chunk);
-      if (!found) {
-        Diagnostic failure = found.error();
-        if (failure.location.file.empty()) return failure;
-        failure.chain = source_.at_line({&chunk, {}, parent}, 0, {}).chain;
-        failure.chain.insert(failure.chain.begin(), {chunk.file->path, chunk.directive_line});
-        return failure;
-      }
-      known = included_.emplace(&chunk, *found).first;
-    }
-    const auto [shader, is_spelt_exactly] = known->second;
-    source_.inclusions.push_back(
-        {&chunk, parent, shader != nullptr ? shader->file : nullptr, is_spelt_exactly});
+  Result<> check_inclusion(const ShaderFile* shader) const {
     if (source_.inclusions.size() > limits::kInclusions) {
-      return error("limit", "the shader expands more than the limit of {} includes",
+      return error(Code::Limit, "the shader expands more than the limit of {} includes",
                    limits::kInclusions);
     }
     if (shader == nullptr) return {};
     if (std::ranges::find(open_files_, shader->file) != open_files_.end()) {
-      return error("include-cycle",
+      return error(Code::IncludeCycle,
                    "'{}' includes itself, by way of the lines below; guards do not help, "
                    "since includes expand before #if is read",
                    shader->file->path);
     }
     if (open_files_.size() > limits::kIncludeDepth) {
-      return error("limit", "includes nest deeper than the limit of {}", limits::kIncludeDepth);
+      return error(Code::Limit, "includes nest deeper than the limit of {}", limits::kIncludeDepth);
     }
     if (bytes_ + shader->file->text.size() > limits::kShaderBytes) {
-      return error("limit", "with its includes, the shader is larger than the limit of {} MiB",
+      return error(Code::Limit, "with its includes, the shader is larger than the limit of {} MiB",
                    limits::kShaderBytes / limits::kMebibyte);
     }
-    return expand_file(*shader, static_cast<int>(source_.inclusions.size()) - 1);
+    return {};
   }
 
   struct Included {
@@ -154,14 +169,14 @@ class Expander {
     if (!target.is_spelt_exactly) warn(chunk, wrong_case_warning(to_utf8(chunk.argument)));
     if (chunk.argument.find('\\') != std::string::npos) {
       warn(chunk,
-           warning("windows-only-path", "in an #include, RetroArch takes '\\' only on Windows"));
+           warning(Code::WindowsOnlyPath, "in an #include, RetroArch takes '\\' only on Windows"));
     }
     if (shader->file->text.empty() && chunk.directive == Directive::Include) {
-      warn(chunk, warning("not-in-retroarch", "RetroArch refuses to include an empty file"));
+      warn(chunk, warning(Code::NotInRetroArch, "RetroArch refuses to include an empty file"));
     }
     note_file(*shader);
     if (files_.size() > limits::kFilesPerPreset) {
-      return error("limit", "the shader includes more than the limit of {} files",
+      return error(Code::Limit, "the shader includes more than the limit of {} files",
                    limits::kFilesPerPreset);
     }
     return Included{shader, target.is_spelt_exactly};
@@ -217,7 +232,8 @@ Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
     relative = to_utf8(relative);
   }
   std::vector<std::string> missing;
-  // A shader that is reached through a link may mean paths from where it really is.
+  // If the shader was reached through a symbolic link, its paths may be relative to its real
+  // folder.
   for (const bool follows_links : {false, true}) {
     const std::string& base = follows_links ? files.real_path(includer) : includer;
     if (follows_links && base == includer) break;
@@ -262,7 +278,7 @@ Result<std::vector<Parameter>> merge_parameters(std::span<const ShaderSource* co
         if (const Parameter& earlier = first->second.declaration->parameter; earlier != parameter) {
           return source->at_line(
               expanded, declaration.line,
-              error("parameter-conflict",
+              error(Code::ParameterConflict,
                     "'{}' differs from its declaration at {}:{} (\"{}\" {} {} {} {}); "
                     "repeats must agree in the label and all four numbers",
                     parameter.name, first->second.file->path, first->second.declaration->line,
@@ -270,9 +286,10 @@ Result<std::vector<Parameter>> merge_parameters(std::span<const ShaderSource* co
                     earlier.step));
         }
         if (parameters.size() > limits::kParameters) {
-          return source->at_line(expanded, declaration.line,
-                                 error("limit", "there are more than the limit of {} parameters",
-                                       limits::kParameters));
+          return source->at_line(
+              expanded, declaration.line,
+              error(Code::Limit, "there are more than the limit of {} parameters",
+                    limits::kParameters));
         }
       }
     }
@@ -280,4 +297,4 @@ Result<std::vector<Parameter>> merge_parameters(std::span<const ShaderSource* co
   return parameters;
 }
 
-}  // namespace halation
+}  // namespace halation::presets

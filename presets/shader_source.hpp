@@ -5,12 +5,12 @@
 
 #include "presets/shader_file.hpp"
 
-namespace halation {
+namespace halation::presets {
 
 struct ExpandedChunk {
   const FileChunk* chunk = nullptr;
-  std::optional<Stage> stage{};  ///< Nothing for both stages.
-  int inclusion = -1;            ///< Into ShaderSource::inclusions; -1 in the shader itself.
+  std::optional<Stage> stage{};  ///< Unset if the chunk belongs to both stages.
+  int inclusion = -1;            ///< An index into ShaderSource::inclusions; -1 in the top file.
 };
 
 struct Inclusion {
@@ -26,18 +26,19 @@ struct ShaderSource {
   std::vector<Inclusion> inclusions{};
   std::string name{};
   Format format = Format::Unspecified;
-  Digest digest{};  ///< Of all the text, and of no path.
+  Digest digest{};  ///< The hash of all the text. It covers no resolved path.
   Diagnostics warnings{};
   std::size_t bytes = 0;  ///< The memory that it takes, with every include expanded.
 
-  /// Places a diagnostic on a line of a chunk's file, with the includes that led there.
+  /// Sets a diagnostic's location to a line of a chunk's file, and its chain to the includes that
+  /// led there.
   Diagnostic at_line(const ExpandedChunk& expanded, int line, Diagnostic diagnostic) const;
 };
 
 struct IncludeTarget {
   std::string path;  ///< The file; or the first path that was tried, if there is none.
   bool is_spelt_exactly = true;
-  std::vector<std::string> missing{};  ///< The paths that were tried in vain.
+  std::vector<std::string> missing{};  ///< The paths that were tried and do not exist.
 };
 
 /// Finds the file that `#include "written"` means in the file `includer`.
@@ -61,7 +62,8 @@ class ShaderReader {
   Memo<std::string, Result<ShaderSource>> sources_;
 };
 
-/// One entry a name, in order of first appearance. Repeats must agree.
+/// Returns the passes' parameters, one for each name, in order of first declaration. It fails if
+/// two declarations of a name differ.
 Result<std::vector<Parameter>> merge_parameters(std::span<const ShaderSource* const> passes);
 
-}  // namespace halation
+}  // namespace halation::presets

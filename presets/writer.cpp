@@ -1,5 +1,8 @@
 #include "presets/writer.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <map>
 #include <set>
@@ -9,14 +12,14 @@
 #include "core/text.hpp"
 #include "presets/vocabulary.hpp"
 
-namespace halation {
+namespace halation::presets {
 namespace {
 
 constexpr std::string_view kEndsValue("\"\n\r\0", 4);
 
 constexpr std::string_view kSharedKey = "two things would share this key";
 
-// Six decimals, as RetroArch writes, unless they would change the value.
+// Formats a number with six decimals, as RetroArch does, unless that would change its value.
 std::string number(float value) {
   std::string text = fmt::format("{:.6f}", value);
   std::string_view view = text;
@@ -31,9 +34,9 @@ class PresetWriter {
     if (key.empty() || key.find_first_of(" \t\v\f#") != std::string::npos ||
         key.find_first_of(kEndsValue) != std::string::npos || key.starts_with("//") ||
         key.starts_with("/*")) {
-      refuse(key, "a key cannot hold a blank, a quote, '#' or a line break");
+      fail(key, "a key cannot hold a blank, a quote, '#' or a line break");
     }
-    if (!written_.emplace(key, value).second) refuse(key, kSharedKey);
+    if (!written_.emplace(key, value).second) fail(key, kSharedKey);
     text_ += fmt::format("{} = {}\n", key, quoted(value));
   }
 
@@ -74,14 +77,12 @@ class PresetWriter {
   void add_textures(std::span<const Texture> textures) {
     reserved_.insert("textures");
     if (textures.empty()) return;
-    std::string list;
     for (const Texture& texture : textures) {
       if (texture.name.find(';') != std::string::npos)
-        refuse(texture.name, "a texture's name cannot hold ';'");
-      list.append(list.empty() ? "" : ";").append(texture.name);
+        fail(texture.name, "a texture's name cannot hold ';'");
     }
     add_gap();
-    add("textures", list);
+    add("textures", fmt::format("{}", fmt::join(names_in(textures), ";")));
     for (const Texture& texture : textures) {
       add_path(texture.name, texture.path);
       add_flag(texture.name + "_linear", texture.linear);
@@ -91,14 +92,13 @@ class PresetWriter {
   }
 
   void add_parameter(const Parameter& parameter) {
-    // A parameter that is named like another key reads that key's text.
+    // If a parameter has the same name as another key, loading would read that key as its value.
     if (const auto other = written_.find(parameter.name); other != written_.end()) {
       std::string_view text = other->second;
-      if (consume_float(text).value_or(0) != parameter.value) refuse(parameter.name, kSharedKey);
+      if (consume_float(text).value_or(0) != parameter.value) fail(parameter.name, kSharedKey);
     } else if (parameter.value != parameter.initial) {
-      if (!std::isfinite(parameter.value))
-        refuse(parameter.name, "its value is not a finite number");
-      if (reserved_.contains(parameter.name)) refuse(parameter.name, kSharedKey);
+      if (!std::isfinite(parameter.value)) fail(parameter.name, "its value is not a finite number");
+      if (reserved_.contains(parameter.name)) fail(parameter.name, kSharedKey);
       add(parameter.name, number(parameter.value));
     }
   }
@@ -107,35 +107,34 @@ class PresetWriter {
     add_gap();
     for (const Parameter& parameter : parameters) add_parameter(parameter);
     if (text_.ends_with("\n\n")) text_.pop_back();
-    if (refusal_) return *refusal_;
+    if (error_) return *error_;
     return std::move(text_);
   }
 
  private:
   std::string quoted(std::string_view value) {
     if (value.find_first_of(kEndsValue) != std::string::npos)
-      refuse(value, "a value cannot hold a quote or a line break");
+      fail(value, "a value cannot hold a quote or a line break");
     return fmt::format("\"{}\"", value);
   }
 
   std::string relative(const std::string& path) {
     const std::string way = path::relative(folder_, path);
-    if (way.find('\\') != std::string::npos)
-      refuse(way, "a backslash would be read as a separator");
+    if (way.find('\\') != std::string::npos) fail(way, "a backslash would be read as a separator");
     const bool looks_anchored = way.starts_with(":/") || way.starts_with("~/");
     return looks_anchored ? "./" + way : way;
   }
 
-  void refuse(std::string_view what, std::string_view why) {
-    if (!refusal_)
-      refusal_ = error("cannot-save", "'{}' cannot be written into a preset: {}", what, why);
+  void fail(std::string_view what, std::string_view why) {
+    if (!error_)
+      error_ = error(Code::CannotSave, "'{}' cannot be written into a preset: {}", what, why);
   }
 
   const std::string& folder_;
   std::string text_;
   std::map<std::string, std::string> written_;
   std::set<std::string> reserved_;  // Keys that would change a setting if they were written.
-  std::optional<Diagnostic> refusal_;
+  std::optional<Diagnostic> error_;
 };
 
 }  // namespace
@@ -162,4 +161,4 @@ Result<std::string> write_simple_preset(const std::string& folder, const std::st
   return writer.finish(parameters);
 }
 
-}  // namespace halation
+}  // namespace halation::presets

@@ -8,14 +8,15 @@
 #include "spirv/complexity.hpp"
 #include "spirv/dead_code.hpp"
 
-namespace halation {
+namespace halation::reflect {
 
 using namespace spirv;
 
 namespace {
 
-// Parameters reach most branches through globals and arguments, which only inlining sees through.
-// The optimiser's other passes cost seconds and remove little: see docs/performance.md.
+// Parameters reach most branches through globals and arguments, so constants propagate that far
+// only after inlining. The optimiser's other passes cost seconds and remove little: see
+// docs/performance.md.
 constexpr std::array kInlining{"--eliminate-dead-branches", "--merge-return",
                                "--inline-entry-points-exhaustive", "--eliminate-dead-functions",
                                "--private-to-local"};
@@ -30,7 +31,8 @@ constexpr std::array kFolding{"--eliminate-local-single-block",
                               "--merge-blocks",
                               "--eliminate-dead-functions"};
 
-// In instructions. The optimiser's time grows faster than a function does.
+// A stage is not inlined if it would then have more instructions than this, since the optimiser's
+// time grows faster than a function's size.
 constexpr std::size_t kLargestToInline = 150'000;
 
 Result<Words> optimize(const Words& words, const std::vector<std::string>& passes) {
@@ -43,7 +45,7 @@ Result<Words> optimize(const Words& words, const std::vector<std::string>& passe
   options.set_run_validator(false);
   Words optimized;
   if (optimizer.Run(words.data(), words.size(), &optimized, options)) return optimized;
-  return error("unsupported", "{}", complaint);
+  return error(Code::Unsupported, "{}", complaint);
 }
 
 }  // namespace
@@ -82,7 +84,7 @@ Result<Words> fold_constants(Editor& module) {
     passes.insert(passes.begin(), kInlining.begin(), kInlining.end());
   auto folded = optimize(module.write(), passes);
   if (folded) return folded;
-  return error("unsupported", "SPIRV-Tools cannot bake this shader ({}); load it unbaked",
+  return error(Code::Unsupported, "SPIRV-Tools cannot bake this shader ({}); load it unbaked",
                folded.error().message);
 }
 
@@ -96,4 +98,4 @@ Result<Words> freeze_specialization_constants(const Words& words) {
   return optimize(words, {"--freeze-spec-const", "--fold-spec-const-op-composite"});
 }
 
-}  // namespace halation
+}  // namespace halation::reflect

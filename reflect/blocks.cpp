@@ -5,13 +5,12 @@
 #include "core/alignment.hpp"
 #include "reflect/builtins.hpp"
 
-namespace halation {
+namespace halation::reflect {
 namespace {
 
 using namespace spirv;
-using spv::Decoration;
 
-// The accesses to a block's members, each with the member that it selects.
+// Returns the accesses to a block's members, each with the member that it selects.
 std::vector<std::pair<Instruction*, const ReflectedMember*>> accesses(const BlockUse& use) {
   std::vector<std::pair<Instruction*, const ReflectedMember*>> found;
   if (!use.declared) return found;
@@ -78,8 +77,8 @@ void pack_block(BlockUse vertex, BlockUse fragment, BufferBinding::Kind kind) {
                         kind == BufferBinding::Kind::PushConstants ? "hal_Push" : "hal_Uniforms",
                         (vertex.declared ? vertex.declared : fragment.declared)->binding};
   for (const ReflectedMember& each : members) {
-    const std::uint32_t size = size_of(each.member.type);
-    const std::uint32_t offset = round_up(binding.size, size > 4 ? 16 : 4);
+    const auto [size, alignment] = layout_of(each.member.type);
+    const std::uint32_t offset = round_up(binding.size, alignment);
     indices[each.member.name] = static_cast<int>(binding.members.size());
     binding.members.push_back({each.member.name, each.member.type, offset});
     binding.size = offset + size;
@@ -96,4 +95,4 @@ void pack_block(BlockUse vertex, BlockUse fragment, BufferBinding::Kind kind) {
   }
 }
 
-}  // namespace halation
+}  // namespace halation::reflect

@@ -3,9 +3,9 @@
 #include "reflect/reflection.hpp"
 #include "spirv/editor.hpp"
 
-namespace halation {
+namespace halation::reflect {
 
-/// One stage's share in a block of uniforms.
+/// One stage's use of a uniform block or a push constant block.
 struct BlockUse {
   spirv::Editor& editor;
   const std::optional<ReflectedBlock>& declared;
@@ -16,4 +16,4 @@ struct BlockUse {
 /// declare a thousand members and use a few dozen, and every later step pays for each.
 void pack_block(BlockUse vertex, BlockUse fragment, BufferBinding::Kind kind);
 
-}  // namespace halation
+}  // namespace halation::reflect

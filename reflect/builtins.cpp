@@ -4,7 +4,7 @@
 
 #include "core/text.hpp"
 
-namespace halation {
+namespace halation::reflect {
 namespace {
 
 using Kind = TextureSource::Kind;
@@ -50,4 +50,4 @@ std::string builtin_name(TextureSource source) {
   return std::string(name_of(kNumberedTextures, source.kind)) + std::to_string(source.index);
 }
 
-}  // namespace halation
+}  // namespace halation::reflect

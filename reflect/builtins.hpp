@@ -1,10 +1,11 @@
-// The names that mean something in every shader.
+// The built-in uniforms and textures, which every shader may use.
 #pragma once
 
 #include "core/names.hpp"
+#include "glsl/std140.hpp"
 #include "halation/bindings.hpp"
 
-namespace halation {
+namespace halation::reflect {
 
 struct BuiltinUniform {
   std::string_view name;
@@ -52,24 +53,19 @@ inline constexpr Named<UniformType> kUniformTypes[] = {
     {UniformType::Vec3, "vec3"},   {UniformType::Vec4, "vec4"}, {UniformType::Mat4, "mat4"},
 };
 
-constexpr std::uint32_t size_of(UniformType type) {
-  switch (type) {
-    case UniformType::Vec3: return 12;
-    case UniformType::Vec4: return 16;
-    case UniformType::Mat4: return 64;
-    default: return 4;
-  }
+constexpr glsl::Std140Layout layout_of(UniformType type) {
+  return glsl::std140_layout(name_of(kUniformTypes, type)).value();
 }
 
 const BuiltinUniform* find_builtin_uniform(std::string_view name);
 
-/// "Source", "PassOutput2" and the like.
+/// Parses a built-in texture's name, such as "Source" or "PassOutput2".
 std::optional<TextureSource> find_builtin_texture(std::string_view name);
-/// "SourceSize", "PassOutputSize2" and the like.
+/// Returns the texture behind a built-in size, such as "SourceSize" or "PassOutputSize2".
 std::optional<TextureSource> find_builtin_size(std::string_view name);
 
-/// The name that reaches `source` in any preset.
+/// Returns the built-in name of `source`, which is valid in any preset.
 std::string builtin_name(TextureSource source);
 std::string builtin_name(Builtin builtin);
 
-}  // namespace halation
+}  // namespace halation::reflect

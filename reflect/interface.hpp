@@ -2,12 +2,11 @@
 #pragma once
 
 #include <map>
+#include <span>
 
-#include "core/bytes.hpp"
 #include "halation/bindings.hpp"
-#include "halation/result.hpp"
 
-namespace halation {
+namespace halation::reflect {
 
 struct ShaderInterface {
   struct Member {
@@ -16,8 +15,8 @@ struct ShaderInterface {
     bool is_own_parameter = false;  ///< The shader has a `#pragma parameter` of this name.
   };
 
-  std::vector<Member> members{};        ///< Those that `main` reaches, even if to no effect.
-  std::vector<std::string> samplers{};  ///< All that are declared.
+  std::vector<Member> members{};        ///< The uniforms that `main` can reach, even in dead code.
+  std::vector<std::string> samplers{};  ///< Every declared sampler, used or not.
   bool has_both_vertex_inputs = true;
   /// Fragment inputs that the vertex stage lacks. The cache keeps these, and packs do not.
   std::vector<std::string> unwritten_inputs{};
@@ -26,20 +25,11 @@ struct ShaderInterface {
 /// Parameter values to turn into constants, by name.
 using BakedValues = std::map<std::string, float>;
 
-/// Marks a diagnostic as being about the shader's declaration of `name`. Until whoever holds the
-/// source has looked that up, the name stands in for the source line.
-inline Diagnostic about(std::string_view name, Diagnostic diagnostic) {
-  diagnostic.source_line = name;
-  return diagnostic;
-}
+/// Returns the sorted names of the parameters that the shader reads. Only their values can change
+/// a variant.
+std::vector<std::string> parameters_read(const ShaderInterface& interface);
 
-void fields(auto& archive, MaybeConst<ShaderInterface::Member> auto& member) {
-  archive(member.name, member.is_own_parameter);
-  archive.enumeration(member.type, UniformType::Mat4);
-}
+/// Returns the values in `baked` whose names are among `names`.
+BakedValues select_values(const BakedValues& baked, std::span<const std::string> names);
 
-void fields(auto& archive, MaybeConst<ShaderInterface> auto& interface) {
-  archive(interface.members, interface.samplers, interface.has_both_vertex_inputs);
-}
-
-}  // namespace halation
+}  // namespace halation::reflect

@@ -1,27 +1,31 @@
-// From two compiled stages to one shader that any target can start from.
+// Checks two compiled stages against each other. Every variant of a shader starts from the result.
 #pragma once
 
+#include <array>
 #include <set>
 
-#include "reflect/interface.hpp"
+#include "reflect/reflection.hpp"
 #include "spirv/editor.hpp"
 
-namespace halation {
+namespace halation::reflect {
 
-struct LinkedStage {
+struct ReflectedStage {
   spirv::Editor module;
-  BindingMap bindings;  ///< As for SPIR-V.
+  StageReflection reflection;
 };
 
+/// A shader that depends on no preset, no parameter's value and no target.
 struct LinkedShader {
-  LinkedStage vertex;
-  LinkedStage fragment;
+  ReflectedStage vertex;
+  ReflectedStage fragment;
   ShaderInterface interface;
 };
 
-/// `own_parameters` are those that the shader declares. Errors are `about` a name.
-Result<LinkedShader> link(const spirv::Words& vertex, const spirv::Words& fragment,
-                          const std::set<std::string_view>& own_parameters,
-                          const BakedValues& baked = {});
+/// Parses and reflects one module, and checks it against the limits on complexity.
+Result<ReflectedStage> read_stage(const spirv::Words& words, Stage stage, const Locator& locator);
 
-}  // namespace halation
+/// `modules` are indexed by Stage. `own_parameters` are the ones that the shader itself declares.
+Result<LinkedShader> link(const std::array<spirv::Words, 2>& modules,
+                          const std::set<std::string_view>& own_parameters, const Locator& locator);
+
+}  // namespace halation::reflect

@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "reflect/builtins.hpp"
 
-namespace halation {
+namespace halation::reflect {
 namespace {
 
 using Kind = TextureSource::Kind;
@@ -40,8 +40,9 @@ Result<NameResolver> NameResolver::of(std::span<const Pass> passes,
   const auto add = [&](const std::string& name, TextureSource source) -> Result<> {
     const auto [earlier, is_new] = resolver.textures_.try_emplace(name, source);
     if (is_new) return {};
-    return error("name-clash", "'{}' names both {} and {}; give one of them another alias or name",
-                 name, describe(earlier->second), describe(source));
+    return error(Code::NameClash,
+                 "'{}' names both {} and {}; give one of them another alias or name", name,
+                 describe(earlier->second), describe(source));
   };
   for (std::uint32_t i = 0; i < passes.size(); ++i) {
     if (passes[i].name.empty()) continue;
@@ -58,33 +59,39 @@ Result<NameResolver> NameResolver::of(std::span<const Pass> passes,
 }
 
 Result<PassInputs> NameResolver::resolve(std::uint32_t pass, const ShaderInterface& interface,
-                                         const BindingMap& bindings, Diagnostics& warnings) const {
-  // Sorted by name, as the interface's members are.
+                                         const BindingMap& bindings, const Locator& locator,
+                                         Diagnostics& warnings) const {
+  // Finding a warning's line scans the whole source, so the number of warnings is limited.
+  std::size_t warned = 0;
+  const Warn warn = [&](std::string_view name, Diagnostic warning) {
+    if (++warned <= limits::kRepeatedWarnings)
+      warnings.push_back(locator.at_name(name, std::move(warning)));
+  };
+  // These are sorted by name, as the interface's members are.
   std::vector<UniformSource> sources;
   for (const ShaderInterface::Member& member : interface.members) {
-    const auto source = uniform(pass, member, warnings);
+    const auto source = uniform(pass, member, warn);
     if (!source &&
         !(member.type == UniformType::Vec4 && member.name.find("Size") != std::string::npos &&
-          allow_missing(member.name, source.error(), warnings))) {
-      return about(member.name, source.error());
+          allow_missing(member.name, source.error(), warn))) {
+      return locator.at_name(member.name, source.error());
     }
     sources.push_back(source ? *source : UniformSource{UniformSource::Kind::TextureSize});
   }
   for (const std::string& name : interface.samplers) {
     const auto source = sampler(pass, name);
-    if (!source && !allow_missing(name, source.error(), warnings))
-      return about(name, source.error());
+    if (!source && !allow_missing(name, source.error(), warn))
+      return locator.at_name(name, source.error());
   }
   if (!interface.has_both_vertex_inputs) {
-    warnings.push_back(
-        warning("not-in-retroarch", "RetroArch wants vertex inputs at both locations 0 and 1"));
+    warnings.push_back(locator.in_shader(
+        warning(Code::NotInRetroArch, "RetroArch wants vertex inputs at both locations 0 and 1")));
   }
   for (const std::string& name : interface.unwritten_inputs) {
-    warnings.push_back(about(
-        name, warning("not-in-retroarch",
-                      "the vertex stage has no output for '{}', which reads as zero; RetroArch's "
-                      "glcore driver refuses that",
-                      name)));
+    warn(name, warning(Code::NotInRetroArch,
+                       "the vertex stage has no output for '{}', which reads as zero; RetroArch's "
+                       "glcore driver refuses that",
+                       name));
   }
 
   PassInputs inputs;
@@ -96,7 +103,7 @@ Result<PassInputs> NameResolver::resolve(std::uint32_t pass, const ShaderInterfa
                                                   &ShaderInterface::Member::name);
       if (found == interface.members.end() || found->name != member.name ||
           found->type != member.type) {
-        return error("bad-pack", "a stored program binds '{}', which its shader lacks",
+        return error(Code::BadPack, "a stored program binds '{}', which its shader lacks",
                      member.name);
       }
       feeds->push_back(sources[static_cast<std::size_t>(found - interface.members.begin())]);
@@ -111,26 +118,25 @@ Result<PassInputs> NameResolver::resolve(std::uint32_t pass, const ShaderInterfa
 }
 
 bool NameResolver::allow_missing(const std::string& name, const Diagnostic& failure,
-                                 Diagnostics& warnings) const {
-  if (!allows_missing_textures_ || failure.code == "limit") return false;
+                                 const Warn& warn) const {
+  if (!allows_missing_textures_ || failure.code == Code::Limit) return false;
   const bool is_misspelt =
-      (failure.code == "unknown-uniform" && is_typo_of_any(name, uniform_names())) ||
-      (failure.code == "unknown-sampler" && !find_builtin_texture(name) &&
+      (failure.code == Code::UnknownUniform && is_typo_of_any(name, uniform_names())) ||
+      (failure.code == Code::UnknownSampler && !find_builtin_texture(name) &&
        !find_builtin_size(name) && is_typo_of_any(name, texture_names("")));
   if (is_misspelt) return false;
-  warnings.push_back(about(
-      name,
-      warning("needs-preset", "'{}' must come from a pass or a texture of the preset", name)));
+  warn(name,
+       warning(Code::NeedsPreset, "'{}' must come from a pass or a texture of the preset", name));
   return true;
 }
 
 Result<UniformSource> NameResolver::uniform(std::uint32_t pass,
                                             const ShaderInterface::Member& member,
-                                            Diagnostics& warnings) const {
+                                            const Warn& warn) const {
   const std::string& name = member.name;
   const auto expect = [&](UniformType type, UniformSource source) -> Result<UniformSource> {
     if (member.type == type) return source;
-    return error("wrong-type", "'{}' must be declared as {}, not {}", name,
+    return error(Code::WrongType, "'{}' must be declared as {}, not {}", name,
                  name_of(kUniformTypes, type), name_of(kUniformTypes, member.type));
   };
   const auto parameter = parameter_indices_.find(name);
@@ -152,16 +158,15 @@ Result<UniformSource> NameResolver::uniform(std::uint32_t pass,
                   {.kind = UniformSource::Kind::TextureSize, .texture = *texture});
   }
   if (parameter != parameter_indices_.end()) {
-    warnings.push_back(
-        about(name, warning("not-in-retroarch",
-                            "only another pass declares the parameter '{}'; "
-                            "RetroArch wants its #pragma parameter in this shader too",
-                            name)));
+    warn(name, warning(Code::NotInRetroArch,
+                       "only another pass declares the parameter '{}'; "
+                       "RetroArch wants its #pragma parameter in this shader too",
+                       name));
     return as_parameter();
   }
 
   const std::string hint = suggestion(name, uniform_names());
-  return error("unknown-uniform",
+  return error(Code::UnknownUniform,
                "the uniform '{}' is no built-in, no parameter and no texture's size{}", name,
                !hint.empty()            ? hint
                : name.ends_with("Size") ? "; give a pass or a texture that name, less 'Size'"
@@ -174,7 +179,7 @@ Result<TextureSource> NameResolver::sampler(std::uint32_t pass, const std::strin
   if (!source) {
     const std::string hint = suggestion(name, texture_names(""));
     return error(
-        "unknown-sampler",
+        Code::UnknownSampler,
         "the sampler '{}' is no built-in, no pass's alias and no texture of the preset{}", name,
         hint.empty() ? "; list it under 'textures', or give an earlier pass that alias" : hint);
   }
@@ -185,21 +190,21 @@ Result<TextureSource> NameResolver::sampler(std::uint32_t pass, const std::strin
 Result<> NameResolver::check_readable(std::uint32_t pass, TextureSource source,
                                       std::string_view name) const {
   if (source.kind == Kind::PassOutput && source.index >= pass) {
-    return error("not-drawn-yet",
+    return error(Code::NotDrawnYet,
                  "'{}' is the output of pass {}, which is not drawn before pass {}; "
                  "read the previous frame's through PassFeedback{}",
                  name, source.index, pass, source.index);
   }
   if (source.kind == Kind::PassFeedback && source.index >= pass_count_) {
-    return error("unknown-sampler", "'{}' needs a pass {}, but there are only {} passes", name,
+    return error(Code::UnknownSampler, "'{}' needs a pass {}, but there are only {} passes", name,
                  source.index, pass_count_);
   }
   if (source.kind == Kind::Texture && source.index >= texture_count_) {
-    return error("unknown-sampler", "'{}' needs a texture {}, but there are only {} textures", name,
-                 source.index, texture_count_);
+    return error(Code::UnknownSampler, "'{}' needs a texture {}, but there are only {} textures",
+                 name, source.index, texture_count_);
   }
   if (source.kind == Kind::History && source.index > limits::kHistoryIndex) {
-    return error("limit", "'{}' goes back further than the limit of {} frames", name,
+    return error(Code::Limit, "'{}' goes back further than the limit of {} frames", name,
                  limits::kHistoryIndex);
   }
   return {};
@@ -229,4 +234,4 @@ std::vector<std::string> NameResolver::texture_names(std::string_view suffix) co
   return names;
 }
 
-}  // namespace halation
+}  // namespace halation::reflect

@@ -1,4 +1,4 @@
-// What each name in a shader means within one preset.
+// Resolves a shader's uniform and sampler names within one preset.
 #pragma once
 
 #include <span>
@@ -6,8 +6,9 @@
 
 #include "halation/settings.hpp"
 #include "reflect/interface.hpp"
+#include "reflect/locator.hpp"
 
-namespace halation {
+namespace halation::reflect {
 
 class NameResolver {
  public:
@@ -15,20 +16,21 @@ class NameResolver {
   static Result<NameResolver> of(std::span<const Pass> passes, std::span<const Texture> textures,
                                  std::span<const Parameter> parameters);
 
-  /// For a shader without a preset: a texture that only a preset could name is then a warning,
-  /// unless its name is close to a known one.
+  /// Makes a texture that only a preset could supply a warning instead of an error, unless its name
+  /// looks like a typo of a known one. This is for checking a shader without a preset.
   void allow_missing_textures() { allows_missing_textures_ = true; }
 
   /// Checks every name that a pass's shader asks for, and finds the source of those that are bound.
-  /// Diagnostics are `about` a name.
   Result<PassInputs> resolve(std::uint32_t pass, const ShaderInterface& interface,
-                             const BindingMap& bindings, Diagnostics& warnings) const;
+                             const BindingMap& bindings, const Locator& locator,
+                             Diagnostics& warnings) const;
 
  private:
-  bool allow_missing(const std::string& name, const Diagnostic& failure,
-                     Diagnostics& warnings) const;
+  using Warn = std::function<void(std::string_view name, Diagnostic warning)>;
+
+  bool allow_missing(const std::string& name, const Diagnostic& failure, const Warn& warn) const;
   Result<UniformSource> uniform(std::uint32_t pass, const ShaderInterface::Member& member,
-                                Diagnostics& warnings) const;
+                                const Warn& warn) const;
   Result<TextureSource> sampler(std::uint32_t pass, const std::string& name) const;
   Result<> check_readable(std::uint32_t pass, TextureSource source, std::string_view name) const;
   std::optional<TextureSource> named_texture(std::string_view name) const;
@@ -43,4 +45,4 @@ class NameResolver {
   std::unordered_map<std::string_view, std::uint32_t> parameter_indices_;
 };
 
-}  // namespace halation
+}  // namespace halation::reflect

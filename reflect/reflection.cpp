@@ -8,33 +8,35 @@
 #include "core/limits.hpp"
 #include "reflect/builtins.hpp"
 
-namespace halation {
+namespace halation::reflect {
 namespace {
 
+using spirv::Decoration;
 using spirv::StorageClass;
 using spirv::Type;
 using spirv::Variable;
 using spirv::Word;
-using spv::Decoration;
 
 class StageReflector {
  public:
-  StageReflector(const spirv::Module& module, Stage stage)
-      : module_(module), types_(module.types()), stage_(stage) {}
+  StageReflector(const spirv::Module& module, Stage stage, const Locator& locator)
+      : module_(module), types_(module.types()), stage_(stage), locator_(locator) {}
 
   Result<StageReflection> reflect() {
     if (module_.memory_model() != spirv::MemoryModel::GLSL450) {
-      return error("unsupported", "the {} memory model cannot be used in a preset",
+      return error(Code::Unsupported, "the {} memory model cannot be used in a preset",
                    to_string(module_.memory_model()));
     }
     for (const Variable& variable : module_.variables()) {
       const auto added = add(variable);
-      if (added) continue;
-      return added.error().source_line.empty() ? about(name_of(variable), added.error())
-                                               : added.error();
+      if (!added) return locator_.at_name(name_of(variable), added.error());
+      for (auto* block : {&reflection_.uniforms, &reflection_.push_constants}) {
+        if (*block && (*block)->variable == variable.id)
+          RETURN_IF_FAILED(add_members(variable, **block));
+      }
     }
     if (stage_ == Stage::Fragment && outputs_ == 0) {
-      return error("bad-interface",
+      return error(Code::BadInterface,
                    "the fragment stage needs an output: layout(location = 0) out vec4 FragColor;");
     }
     std::ranges::sort(reflection_.inputs, {}, &VertexInput::location);
@@ -67,7 +69,8 @@ class StageReflector {
         return add_block(variable, reflection_.push_constants, "push constant");
       case StorageClass::UniformConstant: return add_sampler(variable);
       default:
-        return error("unsupported", "'{}' has the storage class {}, which a preset cannot supply",
+        return error(Code::Unsupported,
+                     "'{}' has the storage class {}, which a preset cannot supply",
                      name_of(variable), to_string(variable.storage_class));
     }
   }
@@ -76,7 +79,7 @@ class StageReflector {
     const Word location = module_.decoration(variable.id, Decoration::Location).value_or(0);
     const Type& type = types_[variable.type];
     if (location > 1 || !(type.is_vector() ? types_.base_of(type) : type).is_float()) {
-      return error("bad-interface",
+      return error(Code::BadInterface,
                    "the vertex input '{}' cannot be fed: there is only a vec4 position at "
                    "location 0 and a vec2 texture coordinate at location 1",
                    name_of(variable));
@@ -90,7 +93,7 @@ class StageReflector {
         !types_[variable.type].is_aggregate()) {
       return {};
     }
-    return error("bad-interface",
+    return error(Code::BadInterface,
                  "the output '{}' has no target: a pass has one output, at location 0",
                  name_of(variable));
   }
@@ -99,9 +102,10 @@ class StageReflector {
     const Word set = module_.decoration(variable.id, Decoration::DescriptorSet).value_or(0);
     const Word binding = module_.decoration(variable.id, Decoration::Binding).value_or(0);
     if (set != 0)
-      return error("bad-binding", "'{}' is in set {}; only set 0 exists", name_of(variable), set);
+      return error(Code::BadBinding, "'{}' is in set {}; only set 0 exists", name_of(variable),
+                   set);
     if (binding >= limits::kBindings) {
-      return error("bad-binding", "'{}' has binding {}; the highest is {}", name_of(variable),
+      return error(Code::BadBinding, "'{}' has binding {}; the highest is {}", name_of(variable),
                    binding, limits::kBindings - 1);
     }
     return binding;
@@ -112,13 +116,13 @@ class StageReflector {
     const spirv::ImageTraits plain{.sampled = 1};
     if (!type.is_sampled_image() || types_.base_of(type).image != plain) {
       return error(
-          "unsupported",
+          Code::Unsupported,
           "'{}' is of type {}; a preset can supply only a sampler2D, isampler2D or usampler2D",
           name_of(variable), types_.describe(variable.type));
     }
     if (stage_ == Stage::Vertex) {
       return error(
-          "bad-interface",
+          Code::BadInterface,
           "the vertex stage cannot have a sampler; declare '{}' after '#pragma stage fragment'",
           name_of(variable));
     }
@@ -136,25 +140,29 @@ class StageReflector {
                      const char* kind) {
     const Type& type = types_[variable.type];
     if (!type.is_structure())
-      return error("unsupported", "'{}' is an array of blocks, which a preset cannot supply",
+      return error(Code::Unsupported, "'{}' is an array of blocks, which a preset cannot supply",
                    name_of(variable));
     if (module_.decoration(type.identity, Decoration::BufferBlock)) {
-      return error("unsupported", "'{}' is a storage buffer, which a preset cannot supply",
+      return error(Code::Unsupported, "'{}' is a storage buffer, which a preset cannot supply",
                    name_of(variable));
     }
     if (block)
-      return error("bad-interface", "'{}' is a second {} block; move its members into '{}'",
+      return error(Code::BadInterface, "'{}' is a second {} block; move its members into '{}'",
                    name_of(variable), kind, block->name);
     if (variable.storage_class == StorageClass::PushConstant &&
         size_of(type) > limits::kPushConstantBytes) {
-      return error("bad-interface",
+      return error(Code::BadInterface,
                    "the push constant block '{}' takes {} bytes, of at most {}; move members to "
                    "the uniform block",
                    name_of(variable), size_of(type), limits::kPushConstantBytes);
     }
     ASSIGN_OR_RETURN(const Word binding, binding_of(variable));
     block = {variable.id, name_of(variable), binding, {}};
+    return {};
+  }
 
+  Result<> add_members(const Variable& variable, ReflectedBlock& block) const {
+    const Type& type = types_[variable.type];
     // glslang emits only the functions that main reaches, so any access counts.
     std::set<Word> used;
     for (const spirv::AccessChain& chain : module_.access_chains()) {
@@ -165,14 +173,14 @@ class StageReflector {
       const std::string type_name = types_.describe(type.members.at(index));
       const auto known = value_of(kUniformTypes, type_name);
       if (!known) {
-        return about(
+        return locator_.at_name(
             name,
-            error("wrong-type",
+            error(Code::WrongType,
                   "'{}' is of type {}, which no built-in has; parameters are float and sizes vec4",
                   name, type_name));
       }
       const Word offset = module_.decoration(type.identity, Decoration::Offset, index).value_or(0);
-      block->members.push_back(
+      block.members.push_back(
           {{name, *known, offset},
            index,
            module_.decoration(type.identity, Decoration::RowMajor, index).has_value()});
@@ -180,7 +188,7 @@ class StageReflector {
     return {};
   }
 
-  // By std430's rules, in which a vec3 is padded only as an element.
+  // Returns a type's size by std430's rules. A vec3 is padded only inside an array or a matrix.
   std::uint64_t size_of(const Type& type) const {
     if (type.is_structure()) {
       if (type.members.empty()) return 0;
@@ -197,17 +205,18 @@ class StageReflector {
   const spirv::Module& module_;
   const spirv::TypeTable& types_;
   Stage stage_;
+  const Locator& locator_;
   StageReflection reflection_;
   int outputs_ = 0;
 };
 
 Result<> check_same_offsets(const std::optional<ReflectedBlock>& vertex,
-                            const std::optional<ReflectedBlock>& fragment) {
+                            const std::optional<ReflectedBlock>& fragment, const Locator& locator) {
   if (!vertex || !fragment) return {};
   if (vertex->binding != fragment->binding) {
-    return about(
+    return locator.at_name(
         fragment->name,
-        error("bad-binding",
+        error(Code::BadBinding,
               "the uniform block has binding {} in the vertex stage but {} in the fragment stage",
               vertex->binding, fragment->binding));
   }
@@ -217,11 +226,12 @@ Result<> check_same_offsets(const std::optional<ReflectedBlock>& vertex,
   for (const ReflectedMember& each : fragment->members) {
     const auto other = offsets.find(each.member.name);
     if (other == offsets.end() || other->second == each.member.offset) continue;
-    return about(each.member.name,
-                 error("bad-interface",
-                       "'{}' is at offset {} in the vertex stage but {} in the fragment stage; "
-                       "declare the block once, above both",
-                       each.member.name, other->second, each.member.offset));
+    return locator.at_name(
+        each.member.name,
+        error(Code::BadInterface,
+              "'{}' is at offset {} in the vertex stage but {} in the fragment stage; "
+              "declare the block once, above both",
+              each.member.name, other->second, each.member.offset));
   }
   return {};
 }
@@ -234,14 +244,15 @@ bool is_built_in(const spirv::Module& module, const Variable& variable) {
          (type.is_structure() && module.decoration(type.identity, Decoration::BuiltIn, 0));
 }
 
-Result<StageReflection> reflect_stage(const spirv::Module& module, Stage stage) {
-  return StageReflector(module, stage).reflect();
+Result<StageReflection> reflect_stage(const spirv::Module& module, Stage stage,
+                                      const Locator& locator) {
+  return StageReflector(module, stage, locator).reflect();
 }
 
 Result<ShaderInterface> reflect_interface(const StageReflection& vertex,
-                                          const StageReflection& fragment) {
-  RETURN_IF_FAILED(check_same_offsets(vertex.uniforms, fragment.uniforms));
-  RETURN_IF_FAILED(check_same_offsets(vertex.push_constants, fragment.push_constants));
+                                          const StageReflection& fragment, const Locator& locator) {
+  RETURN_IF_FAILED(check_same_offsets(vertex.uniforms, fragment.uniforms, locator));
+  RETURN_IF_FAILED(check_same_offsets(vertex.push_constants, fragment.push_constants, locator));
 
   ShaderInterface interface;
   interface.has_both_vertex_inputs = vertex.inputs.size() == 2;
@@ -251,8 +262,9 @@ Result<ShaderInterface> reflect_interface(const StageReflection& vertex,
   for (const ReflectedSampler& sampler : fragment.samplers) {
     const TextureBinding& binding = sampler.binding;
     if (const auto owner = std::exchange(owners.at(binding.slot), binding.name); !owner.empty()) {
-      return about(binding.name, error("bad-binding", "'{}' and '{}' both have binding {}", owner,
-                                       binding.name, binding.slot));
+      return locator.at_name(binding.name,
+                             error(Code::BadBinding, "'{}' and '{}' both have binding {}", owner,
+                                   binding.name, binding.slot));
     }
     interface.samplers.push_back(binding.name);
   }
@@ -265,13 +277,14 @@ Result<ShaderInterface> reflect_interface(const StageReflection& vertex,
       const UniformType earlier =
           types.try_emplace(each.member.name, each.member.type).first->second;
       if (earlier == each.member.type) continue;
-      return about(each.member.name, error("wrong-type", "'{}' is declared both as {} and as {}",
-                                           each.member.name, name_of(kUniformTypes, earlier),
-                                           name_of(kUniformTypes, each.member.type)));
+      return locator.at_name(
+          each.member.name,
+          error(Code::WrongType, "'{}' is declared both as {} and as {}", each.member.name,
+                name_of(kUniformTypes, earlier), name_of(kUniformTypes, each.member.type)));
     }
   }
   for (const auto& [name, type] : types) interface.members.push_back({name, type});
   return interface;
 }
 
-}  // namespace halation
+}  // namespace halation::reflect

@@ -1,15 +1,16 @@
-// A stage's resources, and the rules that they must keep whatever the preset.
+// Lists a stage's resources, and checks the rules that do not depend on the preset.
 #pragma once
 
-#include "presets/shader_file.hpp"
+#include "core/stage.hpp"
+#include "halation/spirv.hpp"
 #include "reflect/interface.hpp"
-#include "spirv/module.hpp"
+#include "reflect/locator.hpp"
 
-namespace halation {
+namespace halation::reflect {
 
 struct ReflectedMember {
   UniformMember member;
-  spirv::Word index = 0;  ///< In the declared block.
+  spirv::Word index = 0;  ///< The member's index in the block as it was declared.
   bool is_row_major = false;
 };
 
@@ -32,14 +33,15 @@ struct StageReflection {
   std::vector<VertexInput> inputs;
 };
 
-/// Errors are `about` a name.
-Result<StageReflection> reflect_stage(const spirv::Module& module, Stage stage);
+/// Lists what a stage declares, and fails on anything that no preset could supply.
+Result<StageReflection> reflect_stage(const spirv::Module& module, Stage stage,
+                                      const Locator& locator);
 
 /// Checks that the stages agree, and sums up what they need. `is_own_parameter` is left false.
 Result<ShaderInterface> reflect_interface(const StageReflection& vertex,
-                                          const StageReflection& fragment);
+                                          const StageReflection& fragment, const Locator& locator);
 
-/// Whether a variable, or the block that it holds, is one of GLSL's own.
+/// Returns whether a variable, or the block that it holds, is a GLSL built-in.
 bool is_built_in(const spirv::Module& module, const spirv::Variable& variable);
 
-}  // namespace halation
+}  // namespace halation::reflect

@@ -5,11 +5,10 @@
 #include "core/errors.hpp"
 #include "reflect/reflection.hpp"
 
-namespace halation {
+namespace halation::reflect {
 namespace {
 
 using namespace spirv;
-using spv::Decoration;
 
 constexpr std::size_t kMostParts = 256;
 // OpenGL 3.2 and ES 3.0 guarantee this many. Vulkan has 16, of which the position may take one.
@@ -90,7 +89,7 @@ bool has_output(const LinkedVarying& varying) {
   return std::ranges::any_of(varying.outputs, &VaryingComponent::part);
 }
 
-// Fills vectors of four from the shorter ones that are interpolated alike.
+// Packs short varyings of the same scalar type and interpolation into vectors of up to four.
 std::vector<LinkedVarying> share_locations(const std::vector<LinkedVarying>& varyings,
                                            const std::set<Id>& kept_apart) {
   std::vector<LinkedVarying> packed;
@@ -115,7 +114,7 @@ std::vector<LinkedVarying> share_locations(const std::vector<LinkedVarying>& var
   return packed;
 }
 
-// Returns the count of locations.
+// Assigns consecutive locations, and returns how many were used.
 Word number_locations(std::vector<LinkedVarying>& varyings) {
   Word next = 0;
   for (LinkedVarying& varying : varyings) {
@@ -134,7 +133,7 @@ Result<std::vector<VaryingPart>> list_varyings(const Module& module, StorageClas
       lister.add(variable);
   }
   if (lister.parts.size() > kMostParts)
-    return error("limit", "the varyings take more than the limit of {} locations", kMostParts);
+    return error(Code::Limit, "the varyings take more than the limit of {} locations", kMostParts);
   std::ranges::stable_sort(lister.parts, {}, &VaryingPart::first_component);
   return std::move(lister.parts);
 }
@@ -158,4 +157,4 @@ std::vector<LinkedVarying> lay_out_varyings(std::span<const VaryingPart> outputs
   return varyings;
 }
 
-}  // namespace halation
+}  // namespace halation::reflect

@@ -1,11 +1,12 @@
-// Which components pass from the vertex stage to the fragment stage, and at which locations.
+// Decides which components pass from the vertex stage to the fragment stage, and at which
+// locations.
 #pragma once
 
 #include <set>
 
-#include "spirv/module.hpp"
+#include "halation/spirv.hpp"
 
-namespace halation {
+namespace halation::reflect {
 
 /// A scalar or a vector within a variable that a stage declares as a varying.
 struct VaryingPart {
@@ -13,8 +14,8 @@ struct VaryingPart {
   std::vector<int> path{};  ///< The indices that lead to it; none if it is the whole variable.
   spirv::Type scalar{};
   spirv::Word count = 1;
-  std::set<spv::Decoration> qualifiers{};
-  std::uint64_t first_component = 0;  ///< Counted over all locations, at four to each.
+  std::set<spirv::Decoration> qualifiers{};
+  std::uint64_t first_component = 0;  ///< This is `4 * location + component`.
 };
 
 /// Lists a stage's inputs or outputs, apart from the built-in ones, by location.
@@ -29,8 +30,9 @@ struct VaryingComponent {
 /// A scalar or a vector that both linked stages declare.
 struct LinkedVarying {
   spirv::Word location = 0;
-  std::vector<VaryingComponent> inputs{};   ///< They have one scalar type and the same qualifiers.
-  std::vector<VaryingComponent> outputs{};  ///< One for each input. It has no part if it is zero.
+  std::vector<VaryingComponent> inputs{};  ///< They have one scalar type and the same qualifiers.
+  /// One for each input. A null `part` means that the input reads as zero.
+  std::vector<VaryingComponent> outputs{};
 
   const VaryingPart& first_input() const { return *inputs.front().part; }
 };
@@ -42,7 +44,7 @@ std::vector<LinkedVarying> lay_out_varyings(std::span<const VaryingPart> outputs
                                             std::span<const VaryingPart> inputs,
                                             const std::set<spirv::Id>& kept_apart);
 
-/// Whether any output overlaps `input`.
+/// Returns whether any output overlaps `input`.
 bool is_written(const VaryingPart& input, std::span<const VaryingPart> outputs);
 
-}  // namespace halation
+}  // namespace halation::reflect

@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "reflect/interface.hpp"
 #include "reflect/varying_layout.hpp"
 #include "spirv/builder.hpp"
 
-namespace halation {
+namespace halation::reflect {
 namespace {
 
 using namespace spirv;
@@ -15,7 +14,7 @@ using Components = std::vector<VaryingComponent>;
 
 // An interpolateAt call, with the part of an input that it points to.
 struct Interpolant {
-  std::size_t position;  // In the module's code.
+  std::size_t position;  // The call's index in the module's code.
   Id variable;
   std::vector<int> path;
 };
@@ -42,7 +41,7 @@ std::vector<Interpolant> find_interpolants(const Editor& module) {
   return found;
 }
 
-// The part whose components these are, all and in order; otherwise null.
+// Returns the part that consists of exactly these components, in order, or null if there is none.
 const VaryingPart* whole_part(const Components& components) {
   const VaryingPart* part = components.front().part;
   if (part == nullptr || part->count != components.size()) return nullptr;
@@ -52,7 +51,7 @@ const VaryingPart* whole_part(const Components& components) {
   return part;
 }
 
-// One stage's side of the interface. A variable of the author's stays on the interface if it is
+// One stage's side of the interface. A variable from the source stays on the interface if it is
 // exactly one linked varying. Any other becomes private, and `main` copies to or from it.
 class Side {
  public:
@@ -79,12 +78,12 @@ class Side {
       copies_.push_back({&ours, variable, type, scalar});
     }
     module_.set_name(variable, fmt::format("hal_varying{:02}", varying.location));
-    module_.decorate(variable, spv::Decoration::Location, varying.location);
-    for (const spv::Decoration qualifier : shape.qualifiers) module_.decorate(variable, qualifier);
+    module_.decorate(variable, Decoration::Location, varying.location);
+    for (const Decoration qualifier : shape.qualifiers) module_.decorate(variable, qualifier);
   }
 
-  // interpolateAt takes the input itself, and no copy of it.
-  Result<> redirect(const Interpolant& interpolant) {
+  // Points an interpolateAt call at the new input variable, since it cannot take a private copy.
+  Result<> redirect(const Interpolant& interpolant, const Locator& locator) {
     if (!demoted_.contains(interpolant.variable)) return {};
     Instruction& call = module_.code[interpolant.position];
     bool is_connected = false;
@@ -101,10 +100,11 @@ class Side {
       return {};
     }
     const std::string name = module_.name(interpolant.variable);
-    return about(name, error("unsupported",
-                             "interpolateAt can take '{}' only by a whole element that a constant "
-                             "index picks, and that the vertex stage writes",
-                             name));
+    return locator.at_name(
+        name, error(Code::Unsupported,
+                    "interpolateAt can take '{}' only by a whole element that a constant "
+                    "index picks, and that the vertex stage writes",
+                    name));
   }
 
   void finish() {
@@ -124,7 +124,7 @@ class Side {
  private:
   struct Copy {
     const Components* components;
-    Id variable;  // It is on the interface.
+    Id variable;  // The new input or output variable.
     Id type;
     Id scalar;
   };
@@ -158,7 +158,7 @@ class Side {
     }
   }
 
-  // Points to a part that has become private, or to one of its components.
+  // Returns a pointer to a part that has become private, or to one of its components.
   Operand pointer_to(Builder& builder, const VaryingPart& part, std::optional<Word> component) {
     std::vector<Operand> chain{id(part.variable)};
     for (const int index : part.path) chain.push_back(id(module_.int_constant(index)));
@@ -214,14 +214,15 @@ class Side {
   std::vector<Copy> copies_;
 };
 
-Result<> check_widths(const LinkedVarying& varying, const Editor& vertex, const Editor& fragment) {
+Result<> check_widths(const LinkedVarying& varying, const Editor& vertex, const Editor& fragment,
+                      const Locator& locator) {
   for (std::size_t i = 0; i < varying.inputs.size(); ++i) {
     const VaryingPart& input = *varying.inputs[i].part;
     const VaryingPart* output = varying.outputs[i].part;
     if (output == nullptr || output->scalar.width == input.scalar.width) continue;
     const std::string name = fragment.name(input.variable);
-    return about(
-        name, error("bad-interface",
+    return locator.at_name(
+        name, error(Code::BadInterface,
                     "'{}' and the vertex stage's '{}' share location {} but differ in type", name,
                     vertex.name(output->variable), input.first_component / 4));
   }
@@ -249,7 +250,7 @@ void drop_unused_builtin_outputs(Editor& vertex) {
   for (const Instruction& chain : vertex.code) {
     const Instruction* base = chain.is_access_chain() ? vertex.global(chain[0]) : nullptr;
     if (base == nullptr || (*base)[0] != word(StorageClass::Output)) continue;
-    // Every block of the author's has become private by now.
+    // The shader's own output blocks are private at this point, so a struct must be gl_PerVertex.
     const Id type = vertex.pointee(base->type);
     if (vertex.declaration(type).op != Op::OpTypeStruct) continue;
     members_used[type] = std::max(members_used[type], vertex.constant_value(chain[1]).value() + 1);
@@ -264,31 +265,33 @@ void drop_unused_builtin_outputs(Editor& vertex) {
 
 }  // namespace
 
-Result<std::vector<std::string>> link_varyings(StageModule& vertex, StageModule& fragment,
-                                               const std::vector<bool>& used_by_fragment) {
-  ASSIGN_OR_RETURN(const auto outputs, list_varyings(vertex.declared, StorageClass::Output));
-  ASSIGN_OR_RETURN(auto inputs, list_varyings(fragment.declared, StorageClass::Input));
-  Side vertex_side(vertex.editor, StorageClass::Output, outputs);
-  Side fragment_side(fragment.editor, StorageClass::Input, inputs);
-  std::vector<std::string> unwritten = name_unwritten(fragment.declared, inputs, outputs);
+Result<std::vector<std::string>> link_varyings(Editor& vertex, Editor& fragment,
+                                               const std::vector<bool>& used_by_fragment,
+                                               const Locator& locator) {
+  ASSIGN_OR_RETURN(const auto outputs, list_varyings(vertex.declared(), StorageClass::Output));
+  ASSIGN_OR_RETURN(auto inputs, list_varyings(fragment.declared(), StorageClass::Input));
+  Side vertex_side(vertex, StorageClass::Output, outputs);
+  Side fragment_side(fragment, StorageClass::Input, inputs);
+  std::vector<std::string> unwritten = name_unwritten(fragment.declared(), inputs, outputs);
   std::erase_if(inputs,
                 [&](const VaryingPart& input) { return !used_by_fragment[input.variable]; });
 
-  const std::vector<Interpolant> interpolants = find_interpolants(fragment.editor);
+  const std::vector<Interpolant> interpolants = find_interpolants(fragment);
   std::set<Id> interpolated;
   for (const Interpolant& each : interpolants) interpolated.insert(each.variable);
   const std::vector<LinkedVarying> varyings = lay_out_varyings(outputs, inputs, interpolated);
   for (const LinkedVarying& varying : varyings)
-    RETURN_IF_FAILED(check_widths(varying, vertex.editor, fragment.editor));
+    RETURN_IF_FAILED(check_widths(varying, vertex, fragment, locator));
   for (const LinkedVarying& varying : varyings) {
     vertex_side.connect(varying, varying.outputs);
     fragment_side.connect(varying, varying.inputs);
   }
-  for (const Interpolant& each : interpolants) RETURN_IF_FAILED(fragment_side.redirect(each));
+  for (const Interpolant& each : interpolants)
+    RETURN_IF_FAILED(fragment_side.redirect(each, locator));
   vertex_side.finish();
   fragment_side.finish();
-  drop_unused_builtin_outputs(vertex.editor);
+  drop_unused_builtin_outputs(vertex);
   return unwritten;
 }
 
-}  // namespace halation
+}  // namespace halation::reflect

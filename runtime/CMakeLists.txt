@@ -1,8 +1,9 @@
 halation_folder(
   runtime
   SOURCES chain.cpp
-          plan/formats.cpp plan/layout.cpp plan/planner.cpp plan/sampled_textures.cpp plan/uniforms.cpp
-          gl/api.cpp gl/backend.cpp gl/program.cpp gl/state_guard.cpp
+          plan/color_space.cpp plan/formats.cpp plan/graph.cpp plan/layout.cpp plan/planner.cpp
+          plan/sampled_textures.cpp plan/uniforms.cpp shared/driver_cache.cpp
+          gl/api.cpp gl/backend.cpp gl/program.cpp gl/state_guard.cpp gl/targets.cpp
           vulkan/backend.cpp vulkan/device.cpp vulkan/images.cpp vulkan/pipelines.cpp
           vulkan/requirements.cpp vulkan/transfers.cpp
   USES loader)

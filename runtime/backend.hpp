@@ -1,67 +1,51 @@
-// What a chain asks of Vulkan or OpenGL, apart from drawing.
+// What a chain asks of a graphics API. A backend carries out frame plans, and knows nothing about
+// presets.
 #pragma once
 
+#include <variant>
+
 #include "core/errors.hpp"
-#include "runtime/plan/planner.hpp"
+#include "halation/chain.hpp"
+#include "runtime/chain_description.hpp"
 
-namespace halation {
+namespace halation::runtime {
 
+/// The host's images for one frame, in the terms of one API.
+using HostTargets = std::variant<VulkanTargets, GlTargets>;
+
+/// Each backend's folder has a `create_backend` that takes Services and the host's device. Calls
+/// come from one thread at a time.
 class Backend {
  public:
   virtual ~Backend() = default;
 
+  /// Says what the device can do. The planner works around what it cannot.
   virtual DeviceTraits traits() const = 0;
-  /// Called once. `planner` outlives the backend.
-  virtual Result<> start(const Planner& planner) = 0;
-  /// Only if it may `wait` does it block for work on other threads.
+
+  /// Begins to build what the chain needs. It is called once, and `chain` outlives the backend.
+  virtual Result<> start(const ChainDescription& chain) = 0;
+
+  /// Advances pipeline and texture creation, and returns true once all is ready. With `wait`, it
+  /// blocks until background work ends.
   virtual Result<bool> prepare(bool wait) = 0;
-  /// Trades Target images with a backend of the same kind on the same device.
-  virtual Result<> trade_targets(Backend& other) = 0;
+
+  /// Fails if the targets are incomplete or for another API. It is called before the frame is
+  /// planned, so that such an error does not discard the history.
+  virtual Result<> check_targets(const HostTargets& targets) const = 0;
+
+  /// Carries out one plan, after finishing any preparation that it needs.
+  virtual Result<> draw(const FramePlan& plan, const HostTargets& targets) = 0;
+
+  /// Swaps Target images with a backend of the same kind on the same device.
+  virtual Result<> swap_targets(Backend& other) = 0;
+
+  /// Returns the GPU time of each timed program in the last frame, in milliseconds.
   virtual std::vector<double> pass_times() = 0;
 };
 
-class VulkanBackend : public Backend {
- public:
-  static Result<std::unique_ptr<VulkanBackend>> create(const Context& context,
-                                                       const VulkanDevice& device);
-  virtual Result<> draw(const FramePlan& plan, const VulkanTargets& targets) = 0;
-};
-
-class GlBackend : public Backend {
- public:
-  static Result<std::unique_ptr<GlBackend>> create(const Context& context, const GlDevice& device);
-  virtual Result<> draw(const FramePlan& plan, const GlTargets& targets) = 0;
-};
-
-/// Numbers every distinct Sampler, so that a backend can keep them in an array.
-inline constexpr std::size_t kSamplerCount = std::size_t{2} * 3 * 4;
-constexpr std::size_t number_of(Sampler sampler) {
-  return (static_cast<std::size_t>(sampler.wrap) * 3 + static_cast<std::size_t>(sampler.mip)) * 2 +
-         (sampler.linear ? 1 : 0);
+/// Returns the error for targets of another API.
+inline Diagnostic wrong_api() {
+  return error(Code::BadArgument, "the chain was created for another graphics API");
 }
 
-/// Swaps the elements that hold a Target in `theirs`.
-template <class GpuImage>
-void swap_targets(std::vector<GpuImage>& ours, std::vector<GpuImage>& theirs) {
-  ours.resize(std::max(ours.size(), theirs.size()));
-  theirs.resize(ours.size());
-  for (std::size_t i = 0; i < ours.size(); ++i) {
-    if (theirs[i].description.role == PlannedImage::Role::Target) std::swap(ours[i], theirs[i]);
-  }
-}
-
-/// What a program takes of something, and the device's limit on it.
-struct DeviceLimit {
-  std::uint64_t needed;
-  const char* unit;
-  const char* name;  ///< As the API spells it.
-  std::uint64_t available;
-};
-
-/// Names the first limit that is passed.
-Result<> check_device_limits(std::span<const DeviceLimit> limits);
-
-/// Blames the shader behind a program.
-Diagnostic in_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic);
-
-}  // namespace halation
+}  // namespace halation::runtime

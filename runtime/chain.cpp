@@ -2,28 +2,22 @@
 
 #include <algorithm>
 
+#include "loader/parameters.hpp"
 #include "loader/textures.hpp"
-#include "runtime/backend.hpp"
+#include "runtime/gl/backend.hpp"
+#include "runtime/plan/planner.hpp"
+#include "runtime/vulkan/backend.hpp"
 
 namespace halation {
 
 namespace {
 
+using runtime::Backend;
+
 Result<Chain::Compiled> with_images(const Context& context, Chain::Compiled compiled) {
-  const std::size_t count = compiled->preset.textures.size();
-  if (compiled->images.size() == count) return compiled;
-  ContextState& state = state_of(context);
-  TextureStore textures(state.options.load_budget, true);
-  std::vector<std::function<void()>> tasks;
-  RETURN_IF_FAILED(textures.queue_decoding(compiled->preset, tasks));
-  state.workers.for_each(tasks.size(), [&](std::size_t i) { tasks[i](); });
+  if (compiled->images.size() == compiled->preset.textures.size()) return compiled;
   auto copy = std::make_shared<CompiledPreset<AnyTarget>>(*compiled);
-  Diagnostics diagnostics;
-  copy->images = textures.images(compiled->preset, diagnostics);
-  for (const Diagnostic& each : diagnostics) {
-    if (each.severity == Severity::Error) return each;
-    state.log(each);
-  }
+  ASSIGN_OR_RETURN(copy->images, loader::decode_textures(context, compiled->preset));
   return Chain::Compiled(std::move(copy));
 }
 
@@ -41,26 +35,40 @@ struct Chain::State {
                               const ChainOptions& options, std::unique_ptr<Backend> backend) {
     if (!compiled || compiled->passes.empty() ||
         compiled->passes.size() != compiled->preset.passes.size()) {
-      return error("bad-argument", "a chain needs a compiled preset");
+      return error(Code::BadArgument, "a chain needs a compiled preset");
     }
     ASSIGN_OR_RETURN(compiled, with_images(context, std::move(compiled)));
     for (std::size_t i = 0; i < compiled->images.size(); ++i) {
       const Size size = compiled->images[i]->size;
       if (std::max(size.width, size.height) <= device.largest_side) continue;
       return in_file(compiled->preset.textures[i].path,
-                     error("limit", "the texture is {}x{}; the device's limit is {} a side",
+                     error(Code::Limit, "the texture is {}x{}; the device's limit is {} a side",
                            size.width, size.height, device.largest_side));
     }
     auto state = std::make_unique<State>(std::move(compiled), device, options);
     state->backend = std::move(backend);
-    if (state->backend) RETURN_IF_FAILED(state->backend->start(state->planner));
+    if (state->backend) {
+      state->description = state->planner.describe();
+      RETURN_IF_FAILED(state->backend->start(state->description));
+    }
     return Chain(std::move(state));
+  }
+
+  template <class CreateBackend, class Device>
+  static Result<Chain> create_drawing(const Context& context, Compiled compiled,
+                                      const ChainOptions& options, CreateBackend create_backend,
+                                      const Device& device) {
+    return catching([&]() -> Result<Chain> {
+      ASSIGN_OR_RETURN(auto made, create_backend(loader::Services::of(context), device));
+      const DeviceTraits traits = made->traits();
+      return create(context, std::move(compiled), traits, options, std::move(made));
+    });
   }
 
   Result<std::size_t> find_parameter(std::string_view name) const {
     const auto found = parameter_indices.find(name);
     if (found != parameter_indices.end()) return found->second;
-    return unknown_parameter(planner.compiled().preset, name);
+    return loader::unknown_parameter(planner.compiled().preset, name);
   }
 
   Result<> prepare(bool wait) {
@@ -70,64 +78,42 @@ struct Chain::State {
     });
   }
 
-  template <class Kind, class Targets>
-  Result<> draw(const Frame& frame, const Targets& targets) {
-    auto* drawer = dynamic_cast<Kind*>(backend.get());
-    if (drawer == nullptr)
-      return error("bad-argument", "the chain was created for another graphics API");
+  Result<> draw(const Frame& frame, const runtime::HostTargets& targets) {
+    if (!backend) return runtime::wrong_api();
+    RETURN_IF_FAILED(backend->check_targets(targets));
     bool is_planned = false;
     auto drawn = catching([&]() -> Result<> {
       ASSIGN_OR_RETURN(const FramePlan* plan, planner.plan(frame));
       is_planned = true;
-      return plan->steps.empty() ? Result<>() : drawer->draw(*plan, targets);
+      return plan->steps.empty() ? Result<>() : backend->draw(*plan, targets);
     });
     if (!drawn && (is_planned || is_system_fault(drawn.error()))) planner.forget_images();
     return drawn;
   }
 
-  Planner planner;
+  runtime::Planner planner;
+  runtime::ChainDescription description;
   std::unique_ptr<Backend> backend;  // Null if the host carries out the plan.
   bool is_prepared = false;
   std::unordered_map<std::string_view, std::size_t> parameter_indices;
 };
 
-Result<> check_device_limits(std::span<const DeviceLimit> limits) {
-  for (const DeviceLimit& limit : limits) {
-    if (limit.needed <= limit.available) continue;
-    return error("limit", "the shader needs {} {}, and the device's {} is {}", limit.needed,
-                 limit.unit, limit.name, limit.available);
-  }
-  return {};
-}
-
-Diagnostic in_program(const Planner& planner, std::uint32_t program, Diagnostic diagnostic) {
-  if (program == planner.copy_program()) return diagnostic;
-  diagnostic.pass = static_cast<int>(program);
-  return in_file(planner.compiled().preset.passes[program].path, std::move(diagnostic));
-}
-
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const VulkanDevice& device,
                             const ChainOptions& options) {
-  return catching([&]() -> Result<Chain> {
-    ASSIGN_OR_RETURN(auto backend, VulkanBackend::create(context, device));
-    const DeviceTraits traits = backend->traits();
-    return State::create(context, std::move(compiled), traits, options, std::move(backend));
-  });
+  return State::create_drawing(context, std::move(compiled), options,
+                               runtime::vulkan::create_backend, device);
 }
 
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const GlDevice& device,
                             const ChainOptions& options) {
-  return catching([&]() -> Result<Chain> {
-    ASSIGN_OR_RETURN(auto backend, GlBackend::create(context, device));
-    const DeviceTraits traits = backend->traits();
-    return State::create(context, std::move(compiled), traits, options, std::move(backend));
-  });
+  return State::create_drawing(context, std::move(compiled), options, runtime::gl::create_backend,
+                               device);
 }
 
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const DeviceTraits& device,
                             const ChainOptions& options) {
   if (device.uniform_alignment > 4096)
-    return error("bad-argument", "the uniform alignment may be at most 4096");
+    return error(Code::BadArgument, "the uniform alignment may be at most 4096");
   return catching(
       [&] { return State::create(context, std::move(compiled), device, options, nullptr); });
 }
@@ -147,24 +133,16 @@ Result<> Chain::prepare_all() {
 bool Chain::is_ready() const { return !state_->backend || state_->is_prepared; }
 
 Result<> Chain::draw(const Frame& frame, const VulkanTargets& targets) {
-  const auto is_given = [](const VulkanImage& image) {
-    return (image.image != 0 || image.view != 0) && image.format != 0;
-  };
-  if (targets.command_buffer == nullptr || !is_given(targets.input) || !is_given(targets.output)) {
-    return error("bad-argument",
-                 "a frame needs a command buffer, and an input and an output with their formats");
-  }
-  return state_->draw<VulkanBackend>(frame, targets);
+  return state_->draw(frame, targets);
 }
 
 Result<> Chain::draw(const Frame& frame, const GlTargets& targets) {
-  if (targets.input_texture == 0) return error("bad-argument", "a frame needs an input texture");
-  return state_->draw<GlBackend>(frame, targets);
+  return state_->draw(frame, targets);
 }
 
 Result<const FramePlan*> Chain::plan(const Frame& frame) {
   if (state_->backend)
-    return error("bad-argument", "a chain that draws by itself keeps its plans to itself");
+    return error(Code::BadArgument, "a chain that draws by itself keeps its plans to itself");
   return catching([&] { return state_->planner.plan(frame); });
 }
 
@@ -174,21 +152,21 @@ Result<> Chain::continue_from(Chain& other) {
   if (&other == this || ours.passes.size() != theirs.passes.size() ||
       ours.textures.size() != theirs.textures.size() ||
       !state_->backend != !other.state_->backend) {
-    return error("bad-argument",
+    return error(Code::BadArgument,
                  "a chain can continue only from another with the same passes and textures, on the "
                  "same device");
   }
-  if (state_->backend) RETURN_IF_FAILED(state_->backend->trade_targets(*other.state_->backend));
+  if (state_->backend) RETURN_IF_FAILED(state_->backend->swap_targets(*other.state_->backend));
   state_->planner.continue_from(other.state_->planner);
   return {};
 }
 
 Result<> Chain::set_parameter(std::string_view name, float value) {
   ASSIGN_OR_RETURN(const std::size_t index, state_->find_parameter(name));
-  RETURN_IF_FAILED(check_parameter_value(name, value));
+  RETURN_IF_FAILED(loader::check_parameter_value(name, value));
   if (compiled().baked[index] && value != state_->planner.parameters[index]) {
     return error(
-        "baked-parameter",
+        Code::BakedParameter,
         "'{}' is baked into the code; compile with it among the live parameters to change it",
         name);
   }

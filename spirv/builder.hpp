@@ -1,4 +1,4 @@
-// Putting new instructions into a module's code.
+// Helpers that insert new instructions into a module's code.
 #pragma once
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -23,7 +23,8 @@ class Builder {
   void store(Operand pointer, Operand value) {
     code.push_back({Op::OpStore, 0, 0, {pointer, value}});
   }
-  /// Declares a variable at the top of the function. Only `rewrite` does that.
+  /// Declares a local variable. This works only within `rewrite`, which puts the declaration at the
+  /// top of the function.
   Operand local_variable(Id type);
 
   Editor& module;
@@ -31,8 +32,8 @@ class Builder {
   std::vector<Instruction> variables;
 };
 
-/// Calls `visit` with each instruction of each function, which it may change. What it builds comes
-/// before that instruction.
+/// Calls `visit` with each instruction of each function. `visit` may change the instruction, and
+/// whatever it builds is inserted before that instruction.
 void rewrite(Editor& module, const std::function<void(Instruction&, Builder&)>& visit);
 
 /// Runs `build` once for each `return` of the entry point, and inserts its code there.

@@ -9,7 +9,7 @@ namespace halation::spirv {
 namespace {
 
 struct Function {
-  std::size_t instructions = 0;  // These three include the callees' once it is measured.
+  std::size_t instructions = 0;  // Once measured, these three take the callees into account.
   std::size_t blocks = 0;
   std::size_t call_depth = 1;
   std::vector<Id> callees;
@@ -18,7 +18,8 @@ struct Function {
 
 Result<> measure(std::map<Id, Function>& functions, Function& function, std::size_t depth) {
   const auto too_deep = [] {
-    return error("limit", "function calls nest deeper than the limit of {}", limits::kCallDepth);
+    return error(Code::Limit, "function calls nest deeper than the limit of {}",
+                 limits::kCallDepth);
   };
   if (function.is_measured) return {};
   if (depth > limits::kCallDepth) return too_deep();
@@ -34,19 +35,20 @@ Result<> measure(std::map<Id, Function>& functions, Function& function, std::siz
   function.is_measured = true;
   if (function.call_depth > limits::kCallDepth) return too_deep();
   if (function.blocks > limits::kBranchDepth) {
-    return error("limit",
+    return error(Code::Limit,
                  "a function and those it calls branch into more than the limit of {} blocks",
                  limits::kBranchDepth);
   }
   if (function.instructions > limits::kInlinedInstructions) {
-    return error("limit",
+    return error(Code::Limit,
                  "with every call expanded, the shader is longer than the limit of {} instructions",
                  limits::kInlinedInstructions);
   }
   return {};
 }
 
-// Finds the sizes that only the compiler could work out. glslang numbers a type after its parts.
+// Checks the sizes of arrays and structs, including lengths that only glslang could evaluate. One
+// pass is enough, since glslang numbers a type after its parts.
 Result<> check_types(const Editor& module) {
   std::map<Id, std::uint64_t> parts;
   const auto parts_of = [&](Id type) { return parts.contains(type) ? parts[type] : 1; };
@@ -55,7 +57,7 @@ Result<> check_types(const Editor& module) {
     if (type.op == Op::OpTypeArray) {
       const Instruction& length = module.declaration(type[1]);
       if (length.op != Op::OpConstant)
-        return error("unsupported",
+        return error(Code::Unsupported,
                      "an array's length depends on a specialisation constant in a way that cannot "
                      "be worked out");
       count = parts_of(type[0]) * length[0];
@@ -74,7 +76,7 @@ Result<> check_types(const Editor& module) {
 
 Diagnostic too_many_parts() {
   return error(
-      "limit",
+      Code::Limit,
       "an array or a struct has more than the limit of {} parts; put large tables in a texture",
       limits::kValueParts);
 }

@@ -4,9 +4,10 @@
 
 namespace halation::spirv {
 
-/// SPIRV-Cross and drivers recurse over branches and calls, walk a function once for each way of
-/// reaching it, and spell out every part of a value. Refuses a module that would take them past the
-/// limits. Returns the count of instructions with every call expanded.
+/// Fails if the module exceeds the limits on complexity, and otherwise returns its number of
+/// instructions with every call inlined. The limits exist because SPIRV-Cross and drivers recurse
+/// over branches and calls, walk a function once for each way of reaching it, and expand every part
+/// of a value.
 Result<std::size_t> check_complexity(const Editor& module);
 
 Diagnostic too_many_parts();

@@ -15,7 +15,7 @@ bool is_volatile(const Instruction& access) {
          MemoryAccess::from_bits_truncate(access[flags]).contains(MemoryAccess::Volatile);
 }
 
-// Anything unknown counts as having an effect.
+// Returns whether an instruction has no side effects. An unknown one is assumed to have some.
 bool only_computes(const Instruction& instruction, Id standard_library) {
   const auto within = [&](Op first, Op last) {
     return instruction.op >= first && instruction.op <= last;
@@ -91,7 +91,8 @@ class Marker {
   const std::vector<Instruction>& code_;
   std::vector<std::uint32_t> definitions_;
   std::vector<Id> owners_;  // For a pointer, the private or local variable that it points into.
-  std::vector<std::uint32_t> last_stores_;  // With `earlier_stores_`, a list for each variable.
+  // With `earlier_stores_`, this forms a linked list of each variable's stores.
+  std::vector<std::uint32_t> last_stores_;
   std::vector<std::uint32_t> earlier_stores_;
   std::vector<bool> used_;
   std::vector<bool> live_;
@@ -102,9 +103,12 @@ class Marker {
 
 std::vector<bool> remove_dead_code(Editor& module) {
   Marker marker(module);
-  std::erase_if(module.code, [&](const Instruction& instruction) {
-    return !marker.is_live(static_cast<std::size_t>(&instruction - module.code.data()));
-  });
+  std::vector<Instruction> kept;
+  kept.reserve(module.code.size());
+  for (std::size_t at = 0; at < module.code.size(); ++at) {
+    if (marker.is_live(at)) kept.push_back(std::move(module.code[at]));
+  }
+  module.code = std::move(kept);
   return marker.take_used();
 }
 

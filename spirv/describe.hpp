@@ -1,10 +1,10 @@
 #pragma once
 
-#include "spirv/module.hpp"
+#include "halation/spirv.hpp"
 
 namespace halation::spirv {
 
-/// The memory model, the variables and the memory accesses, as lines for people to read.
+/// Returns the memory model, the variables and the memory accesses, as lines for people to read.
 std::vector<std::string> describe(const Module& module);
 
 }  // namespace halation::spirv

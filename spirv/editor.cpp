@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "core/errors.hpp"
+#include "spirv/reader.hpp"
 
 namespace halation::spirv {
 namespace {
@@ -43,7 +44,7 @@ class Writer {
     for (const Instruction& instruction : module_.code) append(code, instruction);
     Words names;
     Words decorations;
-    for (std::size_t i = 0; i < order_.size(); ++i) {  // It grows.
+    for (std::size_t i = 0; i < order_.size(); ++i) {  // `append` may add to `order_`.
       const auto notes = module_.notes.find(order_[i]);
       if (notes == module_.notes.end()) continue;
       for (const Instruction& note : notes->second)
@@ -57,7 +58,8 @@ class Writer {
   }
 
  private:
-  // Numbering a declaration writes it, after all that it depends on.
+  // Gives an id its new number. If it is a declaration, also writes it, after all that it depends
+  // on.
   void number(Id id) {
     if (id == 0 || numbers_.at(id) != 0) return;
     order_.push_back(id);
@@ -94,7 +96,7 @@ bool Instruction::is_interpolation() const {
          (*this)[1] <= GLSLstd450InterpolateAtOffset;
 }
 
-std::optional<std::span<const Operand>> Instruction::decoration(spv::Decoration kind) const {
+std::optional<std::span<const Operand>> Instruction::decoration(Decoration kind) const {
   const std::size_t at = op == Op::OpMemberDecorate ? 2 : 1;
   if ((op != Op::OpDecorate && op != Op::OpMemberDecorate) || (*this)[at] != word(kind))
     return std::nullopt;
@@ -122,23 +124,33 @@ void Instruction::set_text(std::size_t index, std::string_view text) {
 Result<Editor> Editor::parse(std::span<const Word> words) {
   const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(
       spvContextCreate(SPV_ENV_UNIVERSAL_1_6), spvContextDestroy);
-  const auto add = [](void* editor, const spv_parsed_instruction_t* parsed) {
-    static_cast<Editor*>(editor)->add_parsed(convert(*parsed));
+  const Diagnostic unreadable =
+      error(Code::Unsupported, "the shader compiles to SPIR-V that SPIRV-Tools cannot read");
+  if (words.size() < kHeaderWords) return unreadable;
+  struct Parse {
+    Editor editor;
+    ModuleReader reader;
+  } parse{{}, ModuleReader(/*bound=*/words[3])};
+  const auto add = [](void* user, const spv_parsed_instruction_t* parsed) {
+    auto& [edited, reader] = *static_cast<Parse*>(user);
+    edited.add_parsed(convert(*parsed));
+    reader.read({parsed->words, parsed->num_words});
     return SPV_SUCCESS;
   };
-  Editor editor;
+  Editor& editor = parse.editor;
   editor.code.reserve(words.size() / 4);
-  if (spvBinaryParse(context.get(), &editor, words.data(), words.size(), nullptr, add, nullptr) !=
-      SPV_SUCCESS) {
-    return error("unsupported", "the shader compiles to SPIR-V that SPIRV-Tools cannot read");
-  }
+  if (spvBinaryParse(context.get(), &parse, words.data(), words.size(), nullptr, add, nullptr) !=
+      SPV_SUCCESS)
+    return unreadable;
   editor.version_ = words[1];
   editor.generator_ = words[2];
   editor.bound_ = words[3];
   if (!editor.defines_every_id())
-    return error("unsupported",
+    return error(Code::Unsupported,
                  "the shader compiles to SPIR-V that uses an id which it does not define");
-  return editor;
+  ASSIGN_OR_RETURN(Module declared, parse.reader.finish());
+  editor.declared_ = std::make_shared<const Module>(std::move(declared));
+  return std::move(editor);
 }
 
 bool Editor::defines_every_id() const {
@@ -182,7 +194,8 @@ void Editor::add_parsed(Instruction instruction) {
              instruction.op == Op::OpString) {
     header.push_back(std::move(instruction));
   } else {
-    // Arrays, structs and composite constants are left out: those may be declared twice.
+    // Arrays, structs and composite constants are not shared, since equal ones may be declared
+    // twice.
     const bool is_unique = instruction.type == 0 ? instruction.op != Op::OpTypeArray &&
                                                        instruction.op != Op::OpTypeStruct
                                                  : instruction.op == Op::OpConstant;
@@ -272,7 +285,7 @@ void Editor::set_name(Id target, std::string_view name, Word member) {
   (old != list.end() ? *old : list.emplace_back()) = std::move(note);
 }
 
-void Editor::decorate(Id target, spv::Decoration kind, std::optional<Word> value, Word member) {
+void Editor::decorate(Id target, Decoration kind, std::optional<Word> value, Word member) {
   Instruction note{
       member == Module::kWhole ? Op::OpDecorate : Op::OpMemberDecorate, 0, 0, {id(target)}};
   if (member != Module::kWhole) note.operands.push_back(literal(member));
@@ -281,7 +294,7 @@ void Editor::decorate(Id target, spv::Decoration kind, std::optional<Word> value
   notes[target].push_back(std::move(note));
 }
 
-std::optional<Word> Editor::decoration(Id target, spv::Decoration kind) const {
+std::optional<Word> Editor::decoration(Id target, Decoration kind) const {
   const auto found = notes.find(target);
   if (found == notes.end()) return std::nullopt;
   for (const Instruction& note : found->second) {
@@ -295,7 +308,7 @@ void Editor::remove_decorations(Id target) {
   std::erase_if(notes[target], [](const Instruction& note) { return !is_name(note); });
 }
 
-std::set<Id> Editor::remove_decoration(spv::Decoration kind) {
+std::set<Id> Editor::remove_decoration(Decoration kind) {
   const auto is_of_kind = [&](const Instruction& note) {
     return note.decoration(kind).has_value();
   };

@@ -1,11 +1,11 @@
-// A SPIR-V module that can be changed: the common ground of linking, baking and the targets'
-// rewrites.
+// An editable SPIR-V module. Linking, baking and the targets' rewrites all work on it.
 #pragma once
 
 #include <map>
 #include <set>
 
-#include "spirv/module.hpp"
+#include "halation/spirv.hpp"
+#include "spirv/headers.hpp"
 
 namespace halation::spirv {
 
@@ -36,11 +36,11 @@ struct Instruction {
   bool is_access_chain() const {
     return op == Op::OpAccessChain || op == Op::OpInBoundsAccessChain;
   }
-  /// Whether it is one of GLSL's interpolateAt functions, whose operand 2 points to an input.
+  /// Returns whether it calls a GLSL interpolateAt function, whose operand 2 points to an input.
   bool is_interpolation() const;
-  /// If it decorates an id or a member with `kind`: the operands that follow the kind.
-  std::optional<std::span<const Operand>> decoration(spv::Decoration kind) const;
-  /// The string that starts at an operand.
+  /// If it decorates an id or a member with `kind`, returns the operands that follow the kind.
+  std::optional<std::span<const Operand>> decoration(Decoration kind) const;
+  /// Returns the string that starts at operand `index`.
   std::string text(std::size_t index) const;
   /// Replaces the operands from `index` on with a string.
   void set_text(std::size_t index, std::string_view text);
@@ -48,26 +48,32 @@ struct Instruction {
 
 class Editor {
  public:
-  /// Refuses a module that uses an id which it does not define, so that passes may index by id.
+  /// Fails for a module that uses an id which it does not define, so that passes may safely index
+  /// by id.
   static Result<Editor> parse(std::span<const Word> words);
 
-  /// Writes only the declarations that are used, in order of first use and numbered afresh, so
-  /// that modules which differ in unused declarations come out the same.
+  /// Writes the module with only the declarations that are used, renumbered in order of first use,
+  /// so that modules which differ only in unused declarations come out the same.
   Words write() const;
+
+  /// Returns the typed view of the module as it was parsed. Edits do not show in it.
+  const Module& declared() const { return *declared_; }
 
   Id new_id() { return bound_++; }
   Id bound() const { return bound_; }
 
-  /// A type, constant or global variable; null for any other id. Valid for the editor's life.
+  /// Returns the type, constant or global variable `id`, or null for any other id. The pointer is
+  /// valid for the editor's life.
   Instruction* global(Id id);
   const Instruction* global(Id id) const;
-  /// The same for an id that must be one. Any other throws, and so becomes an `internal-error`.
+  /// Like `global`, for an id that must be a global. Any other id throws, which is reported as an
+  /// `internal-error`.
   Instruction& declaration(Id id) { return globals_.at(id); }
   const Instruction& declaration(Id id) const { return globals_.at(id); }
   const std::map<Id, Instruction>& globals() const { return globals_; }
   /// Adds a declaration that is distinct from all others.
   Id add_global(Instruction instruction);
-  /// The type or constant that looks like `instruction`, added if need be.
+  /// Returns the type or constant that equals `instruction`, and adds it if there is none.
   Id declare(Instruction instruction);
 
   Id float_type() { return declare({Op::OpTypeFloat, 0, 0, {literal(32)}}); }
@@ -78,7 +84,7 @@ class Editor {
   Id vector_type(Id scalar, Word count);
   Id pointer_type(StorageClass storage_class, Id pointee);
   Id pointee(Id pointer_type) const { return declaration(pointer_type)[1]; }
-  /// `type` is a 32-bit scalar, and `bits` the value as it stores it.
+  /// `type` must be a 32-bit scalar type, and `bits` is the value's bit pattern.
   Id scalar_constant(Id type, Word bits) {
     return declare({Op::OpConstant, type, 0, {literal(bits)}});
   }
@@ -86,39 +92,41 @@ class Editor {
   Id float_constant(float value);
   Id null_constant(Id type) { return declare({Op::OpConstantNull, type}); }
 
-  /// Whether a type is `bool`, or a vector of them.
+  /// Returns whether a type is `bool`, or a vector of them.
   bool is_boolean(Id type) const;
-  /// The count of a vector type's components; 1 for any other type.
+  /// Returns the number of components of a vector type, or 1 for any other type.
   Word width_of(Id type) const;
-  /// A constant of a scalar or a vector type, whose components are all the constant `scalar`.
+  /// Returns a constant of a scalar or vector type whose components all equal the constant
+  /// `scalar`.
   Id splat(Id type, Id scalar);
 
-  /// The type of a composite type's part. `index` matters only for a struct.
+  /// Returns the type of an element or member of a composite type. `index` matters only for a
+  /// struct.
   Id part_type(Id composite, Word index) const;
-  /// The value of an integer constant; nothing for any other id.
+  /// Returns the value of an integer constant, or nothing if the id is not a scalar constant.
   std::optional<Word> constant_value(Id constant) const;
 
   std::string name(Id target) const;
   void set_name(Id target, std::string_view name, Word member = Module::kWhole);
-  void decorate(Id target, spv::Decoration kind, std::optional<Word> value = {},
+  void decorate(Id target, Decoration kind, std::optional<Word> value = {},
                 Word member = Module::kWhole);
-  /// The decoration's first operand, or 0 for one that has none.
-  std::optional<Word> decoration(Id target, spv::Decoration kind) const;
+  /// Returns the decoration's first operand, 0 if it takes none, or nothing if it is absent.
+  std::optional<Word> decoration(Id target, Decoration kind) const;
   void remove_decorations(Id target);
-  /// Takes one kind off every id and member, and returns the ids that had it.
-  std::set<Id> remove_decoration(spv::Decoration kind);
+  /// Removes one kind of decoration from every id and member, and returns the ids that had it.
+  std::set<Id> remove_decoration(Decoration kind);
 
-  /// The import of GLSL.std.450, which glslang gives every module; 0 without one.
+  /// Returns the id of the GLSL.std.450 import, which glslang gives every module, or 0 without one.
   Id standard_library() const;
   Instruction& entry_point();
-  /// Lists the Input and Output variables that are left, by name, in the entry point.
+  /// Sets the entry point's interface to the remaining Input and Output variables, sorted by name.
   void update_interface();
-  /// The first instruction of `main` after its variables.
+  /// Returns the first instruction of `main` after its variables.
   std::vector<Instruction>::iterator main_body();
-  /// Each id's type, for ids in `code` and in the globals.
+  /// Returns the type of each id in `code` and in the globals, indexed by id.
   std::vector<Id> result_types() const;
 
-  std::vector<Instruction> header;               ///< Capabilities to OpSource.
+  std::vector<Instruction> header;               ///< From OpCapability to OpSource.
   std::map<Id, std::vector<Instruction>> notes;  ///< The names and decorations of each id.
   std::vector<Instruction> code;                 ///< All functions.
 
@@ -126,8 +134,9 @@ class Editor {
   void add_parsed(Instruction instruction);
   bool defines_every_id() const;
 
+  std::shared_ptr<const Module> declared_;
   std::map<Id, Instruction> globals_;
-  std::map<Instruction, Id> shared_;  // Keyed without their results.
+  std::map<Instruction, Id> shared_;  // For `declare`; each key has 0 as its result.
   Word version_ = 0;
   Word generator_ = 0;
   Id bound_ = 0;

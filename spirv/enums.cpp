@@ -1,4 +1,7 @@
-#include "spirv/enums.hpp"
+#include "halation/spirv.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 
@@ -92,11 +95,11 @@ std::ostream& operator<<(std::ostream& stream, MemoryModel value) {
 }
 
 std::string to_string(MemoryAccess access) {
-  std::string text;
+  std::vector<std::string_view> names;
   for (const auto& [flag, name] : kMemoryAccesses) {
-    if (access.contains(flag)) text.append(text.empty() ? "" : "|").append(name);
+    if (access.contains(flag)) names.push_back(name);
   }
-  return text.empty() ? "None" : text;
+  return names.empty() ? "None" : fmt::format("{}", fmt::join(names, "|"));
 }
 
 }  // namespace halation::spirv

@@ -1,4 +1,4 @@
-#include "spirv/types.hpp"
+#include "halation/spirv.hpp"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 namespace halation::spirv {
 namespace {
 
-constexpr Named<spv::Dim> kDims[] = {
-    {spv::Dim::Dim1D, "1D"},  {spv::Dim::Dim2D, "2D"},    {spv::Dim::Dim3D, "3D"},
-    {spv::Dim::Cube, "Cube"}, {spv::Dim::Rect, "2DRect"}, {spv::Dim::Buffer, "Buffer"},
+constexpr Named<Dim> kDims[] = {
+    {Dim::Dim1D, "1D"},  {Dim::Dim2D, "2D"},    {Dim::Dim3D, "3D"},
+    {Dim::Cube, "Cube"}, {Dim::Rect, "2DRect"}, {Dim::Buffer, "Buffer"},
 };
 
 constexpr Named<TypeKind> kPlainKinds[] = {
@@ -27,7 +27,7 @@ constexpr Named<TypeKind> kPlainKinds[] = {
     {TypeKind::Extension, "extension type"},
 };
 
-// The "i" of ivec4 and isampler2D.
+// Returns the prefix that GLSL gives a scalar type, such as the "i" of ivec4 and isampler2D.
 std::string prefix_of(const Type& scalar) {
   if (scalar.is_bool()) return "b";
   const char* letter = scalar.is_float() ? "f" : scalar.is_signed ? "i" : "u";
@@ -36,7 +36,7 @@ std::string prefix_of(const Type& scalar) {
 }
 
 std::string describe_image(const Type& scalar, const ImageTraits& image, std::string_view noun) {
-  if (image.dim == spv::Dim::SubpassData) return prefix_of(scalar) + "subpassInput";
+  if (image.dim == Dim::SubpassData) return prefix_of(scalar) + "subpassInput";
   return fmt::format("{}{}{}{}{}{}", prefix_of(scalar), noun, name_of(kDims, image.dim),
                      image.multisampled ? "MS" : "", image.arrayed ? "Array" : "",
                      image.depth == 1 ? "Shadow" : "");
@@ -67,8 +67,11 @@ TypeToken TypeTable::insert(Type type) {
   return token;
 }
 
+std::string TypeTable::describe(TypeToken token) const { return describe((*this)[token], 0); }
+
 std::string TypeTable::describe(const Type& type, int depth) const {
-  if (depth > 8) return "...";
+  constexpr int kDeepestShown = 8;  // A damaged module can nest types without end.
+  if (depth > kDeepestShown) return "...";
   const auto base = [&] { return describe(base_of(type), depth + 1); };
   switch (type.kind) {
     case TypeKind::Int:

@@ -5,7 +5,7 @@
 namespace halation::spirv {
 namespace {
 
-// Returns whether the module had it.
+// Returns whether the module declared the extension.
 bool remove_extension(Editor& module, std::string_view name) {
   return std::erase_if(module.header, [&](const Instruction& each) {
            return each.op == Op::OpExtension && each.text(0) == name;
@@ -16,7 +16,7 @@ bool remove_extension(Editor& module, std::string_view name) {
 
 void remove_unneeded_extensions(Editor& module) {
   if (remove_extension(module, "SPV_EXT_descriptor_indexing")) {
-    module.remove_decoration(spv::Decoration::NonUniform);
+    module.remove_decoration(Decoration::NonUniform);
     std::erase(module.header,
                Instruction{Op::OpCapability, 0, 0, {literal(spv::Capability::ShaderNonUniform)}});
   }

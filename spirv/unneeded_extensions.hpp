@@ -4,8 +4,8 @@
 
 namespace halation::spirv {
 
-/// Removes debugPrintfEXT, and nonuniformEXT, which matters only to arrays of textures. They change
-/// no pixel of a pass, and need extensions that a device may lack.
+/// Removes uses of debugPrintfEXT and nonuniformEXT, which need extensions that a device may lack.
+/// Neither changes a pass's pixels: nonuniformEXT matters only to arrays of textures.
 void remove_unneeded_extensions(Editor& module);
 
 }  // namespace halation::spirv

@@ -1,6 +1,6 @@
 halation_folder(
   targets
-  SOURCES target.cpp
+  SOURCES languages.cpp target_program.cpp
   COMPILER_SOURCES cross.cpp features.cpp glsl.cpp hlsl.cpp msl.cpp packing_functions.cpp
     rewrites/aggregates.cpp rewrites/arithmetic.cpp rewrites/arrays.cpp rewrites/bools.cpp
     rewrites/components.cpp rewrites/constructs.cpp rewrites/control_flow.cpp rewrites/gathers.cpp rewrites/indices.cpp

@@ -1,25 +1,27 @@
-// From a linked shader to each target's code.
+// Turns a shader's variant into each target's code.
 #pragma once
 
-#include "reflect/link.hpp"
-#include "targets/target.hpp"
+#include "reflect/variant.hpp"
+#include "targets/target_program.hpp"
 
-namespace halation {
+namespace halation::targets {
 
-/// What the target's version cannot express is an error that names the lowest version that can.
-/// Errors are `about` a name. Only for use on Workers.
-Result<TargetProgram> cross_compile(const LinkedShader& shader, AnyTarget target);
+/// Compiles both stages for `target`. If its version cannot express the shader, the error names the
+/// lowest version that can, if any. Call it on a worker thread: SPIRV-Cross recurses, and needs
+/// that stack.
+Result<TargetProgram> cross_compile(const reflect::ShaderVariant& shader, AnyTarget target,
+                                    const reflect::Locator& locator);
 
-/// Has SPIRV-Cross make the static tables that it would otherwise make in the middle of its work.
+/// Makes SPIRV-Cross build its static tables, which it would otherwise build on first use.
 void build_static_tables();
 
 /// Applies the rewrites that GLSL, HLSL and MSL all need.
-void rewrite_for_text(LinkedStage& stage);
+void rewrite_for_text(reflect::VariantStage& stage);
 
-// One stage for one language. These throw what SPIRV-Cross throws.
-CompiledAst<Spirv> emit(LinkedStage stage, Spirv target);
-CompiledAst<Glsl> emit(LinkedStage stage, Glsl target);
-CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target);
-CompiledAst<Msl> emit(LinkedStage stage, Msl target);
+// Each of these emits one stage in one language, and throws what SPIRV-Cross throws.
+CompiledAst<Spirv> emit(reflect::VariantStage stage, Spirv target);
+CompiledAst<Glsl> emit(reflect::VariantStage stage, Glsl target);
+CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target);
+CompiledAst<Msl> emit(reflect::VariantStage stage, Msl target);
 
-}  // namespace halation
+}  // namespace halation::targets

@@ -1,99 +1,232 @@
 #include "targets/features.hpp"
 
-#include "core/errors.hpp"
-#include "core/text.hpp"
-#include "reflect/interface.hpp"
+#include <spirv/unified1/GLSL.std.450.h>
 
-namespace halation {
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+
+namespace halation::targets {
 namespace {
 
-struct Feature {
-  std::string_view mark;  // In SPIRV-Cross's output.
-  const char* name;
-  int glsl, es, hlsl, msl;   // The lowest version of each that has it.
-  std::string_view words{};  // In the author's code, if that is not `mark`.
+using namespace spirv;
+
+// An opcode, type, decoration or the like whose presence shows that a module uses a feature.
+struct FeatureUse {
+  enum class Kind { Opcode, LibraryCall, Float, Int, BuiltIn, Decoration, ExecutionMode };
+
+  Kind kind;
+  Word value;
+
+  auto operator<=>(const FeatureUse&) const = default;
 };
 
+FeatureUse opcode(Op op) { return {FeatureUse::Kind::Opcode, word(op)}; }
+FeatureUse call(GLSLstd450 function) { return {FeatureUse::Kind::LibraryCall, word(function)}; }
+FeatureUse built_in(spv::BuiltIn variable) { return {FeatureUse::Kind::BuiltIn, word(variable)}; }
+
+// The lowest version of each language that has a feature.
+struct Versions {
+  int glsl;
+  int es;
+  int hlsl;
+  int msl;
+};
+
+constexpr int kAlways = 0;
 constexpr int kNever = 1000;
 
-constexpr Feature kFeatures[] = {
-    {"textureQueryLod(", "textureQueryLod", 400, kNever, 41, 22},
-    {"textureQueryLOD(", "textureQueryLod", 400, kNever, 41, 22, "textureQueryLod"},
-    {"textureQueryLevels(", "textureQueryLevels", 430, kNever, 0, 0},
-    {"double", "double precision", 400, kNever, 50, kNever, "double |dvec|dmat"},
-    {"GL_ARB_gpu_shader_fp64", "double precision", 400, kNever, 0, 0, "double |dvec|dmat"},
-    {"shader_int64", "64-bit integers", 400, kNever, 60, 22, "int64_t|64vec"},
-    {"for Int64", "64-bit integers", 400, kNever, 60, 22, "int64_t|64vec"},
-    {"for Int16", "16-bit integers", 400, kNever, 0, 0, "int16_t|i16vec|u16vec"},
-    {"int8_t", "8-bit integers", 400, kNever, kNever, 0, "int8_t|i8vec|u8vec"},
-    {"for FP16", "16-bit floats", kNever, kNever, 0, 0, "float16_t|f16vec"},
-    {"Fine(", "a fine derivative", 450, kNever, 50, 0},
-    {"Coarse(", "a coarse derivative", 450, kNever, 50, 0},
-    {"bitfield", "a bitfield function", 400, 310, 0, 0},
-    {"bitCount(", "bitCount", 400, 310, 0, 0},
-    {"findLSB(", "findLSB", 400, 310, 0, 0},
-    {"findMSB(", "findMSB", 400, 310, 0, 0},
-    {"frexp(", "frexp", 400, 310, 0, 0},
-    {"ldexp(", "ldexp", 400, 310, 0, 0},
-    {"uaddCarry(", "uaddCarry", 400, 310, kNever, 0},
-    {"usubBorrow(", "usubBorrow", 400, 310, kNever, 0},
-    {"mulExtended(", "extended multiplication", 400, 310, kNever, 0},
-    {"interpolateAt", "interpolateAt", 400, 320, 50, 23},
-    {"sample in ", "interpolation by sample", 400, 320, 0, 0, "sample "},
-    {"gl_Sample", "shading by sample", 400, 320, 41, 0},
-    {"gl_ClipDistance", "gl_ClipDistance", 150, kNever, 0, 0},
-    {"gl_CullDistance", "gl_CullDistance", 450, kNever, 0, kNever},
-    {"gl_PrimitiveID", "gl_PrimitiveID", 150, 320, 0, 22},
-    {"gl_Layer", "gl_Layer", 430, 320, 0, 20},
-    {"gl_ViewportIndex", "gl_ViewportIndex", 430, kNever, 0, 20},
-    {"IsHelperLane(", "gl_HelperInvocation", 0, 0, 66, 0, "gl_HelperInvocation"},
-    {"gl_HelperInvocation", "gl_HelperInvocation", 450, 310, 66, 23},
-    {"early_fragment_tests", "early_fragment_tests", 420, 310, 0, 0},
+struct Feature {
+  const char* name;
+  Versions versions;
+  std::vector<FeatureUse> uses;
+  // The identifiers to search for, to give the error a source line. Each may be followed by
+  // dimensions.
+  std::vector<std::string_view> words;
 };
 
-bool lacks(AnyTarget target, const Feature& feature) {
+std::vector<Feature> list_features() {
+  using enum spv::BuiltIn;
+  return {
+      {"textureQueryLod",
+       {400, kNever, 41, 22},
+       {opcode(Op::OpImageQueryLod)},
+       {"textureQueryLod"}},
+      {"textureQueryLevels",
+       {430, kNever, kAlways, kAlways},
+       {opcode(Op::OpImageQueryLevels)},
+       {"textureQueryLevels"}},
+      {"double precision",
+       {400, kNever, 50, kNever},
+       {{FeatureUse::Kind::Float, 64}},
+       {"double", "dvec", "dmat"}},
+      {"64-bit integers",
+       {400, kNever, 60, 22},
+       {{FeatureUse::Kind::Int, 64}},
+       {"int64_t", "uint64_t", "i64vec", "u64vec"}},
+      {"16-bit integers",
+       {400, kNever, kAlways, kAlways},
+       {{FeatureUse::Kind::Int, 16}},
+       {"int16_t", "uint16_t", "i16vec", "u16vec"}},
+      {"8-bit integers",
+       {400, kNever, kNever, kAlways},
+       {{FeatureUse::Kind::Int, 8}},
+       {"int8_t", "uint8_t", "i8vec", "u8vec"}},
+      {"16-bit floats",
+       {kNever, kNever, kAlways, kAlways},
+       {{FeatureUse::Kind::Float, 16}},
+       {"float16_t", "f16vec", "f16mat"}},
+      {"a fine derivative",
+       {450, kNever, 50, kAlways},
+       {opcode(Op::OpDPdxFine), opcode(Op::OpDPdyFine), opcode(Op::OpFwidthFine)},
+       {"dFdxFine", "dFdyFine", "fwidthFine"}},
+      {"a coarse derivative",
+       {450, kNever, 50, kAlways},
+       {opcode(Op::OpDPdxCoarse), opcode(Op::OpDPdyCoarse), opcode(Op::OpFwidthCoarse)},
+       {"dFdxCoarse", "dFdyCoarse", "fwidthCoarse"}},
+      {"a bitfield function",
+       {400, 310, kAlways, kAlways},
+       {opcode(Op::OpBitFieldInsert), opcode(Op::OpBitFieldSExtract),
+        opcode(Op::OpBitFieldUExtract), opcode(Op::OpBitReverse)},
+       {"bitfieldInsert", "bitfieldExtract", "bitfieldReverse"}},
+      {"bitCount", {400, 310, kAlways, kAlways}, {opcode(Op::OpBitCount)}, {"bitCount"}},
+      {"findLSB", {400, 310, kAlways, kAlways}, {call(GLSLstd450FindILsb)}, {"findLSB"}},
+      {"findMSB",
+       {400, 310, kAlways, kAlways},
+       {call(GLSLstd450FindSMsb), call(GLSLstd450FindUMsb)},
+       {"findMSB"}},
+      {"frexp",
+       {400, 310, kAlways, kAlways},
+       {call(GLSLstd450Frexp), call(GLSLstd450FrexpStruct)},
+       {"frexp"}},
+      {"ldexp", {400, 310, kAlways, kAlways}, {call(GLSLstd450Ldexp)}, {"ldexp"}},
+      {"uaddCarry", {400, 310, kNever, kAlways}, {opcode(Op::OpIAddCarry)}, {"uaddCarry"}},
+      {"usubBorrow", {400, 310, kNever, kAlways}, {opcode(Op::OpISubBorrow)}, {"usubBorrow"}},
+      {"extended multiplication",
+       {400, 310, kNever, kAlways},
+       {opcode(Op::OpUMulExtended), opcode(Op::OpSMulExtended)},
+       {"umulExtended", "imulExtended"}},
+      {"interpolateAt",
+       {400, 320, 50, 23},
+       {call(GLSLstd450InterpolateAtCentroid), call(GLSLstd450InterpolateAtSample),
+        call(GLSLstd450InterpolateAtOffset)},
+       {"interpolateAtCentroid", "interpolateAtSample", "interpolateAtOffset"}},
+      {"interpolation by sample",
+       {400, 320, kAlways, kAlways},
+       {{FeatureUse::Kind::Decoration, word(Decoration::Sample)}},
+       {"sample"}},
+      {"shading by sample",
+       {400, 320, 41, kAlways},
+       {built_in(SampleId), built_in(SamplePosition), built_in(SampleMask)},
+       {"gl_SampleID", "gl_SamplePosition", "gl_SampleMask", "gl_SampleMaskIn"}},
+      {"gl_ClipDistance",
+       {150, kNever, kAlways, kAlways},
+       {built_in(ClipDistance)},
+       {"gl_ClipDistance"}},
+      {"gl_CullDistance",
+       {450, kNever, kAlways, kNever},
+       {built_in(CullDistance)},
+       {"gl_CullDistance"}},
+      {"gl_PrimitiveID", {150, 320, kAlways, 22}, {built_in(PrimitiveId)}, {"gl_PrimitiveID"}},
+      {"gl_Layer", {430, 320, kAlways, 20}, {built_in(Layer)}, {"gl_Layer"}},
+      {"gl_ViewportIndex",
+       {430, kNever, kAlways, 20},
+       {built_in(ViewportIndex)},
+       {"gl_ViewportIndex"}},
+      {"gl_HelperInvocation",
+       {450, 310, 66, 23},
+       {built_in(HelperInvocation), opcode(Op::OpIsHelperInvocationEXT)},
+       {"gl_HelperInvocation", "helperInvocationEXT"}},
+      {"early_fragment_tests",
+       {420, 310, kAlways, kAlways},
+       {{FeatureUse::Kind::ExecutionMode, word(spv::ExecutionMode::EarlyFragmentTests)}},
+       {"early_fragment_tests"}},
+  };
+}
+
+bool lacks(AnyTarget target, Versions versions) {
   switch (target.language) {
-    case Language::Glsl: return target.version < feature.glsl;
-    case Language::GlslEs: return target.version < feature.es;
-    case Language::Hlsl: return target.version < feature.hlsl;
-    case Language::Msl: return target.version < feature.msl;
+    case Language::Glsl: return target.version < versions.glsl;
+    case Language::GlslEs: return target.version < versions.es;
+    case Language::Hlsl: return target.version < versions.hlsl;
+    case Language::Msl: return target.version < versions.msl;
     case Language::Spirv: break;
   }
   return false;
 }
 
-std::string_view words_of(const Feature& feature) {
-  return feature.words.empty() ? feature.mark.substr(0, feature.mark.find_first_of("( "))
-                               : feature.words;
+void add_decorations(const Editor& module, Id id, std::set<FeatureUse>& uses) {
+  const auto notes = module.notes.find(id);
+  if (notes == module.notes.end()) return;
+  for (const Instruction& note : notes->second) {
+    if (const auto operands = note.decoration(Decoration::BuiltIn))
+      uses.insert({FeatureUse::Kind::BuiltIn, operands->front().value});
+    if (note.decoration(Decoration::Sample))
+      uses.insert({FeatureUse::Kind::Decoration, word(Decoration::Sample)});
+  }
 }
 
-// Whether `mark` is part of a word that is not the author's, whose names end in an underscore.
-bool uses(std::string_view code, std::string_view mark) {
-  for (auto at = code.find(mark); at != std::string_view::npos; at = code.find(mark, at + 1)) {
-    std::size_t end = at + mark.size() - 1;
-    while (end < code.size() && is_word_character(code[end]) && code[end] != '_') ++end;
-    if (mark.starts_with("GL_") || end == code.size() || code[end] != '_') return true;
+// Declarations count only if the code reaches them, since the others are never written out.
+std::set<FeatureUse> find_marks(const Editor& module) {
+  std::set<FeatureUse> uses;
+  std::vector<bool> is_reached(module.bound());
+  std::vector<Id> unvisited;
+  const auto reach = [&](Id id) {
+    if (!is_reached[id]) unvisited.push_back(id);
+    is_reached[id] = true;
+  };
+  const Id library = module.standard_library();
+  const auto visit = [&](const Instruction& each) {
+    uses.insert(opcode(each.op));
+    if (each.op == Op::OpExtInst && each[0] == library)
+      uses.insert({FeatureUse::Kind::LibraryCall, each[1]});
+    if (each.op == Op::OpTypeFloat) uses.insert({FeatureUse::Kind::Float, each[0]});
+    if (each.op == Op::OpTypeInt) uses.insert({FeatureUse::Kind::Int, each[0]});
+    is_reached[each.result] = true;
+    reach(each.type);
+    for (const Operand& operand : each.operands) {
+      if (operand.is_id) reach(operand.value);
+    }
+  };
+  std::ranges::for_each(module.code, visit);
+  while (!unvisited.empty()) {
+    const Instruction* declaration = module.global(unvisited.back());
+    unvisited.pop_back();
+    if (declaration == nullptr) continue;
+    visit(*declaration);
+    add_decorations(module, declaration->result, uses);
   }
-  return false;
+  for (const Instruction& mode : module.header) {
+    if (mode.op == Op::OpExecutionMode) uses.insert({FeatureUse::Kind::ExecutionMode, mode[1]});
+  }
+  return uses;
+}
+
+// Returns whether `identifier` is `stem` plus optional dimensions, as "dmat3x2" is for "dmat".
+bool is_word_with_dimensions(std::string_view identifier, std::string_view stem) {
+  return consume(identifier, stem) &&
+         identifier.find_first_not_of("234x") == std::string_view::npos;
 }
 
 }  // namespace
 
-Result<> check_features(std::string_view code, AnyTarget target) {
-  for (const Feature& feature : kFeatures) {
-    if (!lacks(target, feature) || !uses(code, feature.mark)) continue;
-    return about(fmt::format("*{}", words_of(feature)),
-                 error("target-error", "this version lacks {}", feature.name));
+Result<> check_features(const Editor& module, AnyTarget target, const reflect::Locator& locator) {
+  if (target.language == Language::Spirv) return {};
+  const std::set<FeatureUse> uses = find_marks(module);
+  for (const Feature& feature : list_features()) {
+    if (!lacks(target, feature.versions) ||
+        std::ranges::none_of(feature.uses, [&](FeatureUse mark) { return uses.contains(mark); }))
+      continue;
+    const auto names_feature = [&](std::string_view identifier) {
+      return std::ranges::any_of(feature.words, [&](std::string_view stem) {
+        return is_word_with_dimensions(identifier, stem);
+      });
+    };
+    return locator.at_first(names_feature,
+                            error(Code::TargetError, "this version lacks {}", feature.name));
   }
   return {};
 }
 
-std::string words_missing_from(AnyTarget target) {
-  std::string words = "*";
-  for (const Feature& feature : kFeatures) {
-    if (lacks(target, feature)) words.append(words_of(feature)).append("|");
-  }
-  return words;
-}
-
-}  // namespace halation
+}  // namespace halation::targets

@@ -1,15 +1,16 @@
-// What each target's versions lack, and no rewrite makes up for.
+// The features that some versions of a target lack, and that no rewrite makes up for.
 #pragma once
 
 #include "halation/program.hpp"
+#include "reflect/locator.hpp"
+#include "spirv/editor.hpp"
 
-namespace halation {
+namespace halation::targets {
 
-/// SPIRV-Cross writes some of it without a word, or asks for an extension, which would only move
-/// the failure to the user's machine. The error is `about` the word that the author wrote.
-Result<> check_features(std::string_view code, AnyTarget target);
+/// Fails if the module uses a feature that `target` lacks. SPIRV-Cross would write some of it
+/// without complaint, or ask for an extension, which would only move the failure to the user's
+/// machine.
+Result<> check_features(const spirv::Editor& module, AnyTarget target,
+                        const reflect::Locator& locator);
 
-/// What an error of SPIRV-Cross's own may be `about`.
-std::string words_missing_from(AnyTarget target);
-
-}  // namespace halation
+}  // namespace halation::targets

@@ -4,12 +4,12 @@
 #include "targets/packing_functions.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation {
+namespace halation::targets {
 
-CompiledAst<Glsl> emit(LinkedStage stage, Glsl target) {
+CompiledAst<Glsl> emit(reflect::VariantStage stage, Glsl target) {
   rewrite_for_text(stage);
   // Shaders are written on desktops, which ignore `mediump` and `lowp`. ES drivers do not.
-  stage.module.remove_decoration(spv::Decoration::RelaxedPrecision);
+  stage.module.remove_decoration(spirv::Decoration::RelaxedPrecision);
   if (target.es) {
     rewrites::cancel_perspective(stage.module);
     rewrites::index_output_through_variable(stage.module);
@@ -36,4 +36,4 @@ CompiledAst<Glsl> emit(LinkedStage stage, Glsl target) {
   return {compiler.compile(), "main", std::move(stage.bindings)};
 }
 
-}  // namespace halation
+}  // namespace halation::targets

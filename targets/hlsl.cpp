@@ -4,9 +4,9 @@
 #include "targets/cross.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation {
+namespace halation::targets {
 
-CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
+CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target) {
   rewrite_for_text(stage);
   rewrites::write_results_to_variables(stage.module);
   rewrites::build_aggregates_in_variables(stage.module);
@@ -22,7 +22,7 @@ CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
 
   spirv_cross::CompilerHLSL compiler(stage.module.write());
   spirv_cross::CompilerGLSL::Options common;
-  // Direct3D's compiler refuses to read what may not have been written.
+  // Direct3D's compiler rejects a read of a variable that may be uninitialised.
   common.force_zero_initialized_variables = true;
   compiler.set_common_options(common);
   spirv_cross::CompilerHLSL::Options options;
@@ -36,4 +36,4 @@ CompiledAst<Hlsl> emit(LinkedStage stage, Hlsl target) {
   return {std::move(code), "main", std::move(stage.bindings)};
 }
 
-}  // namespace halation
+}  // namespace halation::targets

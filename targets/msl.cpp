@@ -3,9 +3,9 @@
 #include "targets/cross.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation {
+namespace halation::targets {
 
-CompiledAst<Msl> emit(LinkedStage stage, Msl target) {
+CompiledAst<Msl> emit(reflect::VariantStage stage, Msl target) {
   rewrite_for_text(stage);
   rewrites::write_results_to_variables(stage.module);
   rewrites::bool_members_to_integers(stage.module);
@@ -17,7 +17,7 @@ CompiledAst<Msl> emit(LinkedStage stage, Msl target) {
   options.set_msl_version(version / 10, version % 10);
   options.enable_decoration_binding = true;
   options.enable_point_size_builtin = false;
-  // Metal refuses an output with fewer components than its target.
+  // Metal rejects an output with fewer components than its target.
   options.pad_fragment_output_components = true;
   compiler.set_msl_options(options);
   // Metal is C++, whose compiler may drop any code that leads to reading an unset variable.
@@ -28,4 +28,4 @@ CompiledAst<Msl> emit(LinkedStage stage, Msl target) {
   return {compiler.compile(), "main0", std::move(stage.bindings)};
 }
 
-}  // namespace halation
+}  // namespace halation::targets

@@ -5,19 +5,19 @@
 
 #include <set>
 
-namespace halation {
+namespace halation::targets {
 namespace {
 
 struct PackingFunction {
   GLSLstd450 number;
   const char* name;
-  int glsl, es;  // The lowest version of each that has it.
+  int glsl, es;  // The lowest GLSL and GLSL ES versions that have the function.
   const char* result;
   const char* parameter;
   const char* body;
 };
 
-// These use no bit casts, which GLSL 150 lacks. The halves are scaled by shifted integers, since
+// These use no bit casts, which GLSL 150 lacks. Half floats are scaled by shifted integers, since
 // `exp2` need not be exact, and their exponent is corrected because `log2` need not be either.
 constexpr PackingFunction kPackingFunctions[] = {
     {GLSLstd450PackUnorm4x8, "packUnorm4x8", 400, 310, "uint", "vec4 v", R"(
@@ -70,7 +70,8 @@ std::string missing_packing_functions(const spirv::Editor& module, Glsl target) 
     if (!called.contains(function.number) ||
         target.version >= (target.es ? function.es : function.glsl))
       continue;
-    // A driver may know the real name in every version, and refuse a second definition.
+    // The macro renames the function, since a driver may define the real name in every version and
+    // reject a second definition.
     text += fmt::format("\n#define {0} hal_{0}\n{1} {0}({2})\n{{{3}\n}}\n", function.name,
                         function.result, function.parameter, function.body);
   }
@@ -78,4 +79,4 @@ std::string missing_packing_functions(const spirv::Editor& module, Glsl target) 
   return text;
 }
 
-}  // namespace halation
+}  // namespace halation::targets

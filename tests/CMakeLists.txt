@@ -43,9 +43,12 @@ function(halation_suite name tags)
                                            FAIL_REGULAR_EXPRESSION "No test cases matched")
 endfunction()
 
-foreach(suite core spirv presets glsl reflect targets cache loader runtime pixels chains capi librashader cli fuzz stress endurance)
+foreach(suite core spirv presets glsl reflect targets cache loader runtime pixels chains capi librashader cli release fuzz stress endurance)
   halation_suite(${suite} [${suite}])
 endforeach()
+# With compilers that have no golden outputs, only the keys are checked, and this shows as skipped.
+halation_suite(golden [golden])
+set_tests_properties(golden PROPERTIES SKIP_REGULAR_EXPRESSION "no golden outputs.*All tests passed")
 # The oldest contexts that a chain takes.
 halation_suite(pixels-oldest-gl [pixels],[gl32] MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLES_VERSION_OVERRIDE=3.0 HALATION_GL_ONLY=1)
 
@@ -77,7 +80,7 @@ if(NOT HALATION_SANITIZE)
   halation_suite(abi [abi])
   halation_suite(host [host])
   halation_suite(manual [manual])
-  foreach(check installed fetched archives exports packs-only)
+  foreach(check installed released embedded fetched archives exports packs-only)
     add_test(NAME package-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${check} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     set_tests_properties(package-${check} PROPERTIES ENVIRONMENT "DEPENDENCY_PREFIX=${CMAKE_PREFIX_PATH}" TIMEOUT 1200)
   endforeach()

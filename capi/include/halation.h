@@ -9,20 +9,23 @@
  *
  * These rules hold for every function, unless its own comment says otherwise.
  *
- * Errors. A function that can fail returns NULL, or an error that you must free. It then has
- *   changed nothing, and a handle that it was to give is NULL. A null or out-of-range argument is
- *   the error "bad-argument"; a function that only looks something up returns NULL or 0 instead.
- * Ownership. You own what comes through a `T** out`, and free it with halation_T_free, which takes
- *   NULL too. Handles may be freed in any order. A `const` pointer that is returned belongs to the
- *   handle that it came from, and lives as long. Nothing that you pass in is kept but callbacks and
- *   their `user` pointers. A context's must outlive it and all that was made with it; a job's, the
- *   job; any other's, the call.
- * Threads. Any thread may call. A handle passed as `const` may be in use on other threads; any
- *   other must not be. Callbacks come on any thread, and must not call back into the library.
+ * Errors. A function that can fail returns NULL on success, or an error that you must free. After
+ *   an error it has changed nothing, and any handle that it would have given is set to NULL. A null
+ *   or out-of-range argument is the error "bad-argument"; a function that only looks something up
+ *   returns NULL or 0 instead.
+ * Ownership. You own a handle that comes through a `T** out`, and free it with halation_T_free,
+ *   which also accepts NULL. Handles may be freed in any order. A returned `const` pointer belongs
+ *   to the handle that it came from, and lives as long as that handle. The library keeps no pointer
+ *   to what you pass in, except Vulkan handles, callbacks and their `user` pointers. A context's
+ *   callbacks must outlive the context and everything made with it, and a job's must outlive the
+ *   job. Any other callback is used only during the call.
+ * Threads. You may call from any thread. A handle passed as `const` may be in use on other threads
+ *   at the same time; any other handle must not be. Callbacks may run on any thread, and must not
+ *   call back into the library.
  * Structs that you fill start with `size`: write `halation_frame frame = {.size = sizeof frame};`.
  *   Zero is every field's default, and a NULL options pointer means all defaults.
- * Structs that we return may grow at the end, so never copy or index them, except those marked
- *   "frozen". Enumerations may gain values.
+ * Structs that the library returns may grow at the end in later releases, so never copy or index
+ *   them, except those marked "frozen". Enumerations may gain values.
  * Text is UTF-8.
  */
 #ifndef HALATION_H
@@ -50,11 +53,15 @@ typedef struct halation_job halation_job;
 typedef struct halation_chain halation_chain;
 typedef struct halation_strings halation_strings;
 
-/* Such as "1.0.0". It lives for ever. */
+/* Returns the library's version, such as "1.0.0". The string is static. */
 HALATION_API const char* halation_version(void);
 
-/* False for a build that loads only packs. */
+/* Returns whether this build can compile shaders. A build that cannot loads only packs. */
 HALATION_API bool halation_has_compiler(void);
+
+/* Returns the cache recipe: a version number that is part of the cache keys. Builds with the same
+ * number can share a cache, whatever their processor and compiler. */
+HALATION_API uint32_t halation_cache_recipe(void);
 
 /* ---- Diagnostics ---------------------------------------------------------------------------- */
 
@@ -63,8 +70,8 @@ enum { HALATION_WARNING = 0, HALATION_ERROR = 1 };
 
 /* Frozen. */
 typedef struct halation_location {
-  const char* file; /* "" if there is none. */
-  int32_t line;     /* From 1; 0 for the file as a whole. */
+  const char* file; /* "" if no file is concerned. */
+  int32_t line;     /* Counts from 1; 0 means the whole file. */
 } halation_location;
 
 typedef struct halation_diagnostic {
@@ -76,16 +83,24 @@ typedef struct halation_diagnostic {
   const char* source_line;
   const halation_location* chain; /* The includes or references that led here, nearest first. */
   size_t chain_length;
-  const char* text;     /* All of the above, ready to print. */
-  bool is_system_fault; /* The disk, the memory or the GPU is at fault, and not the input. */
+  const char* text; /* All of the above, formatted for printing. */
+  /* The disk, the memory, the GPU or Halation is at fault, and not the input. */
+  bool is_system_fault;
 } halation_diagnostic;
 
+/* Returns the details of an error. They live until you free the error. */
 HALATION_API const halation_diagnostic* halation_error_diagnostic(const halation_error* error);
+
+/* Frees an error and its diagnostic. */
 HALATION_API void halation_error_free(halation_error* error);
 
-/* A list of strings. */
+/* Returns the number of strings in a list. */
 HALATION_API size_t halation_strings_count(const halation_strings* strings);
+
+/* Returns the string at `index`, or NULL past the end. It lives as long as the list. */
 HALATION_API const char* halation_strings_at(const halation_strings* strings, size_t index);
+
+/* Frees a list and its strings. */
 HALATION_API void halation_strings_free(halation_strings* strings);
 
 /* ---- Contexts ------------------------------------------------------------------------------- */
@@ -95,84 +110,102 @@ enum {
   HALATION_FILE_MISSING = 0,
   HALATION_FILE_REGULAR = 1,
   HALATION_FILE_FOLDER = 2,
-  HALATION_FILE_UNREACHABLE = 3 /* You cannot tell, which is an "io-error". */
+  HALATION_FILE_UNREACHABLE = 3 /* The status is unknown, which gives an "io-error". */
 };
 
-/* It comes to the callback zeroed. */
+/* The `status` callback receives this zeroed, and fills it in. */
 typedef struct halation_file_status {
   halation_file_kind kind;
   uint64_t size;
   int64_t modified; /* Any number that changes with the file; 0 if there is none. */
 } halation_file_status;
 
-/* Serves presets, shaders and textures from an archive or an app's assets. Paths have `/` between
- * components. Several calls may run at once. */
+/* These callbacks serve presets, shaders and textures from an archive or an app's assets. `status`
+ * and `read` are required. Paths have `/` between components. Several calls may run at once. */
 typedef struct halation_file_system {
   size_t size;
   void* user;
   void (*status)(void* user, const char* path, halation_file_status* status);
-  /* Fills `buffer` with the `size` bytes that `status` told of. False is an "io-error". */
-  bool (*read)(void* user, const char* path, void* buffer, size_t size);
-  /* Optional. Calls `add` with each name in a folder, for searches and caseless paths. False is an
+  /* Fills `buffer` with the `size` bytes that `status` reported. Return false to report an
    * "io-error". */
+  bool (*read)(void* user, const char* path, void* buffer, size_t size);
+  /* Calls `add` with each name in a folder. This is optional, and is used to search folders and to
+   * match paths in any letter case. Return false to report an "io-error". */
   bool (*list)(void* user, const char* folder, void (*add)(void* names, const char* name),
                void* names);
 } halation_file_system;
 
 typedef struct halation_context_options {
   size_t size;
-  uint32_t jobs; /* 0 for one a core. */
+  uint32_t jobs; /* The number of worker threads, at most 1024; 0 for one per core. */
   bool no_cache;
   const char* cache_folder; /* NULL for the platform's usual one. */
   uint64_t cache_capacity;  /* In bytes; 0 for 1 GiB. */
-  /* Read-only caches, searched after `cache_folder`. NULL for the platform's usual ones. */
+  /* These read-only caches are searched after `cache_folder`. NULL means the platform's usual
+   * ones. */
   const char* const* system_cache_folders;
   size_t system_cache_folder_count;
-  const char* root;              /* What ":/" means in a preset. */
-  const char* home;              /* What "~/" means. NULL for the user's. */
-  const char* const* confine_to; /* If there are any, nothing else is read. */
+  const char* root;              /* The folder that ":/" means in a preset. */
+  const char* home;              /* The folder that "~/" means; NULL for the user's. */
+  const char* const* confine_to; /* If any folders are given, no others are read. */
   size_t confine_to_count;
-  const halation_file_system* files; /* NULL for the machine's own. */
-  /* Hears warnings, one at a time. `warning` lives only as long as the call. */
+  const halation_file_system* files; /* NULL to read the machine's own files. */
+  /* Is called once for each warning, never on two threads at once. `warning` is valid only during
+   * the call. */
   void (*log)(void* user, const halation_diagnostic* warning);
   void* log_user;
-  /* The bytes that one preset may take for each of its sources, its code and its textures; 0 for
-   * 512 MiB. A preset that needs more is refused with the error "limit". */
+  /* Limits the bytes that one preset may take for its sources, for its code and for its textures,
+   * each counted separately. 0 means 512 MiB. A preset that needs more fails with the error
+   * "limit". */
   uint64_t load_budget;
 } halation_context_options;
 
+/* Creates a context, which holds the cache, the number of worker threads and your callbacks. One
+ * context can serve a whole program, on any number of threads. */
 HALATION_API halation_error* halation_context_create(const halation_context_options* options,
                                                      halation_context** out);
+
+/* Frees a context. The presets, jobs and chains that were made with it stay valid. */
 HALATION_API void halation_context_free(halation_context* context);
 
-/* You set `size`, and we fill the rest. */
+/* Set `size`, and the library fills in the rest. */
 typedef struct halation_statistics {
   size_t size;
   uint64_t cache_hits;
   uint64_t cache_misses;
-  uint64_t cache_damaged; /* Entries that failed their checksum, and were missed. */
-  uint64_t shaders_compiled;
+  uint64_t cache_damaged;    /* Entries that failed their checksum, and were treated as misses. */
+  uint64_t shaders_compiled; /* Shaders that were built, each counted once for all its targets. */
+  uint64_t shaders_parsed;   /* Those among them that needed glslang and their source files. */
 } halation_statistics;
 
-/* Counted since the context was made. */
+/* Fills `out` with counts of what the context has done since it was created. */
 HALATION_API halation_error* halation_context_statistics(const halation_context* context,
                                                          halation_statistics* out);
 
-/* You set `size`, and we fill the rest. */
+/* Set `size`, and the library fills in the rest. */
 typedef struct halation_cache_usage {
   size_t size;
   const char* folder; /* Lives as long as the context. */
   uint64_t entries;
   uint64_t bytes;
   uint64_t capacity;
-  uint64_t damaged; /* Found, and removed, by a verification. */
+  uint64_t damaged; /* The entries that a verification found damaged, and removed. */
+  uint64_t pruned;  /* The entries that pruning removed. */
+  /* These are sums over the read-only system caches, whose damaged entries are not removed. */
+  uint64_t system_entries;
+  uint64_t system_bytes;
+  uint64_t system_damaged;
 } halation_cache_usage;
 
+/* Counts the entries and bytes in the cache folder and the system caches, and fills `out`. */
 HALATION_API halation_error* halation_cache_stats(const halation_context* context,
                                                   halation_cache_usage* out);
-/* Reads every entry, and removes the damaged ones. */
+
+/* Like halation_cache_stats, but also reads every entry, and removes the damaged ones from the
+ * cache folder. */
 HALATION_API halation_error* halation_cache_verify(const halation_context* context,
                                                    halation_cache_usage* out);
+
 /* Removes Halation's own files from the cache folder, and no others. */
 HALATION_API halation_error* halation_cache_clear(const halation_context* context);
 
@@ -188,26 +221,33 @@ typedef struct halation_open_options {
   size_t size;
   const halation_wildcard* wildcards;
   size_t wildcard_count;
-  const char* entry; /* Which preset of a pack. May be NULL if it holds only one. */
+  const char* entry; /* Names a preset in a pack. May be NULL if the pack holds only one. */
 } halation_open_options;
 
-/* Reads a preset, a lone shader or a pack, and compiles nothing. */
+/* Reads a preset, a single shader or a pack from `path`. It compiles nothing. */
 HALATION_API halation_error* halation_preset_open(const halation_context* context, const char* path,
                                                   const halation_open_options* options,
                                                   halation_preset** out);
-/* The same for a pack in memory. */
+
+/* Opens a preset from a pack that is in memory. The bytes are copied. */
 HALATION_API halation_error* halation_preset_open_pack(const halation_context* context,
                                                        const void* bytes, size_t size,
                                                        const halation_open_options* options,
                                                        halation_preset** out);
-/* A preset of your own to change, as of one that halation_compiled_preset gives. */
+
+/* Copies a preset. You own the copy and may change it, so use this to edit the read-only preset
+ * that halation_compiled_preset returns. */
 HALATION_API halation_error* halation_preset_copy(const halation_preset* preset,
                                                   halation_preset** out);
+
+/* Frees a preset. Do not pass the one that halation_compiled_preset returns. */
 HALATION_API void halation_preset_free(halation_preset* preset);
 
-/* The names of the presets in a pack. */
+/* Lists the names of the presets in the pack at `path`. */
 HALATION_API halation_error* halation_pack_entries(const halation_context* context,
                                                    const char* path, halation_strings** out);
+
+/* Lists the names of the presets in a pack that is in memory. */
 HALATION_API halation_error* halation_pack_entries_of(const void* bytes, size_t size,
                                                       halation_strings** out);
 
@@ -289,7 +329,7 @@ typedef struct halation_pass {
   uint32_t frame_count_mod;
   halation_scale scale_x;
   halation_scale scale_y;
-  bool scaled; /* If not, the scales and the three flags below are idle. */
+  bool scaled; /* If false, the scales and the three framebuffer flags are ignored. */
   bool srgb_framebuffer;
   bool float_framebuffer;
   bool rgb10_framebuffer;
@@ -307,59 +347,86 @@ typedef struct halation_texture {
 typedef struct halation_parameter {
   const char* name;
   const char* label;
-  float value; /* The preset's, which may lie outside the range; or else `initial`. */
+  float value; /* The value that the preset sets, even outside the range; otherwise `initial`. */
   float initial;
   float minimum;
   float maximum;
   float step;
 } halation_parameter;
 
+/* Returns the number of passes in a preset. */
 HALATION_API size_t halation_preset_pass_count(const halation_preset* preset);
+
+/* Returns the pass at `index`, or NULL past the end. Passes are in the order that they run. */
 HALATION_API const halation_pass* halation_preset_pass(const halation_preset* preset, size_t index);
+
+/* Returns the number of lookup textures in a preset. */
 HALATION_API size_t halation_preset_texture_count(const halation_preset* preset);
+
+/* Returns the texture at `index`, or NULL past the end. */
 HALATION_API const halation_texture* halation_preset_texture(const halation_preset* preset,
                                                              size_t index);
+
+/* Returns the number of distinct parameters that a preset's shaders declare. */
 HALATION_API size_t halation_preset_parameter_count(const halation_preset* preset);
+
+/* Returns the parameter at `index`, or NULL past the end. Parameters are in the order of their
+ * first declaration. */
 HALATION_API const halation_parameter* halation_preset_parameter(const halation_preset* preset,
                                                                  size_t index);
+
+/* Returns the number of warnings that loading a preset gave. */
 HALATION_API size_t halation_preset_warning_count(const halation_preset* preset);
+
+/* Returns the warning at `index`, or NULL past the end. */
 HALATION_API const halation_diagnostic* halation_preset_warning(const halation_preset* preset,
                                                                 size_t index);
 
-/* What the last pass writes when the output is HDR. SDR means that it knows nothing of HDR. */
+/* Returns the colour space that the last pass writes when the output is HDR. SDR means that the
+ * preset does not support HDR. */
 HALATION_API halation_color_space halation_preset_color_space(const halation_preset* preset);
 
-/* For a preset from a pack, the targets that it can be compiled for. Otherwise none. */
+/* Lists the targets that a preset from a pack can be compiled for. For any other preset, the list
+ * is empty. */
 HALATION_API halation_error* halation_preset_packed_targets(const halation_preset* preset,
                                                             halation_strings** out);
 
-/* Every path whose content, or absence, went into the preset. */
+/* Lists every path that the preset depends on, sorted. That includes paths that were tried and not
+ * found, since guarded_create one could change the preset. */
 HALATION_API halation_error* halation_preset_dependencies(const halation_preset* preset,
                                                           halation_strings** out);
-/* Whether opening the preset again could give something else. It reads every source file. */
+
+/* Sets `*out` to whether opening the preset again could give a different result. It reads every
+ * source file. */
 HALATION_API halation_error* halation_preset_has_changed(const halation_preset* preset, bool* out);
 
-/* 8-bit RGBA, top row first, without padding. */
+/* The pixels are 8-bit RGBA, top row first, without padding. */
 typedef struct halation_image {
   uint32_t width;
   uint32_t height;
   const uint8_t* pixels;
 } halation_image;
 
-/* Decodes a texture: PNG, JPEG, TGA or BMP. */
+/* Decodes the preset's texture at `index`, which may be a PNG, JPEG, TGA or BMP file. */
 HALATION_API halation_error* halation_preset_decode_texture(const halation_preset* preset,
                                                             size_t index, halation_image** out);
-/* The same for an image file's bytes. */
+
+/* Decodes a PNG, JPEG, TGA or BMP file that is in memory. */
 HALATION_API halation_error* halation_image_decode(const void* bytes, size_t size,
                                                    halation_image** out);
+
+/* Frees an image and its pixels. */
 HALATION_API void halation_image_free(halation_image* image);
 
-/* Counts for later compiling and saving, and not for what is compiled already. */
+/* Sets a parameter's value in this preset. Later compiles and saves use it; to change a running
+ * chain, call halation_chain_set_parameter. It fails for an unknown name, for a value that is not
+ * finite, and for a change to a parameter that is baked into the preset's pack. */
 HALATION_API halation_error* halation_preset_set_parameter(halation_preset* preset,
                                                            const char* name, float value);
 
-/* `first`'s passes and then `second`'s: appending and prepending alike. For a shared name,
- * `first`'s texture and `second`'s value win. */
+/* Makes a preset that runs the passes of `first` and then those of `second`, so it serves both to
+ * append and to prepend. Where they share a name, the texture of `first` and the parameter value of
+ * `second` win. Neither preset may come from a pack. */
 HALATION_API halation_error* halation_preset_combine(const halation_context* context,
                                                      const halation_preset* first,
                                                      const halation_preset* second,
@@ -367,11 +434,13 @@ HALATION_API halation_error* halation_preset_combine(const halation_context* con
 
 typedef uint32_t halation_save_form;
 enum {
-  HALATION_SAVE_SIMPLE = 0, /* A #reference and what differs; or full, where that will not do. */
+  /* A #reference and the differences; or the full form if that cannot express them. */
+  HALATION_SAVE_SIMPLE = 0,
   HALATION_SAVE_FULL = 1
 };
 
-/* Writes all of the file or nothing, always to the machine's own disk. */
+/* Saves a preset as a .slangp file. The write is atomic, and always goes to the machine's own disk,
+ * even if the context has file callbacks. A preset from a pack cannot be saved. */
 HALATION_API halation_error* halation_preset_save(const halation_context* context,
                                                   const halation_preset* preset, const char* path,
                                                   halation_save_form form);
@@ -383,47 +452,71 @@ HALATION_API halation_error* halation_preset_save(const halation_context* contex
 
 typedef struct halation_compile_options {
   size_t size;
-  bool whole_source;    /* Also compile what main cannot reach, as RetroArch does. */
-  bool decode_textures; /* Decode them meanwhile, so that creating a chain need not. */
-  bool bake;            /* Fix the parameters' present values in the code, for faster frames. */
-  const char* const* live_parameters; /* Left out of baking. */
+  bool whole_source; /* Also compile what main cannot reach, as RetroArch does. */
+  /* Decode the textures while compiling, so that guarded_create a chain need not. */
+  bool decode_textures;
+  bool bake; /* Turn the parameters' current values into constants, for faster frames. */
+  const char* const* live_parameters; /* The parameters that baking leaves adjustable. */
   size_t live_parameter_count;
-  /* Called one at a time. Return false to cancel, which is the error "cancelled". */
+  /* Reports progress, never on two threads at once. Return false to cancel, which gives the error
+   * "cancelled". */
   bool (*progress)(void* user, size_t done, size_t total);
   void* progress_user;
+  /* Lists other acceptable versions of the target's language, best first. One of them is used if
+   * the cache, or the preset's pack, holds more of the preset for it; halation_compiled_target says
+   * which. On OpenGL, fill these from halation_gl_runnable_targets. Batches ignore them. */
+  const char* const* alternative_targets;
+  size_t alternative_target_count;
 } halation_compile_options;
 
+/* Compiles every pass of a preset for `target`, and blocks until that is done. Only what the cache
+ * lacks is built. The result holds its own copy of the preset. */
 HALATION_API halation_error* halation_compile(const halation_context* context,
                                               const halation_preset* preset, const char* target,
                                               const halation_compile_options* options,
                                               halation_compiled** out);
-/* Opens and compiles, a little sooner than the two calls would. */
+
+/* Opens the preset at `path` and compiles it. This is a little faster than halation_preset_open
+ * followed by halation_compile. */
 HALATION_API halation_error* halation_load(const halation_context* context, const char* path,
                                            const char* target, const halation_open_options* open,
                                            const halation_compile_options* compile,
                                            halation_compiled** out);
+
+/* Frees a compiled preset. The chains that were created from it stay valid. */
 HALATION_API void halation_compiled_free(halation_compiled* compiled);
 
-/* The same two in the background. They return at once. */
+/* Starts halation_compile on a background thread, and returns at once. The arguments are copied, so
+ * you may free or change them, but `progress_user` must outlive the job. Get the result with
+ * halation_job_finish. */
 HALATION_API halation_error* halation_compile_start(const halation_context* context,
                                                     const halation_preset* preset,
                                                     const char* target,
                                                     const halation_compile_options* options,
                                                     halation_job** out);
+
+/* Starts halation_load on a background thread, in the same way as halation_compile_start. */
 HALATION_API halation_error* halation_load_start(const halation_context* context, const char* path,
                                                  const char* target,
                                                  const halation_open_options* open,
                                                  const halation_compile_options* compile,
                                                  halation_job** out);
-/* True once halation_job_finish would not wait. */
+
+/* Returns true once the job has ended, so that halation_job_finish would not block. */
 HALATION_API bool halation_job_is_done(const halation_job* job);
-/* From 0 to 1. */
+
+/* Returns the job's progress, from 0 to 1. */
 HALATION_API float halation_job_progress(const halation_job* job);
-/* Returns at once. The job stops after the shaders that it is at. */
+
+/* Asks the job to stop, and returns at once. The job first finishes the shaders that it is
+ * compiling. If it stops early, halation_job_finish returns the error "cancelled". */
 HALATION_API void halation_job_cancel(const halation_job* job);
-/* Waits, and gives the job's result. */
+
+/* Waits for the job to end, and gives its compiled preset or returns its error. You must still free
+ * the job. */
 HALATION_API halation_error* halation_job_finish(halation_job* job, halation_compiled** out);
-/* Cancels the job, and waits for it to stop. */
+
+/* Cancels the job, waits for it to stop, and frees it. */
 HALATION_API void halation_job_free(halation_job* job);
 
 typedef uint32_t halation_uniform_type;
@@ -445,29 +538,30 @@ enum { HALATION_SOURCE_BUILTIN = 0, HALATION_SOURCE_PARAMETER = 1, HALATION_SOUR
 /* Frozen. */
 typedef struct halation_uniform_member {
   const char* name; /* As the shader's author wrote it. */
-  const char*
-      source; /* The name of a built-in, of a parameter, or of the texture that is measured. */
+  /* This names the built-in, the parameter, or the texture whose size the member holds. */
+  const char* source;
   halation_source_kind source_kind;
   halation_uniform_type type;
   uint32_t offset;
 } halation_uniform_member;
 
-/* A block of uniforms: only the members that the program uses, and the same in both stages. */
+/* Describes a block of uniforms. It holds only the members that the program uses, and is the same
+ * in both stages. */
 typedef struct halation_buffer_binding {
   const char* code_name; /* The block's name in the target's code. */
   uint32_t slot;         /* Binding in set 0, binding point, `b` register or buffer index. */
   uint32_t size;
   const halation_uniform_member* members;
   size_t member_count;
-  bool is_push_constants; /* Only ever in SPIR-V. */
+  bool is_push_constants; /* True only for SPIR-V; other targets use a buffer. */
 } halation_buffer_binding;
 
 /* Frozen. */
 typedef struct halation_texture_binding {
   const char* name;      /* As the shader's author wrote it. */
   const char* code_name; /* The name in the target's code. */
-  const char* source; /* What it reads, by its built-in name: "Source", "PassOutput2", "User0". */
-  uint32_t slot;      /* Binding in set 0, texture unit, `t` register or texture index. */
+  const char* source;    /* The built-in name of what it reads: "Source", "PassOutput2", "User0". */
+  uint32_t slot;         /* Binding in set 0, texture unit, `t` register or texture index. */
   uint32_t sampler_slot; /* `s` register or sampler index; elsewhere equal to `slot`. */
   halation_sample_type sample_type;
 } halation_texture_binding;
@@ -479,11 +573,11 @@ typedef struct halation_vertex_input {
 } halation_vertex_input;
 
 typedef struct halation_stage {
-  const void* code; /* SPIR-V's words, or text with a zero byte after it. */
+  const void* code; /* SPIR-V words, or null-terminated text. */
   size_t code_size; /* In bytes. */
   const char* entry_point;
   const halation_buffer_binding* uniforms;       /* NULL if the stage reads none. */
-  const halation_buffer_binding* push_constants; /* Likewise. */
+  const halation_buffer_binding* push_constants; /* NULL if the stage reads none. */
   const halation_texture_binding* textures;
   size_t texture_count;
   const halation_vertex_input* inputs;
@@ -495,23 +589,32 @@ typedef struct halation_program {
   const halation_stage* fragment;
 } halation_program;
 
-/* The preset as it was compiled, with the warnings of compiling too. */
+/* Returns the preset as it was compiled, plus the warnings from compiling. It belongs to
+ * `compiled`: do not free it, and copy it if you want to change it. */
 HALATION_API const halation_preset* halation_compiled_preset(const halation_compiled* compiled);
-/* With its version, as in "glsl:450". */
+
+/* Returns the target that was compiled for, with its version, such as "glsl:450". */
 HALATION_API const char* halation_compiled_target(const halation_compiled* compiled);
-/* One for each pass, and last the copy program, which plans use for history and for a last blit. */
+
+/* Returns the number of programs. There is one for each pass, and then the copy program, which
+ * plans use for history and for the final blit. */
 HALATION_API size_t halation_compiled_program_count(const halation_compiled* compiled);
+
+/* Returns the code and bindings of the program at `index`, or NULL past the end. */
 HALATION_API const halation_program* halation_compiled_program(const halation_compiled* compiled,
                                                                size_t index);
+
+/* Returns whether the parameter at that index is baked into the code, and so cannot be changed. */
 HALATION_API bool halation_compiled_is_baked(const halation_compiled* compiled, size_t parameter);
 
-/* A SPIR-V module's memory model, variables and memory accesses, as lines of text. */
+/* Describes a SPIR-V module's memory model, variables and memory accesses, as lines of text. The
+ * bytes may be in either byte order. */
 HALATION_API halation_error* halation_spirv_describe(const void* bytes, size_t size,
                                                      halation_strings** out);
 
 /* ---- Many presets at once ------------------------------------------------------------------- */
 
-/* It lives only as long as the callback. */
+/* Holds the outcome for one preset of a batch. It is valid only during the callback. */
 typedef struct halation_report {
   const char* path;
   const halation_diagnostic* const* diagnostics;
@@ -519,45 +622,74 @@ typedef struct halation_report {
   bool ok;
 } halation_report;
 
+/* A value for a parameter. Frozen. */
+typedef struct halation_parameter_value {
+  const char* name;
+  float value;
+} halation_parameter_value;
+
 typedef struct halation_batch {
   size_t size;
   const char* const* paths; /* Presets, and folders to search for them. */
   size_t path_count;
-  const char* const*
-      targets; /* With none, a check takes each language's default, or a pack's own. */
+  /* If there are none, halation_check uses each language's default version, or a pack's own. */
+  const char* const* targets;
   size_t target_count;
   const halation_open_options* open;
-  const halation_compile_options* compile; /* Its progress counts presets. */
-  bool skip_broken; /* For a pack: leave out what does not load, rather than fail. */
-  /* Hears of each preset, in order, on the calling thread. */
+  const halation_compile_options* compile; /* Its progress callback counts presets. */
+  bool skip_broken; /* When packing or pruning, skip broken presets rather than fail. */
+  /* Is called once for each preset, in order, on the calling thread. */
   void (*report)(void* user, const halation_report* report);
   void* report_user;
+  /* These values are set in each preset that has the parameter. A name that no preset has is an
+   * error. */
+  const halation_parameter_value* values;
+  size_t value_count;
+  /* If this is not NULL, halation_precompile stores here the number of presets that load but are
+   * not fully in the cache folder. Their entries were evicted, could not be written, or are only in
+   * a system cache. halation_check and halation_pack_write store 0. */
+  size_t* not_cached;
 } halation_batch;
 
-/* These go on past a broken preset, and count those in `failed`, which may be NULL.
- * Checking compiles whole sources, decodes textures, and adds warnings for authors. It takes every
- * entry of a pack, unless one is named. */
+/* Checks each preset of a batch: it compiles whole sources, decodes textures, and adds warnings for
+ * authors. Every entry of a pack is checked, unless one is named. A broken preset is not an error:
+ * it is reported, and counted in `*failed`. `failed` may be NULL. */
 HALATION_API halation_error* halation_check(const halation_context* context,
                                             const halation_batch* batch, size_t* failed);
+
+/* Compiles each preset of a batch into the cache, so that it later loads without compiling. Broken
+ * presets are counted as halation_check counts them. */
 HALATION_API halation_error* halation_precompile(const halation_context* context,
                                                  const halation_batch* batch, size_t* failed);
+
+/* Writes the presets of a batch, their code and their textures into one pack file at `path`. If a
+ * preset is broken, it tries the rest and then fails with the error "broken-presets". With
+ * `skip_broken`, it instead leaves such presets out, unless all are broken, and counts them in
+ * `*failed`. `failed` may be NULL. */
 HALATION_API halation_error* halation_pack_write(const halation_context* context,
                                                  const halation_batch* batch, const char* path,
                                                  size_t* failed);
+
+/* Removes from the cache folder everything except what halation_precompile would put there for the
+ * same batch, and fills `out` with what is left. It compiles nothing. If a preset does not open, it
+ * fails and removes nothing, unless `skip_broken` is set. */
+HALATION_API halation_error* halation_cache_prune(const halation_context* context,
+                                                  const halation_batch* batch,
+                                                  halation_cache_usage* out);
 
 /* ---- Chains --------------------------------------------------------------------------------- */
 
 typedef struct halation_chain_options {
   size_t size;
-  bool smooth;         /* The filter for passes that name none, and for the last blit. */
+  bool smooth;         /* Filter linearly in passes that name no filter, and in the final blit. */
   bool no_mipmaps;     /* Ignore mipmap_input. */
-  bool inspect_passes; /* Keep every pass's picture and time it, at a cost in memory. */
-  /* The bytes that the chain's own images may take on the device; 0 for 3 GiB. A frame that needs
-   * more is refused with the error "limit". */
+  bool inspect_passes; /* Keep every pass's output and measure its GPU time. This costs memory. */
+  /* Limits the bytes that the chain's own images may take on the device. 0 means 3 GiB. A frame
+   * that needs more fails with the error "limit". */
   uint64_t memory_budget;
 } halation_chain_options;
 
-/* Frozen. In pixels, from the first column and the first row of an image's memory. */
+/* Frozen. Coordinates are in pixels, from the first column and row of an image's memory. */
 typedef struct halation_rect {
   int32_t x;
   int32_t y;
@@ -565,8 +697,8 @@ typedef struct halation_rect {
   uint32_t height;
 } halation_rect;
 
-/* What you know of one frame. Only the four sides are needed. While any of them is 0, or the
- * viewport is empty, nothing is drawn and nothing is wrong. */
+/* Describes one frame. Only the input and output sizes are required. If a width or height is 0, or
+ * the viewport is empty, nothing is drawn, and that is not an error. */
 typedef struct halation_frame {
   size_t size;
   uint32_t input_width;
@@ -575,15 +707,16 @@ typedef struct halation_frame {
   uint32_t output_height;
   const halation_rect* viewport; /* NULL for the whole output. Other pixels are left alone. */
   uint64_t frame_count;
-  halation_format input_format; /* History is kept in it. 0 is 8-bit RGBA, which suits BGRA too. */
-  uint32_t rotation;            /* Quarter turns, counter-clockwise. */
-  bool flip;                    /* Put the picture's top in the last row, as a GL window wants. */
+  /* History frames are kept in this format. 0 means 8-bit RGBA, which suits BGRA too. */
+  halation_format input_format;
+  uint32_t rotation; /* Quarter turns, counter-clockwise. */
+  bool flip;         /* Put the picture's top in the last row, as a GL window wants. */
   bool rewinding;
-  bool clear_history; /* Forget earlier frames, feedback too. */
+  bool clear_history; /* Discard the history and feedback of earlier frames. */
 
   uint32_t total_subframes;  /* 0 for 1. */
   uint32_t current_subframe; /* 0 for 1. */
-  uint32_t swap_count;       /* How often you have presented, subframes too. */
+  uint32_t swap_count;       /* How many times you have presented, counting subframes. */
   uint32_t frame_time_delta; /* In microseconds; 0 for a sixtieth of a second. */
   float original_fps;        /* 0 for 60. */
   float original_aspect;     /* 0 for the input's width over its height. */
@@ -591,7 +724,8 @@ typedef struct halation_frame {
   float accelerometer[3];
   float accelerometer_rest[3];
 
-  /* The output's, and settings that HDR shaders read by these names. Halation converts nothing. */
+  /* These give the output's colour space, and settings that HDR shaders read under these names.
+   * Halation itself converts no colours. */
   halation_color_space color_space;
   float brightness_nits; /* 0 for 200. */
   float peak_nits;       /* 0 for 1000. */
@@ -605,62 +739,71 @@ typedef struct halation_frame {
   bool source_hdr;
   bool passthrough;
 
-  /* A column-major 4x4 from the unit square to clip space, instead of turning and flipping. */
+  /* If not NULL, this column-major 4x4 matrix maps the unit square to clip space, in place of the
+   * rotation and the flip. */
   const float* mvp;
-  /* Runs no pass, and instead fills the output with what this one drew last. For inspect_passes. */
+  /* If not NULL, no pass runs, and the output is filled with what the pass at this index drew last.
+   * It needs `inspect_passes`. */
   const uint32_t* show_pass;
 
-  /* Sets the pixels outside the viewport to zero. A Vulkan output may then come in any layout. A
-   * plan's last draw then has the whole output as its scissor; with nothing to draw, the plan is
-   * one step that clears the output. */
+  /* Sets the pixels outside the viewport to zero, so a Vulkan output may start in any layout. A
+   * plan's last draw then has the whole output as its scissor. If there is nothing to draw, the
+   * plan is one step that clears the output. */
   bool clear_output;
-  /* The output is an sRGB image that encodes what is drawn to it. Only desktop OpenGL needs this.
-   */
+  /* Says that the output is an sRGB image, which encodes what is drawn to it. Only desktop OpenGL
+   * needs this. */
   bool srgb_output;
 } halation_frame;
 
-/* Vulkan 1.0 or later. Handles are untyped, so that this header needs none of Vulkan's. */
+/* Describes a device of Vulkan 1.0 or later. The handles are untyped, so that this header does not
+ * need Vulkan's. */
 typedef struct halation_vulkan_device {
   size_t size;
-  void (*get_instance_proc_addr)(void); /* vkGetInstanceProcAddr, cast. */
+  void (*get_instance_proc_addr)(void); /* vkGetInstanceProcAddr, cast to this type. */
   void* instance;
   void* physical_device;
   void* device;
   /* When you draw, the frame this many draws earlier must have finished on the GPU. 0 for 3. */
   uint32_t frames_in_flight;
-  /* The VkFormat that outputs will have. With 0, or another, the first frame builds a pipeline. */
+  /* Gives the VkFormat that outputs will have. If it is 0 or turns out wrong, the first frame has
+   * to build a pipeline. */
   uint32_t output_format;
 } halation_vulkan_device;
 
 typedef struct halation_vulkan_targets {
   size_t size;
-  void* command_buffer; /* Recording, outside any render pass. It must then be submitted. */
-  uint64_t input_image; /* In SHADER_READ_ONLY_OPTIMAL, visible to fragment shaders, and left so. */
-  uint64_t output_image; /* In COLOR_ATTACHMENT_OPTIMAL, and left so. */
+  /* It must be recording and outside any render pass, and you must submit it. */
+  void* command_buffer;
+  /* It must be in SHADER_READ_ONLY_OPTIMAL and visible to fragment shaders, and is left so. */
+  uint64_t input_image;
+  uint64_t output_image; /* It must be in COLOR_ATTACHMENT_OPTIMAL, and is left so. */
   uint32_t input_format; /* VkFormat. */
   uint32_t output_format;
-  uint64_t input_view; /* Optional: VkImageViews to use instead of plain ones of the images. */
+  uint64_t input_view; /* These optional VkImageViews replace the default views of the images. */
   uint64_t output_view;
 } halation_vulkan_targets;
 
-/* For a preset compiled for "spirv". It uses no queue, and builds pipelines in the background. */
+/* Creates a chain that draws with Vulkan, from a preset compiled for "spirv". It uses no queue, and
+ * builds its pipelines in the background. The VkDevice must outlive the chain. */
 HALATION_API halation_error* halation_chain_create_vulkan(const halation_context* context,
                                                           const halation_compiled* compiled,
                                                           const halation_vulkan_device* device,
                                                           const halation_chain_options* options,
                                                           halation_chain** out);
-/* Records one frame. On an error, nothing has been recorded. A chain that had been prepared then
- * still works, here and on OpenGL, but may have lost its history and feedback. */
+
+/* Records one frame into the command buffer of `targets`. On an error, nothing has been recorded. A
+ * chain that was fully prepared still works after an error, but may have lost its history and
+ * feedback. */
 HALATION_API halation_error* halation_chain_draw_vulkan(halation_chain* chain,
                                                         const halation_frame* frame,
                                                         const halation_vulkan_targets* targets);
 
-/* OpenGL 3.2 core with ARB_sampler_objects, or ES 3.0, or later. The context must be current for
- * every call that takes this struct, or that prepares, draws, continues, times or frees its chain.
- * Its state is left as it was. */
+/* Describes a context of OpenGL 3.2 core with ARB_sampler_objects, or ES 3.0, or later. The context
+ * must be current for every call that takes this struct, or that prepares, draws, continues, times
+ * or frees its chain. Each call leaves the context's state as it found it. */
 typedef struct halation_gl_device {
   size_t size;
-  /* Called only before the function that was given it returns. */
+  /* Looks up a GL function. It is used only during the call that receives this struct. */
   void* (*get_proc_address)(void* user, const char* name);
   void* user;
 } halation_gl_device;
@@ -669,49 +812,71 @@ typedef struct halation_gl_targets {
   size_t size;
   uint32_t input_texture;
   uint32_t output_framebuffer; /* 0 is the window. */
-  uint32_t output_texture;     /* If not 0, it is drawn to instead. */
+  uint32_t output_texture;     /* If not 0, it is drawn to instead of the framebuffer. */
 } halation_gl_targets;
 
-/* The target to compile for on the current context. `preset` may be NULL; if it is from a pack, the
- * target is the best that the pack holds. The string lives for ever. */
+/* Sets `*out` to the best target to compile for on the current GL context. `preset` may be NULL. If
+ * it is from a pack, a target that the pack holds is preferred. The string is static. */
 HALATION_API halation_error* halation_gl_target(const halation_gl_device* device,
                                                 const halation_preset* preset, const char** out);
+
+/* Sets `*out` to a static array of every target that the current GL context accepts, highest first,
+ * and `*count` to its length. Pass them as `alternative_targets`, so that a cache made for a lower
+ * version is used. */
+HALATION_API halation_error* halation_gl_runnable_targets(const halation_gl_device* device,
+                                                          const char* const** out, size_t* count);
+
+/* Creates a chain that draws with the current GL context, and belongs to that context. The preset
+ * must be compiled for a target that the context accepts; see halation_gl_target. */
 HALATION_API halation_error* halation_chain_create_gl(const halation_context* context,
                                                       const halation_compiled* compiled,
                                                       const halation_gl_device* device,
                                                       const halation_chain_options* options,
                                                       halation_chain** out);
+
+/* Draws one frame with the chain's GL context, which must be current. A chain that was fully
+ * prepared still works after an error, but may have lost its history and feedback. */
 HALATION_API halation_error* halation_chain_draw_gl(halation_chain* chain,
                                                     const halation_frame* frame,
                                                     const halation_gl_targets* targets);
 
-/* On Vulkan, only after the GPU has finished the chain's frames. */
+/* Frees a chain and its GPU objects. On Vulkan, the GPU must have finished the chain's frames. On
+ * OpenGL, the chain's context must be current. */
 HALATION_API void halation_chain_free(halation_chain* chain);
 
-/* Does a little of the driver's work, and says whether all is done. Call it once a frame while
- * another chain draws. Without it, the first frame waits. With a NULL `ready`, it does all. After
- * an error, free the chain. */
+/* Advances pipeline and texture creation by a small step, and sets `*ready` to whether all of it is
+ * done. Call it once a frame while another chain draws; otherwise the first draw blocks to do this
+ * work. If `ready` is NULL, it blocks until the chain is ready. After an error, free the chain. */
 HALATION_API halation_error* halation_chain_prepare(halation_chain* chain, bool* ready);
 
-/* Takes over history, feedback and the active pass count from a chain of the same passes on the
- * same device, as after baking. Only the counts of passes and textures are checked. Parameter
- * values stay behind, and `other` starts afresh; on Vulkan, free either only when the frames of
- * both have finished. If you carry out plans yourself, keep your target images. */
+/* Moves the history, the feedback and the active pass count of `other` to `chain`, as you would
+ * after baking. Both must run the same passes on the same device, though only the counts of passes
+ * and textures are checked. Parameter values are not moved, and `other` starts afresh. On Vulkan,
+ * free either chain only when the frames of both have finished. If you execute plans yourself, keep
+ * your target images. */
 HALATION_API halation_error* halation_chain_continue_from(halation_chain* chain,
                                                           halation_chain* other);
 
-/* These four may be called while another thread draws. Changing a baked parameter is the error
- * "baked-parameter". A count above the preset's means all its passes; with 0, the input is shown as
- * it is. */
+/* Sets a parameter's value for the frames that follow. It fails for an unknown name or a value that
+ * is not finite, and changing a baked parameter is the error "baked-parameter". You may call it
+ * while another thread draws. */
 HALATION_API halation_error* halation_chain_set_parameter(const halation_chain* chain,
                                                           const char* name, float value);
+
+/* Sets `*out` to a parameter's current value. You may call it while another thread draws. */
 HALATION_API halation_error* halation_chain_parameter(const halation_chain* chain, const char* name,
                                                       float* out);
+
+/* Makes the chain run only its first `count` passes. A count above the preset's means all of them;
+ * with 0, the input is shown unchanged. You may call it while another thread draws. */
 HALATION_API halation_error* halation_chain_set_active_passes(const halation_chain* chain,
                                                               uint32_t count);
+
+/* Returns the number of passes that the chain runs. You may call it while another thread draws. */
 HALATION_API uint32_t halation_chain_active_passes(const halation_chain* chain);
 
-/* A pass's GPU time in the last frame, which must have finished. For inspect_passes. */
+/* Sets `*milliseconds` to a pass's GPU time in the last frame, which must have finished. It fails
+ * unless the chain has `inspect_passes` and the driver has timers. */
 HALATION_API halation_error* halation_chain_pass_time(halation_chain* chain, uint32_t pass,
                                                       double* milliseconds);
 
@@ -722,7 +887,7 @@ typedef struct halation_device_traits {
   uint32_t largest_side;         /* 0 for 16384. */
   uint32_t uniform_alignment;    /* 0 for 256. */
   uint64_t unrenderable_formats; /* Bit n stands for the halation_format n. */
-  uint64_t unfilterable_formats; /* Likewise. Integer formats need no mention. */
+  uint64_t unfilterable_formats; /* The same bits. Integer formats need not be listed. */
   bool no_border_clamp;
   bool clip_y_is_up;   /* The first row is at y = +1, as in Direct3D and Metal. */
   bool uses_clip_quad; /* Draw inner passes from -1 to 1, as RetroArch does on Vulkan. */
@@ -734,7 +899,7 @@ enum {
   HALATION_IMAGE_INPUT = 1,   /* Your game's picture. */
   HALATION_IMAGE_OUTPUT = 2,  /* Your output. */
   HALATION_IMAGE_TEXTURE = 3, /* Upload `pixels` once, and make mipmaps if `levels` is above 1. */
-  HALATION_IMAGE_TARGET = 4 /* Keep it between frames; make it anew when its description changes. */
+  HALATION_IMAGE_TARGET = 4 /* Keep it between frames; recreate it when its description changes. */
 };
 
 typedef struct halation_planned_image {
@@ -743,7 +908,7 @@ typedef struct halation_planned_image {
   uint32_t height;
   halation_format format;
   uint32_t levels;
-  const uint8_t* pixels; /* For a texture: 8-bit RGBA, for as long as the chain lives. */
+  const uint8_t* pixels; /* For a texture, 8-bit RGBA that lives as long as the chain. */
 } halation_planned_image;
 
 typedef uint32_t halation_mip_filter;
@@ -776,13 +941,13 @@ enum {
 typedef struct halation_step {
   halation_step_kind kind;
   uint32_t image;
-  /* The rest is for a draw. */
-  uint32_t program; /* For halation_compiled_program. */
+  /* The remaining fields apply only to a draw. */
+  uint32_t program; /* An index for halation_compiled_program. */
   halation_rect viewport;
   halation_rect scissor;
   halation_uniform_range uniforms;
   halation_uniform_range push_constants;
-  const float* vertices; /* A triangle strip of four: x, y, u, v. */
+  const float* vertices; /* A triangle strip of four vertices, each x, y, u, v. */
   const halation_texture_input* inputs;
   size_t input_count;
 } halation_step;
@@ -796,13 +961,17 @@ typedef struct halation_plan {
   size_t uniform_size;
 } halation_plan;
 
-/* A chain for any target, which draws nothing itself. */
+/* Creates a chain that draws nothing itself, from a preset compiled for any target. You execute the
+ * steps that halation_chain_plan gives. `device` may be NULL for the default traits. */
 HALATION_API halation_error* halation_chain_create_custom(const halation_context* context,
                                                           const halation_compiled* compiled,
                                                           const halation_device_traits* device,
                                                           const halation_chain_options* options,
                                                           halation_chain** out);
-/* Moves on by one frame, so carry out every plan. It lives until the next call with this chain. */
+
+/* Advances a custom chain by one frame, and sets `*out` to the steps that draw it. Execute every
+ * plan, since later ones rely on its images. The plan belongs to the chain, and is valid until the
+ * next call with this chain. */
 HALATION_API halation_error* halation_chain_plan(halation_chain* chain, const halation_frame* frame,
                                                  const halation_plan** out);
 

@@ -22,7 +22,7 @@ enum class Errno : std::int32_t {
   Runtime
 };
 
-// Opaque to clients, who hold pointers and pass pointers to those.
+// These are opaque to clients, which hold pointers to them and pass the pointers' addresses.
 struct Error;
 struct Wildcards;
 struct Preset;
@@ -56,7 +56,7 @@ struct Viewport {
   std::uint32_t height;
 };
 
-/// The same for both APIs. A client's struct ends with the last field of its version.
+/// OpenGL and Vulkan share this layout. A client's struct ends with the last field of its version.
 struct FrameOptions {
   std::size_t version;
   bool clear_history;
@@ -115,7 +115,7 @@ struct VulkanImage {
   std::uint32_t height;
 };
 
-// As a C compiler lays out librashader 0.11.3's own header on a 64-bit system.
+// These are the layouts that a C compiler gives librashader 0.11.3's header on a 64-bit system.
 #if UINTPTR_MAX == UINT64_MAX
 static_assert(sizeof(PresetOptions) == 16 && offsetof(PresetOptions, version) == 0 &&
               offsetof(PresetOptions, original_aspect_uniforms) == 8 &&

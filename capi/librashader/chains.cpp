@@ -8,16 +8,17 @@ using namespace libra;
 
 namespace {
 
-// librashader leaves turning to its client, so a rotation alone must not turn the picture.
+// librashader leaves rotation to its client. Passing this matrix stops `rotation` alone from
+// turning the picture.
 constexpr float kDefaultMvp[16] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, -1, -1, 0, 1};
 
 constexpr std::uint32_t kGlSrgb = 0x8C43;  // GL_SRGB8_ALPHA8
 
-// Clients name their output's format only with a frame. Most draw to a swapchain's
-// VK_FORMAT_B8G8R8A8_UNORM, so that pipeline is built ahead.
+// Clients give their output's format only when they draw. Most draw to a swapchain in
+// VK_FORMAT_B8G8R8A8_UNORM, so the pipeline for that is built in advance.
 constexpr std::uint32_t kLikeliestVulkanOutput = 44;
 
-// The inputs whose history would lose something as 8-bit RGBA.
+// These tables list the input formats whose history would lose precision as 8-bit RGBA.
 using FormatTable = std::span<const std::pair<std::uint32_t, halation_format>>;
 constexpr std::pair<std::uint32_t, halation_format> kGlFormats[] = {
     {kGlSrgb, HALATION_FORMAT_R8G8B8A8_SRGB},
@@ -60,7 +61,7 @@ std::int32_t pixel_of(float position) {
   return std::abs(position) < 1e9F ? static_cast<std::int32_t>(position) : 0;
 }
 
-// A frame, and the rectangle that it points to.
+// A halation_frame that owns the rectangle that its `viewport` points to.
 struct Frame : halation_frame {
   template <class Image>
   Frame(std::size_t count, const Image& input, const Image& output, FormatTable formats,
@@ -89,8 +90,8 @@ struct Frame : halation_frame {
 };
 
 template <class Options, class Device, class Create>
-void create_chain(Preset** preset, const char* target, const Device& device, const Options* options,
-                  Create create, Chain** out) {
+void create_chain(Preset** preset, const char* target, std::span<const char* const> alternatives,
+                  const Device& device, const Options* options, Create create, Chain** out) {
   held(preset);
   given(out);
   const std::unique_ptr<Preset> taken = take(preset);
@@ -98,6 +99,8 @@ void create_chain(Preset** preset, const char* target, const Device& device, con
   halation_compile_options compiling{};
   compiling.size = sizeof compiling;
   compiling.decode_textures = true;
+  compiling.alternative_targets = alternatives.data();
+  compiling.alternative_target_count = alternatives.size();
   halation_compiled* compiled = nullptr;
   check(halation_compile(context.get(), taken->opened(), target, &compiling, &compiled),
         Errno::Reflect);
@@ -127,9 +130,13 @@ Error* libra_gl_filter_chain_create(Preset** preset, GlLoader loader, const GlOp
     const halation_gl_device device{sizeof device, find, &loader};
     const char* target = nullptr;
     halation_error* no_context = halation_gl_target(&device, held(preset).handle.get(), &target);
+    const char* const* runnable = nullptr;
+    std::size_t count = 0;
+    if (no_context == nullptr)
+      no_context = halation_gl_runnable_targets(&device, &runnable, &count);
     if (no_context != nullptr) take(preset);
     check(no_context, Errno::Runtime);
-    create_chain(preset, target, device, options, halation_chain_create_gl, out);
+    create_chain(preset, target, {runnable, count}, device, options, halation_chain_create_gl, out);
   });
 }
 
@@ -140,7 +147,7 @@ Error* libra_vk_filter_chain_create(Preset** preset, VulkanDevice vulkan,
         sizeof device,          vulkan.entry,  vulkan.instance,
         vulkan.physical_device, vulkan.device, options != nullptr ? options->frames_in_flight : 0,
         kLikeliestVulkanOutput};
-    create_chain(preset, "spirv", device, options, halation_chain_create_vulkan, out);
+    create_chain(preset, "spirv", {}, device, options, halation_chain_create_vulkan, out);
   });
 }
 

@@ -26,7 +26,7 @@ const halation_parameter* find_parameter(const Preset& preset, const char* name)
   return nullptr;
 }
 
-// The errors of a pass lie either in the preset that lists it, or in its shader's files.
+// Tells an error in a shader's files from an error in the preset that lists the shader.
 bool is_in_shader(const halation_diagnostic& diagnostic) {
   const halation_location& outermost = diagnostic.chain_length > 0
                                            ? diagnostic.chain[diagnostic.chain_length - 1]
@@ -34,8 +34,8 @@ bool is_in_shader(const halation_diagnostic& diagnostic) {
   return diagnostic.pass >= 0 && !std::string_view(outermost.file).ends_with(".slangp");
 }
 
-// A preset's names go to a terminal, which their control characters must not steer. Those of the
-// second range start with the byte 0xC2 in UTF-8.
+// Replaces control characters with '?', so that a preset's names cannot send commands to a
+// terminal. The C1 controls take two bytes in UTF-8, of which the first is 0xC2.
 std::string printable(std::string text) {
   unsigned char before = 0;
   for (char& c : text) {
@@ -47,7 +47,8 @@ std::string printable(std::string text) {
   return text;
 }
 
-// One allocation, since the list must outlive the preset and is freed by its first field alone.
+// Copies the list and its strings into one allocation, since it must outlive the preset and is
+// freed through a single pointer.
 ParameterList list_parameters(const halation_preset* preset) {
   const std::size_t count = halation_preset_parameter_count(preset);
   std::size_t bytes = count * sizeof(Parameter) + 1;
@@ -123,7 +124,7 @@ Error* libra_preset_color_space(Preset** preset, std::uint32_t* out) {
   return guarded([&] { *given(out) = halation_preset_color_space(held(preset).opened()); });
 }
 
-// To a preset, unlike a chain, librashader takes an unknown name for no error.
+// librashader ignores an unknown parameter name on a preset, though it is an error on a chain.
 Error* libra_preset_set_param(Preset** preset, const char* name, float value) {
   return guarded([&] {
     if (find_parameter(held(preset), given(name)) == nullptr) return;

@@ -1,4 +1,4 @@
-// What the drop-in library's files share. It knows Halation only through halation.h.
+// Helpers shared by the drop-in library's files, which use Halation only through halation.h.
 #pragma once
 
 #include <map>
@@ -29,19 +29,19 @@ struct Wildcards {
   std::uint32_t core_turns = 0;
   std::uint32_t user_turns = 0;
 
-  /// Adds those that follow from others, unless the client has set them.
+  /// Adds the wildcards that are derived from others, unless the client has set them.
   void infer();
 };
 
 struct Preset {
-  /// Returns the handle, or throws the error that was put off.
+  /// Returns the handle, or throws the deferred shader error.
   halation_preset* opened() const {
     if (shader_error) throw Error(*shader_error);
     return handle.get();
   }
 
-  /// librashader reads shaders only when they are needed, and ares shows only the errors of that
-  /// moment. With this, there is no handle.
+  /// A shader's error is deferred, because librashader reads shaders only when they are needed, and
+  /// the ares emulator shows only the errors from that moment. If this is set, `handle` is null.
   std::optional<Error> shader_error;
   std::unique_ptr<halation_preset, Freeing<halation_preset, halation_preset_free>> handle;
 };
@@ -50,16 +50,16 @@ struct Chain {
   std::unique_ptr<halation_chain, Freeing<halation_chain, halation_chain_free>> handle;
 };
 
-/// Throws an Error for one of Halation's, and frees that. `usual` is its code unless it has a
-/// better.
+/// If `error` is not null, frees it and throws the matching Error. Its code is `usual`, unless
+/// Halation's code maps to a more specific one.
 void check(halation_error* error, Errno usual);
 
 OwnedContext make_context(bool no_cache);
 
-/// What is returned when there is no memory for an error. Freeing it does nothing.
+/// Returns the static error to use when there is no memory to make one. Freeing it does nothing.
 Error* out_of_memory();
 
-/// Runs the body of an exported function, which reports trouble by throwing an Error.
+/// Runs the body of an exported function, and returns the Error that it throws, or null.
 template <class Body>
 Error* guarded(Body&& body) noexcept {
   try {
@@ -80,13 +80,13 @@ T* given(T* pointer) {
   return pointer;
 }
 
-/// What a client's pointer to a handle leads to.
+/// Dereferences a client's pointer to a handle, and throws if either pointer is null.
 template <class T>
 T& held(T* const* handle) {
   return *given(*given(handle));
 }
 
-/// Takes a handle over from the client, whose own becomes null.
+/// Takes ownership of a client's handle, and sets the client's pointer to null.
 template <class T>
 std::unique_ptr<T> take(T** handle) {
   if (handle == nullptr) return nullptr;

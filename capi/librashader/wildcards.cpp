@@ -4,7 +4,7 @@ using namespace libra;
 
 namespace {
 
-// RetroArch spells a setting's value after the wildcard's own name.
+// RetroArch prefixes a setting's value with the wildcard's name, as in "VID-USER-ROT-90".
 void set_named(Wildcards& wildcards, const std::string& name, const std::string& value) {
   wildcards.values[name] = name + "-" + value;
 }

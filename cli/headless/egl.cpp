@@ -24,29 +24,29 @@ class EglGpu final : public Gpu {
   }
 
   Result<> open(const GpuOptions& options) {
-    complaints_ = options.complaints;
+    debug_messages_ = options.debug_messages;
     get_proc_ = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(
         os::find_function("libEGL.so.1", "eglGetProcAddress"));
     if (get_proc_ == nullptr)
-      return error("gpu-error", "libEGL.so.1 is missing; install libegl1 and libgl1-mesa-dri");
+      return error(Code::GpuError, "libEGL.so.1 is missing; install libegl1 and libgl1-mesa-dri");
     for (EGLDisplay display : displays()) {
-      if (try_display(display, complaints_ != nullptr)) break;
+      if (try_display(display, debug_messages_ != nullptr)) break;
     }
     if (context_ == EGL_NO_CONTEXT)
       return error(
-          "gpu-error",
+          Code::GpuError,
           "EGL gives no context without a surface; install libegl-mesa0 and libgl1-mesa-dri");
     handles_.gl.get_proc_address = [get = get_proc_](const char* name) {
       return reinterpret_cast<void*>(get(name));
     };
-    ASSIGN_OR_RETURN(gl_, gl::Api::load(handles_.gl));
+    ASSIGN_OR_RETURN(gl_, runtime::gl::Api::load(handles_.gl));
     target_ = gl_.highest_target();
     name_ = fmt::format("{} ({})", name_of(kApis, api_),
                         reinterpret_cast<const char*>(gl_.GetString(GL_RENDERER)));
-    if (complaints_ != nullptr) {
+    if (debug_messages_ != nullptr) {
       gl_.Enable(GL_DEBUG_OUTPUT);
       gl_.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-      find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback")(complain, this);
+      find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback")(on_debug_message, this);
     }
     objects_ = {{gl_.GenTextures, gl_.DeleteTextures},
                 {gl_.GenTextures, gl_.DeleteTextures},
@@ -81,15 +81,15 @@ class EglGpu final : public Gpu {
                                               static_cast<GLsizei>(output_size_.height), GL_RGBA,
                                               GL_UNSIGNED_BYTE, image.pixels.data());
     if (const GLenum code = find<PFNGLGETERRORPROC>("glGetError")(); code != GL_NO_ERROR)
-      return error("gpu-error", "OpenGL reports error {:#x}", code);
+      return error(Code::GpuError, "OpenGL reports error {:#x}", code);
     return image;
   }
 
  private:
   struct Objects {
-    gl::Object input;
-    gl::Object output;
-    gl::Object framebuffer;
+    runtime::gl::Object input;
+    runtime::gl::Object output;
+    runtime::gl::Object framebuffer;
   };
 
   template <class Function>
@@ -137,7 +137,7 @@ class EglGpu final : public Gpu {
   Result<> upload(GLuint texture, const Image& image) const {
     if (std::max(image.size.width, image.size.height) >
         static_cast<std::uint32_t>(gl_.integer(GL_MAX_TEXTURE_SIZE))) {
-      return error("limit", "{}x{} passes the device's limit of {} a side", image.size.width,
+      return error(Code::Limit, "{}x{} passes the device's limit of {} a side", image.size.width,
                    image.size.height, gl_.integer(GL_MAX_TEXTURE_SIZE));
     }
     gl_.BindTexture(GL_TEXTURE_2D, texture);
@@ -148,16 +148,17 @@ class EglGpu final : public Gpu {
     return {};
   }
 
-  static void APIENTRY complain(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/, GLenum severity,
-                                GLsizei /*length*/, const GLchar* message, const void* self) {
+  static void APIENTRY on_debug_message(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/,
+                                        GLenum severity, GLsizei /*length*/, const GLchar* message,
+                                        const void* self) {
     if (severity != GL_DEBUG_SEVERITY_NOTIFICATION)
-      static_cast<EglGpu*>(const_cast<void*>(self))->complaints_->emplace_back(message);
+      static_cast<EglGpu*>(const_cast<void*>(self))->debug_messages_->emplace_back(message);
   }
 
   PFNEGLGETPROCADDRESSPROC get_proc_ = nullptr;
   EGLDisplay display_ = EGL_NO_DISPLAY;
   EGLContext context_ = EGL_NO_CONTEXT;
-  gl::Api gl_;
+  runtime::gl::Api gl_;
   std::optional<Objects> objects_;
   Size output_size_;
 };

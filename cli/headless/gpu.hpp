@@ -14,20 +14,20 @@ inline constexpr Named<Api> kApis[] = {
     {Api::Vulkan, "vulkan"}, {Api::Gl, "gl"}, {Api::Gles, "gles"}};
 
 struct GpuOptions {
-  /// Turns on Vulkan's validation layer with synchronisation checks, or GL's debug output, and
-  /// collects what it says, up to the end of the device.
-  std::vector<std::string>* complaints = nullptr;
+  /// If set, Vulkan's validation layer (with synchronisation checks) or GL's debug output is turned
+  /// on, and its messages are appended here until the device is destroyed.
+  std::vector<std::string>* debug_messages = nullptr;
   bool bgra = false;  ///< On Vulkan, keep the input and the output as BGRA.
 };
 
-/// The device, for whichever API it is.
+/// The device's handles. Only those of the API in use are set.
 struct Handles {
   VulkanDevice vulkan{};
   void* vulkan_queue = nullptr;
   GlDevice gl{};
 };
 
-/// One frame's images, for whichever API it is.
+/// One frame's images. Only those of the API in use are set.
 struct Targets {
   VulkanTargets vulkan{};
   GlTargets gl{};
@@ -44,9 +44,9 @@ class Gpu {
   const Handles& handles() const { return handles_; }
 
   virtual Result<> set_input(const Image& image) = 0;
-  /// Every byte of the new output is `fill`.
+  /// Resizes the output image, and sets every byte of it to `fill`.
   virtual Result<> set_output(Size size, std::uint8_t fill = 0) = 0;
-  /// Has `record` draw one frame, and submits it without waiting.
+  /// Calls `record` to draw one frame, and submits it without waiting.
   virtual Result<> submit(const std::function<Result<>(const Targets&)>& record) = 0;
   virtual void wait() = 0;
   virtual Result<Image> read_output() = 0;
@@ -62,10 +62,11 @@ class Gpu {
   AnyTarget target_;
   std::string name_;
   Handles handles_;
-  std::vector<std::string>* complaints_ = nullptr;
+  std::vector<std::string>* debug_messages_ = nullptr;
 };
 
-/// Declared after a chain, this keeps the chain alive until the GPU is done with it.
+/// Waits for the GPU when destroyed. Declare it after a chain, so that the chain outlives its
+/// frames.
 class WaitOnExit {
  public:
   explicit WaitOnExit(Gpu& gpu) : gpu_(gpu) {}
@@ -75,7 +76,7 @@ class WaitOnExit {
   Gpu& gpu_;
 };
 
-/// `image` moved right by `pixels`, wrapping round.
+/// Returns `image` shifted right by `pixels`, wrapping round at the edge.
 Image scrolled(Image image, std::uint64_t pixels);
 
 Result<std::unique_ptr<Gpu>> open_vulkan(const GpuOptions& options);

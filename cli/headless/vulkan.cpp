@@ -8,13 +8,13 @@
 #include "core/os/os.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
-// Calls a function that only a host needs.
+// Looks up a Vulkan function that a host needs but that `Device` does not load.
 #define VK(name) reinterpret_cast<PFN_vk##name>(get_proc_(instance_, "vk" #name))
 
 namespace halation::headless {
 namespace {
 
-using namespace vulkan;
+using namespace runtime::vulkan;
 
 constexpr std::uint32_t kFramesInFlight = 3;
 constexpr VkImageLayout kAttachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
@@ -36,13 +36,13 @@ class VulkanGpu final : public Gpu {
   }
 
   Result<> open(const GpuOptions& options) {
-    complaints_ = options.complaints;
+    debug_messages_ = options.debug_messages;
     get_proc_ = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
         os::find_function("libvulkan.so.1", "vkGetInstanceProcAddr"));
     if (get_proc_ == nullptr)
-      return error("gpu-error",
+      return error(Code::GpuError,
                    "libvulkan.so.1 is missing; install libvulkan1 and mesa-vulkan-drivers");
-    RETURN_IF_FAILED(create_instance(complaints_ != nullptr));
+    RETURN_IF_FAILED(create_instance(debug_messages_ != nullptr));
     ASSIGN_OR_RETURN(const std::uint32_t family, create_device());
     ASSIGN_OR_RETURN(device_, Device::load(handles_.vulkan));
     name_ = fmt::format("vulkan ({})", device_.properties.deviceName);
@@ -168,13 +168,13 @@ class VulkanGpu final : public Gpu {
             VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
             VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-        complain,
+        on_debug_message,
         this};
     return check(VK(CreateDebugUtilsMessengerEXT)(instance_, &listener, nullptr, &messenger_),
                  "listen to its validation layer");
   }
 
-  // Returns the queue's family.
+  // Creates the device and its queue, and returns the queue's family index.
   Result<std::uint32_t> create_device() {
     std::vector<VkPhysicalDevice> devices(16);
     auto count = static_cast<std::uint32_t>(devices.size());
@@ -217,15 +217,15 @@ class VulkanGpu final : public Gpu {
       handles_.vulkan_queue = queue_;
       return family;
     }
-    return error("gpu-error", "Vulkan has no device that can draw; install mesa-vulkan-drivers");
+    return error(Code::GpuError, "Vulkan has no device that can draw; install mesa-vulkan-drivers");
   }
 
   Result<> resize(GpuImage& image, Size size, VkImageUsageFlags usage) {
     if (image.description.size == size) return {};
     const std::uint32_t largest = device_.properties.limits.maxImageDimension2D;
     if (std::max(size.width, size.height) > largest)
-      return error("limit", "{}x{} passes the device's limit of {} a side", size.width, size.height,
-                   largest);
+      return error(Code::Limit, "{}x{} passes the device's limit of {} a side", size.width,
+                   size.height, largest);
     wait();
     ASSIGN_OR_RETURN(image, device_.make_image(size, format_, 1, usage));
     image.description.size = size;
@@ -266,12 +266,12 @@ class VulkanGpu final : public Gpu {
   }
 
   static VKAPI_ATTR VkBool32 VKAPI_CALL
-  complain(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-           VkDebugUtilsMessageTypeFlagsEXT /*types*/,
-           const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) {
+  on_debug_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                   VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+                   const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) {
     auto* gpu = static_cast<VulkanGpu*>(self);
     const std::lock_guard lock(gpu->complaints_mutex_);
-    gpu->complaints_->emplace_back(data->pMessage);
+    gpu->debug_messages_->emplace_back(data->pMessage);
     return VK_FALSE;
   }
 

@@ -4,10 +4,10 @@
 #include "core/files/path.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
-#include "presets/vocabulary.hpp"
+#include "presets/formats.hpp"
 #include "runtime/plan/formats.hpp"
 
-namespace halation::cli {
+namespace halation::json {
 namespace {
 
 using Kind = TextureSource::Kind;
@@ -19,8 +19,7 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-std::string node_of(TextureSource source, std::size_t reader) {
-  if (source.kind == Kind::Source) return reader == 0 ? "input" : fmt::format("pass{}", reader - 1);
+std::string node_of(TextureSource source) {
   if (source.kind == Kind::History) return "input";
   return fmt::format("{}{}", source.kind == Kind::Texture ? "texture" : "pass", source.index);
 }
@@ -29,11 +28,13 @@ std::string node_of(TextureSource source, std::size_t reader) {
 
 Result<ChainView> view_chain(const Context& context, const Chain::Compiled& compiled, Size input,
                              Size viewport) {
-  // No image is made here, and a user may want to see why a chain is over its budget.
+  // The budget is lifted: no image is allocated here, and a user may want to see why a chain is
+  // over it.
   ASSIGN_OR_RETURN(Chain chain,
                    Chain::create(context, compiled, DeviceTraits{}, {.memory_budget = UINT64_MAX}));
   ASSIGN_OR_RETURN(const FramePlan* plan,
                    chain.plan({.input_size = input, .output_size = viewport}));
+  const runtime::ChainGraph graph(*compiled);
   ChainView view{input, viewport, {}};
   for (const Step& step : plan->steps) {
     if (step.kind != Step::Kind::Draw) continue;
@@ -44,20 +45,20 @@ Result<ChainView> view_chain(const Context& context, const Chain::Compiled& comp
     const PlannedImage& image = plan->images[step.image];
     PassView& pass = view.passes.emplace_back(PassView{image.size, image.format, image.levels, {}});
     const CompiledPass<AnyTarget>& code = compiled->passes[step.program];
-    for (std::size_t i = 0; i < code.inputs.textures.size(); ++i) {
-      pass.inputs.emplace_back(code.program->fragment.bindings.textures[i].name,
-                               code.inputs.textures[i]);
+    for (const runtime::Edge& edge : graph.inputs_of(step.program)) {
+      pass.inputs.push_back({code.program->fragment.bindings.textures[edge.texture].name,
+                             code.inputs.textures[edge.texture], edge});
     }
   }
   for (const PlannedImage& image : plan->images) {
-    if (image.role == PlannedImage::Role::Target) view.target_bytes += bytes_of(image);
-    if (image.role == PlannedImage::Role::Texture) view.texture_bytes += bytes_of(image);
+    if (image.role == PlannedImage::Role::Target) view.target_bytes += runtime::bytes_of(image);
+    if (image.role == PlannedImage::Role::Texture) view.texture_bytes += runtime::bytes_of(image);
   }
   return view;
 }
 
 std::string format_name(Format format) {
-  return format == Format::Unspecified ? "output" : std::string(name_of(kFormats, format));
+  return format == Format::Unspecified ? "output" : std::string(name_of(presets::kFormats, format));
 }
 
 std::string dot_graph(const Preset& preset, const ChainView& view) {
@@ -75,15 +76,13 @@ std::string dot_graph(const Preset& preset, const ChainView& view) {
     dot += fmt::format("  pass{} [label=\"{}: {}\\n{}x{} {}\"];\n", i, i,
                        escaped(path::stem(preset.passes[i].path)), pass.size.width,
                        pass.size.height, format_name(pass.format));
-    for (const auto& [name, source] : pass.inputs) {
-      const bool is_from_earlier_frame =
-          source.kind == Kind::PassFeedback || (source.kind == Kind::History && source.index > 0);
-      dot += fmt::format("  {} -> pass{} [label=\"{}\"{}];\n", node_of(source, i), i, escaped(name),
-                         is_from_earlier_frame ? ", style=dashed" : "");
+    for (const PassInput& input : pass.inputs) {
+      dot += fmt::format("  {} -> pass{} [label=\"{}\"{}];\n", node_of(input.edge.source), i,
+                         escaped(input.name), input.edge.crosses_frames() ? ", style=dashed" : "");
     }
   }
   return dot + fmt::format("  pass{} -> output{};\n}}\n", view.passes.size() - 1,
                            view.ends_with_blit ? " [label=\"blit\"]" : "");
 }
 
-}  // namespace halation::cli
+}  // namespace halation::json

@@ -2,14 +2,21 @@
 #pragma once
 
 #include "halation/chain.hpp"
+#include "runtime/plan/graph.hpp"
 
-namespace halation::cli {
+namespace halation::json {
+
+struct PassInput {
+  std::string name;            ///< This is the sampler's name in the shader.
+  TextureSource named_source;  ///< This is what the name stands for, which may be Source.
+  runtime::Edge edge;
+};
 
 struct PassView {
   Size size;
   Format format;  ///< Unspecified for a pass that draws straight to the output.
   std::uint32_t levels;
-  std::vector<std::pair<std::string, TextureSource>> inputs;  ///< By the sampler's name.
+  std::vector<PassInput> inputs;
 };
 
 struct ChainView {
@@ -21,13 +28,13 @@ struct ChainView {
   std::uint64_t texture_bytes = 0;
 };
 
-/// `compiled` has its images.
+/// Plans one frame without a device. `compiled` must have been made with `decode_textures`.
 Result<ChainView> view_chain(const Context& context, const Chain::Compiled& compiled, Size input,
                              Size viewport);
 
 std::string format_name(Format format);
 
-/// In Graphviz's language.
+/// Returns the chain as a graph in Graphviz's language.
 std::string dot_graph(const Preset& preset, const ChainView& view);
 
-}  // namespace halation::cli
+}  // namespace halation::json

@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "core/files/path.hpp"
 #include "core/text.hpp"
+#include "presets/formats.hpp"
 #include "presets/vocabulary.hpp"
 #include "reflect/builtins.hpp"
 
-namespace halation::cli {
+namespace halation::json {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -20,7 +20,7 @@ constexpr Named<SampleType> kSampleTypes[] = {
 
 std::string dump(const Json& json, int indent = 2) {
   std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
-  // JSON lets the control characters from U+007F to U+009F stand, but they can steer a terminal.
+  // JSON allows the control characters U+007F to U+009F unescaped, but a terminal may act on them.
   replace_all(text, "\x7f", "\\u007f");
   for (int point = 0x80; point < 0xa0; ++point)
     replace_all(text, std::string{'\xc2', static_cast<char>(point)},
@@ -28,12 +28,11 @@ std::string dump(const Json& json, int indent = 2) {
   return indent < 0 ? text : text + "\n";
 }
 
-// 0.1F is 0.1, and not 0.10000000149.
+// Widens a float through its shortest spelling, so that 0.1F is written 0.1 and not 0.10000000149.
 double number(float value) {
   const std::string text = fmt::format("{}", value);
-  double result = 0;
-  std::from_chars(text.data(), text.data() + text.size(), result);
-  return result;
+  std::string_view digits = text;
+  return consume_double(digits).value_or(0);
 }
 
 template <class Range, class Convert>
@@ -46,29 +45,30 @@ Json list(const Range& range, Convert convert) {
 Json size_json(Size size) { return {{"width", size.width}, {"height", size.height}}; }
 
 Json scale_json(Scale scale) {
-  return {{"type", name_of(kScaleTypes, scale.type)}, {"value", number(scale.value)}};
+  return {{"type", name_of(presets::kScaleTypes, scale.type)}, {"value", number(scale.value)}};
 }
 
 Json pass_json(const Pass& pass, std::string_view folder) {
   const PassSettings& settings = pass.settings;
-  return {{"shader", path::relative(folder, pass.path)},
-          {"name", pass.name},
-          {"alias", settings.alias},
-          {"filter", name_of(kFilters, settings.filter)},
-          {"wrap", name_of(kWraps, settings.wrap)},
-          {"scale", settings.scaled ? Json{{"x", scale_json(settings.scale_x)},
-                                           {"y", scale_json(settings.scale_y)}}
-                                    : Json()},
-          {"pragma_format",
-           pass.format == Format::Unspecified ? Json() : Json(name_of(kFormats, pass.format))},
-          {"srgb_framebuffer", settings.srgb_framebuffer},
-          {"float_framebuffer", settings.float_framebuffer},
-          {"rgb10_framebuffer", settings.rgb10_framebuffer},
-          {"mipmap_input", settings.mipmap_input},
-          {"frame_count_mod", settings.frame_count_mod}};
+  return {
+      {"shader", path::relative(folder, pass.path)},
+      {"name", pass.name},
+      {"alias", settings.alias},
+      {"filter", name_of(presets::kFilters, settings.filter)},
+      {"wrap", name_of(presets::kWraps, settings.wrap)},
+      {"scale", settings.scaled
+                    ? Json{{"x", scale_json(settings.scale_x)}, {"y", scale_json(settings.scale_y)}}
+                    : Json()},
+      {"pragma_format",
+       pass.format == Format::Unspecified ? Json() : Json(name_of(presets::kFormats, pass.format))},
+      {"srgb_framebuffer", settings.srgb_framebuffer},
+      {"float_framebuffer", settings.float_framebuffer},
+      {"rgb10_framebuffer", settings.rgb10_framebuffer},
+      {"mipmap_input", settings.mipmap_input},
+      {"frame_count_mod", settings.frame_count_mod}};
 }
 
-// Paths are given from the preset's folder, so that the output is the same wherever it lies.
+// Paths are relative to the preset's folder, so that the output does not depend on where that is.
 Json settings_json(const Preset& preset) {
   const std::string_view folder = path::folder(preset.path);
   const auto texture_json = [&](const Texture& texture) -> Json {
@@ -76,7 +76,7 @@ Json settings_json(const Preset& preset) {
             {"path", path::relative(folder, texture.path)},
             {"linear", texture.linear},
             {"mipmap", texture.mipmap},
-            {"wrap", name_of(kWraps, texture.wrap)}};
+            {"wrap", name_of(presets::kWraps, texture.wrap)}};
   };
   const auto parameter_json = [](const Parameter& each) -> Json {
     return {{"name", each.name},           {"label", each.label},
@@ -88,17 +88,18 @@ Json settings_json(const Preset& preset) {
       {"passes", list(preset.passes, [&](const Pass& pass) { return pass_json(pass, folder); })},
       {"textures", list(preset.textures, texture_json)},
       {"parameters", list(preset.parameters, parameter_json)},
-      {"hdr_mode", name_of(kHdrModes, preset.hdr_mode)}};
+      {"hdr_mode", name_of(presets::kHdrModes, preset.hdr_mode)}};
 }
 
 Json source_json(const UniformSource& source, const Preset& preset) {
   switch (source.kind) {
     case UniformSource::Kind::Parameter:
       return {{"parameter", preset.parameters[source.parameter].name}};
-    case UniformSource::Kind::TextureSize: return {{"size_of", builtin_name(source.texture)}};
+    case UniformSource::Kind::TextureSize:
+      return {{"size_of", reflect::builtin_name(source.texture)}};
     case UniformSource::Kind::Builtin: break;
   }
-  return {{"builtin", builtin_name(source.builtin)}};
+  return {{"builtin", reflect::builtin_name(source.builtin)}};
 }
 
 Json buffer_json(const std::optional<BufferBinding>& buffer,
@@ -111,7 +112,7 @@ Json buffer_json(const std::optional<BufferBinding>& buffer,
           {"size", buffer->size},
           {"members", list(buffer->members, [&](const UniformMember& member) -> Json {
              return {{"name", member.name},
-                     {"type", name_of(kUniformTypes, member.type)},
+                     {"type", name_of(reflect::kUniformTypes, member.type)},
                      {"offset", member.offset},
                      {"source", source_json(*source++, preset)}};
            })}};
@@ -127,7 +128,7 @@ Json stage_json(const CompiledAst<AnyTarget>& stage, const PassInputs& inputs,
             {"slot", texture.slot},
             {"sampler_slot", texture.sampler_slot},
             {"sample_type", name_of(kSampleTypes, texture.sample_type)},
-            {"source", builtin_name(*source++)}};
+            {"source", reflect::builtin_name(*source++)}};
   };
   return {{"entry_point", stage.entry_point},
           {"inputs", list(map.inputs,
@@ -137,6 +138,15 @@ Json stage_json(const CompiledAst<AnyTarget>& stage, const PassInputs& inputs,
           {"uniforms", buffer_json(map.uniforms, inputs.uniforms, preset)},
           {"push_constants", buffer_json(map.push_constants, inputs.push_constants, preset)},
           {"textures", list(map.textures, texture_json)}};
+}
+
+Json pack_fields(const PackView& pack) {
+  return {{"entries", pack.entries},
+          {"sizes",
+           {{"total", pack.sizes.total},
+            {"code", pack.sizes.code},
+            {"textures", pack.sizes.textures},
+            {"presets", pack.sizes.presets}}}};
 }
 
 template <class T>
@@ -180,10 +190,10 @@ std::string reflection_json(const CompiledPreset<AnyTarget>& compiled) {
 }
 
 std::string preset_json(const Preset& preset, const std::optional<ChainView>& view,
-                        const std::vector<std::string>& entries) {
+                        const std::optional<PackView>& pack) {
   Json json = settings_json(preset);
-  if (!entries.empty()) {
-    json["entries"] = entries;
+  if (pack) {
+    json.update(pack_fields(*pack));
     json["targets"] =
         list(preset.packed_targets, [](AnyTarget target) { return to_string(target); });
   }
@@ -193,9 +203,9 @@ std::string preset_json(const Preset& preset, const std::optional<ChainView>& vi
     json["passes"][i].update({{"size", size_json(pass.size)},
                               {"format", format_name(pass.format)},
                               {"levels", pass.levels},
-                              {"inputs", list(pass.inputs, [](const auto& input) -> Json {
-                                 return {{"name", input.first},
-                                         {"source", builtin_name(input.second)}};
+                              {"inputs", list(pass.inputs, [](const PassInput& input) -> Json {
+                                 return {{"name", input.name},
+                                         {"source", reflect::builtin_name(input.named_source)}};
                                })}});
   }
   json.update({{"input", size_json(view->input)},
@@ -205,9 +215,7 @@ std::string preset_json(const Preset& preset, const std::optional<ChainView>& vi
   return dump(json);
 }
 
-std::string pack_json(const std::vector<std::string>& entries) {
-  return dump(Json::object({{"entries", entries}}));
-}
+std::string pack_json(const PackView& pack) { return dump(pack_fields(pack)); }
 
 std::string module_json(const spirv::Module& module) {
   const auto variable_json = [&](const spirv::Variable& each) -> Json {
@@ -230,11 +238,19 @@ std::string module_json(const spirv::Module& module) {
 }
 
 std::string cache_json(const CacheUsage& usage) {
+  const auto system_json = [](const SystemCacheUsage& each) -> Json {
+    return {{"folder", each.folder},
+            {"entries", each.entries},
+            {"bytes", each.bytes},
+            {"damaged", each.damaged}};
+  };
   return dump({{"folder", usage.folder},
                {"entries", usage.entries},
                {"bytes", usage.bytes},
                {"capacity", usage.capacity},
-               {"damaged", usage.damaged}});
+               {"damaged", usage.damaged},
+               {"pruned", usage.pruned},
+               {"system", list(usage.system, system_json)}});
 }
 
-}  // namespace halation::cli
+}  // namespace halation::json

@@ -2,19 +2,25 @@
 #pragma once
 
 #include "cli/json/chain_view.hpp"
-#include "spirv/module.hpp"
+#include "halation/spirv.hpp"
 
-namespace halation::cli {
+namespace halation::json {
 
-/// One line, without its line break.
+/// What a pack holds, besides any one of its presets.
+struct PackView {
+  std::vector<std::string> entries;
+  PackSizes sizes;
+};
+
+/// Returns the report as one line of JSON, without a line break.
 std::string report_json(const PresetReport& report);
 
 std::string reflection_json(const CompiledPreset<AnyTarget>& compiled);
-/// `entries` are those of the preset's pack, if it is from one.
+/// `pack` is the preset's pack, if it is from one.
 std::string preset_json(const Preset& preset, const std::optional<ChainView>& view,
-                        const std::vector<std::string>& entries);
-std::string pack_json(const std::vector<std::string>& entries);
+                        const std::optional<PackView>& pack);
+std::string pack_json(const PackView& pack);
 std::string module_json(const spirv::Module& module);
 std::string cache_json(const CacheUsage& usage);
 
-}  // namespace halation::cli
+}  // namespace halation::json

@@ -13,7 +13,7 @@ class ConfinedFiles final : public FileSystem {
   ConfinedFiles(std::shared_ptr<const FileSystem> files, const std::vector<std::string>& folders)
       : files_(std::move(files)) {
     for (const std::string& folder : folders) {
-      if (const auto real = real_place(folder)) folders_.push_back(*real);
+      if (const auto real = resolved_path(folder)) folders_.push_back(*real);
     }
   }
 
@@ -31,15 +31,15 @@ class ConfinedFiles final : public FileSystem {
   std::string canonical(const std::string& path) const override { return files_->canonical(path); }
 
  private:
-  // Among a host's own files, the empty path is the top folder.
-  std::optional<std::string> real_place(const std::string& path) const {
+  // In a host's file system, the empty path is the top folder, so it is not a failure.
+  std::optional<std::string> resolved_path(const std::string& path) const {
     const std::string real = files_->canonical(path);
     if (real.empty() && !path.empty()) return std::nullopt;
     return path::normalize(real);
   }
 
   bool allows(const std::string& path) const {
-    const auto real = real_place(path);
+    const auto real = resolved_path(path);
     return real && std::ranges::any_of(folders_, [&](const std::string& folder) {
              return path::is_within(folder, *real);
            });
@@ -57,7 +57,7 @@ std::shared_ptr<const FileSystem> confine(std::shared_ptr<const FileSystem> file
 }
 
 Diagnostic forbidden_path(const std::string& path) {
-  return error("forbidden-path",
+  return error(Code::ForbiddenPath,
                "'{}' is outside the folders that may be read, or its links cannot be followed",
                path);
 }

@@ -6,8 +6,8 @@
 
 namespace halation {
 
-/// Returns `files` with every path Forbidden that is not known to lie within `folders`, wherever
-/// symbolic links lead.
+/// Wraps `files` so that a path is Forbidden unless it is known to lie within `folders` once its
+/// symbolic links are resolved.
 std::shared_ptr<const FileSystem> confine(std::shared_ptr<const FileSystem> files,
                                           const std::vector<std::string>& folders);
 

@@ -8,7 +8,7 @@
 namespace halation::path {
 namespace {
 
-// "/", "C:/" or nothing.
+// Returns the path's root: "/", a drive such as "C:/", or an empty string.
 std::string_view root(std::string_view path) {
   if (path.starts_with('/')) return path.substr(0, 1);
   if (path.size() > 2 && is_word_character(path[0]) && path.substr(1, 2) == ":/") {
@@ -25,7 +25,7 @@ std::string normalize(std::string_view path) {
   std::string result(root(path));
   const std::size_t root_size = result.size();
   result.reserve(path.size());
-  // Not with `split`, which allocates: a warm load normalizes thousands of paths.
+  // This avoids `split`, which allocates, because a warm load normalizes thousands of paths.
   for (std::string_view rest = path.substr(root_size); !rest.empty();) {
     const std::string_view part = rest.substr(0, rest.find('/'));
     rest.remove_prefix(std::min(part.size() + 1, rest.size()));

@@ -11,20 +11,21 @@ bool is_absolute(std::string_view path);
 /// Removes `.`, doubled separators, and each `..` that follows a name.
 std::string normalize(std::string_view path);
 
-/// `path` as seen from `folder`, normalized. An absolute `path` stands for itself.
+/// Resolves `path` against `folder`, and normalizes the result. An absolute `path` ignores
+/// `folder`.
 std::string join(std::string_view folder, std::string_view path);
 
 std::string_view folder(std::string_view path);
 std::string_view name(std::string_view path);
 std::string_view stem(std::string_view path);
 
-/// With its dot, in lower case.
+/// Returns the extension in lower case, with its dot.
 std::string extension(std::string_view path);
 
-/// The way from `folder` to `path`, by whole components; `path` itself if there is none.
+/// Returns `path` relative to `folder`, or `path` itself if their roots differ.
 std::string relative(std::string_view folder, std::string_view path);
 
-/// Whether `path` is `folder` or lies below it. Both are normalized.
+/// Returns whether `path` is `folder` or lies below it. Both must be normalized.
 bool is_within(std::string_view folder, std::string_view path);
 
 }  // namespace halation::path

@@ -10,20 +10,21 @@
 namespace halation {
 namespace {
 
-// No file system takes more, and the caseless search works a component at a time.
+// No file system allows a longer path. The limit also bounds the case-insensitive search, which
+// works one component at a time.
 constexpr std::size_t kLongestPath = 4096;
 // Links that lead back up a tree could otherwise double the search at each component.
 constexpr std::size_t kMostSpellings = 64;
 
 Diagnostic not_readable(const std::string& path, FileKind kind) {
   switch (kind) {
-    case FileKind::Folder: return error("not-a-file", "'{}' is a folder, not a file", path);
+    case FileKind::Folder: return error(Code::NotAFile, "'{}' is a folder, not a file", path);
     case FileKind::Special:
-      return error("not-a-file", "'{}' is a pipe or a device, not a regular file", path);
+      return error(Code::NotAFile, "'{}' is a pipe or a device, not a regular file", path);
     case FileKind::Forbidden: return forbidden_path(path);
     case FileKind::Unreachable:
-      return error("io-error", "cannot reach '{}'; check the permissions of its folders", path);
-    default: return error("file-not-found", "cannot find '{}'", path);
+      return error(Code::IoError, "cannot reach '{}'; check the permissions of its folders", path);
+    default: return error(Code::FileNotFound, "cannot find '{}'", path);
   }
 }
 
@@ -34,7 +35,8 @@ Result<std::string> read_within_limit(const FileSystem& files, const std::string
     ASSIGN_OR_RETURN(std::string bytes, files.read(path));
     if (bytes.size() <= limit) return bytes;
   }
-  return error("limit", "'{}' is larger than the limit of {} MiB", path, limit / limits::kMebibyte);
+  return error(Code::Limit, "'{}' is larger than the limit of {} MiB", path,
+               limit / limits::kMebibyte);
 }
 
 }  // namespace
@@ -58,7 +60,7 @@ const std::string& Snapshot::real_path(const std::string& path) {
 const Result<Snapshot::Listing>& Snapshot::list(const std::string& folder) {
   return listings_.get(folder, [&]() -> Result<Listing> {
     auto names = files_->list(folder);
-    if (!names && names.error().code == "out-of-memory") return names.error();
+    if (!names && names.error().code == Code::OutOfMemory) return names.error();
     Listing listing{names ? *std::move(names) : std::vector<std::string>{}, {}};
     for (std::size_t i = 0; i < listing.names.size(); ++i)
       listing.by_folded_name.emplace(fold_case(listing.names[i]), i);
@@ -68,13 +70,13 @@ const Result<Snapshot::Listing>& Snapshot::list(const std::string& folder) {
 
 const Result<TextFile>& Snapshot::text(const std::string& path) {
   return texts_.get(path, [&]() -> Result<TextFile> {
-    if (status(path).kind != FileKind::Regular) return explain_absence(path);
+    if (status(path).kind != FileKind::Regular) return unreadable_error(path);
     ASSIGN_OR_RETURN(std::string bytes,
                      read_within_limit(*files_, path, status(path), limits::kTextFileBytes));
     ASSIGN_OR_RETURN(TextFile file, TextFile::decode(path, std::move(bytes)));
     const Result<Digest>& first_seen = digests_.get(path, [&] { return file.digest; });
     if (!first_seen || *first_seen != file.digest) {
-      return error("file-changed", "'{}' has changed since the preset was opened; open it again",
+      return error(Code::FileChanged, "'{}' has changed since the preset was opened; open it again",
                    path);
     }
     return file;
@@ -93,7 +95,7 @@ std::optional<Digest> Snapshot::digest(const std::string& path) {
 Result<std::string> Snapshot::find_file(const std::string& path) {
   if (path.size() > kLongestPath || status(path).kind != FileKind::Missing) return path;
 
-  // Follow every spelling, since a wrong turn may look right until the last component.
+  // Follow every spelling that matches, since the wrong one may not fail until the last component.
   std::vector<std::string> found{path.starts_with('/') ? "/" : ""};
   for (const std::string_view part : split(path, '/')) {
     const std::string wanted = fold_case(part);
@@ -125,12 +127,12 @@ bool Snapshot::differs(Snapshot& later, const std::string& path) {
                                         : status(path) != later.status(path);
 }
 
-Diagnostic Snapshot::explain_absence(const std::string& path) {
+Diagnostic Snapshot::unreadable_error(const std::string& path) {
   if (status(path).kind == FileKind::Folder) RETURN_IF_FAILED(files_->list(path));
   Diagnostic absence = not_readable(path.substr(0, kLongestPath), status(path).kind);
   if (status(path).kind != FileKind::Missing || path.size() > kLongestPath) return absence;
 
-  // A folder in the wrong letter case would be forgiven, so it is not the cause.
+  // A folder in the wrong letter case would still be found, so look past it for the missing part.
   std::string folder = path.starts_with('/') ? "/" : "";
   const std::vector<std::string_view> parts = split(path, '/');
   std::size_t missing = 0;

@@ -7,11 +7,11 @@
 
 namespace halation {
 
-/// Reads a regular file of at most `limit` bytes, or says why not.
+/// Reads a regular file of at most `limit` bytes, or returns an error that says why it cannot.
 Result<std::string> read_file(const FileSystem& files, const std::string& path, std::size_t limit);
 
-/// The files as one load sees them: each is asked for once, so all steps agree. A failure of the
-/// system is not remembered. Thread-safe.
+/// Caches the file system for one load: every answer is remembered, so that all steps see the same
+/// files. A system failure is not cached. Thread-safe.
 class Snapshot {
  public:
   explicit Snapshot(std::shared_ptr<const FileSystem> files) : files_(std::move(files)) {}
@@ -20,8 +20,8 @@ class Snapshot {
   const FileStatus& status(const std::string& path);
   const Result<TextFile>& text(const std::string& path);
 
-  /// What `text(path)->digest` would be, without keeping the text: fresh memory costs a warm load
-  /// more than reading does. If the file changes before its text is asked for, that is an error.
+  /// Returns what `text(path)->digest` would be, without keeping the text: in a warm load, fresh
+  /// memory costs more than reading does. If the file then changes, a later `text` fails.
   std::optional<Digest> digest(const std::string& path);
 
   /// Returns the one path that differs from a missing `path` only in letter case or encoding, and
@@ -31,11 +31,12 @@ class Snapshot {
   /// Returns `path` with its symbolic links followed, or unchanged if they cannot be.
   const std::string& real_path(const std::string& path);
 
-  /// Why `path` is no file to read, with a guess at what was meant.
-  Diagnostic explain_absence(const std::string& path);
+  /// Returns an error that says why `path` cannot be read as a file, with a guess at what was
+  /// meant.
+  Diagnostic unreadable_error(const std::string& path);
 
-  /// Whether `later` sees something else at `path`: other content if it was read as text here,
-  /// and otherwise another size or time.
+  /// Returns whether `path` differs between this snapshot and `later`. It compares contents if the
+  /// file was read as text here, and otherwise sizes and times.
   bool differs(Snapshot& later, const std::string& path);
 
  private:

@@ -13,8 +13,8 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr int kLinesPerMark = 64;
 constexpr std::size_t kLongestQuote = 200;
 
-// UTF-16 starts with a NUL among its first two characters, and CR alone makes a file one line.
-// Either would otherwise pass for a file that sets nothing.
+// Detects UTF-16, which has a NUL among its first two characters, and lines that end in CR alone,
+// which would be read as one line. Either would otherwise look like a file that sets nothing.
 bool can_be_read_as_lines(std::string_view text) {
   text = text.substr(0, text.find_last_not_of("\r\n \t") + 1);
   return text.substr(0, 4).find('\0') == std::string_view::npos &&
@@ -22,7 +22,8 @@ bool can_be_read_as_lines(std::string_view text) {
           trim(text).find('\r') == std::string_view::npos);
 }
 
-// One file may have passed through several editors, so each label, path and line stands alone.
+// One file may have passed through several editors and so mix encodings. Each piece between quotes
+// or line breaks is therefore converted on its own.
 void convert_pieces(std::string_view bytes, TextFile& file) {
   while (!bytes.empty()) {
     const std::string_view piece =
@@ -44,7 +45,7 @@ std::size_t count_characters(std::string_view text) {
 Result<TextFile> TextFile::decode(const std::string& path, std::string bytes) {
   if (!can_be_read_as_lines(bytes)) {
     return error(
-        "encoding",
+        Code::Encoding,
         "'{}' is not lines of text; save it as UTF-8 with LF or CRLF, and not as UTF-16 or "
         "with CR alone",
         path);

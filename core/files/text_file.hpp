@@ -12,17 +12,18 @@ struct TextFile {
   /// This is the one place where a file's bytes become text.
   static Result<TextFile> decode(const std::string& path, std::string bytes);
 
-  /// Places a diagnostic on one of this file's lines, and quotes the line.
+  /// Sets a diagnostic's location to one of this file's lines, and quotes that line.
   Diagnostic at(int line, Diagnostic diagnostic) const;
 
-  /// Returns the bytes that `part` of `text` has in the file. A path may name a file by those.
+  /// Returns the original bytes of `part`, a substring of `text`, before conversion to UTF-8. A
+  /// file that a path names may be spelt with those bytes.
   std::string_view on_disk(std::string_view part) const;
 
   std::string path;
   std::string text;
-  Digest digest;  ///< Of the bytes on the disk.
+  Digest digest;  ///< The hash of the bytes on the disk.
   bool had_byte_order_mark = false;
-  /// The bytes of each piece that was not UTF-8, by its offset in `text`.
+  /// Holds the original bytes of each piece that was not UTF-8, keyed by its offset in `text`.
   std::map<std::size_t, std::string> converted_pieces{};
   /// The offset of every 64th line, so that many diagnostics do not each search the whole text.
   std::vector<std::size_t> line_marks{};

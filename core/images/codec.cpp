@@ -29,12 +29,12 @@ namespace {
 // outside the function that calls setjmp.
 
 Diagnostic damaged(std::string_view kind, std::string_view cause) {
-  return error("bad-image", "the {} image is damaged: {}", kind, cause);
+  return error(Code::BadImage, "the {} image is damaged: {}", kind, cause);
 }
 
 enum class Extent { Header, Pixels };
 
-// The best ratio of a format's compression bounds what an honest file of this size can hold.
+// A format's best compression ratio limits how many pixels a valid file of a given size can hold.
 // Deflate reaches 1032 to 1, and a PNG may have eight pixels in a byte.
 constexpr std::size_t kPngPixelsPerByte = std::size_t{1032} * 8;
 constexpr std::size_t kJpegPixelsPerByte = 1024;
@@ -42,12 +42,12 @@ constexpr std::size_t kRunLengthPixelsPerByte = 64;
 
 Result<> check_size(Size size, std::size_t file_bytes, std::size_t pixels_per_byte) {
   if (size.width > limits::kImageSide || size.height > limits::kImageSide) {
-    return error("limit", "the image is {}x{}; the limit is {} a side", size.width, size.height,
+    return error(Code::Limit, "the image is {}x{}; the limit is {} a side", size.width, size.height,
                  limits::kImageSide);
   }
   const std::size_t pixels = std::size_t{size.width} * size.height;
   if (pixels == 0 || pixels / pixels_per_byte > file_bytes) {
-    return error("bad-image", "the image declares {}x{} pixels, which its {} bytes cannot hold",
+    return error(Code::BadImage, "the image declares {}x{} pixels, which its {} bytes cannot hold",
                  size.width, size.height, file_bytes);
   }
   return {};
@@ -100,7 +100,7 @@ class PngDecoder {
     }
     if (has_wrong_checksum_ && warnings_ != nullptr) {
       warnings_->push_back(
-          warning("bad-checksum", "the PNG has a wrong checksum, so its pixels may be damaged"));
+          warning(Code::BadChecksum, "the PNG has a wrong checksum, so its pixels may be damaged"));
     }
     return std::move(image_);
   }
@@ -192,7 +192,7 @@ Result<Image> decode_bmp_or_tga(std::string_view bytes, Extent extent) {
   int height = 0;
   int channels = 0;
   if (stbi_info_from_memory(data, length, &width, &height, &channels) == 0) {
-    return error("bad-image", "this is not a PNG, JPEG, TGA or BMP image");
+    return error(Code::BadImage, "this is not a PNG, JPEG, TGA or BMP image");
   }
   const Size size{static_cast<std::uint32_t>(width),
                   static_cast<std::uint32_t>(std::llabs(height))};
@@ -238,7 +238,7 @@ Result<std::string> encode_png(const Image& image, bool with_alpha) {
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&png, bytes.data(), &size, 0, samples.data(), 0, nullptr) == 0) {
-    return error("io-error", "cannot encode a PNG: {}", png.message);
+    return error(Code::IoError, "cannot encode a PNG: {}", png.message);
   }
   bytes.resize(size);
   return bytes;

@@ -7,14 +7,14 @@
 
 namespace halation {
 
-/// Decodes PNG, JPEG, TGA or BMP, told apart by content. Samples are taken as they stand, without
-/// gamma or colour profile.
+/// Decodes a PNG, JPEG, TGA or BMP file, and detects the format from its content. No gamma or
+/// colour profile is applied.
 Result<Image> decode_image(std::string_view bytes, Diagnostics* warnings = nullptr);
 
-/// Reads only as far as the header.
+/// Returns an image's size, and reads only its header.
 Result<Size> image_size(std::string_view bytes);
 
-/// An RGB PNG of `image`, or an RGBA one.
+/// Encodes `image` as an RGBA PNG if `with_alpha` is set, and otherwise as an RGB one.
 Result<std::string> encode_png(const Image& image, bool with_alpha);
 
 }  // namespace halation

@@ -1,4 +1,4 @@
-// Every call to the operating system. A port replaces os_posix.cpp and nothing else.
+// The library's calls to the operating system.
 #pragma once
 
 #include <functional>
@@ -8,23 +8,29 @@
 
 namespace halation::os {
 
-/// The machine's own files. `FileStatus::modified` is in nanoseconds since 1970.
+/// Returns the machine's own file system. Its `FileStatus::modified` is in nanoseconds since 1970.
 std::shared_ptr<const FileSystem> native_files();
 
 struct FileContent {
   FileStatus status;
-  std::string bytes;  ///< Empty if the file is larger than was asked for.
+  std::string bytes;  ///< Empty if the file is larger than `largest`.
 };
 
-/// A regular file's status and bytes in one visit, which a warm load makes many of.
+/// Returns a regular file's status and bytes, or nothing if it cannot be read. It opens the file
+/// only once, because a warm load reads many files.
 std::optional<FileContent> read_if_present(const std::string& path, std::size_t largest);
 
 /// Writes beside `path` and then renames, so that readers see the old file or all of the new one.
 /// Makes the folder if need be. A `durable` write also survives a power cut.
 Result<> write_atomically(const std::string& path, std::string_view bytes, bool durable);
 
-/// What `write_atomically` appends to the name of an unfinished file, before a unique number.
+/// `write_atomically` names its temporary file by appending this and a unique number.
 inline constexpr std::string_view kUnfinishedMark = ".unfinished-";
+
+Result<std::vector<std::string>> list_folder(const std::string& folder);
+std::string absolute_path(const std::string& path);
+/// Returns `path` with symbolic links followed, or an empty string if they cannot be.
+std::string canonical_path(const std::string& path);
 
 Result<> create_folders(const std::string& path);
 bool remove_file(const std::string& path);
@@ -38,12 +44,13 @@ std::string from_windows_1252(std::string_view bytes);
 
 std::int64_t process_id();
 
-/// These are empty where the platform has none.
+/// These return an empty value where the platform has no such folder.
 std::string home_folder();
 std::string user_cache_folder();
 std::vector<std::string> system_cache_folders();
 
-/// A function of a shared library, which then stays loaded. Null if either is missing.
+/// Loads a shared library, which then stays loaded, and returns its function `name`. Returns null
+/// if either is missing.
 void* find_function(const char* library, const char* name);
 
 unsigned core_count();
@@ -53,7 +60,7 @@ bool standard_error_is_terminal();
 /// default rounding, whatever the host has set.
 class Thread {
  public:
-  /// Null if the system has no thread to give. `body` must not throw.
+  /// Returns null if the system cannot start a thread. `body` must not throw.
   static std::unique_ptr<Thread> start(std::size_t stack_bytes, std::function<void()> body);
   virtual ~Thread() = default;
 };

@@ -1,4 +1,4 @@
-#include <dirent.h>
+// The calls that the standard library lacks, or makes too slowly for a warm load.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <iconv.h>
@@ -7,10 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <chrono>
-#include <climits>
 #include <clocale>
 #include <cstdlib>
 #include <system_error>
@@ -26,11 +24,8 @@ namespace {
 
 Diagnostic system_error(std::string_view action, const std::string& path) {
   const std::string cause = std::generic_category().message(errno);
-  return error("io-error", "cannot {} '{}': {}", action, path, cause);
+  return error(Code::IoError, "cannot {} '{}': {}", action, path, cause);
 }
-
-// Such a failure says nothing about the file, and may be gone at the next try.
-bool is_out_of_resources() { return errno == EMFILE || errno == ENFILE || errno == ENOMEM; }
 
 class Descriptor {
  public:
@@ -47,16 +42,18 @@ class Descriptor {
 };
 
 FileStatus status_of(const struct stat& info) {
+  // Nanoseconds overflow 64 bits after this many seconds, and a file may claim any date.
+  constexpr std::int64_t kMostSeconds = 9'000'000'000;
   const FileKind kind = S_ISREG(info.st_mode)   ? FileKind::Regular
                         : S_ISDIR(info.st_mode) ? FileKind::Folder
                                                 : FileKind::Special;
   return {kind, static_cast<std::uint64_t>(info.st_size),
-          info.st_mtim.tv_sec % 9'000'000'000 * 1'000'000'000 + info.st_mtim.tv_nsec};
+          info.st_mtim.tv_sec % kMostSeconds * 1'000'000'000 + info.st_mtim.tv_nsec};
 }
 
-// Nothing on an error, which errno then names.
+// Reads a file's status and bytes. On an error it returns nothing, and errno says why.
 std::optional<FileContent> visit(const std::string& path, std::size_t largest) {
-  // Non-blocking, in case the file is a pipe.
+  // The open is non-blocking, in case the file is a pipe.
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat info{};
   if (file.get() < 0 || ::fstat(file.get(), &info) != 0) return std::nullopt;
@@ -91,41 +88,10 @@ class NativeFiles final : public FileSystem {
   }
 
   Result<std::vector<std::string>> list(const std::string& folder) const override {
-    std::vector<std::string> names;
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), ::closedir);
-    if (!stream) {
-      const bool may_pass = is_out_of_resources();
-      Diagnostic failure = system_error("list the folder", folder);
-      if (may_pass) failure.code = "out-of-memory";
-      return failure;
-    }
-    while (const dirent* entry = ::readdir(stream.get())) {
-      const std::string_view name = entry->d_name;
-      if (name != "." && name != "..") names.emplace_back(name);
-    }
-    return names;
+    return list_folder(folder);
   }
-
-  std::string absolute(const std::string& path) const override {
-    std::array<char, PATH_MAX> folder{};
-    if (path.starts_with('/') || ::getcwd(folder.data(), folder.size()) == nullptr) return path;
-    return path::join(folder.data(), path);
-  }
-
-  std::string canonical(const std::string& path) const override {
-    std::array<char, PATH_MAX> real{};
-    // Links can only be in the part that exists.
-    const std::string whole = absolute(path);
-    for (std::string_view known = whole; known.size() > 1; known = path::folder(known)) {
-      const std::string part(known);
-      if (::realpath(part.c_str(), real.data()) != nullptr)
-        return path::normalize(real.data() + whole.substr(known.size()));
-      // Only a name that is surely absent may be skipped. Any other may be a link to anywhere.
-      struct stat link{};
-      if ((errno != ENOENT && errno != ENOTDIR) || ::lstat(part.c_str(), &link) == 0) return {};
-    }
-    return whole;
-  }
+  std::string absolute(const std::string& path) const override { return absolute_path(path); }
+  std::string canonical(const std::string& path) const override { return canonical_path(path); }
 };
 
 bool write_all(int file, std::string_view bytes) {
@@ -159,7 +125,8 @@ class PosixThread final : public Thread {
 
  private:
   static void* run(void* self) {
-    // SPIRV-Cross prints numbers with the C library, and mends only a one-byte decimal point.
+    // SPIRV-Cross prints numbers with the C library, and can correct a locale's decimal point only
+    // if that is one byte long.
     static const locale_t plain = ::newlocale(LC_ALL_MASK, "C", nullptr);
     ::uselocale(plain);
     const DefaultRounding rounding;
@@ -188,13 +155,14 @@ Result<> write_atomically(const std::string& path, std::string_view bytes, bool 
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
-    return error("io-error", "cannot write '{}': it is not a regular file", path);
+    return error(Code::IoError, "cannot write '{}': it is not a regular file", path);
   }
-  // A rename would pass over the mode.
+  // A rename would ignore the old file's permissions, so check them here.
   if (exists && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0)
-    return error("io-error", "cannot write '{}': it is read-only", path);
-  const std::string target = exists ? NativeFiles().canonical(path) : path;
-  if (target.empty()) return error("io-error", "cannot write '{}': its links lead too far", path);
+    return error(Code::IoError, "cannot write '{}': it is read-only", path);
+  const std::string target = exists ? canonical_path(path) : path;
+  if (target.empty())
+    return error(Code::IoError, "cannot write '{}': its links lead too far", path);
   const std::string unfinished =
       fmt::format("{}{}{}{}", target, kUnfinishedMark, ::gettid(), nanoseconds_since_1970());
   Descriptor file(::open(unfinished.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
@@ -209,19 +177,6 @@ Result<> write_atomically(const std::string& path, std::string_view bytes, bool 
   return failure;
 }
 
-Result<> create_folders(const std::string& path) {
-  if (path.empty() || NativeFiles().status(path).kind == FileKind::Folder) return {};
-  RETURN_IF_FAILED(create_folders(std::string(path::folder(path))));
-  if (::mkdir(path.c_str(), 0777) != 0 && NativeFiles().status(path).kind != FileKind::Folder) {
-    return system_error("create the folder", path);
-  }
-  return {};
-}
-
-bool remove_file(const std::string& path) { return ::unlink(path.c_str()) == 0; }
-
-void touch(const std::string& path) { ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
-
 std::int64_t nanoseconds_since_1970() {
   return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
@@ -232,7 +187,8 @@ std::string from_windows_1252(std::string_view bytes) {
     throw std::system_error(errno, std::generic_category(), "cannot read Windows-1252");
   const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> owner(converter,
                                                                                 ::iconv_close);
-  constexpr std::string_view kReplacement = "\xef\xbf\xbd";  // No character of the page is longer.
+  // No Windows-1252 character is longer than this in UTF-8.
+  constexpr std::string_view kReplacement = "\xef\xbf\xbd";
   std::string text(bytes.size() * kReplacement.size(), '\0');
   char* in = const_cast<char*>(bytes.data());
   char* out = text.data();

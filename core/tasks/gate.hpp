@@ -21,7 +21,7 @@ class Gate {
     return true;
   }
 
-  /// Waits for the work that has started.
+  /// Stops new work from starting, and waits for the work that has started.
   void close() {
     std::unique_lock lock(mutex_);
     is_closed_ = true;

@@ -9,7 +9,8 @@
 
 namespace halation {
 
-/// Whether a value tells of the machine's state at the time, so that asking again may give another.
+/// Returns whether a value reflects a temporary state of the machine, so that asking again may give
+/// a different one.
 template <class Value>
 bool is_transient(const Value& /*value*/) {
   return false;
@@ -21,7 +22,7 @@ bool is_transient(const Result<T>& result) {
 inline bool is_transient(const FileStatus& status) { return status.kind == FileKind::Unreachable; }
 
 /// Computes each key's value once, however many threads ask. A transient value is computed again at
-/// the next request. Values stay where they are.
+/// the next request. References to values stay valid as long as the memo.
 template <class Key, class Value>
 class Memo {
  public:
@@ -35,7 +36,7 @@ class Memo {
     return slot.value.emplace(std::move(value));
   }
 
-  /// The value, if it has been computed.
+  /// Returns the value, or null if it has not been computed.
   const Value* find(const Key& key) {
     Slot& slot = slot_of(key);
     const std::lock_guard lock(slot.mutex);

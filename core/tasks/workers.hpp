@@ -14,8 +14,9 @@ class Workers {
   /// 0 jobs means one for each core.
   explicit Workers(unsigned jobs);
 
-  /// Calls `task` with 0 to `count` - 1, started in that order, and waits for all of them.
-  /// The caller's own stack is never used. The first exception stops the rest and is rethrown.
+  /// Calls `task` with each index from 0 to `count` - 1, starting them in order, and waits for all
+  /// of them. No task runs on the calling thread. The first exception stops new tasks from
+  /// starting, and is rethrown.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& task) const;
 
  private:

@@ -38,7 +38,10 @@ void shaders_close(Shaders* shaders) {
 }
 
 static void start_loading(Shaders* shaders) {
-  const halation_compile_options options = {.size = sizeof options, .decode_textures = true};
+  halation_compile_options options = {.size = sizeof options, .decode_textures = true};
+  /* A system may ship a cache for a lower GLSL than the context's highest. */
+  shaders_check(shaders, halation_gl_runnable_targets(&kDevice, &options.alternative_targets,
+                                                      &options.alternative_target_count));
   halation_chain_free(shaders->next);
   halation_compiled_free(shaders->watched);
   shaders->next = NULL;

@@ -1,16 +1,17 @@
-// A ShaderSet without its paths, so that it holds wherever the shaders are installed.
+// A manifest is what the cache keeps of a preset's shaders: every #include as it is written, and
+// the digest of the file that it found. It holds no absolute path, so the shaders can move.
 #pragma once
 
 #include "loader/open/shader_set.hpp"
 
-namespace halation {
+namespace halation::loader {
 
 /// Files are numbered: first the shaders, then includes in order of first appearance.
 struct Manifest {
   struct Include {
     std::uint32_t includer = 0;
     std::string written{};
-    std::optional<std::uint32_t> file{};  ///< Nothing for an optional one that was not there.
+    std::optional<std::uint32_t> file{};  ///< Empty if an optional include was missing.
     bool is_spelt_exactly = true;
   };
   struct Warning {
@@ -27,13 +28,10 @@ struct Manifest {
   std::vector<Warning> warnings;
 };
 
-Result<Manifest> build_manifest(std::span<const ShaderSource* const> shaders);
+Result<Manifest> build_manifest(std::span<const presets::ShaderSource* const> shaders);
 
-/// Follows each include from `paths` as the expander would. Null if anything has changed.
-std::shared_ptr<const ShaderSet> apply_manifest(Manifest index, Snapshot& files,
-                                                const std::vector<std::string>& paths);
+/// Follows each include from `paths` as the expander would. Returns null if anything has changed.
+std::shared_ptr<ShaderSet> apply_manifest(Manifest manifest, Snapshot& files,
+                                          const std::vector<std::string>& paths);
 
-std::string encode_manifest(const Manifest& index);
-std::optional<Manifest> decode_manifest(std::string_view bytes);
-
-}  // namespace halation
+}  // namespace halation::loader

@@ -2,22 +2,22 @@
 
 #include <unordered_set>
 
-#include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/limits.hpp"
-#include "loader/open/manifest.hpp"
+#include "loader/budget.hpp"
+#include "loader/cache_entries.hpp"
 
-namespace halation {
+namespace halation::loader {
 namespace {
 
-// Equal shaders may have different includes, in two copies of a pack or before and after an edit.
-// Each such variant takes a slot of its own.
+// Identical shader files may have different includes, as in two copies of a shader collection, or
+// before and after an edit. The cache keeps up to this many manifests for them, one in each slot.
 constexpr std::uint32_t kSlots = 8;
 
 Result<Manifest> expand(Sources& sources, const std::vector<std::string>& paths,
                         std::uint64_t budget, const ShaderListener& listener) {
   std::uint64_t bytes = 0;
-  std::vector<const ShaderSource*> shaders;
+  std::vector<const presets::ShaderSource*> shaders;
   std::unordered_set<const TextFile*> files;
   for (const std::string& path : paths) {
     const auto& source = sources.shaders.read(path);
@@ -27,16 +27,30 @@ Result<Manifest> expand(Sources& sources, const std::vector<std::string>& paths,
     if (listener) listener(source->digest);
     shaders.push_back(&*source);
     files.insert(source->file);
-    for (const Inclusion& inclusion : source->inclusions) {
+    for (const presets::Inclusion& inclusion : source->inclusions) {
       if (inclusion.file != nullptr) files.insert(inclusion.file);
     }
     if (files.size() > limits::kFilesPerPreset) {
       return in_file(path,
-                     error("limit", "the preset's shaders read more than the limit of {} files",
+                     error(Code::Limit, "the preset's shaders read more than the limit of {} files",
                            limits::kFilesPerPreset));
     }
   }
   return build_manifest(shaders);
+}
+
+// Stores a manifest in the first slot that is free or holds it already, and returns that key. If
+// all are taken, the manifest's digest picks the slot to replace.
+Digest store(cache::Cache& cache, Sources& sources, const std::vector<Digest>& contents,
+             const Manifest& manifest) {
+  const std::string bytes = encode_manifest(manifest);
+  const std::lock_guard lock(sources.manifest_mutex);
+  std::uint32_t slot = 0;
+  while (slot < kSlots && cache.get(manifest_key(contents, slot)).value_or(bytes) != bytes) ++slot;
+  if (slot == kSlots) slot = static_cast<std::uint32_t>(Digest::of(bytes).low % kSlots);
+  const Digest key = manifest_key(contents, slot);
+  cache.put(key, bytes);
+  return key;
 }
 
 }  // namespace
@@ -54,30 +68,27 @@ Result<std::shared_ptr<const ShaderSet>> read_shader_set(ContextState& context, 
     if (text_bytes > budget) return in_file(path, over_budget("sources", budget));
     contents.push_back(file->digest);
   }
-  const Digest stem = digest_of("shader index", source_revision(), contents);
 
-  std::optional<std::uint32_t> free_slot;
+  cache::Cache& cache = context.cache();
   for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
-    const auto bytes = context.cache.get(digest_of(stem, slot));
-    if (!bytes && !free_slot) free_slot = slot;
-    auto index = bytes ? decode_manifest(*bytes) : std::nullopt;
-    if (auto set = index ? apply_manifest(*std::move(index), sources.files, paths) : nullptr) {
-      ++context.cache_hits;
-      return set;
-    }
+    const Digest key = manifest_key(contents, slot);
+    const auto bytes = cache.get(key);
+    auto manifest = bytes ? decode_manifest(*bytes) : std::nullopt;
+    const auto set =
+        manifest ? apply_manifest(*std::move(manifest), sources.files, paths) : nullptr;
+    if (!set) continue;
+    ++context.cache_hits;
+    set->manifest_key = key;
+    return {set};
   }
   ++context.cache_misses;
-  ASSIGN_OR_RETURN(Manifest index, expand(sources, paths, budget, listener));
-  if (context.cache.is_writable()) {
-    const std::string bytes = encode_manifest(index);
-    const auto slot =
-        free_slot.value_or(static_cast<std::uint32_t>(Digest::of(bytes).low % kSlots));
-    context.cache.put(digest_of(stem, slot), bytes);
-  }
-  auto set = apply_manifest(std::move(index), sources.files, paths);
+  ASSIGN_OR_RETURN(Manifest manifest, expand(sources, paths, budget, listener));
+  const Digest key = cache.is_writable() ? store(cache, sources, contents, manifest) : Digest{};
+  const auto set = apply_manifest(std::move(manifest), sources.files, paths);
   if (!set)
-    return error("io-error", "the shaders' files changed or failed while they were being read");
-  return set;
+    return error(Code::IoError, "the shaders' files changed or failed while they were being read");
+  set->manifest_key = key;
+  return {set};
 }
 
-}  // namespace halation
+}  // namespace halation::loader

@@ -1,9 +1,10 @@
-// All that a preset needs to know of its shaders short of compiling them.
+// Reads what a preset needs to know about its shaders without compiling them.
 #pragma once
 
-#include "loader/state.hpp"
+#include "loader/context_state.hpp"
+#include "loader/open/sources.hpp"
 
-namespace halation {
+namespace halation::loader {
 
 struct ShaderSummary {
   Digest digest{};
@@ -12,19 +13,20 @@ struct ShaderSummary {
 };
 
 struct ShaderSet {
-  std::map<std::string, ShaderSummary> shaders;  ///< By path.
+  std::map<std::string, ShaderSummary> shaders;  ///< Keyed by path.
   std::vector<Parameter> parameters;
   Diagnostics warnings;
-  std::vector<std::string> paths;  ///< All that were tried.
+  std::vector<std::string> paths;  ///< Every path that was tried, even if no file was there.
+  Digest manifest_key;             ///< The cache keeps the set's manifest under this key.
 };
 
-/// Hears of each shader whose includes had to be expanded.
+/// Called with each shader's digest, but only if the cache has no matching manifest.
 using ShaderListener = std::function<void(const Digest&)>;
 
-/// `paths` are distinct, in the order of their passes. Where the cache knows these shaders, this
-/// only checks that each of their includes still leads to the same content.
+/// Reads the shaders at `paths`, which are distinct and in pass order. If the cache has a manifest
+/// for them, this only checks that each include still leads to the same content.
 Result<std::shared_ptr<const ShaderSet>> read_shader_set(ContextState& context, Sources& sources,
                                                          const std::vector<std::string>& paths,
                                                          const ShaderListener& listener);
 
-}  // namespace halation
+}  // namespace halation::loader

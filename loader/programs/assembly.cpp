@@ -3,70 +3,82 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "core/limits.hpp"
-#include "loader/pack.hpp"
 #include "reflect/name_resolver.hpp"
 #include "reflect/sampling.hpp"
 
-namespace halation {
+namespace halation::loader {
 namespace {
 
-bool has_mipmaps(const Preset& preset, std::uint32_t reader, TextureSource source) {
-  if (source.kind == TextureSource::Kind::Texture) return preset.textures[source.index].mipmap;
-  const std::size_t next = source.kind == TextureSource::Kind::Source ? reader : source.index + 1;
-  return source.kind != TextureSource::Kind::History && next > 0 && next < preset.passes.size() &&
-         preset.passes[next].settings.mipmap_input;
+using Kind = TextureSource::Kind;
+using targets::AnyProgram;
+
+bool has_mipmaps(const Preset& preset, TextureSource resolved) {
+  if (resolved.kind == Kind::Texture) return preset.textures[resolved.index].mipmap;
+  return resolved.kind != Kind::History &&
+         reflect::output_has_mipmaps(preset.passes, resolved.index);
 }
 
-// HLSL fetches integer texels without a sampler, so the code has to be told how to wrap.
-void define_wrap_modes(const Preset& preset, std::uint32_t index, CompiledPass<AnyTarget>& pass) {
+Wrap wrap_of(const Preset& preset, TextureSource resolved) {
+  return resolved.kind == Kind::Texture
+             ? preset.textures[resolved.index].wrap
+             : preset.passes[reflect::sampling_pass(resolved)].settings.wrap;
+}
+
+// Returns the program adapted to the mipmaps and wrap modes of this pass's textures. Only HLSL code
+// ever changes.
+std::shared_ptr<const AnyProgram> adapt_to_samplers(
+    const std::shared_ptr<const StoredProgram>& stored, AnyTarget target, const Preset& preset,
+    std::uint32_t pass, const PassInputs& inputs) {
+  bool needs_mipmaps = false;
   std::string definitions;
-  const std::vector<TextureBinding>& textures = pass.program->fragment.bindings.textures;
+  const std::vector<TextureBinding>& textures = stored->program.fragment.bindings.textures;
   for (std::size_t i = 0; i < textures.size(); ++i) {
-    if (textures[i].sample_type == SampleType::Float) continue;
-    const TextureSource source = pass.inputs.textures[i];
-    const Wrap wrap = source.kind == TextureSource::Kind::Texture
-                          ? preset.textures[source.index].wrap
-                          : preset.passes[sampling_pass(source, index)].settings.wrap;
-    if (wrap == Wrap::ClampToBorder) continue;
-    definitions += fmt::format("#define SPIRV_CROSS_CONSTANT_ID_{} {}\n",
-                               kFirstWrapConstant + textures[i].slot, static_cast<int>(wrap));
+    const TextureSource source = reflect::resolve_source(inputs.textures[i], pass);
+    needs_mipmaps |= stored->with_mipmaps && has_mipmaps(preset, source) &&
+                     std::ranges::count(stored->with_mipmaps->samplers, textures[i].name) > 0;
+    // HLSL fetches integer texels without a sampler, so the code has to be told how to wrap.
+    if (target.language == Language::Hlsl && textures[i].sample_type != SampleType::Float &&
+        wrap_of(preset, source) != Wrap::ClampToBorder) {
+      definitions += fmt::format("#define SPIRV_CROSS_CONSTANT_ID_{} {}\n",
+                                 targets::kFirstWrapConstant + textures[i].slot,
+                                 static_cast<int>(wrap_of(preset, source)));
+    }
   }
-  if (definitions.empty()) return;
-  AnyProgram variant = *pass.program;
-  variant.fragment.code.insert(0, definitions);
-  pass.program = std::make_shared<const AnyProgram>(std::move(variant));
+  if (!needs_mipmaps && definitions.empty()) return {stored, &stored->program};
+  AnyProgram adapted = stored->program;
+  if (needs_mipmaps) adapted.fragment.code = stored->with_mipmaps->fragment_code;
+  adapted.fragment.code.insert(0, definitions);
+  return std::make_shared<const AnyProgram>(std::move(adapted));
 }
 
-Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::string& shader,
-                                              std::uint32_t index, AnyTarget target,
-                                              const ProgramStore& programs,
-                                              const NameResolver& resolver, Diagnostics& warnings) {
-  ASSIGN_OR_RETURN(const auto stored, programs.find(preset, shader, target));
-  const auto place = [&](Diagnostic diagnostic) {
-    if (!preset.origin->packed)
-      return locate_in_shader(preset.origin->sources->shaders, shader, std::move(diagnostic));
-    diagnostic.source_line.clear();
-    return in_file(shader, std::move(diagnostic));
-  };
-  Diagnostics found;
-  auto inputs = resolver.resolve(index, stored->interface, stored->program.bindings(), found);
-  // Finding a warning's line takes a pass over the whole source.
-  found.resize(std::min(found.size(), limits::kRepeatedWarnings));
-  for (Diagnostic& each : found) warnings.push_back(place(std::move(each)));
-  if (!inputs) return place(inputs.error());
-  CompiledPass<AnyTarget> pass{{stored, &stored->program}, *std::move(inputs)};
-  for (std::size_t i = 0; stored->with_mipmaps && i < pass.inputs.textures.size(); ++i) {
-    const std::string& name = stored->program.fragment.bindings.textures[i].name;
-    if (!has_mipmaps(preset, index, pass.inputs.textures[i]) ||
-        std::ranges::count(stored->with_mipmaps->samplers, name) == 0)
-      continue;
-    AnyProgram variant = stored->program;
-    variant.fragment.code = stored->with_mipmaps->fragment_code;
-    pass.program = std::make_shared<const AnyProgram>(std::move(variant));
-  }
-  if (target.language == Language::Hlsl) define_wrap_modes(preset, index, pass);
-  return pass;
+std::unique_ptr<reflect::Locator> locator_for(const Preset& preset, std::size_t pass) {
+  const std::string& shader = preset.passes[pass].path;
+  if (const SourceOrigin* sources = preset.origin->sources())
+    return std::make_unique<SourceLocator>(sources->text->shaders, shader);
+  return std::make_unique<reflect::Locator>(shader);
+}
+
+Result<CompiledPass<AnyTarget>> assemble_pass(const std::shared_ptr<const StoredProgram>& stored,
+                                              AnyTarget target, const Preset& preset,
+                                              std::uint32_t pass,
+                                              const reflect::NameResolver& resolver,
+                                              const reflect::Locator& locator,
+                                              Diagnostics& warnings) {
+  auto inputs =
+      resolver.resolve(pass, stored->interface, stored->program.bindings(), locator, warnings);
+  if (!inputs) return locator.in_shader(inputs.error());
+  auto program = adapt_to_samplers(stored, target, preset, pass, *inputs);
+  return CompiledPass<AnyTarget>{std::move(program), *std::move(inputs)};
+}
+
+// The preset's aliases and parameters must not affect the copy shader, so it gets an empty
+// resolver.
+Result<CompiledPass<AnyTarget>> assemble_copy(const Preset& preset, AnyTarget target,
+                                              const ProgramStore& programs) {
+  ASSIGN_OR_RETURN(const auto stored, programs.find(preset, preset.passes.size(), target));
+  Diagnostics ignored;
+  return assemble_pass(stored, target, preset, 0, reflect::NameResolver(),
+                       reflect::Locator(preset.path), ignored);
 }
 
 }  // namespace
@@ -74,40 +86,36 @@ Result<CompiledPass<AnyTarget>> assemble_pass(const Preset& preset, const std::s
 std::optional<CompiledPreset<AnyTarget>> assemble(const Preset& preset, AnyTarget target,
                                                   const ProgramStore& programs,
                                                   Diagnostics& diagnostics, bool lenient) {
-  auto resolver = NameResolver::of(preset.passes, preset.textures, preset.parameters);
-  if (!resolver) {
-    diagnostics.push_back(in_file(preset.path, resolver.error()));
+  const auto fail = [&](const Diagnostic& failure) {
+    diagnostics.push_back(in_file(preset.path, failure));
     return std::nullopt;
-  }
+  };
+  auto resolver = reflect::NameResolver::of(preset.passes, preset.textures, preset.parameters);
+  if (!resolver) return fail(resolver.error());
   if (lenient) resolver->allow_missing_textures();
-  CompiledPreset<AnyTarget> compiled;
-  compiled.target = target;
+  CompiledPreset<AnyTarget> compiled{.target = target};
 
   for (std::uint32_t i = 0; i < preset.passes.size(); ++i) {
-    const std::size_t before = diagnostics.size();
-    auto pass =
-        assemble_pass(preset, preset.passes[i].path, i, target, programs, *resolver, diagnostics);
+    const ProgramResult stored = programs.find(preset, i, target);
+    // If a pack cannot give a program, the pack is at fault and not the pass.
+    if (!stored && preset.origin->sources() == nullptr) return fail(stored.error());
+    const std::size_t first_diagnostic = diagnostics.size();
+    auto pass = stored ? assemble_pass(*stored, target, preset, i, *resolver,
+                                       *locator_for(preset, i), diagnostics)
+                       : stored.error();
     if (pass) {
       compiled.passes.push_back(*std::move(pass));
-    } else if (pass.error().location.file.empty()) {
-      // The pack is at fault, and not this pass.
-      diagnostics.push_back(in_file(preset.path, pass.error()));
-      return std::nullopt;
     } else {
       diagnostics.push_back(pass.error());
     }
-    for (std::size_t n = before; n < diagnostics.size(); ++n)
-      diagnostics[n].pass = static_cast<int>(i);
+    for (Diagnostic& each : std::span(diagnostics).subspan(first_diagnostic))
+      each.pass = static_cast<int>(i);
   }
   if (compiled.passes.size() < preset.passes.size()) return std::nullopt;
-  // No name of the preset's may reach the copy shader.
-  auto copy = assemble_pass(preset, kCopyShader, 0, target, programs, NameResolver(), diagnostics);
-  if (!copy) {
-    diagnostics.push_back(copy.error());
-    return std::nullopt;
-  }
+  auto copy = assemble_copy(preset, target, programs);
+  if (!copy) return fail(copy.error());
   compiled.copy = *std::move(copy);
   return compiled;
 }
 
-}  // namespace halation
+}  // namespace halation::loader

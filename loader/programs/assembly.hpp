@@ -3,13 +3,13 @@
 
 #include "loader/programs/program_store.hpp"
 
-namespace halation {
+namespace halation::loader {
 
 /// Resolves every pass's names. Adds all errors and warnings to `diagnostics`, and returns nothing
-/// if there was an error. The result's `preset`, `baked` and `images` are left to the caller.
-/// `lenient` lets a lone shader ask for what only a preset could give it.
+/// if there was an error. The result's `preset`, `baked` and `images` are left to the caller. With
+/// `lenient`, a texture that only a preset could supply is a warning, which suits a lone shader.
 std::optional<CompiledPreset<AnyTarget>> assemble(const Preset& preset, AnyTarget target,
                                                   const ProgramStore& programs,
                                                   Diagnostics& diagnostics, bool lenient = false);
 
-}  // namespace halation
+}  // namespace halation::loader

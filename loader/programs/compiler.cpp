@@ -1,26 +1,33 @@
 #include "loader/programs/compiler.hpp"
 
+#include <spirv-tools/libspirv.h>
+
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
 
 #include "core/errors.hpp"
 #include "core/os/os.hpp"
 #include "core/tasks/gate.hpp"
 #include "glsl/front_end.hpp"
 #include "glsl/glslang.hpp"
+#include "loader/budget.hpp"
+#include "reflect/variant.hpp"
 #include "targets/cross.hpp"
 
-namespace halation {
+namespace halation::loader {
 namespace {
 
-// A byte of preprocessed GLSL becomes about this many of SPIR-V and of a target's code.
+// A byte of preprocessed GLSL becomes about this many bytes of SPIR-V and of a target's code
+// together, half of them SPIR-V.
 constexpr std::uint64_t kCodeBytesPerSourceByte = 8;
 
-// Static objects are destroyed in the reverse order of their making, so the compilers' tables must
-// all exist before the handler is registered. The gate itself is never destroyed.
+// Returns the gate that `exit` closes to stop the compilers. Exit handlers and static destructors
+// run in reverse order of registration, so the compilers' tables must all exist before the handler
+// is registered. The gate itself is never destroyed.
 Gate& compiler_gate() {
   static Gate* const gate = [] {
-    build_static_tables();
+    targets::build_static_tables();
     static const auto kProcess = os::process_id();
     std::atexit([] {
       // A forked child has none of the threads that it would wait for.
@@ -33,59 +40,164 @@ Gate& compiler_gate() {
   return *gate;
 }
 
-struct JobState {
-  Result<PreparedShader> prepared;
-  std::atomic<int> stages_left = 2;
-
-  std::size_t size() const {
-    return prepared ? text(Stage::Vertex).size() + text(Stage::Fragment).size() : 0;
-  }
-  const std::string& text(Stage stage) const { return prepared->texts[index_of(stage)]; }
-};
-
-ProgramResult emit_program(const LinkedShader& shader, const ShaderSource& source,
-                           AnyTarget target) {
-  auto program = cross_compile(shader, target);
-  if (!program) return locate(source, program.error());
-  return std::make_shared<const StoredProgram>(
-      StoredProgram{*std::move(program), shader.interface});
-}
-
-std::set<std::string_view> own_parameters(const ShaderSource& source) {
-  std::set<std::string_view> names;
-  for (const ExpandedChunk& expanded : source.chunks) {
-    for (const auto& declaration : expanded.chunk->parameters)
-      names.insert(declaration.parameter.name);
+// Lists the parameters that the shader declares itself and has a uniform for.
+std::vector<std::string> own_parameters(const reflect::ShaderInterface& interface) {
+  std::vector<std::string> names;
+  for (const reflect::ShaderInterface::Member& member : interface.members) {
+    if (member.is_own_parameter) names.push_back(member.name);
   }
   return names;
 }
 
-Result<LinkedShader> link_job(FrontEnd& front_end, PreparedShader& prepared,
-                              const BakedValues& baked) {
-  ASSIGN_OR_RETURN(const auto modules, front_end.compile(prepared));
-  auto linked = catching(
-      [&] { return link(modules[0], modules[1], own_parameters(*prepared.source), baked); });
-  if (!linked) return locate(*prepared.source, linked.error());
-  return linked;
+Result<reflect::LinkedShader> link_from_source(glsl::FrontEnd& front_end,
+                                               glsl::PreparedShader& prepared, ShaderJob& job,
+                                               const reflect::Locator& locator) {
+  job.ran_glslang = true;
+  auto modules = front_end.compile(prepared);
+  job.was_slimmed = prepared.is_slimmed;
+  RETURN_IF_FAILED(modules);
+  std::set<std::string_view> declared;
+  for (const presets::ExpandedChunk& expanded : prepared.source->chunks) {
+    for (const auto& declaration : expanded.chunk->parameters)
+      declared.insert(declaration.parameter.name);
+  }
+  ASSIGN_OR_RETURN(reflect::LinkedShader shader, reflect::link(*modules, declared, locator));
+  job.linked = LinkedCode{*std::move(modules), own_parameters(shader.interface),
+                          reflect::parameters_read(shader.interface)};
+  return shader;
 }
 
-void finish(FrontEnd& front_end, ShaderJob& job, Result<PreparedShader>& prepared) {
-  const Result<LinkedShader> linked =
-      prepared ? link_job(front_end, *prepared, *job.baked) : prepared.error();
-  job.was_slimmed = prepared && prepared->is_slimmed;
-  for (const AnyTarget target : job.targets) {
-    job.results.push_back(linked ? emit_program(*linked, *prepared->source, target)
-                                 : linked.error());
-  }
+Result<reflect::LinkedShader> link_from_cache(const LinkedCode& code,
+                                              const reflect::Locator& locator) {
+  return reflect::link(code.modules, {code.own_parameters.begin(), code.own_parameters.end()},
+                       locator);
 }
+
+ProgramResult emit_program(const Result<reflect::ShaderVariant>& variant, AnyTarget target,
+                           const reflect::Locator& locator) {
+  auto program = variant ? targets::cross_compile(*variant, target, locator) : variant.error();
+  if (!program) return locator.in_shader(program.error());
+  return std::make_shared<const StoredProgram>(
+      StoredProgram{*std::move(program), variant->interface});
+}
+
+// Runs the jobs of one CompilerRun. Callbacks run outside the gate, since the host may call `exit`
+// from one, and `exit` waits for the gate to empty.
+class Compilation {
+ public:
+  Compilation(const Workers& workers, const CompilerRun& run)
+      : workers_(workers), run_(run), states_(run.jobs.size()) {}
+
+  bool run() {
+    // One worker starts glslang while the others do all that does not need it.
+    Tasks tasks;
+    if (std::ranges::any_of(run_.jobs, [](const ShaderJob& job) { return !job.linked; }))
+      tasks.emplace_back(start_up_compiler);
+    for (std::size_t i = 0; i < states_.size(); ++i)
+      tasks.emplace_back([this, i] { prepare(run_.jobs[i], states_[i]); });
+    tasks.insert(tasks.end(), run_.side_tasks.begin(), run_.side_tasks.end());
+    if (!run_tasks(tasks)) return false;
+
+    // The largest shaders go first, so that none is left to run alone at the end.
+    std::vector<std::size_t> order(states_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{},
+                             [&](std::size_t i) { return states_[i].code_bytes; });
+    tasks.clear();
+    for (const std::size_t i : order) {
+      for (const Stage stage : {Stage::Fragment, Stage::Vertex})
+        tasks.emplace_back([this, i, stage] { compile_stage(run_.jobs[i], states_[i], stage); });
+    }
+    return run_tasks(tasks);
+  }
+
+ private:
+  using Tasks = std::vector<std::function<void()>>;
+
+  struct JobState {
+    // For a job that starts from linked code, this stays empty unless the job fails.
+    Result<glsl::PreparedShader> prepared;
+    bool needs_glslang = false;
+    std::uint64_t code_bytes = 0;  // This is an estimate.
+    std::atomic<int> stages_left = 2;
+  };
+
+  bool should_go_on() const { return !run_.is_cancelled() && !is_exiting_; }
+
+  bool run_tasks(const Tasks& tasks) const {
+    workers_.for_each(tasks.size(), [&](std::size_t i) {
+      if (should_go_on()) tasks[i]();
+    });
+    return should_go_on();
+  }
+
+  bool gated(const auto& work) {
+    if (!compiler_gate().pass(work)) is_exiting_ = true;
+    return !is_exiting_;
+  }
+
+  void prepare(const ShaderJob& job, JobState& state) {
+    if (job.linked) {
+      for (const spirv::Words& words : job.linked->modules)
+        state.code_bytes += 2 * words.size() * sizeof words[0];
+    } else if (const auto& source = job.reader->read(job.path); !source) {
+      state.prepared = source.error();
+    } else if (gated([&] { state.prepared = front_end_.prepare(*source, !run_.whole_source); }) &&
+               state.prepared) {
+      for (const std::string& text : state.prepared->texts)
+        state.code_bytes += text.size() * kCodeBytesPerSourceByte;
+    }
+    if (state.prepared && (code_bytes_ += state.code_bytes) / run_.preset_count > run_.budget)
+      state.prepared = in_file(job.path, over_budget("code", run_.budget));
+    state.needs_glslang = !job.linked && state.prepared;
+  }
+
+  // Whichever worker finishes a shader's last stage also links it and emits each target's code.
+  void compile_stage(ShaderJob& job, JobState& state, Stage stage) {
+    if (state.needs_glslang &&
+        !gated([&] { (void)front_end_.compile(state.prepared->texts[index_of(stage)], stage); }))
+      return;
+    if (--state.stages_left > 0 || !gated([&] { finish(job, state); })) return;
+    state.prepared = {};
+    run_.finished(job);
+  }
+
+  void finish(ShaderJob& job, JobState& state) {
+    const SourceLocator locator(*job.reader, job.path);
+    const auto variant = catching([&]() -> Result<reflect::ShaderVariant> {
+      RETURN_IF_FAILED(state.prepared);
+      ASSIGN_OR_RETURN(reflect::LinkedShader shader,
+                       job.linked ? link_from_cache(*job.linked, locator)
+                                  : link_from_source(front_end_, *state.prepared, job, locator));
+      return reflect::make_variant(std::move(shader), job.baked, locator);
+    });
+    for (const AnyTarget target : job.targets)
+      job.results.push_back(emit_program(variant, target, locator));
+  }
+
+  const Workers& workers_;
+  const CompilerRun& run_;
+  glsl::FrontEnd front_end_;
+  std::vector<JobState> states_;
+  std::atomic<std::uint64_t> code_bytes_ = 0;
+  std::atomic<bool> is_exiting_ = false;
+};
 
 }  // namespace
 
+bool run_compiler(const Workers& workers, const CompilerRun& run) {
+  return Compilation(workers, run).run();
+}
+
 bool has_compiler() { return true; }
-std::string_view compiler_versions() { return HALATION_COMPILER_VERSIONS; }
+
+std::string compiler_versions() {
+  return fmt::format("{}, SPIRV-Tools {}", glsl::compiler_version(), spvSoftwareVersionString());
+}
+
 void guard_compilers_at_exit() { compiler_gate(); }
 
-// A failure comes back when a shader is compiled.
+// A failure is ignored here, since it comes back when a shader is compiled.
 void start_up_compiler() {
   (void)catching([] {
     compiler_gate().pass([] { (void)glsl::start_up_compiler(); });
@@ -93,69 +205,10 @@ void start_up_compiler() {
   });
 }
 
-bool run_compiler(const Workers& workers, const CompilerRun& run) {
-  FrontEnd front_end;
-  std::vector<JobState> states(run.jobs.size());
-  std::atomic<std::uint64_t> code_bytes = 0;
-  std::atomic<bool> is_exiting = false;
-  // The host's callbacks stay outside the gate, since one of them may call `exit` itself.
-  const auto gated = [&](const auto& work) {
-    if (!compiler_gate().pass(work)) is_exiting = true;
-    return !is_exiting;
-  };
-
-  // One worker starts glslang while the others do all that does not need it.
-  std::vector<std::function<void()>> tasks;
-  if (!run.jobs.empty()) tasks.emplace_back(start_up_compiler);
-  for (std::size_t i = 0; i < run.jobs.size(); ++i) {
-    tasks.emplace_back([&, i] {
-      JobState& state = states[i];
-      const ShaderJob& job = run.jobs[i];
-      const auto& source = job.reader->read(job.path);
-      if (!source) {
-        state.prepared = source.error();
-      } else if (gated([&] { state.prepared = front_end.prepare(*source, !run.whole_source); })) {
-        code_bytes += state.size() * kCodeBytesPerSourceByte;
-        if (code_bytes / run.preset_count > run.budget)
-          state.prepared = in_file(job.path, over_budget("code", run.budget));
-      }
-    });
-  }
-  const auto run_tasks = [&] {
-    workers.for_each(tasks.size(), [&](std::size_t i) {
-      if (!run.is_cancelled() && !is_exiting) tasks[i]();
-    });
-    return !run.is_cancelled() && !is_exiting;
-  };
-  tasks.insert(tasks.end(), run.side_tasks.begin(), run.side_tasks.end());
-  if (!run_tasks()) return false;
-
-  // The largest shaders go first, so that none is left to run alone at the end. Whoever compiles
-  // a shader's second stage takes it the rest of the way.
-  std::vector<std::size_t> order(run.jobs.size());
-  for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return states[i].size(); });
-  tasks.clear();
-  for (const std::size_t i : order) {
-    for (const Stage stage : {Stage::Fragment, Stage::Vertex}) {
-      tasks.emplace_back([&, i, stage] {
-        JobState& state = states[i];
-        if (state.prepared && !gated([&] { (void)front_end.compile(state.text(stage), stage); }))
-          return;
-        if (--state.stages_left > 0 ||
-            !gated([&] { finish(front_end, run.jobs[i], state.prepared); }))
-          return;
-        state.prepared = {};
-        run.finished(run.jobs[i]);
-      });
-    }
-  }
-  return run_tasks();
+Diagnostic SourceLocator::at_first(const IdentifierTest& matches, Diagnostic diagnostic) const {
+  const auto& source = reader_.read(path());
+  if (!source) return in_shader(std::move(diagnostic));
+  return glsl::at_first_identifier(*source, matches, std::move(diagnostic));
 }
 
-Diagnostic locate_in_shader(ShaderReader& reader, const std::string& path, Diagnostic diagnostic) {
-  const auto& source = reader.read(path);
-  return source ? locate(*source, std::move(diagnostic)) : source.error();
-}
-
-}  // namespace halation
+}  // namespace halation::loader

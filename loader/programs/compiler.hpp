@@ -1,63 +1,71 @@
-// The loader's one door to the compilers. A build without them has compiler_absent.cpp behind it.
+// The loader's only interface to the compilers. A build without them links compiler_absent.cpp.
 #pragma once
 
 #include "core/limits.hpp"
-#include "loader/state.hpp"
-#include "reflect/interface.hpp"
-#include "targets/target.hpp"
+#include "core/tasks/workers.hpp"
+#include "loader/cache_entries.hpp"
+#include "reflect/locator.hpp"
 
-namespace halation {
+namespace halation::loader {
 
-/// A shader compiled for one target: what the cache and packs hold.
-struct StoredProgram : TargetProgram {
-  ShaderInterface interface;
-};
-
-void fields(auto& archive, MaybeConst<StoredProgram> auto& stored) {
-  archive(stored.interface, stored.program, stored.with_mipmaps);
-}
-
-using ProgramResult = Result<std::shared_ptr<const StoredProgram>>;
-
+/// One variant of one shader, to be compiled for some targets.
 struct ShaderJob {
-  ShaderReader* reader = nullptr;
+  presets::ShaderReader* reader = nullptr;
   std::string path{};
-  const BakedValues* baked = nullptr;
+  reflect::BakedValues baked{};  ///< It may hold values that the shader does not read.
   std::vector<AnyTarget> targets{};
-  std::vector<ProgramResult> results{};  ///< One for each target, once the job is done.
+  /// If the caller gives this, the job needs neither glslang nor the files. Otherwise the job sets
+  /// it, provided that the shader links.
+  std::optional<LinkedCode> linked{};
+
+  // The job fills in the rest.
+  std::vector<ProgramResult> results{};  ///< There is one for each target.
+  bool ran_glslang = false;
   bool was_slimmed = false;  ///< If not, glslang was given the whole source, which is slower.
 };
 
 struct CompilerRun {
   std::span<ShaderJob> jobs;
   bool whole_source = false;
-  /// Other work, to be done while glslang starts.
-  std::vector<std::function<void()>> side_tasks;
-  /// Hears of each finished job, on a worker.
-  std::function<void(ShaderJob&)> finished;
-  /// Asked between steps. Once it says so, the jobs that are left stay undone.
-  std::function<bool()> is_cancelled;
-  /// The jobs share this many presets' budgets for their code. Those that come too late fail.
+  /// This other work is done while glslang starts.
+  std::vector<std::function<void()>> side_tasks{};
+  /// Called on a worker thread as each job finishes.
+  std::function<void(ShaderJob&)> finished = [](ShaderJob& /*job*/) {};
+  /// Polled between steps. Once it returns true, the remaining jobs are skipped.
+  std::function<bool()> is_cancelled = [] { return false; };
+  /// The jobs' code may take `budget * preset_count` bytes in all. Once the estimate exceeds that,
+  /// the remaining jobs fail.
   std::uint64_t budget = limits::kLoadBudget;
   std::size_t preset_count = 1;
 };
 
+/// Runs the jobs. Returns false if some were left undone, because the run was cancelled or the
+/// process is exiting.
+bool run_compiler(const Workers& workers, const CompilerRun& run);
+
 bool has_compiler();
 
-/// Differs between any two builds whose compilers may give different code.
-std::string_view compiler_versions();
+/// Returns the versions of glslang and SPIRV-Tools that are linked in, without starting either.
+std::string compiler_versions();
 
-/// Starts glslang, which takes longer than reading any preset. Only for use on a worker's stack.
+/// Starts glslang, which takes longer than reading any preset. Call it on a worker thread.
 void start_up_compiler();
 
-/// Makes `exit` wait for the compilers' present steps, and cancel the rest, before it destroys
+/// Makes `exit` wait for the compilers' running steps, and cancel the rest, before it destroys
 /// their tables. Call it before starting a thread that may outlive `main`.
 void guard_compilers_at_exit();
 
-/// Returns false if jobs were left undone, because it was cancelled or the process is exiting.
-bool run_compiler(const Workers& workers, const CompilerRun& run);
+/// Finds lines in a shader's source, which it reads only when a diagnostic needs one. If the source
+/// has changed or gone since, the diagnostic gets only the file.
+class SourceLocator final : public reflect::Locator {
+ public:
+  SourceLocator(presets::ShaderReader& reader, std::string path)
+      : Locator(std::move(path)), reader_(reader) {}
 
-/// Gives a diagnostic that is `about` a name its place in the shader at `path`.
-Diagnostic locate_in_shader(ShaderReader& reader, const std::string& path, Diagnostic diagnostic);
+  Diagnostic at_first(const IdentifierTest& matches, Diagnostic diagnostic) const override;
 
-}  // namespace halation
+ private:
+  presets::ShaderReader& reader_;
+};
+
+}  // namespace halation::loader

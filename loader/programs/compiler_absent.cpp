@@ -1,11 +1,11 @@
-// For HALATION_COMPILER=OFF. Only packs open then, so no job ever gets here.
-#include "core/errors.hpp"
+// Replaces compiler.cpp when HALATION_COMPILER=OFF. Such a build opens only packs, so it never has
+// a job to run.
 #include "loader/programs/compiler.hpp"
 
-namespace halation {
+namespace halation::loader {
 
 bool has_compiler() { return false; }
-std::string_view compiler_versions() { return {}; }
+std::string compiler_versions() { return {}; }
 void start_up_compiler() {}
 void guard_compilers_at_exit() {}
 
@@ -14,9 +14,8 @@ bool run_compiler(const Workers& workers, const CompilerRun& run) {
   return true;
 }
 
-Diagnostic locate_in_shader(ShaderReader& /*reader*/, const std::string& path,
-                            Diagnostic diagnostic) {
-  return in_file(path, std::move(diagnostic));
+Diagnostic SourceLocator::at_first(const IdentifierTest& /*matches*/, Diagnostic diagnostic) const {
+  return in_shader(std::move(diagnostic));
 }
 
-}  // namespace halation
+}  // namespace halation::loader

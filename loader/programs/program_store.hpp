@@ -1,60 +1,65 @@
-// Finds each program that presets need: in memory, in their pack, in the cache, or by compiling it.
+// Finds each pass's program: in memory, in its pack, in the cache, or by compiling it.
 #pragma once
 
 #include "core/os/os.hpp"
 #include "loader/programs/compiler.hpp"
+#include "loader/programs/copy_shader.hpp"
+#include "loader/programs/variants.hpp"
 
-namespace halation {
+namespace halation::loader {
 
-/// Stands for the copy shader where a pass's path is asked for. No file's name can hold its NUL.
-inline const std::string kCopyShader("(copy)\0", 7);
-
+/// Holds the programs of one load or one batch.
 class ProgramStore {
  public:
-  ProgramStore(ContextState& context, std::vector<AnyTarget> targets,
-               const CompileOptions& options);
+  ProgramStore(ContextState& context, const CompileOptions& options)
+      : context_(context), options_(options), variants_(context.cache(), options) {}
 
-  /// Starts glslang in the background if this shader is going to need it.
-  void expect(const Digest& shader);
+  /// Starts glslang in the background if the shader with this digest is going to need it.
+  void warm_up_compiler_for(const Digest& shader);
 
-  /// Readies all programs of these presets, and runs `side_tasks` beside the compilers. Fails only
-  /// if `progress` cancels.
-  Result<> build(std::span<const Preset* const> presets,
-                 std::vector<std::function<void()>> side_tasks, const Progress& progress);
+  /// Returns the one of `targets` for which most of the preset's passes are already compiled, in
+  /// the cache or in its pack. The earlier target wins a tie.
+  AnyTarget best_cached(const Preset& preset, std::span<const AnyTarget> targets);
 
-  /// After `build`, and until the next. Thread-safe.
-  ProgramResult find(const Preset& preset, const std::string& shader, AnyTarget target) const;
+  /// Finds or compiles the programs of these presets for `targets`, and runs `side_tasks` on the
+  /// same workers. A shader's errors are kept for `find`, so this fails only if `progress` cancels
+  /// it or the process is exiting.
+  Result<> build(std::span<const Preset* const> presets, std::vector<AnyTarget> targets,
+                 std::vector<std::function<void()>> side_tasks = {}, const Progress& progress = {});
+
+  /// Returns the program of a pass of the last `build`, or the copy program if `pass` equals the
+  /// number of passes. Thread-safe.
+  ProgramResult find(const Preset& preset, std::size_t pass, AnyTarget target) const;
+
+  const std::vector<AnyTarget>& targets() const { return targets_; }
+  const CompileOptions& options() const { return options_; }
+  VariantResolver& variants() { return variants_; }
 
  private:
-  struct Baking {
-    BakedValues values;
-    Digest digest;
+  // What the store needs to know about a job, in addition to its ShaderJob.
+  struct PendingJob {
+    ShaderIdentity shader;
+    bool is_copy = false;
+    std::vector<ProgramResult*> slots{};  // These receive the job's results.
   };
 
-  Digest key_of(const Digest& shader, AnyTarget target, const Digest& baking) const;
-  Digest key_of(const Preset& preset, const std::string& shader, AnyTarget target) const;
-  const Baking& baking_of(const Preset& preset, const std::string& shader) const;
-  bool is_ready(const Digest& key);
+  void request(const Preset& preset);
+  std::shared_ptr<const StoredProgram> read_cached(const Digest& key);
+  void store(ShaderJob& job, const PendingJob& pending);
 
   ContextState& context_;
-  std::vector<AnyTarget> targets_;
   const CompileOptions& options_;
-  Sources copy_shader_;
-  Baking no_baking_;
-  std::map<const Preset*, Baking> bakings_;
-  std::unordered_map<Digest, std::shared_ptr<const StoredProgram>> programs_;
-  // By path too, since an error names it.
-  std::map<std::pair<Digest, std::string>, Diagnostic> failures_;
+  VariantResolver variants_;
+  Sources copy_shader_{copy_shader_files()};
+  std::vector<AnyTarget> targets_;
+  // The key is a program's key and its shader's path, since an error names the path.
+  std::map<std::pair<Digest, std::string>, ProgramResult> programs_;
+  // Each preset's results, indexed by `pass * targets_.size()` plus the target's index.
+  std::map<const Preset*, std::vector<const ProgramResult*>> slots_;
+  std::vector<ShaderJob> jobs_;
+  std::vector<PendingJob> pending_;  // There is one for each of `jobs_`.
+  std::mutex mutex_;                 // It guards `variants_` and the progress while jobs finish.
   std::unique_ptr<os::Thread> starter_;
 };
 
-/// Refuses to bake what is finished already.
-Result<> check_bakeable(const Preset& preset, const CompileOptions& options);
-
-/// For each parameter, whether it is a constant in the programs that these options give.
-std::vector<bool> baked_parameters(const Preset& preset, const CompileOptions& options);
-
-/// A program from untrusted bytes, of a pack or of the cache.
-std::shared_ptr<const StoredProgram> decode_program(std::string_view bytes);
-
-}  // namespace halation
+}  // namespace halation::loader

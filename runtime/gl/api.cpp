@@ -4,13 +4,12 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "presets/vocabulary.hpp"
+#include "presets/formats.hpp"
 
-namespace halation {
-namespace gl {
+namespace halation::runtime::gl {
 namespace {
 
-// In the order of kFormats.
+// These are in the order of kFormats.
 constexpr PixelFormat kPixelFormats[] = {
     {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
     {GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE},
@@ -43,7 +42,7 @@ constexpr PixelFormat kPixelFormats[] = {
     {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
     {GL_RGBA32F, GL_RGBA, GL_FLOAT},
 };
-static_assert(std::size(kPixelFormats) == std::size(kFormats));
+static_assert(std::size(kPixelFormats) == std::size(presets::kFormats));
 
 }  // namespace
 
@@ -51,7 +50,7 @@ PixelFormat to_gl(Format format) { return kPixelFormats[static_cast<std::size_t>
 
 Result<Api> Api::load(const GlDevice& host) {
   if (!host.get_proc_address)
-    return error("bad-argument", "an OpenGL chain needs a function that finds OpenGL's");
+    return error(Code::BadArgument, "an OpenGL chain needs a function that finds OpenGL's");
   Api api;
   const char* missing = nullptr;
   bool is_required = true;
@@ -65,16 +64,16 @@ Result<Api> Api::load(const GlDevice& host) {
   HALATION_GL_OPTIONAL_FUNCTIONS(HALATION_LOAD)
 #undef HALATION_LOAD
   if (missing != nullptr)
-    return error("gpu-error", "OpenGL has no {}; 3.2 or ES 3.0 is needed", missing);
+    return error(Code::GpuError, "OpenGL has no {}; 3.2 or ES 3.0 is needed", missing);
 
   const auto* text = reinterpret_cast<const char*>(api.GetString(GL_VERSION));
-  if (text == nullptr) return error("gpu-error", "no OpenGL context is current on this thread");
+  if (text == nullptr) return error(Code::GpuError, "no OpenGL context is current on this thread");
   std::string_view rest = text;
   api.is_es = consume(rest, "OpenGL ES ");
   if (rest.size() >= 3) api.version = (rest[0] - '0') * 10 + (rest[2] - '0');
   if (!api.is_at_least(32, 30) ||
       (!api.is_at_least(33, 30) && !api.has_extension("GL_ARB_sampler_objects"))) {
-    return error("gpu-error",
+    return error(Code::GpuError,
                  "the context is '{}'; OpenGL 3.2 with sampler objects, or ES 3.0, is needed",
                  text);
   }
@@ -97,13 +96,12 @@ bool Api::has_extension(std::string_view name) const {
 
 AnyTarget Api::highest_target() const {
   if (is_es) return Glsl{std::min(version, 32) * 10, true};
-  return Glsl{version == 32 ? 150 : std::min(version, 45) * 10};
+  return Glsl{version == 32 ? 150 : std::min(version, 46) * 10};
 }
 
 bool Api::takes(AnyTarget target) const {
   const AnyTarget highest = highest_target();
-  return target.language == highest.language &&
-         target.version <= (version >= 46 ? 460 : highest.version);
+  return target.language == highest.language && target.version <= highest.version;
 }
 
 DeviceTraits Api::traits() const {
@@ -120,7 +118,7 @@ DeviceTraits Api::traits() const {
   const bool draws_floats = version >= 32 || has_extension("GL_EXT_color_buffer_float");
   const bool draws_halves = draws_floats || has_extension("GL_EXT_color_buffer_half_float");
   const bool filters_floats = has_extension("GL_OES_texture_float_linear");
-  for (const auto& format : kFormats) {
+  for (const auto& format : presets::kFormats) {
     const GLenum type = to_gl(format.value).type;
     if ((type == GL_FLOAT && !draws_floats) || (type == GL_HALF_FLOAT && !draws_halves))
       traits.unrenderable_formats.push_back(format.value);
@@ -129,16 +127,4 @@ DeviceTraits Api::traits() const {
   return traits;
 }
 
-}  // namespace gl
-
-Result<AnyTarget> gl_target(const GlDevice& device, const Preset* preset) {
-  ASSIGN_OR_RETURN(const gl::Api api, gl::Api::load(device));
-  if (preset == nullptr) return api.highest_target();
-  std::optional<AnyTarget> best;
-  for (const AnyTarget each : preset->packed_targets) {
-    if (api.takes(each) && (!best || each.version > best->version)) best = each;
-  }
-  return best.value_or(api.highest_target());
-}
-
-}  // namespace halation
+}  // namespace halation::runtime::gl

@@ -1,7 +1,7 @@
 // The host's OpenGL or OpenGL ES context: its functions, and what it can do.
 #pragma once
 
-#define GL_GLEXT_PROTOTYPES  // For their types alone: nothing links to them.
+#define GL_GLEXT_PROTOTYPES  // Only the prototypes' types are used. Nothing links to them.
 #include <GL/glcorearb.h>
 
 #include <utility>
@@ -32,20 +32,21 @@
   X(CheckNamedFramebufferStatus) X(GetTextureLevelParameteriv)
 // clang-format on
 
-namespace halation::gl {
+namespace halation::runtime::gl {
 
 struct Api {
   static Result<Api> load(const GlDevice& host);
 
   GLint integer(GLenum name) const;
   bool has_extension(std::string_view name) const;
-  /// Whether the context is at least the one or the other version, such as 41 for 4.1.
+  /// Returns whether the context has at least the version given for its kind. 41 means 4.1.
   bool is_at_least(int desktop_version, int es_version) const {
     return version >= (is_es ? es_version : desktop_version);
   }
-  /// Whether any object or texture unit can be read without binding it, as from OpenGL 4.5 on.
+  /// Returns whether objects and texture units can be queried without binding them, as in OpenGL
+  /// 4.5.
   bool has_direct_access() const { return !is_es && version >= 45; }
-  /// Up to 450, the default target, which shipped caches are likelier to hold than 460.
+  /// Returns the highest GLSL that the context takes.
   AnyTarget highest_target() const;
   bool takes(AnyTarget target) const;
   DeviceTraits traits() const;
@@ -91,4 +92,4 @@ struct PixelFormat {
 
 PixelFormat to_gl(Format format);
 
-}  // namespace halation::gl
+}  // namespace halation::runtime::gl

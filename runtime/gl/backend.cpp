@@ -1,22 +1,22 @@
 // Carries out frame plans on the current OpenGL or OpenGL ES context.
-#include "runtime/backend.hpp"
+#include "runtime/gl/backend.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <span>
 
-#include "loader/state.hpp"
 #include "runtime/gl/program.hpp"
 #include "runtime/gl/state_guard.hpp"
 #include "runtime/plan/formats.hpp"
+#include "runtime/shared/samplers.hpp"
+#include "runtime/shared/target_images.hpp"
 
-namespace halation {
-namespace gl {
+namespace halation::runtime::gl {
 namespace {
 
 using Role = PlannedImage::Role;
 
-// In the order of Wrap; and by MipFilter, nearest and then linear.
+// kWrapModes is indexed by Wrap. kMinFilters is indexed by MipFilter, then by nearest or linear.
 constexpr GLint kWrapModes[] = {GL_CLAMP_TO_BORDER, GL_CLAMP_TO_EDGE, GL_REPEAT,
                                 GL_MIRRORED_REPEAT};
 constexpr GLint kMinFilters[3][2] = {{GL_NEAREST, GL_LINEAR},
@@ -30,32 +30,33 @@ struct GpuImage {
   SampleType sample_type = SampleType::Float;
 };
 
-class Drawer final : public GlBackend {
+class GlBackend final : public Backend {
  public:
-  Drawer(const Context& context, const Api& api) : context_(context), api_(api) {}
+  GlBackend(const loader::Services& services, const Api& api)
+      : api_(api), cache_(open_binary_cache(api, services)) {}
 
   DeviceTraits traits() const override { return api_.traits(); }
 
-  Result<> start(const Planner& planner) override {
-    const AnyTarget target = planner.compiled().target;
+  Result<> start(const ChainDescription& chain) override {
+    const AnyTarget target = chain.target;
     if (!api_.takes(target)) {
-      return error("bad-target", "the preset is compiled for {}, but this context takes at most {}",
+      return error(Code::BadTarget,
+                   "the preset is compiled for {}, but this context takes at most {}",
                    to_string(target), to_string(api_.highest_target()));
     }
-    planner_ = &planner;
-    if (has_program_binaries(api_)) cache_ = &state_of(context_).cache;
-    programs_.resize(planner.copy_program() + 1);
-    images_.resize(planner.current().images.size());
-    for (const auto& draw : planner.expected_draws()) unbuilt_.push_back(draw.first);
-    for (std::uint32_t program = 0; program < programs_.size(); ++program) {
-      for (const TextureBinding& texture :
-           planner.pass_of(program).program->fragment.bindings.textures)
+    chain_ = &chain;
+    programs_.resize(chain.programs.size());
+    images_.resize(chain.images.size());
+    for (const ChainDescription::Draw& draw : chain.expected_draws) {
+      if (std::ranges::count(unbuilt_, draw.program) == 0) unbuilt_.push_back(draw.program);
+    }
+    for (const ChainDescription::Program& program : chain.programs) {
+      for (const TextureBinding& texture : program.code->fragment.bindings.textures)
         units_ |= 1U << texture.slot;
     }
     const bool has_timers =
         api_.has_extension(api_.is_es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query");
-    while (planner.options().inspect_passes && has_timers &&
-           timers_.size() < planner.copy_program()) {
+    while (has_timers && timers_.size() < chain.timed_programs) {
       timers_.emplace_back(api_.GenQueries, api_.DeleteQueries);
     }
     RETURN_IF_FAILED(StateGuard::check_restorable(api_));
@@ -71,7 +72,7 @@ class Drawer final : public GlBackend {
     return {};
   }
 
-  // One program or one texture a call, since only this thread can do them.
+  // Each call builds one program or one texture, since only the context's thread can do that work.
   Result<bool> prepare(bool /*wait*/) override {
     RETURN_IF_FAILED(StateGuard::check_restorable(api_));
     const StateGuard guard(api_, 0);
@@ -80,7 +81,7 @@ class Drawer final : public GlBackend {
       unbuilt_.pop_back();
       return false;
     }
-    const std::vector<PlannedImage>& planned = planner_->current().images;
+    const std::vector<PlannedImage>& planned = chain_->images;
     for (std::size_t i = 0; i < planned.size(); ++i) {
       if (planned[i].role != Role::Texture || images_[i].description == planned[i]) continue;
       RETURN_IF_FAILED(update_image(images_[i], planned[i]));
@@ -89,10 +90,11 @@ class Drawer final : public GlBackend {
     return true;
   }
 
-  Result<> trade_targets(Backend& other) override {
-    auto* peer = dynamic_cast<Drawer*>(&other);
-    if (peer == nullptr) return error("bad-argument", "the chains are for different graphics APIs");
-    swap_targets(images_, peer->images_);
+  Result<> swap_targets(Backend& other) override {
+    auto* peer = dynamic_cast<GlBackend*>(&other);
+    if (peer == nullptr)
+      return error(Code::BadArgument, "the chains are for different graphics APIs");
+    runtime::swap_targets(images_, peer->images_);
     return {};
   }
 
@@ -106,7 +108,16 @@ class Drawer final : public GlBackend {
     return times;
   }
 
-  Result<> draw(const FramePlan& plan, const GlTargets& targets) override {
+  Result<> check_targets(const HostTargets& host) const override {
+    const auto* targets = std::get_if<GlTargets>(&host);
+    if (targets == nullptr) return wrong_api();
+    if (targets->input_texture == 0)
+      return error(Code::BadArgument, "a frame needs an input texture");
+    return {};
+  }
+
+  Result<> draw(const FramePlan& plan, const HostTargets& host) override {
+    const auto& targets = std::get<GlTargets>(host);
     RETURN_IF_FAILED(StateGuard::check_restorable(api_));
     RETURN_IF_FAILED(check_names(targets));
     const bool is_output_proven = is_known_complete(targets);
@@ -121,24 +132,25 @@ class Drawer final : public GlBackend {
   }
 
  private:
-  // Using a name that is none would leave an error for the host to find.
+  // Using an invalid name would raise a GL error, which the host would later find.
   Result<> check_names(const GlTargets& targets) const {
     if (api_.IsTexture(targets.input_texture) == GL_FALSE)
-      return error("bad-argument", "the input, {}, is no OpenGL texture", targets.input_texture);
+      return error(Code::BadArgument, "the input, {}, is no OpenGL texture", targets.input_texture);
     const bool exists = targets.output_texture != 0
                             ? api_.IsTexture(targets.output_texture) != GL_FALSE
                             : targets.output_framebuffer == 0 ||
                                   api_.IsFramebuffer(targets.output_framebuffer) != GL_FALSE;
     return exists ? Result<>()
-                  : error("bad-argument", "the output is no OpenGL texture or framebuffer");
+                  : error(Code::BadArgument, "the output is no OpenGL texture or framebuffer");
   }
 
   GLuint output_of(const GlTargets& targets) const {
     return targets.output_texture != 0 ? output_framebuffer_ : targets.output_framebuffer;
   }
 
-  // Binding the output to check it would put a query after a change, which stalls a driver that
-  // queues calls. A texture is as good as the last one if its name and storage are the same.
+  // Returns whether the output is known to be complete without binding it. A query after a state
+  // change would stall a driver that queues calls. A texture counts as complete if it has the name,
+  // format and width of the last complete one.
   bool is_known_complete(const GlTargets& targets) {
     if (!api_.has_direct_access()) return false;
     if (targets.output_texture == 0)
@@ -159,10 +171,10 @@ class Drawer final : public GlBackend {
     const GLenum status = api_.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
     if (status == GL_FRAMEBUFFER_COMPLETE) return {};
     output_storage_ = {};
-    // A texture that is not 2D could not be attached, and that error is ours.
+    // Attaching a texture that is not 2D raised a GL error. We caused it, so we clear it.
     if (targets.output_texture != 0 && status == GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT)
       api_.GetError();
-    return error("bad-argument", "OpenGL cannot draw to the output (framebuffer status {:#x})",
+    return error(Code::BadArgument, "OpenGL cannot draw to the output (framebuffer status {:#x})",
                  status);
   }
 
@@ -175,7 +187,8 @@ class Drawer final : public GlBackend {
     }
     api_.BindVertexArray(vertex_array_);
     api_.BindBuffer(GL_UNIFORM_BUFFER, uniforms_);
-    // A new store each frame, so that the driver need not wait for the last one's.
+    // The buffer gets new storage each frame, so that the driver need not wait for the previous
+    // frame.
     api_.BufferData(GL_UNIFORM_BUFFER, static_cast<GLsizeiptr>(plan.uniform_bytes.size()),
                     plan.uniform_bytes.data(), GL_STREAM_DRAW);
     for (const Step& step : plan.steps) {
@@ -192,15 +205,13 @@ class Drawer final : public GlBackend {
   }
 
   Result<> build_program(std::uint32_t number) {
-    if (programs_[number]) return {};
-    const auto& code = planner_->pass_of(number).program;
-    RETURN_IF_FAILED(refusals_[number]);
-    const auto built = Program::build(api_, *code, cache_);
-    if (!built) return refusals_[number] = in_program(*planner_, number, built.error());
-    for (std::uint32_t other = 0; other < programs_.size(); ++other) {
-      if (planner_->pass_of(other).program == code) programs_[other] = *built;
-    }
-    if (cache_ != nullptr) cache_->trim_in_background();
+    auto& program = programs_[chain_->programs[number].canonical_program];
+    if (program) return {};
+    RETURN_IF_FAILED(failures_[number]);
+    const auto built =
+        Program::build(api_, *chain_->programs[number].code, cache_ ? &*cache_ : nullptr);
+    if (!built) return failures_[number] = chain_->in_program(number, built.error());
+    program = *built;
     return {};
   }
 
@@ -218,9 +229,8 @@ class Drawer final : public GlBackend {
                   wanted,
                   sample_type_of(wanted.format)};
     const PixelFormat format = to_gl(wanted.format);
-    const void* pixels = wanted.role == Role::Texture
-                             ? planner_->compiled().images[wanted.texture]->pixels.data()
-                             : nullptr;
+    const void* pixels =
+        wanted.role == Role::Texture ? chain_->textures[wanted.texture]->pixels.data() : nullptr;
     api_.BindTexture(GL_TEXTURE_2D, made.texture);
     api_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(wanted.levels) - 1);
     api_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -229,10 +239,11 @@ class Drawer final : public GlBackend {
                     static_cast<GLsizei>(wanted.size.height), 0, format.layout, format.type,
                     pixels);
     if (wanted.levels > 1) api_.GenerateMipmap(GL_TEXTURE_2D);
-    // This also finds a failed allocation, without taking errors that are the host's.
+    // This also detects a failed allocation, without glGetError, which could consume the host's
+    // errors.
     attach(made.framebuffer, made.texture);
     if (api_.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-      return error("gpu-error", "OpenGL cannot make an image of {}x{}", wanted.size.width,
+      return error(Code::GpuError, "OpenGL cannot make an image of {}x{}", wanted.size.width,
                    wanted.size.height);
     }
     image = std::move(made);
@@ -257,7 +268,7 @@ class Drawer final : public GlBackend {
         static_cast<GLsizei>(rect.size.height));
   }
 
-  // Leaves the step's image bound.
+  // Clears the step's image, and leaves its framebuffer bound.
   void clear(const FramePlan& plan, const Step& step, const GlTargets& targets) const {
     const GpuImage& image = images_[step.image];
     const bool is_output = step.image == FramePlan::kOutput;
@@ -278,7 +289,7 @@ class Drawer final : public GlBackend {
   }
 
   void draw_quad(const FramePlan& plan, const Step& step, const GlTargets& targets) {
-    api_.UseProgram(programs_[step.program]->name());
+    api_.UseProgram(programs_[chain_->programs[step.program].canonical_program]->name());
     for (const UniformRange& range : {step.uniforms, step.push_constants}) {
       if (range.size > 0)
         api_.BindBufferRange(GL_UNIFORM_BUFFER, range.slot, uniforms_, range.offset, range.size);
@@ -301,10 +312,9 @@ class Drawer final : public GlBackend {
     }
   }
 
-  Context context_;
   Api api_;
-  const Planner* planner_ = nullptr;
-  Cache* cache_ = nullptr;
+  std::optional<DriverCache> cache_;
+  const ChainDescription* chain_ = nullptr;
   std::uint32_t units_ = 0;
   Object vertex_array_{api_.GenVertexArrays, api_.DeleteVertexArrays};
   Object quads_{api_.GenBuffers, api_.DeleteBuffers};
@@ -314,19 +324,19 @@ class Drawer final : public GlBackend {
   std::array<Object, kSamplerCount> samplers_;
   std::vector<GpuImage> images_;
   std::vector<std::shared_ptr<const Program>> programs_;
-  std::map<std::uint32_t, Result<>> refusals_;  // Or each frame would compile them again.
+  // Failed programs are remembered, or each frame would compile them again.
+  std::map<std::uint32_t, Result<>> failures_;
   std::vector<std::uint32_t> unbuilt_;
   std::vector<Object> timers_;
   std::uint32_t timed_passes_ = 0;
 };
 
 }  // namespace
-}  // namespace gl
 
-Result<std::unique_ptr<GlBackend>> GlBackend::create(const Context& context,
-                                                     const GlDevice& device) {
-  ASSIGN_OR_RETURN(const gl::Api api, gl::Api::load(device));
-  return std::unique_ptr<GlBackend>(std::make_unique<gl::Drawer>(context, api));
+Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
+                                                const GlDevice& device) {
+  ASSIGN_OR_RETURN(const Api api, Api::load(device));
+  return std::unique_ptr<Backend>(std::make_unique<GlBackend>(services, api));
 }
 
-}  // namespace halation
+}  // namespace halation::runtime::gl

@@ -7,13 +7,10 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
-#include "loader/state.hpp"
-#include "runtime/backend.hpp"
+#include "runtime/shared/device_limits.hpp"
 
-namespace halation::gl {
+namespace halation::runtime::gl {
 namespace {
-
-using Code = CompiledProgram<AnyTarget>;
 
 bool is_linked(const Api& api, GLuint program) {
   GLint linked = GL_FALSE;
@@ -21,7 +18,8 @@ bool is_linked(const Api& api, GLuint program) {
   return linked != GL_FALSE;
 }
 
-// A log may start with warnings, and ANGLE's need not say "error" at all.
+// Returns the first line of an info log that says "error", since warnings may come before it. If
+// none does, as can happen with ANGLE, it returns the whole log.
 std::string cause_in_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
   std::array<char, 4096> log{};
   get_log(object, log.size(), nullptr, log.data());
@@ -33,7 +31,7 @@ std::string cause_in_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
   return whole.empty() ? "it gives no reason" : whole;
 }
 
-// Linking names each varying after its location.
+// Counts the varyings by their names, which `link_varyings` derives from their locations.
 std::uint64_t count_varyings(std::string_view vertex_code) {
   constexpr std::string_view kPrefix = " hal_varying";
   std::set<std::string_view> names;
@@ -45,7 +43,7 @@ std::uint64_t count_varyings(std::string_view vertex_code) {
   return names.size();
 }
 
-Result<> check_requirements(const Api& api, const Code& code) {
+Result<> check_requirements(const Api& api, const CompiledProgram<AnyTarget>& code) {
   const BindingMap bindings = code.bindings();
   const std::uint64_t components = 4 * count_varyings(code.vertex.code);
 #define HALATION_LIMIT(name) #name, static_cast<std::uint64_t>(api.integer(name))
@@ -59,7 +57,7 @@ Result<> check_requirements(const Api& api, const Code& code) {
   return check_device_limits(needs);
 }
 
-Result<> link_from_source(const Api& api, GLuint program, const Code& code) {
+Result<> link_from_source(const Api& api, GLuint program, const CompiledProgram<AnyTarget>& code) {
   std::array<GLuint, 2> shaders{api.CreateShader(GL_VERTEX_SHADER),
                                 api.CreateShader(GL_FRAGMENT_SHADER)};
   for (std::size_t i = 0; i < shaders.size(); ++i) {
@@ -69,7 +67,7 @@ Result<> link_from_source(const Api& api, GLuint program, const Code& code) {
     api.AttachShader(program, shaders[i]);
     api.DeleteShader(shaders[i]);  // It lives on while it is attached.
   }
-  // GLSL 150 cannot say the locations itself.
+  // GLSL 150 has no layout qualifier for these locations.
   for (const VertexInput& input : code.vertex.bindings.inputs)
     api.BindAttribLocation(program, input.location, input.code_name.c_str());
   api.LinkProgram(program);
@@ -81,18 +79,16 @@ Result<> link_from_source(const Api& api, GLuint program, const Code& code) {
   });
   const std::string cause = failed != shaders.end() ? cause_in_log(api.GetShaderInfoLog, *failed)
                                                     : cause_in_log(api.GetProgramInfoLog, program);
-  return error("driver-refused", "the OpenGL driver refuses the shader: {}", cause);
+  return error(Code::DriverRefused, "the OpenGL driver refuses the shader: {}", cause);
 }
 
-Digest binary_key(const Api& api, const Code& code) {
-  const auto text = [&](GLenum name) {
-    return std::string_view(reinterpret_cast<const char*>(api.GetString(name)));
-  };
-  return digest_of("gl program", source_revision(), text(GL_VENDOR), text(GL_RENDERER),
-                   text(GL_VERSION), Digest::of(code.vertex.code), Digest::of(code.fragment.code));
+bool has_program_binaries(const Api& api) {
+  return (api.is_at_least(41, 30) || api.has_extension("GL_ARB_get_program_binary")) &&
+         api.ProgramBinary != nullptr && api.GetProgramBinary != nullptr &&
+         api.ProgramParameteri != nullptr && api.integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
 }
 
-// A driver may refuse its own binary at any time, which is only a miss.
+// A driver may reject its own binary at any time, which only counts as a cache miss.
 bool link_from_binary(const Api& api, GLuint program, std::string_view stored) {
   ByteReader reader(stored);
   GLenum format = 0;
@@ -127,19 +123,23 @@ void bind_slots(const Api& api, GLuint program, const BindingMap& bindings) {
 
 }  // namespace
 
-bool has_program_binaries(const Api& api) {
-  return (api.is_at_least(41, 30) || api.has_extension("GL_ARB_get_program_binary")) &&
-         api.ProgramBinary != nullptr && api.GetProgramBinary != nullptr &&
-         api.ProgramParameteri != nullptr && api.integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
+std::optional<DriverCache> open_binary_cache(const Api& api, const loader::Services& services) {
+  if (!has_program_binaries(api)) return std::nullopt;
+  const auto text = [&](GLenum name) {
+    return std::string_view(reinterpret_cast<const char*>(api.GetString(name)));
+  };
+  return DriverCache(services,
+                     to_bytes("gl", text(GL_VENDOR), text(GL_RENDERER), text(GL_VERSION)));
 }
 
-Result<std::shared_ptr<const Program>> Program::build(const Api& api, const Code& code,
-                                                      Cache* cache) {
+Result<std::shared_ptr<const Program>> Program::build(const Api& api,
+                                                      const CompiledProgram<AnyTarget>& code,
+                                                      const DriverCache* cache) {
   RETURN_IF_FAILED(check_requirements(api, code));
   auto program = std::make_shared<const Program>(api);
   const GLuint name = program->name();
-  const Digest key = cache != nullptr ? binary_key(api, code) : Digest{};
-  if (cache == nullptr || !link_from_binary(api, name, cache->get(key).value_or(""))) {
+  const Digest key = cache != nullptr ? cache->key_of(std::array{&code}) : Digest{};
+  if (cache == nullptr || !link_from_binary(api, name, cache->get(key))) {
     const bool will_store = cache != nullptr && cache->is_writable();
     if (will_store) api.ProgramParameteri(name, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
     RETURN_IF_FAILED(link_from_source(api, name, code));
@@ -149,4 +149,4 @@ Result<std::shared_ptr<const Program>> Program::build(const Api& api, const Code
   return program;
 }
 
-}  // namespace halation::gl
+}  // namespace halation::runtime::gl

@@ -1,17 +1,18 @@
 #pragma once
 
-#include "cache/cache.hpp"
 #include "runtime/gl/api.hpp"
+#include "runtime/shared/driver_cache.hpp"
 
-namespace halation::gl {
+namespace halation::runtime::gl {
 
 /// A linked program, with its blocks and samplers bound to the slots of its binding map.
 class Program {
  public:
-  /// Leaves the program in use. With a `cache`, the driver's binary is taken from it or put in it.
+  /// Builds a program, and leaves it current. With a `cache`, the driver's binary is taken from it
+  /// or put in it.
   static Result<std::shared_ptr<const Program>> build(const Api& api,
                                                       const CompiledProgram<AnyTarget>& code,
-                                                      Cache* cache);
+                                                      const DriverCache* cache);
 
   explicit Program(const Api& api) : name_(api.CreateProgram()), destroy_(api.DeleteProgram) {}
   Program(const Program&) = delete;
@@ -25,7 +26,7 @@ class Program {
   PFNGLDELETEPROGRAMPROC destroy_;
 };
 
-/// Whether the driver hands out program binaries.
-bool has_program_binaries(const Api& api);
+/// Returns the cache for this driver's program binaries, or nothing if the driver provides none.
+std::optional<DriverCache> open_binary_cache(const Api& api, const loader::Services& services);
 
-}  // namespace halation::gl
+}  // namespace halation::runtime::gl

@@ -5,10 +5,10 @@
 #include "core/errors.hpp"
 #include "core/limits.hpp"
 
-namespace halation::gl {
+namespace halation::runtime::gl {
 namespace {
 
-// Those that ES has come first.
+// The first `kEsSwitches` of these also exist in ES.
 constexpr GLenum kSwitches[] = {
     GL_BLEND,           GL_CULL_FACE,          GL_DEPTH_TEST,
     GL_DITHER,          GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE,
@@ -35,13 +35,14 @@ Result<> StateGuard::check_restorable(const Api& api) {
   GLint is_flagged = GL_FALSE;
   if (program != 0) api.GetProgramiv(program, GL_DELETE_STATUS, &is_flagged);
   if (is_flagged == GL_FALSE) return {};
-  return error("bad-argument",
+  return error(Code::BadArgument,
                "the current OpenGL program is flagged for deletion, so it could not be put back; "
                "call glUseProgram(0) first");
 }
 
-// A driver that queues calls for another thread must empty the queue to answer a query. So all is
-// read first, and only before OpenGL 4.5 does the choice of a texture unit come between.
+// A driver that queues calls for another thread must drain the queue to answer a query. So all
+// state is read before any is changed, except that before OpenGL 4.5 a texture unit must be made
+// active to be read.
 StateGuard::StateGuard(const Api& api, std::uint32_t units) : api_(api), units_(units | 1) {
   read();
   for (std::size_t i = 0; const GLenum each : switches_of(api)) {
@@ -49,7 +50,7 @@ StateGuard::StateGuard(const Api& api, std::uint32_t units) : api_(api), units_(
   }
   for (const auto& [setting, plain] : kPlainUnpacking) api.PixelStorei(setting, plain);
   if (polygon_mode_[0] != GL_FILL) api.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-  api.ActiveTexture(GL_TEXTURE0);  // Uploads use it.
+  api.ActiveTexture(GL_TEXTURE0);  // Texture uploads use this unit.
   api.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
   api.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
@@ -116,4 +117,4 @@ StateGuard::~StateGuard() {
     api_.PolygonMode(GL_FRONT_AND_BACK, static_cast<GLenum>(polygon_mode_[0]));
 }
 
-}  // namespace halation::gl
+}  // namespace halation::runtime::gl

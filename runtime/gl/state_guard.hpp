@@ -4,13 +4,13 @@
 #include "reflect/builtins.hpp"
 #include "runtime/gl/api.hpp"
 
-namespace halation::gl {
+namespace halation::runtime::gl {
 
-/// Switches off all that could spoil a plain draw or an upload, and at its end puts back those
-/// settings and every binding that a chain touches.
+/// Disables all state that could affect a plain draw or an upload. Its destructor restores that
+/// state and every binding that a chain touches.
 class StateGuard {
  public:
-  /// Fails if the state could not be put back. Ask before making a guard.
+  /// Fails if the current state could not be restored. Call it before making a guard.
   static Result<> check_restorable(const Api& api);
 
   /// `units` has a bit for each texture unit that will be used. Unit 0 always is.
@@ -49,4 +49,4 @@ class StateGuard {
   std::array<GLint, 2> polygon_mode_{GL_FILL, GL_FILL};
 };
 
-}  // namespace halation::gl
+}  // namespace halation::runtime::gl

@@ -3,50 +3,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/text.hpp"
-#include "presets/vocabulary.hpp"
+#include "presets/formats.hpp"
 
-namespace halation {
-namespace {
+namespace halation::runtime {
 
-Format next_best(Format format) {
-  switch (format) {
-    case Format::R32_SFLOAT: return Format::R16_SFLOAT;
-    case Format::R32G32_SFLOAT: return Format::R16G16_SFLOAT;
-    case Format::R16_SFLOAT:
-    case Format::R16G16_SFLOAT:
-    case Format::R32G32B32A32_SFLOAT:
-    case Format::A2B10G10R10_UNORM_PACK32: return Format::R16G16B16A16_SFLOAT;
-    case Format::A2B10G10R10_UINT_PACK32: return Format::R16G16B16A16_UINT;
-    default: break;
-  }
-  // An integer output needs an integer target.
-  switch (sample_type_of(format)) {
-    case SampleType::Int: return Format::R32G32B32A32_SINT;
-    case SampleType::Uint: return Format::R32G32B32A32_UINT;
-    case SampleType::Float: break;
-  }
-  return Format::R8G8B8A8_UNORM;
-}
-
-std::uint32_t bytes_per_pixel(Format format) {
-  // A format's name gives each channel's bits.
-  std::string_view channels = name_of(kFormats, format);
-  std::int64_t bits = 0;
-  while (!channels.empty() && channels.front() != '_') {
-    channels.remove_prefix(1);
-    bits += consume_integer(channels).value_or(0);
-  }
-  return static_cast<std::uint32_t>(bits / 8);
-}
-
-}  // namespace
-
-SampleType sample_type_of(Format format) {
-  const std::string_view name = name_of(kFormats, format);
-  if (name.find("_UINT") != std::string_view::npos) return SampleType::Uint;
-  return name.ends_with("_SINT") ? SampleType::Int : SampleType::Float;
-}
+SampleType sample_type_of(Format format) { return presets::info_of(format).sample_type; }
 
 bool can_filter(Format format, const DeviceTraits& device) {
   return sample_type_of(format) == SampleType::Float &&
@@ -58,9 +19,10 @@ Format usable_format(Format wanted, bool filtered, const DeviceTraits& device) {
     return std::ranges::count(device.unrenderable_formats, format) == 0 &&
            (!filtered || sample_type_of(format) != SampleType::Float || can_filter(format, device));
   };
-  Format format = wanted == Format::Unspecified ? Format::R8G8B8A8_UNORM : wanted;
-  while (!will_do(format) && next_best(format) != format) format = next_best(format);
-  return format;
+  const presets::FormatInfo* format = &presets::info_of(wanted);
+  while (!will_do(format->value) && format->fallback != format->value)
+    format = &presets::info_of(format->fallback);
+  return format->value;
 }
 
 std::uint32_t full_mip_levels(Size size) {
@@ -73,7 +35,7 @@ std::uint64_t bytes_of(const PlannedImage& image) {
     pixels += std::uint64_t{std::max(image.size.width >> level, 1U)} *
               std::max(image.size.height >> level, 1U);
   }
-  return pixels * bytes_per_pixel(image.format);
+  return pixels * presets::info_of(image.format).bytes_per_pixel;
 }
 
-}  // namespace halation
+}  // namespace halation::runtime

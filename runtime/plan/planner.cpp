@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
+#include <stdexcept>
 
 #include "core/alignment.hpp"
 #include "core/errors.hpp"
 #include "core/limits.hpp"
-#include "presets/vocabulary.hpp"
-#include "reflect/builtins.hpp"
+#include "presets/formats.hpp"
 #include "reflect/sampling.hpp"
 #include "runtime/plan/formats.hpp"
 
-namespace halation {
+namespace halation::runtime {
 namespace {
 
 using Kind = TextureSource::Kind;
@@ -38,6 +39,7 @@ Planner::Planner(Chain::Compiled compiled, DeviceTraits device, ChainOptions opt
     : parameters(compiled->preset.parameters.size()),
       active_passes(static_cast<std::uint32_t>(compiled->passes.size())),
       compiled_(std::move(compiled)),
+      graph_(*compiled_),
       device_(std::move(device)),
       options_(options),
       blank_image_(kFirstTexture + static_cast<std::uint32_t>(compiled_->preset.textures.size())),
@@ -46,23 +48,22 @@ Planner::Planner(Chain::Compiled compiled, DeviceTraits device, ChainOptions opt
       first_history_(first_feedback_ + 2 * active_passes) {
   for (std::size_t i = 0; i < parameters.size(); ++i)
     parameters[i] = compiled_->preset.parameters[i].value;
-  for (const auto& format : kFormats)
+  for (const auto& format : presets::kFormats)
     is_filterable_.at(static_cast<std::size_t>(format.value)) = can_filter(format.value, device_);
-  const std::uint32_t depth = history_depth(*compiled_);
+  const std::uint32_t depth = graph_.history_depth();
   for (std::uint32_t i = 0; depth > 0 && i <= depth; ++i) history_.push_back(first_history_ + i);
   plan_.images.resize(first_history_ + history_.size());
 
   for (std::uint32_t program = 0; program <= copy_program(); ++program) add_slot(program);
   add_slot(copy_program());
-  for (const auto& pass : compiled_->passes) {
-    for (const TextureSource source : pass.inputs.textures) {
-      if (source.kind != Kind::Texture) continue;
-      const Size size = compiled_->images[source.index]->size;
-      const std::uint32_t levels =
-          compiled_->preset.textures[source.index].mipmap ? full_mip_levels(size) : 1;
-      plan_.images[kFirstTexture + source.index] = {Role::Texture, size, Format::R8G8B8A8_UNORM,
-                                                    levels, source.index};
-    }
+  for (const Edge& edge : graph_.edges()) {
+    const auto [kind, index] = edge.source;
+    if (kind != Kind::Texture) continue;
+    const Size size = compiled_->images[index]->size;
+    const std::uint32_t levels =
+        compiled_->preset.textures[index].mipmap ? full_mip_levels(size) : 1;
+    plan_.images[kFirstTexture + index] = {Role::Texture, size, Format::R8G8B8A8_UNORM, levels,
+                                           index};
   }
 }
 
@@ -84,16 +85,36 @@ const CompiledPass<AnyTarget>& Planner::pass_of(std::uint32_t program) const {
   return program == copy_program() ? compiled_->copy : compiled_->passes[program];
 }
 
-std::vector<std::pair<std::uint32_t, Format>> Planner::expected_draws() const {
-  std::vector<std::pair<std::uint32_t, Format>> draws;
-  for (const PassLayout& layout : lay_out_formats(*compiled_, copy_program(), device_, options_)) {
-    draws.emplace_back(draws.size(), layout.image.role == Role::Output ? Format::Unspecified
-                                                                       : layout.image.format);
+ChainDescription Planner::describe() const {
+  ChainDescription chain{.target = compiled_->target,
+                         .programs = {},
+                         .expected_draws = {},
+                         .images = plan_.images,
+                         .textures = compiled_->images,
+                         .uniform_bytes = plan_.uniform_bytes.size(),
+                         .timed_programs = options_.inspect_passes ? copy_program() : 0};
+  for (std::uint32_t number = 0; number <= copy_program(); ++number) {
+    const auto& code = pass_of(number).program;
+    const auto alike = std::ranges::find(chain.programs, code, &ChainDescription::Program::code);
+    chain.programs.push_back(
+        {code, static_cast<std::uint32_t>(alike - chain.programs.begin()),
+         static_cast<std::uint32_t>(std::ranges::count(slots_, number, &DrawSlot::program)),
+         number < copy_program() ? compiled_->preset.passes[number].path : ""});
   }
-  if (draws.back().second != Format::Unspecified)
-    draws.emplace_back(copy_program(), Format::Unspecified);
-  if (!history_.empty()) draws.emplace_back(copy_program(), Format::R8G8B8A8_UNORM);
-  return draws;
+
+  std::set<ChainDescription::Draw> draws;
+  const auto expect = [&](std::uint32_t program, Format format) {
+    draws.insert({chain.programs[program].canonical_program, format});
+  };
+  const auto layouts = lay_out_formats(*compiled_, graph_, copy_program(), device_, options_);
+  for (std::uint32_t pass = 0; pass < layouts.size(); ++pass) {
+    const PlannedImage& image = layouts[pass].image;
+    expect(pass, image.role == Role::Output ? Format::Unspecified : image.format);
+  }
+  if (layouts.back().image.role != Role::Output) expect(copy_program(), Format::Unspecified);
+  if (!history_.empty()) expect(copy_program(), Format::R8G8B8A8_UNORM);
+  chain.expected_draws.assign(draws.begin(), draws.end());
+  return chain;
 }
 
 Result<const FramePlan*> Planner::plan(const Frame& frame) {
@@ -103,7 +124,7 @@ Result<const FramePlan*> Planner::plan(const Frame& frame) {
   for (const Size size : {frame.input_size, frame.output_size, viewport_.size}) {
     const std::uint32_t largest = std::min(device_.largest_side, limits::kImageSide);
     if (std::max(size.width, size.height) <= largest) continue;
-    return error("limit", "an input, output or viewport of {}x{} passes the limit of {} a side",
+    return error(Code::Limit, "an input, output or viewport of {}x{} passes the limit of {} a side",
                  size.width, size.height, largest);
   }
   if (frame.clear_history) forget_images();
@@ -141,7 +162,8 @@ Result<const FramePlan*> Planner::plan(const Frame& frame) {
 
 Result<> Planner::update_layout(const LayoutKey& key) {
   if (key_ == key) return {};
-  ASSIGN_OR_RETURN(std::vector<PassLayout> layouts, lay_out(*compiled_, key, device_, options_));
+  ASSIGN_OR_RETURN(std::vector<PassLayout> layouts,
+                   lay_out(*compiled_, graph_, key, device_, options_));
   RETURN_IF_FAILED(check_memory(key, layouts));
   layouts_ = std::move(layouts);
   key_ = key;
@@ -164,7 +186,7 @@ Result<> Planner::check_memory(const LayoutKey& key, std::span<const PassLayout>
   if (bytes <= budget) return {};
   return in_file(
       compiled_->preset.path,
-      error("limit",
+      error(Code::Limit,
             "from {}x{} to {}x{}, the chain's images would take {} MiB, over the budget of {} "
             "MiB; the chain's memory_budget (--memory-budget) raises it",
             key.input.width, key.input.height, key.viewport.width, key.viewport.height,
@@ -182,7 +204,7 @@ void Planner::clear_if_new(std::uint32_t index, const PlannedImage& image) {
   plan_.steps.push_back({Step::Kind::Clear, index});
 }
 
-// What is read from earlier frames starts as zeros, at the present sizes.
+// Creates any missing history and feedback images at the current sizes, and clears them to zero.
 void Planner::start_persistent_images(const Frame& frame) {
   for (std::size_t age = 0; age + 1 < history_.size(); ++age) {
     clear_if_new(history_[age], {Role::Target, frame.input_size});
@@ -199,9 +221,8 @@ void Planner::plan_pass(std::uint32_t pass, const Frame& frame) {
   if (target != FramePlan::kOutput) plan_.images[target] = image;
   const DrawSlot& slot = slots_[pass];
   add_draw(slot, pass, target, image.size, frame);
-  const std::vector<TextureSource>& sources = compiled_->passes[pass].inputs.textures;
-  for (std::size_t i = 0; i < sources.size(); ++i)
-    add_input(slot.bindings.textures[i], input_for(sources[i], pass));
+  for (const Edge& edge : graph_.inputs_of(pass))
+    add_input(slot.bindings.textures[edge.texture], input_for(edge.source));
   if (image.levels > 1) plan_.steps.push_back({Step::Kind::Mipmap, target});
 }
 
@@ -211,7 +232,8 @@ void Planner::plan_copy(const DrawSlot& slot, TextureInput source, std::uint32_t
   for (const TextureBinding& binding : slot.bindings.textures) add_input(binding, source);
 }
 
-// A draw rather than a transfer: it takes any input format, and asks nothing of the host's image.
+// Copies the input into the history. A draw is used rather than a transfer, since it accepts any
+// input format and needs no further usage flags on the host's image.
 void Planner::plan_history(const Frame& frame) {
   if (history_.empty()) return;
   std::ranges::rotate(history_, history_.end() - 1);
@@ -223,12 +245,12 @@ Result<> Planner::plan_shown_pass(const Frame& frame) {
   const std::uint32_t pass = frame.show_pass.value_or(0);
   if (!options_.inspect_passes || pass >= layouts_.size() ||
       plan_.images[output_image(pass)].role == Role::Unused) {
-    return error("bad-argument",
+    return error(Code::BadArgument,
                  "pass {} cannot be shown: it needs inspect_passes, and a frame in which it ran",
                  pass);
   }
   if (sample_type_of(layouts_[pass].image.format) != SampleType::Float) {
-    return error("unsupported", "pass {} holds integers, which have no colours to show", pass);
+    return error(Code::Unsupported, "pass {} holds integers, which have no colours to show", pass);
   }
   plan_copy(slots_[copy_program()], {output_image(pass)}, FramePlan::kOutput, frame);
   return {};
@@ -237,9 +259,9 @@ Result<> Planner::plan_shown_pass(const Frame& frame) {
 void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t target,
                        Size output_size, const Frame& frame) {
   const bool is_final = target == FramePlan::kOutput;
-  const DrawFacts facts{frame, is_final ? final_mvp(frame, device_) : inner_mvp(device_),
-                        output_size, viewport_.size,
-                        compiled_->preset.passes[pass].settings.frame_count_mod};
+  const BuiltinInputs facts{frame, is_final ? final_mvp(frame, device_) : inner_mvp(device_),
+                            output_size, viewport_.size,
+                            compiled_->preset.passes[pass].settings.frame_count_mod};
   const auto fill = [&](const std::optional<BufferBinding>& block, UniformRange range,
                         const std::vector<UniformSource>& sources) {
     for (std::size_t i = 0; block && i < sources.size(); ++i) {
@@ -249,7 +271,7 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
         const float value = parameters[source.parameter].load(std::memory_order_relaxed);
         std::memcpy(out, &value, sizeof value);
       } else if (source.kind == UniformSource::Kind::TextureSize) {
-        write_size(out, size_of(source.texture, pass));
+        write_size(out, size_of(reflect::resolve_source(source.texture, pass)));
       } else {
         write_builtin(out, source.builtin, facts);
       }
@@ -293,19 +315,20 @@ std::uint32_t Planner::output_image(std::uint32_t pass) const {
 Sampler Planner::sampler_of(std::uint32_t pass) const {
   const std::vector<Pass>& passes = compiled_->preset.passes;
   const PassSettings& settings = passes[pass].settings;
-  const bool blends_levels = settings.filter != Filter::Nearest && pass + 1 < layouts_.size() &&
-                             passes[pass + 1].settings.mipmap_input;
+  const bool blends_levels =
+      settings.filter != Filter::Nearest &&
+      reflect::output_has_mipmaps(std::span(passes).first(layouts_.size()), pass);
   return {samples_linearly(settings, options_),
           blends_levels ? MipFilter::Linear : MipFilter::Nearest, settings.wrap};
 }
 
-TextureInput Planner::input_for(TextureSource source, std::uint32_t reader) const {
-  const auto [kind, index] = source;
+TextureInput Planner::input_for(TextureSource resolved) const {
+  const auto [kind, index] = resolved;
   const auto of_pass = [&](std::uint32_t image) {
-    return TextureInput{.image = image, .sampler = sampler_of(sampling_pass(source, reader))};
+    return TextureInput{.image = image, .sampler = sampler_of(reflect::sampling_pass(resolved))};
   };
   switch (kind) {
-    case Kind::Source: return of_pass(reader == 0 ? FramePlan::kInput : output_image(reader - 1));
+    case Kind::Source: throw std::logic_error("a texture's source was not resolved");
     case Kind::History: return of_pass(index == 0 ? FramePlan::kInput : history_[index - 1]);
     case Kind::PassOutput: return of_pass(output_image(index));
     case Kind::PassFeedback:
@@ -318,13 +341,13 @@ TextureInput Planner::input_for(TextureSource source, std::uint32_t reader) cons
                       texture.wrap}};
 }
 
-// A size needs no sampler, so there may be no image to ask.
-Size Planner::size_of(TextureSource source, std::uint32_t reader) const {
-  const auto [kind, index] = source;
+// A shader may read a texture's size without sampling it, in which case its image may not exist.
+Size Planner::size_of(TextureSource resolved) const {
+  const auto [kind, index] = resolved;
   if (kind == Kind::Texture) return compiled_->images[index]->size;
   if (kind == Kind::PassFeedback && index < layouts_.size() && !layouts_[index].has_feedback)
     return layouts_[index].image.size;
-  return plan_.images[input_for(source, reader).image].size;
+  return plan_.images[input_for(resolved).image].size;
 }
 
 void Planner::forget_images() {
@@ -353,4 +376,4 @@ void Planner::continue_from(Planner& other) {
   other.forget_images();
 }
 
-}  // namespace halation
+}  // namespace halation::runtime

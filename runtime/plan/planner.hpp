@@ -1,37 +1,31 @@
-// Turns each frame into a FramePlan. Every rule of how a preset runs is here or in layout.cpp.
+// Turns each frame into a FramePlan. It adds to the layout what changes from frame to frame: which
+// images are history and feedback, and the uniforms.
 #pragma once
 
 #include <atomic>
 
+#include "runtime/chain_description.hpp"
 #include "runtime/plan/layout.hpp"
 #include "runtime/plan/uniforms.hpp"
 
-namespace halation {
+namespace halation::runtime {
 
 class Planner {
  public:
-  /// `compiled` has its `images`.
+  /// `compiled` must have its `images` decoded.
   Planner(Chain::Compiled compiled, DeviceTraits device, ChainOptions options);
 
-  /// Allocates nothing unless a size or the active pass count has changed.
+  /// Plans one frame. It allocates nothing unless a size or the active pass count has changed.
   Result<const FramePlan*> plan(const Frame& frame);
 
-  /// After a plan that was not carried out whole: history and feedback start afresh.
+  /// Resets the history and the feedback. Call it after a plan that was not carried out in full.
   void forget_images();
   void continue_from(Planner& other);
 
-  /// The last plan. Before the first, it describes only the textures.
-  const FramePlan& current() const { return plan_; }
   const CompiledPreset<AnyTarget>& compiled() const { return *compiled_; }
-  const ChainOptions& options() const { return options_; }
 
-  /// Programs are numbered as in Step::program.
-  std::uint32_t copy_program() const {
-    return static_cast<std::uint32_t>(compiled_->passes.size());
-  }
-  const CompiledPass<AnyTarget>& pass_of(std::uint32_t program) const;
-  /// Each program with the format that it will draw to; Unspecified stands for the host's output.
-  std::vector<std::pair<std::uint32_t, Format>> expected_draws() const;
+  /// Describes the chain for a backend. Call it before the first plan.
+  ChainDescription describe() const;
 
   std::vector<std::atomic<float>> parameters;
   std::atomic<std::uint32_t> active_passes;
@@ -44,6 +38,12 @@ class Planner {
     UniformRange uniforms;
     UniformRange push_constants;
   };
+
+  // Programs are numbered as in Step::program.
+  std::uint32_t copy_program() const {
+    return static_cast<std::uint32_t>(compiled_->passes.size());
+  }
+  const CompiledPass<AnyTarget>& pass_of(std::uint32_t program) const;
 
   void add_slot(std::uint32_t program);
   Result<> update_layout(const LayoutKey& key);
@@ -62,17 +62,19 @@ class Planner {
 
   std::uint32_t feedback_image(std::uint32_t pass, bool previous) const;
   std::uint32_t output_image(std::uint32_t pass) const;
-  TextureInput input_for(TextureSource source, std::uint32_t reader) const;
+  TextureInput input_for(TextureSource resolved) const;
   Sampler sampler_of(std::uint32_t pass) const;
-  Size size_of(TextureSource source, std::uint32_t reader) const;
+  Size size_of(TextureSource resolved) const;
 
   Chain::Compiled compiled_;
+  ChainGraph graph_;
   DeviceTraits device_;
   ChainOptions options_;
   std::vector<DrawSlot> slots_;
   std::array<bool, 32> is_filterable_{};
 
-  // Images are numbered: input, output, textures, a blank, shared ones, feedback pairs, history.
+  // Images are numbered in this order: input, output, textures, one blank image, shared images,
+  // feedback pairs, history.
   std::uint32_t blank_image_;
   std::uint32_t first_shared_;
   std::uint32_t first_feedback_;
@@ -86,4 +88,4 @@ class Planner {
   FramePlan plan_;
 };
 
-}  // namespace halation
+}  // namespace halation::runtime

@@ -4,16 +4,16 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "spirv/module.hpp"
+#include "halation/spirv.hpp"
 
-namespace halation {
+namespace halation::runtime {
 namespace {
 
 bool spirv_may_filter(const std::string& code, const TextureBinding& texture) {
   const auto module = spirv::Module::read_bytes(code);
   if (!module) return true;
   const auto slot_of = [&](spirv::Id variable) {
-    return module->decoration(variable, spv::Decoration::Binding);
+    return module->decoration(variable, spirv::Decoration::Binding);
   };
   const bool is_passed =
       std::ranges::count(module->call_arguments(), std::optional(texture.slot), slot_of) > 0;
@@ -40,7 +40,7 @@ std::set<std::string_view> sampled_in_glsl(std::string_view code) {
        at = code.find("texture", at + 1)) {
     const std::string_view function = word_at(code.substr(at));
     std::string_view rest = code.substr(at + function.size());
-    // The author's own names end in an underscore.
+    // A name with an underscore is the shader's own function, since `protect_names` appends one.
     if (function.find('_') == std::string_view::npos && consume(rest, "(") &&
         std::ranges::none_of(kUnfiltered,
                              [&](std::string_view each) { return function.starts_with(each); }))
@@ -57,7 +57,7 @@ std::set<std::string_view> sampled_by_method(std::string_view code, std::string_
   return names;
 }
 
-// Whether `name` is a whole argument, other than the first of a built-in function.
+// Returns whether `name` is a whole argument, other than the first of a built-in function.
 bool is_passed_to_function(std::string_view code, std::string_view name) {
   for (auto at = code.find(name, 1); at != std::string_view::npos; at = code.find(name, at + 1)) {
     const std::string_view after = code.substr(at + name.size());
@@ -86,4 +86,4 @@ bool may_filter(const CompiledAst<AnyTarget>& stage, Language language,
           is_passed_to_function(stage.code, texture.code_name));
 }
 
-}  // namespace halation
+}  // namespace halation::runtime

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-namespace halation {
+namespace halation::runtime {
 namespace {
 
 constexpr Matrix kIdentity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
@@ -32,7 +32,7 @@ void write_size(std::uint8_t* out, Size size) {
   write(out, std::array{width, height, 1 / width, 1 / height});
 }
 
-void write_builtin(std::uint8_t* out, Builtin builtin, const DrawFacts& facts) {
+void write_builtin(std::uint8_t* out, Builtin builtin, const BuiltinInputs& facts) {
   const Frame& frame = facts.frame;
   const auto as_uint = [&](auto value) { write(out, static_cast<std::uint32_t>(value)); };
   const auto as_float = [&](auto value) { write(out, static_cast<float>(value)); };
@@ -87,4 +87,4 @@ Matrix final_mvp(const Frame& frame, const DeviceTraits& device) {
   return flipped_if(frame.flip != device.clip_y_is_up, matrix);
 }
 
-}  // namespace halation
+}  // namespace halation::runtime

@@ -1,17 +1,17 @@
 // Carries out frame plans in the host's command buffer.
+#include "runtime/vulkan/backend.hpp"
+
 #include <bit>
 #include <cstring>
 
 #include "core/limits.hpp"
-#include "core/os/os.hpp"
-#include "loader/state.hpp"
-#include "reflect/builtins.hpp"
+#include "core/tasks/background_task.hpp"
 #include "runtime/plan/formats.hpp"
+#include "runtime/shared/samplers.hpp"
 #include "runtime/vulkan/images.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
-namespace halation {
-namespace vulkan {
+namespace halation::runtime::vulkan {
 namespace {
 
 constexpr std::uint32_t kMostFramesInFlight = 32;
@@ -28,75 +28,64 @@ bool reads_integers(const FramePlan& plan, const TextureInput& input) {
   return sample_type_of(plan.images[input.image].format) != SampleType::Float;
 }
 
-// All that one frame uses alone, until its turn comes round again.
+// The resources of one frame in flight. They are reused once that frame has finished.
 struct FrameSlot {
   Buffer uniforms;
-  std::vector<VkDescriptorSet> sets;  // One for each program, and a second for the copy program.
+  std::vector<VkDescriptorSet> sets;  // Each program has one for each draw that it may make.
   Owned<VkImageView> input_view;
   Owned<VkImageView> output_view;
   Owned<VkFramebuffer> output_framebuffer;
 };
 
-class Drawer final : public VulkanBackend {
+class VulkanBackend final : public Backend {
  public:
-  Drawer(const Context& context, const Device& device, const VulkanDevice& host)
-      : context_(context),
-        device_(device),
+  VulkanBackend(const loader::Services& services, const Device& device, const VulkanDevice& host)
+      : device_(device),
         output_format_(static_cast<VkFormat>(host.output_format)),
-        pipelines_(device_, state_of(context)),
+        pipelines_(device_, services),
         images_(device_, pipelines_, host.frames_in_flight),
         slots_(host.frames_in_flight) {}
-  ~Drawer() override {
-    cancelled_ = true;
-    builder_.reset();
-  }
 
   DeviceTraits traits() const override { return device_.traits(); }
 
-  Result<> start(const Planner& planner) override {
-    if (planner.compiled().target.language != Language::Spirv)
-      return error("bad-target", "a Vulkan chain needs a preset compiled for spirv");
-    planner_ = &planner;
-    RETURN_IF_FAILED(pipelines_.start(planner));
+  Result<> start(const ChainDescription& chain) override {
+    if (chain.target.language != Language::Spirv)
+      return error(Code::BadTarget, "a Vulkan chain needs a preset compiled for spirv");
+    chain_ = &chain;
+    RETURN_IF_FAILED(pipelines_.start(chain));
     RETURN_IF_FAILED(make_frame_slots());
     ASSIGN_OR_RETURN(quads_,
                      device_.make_buffer(sizeof kQuadVertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
                                          kQuadVertices.data()));
-    if (planner.options().inspect_passes &&
-        device_.properties.limits.timestampComputeAndGraphics != 0) {
+    if (chain.timed_programs > 0 && device_.properties.limits.timestampComputeAndGraphics != 0) {
       ASSIGN_OR_RETURN(timestamps_, device_.make(device_.CreateQueryPool, device_.DestroyQueryPool,
                                                  {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                                  .queryCount = 2 * planner.copy_program()}));
+                                                  .queryCount = 2 * chain.timed_programs}));
     }
-    builder_ = os::Thread::start(Workers::kStackBytes, [this, images = planner.current().images] {
-      built_ = catching([&]() -> Result<> {
-        RETURN_IF_FAILED(images_.stage_textures(images, planner_->compiled()));
-        return pipelines_.build_expected(output_format_, cancelled_);
-      });
-      is_built_ = true;
+    next_sets_ = first_sets_;  // Allocating it here saves a frame from doing so.
+    return builder_.start([this](const std::atomic<bool>& is_cancelled) -> Result<> {
+      RETURN_IF_FAILED(images_.stage_textures(*chain_));
+      return pipelines_.build_expected(output_format_, is_cancelled);
     });
-    if (!builder_) return error("out-of-memory", "there is no thread to build pipelines on");
-    return {};
   }
 
   Result<bool> prepare(bool wait) override {
-    if (wait) builder_.reset();
-    if (!is_built_) return false;
-    RETURN_IF_FAILED(built_);
+    if (!wait && !builder_.is_done()) return false;
+    RETURN_IF_FAILED(builder_.wait());
     return true;
   }
 
-  Result<> trade_targets(Backend& other) override {
-    auto* peer = dynamic_cast<Drawer*>(&other);
+  Result<> swap_targets(Backend& other) override {
+    auto* peer = dynamic_cast<VulkanBackend*>(&other);
     if (peer == nullptr || peer->device_.handle != device_.handle ||
         peer->slots_.size() != slots_.size()) {
-      return error("bad-argument", "the chains differ in their device or their frames in flight");
+      return error(Code::BadArgument,
+                   "the chains differ in their device or their frames in flight");
     }
-    builder_.reset();
-    peer->builder_.reset();
-    RETURN_IF_FAILED(built_);
-    images_.trade_targets(peer->images_);
+    (void)peer->builder_.wait();
+    RETURN_IF_FAILED(builder_.wait());
+    images_.swap_targets(peer->images_);
     return {};
   }
 
@@ -116,9 +105,21 @@ class Drawer final : public VulkanBackend {
     return times;
   }
 
-  Result<> draw(const FramePlan& plan, const VulkanTargets& targets) override {
-    builder_.reset();
-    RETURN_IF_FAILED(built_);
+  Result<> check_targets(const HostTargets& host) const override {
+    const auto* targets = std::get_if<VulkanTargets>(&host);
+    if (targets == nullptr) return wrong_api();
+    const auto is_given = [](const VulkanImage& image) {
+      return (image.image != 0 || image.view != 0) && image.format != 0;
+    };
+    if (targets->command_buffer != nullptr && is_given(targets->input) && is_given(targets->output))
+      return {};
+    return error(Code::BadArgument,
+                 "a frame needs a command buffer, and an input and an output with their formats");
+  }
+
+  Result<> draw(const FramePlan& plan, const HostTargets& host) override {
+    const auto& targets = std::get<VulkanTargets>(host);
+    RETURN_IF_FAILED(builder_.wait());
     FrameSlot& slot = slots_[frames_drawn_ % slots_.size()];
 
     // All that can fail comes first, so that a failure leaves the command buffer untouched.
@@ -141,9 +142,11 @@ class Drawer final : public VulkanBackend {
 
   Result<> make_frame_slots() {
     std::vector<VkDescriptorSetLayout> layouts;
-    for (std::uint32_t program = 0; program <= planner_->copy_program(); ++program)
-      layouts.push_back(pipelines_.layout(program).set);
-    layouts.push_back(layouts.back());
+    for (std::uint32_t program = 0; program < chain_->programs.size(); ++program) {
+      first_sets_.push_back(layouts.size());
+      layouts.insert(layouts.end(), chain_->programs[program].most_draws,
+                     pipelines_.layout(program).set);
+    }
     const auto per_slot = static_cast<std::uint32_t>(layouts.size());
     const auto sets = per_slot * static_cast<std::uint32_t>(slots_.size());
     const VkDescriptorPoolSize sizes[] = {
@@ -164,13 +167,14 @@ class Drawer final : public VulkanBackend {
       RETURN_IF_FAILED(
           check(device_.AllocateDescriptorSets(device_.handle, &info, slot.sets.data()),
                 "allocate descriptor sets"));
-      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(planner_->current().uniform_bytes.size(),
+      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(chain_->uniform_bytes,
                                                           VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
     }
     return {};
   }
 
-  // Made anew each frame: a handle that the host has freed may come back as another image.
+  // The views and the framebuffer are recreated every frame, since a handle that the host has freed
+  // may come back as another image.
   Result<> bind_host_images(const FramePlan& plan, const VulkanTargets& targets, FrameSlot& slot) {
     const auto view_of = [&](const VulkanImage& image,
                              Owned<VkImageView>& own) -> Result<VkImageView> {
@@ -195,7 +199,7 @@ class Drawer final : public VulkanBackend {
   Result<> prepare_draws(const FramePlan& plan, const VulkanTargets& targets,
                          const FrameSlot& slot) {
     draws_.clear();
-    std::uint32_t copies = 0;
+    next_sets_ = first_sets_;
     for (const Step& step : plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
       const bool is_output = step.image == FramePlan::kOutput;
@@ -206,9 +210,7 @@ class Drawer final : public VulkanBackend {
                                              ? output_pass_
                                              : pipelines_.render_pass(format, Attachment::Target));
       ASSIGN_OR_RETURN(draw.pipeline, pipelines_.pipeline(step.program, format));
-
-      draw.set =
-          slot.sets[step.program + (step.program == planner_->copy_program() ? copies++ : 0)];
+      draw.set = slot.sets[next_sets_[step.program]++];
     }
     return {};
   }
@@ -289,7 +291,7 @@ class Drawer final : public VulkanBackend {
   void record_draw(const FramePlan& plan, const Step& step, const Draw& draw,
                    VkCommandBuffer commands, const FrameSlot& slot) {
     write_descriptors(plan, step, draw.set, slot);
-    const bool is_timed = timestamps_ != VK_NULL_HANDLE && step.program != planner_->copy_program();
+    const bool is_timed = timestamps_ != VK_NULL_HANDLE && step.program < chain_->timed_programs;
     if (is_timed) {
       timed_passes_ = step.program + 1;
       device_.CmdResetQueryPool(commands, timestamps_, 2 * step.program, 2);
@@ -316,7 +318,7 @@ class Drawer final : public VulkanBackend {
     }
     device_.CmdSetViewport(commands, 0, 1, &viewport);
     device_.CmdSetScissor(commands, 0, 1, &scissor);
-    // A first vertex instead of an offset would show in gl_VertexIndex.
+    // The quad is chosen by a buffer offset, since `firstVertex` would change gl_VertexIndex.
     const VkDeviceSize quad = step.quad == Quad::Unit ? 0 : sizeof kQuadVertices / 2;
     device_.CmdBindVertexBuffers(commands, 0, 1, quads_.buffer.address(), &quad);
     device_.CmdDraw(commands, 4, 1, 0, 0);
@@ -326,10 +328,9 @@ class Drawer final : public VulkanBackend {
                                 2 * step.program + 1);
   }
 
-  Context context_;
   Device device_;
   VkFormat output_format_;
-  const Planner* planner_ = nullptr;
+  const ChainDescription* chain_ = nullptr;
   Pipelines pipelines_;
   Owned<VkDescriptorPool> pool_;
   Owned<VkQueryPool> timestamps_;
@@ -338,28 +339,24 @@ class Drawer final : public VulkanBackend {
   std::array<std::array<Owned<VkSampler>, 2>, kSamplerCount> samplers_;
   Images images_;
   std::vector<FrameSlot> slots_;
+  std::vector<std::size_t> first_sets_;  // Says where in FrameSlot::sets each program's sets begin.
+  std::vector<std::size_t> next_sets_;
   std::uint64_t frames_drawn_ = 0;
   std::vector<Draw> draws_;
   VkImageView input_view_ = VK_NULL_HANDLE;
   VkRenderPass output_pass_ = VK_NULL_HANDLE;
 
-  Result<> built_;
-  std::atomic<bool> is_built_ = false;
-  std::atomic<bool> cancelled_ = false;
-  std::unique_ptr<os::Thread> builder_;
+  BackgroundTask builder_;  // It comes last, so that it ends before what it uses.
 };
 
 }  // namespace
-}  // namespace vulkan
 
-Result<std::unique_ptr<VulkanBackend>> VulkanBackend::create(const Context& context,
-                                                             const VulkanDevice& device) {
-  if (device.frames_in_flight == 0 || device.frames_in_flight > vulkan::kMostFramesInFlight) {
-    return error("bad-argument", "frames in flight must be from 1 to {}",
-                 vulkan::kMostFramesInFlight);
-  }
-  ASSIGN_OR_RETURN(const vulkan::Device loaded, vulkan::Device::load(device));
-  return std::unique_ptr<VulkanBackend>(std::make_unique<vulkan::Drawer>(context, loaded, device));
+Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
+                                                const VulkanDevice& device) {
+  if (device.frames_in_flight == 0 || device.frames_in_flight > kMostFramesInFlight)
+    return error(Code::BadArgument, "frames in flight must be from 1 to {}", kMostFramesInFlight);
+  ASSIGN_OR_RETURN(const Device loaded, Device::load(device));
+  return std::unique_ptr<Backend>(std::make_unique<VulkanBackend>(services, loaded, device));
 }
 
-}  // namespace halation
+}  // namespace halation::runtime::vulkan

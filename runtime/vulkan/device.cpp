@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "presets/vocabulary.hpp"
+#include "presets/formats.hpp"
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 namespace {
 
-// In the order of Format.
+// These are in the order of Format.
 constexpr VkFormat kVulkanFormats[] = {VK_FORMAT_UNDEFINED,
                                        VK_FORMAT_R8_UNORM,
                                        VK_FORMAT_R8_UINT,
@@ -40,9 +40,9 @@ constexpr VkFormat kVulkanFormats[] = {VK_FORMAT_UNDEFINED,
                                        VK_FORMAT_R32G32B32A32_UINT,
                                        VK_FORMAT_R32G32B32A32_SINT,
                                        VK_FORMAT_R32G32B32A32_SFLOAT};
-static_assert(std::size(kVulkanFormats) == std::size(kFormats) + 1);
+static_assert(std::size(kVulkanFormats) == std::size(presets::kFormats) + 1);
 
-// In the order of Wrap.
+// These are in the order of Wrap.
 constexpr VkSamplerAddressMode kAddressModes[] = {
     VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
     VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
@@ -52,9 +52,10 @@ constexpr VkSamplerAddressMode kAddressModes[] = {
 Result<> check(VkResult result, const char* action) {
   if (result >= VK_SUCCESS) return {};
   if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
-    return error("out-of-memory", "Vulkan has no memory left to {}", action);
+    return error(Code::OutOfMemory, "Vulkan has no memory left to {}", action);
   }
-  return error("gpu-error", "Vulkan failed to {} (VkResult {})", action, static_cast<int>(result));
+  return error(Code::GpuError, "Vulkan failed to {} (VkResult {})", action,
+               static_cast<int>(result));
 }
 
 VkFormat to_vulkan(Format format) { return kVulkanFormats[static_cast<std::size_t>(format)]; }
@@ -63,7 +64,7 @@ Result<Device> Device::load(const VulkanDevice& host) {
   if (host.get_instance_proc_addr == nullptr || host.instance == nullptr ||
       host.physical_device == nullptr || host.device == nullptr) {
     return error(
-        "bad-argument",
+        Code::BadArgument,
         "a Vulkan chain needs vkGetInstanceProcAddr, an instance, a physical device and a device");
   }
   Device device;
@@ -83,7 +84,7 @@ Result<Device> Device::load(const VulkanDevice& host) {
   find = [&](const char* name) { return device.GetDeviceProcAddr(device.handle, name); };
   HALATION_VULKAN_DEVICE_FUNCTIONS(HALATION_LOAD)
 #undef HALATION_LOAD
-  if (missing != nullptr) return error("gpu-error", "the Vulkan loader has no {}", missing);
+  if (missing != nullptr) return error(Code::GpuError, "the Vulkan loader has no {}", missing);
   device.GetPhysicalDeviceProperties(device.physical, &device.properties);
   device.GetPhysicalDeviceFeatures(device.physical, &device.features);
   device.GetPhysicalDeviceMemoryProperties(device.physical, &device.memory);
@@ -98,7 +99,7 @@ DeviceTraits Device::traits() const {
                                 limits.maxViewportDimensions[1]}),
       .uniform_alignment = static_cast<std::uint32_t>(limits.minUniformBufferOffsetAlignment),
       .uses_clip_quad = true};
-  for (const auto& format : kFormats) {
+  for (const auto& format : presets::kFormats) {
     VkFormatProperties support;
     GetPhysicalDeviceFormatProperties(physical, to_vulkan(format.value), &support);
     const auto lacks = [&](VkFormatFeatureFlags flags) {
@@ -125,7 +126,7 @@ Result<Owned<VkDeviceMemory>> Device::allocate(const VkMemoryRequirements& needs
                  .allocationSize = needs.size,
                  .memoryTypeIndex = type});
   }
-  return error("gpu-error", "the device has no memory of the kind that is needed");
+  return error(Code::GpuError, "the device has no memory of the kind that is needed");
 }
 
 Result<Buffer> Device::make_buffer(VkDeviceSize size, VkBufferUsageFlags usage,
@@ -222,4 +223,4 @@ void Device::transition(VkCommandBuffer commands, VkImage image, std::uint32_t f
   CmdPipelineBarrier(commands, kImageStages, kImageStages, 0, 0, nullptr, 0, nullptr, 1, &barrier);
 }
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

@@ -33,7 +33,7 @@
   X(GetPipelineCacheData) X(GetQueryPoolResults) X(MapMemory) X(UpdateDescriptorSets)
 // clang-format on
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 
 /// Turns a VkResult into a Result.
 Result<> check(VkResult result, const char* action);
@@ -76,7 +76,7 @@ struct GpuImage {
   Owned<VkDeviceMemory> memory;
   Owned<VkImage> image;
   Owned<VkImageView> view;
-  Owned<VkImageView> first_level;  // These two only for a Target.
+  Owned<VkImageView> first_level;  // Only a Target has this view and the framebuffer.
   Owned<VkFramebuffer> framebuffer;
   PlannedImage description;
 };
@@ -94,14 +94,14 @@ struct Device {
     Handle made = VK_NULL_HANDLE;
     RETURN_IF_FAILED(check(create(handle, &info, nullptr, &made), "create an object"));
     if (made == VK_NULL_HANDLE)
-      return error("gpu-error", "Vulkan reports success, and gives no object");
+      return error(Code::GpuError, "Vulkan reports success, and gives no object");
     return Owned<Handle>(handle, made, destroy);
   }
 
-  /// Mapped for the buffer's life, and coherent.
+  /// Creates a host-coherent buffer that stays mapped for its whole life.
   Result<Buffer> make_buffer(VkDeviceSize size, VkBufferUsageFlags usage,
                              const void* content = nullptr) const;
-  /// With a view of all its levels.
+  /// Creates an image, with a view of all its levels.
   Result<GpuImage> make_image(Size size, VkFormat format, std::uint32_t levels,
                               VkImageUsageFlags usage) const;
   Result<Owned<VkImageView>> make_view(VkImage image, VkFormat format, std::uint32_t levels) const;
@@ -141,4 +141,4 @@ inline constexpr VkAccessFlags kImageUses = kImageWrites | VK_ACCESS_SHADER_READ
                                             VK_ACCESS_COLOR_ATTACHMENT_READ_BIT |
                                             VK_ACCESS_TRANSFER_READ_BIT;
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

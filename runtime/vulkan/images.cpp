@@ -1,19 +1,17 @@
 #include "runtime/vulkan/images.hpp"
 
-#include <algorithm>
-
 #include "runtime/vulkan/transfers.hpp"
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 
 using Role = PlannedImage::Role;
 
-Result<> Images::stage_textures(const std::vector<PlannedImage>& planned,
-                                const CompiledPreset<AnyTarget>& compiled) {
+Result<> Images::stage_textures(const ChainDescription& chain) {
+  const std::vector<PlannedImage>& planned = chain.images;
   images_.resize(planned.size());
   for (std::size_t i = 0; i < planned.size(); ++i) {
     if (planned[i].role != Role::Texture) continue;
-    const std::vector<std::uint8_t>& pixels = compiled.images[planned[i].texture]->pixels;
+    const std::vector<std::uint8_t>& pixels = chain.textures[planned[i].texture]->pixels;
     ASSIGN_OR_RETURN(images_[i], device_.make_image(planned[i].size, to_vulkan(planned[i].format),
                                                     planned[i].levels, 0));
     ASSIGN_OR_RETURN(
@@ -32,28 +30,8 @@ void Images::record_uploads(VkCommandBuffer commands) const {
 
 Result<> Images::update(const std::vector<PlannedImage>& planned, std::uint64_t frame) {
   if (frame >= frames_in_flight_) uploads_.clear();
-  retired_.remove_if([&](const Retired& each) { return frame >= each.since + frames_in_flight_; });
-  images_.resize(std::max(images_.size(), planned.size()));
-
-  std::list<Retired> made;
-  std::map<Retired*, std::size_t> swaps;
-  for (std::size_t i = FramePlan::kOutput + 1; i < planned.size(); ++i) {
-    if (images_[i].description == planned[i]) continue;
-    const auto old = std::ranges::find_if(retired_, [&](Retired& each) {
-      return each.image.description == planned[i] && !swaps.contains(&each);
-    });
-    Retired& replacement = old != retired_.end() ? *old : made.emplace_back();
-    if (old == retired_.end() && planned[i].role == Role::Target) {
-      ASSIGN_OR_RETURN(replacement.image, make_target(planned[i]));
-    }
-    swaps[&replacement] = i;
-  }
-  for (const auto& [replacement, index] : swaps) {
-    std::swap(images_[index], replacement->image);
-    replacement->since = frame;
-  }
-  retired_.splice(retired_.end(), made);
-  return {};
+  return retired_.update(images_, planned, frame,
+                         [this](const PlannedImage& wanted) { return make_target(wanted); });
 }
 
 Result<GpuImage> Images::make_target(const PlannedImage& wanted) const {
@@ -67,4 +45,4 @@ Result<GpuImage> Images::make_target(const PlannedImage& wanted) const {
   return made;
 }
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "core/bytes.hpp"
-#include "loader/state.hpp"
+#include "core/errors.hpp"
 #include "runtime/vulkan/requirements.hpp"
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 namespace {
 
 Result<Owned<VkShaderModule>> make_module(const Device& device, const std::string& code) {
@@ -20,29 +20,32 @@ Result<Owned<VkShaderModule>> make_module(const Device& device, const std::strin
                       .pCode = words.data()});
 }
 
+std::string identity_of(const VkPhysicalDeviceProperties& driver) {
+  return to_bytes(
+      "vulkan", driver.vendorID, driver.deviceID, driver.driverVersion,
+      std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
+}
+
 }  // namespace
 
-Result<> Pipelines::start(const Planner& planner) {
-  planner_ = &planner;
-  const VkPhysicalDeviceProperties& driver = device_.properties;
-  ByteWriter key;
-  // A 32-bit and a 64-bit build of one driver may have the same identity, and different data.
-  key("vulkan pipelines", source_revision(), std::uint32_t{sizeof(void*)}, driver.vendorID,
-      driver.deviceID, driver.driverVersion,
-      std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
-  std::map<const void*, std::uint32_t> users;
-  for (std::uint32_t number = 0; number <= planner.copy_program(); ++number) {
-    const auto& program = *planner.pass_of(number).program;
-    first_user_.push_back(users.try_emplace(&program, number).first->second);
-    layouts_.emplace_back();
-    if (first_user_.back() != number) continue;
-    ASSIGN_OR_RETURN(layouts_.back(), make_layout(program.bindings()));
-    key(Digest::of(program.vertex.code), Digest::of(program.fragment.code));
+Pipelines::Pipelines(const Device& device, const loader::Services& services)
+    : device_(device),
+      workers_(services.workers),
+      cache_(services, identity_of(device.properties)) {}
+
+Result<> Pipelines::start(const ChainDescription& chain) {
+  chain_ = &chain;
+  layouts_.resize(chain.programs.size());
+  std::vector<const CompiledProgram<AnyTarget>*> distinct;
+  for (std::uint32_t number = 0; number < layouts_.size(); ++number) {
+    if (canonical_program(number) != number) continue;
+    distinct.push_back(chain.programs[number].code.get());
+    ASSIGN_OR_RETURN(layouts_[number], make_layout(distinct.back()->bindings()));
   }
-  cache_key_ = Digest::of(key.take());
-  const std::string stored = context_.cache.get(cache_key_).value_or("");
+  cache_key_ = cache_.key_of(distinct);
+  const std::string stored = cache_.get(cache_key_);
   auto cache = make_driver_cache(stored);
-  // A driver may refuse its own data, which the next store then replaces.
+  // A driver may reject its own data. The cache then starts empty, and the next store replaces it.
   if (cache) stored_bytes_ = stored.size();
   if (!cache && !stored.empty()) cache = make_driver_cache({});
   ASSIGN_OR_RETURN(driver_cache_, std::move(cache));
@@ -59,16 +62,16 @@ Result<Owned<VkPipelineCache>> Pipelines::make_driver_cache(std::string_view sto
 
 Result<> Pipelines::build_expected(VkFormat output_format, const std::atomic<bool>& cancelled) {
   std::set<std::pair<std::uint32_t, VkFormat>> distinct;
-  for (const auto& [program, format] : planner_->expected_draws()) {
+  for (const auto& [program, format] : chain_->expected_draws) {
     const VkFormat actual = format == Format::Unspecified ? output_format : to_vulkan(format);
-    if (actual != VK_FORMAT_UNDEFINED) distinct.emplace(first_user_[program], actual);
+    if (actual != VK_FORMAT_UNDEFINED) distinct.emplace(program, actual);
   }
   std::vector wanted(distinct.begin(), distinct.end());
   std::ranges::sort(wanted, std::greater{}, [&](const auto& each) {
-    return planner_->pass_of(each.first).program->fragment.code.size();
+    return chain_->programs[each.first].code->fragment.code.size();
   });
   std::vector<Result<>> results(wanted.size());
-  context_.workers.for_each(wanted.size(), [&](std::size_t i) {
+  workers_.for_each(wanted.size(), [&](std::size_t i) {
     if (!cancelled) results[i] = build(wanted[i].first, wanted[i].second);
   });
   for (const auto& result : results) RETURN_IF_FAILED(result);
@@ -86,12 +89,11 @@ void Pipelines::store_driver_cache() {
       VK_SUCCESS)
     return;
   stored_bytes_ = size;
-  context_.cache.put(cache_key_, std::string_view(bytes).substr(0, size));
-  context_.cache.trim_in_background();
+  cache_.put(cache_key_, std::string_view(bytes).substr(0, size));
 }
 
 Result<VkPipeline> Pipelines::pipeline(std::uint32_t program, VkFormat format) {
-  const std::pair key{first_user_[program], format};
+  const std::pair key{canonical_program(program), format};
   if (!pipelines_.contains(key)) {
     RETURN_IF_FAILED(build(program, format));
     store_driver_cache();
@@ -101,9 +103,9 @@ Result<VkPipeline> Pipelines::pipeline(std::uint32_t program, VkFormat format) {
 
 Result<> Pipelines::build(std::uint32_t program, VkFormat format) {
   auto made = make_pipeline(program, format);
-  if (!made) return in_program(*planner_, program, made.error());
+  if (!made) return chain_->in_program(program, made.error());
   const std::lock_guard lock(mutex_);
-  pipelines_[{first_user_[program], format}] = *std::move(made);
+  pipelines_[{canonical_program(program), format}] = *std::move(made);
   return {};
 }
 
@@ -178,7 +180,7 @@ Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, Attachm
 }
 
 Result<Owned<VkPipeline>> Pipelines::make_pipeline(std::uint32_t program, VkFormat format) {
-  const auto& code = *planner_->pass_of(program).program;
+  const auto& code = *chain_->programs[program].code;
   RETURN_IF_FAILED(check_requirements(device_, code));
   ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(format, Attachment::Target));
   ASSIGN_OR_RETURN(const auto vertex, make_module(device_, code.vertex.code));
@@ -244,10 +246,10 @@ Result<Owned<VkPipeline>> Pipelines::make_pipeline(std::uint32_t program, VkForm
   RETURN_IF_FAILED(check(result, "build a pipeline"));
   // Adreno's driver answers VK_INCOMPLETE, which is no error, when its compiler fails.
   if (made == VK_NULL_HANDLE)
-    return error("driver-refused",
+    return error(Code::DriverRefused,
                  "the Vulkan driver gives no pipeline for the shader (VkResult {})",
                  static_cast<int>(result));
   return Owned<VkPipeline>(device_.handle, made, device_.DestroyPipeline);
 }
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

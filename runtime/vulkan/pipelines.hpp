@@ -4,11 +4,11 @@
 #include <map>
 #include <mutex>
 
-#include "core/digest.hpp"
-#include "runtime/backend.hpp"
+#include "runtime/chain_description.hpp"
+#include "runtime/shared/driver_cache.hpp"
 #include "runtime/vulkan/device.hpp"
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 
 struct ProgramLayout {
   Owned<VkDescriptorSetLayout> set;
@@ -17,31 +17,35 @@ struct ProgramLayout {
 
 enum class Attachment {
   Target,         ///< Our own image, which is left readable.
-  Output,         ///< The host's, which is an attachment before and after.
-  ClearedOutput,  ///< The host's, which may come in any layout.
+  Output,         ///< The host's image, in the colour attachment layout before and after.
+  ClearedOutput,  ///< The host's image, which may come in any layout.
 };
 
 inline constexpr VkShaderStageFlags kBothStages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
-/// For one caller at a time. The mutex is for the workers of `build_expected`.
+/// Only one thread may call this at a time. The mutex is for the workers of `build_expected`.
 class Pipelines {
  public:
-  Pipelines(const Device& device, ContextState& context) : device_(device), context_(context) {}
+  Pipelines(const Device& device, const loader::Services& services);
 
-  /// Makes the layouts, and opens the driver's cache with what ours holds for these programs.
-  Result<> start(const Planner& planner);
+  /// Creates the layouts, and a VkPipelineCache with the data that is cached for these programs.
+  Result<> start(const ChainDescription& chain);
   /// Builds, on all workers, the pipelines that frames will need, and stores the driver's cache.
   Result<> build_expected(VkFormat output_format, const std::atomic<bool>& cancelled);
 
   const ProgramLayout& layout(std::uint32_t program) const {
-    return layouts_[first_user_[program]];
+    return layouts_[canonical_program(program)];
   }
-  /// Builds it, and stores the driver's cache again, if it was not expected.
+  /// Returns a pipeline. If it does not exist yet, this builds it and stores the driver's cache
+  /// again.
   Result<VkPipeline> pipeline(std::uint32_t program, VkFormat format);
   Result<VkRenderPass> render_pass(VkFormat format, Attachment attachment);
 
  private:
+  std::uint32_t canonical_program(std::uint32_t program) const {
+    return chain_->programs[program].canonical_program;
+  }
   Result<ProgramLayout> make_layout(const BindingMap& bindings) const;
   Result<> build(std::uint32_t program, VkFormat format);
   Result<Owned<VkPipeline>> make_pipeline(std::uint32_t program, VkFormat format);
@@ -50,9 +54,9 @@ class Pipelines {
   void store_driver_cache();
 
   const Device& device_;
-  ContextState& context_;
-  const Planner* planner_ = nullptr;
-  std::vector<std::uint32_t> first_user_;  // Passes of one shader share its objects.
+  Workers workers_;
+  DriverCache cache_;
+  const ChainDescription* chain_ = nullptr;
   std::vector<ProgramLayout> layouts_;
   Digest cache_key_;
   std::size_t stored_bytes_ = 0;
@@ -62,4 +66,4 @@ class Pipelines {
   std::map<std::pair<std::uint32_t, VkFormat>, Owned<VkPipeline>> pipelines_;
 };
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

@@ -3,17 +3,18 @@
 #include <algorithm>
 
 #include "core/names.hpp"
-#include "runtime/backend.hpp"
-#include "spirv/module.hpp"
+#include "halation/spirv.hpp"
+#include "runtime/shared/device_limits.hpp"
+#include "spirv/headers.hpp"
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 namespace {
 
 using spv::Capability;
 
 struct Feature {
   Capability capability;
-  const char* name = nullptr;  // Every device has a capability without one.
+  const char* name = nullptr;  // The feature's name, or null if every device has the capability.
   VkBool32 VkPhysicalDeviceFeatures::* flag = nullptr;
 };
 
@@ -52,17 +53,18 @@ std::string describe_capability(Capability capability) {
 }
 
 Result<> check_capabilities(const Device& device, const spirv::Module& module) {
-  for (const Capability capability : module.capabilities()) {
+  for (const spirv::Word number : module.capabilities()) {
+    const auto capability = static_cast<Capability>(number);
     const Feature* feature = std::ranges::find(kFeatures, capability, &Feature::capability);
     if (feature == std::end(kFeatures)) {
       return error(
-          "unsupported",
+          Code::Unsupported,
           "the shader needs SPIR-V's capability {}, which is no part of Vulkan 1.0; a chain "
           "cannot tell whether the device has it turned on",
           describe_capability(capability));
     }
     if (feature->flag != nullptr && device.features.*feature->flag == VK_FALSE)
-      return error("unsupported", "the shader needs the feature {}, which the device lacks",
+      return error(Code::Unsupported, "the shader needs the feature {}, which the device lacks",
                    feature->name);
   }
   return {};
@@ -81,7 +83,7 @@ std::uint64_t count_components(const spirv::Module& module, spirv::StorageClass 
   std::uint64_t builtins = 0;
   for (const spirv::Variable& variable : module.variables()) {
     if (variable.storage_class != storage_class) continue;
-    const auto location = module.decoration(variable.id, spv::Decoration::Location);
+    const auto location = module.decoration(variable.id, spirv::Decoration::Location);
     if (!location) {
       builtins += count_scalars(module.types(), variable.type);
       continue;
@@ -123,4 +125,4 @@ Result<> check_requirements(const Device& device, const CompiledProgram<AnyTarge
   return check_device_limits(needs);
 }
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

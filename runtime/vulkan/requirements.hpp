@@ -2,10 +2,10 @@
 
 #include "runtime/vulkan/device.hpp"
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 
-/// A driver need not check a shader against its limits and features, and may crash on one that
-/// passes them. This names the first that `program` does not meet.
+/// Fails with the first of the device's limits and features that `program` does not fit. A driver
+/// need not check these itself, and may crash on a shader that exceeds them.
 Result<> check_requirements(const Device& device, const CompiledProgram<AnyTarget>& program);
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 namespace {
 
 constexpr VkImageLayout kSource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
@@ -56,4 +56,4 @@ void record_mipmaps(const Device& device, VkCommandBuffer commands, const GpuIma
   device.transition(commands, image.image, 0, description.levels, kSource, kReadable);
 }
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

@@ -3,7 +3,7 @@
 
 #include "runtime/vulkan/device.hpp"
 
-namespace halation::vulkan {
+namespace halation::runtime::vulkan {
 
 void record_clear(const Device& device, VkCommandBuffer commands, const GpuImage& image);
 
@@ -15,4 +15,4 @@ void record_upload(const Device& device, VkCommandBuffer commands, const GpuImag
 void record_mipmaps(const Device& device, VkCommandBuffer commands, const GpuImage& image,
                     VkImageLayout layout);
 
-}  // namespace halation::vulkan
+}  // namespace halation::runtime::vulkan

@@ -1,6 +1,6 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 
 using namespace spirv;
 
@@ -32,4 +32,4 @@ void keep_stores_to_parameters(Editor& module) {
   });
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -1,6 +1,6 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
@@ -72,4 +72,4 @@ void fma_to_arithmetic(Editor& module) {
   });
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

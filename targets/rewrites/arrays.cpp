@@ -1,6 +1,6 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
@@ -42,7 +42,7 @@ class ArrayWrapper {
       if (instruction.op == Op::OpCompositeInsert)
         step_through_wrappers(instruction, 2, instruction.type, literal(0));
     });
-    // Last, since the walks above follow the old types.
+    // The types change last, since the steps above follow the old ones.
     for (const auto& [outer, wrapper] : wrappers_)
       module_.declaration(outer).operands[0] = id(wrapper);
   }
@@ -84,4 +84,4 @@ void wrap_bools_in_arrays(Editor& module) {
       [&](const Instruction& element) { return module.is_boolean(element.result); });
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -1,6 +1,6 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
@@ -42,7 +42,7 @@ class BoolMembers {
     return structs_.contains(type) && module_.is_boolean(module_.part_type(type, index));
   }
 
-  // Whether the indices lead to a struct's bool, or to a component of its vector of bools.
+  // Returns whether the indices lead to a struct's bool, or to a component of its vector of bools.
   bool reaches_bool_member(Id type, std::span<const Operand> indices) const {
     for (const Operand& each : indices) {
       const Word index = each.is_id ? module_.constant_value(each.value).value_or(0) : each.value;
@@ -106,8 +106,8 @@ class BoolMembers {
 
   Editor& module_;
   std::vector<Id> types_;
-  std::set<Id> structs_;   // They have bools.
-  std::set<Id> pointers_;  // They point to those bools.
+  std::set<Id> structs_;   // The struct types that have bool members.
+  std::set<Id> pointers_;  // The access chains that point to those members.
 };
 
 }  // namespace
@@ -117,4 +117,4 @@ void bool_members_to_integers(Editor& module) {
   BoolMembers(module).run();
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -1,6 +1,6 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
@@ -21,7 +21,8 @@ class ComponentWriter {
     if (instruction.op != Op::OpStore || !chains_.contains(instruction[0])) return;
 
     const std::vector<Operand>& chain = chains_[instruction[0]];
-    const auto store = detour(builder, chain, types_[chain[0].value], instruction.operands[1]);
+    const auto store =
+        store_whole_value(builder, chain, types_[chain[0].value], instruction.operands[1]);
     if (store) instruction = *store;
   }
 
@@ -65,9 +66,10 @@ class ComponentWriter {
                         {chain.begin(), chain.end()});
   }
 
-  // Returns the store that replaces one through `chain`, if that has an index which FXC refuses.
-  std::optional<Instruction> detour(Builder& builder, std::span<const Operand> chain, Id base_type,
-                                    Operand value) {
+  // If FXC would reject a store through `chain` for its run-time index, returns a store of the
+  // whole enclosing value to use instead.
+  std::optional<Instruction> store_whole_value(Builder& builder, std::span<const Operand> chain,
+                                               Id base_type, Operand value) {
     const Instruction& base = module_.declaration(base_type);
     Id type = base[1];
     bool is_in_struct = false;
@@ -90,7 +92,7 @@ class ComponentWriter {
     return std::nullopt;
   }
 
-  // Returns an array like `old`, in which `indices` lead to `value`.
+  // Returns a copy of the array `old`, with `value` stored at `indices`.
   Operand with_element(Builder& builder, Operand old, Id type, std::span<const Operand> indices,
                        Operand value) {
     std::vector<Operand> chain{builder.local_variable(type)};
@@ -99,7 +101,7 @@ class ComponentWriter {
     const auto pointer_to = [&](Id pointee) {
       return module_.pointer_type(StorageClass::Function, pointee);
     };
-    if (const auto store = detour(builder, chain, pointer_to(type), value)) {
+    if (const auto store = store_whole_value(builder, chain, pointer_to(type), value)) {
       builder.code.push_back(*store);
     } else {
       builder.store(builder.emit(Op::OpAccessChain, pointer_to(types_[value.value]), chain), value);
@@ -107,7 +109,7 @@ class ComponentWriter {
     return builder.emit(Op::OpLoad, type, {chain[0]});
   }
 
-  // Returns a vector or a matrix like `old`, in which `indices` lead to `value`.
+  // Returns a copy of the vector or matrix `old`, with `value` stored at `indices`.
   Operand with_part(Builder& builder, Operand old, Id type, std::span<const Operand> indices,
                     Operand value) {
     if (indices.empty()) return value;
@@ -152,4 +154,4 @@ void write_results_to_variables(Editor& module) {
   });
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 
 using namespace spirv;
 
@@ -26,4 +26,4 @@ std::set<Id> constructs_running(const Editor& module, bool (*matches)(Op)) {
   return constructs;
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

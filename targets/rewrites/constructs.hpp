@@ -2,10 +2,10 @@
 
 #include "spirv/editor.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 
 /// Returns the merge blocks of the loops, branches and switches that run an instruction for which
-/// `matches` is true, themselves or in a function that they call.
+/// `matches` is true, either directly or in a function that they call.
 std::set<spirv::Id> constructs_running(const spirv::Editor& module, bool (*matches)(spv::Op));
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

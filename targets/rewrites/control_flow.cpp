@@ -1,11 +1,12 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
 
-// A `discard` ends its block, so a `return` can follow only a call to a function that holds it.
+// Adds a function that only discards. A `discard` ends its block, so no `return` can follow it, but
+// one can follow a call to this function.
 void add_discarding_function(Editor& module, Id function) {
   const Id nothing = module.declare({Op::OpTypeVoid});
   const Id type = module.declare({Op::OpTypeFunction, 0, 0, {id(nothing)}});
@@ -51,4 +52,4 @@ void drop_control_flow_hints(Editor& module) {
   }
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -1,11 +1,11 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
 
-// A gather's four texels, from the one at the top left.
+// The offsets of a gather's four texels from the top left one, in the order of its result.
 constexpr std::pair<float, float> kCorners[] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
 
 // Returns the instruction that takes the place of `gather`.
@@ -79,4 +79,4 @@ void gathers_to_samples(Editor& module, bool integers_only) {
   });
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

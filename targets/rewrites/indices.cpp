@@ -1,11 +1,11 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
 
-// Nothing for a struct.
+// Returns the length of an array, a vector or a matrix, or nothing for a struct.
 std::optional<Word> length_of(const Editor& module, Id composite) {
   const Instruction& type = module.declaration(composite);
   if (type.op == Op::OpTypeArray) return module.constant_value(type[1]);
@@ -43,4 +43,4 @@ void clamp_indices(Editor& module) {
   });
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -2,9 +2,9 @@
 
 #include "halation/settings.hpp"
 #include "targets/rewrites/rewrites.hpp"
-#include "targets/target.hpp"
+#include "targets/target_program.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
@@ -23,10 +23,10 @@ class IntegerFetches {
     if (textures.empty()) return;
     types_ = module_.result_types();
     for (const Id texture : textures) {
-      const Word slot = module_.decoration(texture, spv::Decoration::Binding).value_or(0);
+      const Word slot = module_.decoration(texture, Decoration::Binding).value_or(0);
       const Id wrap = module_.add_global(
           {Op::OpSpecConstant, module_.int_type(), 0, {literal(Wrap::ClampToBorder)}});
-      module_.decorate(wrap, spv::Decoration::SpecId, kFirstWrapConstant + slot);
+      module_.decorate(wrap, Decoration::SpecId, kFirstWrapConstant + slot);
       module_.set_name(wrap, "hal_wrap" + std::to_string(slot));
       wraps_[texture] = id(wrap);
     }
@@ -43,7 +43,7 @@ class IntegerFetches {
            module_.declaration(module_.part_type(sampler[0], 0)).op == Op::OpTypeInt;
   }
 
-  // A function that takes an integer texture takes its wrap mode just before it.
+  // Each integer texture parameter gains a parameter just before it, which holds its wrap mode.
   void visit(Instruction& instruction, Builder& builder) {
     std::vector<Operand>& operands = instruction.operands;
     if (instruction.op == Op::OpFunction) {
@@ -112,7 +112,8 @@ class IntegerFetches {
               {image, texel, literal(ImageOperandsMask::Lod), level}};
   }
 
-  // The border needs nothing, since Direct3D loads zeros from outside a texture.
+  // Applies the wrap mode to `centre`. Clamping to the border needs no code, since Direct3D loads
+  // zeros from outside a texture.
   Operand wrapped(Builder& builder, Operand centre, Operand size, Operand wrap) {
     const auto apply = [&](Op op, Operand a, Operand b) {
       return builder.emit(op, vec2(), {a, b});
@@ -140,11 +141,12 @@ class IntegerFetches {
 
   Editor& module_;
   std::vector<Id> types_;
-  std::map<Id, Operand> wraps_;  // For each variable, parameter and loaded value of such a texture.
+  // The wrap mode of each variable, parameter and loaded value that is an integer texture.
+  std::map<Id, Operand> wraps_;
 };
 
 }  // namespace
 
 void integer_samples_to_fetches(Editor& module) { IntegerFetches(module).run(); }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -1,14 +1,14 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
 
-// The variable that is `builtin`, or that has it as its first member; 0 if there is none.
+// Returns the variable that is `builtin` or has it as its first member, or 0 if there is none.
 Id find_builtin(const Editor& module, spv::BuiltIn builtin) {
   const auto is_marked = [&](Id target) {
-    return module.decoration(target, spv::Decoration::BuiltIn) == word(builtin);
+    return module.decoration(target, Decoration::BuiltIn) == word(builtin);
   };
   for (const auto& [result, global] : module.globals()) {
     if (global.op == Op::OpVariable &&
@@ -49,7 +49,7 @@ Id fragment_coordinate(Editor& module) {
   const Id type =
       module.pointer_type(StorageClass::Input, module.vector_type(module.float_type(), 4));
   const Id variable = module.add_global({Op::OpVariable, type, 0, {literal(StorageClass::Input)}});
-  module.decorate(variable, spv::Decoration::BuiltIn, word(spv::BuiltIn::FragCoord));
+  module.decorate(variable, Decoration::BuiltIn, word(spv::BuiltIn::FragCoord));
   module.update_interface();
   return variable;
 }
@@ -73,8 +73,9 @@ void scale_inputs(Editor& module, std::set<Id> pointers) {
 }  // namespace
 
 void cancel_perspective(Editor& module) {
-  std::set<Id> varyings = module.remove_decoration(spv::Decoration::NoPerspective);
-  // The type of a block that linking took apart may have had it too.
+  std::set<Id> varyings = module.remove_decoration(Decoration::NoPerspective);
+  // Only variables count. The type of a block that linking took apart may have had the decoration
+  // too.
   std::erase_if(varyings, [&](Id each) { return module.declaration(each).op != Op::OpVariable; });
   if (varyings.empty()) return;
   if (module.entry_point()[0] == word(spv::ExecutionModel::Vertex)) {
@@ -100,4 +101,4 @@ void snap_interpolation_offsets(Editor& module) {
   });
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -1,7 +1,7 @@
 #include "targets/rewrites/constructs.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
@@ -24,7 +24,7 @@ void for_each_in_loop(Editor& module, const std::set<Id>& repeated_functions, Vi
 void make_explicit(Editor& module, Instruction& sample) {
   std::vector<Operand>& operands = sample.operands;
   if (operands.size() == 2) operands.push_back(literal(0));
-  // The level's operand goes where a bias would be: first.
+  // The Lod operand replaces any Bias operand. Either comes first among the image operands.
   if ((operands[2].value & word(ImageOperandsMask::Bias)) != 0)
     operands.erase(operands.begin() + 3);
   operands[2].value =
@@ -51,10 +51,11 @@ void keep_loops_with_derivatives(Editor& module) {
 
 std::set<Id> sample_level_zero_in_loops(Editor& module) {
   std::set<Id> repeated;
-  for (std::size_t known = 1; known != repeated.size();) {
-    known = repeated.size();
+  // A function that is called in a loop repeats too, and so do the functions that it calls.
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
     for_each_in_loop(module, repeated, [&](const Instruction& each) {
-      if (each.op == Op::OpFunctionCall) repeated.insert(each[0]);
+      if (each.op == Op::OpFunctionCall) has_grown |= repeated.insert(each[0]).second;
     });
   }
   std::vector<Id> loaded_from(module.bound());
@@ -71,4 +72,4 @@ std::set<Id> sample_level_zero_in_loops(Editor& module) {
   return variables;
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

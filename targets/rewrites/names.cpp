@@ -5,18 +5,19 @@
 #include "reflect/builtins.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
 
 bool is_safe_as_it_is(std::string_view name) {
   return name.empty() || name.starts_with("gl_") || name == "main" ||
-         find_builtin_uniform(name) != nullptr || find_builtin_texture(name) ||
-         find_builtin_size(name);
+         reflect::find_builtin_uniform(name) != nullptr || reflect::find_builtin_texture(name) ||
+         reflect::find_builtin_size(name);
 }
 
-// Doubled and leading underscores are reserved, and a function's name has its signature attached.
+// Returns a legal name that ends in an underscore. It drops doubled and leading underscores, which
+// are reserved, and the signature that glslang appends to a function's name.
 std::string protect(std::string_view name) {
   std::string result;
   for (const std::string_view part : split(name.substr(0, name.find('(')), '_'))
@@ -50,9 +51,9 @@ bool is_named_by_linker(const Editor& module, Id target, std::string_view name) 
 
 }  // namespace
 
-void protect_names(LinkedStage& stage) {
+void protect_names(reflect::VariantStage& stage) {
   Editor& module = stage.module;
-  // Names that a host binds by are settled first, and alone, so that nothing else can shift them.
+  // The names that a host binds by are chosen first, so that no other name can affect them.
   Scope globals;
   std::map<std::string, std::string> bound;
   const auto bind = [&](std::string& name) {
@@ -83,4 +84,4 @@ void protect_names(LinkedStage& stage) {
   }
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -2,7 +2,7 @@
 
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 
 using namespace spirv;
 
@@ -32,4 +32,4 @@ void index_output_through_variable(Editor& module) {
   });
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

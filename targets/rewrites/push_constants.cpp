@@ -1,10 +1,10 @@
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 
 using namespace spirv;
 
-void push_constants_to_buffer(LinkedStage& stage) {
+void push_constants_to_buffer(reflect::VariantStage& stage) {
   Editor& module = stage.module;
   std::vector<Id> blocks;
   for (const auto& [result, global] : module.globals()) {
@@ -19,9 +19,8 @@ void push_constants_to_buffer(LinkedStage& stage) {
   for (const Id block : blocks) {
     Instruction& variable = module.declaration(block);
     module.remove_decorations(block);
-    module.decorate(block, spv::Decoration::DescriptorSet, 0);
-    module.decorate(block, spv::Decoration::Binding,
-                    variable[0] == word(StorageClass::Uniform) ? 0 : 1);
+    module.decorate(block, Decoration::DescriptorSet, 0);
+    module.decorate(block, Decoration::Binding, variable[0] == word(StorageClass::Uniform) ? 0 : 1);
     make_uniform(variable);
     variable.operands[0] = literal(StorageClass::Uniform);
   }
@@ -35,4 +34,4 @@ void push_constants_to_buffer(LinkedStage& stage) {
   }
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -3,12 +3,13 @@
 #include "targets/rewrites/constructs.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
-namespace halation::rewrites {
+namespace halation::targets::rewrites {
 namespace {
 
 using namespace spirv;
 
-// An OpPhi names the blocks that lead to it, and these rewrites change those.
+// Replaces each OpPhi with a variable, since it names its predecessor blocks, which the other
+// rewrites here change.
 void phis_to_variables(Editor& module) {
   std::map<Id, std::vector<Instruction>> stores;  // They go at the end of each block.
   rewrite(module, [&](Instruction& phi, Builder& builder) {
@@ -29,23 +30,23 @@ void phis_to_variables(Editor& module) {
   });
 }
 
-class SwitchLeaver {
+class ContinueRewriter {
  public:
   void visit(Instruction& instruction, Builder& builder) {
     if (instruction.op == Op::OpLabel && !open_.empty() && open_.back().merge == instruction.result)
       close(builder);
     if (instruction.op == Op::OpLoopMerge) open_.push_back({instruction[0], instruction[1]});
     if (instruction.op == Op::OpSwitch) {
-      const Id next_turn = open_.empty() ? 0 : open_.back().next_turn;
-      open_.push_back({builder.code.back()[0], next_turn, builder.code.size() - 1});
+      const Id continue_target = open_.empty() ? 0 : open_.back().continue_target;
+      open_.push_back({builder.code.back()[0], continue_target, builder.code.size() - 1});
     }
     // Optimised code may continue straight from a condition.
     if (instruction.op == Op::OpBranchConditional &&
         (is_continue(instruction[1]) || is_continue(instruction[2]))) {
-      const Operand next_turn = id(open_.back().next_turn);
+      const Operand continue_target = id(open_.back().continue_target);
       const Id block = builder.module.new_id();
-      std::ranges::replace(instruction.operands, next_turn, id(block));
-      builder.code.push_back(std::exchange(instruction, {Op::OpBranch, 0, 0, {next_turn}}));
+      std::ranges::replace(instruction.operands, continue_target, id(block));
+      builder.code.push_back(std::exchange(instruction, {Op::OpBranch, 0, 0, {continue_target}}));
       builder.code.push_back({Op::OpLabel, 0, block});
     }
     if (instruction.op == Op::OpBranch) instruction = branch(instruction[0], builder);
@@ -55,13 +56,13 @@ class SwitchLeaver {
   // A loop or a switch.
   struct Construct {
     Id merge;
-    Id next_turn;  // Where a `continue` goes.
+    Id continue_target;  // Where a `continue` goes.
     std::optional<std::size_t> switch_start{};
     Operand wants_next_turn{};
   };
 
   bool is_continue(Id target) const {
-    return !open_.empty() && open_.back().switch_start && target == open_.back().next_turn;
+    return !open_.empty() && open_.back().switch_start && target == open_.back().continue_target;
   }
 
   Instruction branch(Id target, Builder& builder) {
@@ -75,7 +76,8 @@ class SwitchLeaver {
     return {Op::OpBranch, 0, 0, {id(target)}};
   }
 
-  // The switch gets a new end, which tests its flag and goes on to the old one.
+  // If the switch held a `continue`, this gives it a new merge block that tests the flag, and then
+  // either continues or goes on to the old merge block.
   void close(Builder& builder) {
     const Construct closed = open_.back();
     open_.pop_back();
@@ -95,7 +97,7 @@ class SwitchLeaver {
     code.push_back({Op::OpSelectionMerge, 0, 0, {id(closed.merge), literal(0)}});
     code.push_back({Op::OpBranchConditional, 0, 0, {flag, id(taken), id(closed.merge)}});
     code.push_back({Op::OpLabel, 0, taken});
-    const Instruction onward = branch(closed.next_turn, builder);
+    const Instruction onward = branch(closed.continue_target, builder);
     code.push_back(onward);
   }
 
@@ -112,8 +114,8 @@ struct Case {
   Id falls_to = 0;
 };
 
-// `body` is what lies between an OpSwitch and its merge block. A case comes before the one that it
-// falls through to.
+// Splits `body`, the code between an OpSwitch and its merge block, into cases. In the result, a
+// case comes before the one that it falls through to.
 std::vector<Case> cases_of(const Instruction& dispatch, std::span<const Instruction> body) {
   std::set<Id> labels;
   for (const Instruction& each : body) {
@@ -190,7 +192,7 @@ void branch_to_cases(Builder& builder, Id merge, const Instruction& dispatch,
 }
 
 void continue_outside_switches(Editor& module) {
-  SwitchLeaver leaver;
+  ContinueRewriter leaver;
   rewrite(module,
           [&](Instruction& instruction, Builder& builder) { leaver.visit(instruction, builder); });
 }
@@ -224,4 +226,4 @@ void simplify_switches(Editor& module) {
   tangled_switches_to_branches(module);
 }
 
-}  // namespace halation::rewrites
+}  // namespace halation::targets::rewrites

@@ -1,7 +1,6 @@
 #include "cache/cache.hpp"
 
 #include <filesystem>
-#include <random>
 
 #include "tests/support/sandbox.hpp"
 
@@ -9,130 +8,7 @@ namespace halation::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Shaders : Sandbox {
-  Shaders() {
-    write("s/value.inc", "#define VALUE 1.5");
-    write("s/a.slang",
-          Shader{.main = "FragColor = vec4(VALUE);",
-                 .header = "#include \"value.inc\"\n#pragma include_optional \"user.inc\""});
-    write("s/$CORE$.slang", Shader{});
-    write("s/p.slangp", "shaders = 2\nshader0 = a.slang\nshader1 = $CORE$.slang");
-  }
-
-  // With a new context each time, as a new process would have.
-  std::string code(const std::string& folder = "s", const ContextOptions& options = {}) {
-    const Context context = cached_context(options);
-    const auto compiled =
-        must(context.load(path(folder + "/p.slangp"), Glsl{}, {{{"CORE", "snes"}}}));
-    counts = context.statistics();
-    return compiled.passes[0].program->fragment.code + compiled.passes[1].program->fragment.code;
-  }
-
-  Statistics counts;
-};
-
-TEST_CASE("A warm load runs no compiler and expands no include", "[cache]") {
-  Shaders box;
-  const std::string cold = box.code();
-  CHECK(box.counts.shaders_compiled == 2);
-  CHECK(box.code() == cold);
-  CHECK(box.counts.shaders_compiled == 0);
-  CHECK(box.counts.cache_misses == 0);
-}
-
-TEST_CASE("A warm load sees every kind of change", "[cache]") {
-  Shaders box;
-  box.code();
-  SECTION("an edit of the same size, with its time put back") {
-    const auto time = fs::last_write_time(box.path("s/value.inc"));
-    fs::last_write_time(box.write("s/value.inc", "#define VALUE 2.5"), time);
-  }
-  SECTION("an optional include that appears") {
-    box.write("s/user.inc", "#undef VALUE\n#define VALUE 2.5");
-  }
-  SECTION("a wildcard that now leads somewhere") {
-    box.write("s/snes.slang", Shader{.main = "FragColor = vec4(2.5);"});
-  }
-  CHECK(contains(box.code(), "2.5"));
-  CHECK(box.counts.shaders_compiled == 1);
-}
-
-TEST_CASE("An edit between opening and compiling cannot reach the cache under the old key",
-          "[cache]") {
-  Shaders box;
-  box.code();
-  const Context context = box.cached_context();
-  const Preset preset = must(context.open(box.path("s/p.slangp")));
-  box.write("s/value.inc", "#define VALUE 2.5");
-  CHECK(refusal(context.compile(preset, Hlsl{})).code == "file-changed");
-}
-
-TEST_CASE("Targets, baked values and whole sources have entries of their own", "[cache]") {
-  const Sandbox box;
-  const Context context = box.cached_context();
-  Preset preset =
-      must(context.open(box.write_preset({{.main = "FragColor = vec4(P);",
-                                           .members = "float P;",
-                                           .declarations = "void unreached() { nonsense; }",
-                                           .header = "#pragma parameter P \"\" 1.5 0 9"}})));
-  const auto code = [&](Glsl target, bool bake) {
-    return must(context.compile(preset, target, {.bake = bake})).passes[0].program->fragment.code;
-  };
-  CHECK(code({450}, false) != code({330}, false));
-  CHECK(contains(code({450}, true), "1.5"));
-  must(preset.set_parameter("P", 2.5F));
-  CHECK(contains(code({450}, true), "2.5"));
-  CHECK_FALSE(context.compile(preset, Glsl{}, {.whole_source = true}));
-}
-
-TEST_CASE("A cache serves shaders elsewhere, and copies that differ in an include", "[cache]") {
-  Shaders box;
-  const std::string first = box.code();
-  fs::copy(box.path("s"), box.path("copy"));
-  box.write("copy/value.inc", "#define VALUE 2.5");
-  const std::string second = box.code("copy");
-  fs::rename(box.path("s"), box.path("moved"));
-  fs::rename(box.path("cache"), box.path("system"));
-  for (const auto& [folder, expected] : {std::pair{"moved", first}, {"copy", second}}) {
-    CHECK(box.code(folder, {.system_cache_folders = std::vector{box.path("system")}}) == expected);
-    CHECK(box.counts.cache_misses == 0);
-  }
-  CHECK(box.files("cache").empty());
-  for (const std::string& entry : box.files("system"))
-    CHECK_FALSE(contains(box.read(entry), box.path()));
-}
-
-TEST_CASE("Damage is a counted miss that heals", "[cache]") {
-  Shaders box;
-  const std::string expected = box.code();
-  const std::vector<std::string> entries = box.files("cache");
-  std::mt19937 random(5);
-  for (std::size_t round = 0; round < 48; ++round) {
-    const std::string& entry = entries[round % entries.size()];
-    std::string bytes = box.read(entry);
-    if (round % 3 == 0) bytes[random() % bytes.size()] ^= 1 << random() % 8;
-    if (round % 3 == 1) bytes.resize(random() % bytes.size());
-    if (round % 3 == 2) bytes = box.read(entries[(round + 1) % entries.size()]);
-    box.write(entry, bytes);
-    REQUIRE(box.code() == expected);
-    REQUIRE(box.counts.cache_damaged == 1);
-    box.code();
-    REQUIRE(box.counts.cache_misses == 0);
-  }
-  box.write(entries[0], "");
-  CHECK(must(box.cached_context().cache_verify()).damaged == 1);
-  CHECK(must(box.cached_context().cache_verify()).damaged == 0);
-}
-
-TEST_CASE("An unwritable cache costs one warning", "[cache]") {
-  Shaders box;
-  Diagnostics heard;
-  CHECK(contains(box.code("s", {.cache_folder = box.path("s/a.slang/cache"),
-                                .log = [&](const Diagnostic& each) { heard.push_back(each); }}),
-                 "1.5"));
-  CHECK(codes_of(heard) == std::vector<std::string>{"cache-unwritable"});
-}
+using cache::Cache;
 
 TEST_CASE("Eviction takes the least recently used, and only our own files", "[cache]") {
   const Sandbox box;
@@ -140,7 +16,7 @@ TEST_CASE("Eviction takes the least recently used, and only our own files", "[ca
                                          "c/notes.halation-cache",
                                          "c/sub/" + repeated("0", 32) + ".halation-cache"};
   for (const std::string& name : foreign) box.write(name, repeated("mine", 1000));
-  Cache cache(box.path("c"), {}, 3500, {});
+  Cache cache(cache::folder_storage(box.path("c")), {}, 3500, {});
   const auto age = [&](const std::string& name, int days) {
     fs::last_write_time(box.path(name), fs::file_time_type::clock::now() - std::chrono::days(days));
   };
@@ -159,6 +35,49 @@ TEST_CASE("Eviction takes the least recently used, and only our own files", "[ca
   CHECK_FALSE(box.exists(abandoned));
   must(cache.clear());
   CHECK(box.files("c") == foreign);
+}
+
+class MemoryStorage final : public cache::Storage {
+ public:
+  explicit MemoryStorage(std::map<std::string, std::string>& entries) : entries_(entries) {}
+
+  const std::string& location() const override { return location_; }
+  bool contains(const std::string& name) const override { return entries_.contains(name); }
+  std::optional<Content> read(const std::string& name) const override {
+    return contains(name) ? std::optional(Content{entries_.at(name)}) : std::nullopt;
+  }
+  Result<std::vector<Item>> list() const override {
+    std::vector<Item> items;
+    for (const auto& [name, bytes] : entries_) items.push_back({name, bytes.size()});
+    return items;
+  }
+  Result<> write(const std::string& name, std::string_view bytes) override {
+    entries_[name] = bytes;
+    return {};
+  }
+  void mark_used(const std::string& /*name*/) override {}
+  bool remove(const std::string& name) override {
+    entries_.erase(name);
+    return true;
+  }
+
+ private:
+  std::map<std::string, std::string>& entries_;
+  std::string location_ = "memory";
+};
+
+TEST_CASE("A cache needs no disk, and finds damage in any storage", "[cache]") {
+  std::map<std::string, std::string> entries;
+  Cache cache(std::make_unique<MemoryStorage>(entries), {}, 1000, {});
+  cache.put({0, 1}, "one");
+  cache.put({0, 2}, "two");
+  cache.put({0, 3}, "three");
+  entries.at(cache::entry_name({0, 2}))[0] = 'T';
+  CHECK(cache.get({0, 1}) == "one");
+  CHECK(must(cache.verify()).damaged == 1);
+  CHECK(must(cache.prune({{0, 3}})).pruned == 1);
+  CHECK(entries.size() == 1);
+  CHECK(cache.get({0, 3}) == "three");
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/os/os.hpp"
-#include "presets/vocabulary.hpp"
+#include "presets/formats.hpp"
 #include "tests/support/plan_host.hpp"
 #include "tests/support/stage.hpp"
 
@@ -110,8 +110,9 @@ TEST_CASE("A preset and its programs read the same through C", "[capi]") {
 
 TEST_CASE("Formats have the same numbers in C", "[capi]") {
   const std::string header = must(os::native_files()->read(source_path("capi/include/halation.h")));
-  for (const auto& [format, name] : kFormats)
-    CHECK(contains(header, fmt::format("HALATION_FORMAT_{} = {}", name, static_cast<int>(format))));
+  for (const auto& format : presets::kFormats)
+    CHECK(contains(header, fmt::format("HALATION_FORMAT_{} = {}", format.name,
+                                       static_cast<int>(format.value))));
 }
 
 TEST_CASE("Each uniform names its source, and a copy of a compiled preset can be changed",
@@ -163,6 +164,8 @@ TEST_CASE("Null and out-of-range arguments are errors", "[capi]") {
         halation_cache_stats(nullptr, nullptr),
         halation_cache_verify(context, nullptr),
         halation_cache_clear(nullptr),
+        halation_cache_prune(context, nullptr, nullptr),
+        halation_gl_runnable_targets(nullptr, nullptr, nullptr),
         halation_preset_open(context, nullptr, nullptr, &no_preset),
         halation_preset_open(context, "p", &unsized, &no_preset),
         halation_preset_open(context, "p", &short_list, &no_preset),
@@ -357,6 +360,52 @@ TEST_CASE("C can check, precompile, pack, edit and save", "[capi]") {
   CHECK(usage.entries == box.files("cache").size());
   must_succeed(halation_cache_clear(context));
   CHECK(box.files("cache").empty());
+}
+
+TEST_CASE("C can ship a cache, use its version and prune it", "[capi]") {
+  const Sandbox box;
+  const std::string cache = box.path("cache");
+  const CContext context({.cache_folder = cache.c_str()});
+  const char* const paths[] = {kExample.c_str()};
+  const char* const targets[] = {"glsl:330", "spirv"};
+  const halation_parameter_value glow{"GLOW", 0.5F};
+  std::size_t not_cached = 9;
+  halation_batch batch{.size = sizeof batch,
+                       .paths = paths,
+                       .path_count = 1,
+                       .targets = targets,
+                       .target_count = 2,
+                       .values = &glow,
+                       .value_count = 1,
+                       .not_cached = &not_cached};
+  must_succeed(halation_precompile(context, &batch, nullptr));
+  CHECK(not_cached == 0);
+  must_succeed(halation_pack_write(context, &batch, box.path("out").c_str(), nullptr));
+  CHECK(must(box.open("out")).parameters.at(3).value == 0.5F);
+
+  batch.target_count = 1;
+  halation_cache_usage usage{sizeof usage};
+  must_succeed(halation_cache_prune(context, &batch, &usage));
+  CHECK(usage.pruned == 6);
+  const halation_compile_options options{
+      .size = sizeof options, .alternative_targets = targets, .alternative_target_count = 1};
+  CCompiled compiled;
+  must_succeed(halation_load(context, paths[0], "glsl:450", nullptr, &options, compiled.out()));
+  CHECK(halation_compiled_target(compiled) == std::string("glsl:330"));
+  halation_statistics counts{sizeof counts};
+  must_succeed(halation_context_statistics(context, &counts));
+  CHECK(counts.shaders_compiled == 5);
+  CHECK(counts.shaders_parsed == 5);
+}
+
+TEST_CASE("A struct that C is to fill is written no further than its size", "[capi]") {
+  halation_cache_usage usage{.size = offsetof(halation_cache_usage, pruned), .pruned = 7};
+  must_succeed(halation_cache_stats(CContext(), &usage));
+  CHECK(usage.pruned == 7);
+  halation_statistics counts{.size = offsetof(halation_statistics, shaders_parsed),
+                             .shaders_parsed = 7};
+  must_succeed(halation_context_statistics(CContext(), &counts));
+  CHECK(counts.shaders_parsed == 7);
 }
 
 }  // namespace

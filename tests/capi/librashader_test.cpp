@@ -93,7 +93,7 @@ TEST_CASE("ares: a GL 3.2 context, null options, and an output of unsized GL_RGB
   CHECK(preset == nullptr);
   ok(LIBRA(preset_free)(&preset));
 
-  const gl::Api api = must(gl::Api::load(client.gpu->handles().gl));
+  const runtime::gl::Api api = must(runtime::gl::Api::load(client.gpu->handles().gl));
   must(client.gpu->submit([&](const headless::Targets& targets) {
     api.BindTexture(GL_TEXTURE_2D, targets.gl.output_texture);
     api.TexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 4, 4, 0, GL_RGB, GL_UNSIGNED_BYTE, nullptr);
@@ -289,7 +289,7 @@ TEST_CASE("An sRGB output is encoded, as librashader encodes it", "[librashader]
   libra::Preset* preset = client.preset_of({.main = "FragColor = vec4(0.5);"});
   libra::Chain* chain = nullptr;
   ok(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain));
-  const gl::Api api = must(gl::Api::load(client.gpu->handles().gl));
+  const runtime::gl::Api api = must(runtime::gl::Api::load(client.gpu->handles().gl));
   must(client.gpu->submit([&](const headless::Targets& targets) {
     api.BindTexture(GL_TEXTURE_2D, targets.gl.output_texture);
     api.TexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);

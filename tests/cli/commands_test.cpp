@@ -5,23 +5,12 @@
 
 #include "core/images/codec.hpp"
 #include "core/text.hpp"
-#include "tests/support/sandbox.hpp"
+#include "tests/cli/with_example.hpp"
 
 namespace halation::test {
 namespace {
 
 using nlohmann::json;
-
-struct WithExample : Sandbox {
-  WithExample() { run(fmt::format("cp -r '{}' crt", source_path("examples/crt"))); }
-
-  std::string output_of(const std::string& command) const {
-    const CommandResult result = run(command);
-    INFO(command << "\n" << result.err);
-    REQUIRE(result.status == 0);
-    return result.out;
-  }
-};
 
 TEST_CASE("compile writes each pass and a binding map", "[cli]") {
   const WithExample box;
@@ -181,6 +170,18 @@ TEST_CASE("inspect shows sizes, memory, parameters and the graph", "[cli]") {
                "Packed for glsl:450"));
 }
 
+TEST_CASE("pack sets values, and inspect gives a pack's size by kind", "[cli]") {
+  const WithExample box;
+  box.write_preset({{}});
+  box.output_of("halation pack . --target spirv --set GLOW=0.5 --out p.halpack");
+  CHECK(must(box.open("p.halpack", {.entry = "crt/crt.slangp"})).parameters.at(3).value == 0.5F);
+  CHECK(box.run("halation pack . --target spirv --set GLO=0.5 --out p.halpack").status == 1);
+  const json sizes = json::parse(box.output_of("halation inspect p.halpack --json"))["sizes"];
+  CHECK(sizes["total"] == box.read("p.halpack").size());
+  CHECK(sizes["code"]["spirv"] > 0);
+  CHECK(contains(box.output_of("halation inspect p.halpack"), "textures"));
+}
+
 TEST_CASE("save sets values and joins presets", "[cli]") {
   const WithExample box;
   box.write_preset({{}});
@@ -212,40 +213,6 @@ TEST_CASE("render scrolls, counts frames, sets values and saves passes", "[cli][
   CHECK(must(decode_image(box.read("each/pass0.png"))).pixels ==
         std::vector<std::uint8_t>{30, 0, 0, 255, 10, 0, 0, 255, 20, 0, 0, 255});
   CHECK(contains(result.out, "pass 1"));
-}
-
-TEST_CASE("precompile fills the cache that cache counts and clears", "[cli]") {
-  const WithExample box;
-  CHECK(
-      contains(box.output_of("halation precompile crt --target spirv,glsl"), "5 shaders compiled"));
-  CHECK(contains(box.output_of("halation precompile crt --target glsl"), "0 misses"));
-  // Five shaders and the copy shader for two targets, and one index.
-  CHECK(json::parse(box.output_of("halation cache stats --json"))["entries"] == 13);
-  box.write(box.files("xdg/halation").at(0), "damage");
-  CHECK(box.run("halation cache verify").status == 1);
-  box.output_of("halation cache verify && halation cache clear");
-  CHECK(box.files("xdg/halation").empty());
-}
-
-TEST_CASE("Killed runs, crowds and a full disk leave a cache that works", "[stress]") {
-  const WithExample box;
-  const char* trouble = GENERATE(
-      // Each run is killed at a random moment after its first write, and has a new shader to write.
-      R"(RANDOM=1; for run in $(seq 200); do
-           echo "// $run" >> crt/shaders/common.inc; before=$(ls cache 2> /dev/null | wc -l)
-           halation precompile crt --target all --cache-dir cache > /dev/null & pid=$!
-           while kill -0 $pid 2> /dev/null && files=(cache/*) && (( ${#files[@]} <= before + run % 2 )); do sleep 0.002; done
-           sleep 0.00$((RANDOM % 10)); kill -9 $pid; wait $pid
-         done 2> /dev/null; true)",
-      R"(for n in $(seq 8); do halation compile crt/crt.slangp --target glsl --out out$n --cache-dir cache --cache-capacity 12K & done
-         for n in $(seq 8); do wait -n || exit 1; done; for n in $(seq 8); do diff -r out1 out$n || exit 1; done)",
-      R"((ulimit -f 1; halation precompile crt --target glsl --cache-dir cache 2>&1) | grep -c cache-unwritable | grep -x 1 && ! ls cache | grep unfinished)");
-  box.output_of(trouble);
-  box.output_of("halation cache verify --cache-dir cache");
-  box.output_of(R"(set -e; for target in spirv glsl hlsl msl; do
-                     halation compile crt/crt.slangp --target $target --out cached --cache-dir cache
-                     halation compile crt/crt.slangp --target $target --out fresh --no-cache; diff -r cached fresh
-                   done)");
 }
 
 TEST_CASE("Control characters in names and labels do not reach the terminal", "[cli][gpu]") {

@@ -6,16 +6,16 @@
 #include "core/files/path.hpp"
 #include "core/os/os.hpp"
 #include "core/text.hpp"
-#include "loader/batch.hpp"
+#include "loader/batch/search.hpp"
 #include "loader/open/opener.hpp"
 
 namespace halation::test {
 namespace {
 
 void for_each_that_opens(const std::function<void(const Preset&)>& visit) {
-  const Context context = uncached_context();
-  Opener opener(state_of(context));
-  for (const std::string& path : find_presets(*os::native_files(), {corpus_folder()})) {
+  ContextState context({.no_cache = true});
+  loader::Opener opener(context);
+  for (const std::string& path : loader::find_presets(*os::native_files(), {corpus_folder()})) {
     Diagnostics warnings;
     if (const auto preset = opener.open(path, {}, warnings)) visit(*preset);
   }
@@ -54,21 +54,15 @@ std::vector<std::string> corpus_shaders() {
   return {paths.begin(), paths.end()};
 }
 
-std::vector<ShaderJob> compile_shaders(const std::vector<std::string>& paths,
-                                       const std::vector<AnyTarget>& targets, unsigned jobs,
-                                       bool whole_source) {
-  Sources sources(os::native_files());
-  const BakedValues unbaked;
-  std::vector<ShaderJob> work;
+std::vector<loader::ShaderJob> compile_shaders(const std::vector<std::string>& paths,
+                                               const std::vector<AnyTarget>& targets, unsigned jobs,
+                                               bool whole_source) {
+  loader::Sources sources(os::native_files());
+  std::vector<loader::ShaderJob> work;
   work.reserve(paths.size());
-  for (const std::string& path : paths) work.push_back({&sources.shaders, path, &unbaked, targets});
-  run_compiler(Workers(jobs), {work,
-                               whole_source,
-                               {},
-                               [](ShaderJob&) {},
-                               [] { return false; },
-                               limits::kLoadBudget,
-                               paths.size()});
+  for (const std::string& path : paths) work.push_back({&sources.shaders, path, {}, targets});
+  loader::run_compiler(Workers(jobs),
+                       {.jobs = work, .whole_source = whole_source, .preset_count = paths.size()});
   return work;
 }
 

@@ -18,8 +18,8 @@ void for_each_corpus_preset(const std::function<void(const Preset&)>& visit);
 std::vector<std::string> corpus_shaders();
 
 /// Returns a finished job for each shader, with a result for each target.
-std::vector<ShaderJob> compile_shaders(const std::vector<std::string>& paths,
-                                       const std::vector<AnyTarget>& targets, unsigned jobs = 0,
-                                       bool whole_source = false);
+std::vector<loader::ShaderJob> compile_shaders(const std::vector<std::string>& paths,
+                                               const std::vector<AnyTarget>& targets,
+                                               unsigned jobs = 0, bool whole_source = false);
 
 }  // namespace halation::test

@@ -44,7 +44,7 @@ TEST_CASE("Every module is valid, and the same however it was compiled", "[corpu
   }
   // Slim text that does not compile is retried whole, which would hide the fault and lose the
   // speed.
-  const auto fallbacks = std::ranges::count(slim, false, &ShaderJob::was_slimmed);
+  const auto fallbacks = std::ranges::count(slim, false, &loader::ShaderJob::was_slimmed);
   CHECK(fallbacks == 0);
   fmt::print("{} shaders, {} of which fell back to their whole source\n", paths.size(), fallbacks);
 }
@@ -52,10 +52,11 @@ TEST_CASE("Every module is valid, and the same however it was compiled", "[corpu
 TEST_CASE("Every shader fits the varyings and the features that Vulkan guarantees",
           "[corpus-spirv]") {
   const std::vector<std::string> paths = corpus_shaders();
-  vulkan::Device smallest;
+  runtime::vulkan::Device smallest;
   smallest.properties.limits = smallest_vulkan_limits({});
-  for (const ShaderJob& job : compile_shaders(paths, {Spirv{}})) {
-    const Result<> fits = vulkan::check_requirements(smallest, must(job.results[0])->program);
+  for (const loader::ShaderJob& job : compile_shaders(paths, {Spirv{}})) {
+    const Result<> fits =
+        runtime::vulkan::check_requirements(smallest, must(job.results[0])->program);
     INFO(job.path);
     CHECK((fits ? "" : fits.error().message) == "");
   }
@@ -101,7 +102,7 @@ TEST_CASE("Every preset draws at 4K within the default budgets", "[corpus-budget
          must(chain.plan({.input_size = {640, 480}, .output_size = {3840, 2160}}))->images) {
       const bool is_ours =
           image.role == PlannedImage::Role::Target || image.role == PlannedImage::Role::Texture;
-      images += is_ours ? bytes_of(image) : 0;
+      images += is_ours ? runtime::bytes_of(image) : 0;
     }
     CHECK(images <= limits::kChainBudget);
     most_textures = std::max(most_textures, textures);

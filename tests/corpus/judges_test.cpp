@@ -3,9 +3,11 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "core/bytes.hpp"
 #include "core/files/path.hpp"
 #include "core/images/codec.hpp"
 #include "core/os/os.hpp"
+#include "core/tasks/memo.hpp"
 #include "tests/corpus/corpus.hpp"
 #include "tests/support/hlsl_round_trip.hpp"
 #include "tests/support/judges.hpp"
@@ -17,13 +19,17 @@ namespace {
 
 using Judge = std::function<std::string(const AnyProgram&)>;
 
+Digest digest_of_code(const AnyProgram& program) {
+  return digest_of(program.vertex.code, program.fragment.code);
+}
+
 // The judges take most of an hour, so with HALATION_VERDICTS naming a folder, a program that has
 // passed before is not judged again.
 std::string remembered_verdict(const std::string& name, const AnyProgram& program,
                                const Judge& judge) {
   const char* folder = std::getenv("HALATION_VERDICTS");
   if (folder == nullptr) return judge(program);
-  const std::string file = fmt::format("{}/{}/{}", folder, name, digest_of(program).hex());
+  const std::string file = fmt::format("{}/{}/{}", folder, name, digest_of_code(program).hex());
   if (os::native_files()->read(file)) return "";
   std::string verdict = judge(program);
   if (verdict.empty()) must(os::write_atomically(file, "", false));
@@ -33,7 +39,7 @@ std::string remembered_verdict(const std::string& name, const AnyProgram& progra
 // Every shader of the corpus must compile for the target.
 struct CorpusCode {
   explicit CorpusCode(AnyTarget target) : name(to_string(target)) {
-    for (const ShaderJob& job : compile_shaders(paths, {target}))
+    for (const loader::ShaderJob& job : compile_shaders(paths, {target}))
       programs.push_back(must(job.results[0])->program);
   }
 
@@ -41,7 +47,7 @@ struct CorpusCode {
     std::vector<std::string> verdicts(paths.size());
     Memo<Digest, std::string> known;
     const auto ask_one = [&](std::size_t i) {
-      verdicts[i] = known.get(digest_of(programs[i]), [&] {
+      verdicts[i] = known.get(digest_of_code(programs[i]), [&] {
         return remembered_verdict(name + " " + judge_name, programs[i], judge);
       });
     };

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/images/codec.hpp"
 #include "core/text.hpp"
@@ -10,7 +11,7 @@
 #include "halation/chain.hpp"
 #include "loader/open/manifest.hpp"
 #include "loader/open/opener.hpp"
-#include "loader/pack.hpp"
+#include "loader/pack/writer.hpp"
 #include "presets/writer.hpp"
 #include "reflect/name_resolver.hpp"
 #include "spirv/describe.hpp"
@@ -19,6 +20,9 @@
 namespace halation::test {
 namespace {
 
+using loader::ShaderJob;
+using loader::Sources;
+using reflect::BakedValues;
 using Seeds = std::vector<std::string>;
 
 constexpr std::string_view kShader = R"(#version 450
@@ -103,25 +107,24 @@ bool is_accepted(const Result<T>& result) {
   return false;
 }
 
-Context context_of(std::shared_ptr<const FileSystem> files) {
-  return Context(
-      {.jobs = 1, .no_cache = true, .root = "/", .home = "/", .files = std::move(files)});
+ContextOptions options_for(std::shared_ptr<const FileSystem> files) {
+  return {.jobs = 1, .no_cache = true, .root = "/", .home = "/", .files = std::move(files)};
 }
 
 Context shader_context(std::string_view input) {
-  return context_of(std::make_shared<MemoryFiles>("s.slang", input));
+  return Context(options_for(std::make_shared<MemoryFiles>("s.slang", input)));
 }
 
 bool feed_preset(std::string_view input) {
   const auto files = std::make_shared<MemoryFiles>("p.slangp", input);
-  const Context context = context_of(files);
+  ContextState context(options_for(files));
   Diagnostics warnings;
-  const auto preset = Opener(state_of(context)).open("/p.slangp", {}, warnings, true);
+  const auto preset = loader::Opener(context).open("/p.slangp", {}, warnings, true);
   if (!is_accepted(preset)) return false;
-  const auto text = write_full_preset("/", preset->passes, preset->textures, preset->parameters,
-                                      preset->hdr_mode);
+  const auto text = presets::write_full_preset("/", preset->passes, preset->textures,
+                                               preset->parameters, preset->hdr_mode);
   if (!is_accepted(text) || !files->files.emplace("/saved.slangp", *text).second) return true;
-  const auto again = context.open("/saved.slangp");
+  const auto again = Context(options_for(files)).open("/saved.slangp");
   require(again && again->passes == preset->passes && again->textures == preset->textures &&
               again->parameters == preset->parameters && again->hdr_mode == preset->hdr_mode,
           "a saved preset loads equal");
@@ -132,31 +135,36 @@ bool feed_preprocessor(std::string_view input) {
   Sources sources(std::make_shared<MemoryFiles>("s.slang", input));
   const auto& source = sources.shaders.read("/s.slang");
   if (!is_accepted(source)) return false;
-  const auto prepared = FrontEnd().prepare(*source, true);
+  const auto prepared = glsl::FrontEnd().prepare(*source, true);
   return is_accepted(prepared) && prepared->is_slimmed;
+}
+
+ShaderJob run_job(ShaderJob job, bool whole_source = false) {
+  loader::run_compiler(Workers(1), {.jobs = {&job, 1}, .whole_source = whole_source});
+  return job;
 }
 
 // A target may lack what a shader uses, but no rewrite may fail or throw.
 bool feed_compiler(std::string_view input) {
   Sources sources(std::make_shared<MemoryFiles>("s.slang", input));
-  const auto compile = [&](bool whole_source, const BakedValues& baked,
-                           std::vector<AnyTarget> targets) {
-    ShaderJob job{&sources.shaders, "/s.slang", &baked, std::move(targets)};
-    run_compiler(Workers(1),
-                 {{&job, 1}, whole_source, {}, [](ShaderJob&) {}, [] { return false; }});
-    return job;
-  };
-  const ShaderJob whole = compile(true, {}, {Spirv{}});
+  const ShaderJob whole = run_job({&sources.shaders, "/s.slang", {}, {Spirv{}}}, true);
   if (!is_accepted(whole.results[0])) return false;
-  const ShaderJob slim = compile(false, {}, {Spirv{}});
+  const ShaderJob slim = run_job({&sources.shaders, "/s.slang", {}, {Spirv{}}});
   require(slim.was_slimmed, "slim text compiles if the whole source does");
   require(slim.results[0] && (*slim.results[0])->program == (*whole.results[0])->program,
           "slimming keeps the module");
   const BakedValues baked = input.size() % 2 == 0 ? BakedValues{{"GAIN", 1}} : BakedValues{};
-  for (const ProgramResult& result :
-       compile(false, baked, {Glsl{300, true}, Hlsl{}, Msl{}}).results) {
+  const ShaderJob variant = run_job({&sources.shaders,
+                                     "/s.slang",
+                                     baked,
+                                     {Spirv{}, Glsl{300, true}, Hlsl{}, Msl{}},
+                                     slim.linked});
+  require(!baked.empty() ||
+              (variant.results[0] && (*variant.results[0])->program == (*slim.results[0])->program),
+          "linked code gives the program that its source gives");
+  for (const loader::ProgramResult& result : variant.results) {
     if (!is_accepted(result))
-      require(result.error().code == "target-error" || !baked.empty(),
+      require(result.error().code == Code::TargetError || !baked.empty(),
               "only a target refuses what SPIR-V takes");
   }
   return true;
@@ -167,23 +175,30 @@ bool feed_module(std::string_view input) {
   return is_accepted(module) && !describe(*module).empty();
 }
 
-// What follows the seal: an entry is a program or an index of shaders.
+// The input is an entry without its seal. Linked code is only read here: the compilers are trusted
+// with it, as a driver is trusted with a program's code.
 bool feed_cache_entry(std::string_view input) {
-  if (const auto stored = decode_program(input)) {
+  if (const auto stored = loader::decode_program(input)) {
     const Parameter parameters[] = {{"GAIN"}};
     Diagnostics warnings;
-    return is_accepted(NameResolver::of({}, {}, parameters)
-                           ->resolve(0, stored->interface, stored->program.bindings(), warnings));
+    return is_accepted(reflect::NameResolver::of({}, {}, parameters)
+                           ->resolve(0, stored->interface, stored->program.bindings(),
+                                     reflect::Locator("s.slang"), warnings));
   }
-  const auto index = decode_manifest(input);
+  if (const auto linked = loader::decode_linked(input))
+    return is_accepted(spirv::Module::read(linked->modules[0])) &&
+           is_accepted(spirv::Module::read(linked->modules[1]));
+  if (loader::decode_parameters(input)) return true;
+  const auto manifest = loader::decode_manifest(input);
   Snapshot files(std::make_shared<MemoryFiles>("s.slang", kShader));
-  return index && apply_manifest(*index, files, {"/s.slang"}) != nullptr;
+  return manifest && loader::apply_manifest(*manifest, files, {"/s.slang"}) != nullptr;
 }
 
 // No mutation keeps a checksum right, so the input is either a pack without one, or its blobs.
 std::string sealed_pack(std::string_view input) {
-  if (Container::has_signature(input)) return std::string(input) + to_bytes(Digest::of(input));
-  ContainerWriter writer;
+  if (cache::Container::has_signature(input))
+    return std::string(input) + to_bytes(Digest::of(input));
+  cache::ContainerWriter writer;
   std::uint32_t last = 0;
   for (const std::string_view blob : parts_of(input)) last = writer.add(blob);
   return *writer.finish(last);
@@ -212,14 +227,13 @@ Seeds module_seeds() {
 }
 
 Seeds cache_entry_seeds() {
-  const Context context = shader_context(kShader);
-  const Preset preset = *context.open("/s.slang");
-  const CompileOptions options;
-  ProgramStore programs(state_of(context), {Hlsl{}}, options);
-  require(bool(programs.build(std::array{&preset}, {}, {})), "the seed compiles");
-  const ShaderSource* source = &*preset.origin->sources->shaders.read("/s.slang");
-  return {to_bytes(**programs.find(preset, "/s.slang", Hlsl{})),
-          encode_manifest(*build_manifest({&source, 1}))};
+  Sources sources(std::make_shared<MemoryFiles>("s.slang", kShader));
+  const ShaderJob job = run_job({&sources.shaders, "/s.slang", {}, {Hlsl{}}});
+  const presets::ShaderSource* source = &*sources.shaders.read("/s.slang");
+  return {loader::encode_program(**job.results[0], ""),
+          loader::encode_linked(job.linked.value(), ""),
+          loader::encode_parameters(job.linked.value().parameters_read),
+          loader::encode_manifest(*loader::build_manifest({&source, 1}))};
 }
 
 Seeds image_seeds() {
@@ -235,15 +249,15 @@ Seeds pack_seeds() {
   files->files["/p.slangp"] =
       "shaders = 1\nshader0 = s.slang\nscale_type0 = source\ntextures = "
       "OriginalHistory1\nOriginalHistory1 = t.png";
-  const Context context = context_of(files);
-  const Preset preset = *context.open("/p.slangp");
-  const BatchOptions options{.targets = {Glsl{}}};
-  ProgramStore programs(state_of(context), options.targets, options.compile);
-  PackWriter writer;
-  require(programs.build(std::array{&preset}, {}, {}) && writer.add("p", preset, programs, options),
+  const Preset preset = *Context(options_for(files)).open("/p.slangp");
+  ContextState context(options_for(files));
+  const CompileOptions options;
+  loader::ProgramStore programs(context, options);
+  loader::PackWriter writer;
+  require(programs.build(std::array{&preset}, {Glsl{}}) && writer.add("p", preset, programs),
           "the seed packs");
   const std::string pack = *writer.finish();
-  const Container container = *Container::open(pack);
+  const cache::Container container = *cache::Container::open(pack);
   std::string blobs = *container.blob(0, limits::kPackBytes);
   for (std::uint32_t blob = 1; blob <= container.root(); ++blob)
     blobs += "\n@@" + *container.blob(blob, limits::kPackBytes);

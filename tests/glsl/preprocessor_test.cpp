@@ -2,7 +2,7 @@
 #include "glsl/preprocessor.hpp"
 #include "core/text.hpp"
 #include "glsl/glslang.hpp"
-#include "loader/state.hpp"
+#include "loader/open/sources.hpp"
 #include "tests/fuzz/memory_files.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/judges.hpp"
@@ -30,9 +30,9 @@ Result<std::string> glslangs_tokens(std::string text) {
 }
 
 Result<std::string> our_tokens(const std::string& text) {
-  Sources sources(std::make_shared<MemoryFiles>(
+  loader::Sources sources(std::make_shared<MemoryFiles>(
       "s.slang", text + "#pragma stage vertex\n#pragma stage fragment\n"));
-  const ShaderSource& source = *sources.shaders.read("/s.slang");
+  const presets::ShaderSource& source = *sources.shaders.read("/s.slang");
   glsl::TokenCache cache;
   ASSIGN_OR_RETURN(const auto stages,
                    glsl::preprocess(source, cache.lex(source), glsl::compiler_macro));

@@ -20,9 +20,10 @@ std::string check_same_as_whole(const Shader& shader) {
   REQUIRE(validation_errors(slim->vertex.code) + validation_errors(slim->fragment.code) == "");
 
   Snapshot files(os::native_files());
-  ShaderReader reader(files);
-  FrontEnd front_end;
-  const PreparedShader prepared = must(front_end.prepare(*reader.read(box.path("0.slang")), true));
+  presets::ShaderReader reader(files);
+  glsl::FrontEnd front_end;
+  const glsl::PreparedShader prepared =
+      must(front_end.prepare(*reader.read(box.path("0.slang")), true));
   REQUIRE(prepared.is_slimmed);
   must(front_end.compile(prepared.texts[1], Stage::Fragment));
   return prepared.texts[1];

@@ -36,7 +36,7 @@ void write_chain(const Sandbox& box, std::size_t count, const std::string& line,
 // On a stack that no compiler could live on.
 Result<Compiled> load_on_small_stack(const Shader& shader) {
   const Sandbox box;
-  Result<Compiled> result = error("test", "the thread did not start");
+  Result<Compiled> result = error(Code::InternalError, "the thread did not start");
   os::Thread::start(std::size_t{192} << 10,
                     [&] { result = box.load({shader}, "", Glsl{}, {.whole_source = true}); });
   return result;

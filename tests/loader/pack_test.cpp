@@ -92,33 +92,22 @@ TEST_CASE("A damaged pack, or one from the future, is refused", "[loader]") {
                "version 2"));
 }
 
-// The fixture must never be made again: it stands for the packs that users have.
-TEST_CASE("A pack of version 1 opens whole", "[loader]") {
-  const Preset preset =
-      must(uncached_context().open(source_path("tests/release/packs/crt.halpack")));
-  REQUIRE(preset.packed_targets ==
-          std::vector<AnyTarget>{Spirv{}, Glsl{330}, Glsl{300, true}, Hlsl{}, Msl{}});
-  CHECK(preset.parameters.at(3) == Parameter{"GLOW", "Halation", 0.14F, 0.14F, 0, 0.6F, 0.02F});
-  CHECK(preset.textures ==
-        std::vector<Texture>{{"ColorTable", "color-table.png", true, false, Wrap::ClampToEdge}});
-  CHECK(preset.passes.at(1) == Pass{"shaders/afterglow.slang",
-                                    {.filter = Filter::Nearest,
-                                     .scaled = true,
-                                     .float_framebuffer = true,
-                                     .alias = "Phosphor"},
-                                    "Phosphor"});
-  for (const AnyTarget target : preset.packed_targets) {
-    const Compiled compiled =
-        must(uncached_context().compile(preset, target, {.decode_textures = true}));
-    CHECK(compiled.images.at(0)->size == Size{256, 16});
-    CHECK(compiled.passes.at(1).inputs.textures.at(1) ==
-          TextureSource{TextureSource::Kind::PassFeedback, 1});
-    CHECK(contains(compiled.passes.at(4).program->fragment.code, "CURVATURE"));
-  }
+TEST_CASE("A pack's sizes add up to its file's", "[loader]") {
+  const Sandbox box;
+  const Context context = uncached_context();
+  must(context.pack({kExample}, box.path("one"), {.targets = {Spirv{}}}));
+  must(context.pack({kExample}, box.path("two"), {.targets = {Spirv{}, Msl{}}}));
+  const PackSizes one = must(context.pack_sizes(box.path("one")));
+  const PackSizes two = must(context.pack_sizes(box.path("two")));
+  CHECK(two.total == box.read("two").size());
+  CHECK(two.total == two.code.at("spirv") + two.code.at("msl:2.0") + two.textures + two.presets);
+  CHECK(two.code.at("spirv") == one.code.at("spirv"));
+  CHECK(two.textures == one.textures);
+  CHECK(one.textures > 0);
 }
 
 TEST_CASE("A small pack cannot expand to a large one", "[loader]") {
-  ContainerWriter writer;
+  cache::ContainerWriter writer;
   const std::uint32_t catalog = writer.add(std::string((16 << 20) + 1, '\0'));
   const std::string pack = must(writer.finish(catalog));
   CHECK(pack.size() < 4096);

@@ -83,7 +83,33 @@ TEST_CASE("The manual's programs compile and run", "[manual]") {
   }
 }
 
-// As GitHub makes them.
+TEST_CASE("The manual names every diagnostic code", "[manual]") {
+  const std::string page = must(os::native_files()->read(source_path("docs/command.md")));
+  for (const CodeInfo& code : kCodes) {
+    INFO(code.name);
+    CHECK(contains(page, fmt::format("`{}`", code.name)));
+  }
+}
+
+TEST_CASE("Each source file that the manual names exists", "[manual]") {
+  const auto files = os::native_files();
+  int count = 0;
+  for (const std::string& page : pages()) {
+    const std::string text = must(files->read(page));
+    for (const std::string_view span : split(text, '`')) {
+      const std::size_t slash = span.find('/');
+      if (slash == std::string_view::npos || contains(span, " ") ||
+          !(span.ends_with(".cpp") || span.ends_with(".hpp")))
+        continue;
+      INFO(page << ": " << span);
+      CHECK(files->status(source_path(span)).kind == FileKind::Regular);
+      ++count;
+    }
+  }
+  CHECK(count > 20);
+}
+
+// Returns the anchors that GitHub makes of a page's headings.
 std::vector<std::string> anchors_in(const std::string& text) {
   std::vector<std::string> anchors;
   for (const std::string_view line : split(text, '\n')) {

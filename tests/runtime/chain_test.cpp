@@ -57,11 +57,11 @@ TEST_CASE("A driver's compiled programs go through the cache", "[chains]") {
 
 TEST_CASE("The host's GL state neither spoils the picture nor is changed", "[chains]") {
   TestStage stage(GENERATE(Host::Gl, Host::Gles));
-  const gl::Api api = must(gl::Api::load(stage.gpu->handles().gl));
+  const runtime::gl::Api api = must(runtime::gl::Api::load(stage.gpu->handles().gl));
   stage.write("lut.png", gradient({2, 2}, 77));
   must(stage.gpu->set_input(gradient({2, 2})));
-  const gl::Object buffer(api.GenBuffers, api.DeleteBuffers);
-  const gl::Object texture(api.GenTextures, api.DeleteTextures);
+  const runtime::gl::Object buffer(api.GenBuffers, api.DeleteBuffers);
+  const runtime::gl::Object texture(api.GenTextures, api.DeleteTextures);
   for (const GLenum target : {GL_ARRAY_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_UNIFORM_BUFFER})
     api.BindBuffer(target, buffer);
   api.BufferData(GL_UNIFORM_BUFFER, 1024, nullptr, GL_STATIC_DRAW);

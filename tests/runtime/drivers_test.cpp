@@ -115,11 +115,11 @@ GlDevice replacing(const GlDevice& real, std::map<std::string, void*> replacemen
   }};
 }
 
-gl::Api real_gl;
+runtime::gl::Api real_gl;
 
 TEST_CASE("A GL driver's reason is passed on, whatever its words", "[chains]") {
   const TestStage stage(Host::Gles);
-  real_gl = must(gl::Api::load(stage.gpu->handles().gl));
+  real_gl = must(runtime::gl::Api::load(stage.gpu->handles().gl));
   const PFNGLLINKPROGRAMPROC link = [](GLuint /*program*/) {};
   const PFNGLGETPROGRAMINFOLOGPROC log = [](GLuint, GLsizei size, GLsizei*, GLchar* text) {
     std::strncpy(text, "Could not pack varying\nhal_varying00\n", static_cast<std::size_t>(size));
@@ -134,11 +134,11 @@ TEST_CASE("A GL driver's reason is passed on, whatever its words", "[chains]") {
 
 TEST_CASE("A GL output that cannot be drawn to is an error, and leaves none behind", "[chains]") {
   TestStage stage(GENERATE(Host::Gl, Host::Gles));
-  const gl::Api api = must(gl::Api::load(stage.gpu->handles().gl));
+  const runtime::gl::Api api = must(runtime::gl::Api::load(stage.gpu->handles().gl));
   stage.render({{}}, "", gradient({2, 2}));
-  const gl::Object empty(api.GenTextures, api.DeleteTextures);
-  const gl::Object cube(api.GenTextures, api.DeleteTextures);
-  const gl::Object incomplete(api.GenFramebuffers, api.DeleteFramebuffers);
+  const runtime::gl::Object empty(api.GenTextures, api.DeleteTextures);
+  const runtime::gl::Object cube(api.GenTextures, api.DeleteTextures);
+  const runtime::gl::Object incomplete(api.GenFramebuffers, api.DeleteFramebuffers);
   api.BindTexture(GL_TEXTURE_2D, empty);
   api.BindTexture(GL_TEXTURE_CUBE_MAP, cube);
   api.BindFramebuffer(GL_DRAW_FRAMEBUFFER, incomplete);
@@ -164,7 +164,7 @@ TEST_CASE("A GL output that cannot be drawn to is an error, and leaves none behi
 
 TEST_CASE("A current GL program that is flagged for deletion stays current", "[chains]") {
   TestStage stage(Host::Gl);
-  const gl::Api api = must(gl::Api::load(stage.gpu->handles().gl));
+  const runtime::gl::Api api = must(runtime::gl::Api::load(stage.gpu->handles().gl));
   stage.render({{}}, "", gradient({2, 2}));
   const GLuint program = api.CreateProgram();
   const GLuint shader = api.CreateShader(GL_VERTEX_SHADER);
@@ -196,8 +196,8 @@ void* noting(Return (* /*type*/)(Arguments...)) {
 
 TEST_CASE("A steady GL frame reads all state before it changes any", "[chains]") {
   TestStage stage(Host::Gl);
-  real_gl = must(gl::Api::load(stage.gpu->handles().gl));
-#define NOTE(name, mark) {"gl" #name, noting<&gl::Api::name, mark>(real_gl.name)}
+  real_gl = must(runtime::gl::Api::load(stage.gpu->handles().gl));
+#define NOTE(name, mark) {"gl" #name, noting<&runtime::gl::Api::name, mark>(real_gl.name)}
   const GlDevice device =
       replacing(stage.gpu->handles().gl,
                 {NOTE(GetIntegerv, 'r'), NOTE(GetIntegeri_v, 'r'), NOTE(GetInteger64i_v, 'r'),

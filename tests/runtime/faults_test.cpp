@@ -99,7 +99,7 @@ TEST_CASE("The driver's cache is read back, and keeps a pipeline that came late"
 
 // OpenGL reports a failed allocation by leaving the texture without storage.
 struct FaultyGl {
-  static inline gl::Api real;
+  static inline runtime::gl::Api real;
   static inline int images_before_fault = 0;
   static inline int textures = 0;
 
@@ -118,7 +118,7 @@ struct FaultyGl {
   }
 
   static GlDevice around(const GlDevice& device) {
-    real = must(gl::Api::load(device));
+    real = must(runtime::gl::Api::load(device));
     return {[device](const char* text) {
       const std::string_view name = text;
       if (name == "glTexImage2D") return reinterpret_cast<void*>(allocate);
@@ -146,7 +146,7 @@ struct FaultyFiles final : FileSystem {
     return os::native_files()->status(path);
   }
   Result<std::string> read(const std::string& path) const override {
-    if (reads_before_fault-- == 0) return error("io-error", "the disk is gone");
+    if (reads_before_fault-- == 0) return error(Code::IoError, "the disk is gone");
     return os::native_files()->read(path);
   }
 

@@ -5,7 +5,7 @@
 
 #include "core/os/os.hpp"
 #include "core/text.hpp"
-#include "spirv/module.hpp"
+#include "halation/spirv.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/spirv_tools.hpp"
 
@@ -14,12 +14,13 @@ namespace {
 
 using namespace spirv;
 
-// The names and values of one enumeration in the installed SPIRV-Headers.
-std::vector<std::pair<std::string, Word>> enumerants_of(const std::string& kind) {
-  const std::string header = must(os::native_files()->read(HALATION_SPIRV_HEADER));
+// Returns the names and values of one enumeration, by default in the installed SPIRV-Headers.
+std::vector<std::pair<std::string, Word>> enumerants_of(
+    const std::string& kind, const std::string& path = HALATION_SPIRV_HEADER) {
+  const std::string header = must(os::native_files()->read(path));
   std::vector<std::pair<std::string, Word>> found;
   Lines lines(std::string_view(header).substr(header.find("enum class " + kind + " ")));
-  for (lines.next(); lines.next() && !contains(lines.text(), "Max = ");) {
+  for (lines.next(); lines.next() && lines.text() != "};" && !contains(lines.text(), "Max = ");) {
     const auto words = split(lines.text(), ' ');
     found.emplace_back(words.at(0), std::stoul(std::string(words.at(2))));
   }
@@ -79,6 +80,18 @@ TEST_CASE("Storage classes and memory models are those of SPIRV-Headers", "[spir
   CHECK_FALSE(to_storage_class("private"));
   CHECK_FALSE(to_memory_model(4));
   CHECK_FALSE(to_memory_model(""));
+}
+
+TEST_CASE("Decorations and dimensions have the numbers of SPIRV-Headers", "[spirv]") {
+  const std::string ours = source_path("spirv/include/halation/spirv.hpp");
+  for (const std::string kind : {"Decoration", "Dim"}) {
+    const auto theirs = enumerants_of(kind);
+    REQUIRE(enumerants_of(kind, ours).size() > 5);
+    for (const auto& enumerant : enumerants_of(kind, ours)) {
+      INFO(enumerant.first);
+      CHECK(std::ranges::count(theirs, enumerant) == 1);
+    }
+  }
 }
 
 TEST_CASE("The enumerations print their names", "[spirv]") {

@@ -1,7 +1,7 @@
 // One shader before the judges of every target.
 #pragma once
 
-#include "targets/target.hpp"
+#include "targets/target_program.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {

@@ -29,7 +29,7 @@ std::optional<std::pair<Register, Word>> register_of(const Editor& editor, const
                                           : Register::Buffer;
   const std::string name = editor.name(variable.id);
   if (has_vkd3d()) return {{kind, std::stoul(name.substr(name.find_first_of("0123456789")))}};
-  return {{kind, module.decoration(variable.id, spv::Decoration::Binding).value()}};
+  return {{kind, module.decoration(variable.id, Decoration::Binding).value()}};
 }
 
 void make_push_constants(Editor& editor, Id block) {
@@ -66,8 +66,8 @@ void convert(CompiledAst<AnyTarget>& stage, Stage which) {
                                  : texture == map.textures.end()) {
       throw std::runtime_error("the code uses a register that the binding map lacks");
     }
-    editor.decorate(variable.id, spv::Decoration::DescriptorSet, 0);
-    editor.decorate(variable.id, spv::Decoration::Binding,
+    editor.decorate(variable.id, Decoration::DescriptorSet, 0);
+    editor.decorate(variable.id, Decoration::Binding,
                     kind == Register::Buffer ? 0 : kFirstTexture + texture->slot);
   }
   for (TextureBinding& texture : map.textures) texture.slot += kFirstTexture;
@@ -76,7 +76,7 @@ void convert(CompiledAst<AnyTarget>& stage, Stage which) {
   std::erase_if(map.inputs, [&](const VertexInput& input) {
     return std::ranges::none_of(module.variables(), [&](const Variable& each) {
       return each.storage_class == StorageClass::Input &&
-             module.decoration(each.id, spv::Decoration::Location) == input.location;
+             module.decoration(each.id, Decoration::Location) == input.location;
     });
   });
   words = editor.write();

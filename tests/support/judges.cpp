@@ -115,12 +115,12 @@ Result<std::string> glslang_preprocess(const std::string& text) {
                         static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules), &output,
                         includer))
     return output;
-  return error("judge", "{}", first_error(shader.getInfoLog()));
+  return error(Code::GlslError, "{}", first_error(shader.getInfoLog()));
 }
 
 std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
-  const gl::Api api = must(gl::Api::load(device));
-  const auto built = gl::Program::build(api, program, nullptr);
+  const runtime::gl::Api api = must(runtime::gl::Api::load(device));
+  const auto built = runtime::gl::Program::build(api, program, nullptr);
   api.UseProgram(0);
   return built ? "" : built.error().message;
 }
@@ -183,12 +183,12 @@ Result<std::string> compile_hlsl(const std::string& code, Stage stage) {
   if (has_vkd3d()) {
     const Sandbox box;
     const std::string complaint = run_vkd3d(box, code, stage, "spirv-binary", 20);
-    return complaint.empty() ? Result(box.read("out")) : error("judge", "{}", complaint);
+    return complaint.empty() ? Result(box.read("out")) : error(Code::GlslError, "{}", complaint);
   }
   GlslangProgram program(true);
   std::string complaint = program.add(code, stage);
   if (complaint.empty()) complaint = program.link();
-  return complaint.empty() ? Result(program.spirv()) : error("judge", "{}", complaint);
+  return complaint.empty() ? Result(program.spirv()) : error(Code::GlslError, "{}", complaint);
 }
 
 }  // namespace halation::test

@@ -3,9 +3,11 @@
 
 #include "halation/chain.hpp"
 #include "presets/shader_file.hpp"
-#include "targets/target.hpp"
+#include "targets/target_program.hpp"
 
 namespace halation::test {
+
+using targets::AnyProgram;
 
 inline constexpr std::string_view kTimedOut = "timed out";
 

@@ -1,9 +1,13 @@
 // Microsoft's own HLSL compilers as judges, under Wine.
 #pragma once
 
-#include "targets/target.hpp"
+#include <span>
+
+#include "targets/target_program.hpp"
 
 namespace halation::test {
+
+using targets::AnyProgram;
 
 struct MicrosoftCompiler {
   std::string name;  ///< "fxc" compiles for shader model 5.0, and "dxc" for 6.0.

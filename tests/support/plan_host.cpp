@@ -15,7 +15,7 @@ void must_succeed(halation_error* error) {
 }
 
 PlanHost::PlanHost(const GlDevice& device, const std::string& preset)
-    : gl_(must(gl::Api::load(device))) {
+    : gl_(must(runtime::gl::Api::load(device))) {
   halation_context_options options{};
   options.size = sizeof options;
   options.no_cache = true;
@@ -51,7 +51,7 @@ void PlanHost::update(Texture& texture, const halation_planned_image& wanted) co
   if (key(texture.description) == key(wanted)) return;
   texture = {{gl_.GenTextures, gl_.DeleteTextures}, wanted};
   if (wanted.role != HALATION_IMAGE_TEXTURE && wanted.role != HALATION_IMAGE_TARGET) return;
-  const gl::PixelFormat format = gl::to_gl(static_cast<Format>(wanted.format));
+  const runtime::gl::PixelFormat format = runtime::gl::to_gl(static_cast<Format>(wanted.format));
   gl_.BindTexture(GL_TEXTURE_2D, texture.name);
   gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(wanted.levels) - 1);
   gl_.TexImage2D(GL_TEXTURE_2D, 0, format.internal, static_cast<GLsizei>(wanted.width),
@@ -123,7 +123,7 @@ void PlanHost::draw_quad(const halation_plan& plan, const halation_step& step,
     if (range.size > 0)
       gl_.BindBufferRange(GL_UNIFORM_BUFFER, range.slot, uniforms_, range.offset, range.size);
   }
-  std::vector<gl::Object> samplers;
+  std::vector<runtime::gl::Object> samplers;
   for (const halation_texture_input& input : std::span(step.inputs, step.input_count)) {
     constexpr GLint kWraps[] = {GL_CLAMP_TO_BORDER, GL_CLAMP_TO_EDGE, GL_REPEAT,
                                 GL_MIRRORED_REPEAT};

@@ -20,7 +20,7 @@ class PlanHost {
 
  private:
   struct Texture {
-    gl::Object name;
+    runtime::gl::Object name;
     halation_planned_image description{};
   };
 
@@ -28,14 +28,14 @@ class PlanHost {
   void draw_quad(const halation_plan& plan, const halation_step& step,
                  const std::vector<GLuint>& names);
 
-  gl::Api gl_;
+  runtime::gl::Api gl_;
   halation_chain* chain_ = nullptr;
   std::vector<GLuint> programs_;
   std::map<std::size_t, Texture> textures_;
-  gl::Object vertex_array_{gl_.GenVertexArrays, gl_.DeleteVertexArrays};
-  gl::Object vertices_{gl_.GenBuffers, gl_.DeleteBuffers};
-  gl::Object uniforms_{gl_.GenBuffers, gl_.DeleteBuffers};
-  gl::Object framebuffer_{gl_.GenFramebuffers, gl_.DeleteFramebuffers};
+  runtime::gl::Object vertex_array_{gl_.GenVertexArrays, gl_.DeleteVertexArrays};
+  runtime::gl::Object vertices_{gl_.GenBuffers, gl_.DeleteBuffers};
+  runtime::gl::Object uniforms_{gl_.GenBuffers, gl_.DeleteBuffers};
+  runtime::gl::Object framebuffer_{gl_.GenFramebuffers, gl_.DeleteFramebuffers};
 };
 
 /// Fails the test with an error's text, and frees it.

@@ -6,10 +6,12 @@
 
 #include "core/errors.hpp"
 #include "halation/context.hpp"
+#include "targets/target_program.hpp"
 #include "tests/support/catch.hpp"
 
 namespace halation::test {
 
+using targets::AnyProgram;
 using Compiled = CompiledPreset<AnyTarget>;
 
 /// The value; or else the test fails with the diagnostic.

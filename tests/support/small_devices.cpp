@@ -45,7 +45,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL load(VkInstance instance, const char* t
                                                : function;
 }
 
-gl::Api real_gl;
+runtime::gl::Api real_gl;
 
 void APIENTRY get_integers(GLenum name, GLint* out) {
   static const std::map<GLenum, GLint> kSmallest{
@@ -87,7 +87,7 @@ VulkanDevice smallest_vulkan(VulkanDevice real) {
 }
 
 GlDevice smallest_gles(const GlDevice& real) {
-  real_gl = must(gl::Api::load(real));
+  real_gl = must(runtime::gl::Api::load(real));
   return {[real](const char* text) {
     const std::string_view name = text;
     if (name == "glGetIntegerv") return reinterpret_cast<void*>(get_integers);

@@ -34,7 +34,7 @@ TestStage::TestStage(Host host, bool bgra) : host_(host) {
                       ? Api::Vulkan
                   : host == Host::Gles || host == Host::SmallGles ? Api::Gles
                                                                   : Api::Gl;
-  gpu = must(headless::Gpu::open(api, {.complaints = &complaints_, .bgra = bgra}));
+  gpu = must(headless::Gpu::open(api, {.debug_messages = &debug_messages_, .bgra = bgra}));
   set_output({4, 4});
 }
 
@@ -43,7 +43,7 @@ TestStage::~TestStage() {
   chain.reset();
   plan_host_.reset();
   gpu.reset();
-  CHECK(complaints_ == std::vector<std::string>{});
+  CHECK(debug_messages_ == std::vector<std::string>{});
 }
 
 Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view keys,
@@ -96,7 +96,7 @@ Image TestStage::render(const std::vector<Shader>& passes, std::string_view keys
 }
 
 void TestStage::forgive(std::string_view word) {
-  std::erase_if(complaints_, [&](const std::string& each) { return contains(each, word); });
+  std::erase_if(debug_messages_, [&](const std::string& each) { return contains(each, word); });
 }
 
 void TestStage::set_output(Size size, std::uint8_t fill) {

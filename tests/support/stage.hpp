@@ -57,7 +57,7 @@ class TestStage : public Sandbox {
 
  private:
   Host host_;
-  std::vector<std::string> complaints_;
+  std::vector<std::string> debug_messages_;
   std::unique_ptr<PlanHost> plan_host_;
   Size output_{};
   std::uint64_t frames_ = 0;

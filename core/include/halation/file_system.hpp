@@ -1,4 +1,4 @@
-// Where presets, shaders and textures come from.
+// The interface through which presets, shaders and textures are read.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ enum class FileKind {
   Folder,
   Special,      ///< A pipe, a socket or a device.
   Forbidden,    ///< Outside the folders that the host allows.
-  Unreachable,  ///< The system cannot tell, as in a folder that may not be entered.
+  Unreachable,  ///< The status is unknown, as in a folder that may not be entered.
 };
 
 struct FileStatus {
@@ -34,16 +34,16 @@ class HALATION_CXX_API FileSystem {
 
   virtual FileStatus status(const std::string& path) const = 0;
 
-  /// The whole of a file that `status` has called Regular.
+  /// Returns the contents of a file that `status` has reported as Regular.
   virtual Result<std::string> read(const std::string& path) const = 0;
 
-  /// The names in a folder. Without them, paths must match in letter case.
+  /// Returns the names in a folder. If it is not overridden, paths must match in letter case.
   virtual Result<std::vector<std::string>> list(const std::string& /*folder*/) const { return {}; }
 
-  /// A form of `path` that does not depend on the working folder.
+  /// Returns a form of `path` that does not depend on the working folder.
   virtual std::string absolute(const std::string& path) const { return path; }
 
-  /// `path` with symbolic links followed, or an empty string if it is not known where they lead.
+  /// Returns `path` with symbolic links resolved, or an empty string if they cannot be.
   virtual std::string canonical(const std::string& path) const { return path; }
 };
 

@@ -12,7 +12,7 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-/// 8-bit RGBA, top row first, without padding.
+/// The pixels are 8-bit RGBA, top row first, without padding.
 struct Image {
   Size size{};
   std::vector<std::uint8_t> pixels{};

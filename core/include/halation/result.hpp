@@ -1,4 +1,4 @@
-// How every Halation call reports trouble.
+// The types through which Halation's calls report errors and warnings.
 #pragma once
 
 #include <memory>
@@ -20,7 +20,7 @@ enum class Severity { Warning, Error };
 
 struct Location {
   std::string file{};
-  int line = 0;  ///< From 1; 0 stands for the file as a whole.
+  int line = 0;  ///< Counts from 1; 0 means the whole file.
 
   bool operator==(const Location&) const = default;
 };
@@ -39,31 +39,32 @@ struct Diagnostic {
 
 using Diagnostics = std::vector<Diagnostic>;
 
-/// "file:line: error: message [code]", then the source line and the chain. Ends in a line break.
+/// Formats a diagnostic as "file:line: error: message [code]", followed by the source line and the
+/// chain. The text ends in a line break.
 HALATION_CXX_API std::string to_string(const Diagnostic& diagnostic);
 
-/// Whether the machine (disk, memory, GPU) is at fault rather than the input.
+/// Returns whether the disk, the memory, the GPU or Halation is at fault, rather than the input.
 HALATION_CXX_API bool is_system_fault(const Diagnostic& diagnostic);
 
-/// A value, or the reason why there is none.
+/// Holds either a value or the error that prevented it.
 template <class T = std::monostate>
 class [[nodiscard]] Result {
  public:
-  /// A success that holds a default value, so that `return {};` reports one.
+  /// Makes a success that holds a default value, so that `return {};` reports success.
   Result() : value_(std::in_place) {}
   Result(T value) : value_(std::move(value)) {}
   Result(Diagnostic error) : error_(std::make_shared<const Diagnostic>(std::move(error))) {}
 
   explicit operator bool() const { return value_.has_value(); }
 
-  /// The value. These throw std::bad_optional_access if there is none.
+  /// These return the value, and throw std::bad_optional_access if there is none.
   T& operator*() & { return value_.value(); }
   const T& operator*() const& { return value_.value(); }
   T&& operator*() && { return std::move(value_).value(); }
   T* operator->() { return &value_.value(); }
   const T* operator->() const { return &value_.value(); }
 
-  /// The reason. This throws std::bad_optional_access for a success.
+  /// Returns the error, and throws std::bad_optional_access if there is none.
   const Diagnostic& error() const {
     if (!error_) throw std::bad_optional_access();
     return *error_;

@@ -1,4 +1,4 @@
-// The way in: open presets, compile them, and keep the results.
+// The library's entry point: a Context opens presets, compiles them, and caches the results.
 //
 //   halation::Context context;
 //   auto compiled = context.load("crt.slangp", halation::Glsl{.version = 330});
@@ -17,39 +17,47 @@
 namespace halation {
 
 struct ContextOptions {
-  unsigned jobs = 0;  ///< 0 for one a core.
-  bool no_cache = false;
-  std::string cache_folder{};  ///< Empty for the platform's usual one.
-  /// Read-only caches, searched after `cache_folder`. Nothing for the platform's usual ones.
+  unsigned jobs = 0;           ///< The number of worker threads. 0 means one for each core.
+  bool no_cache = false;       ///< If set, no cache is read or written.
+  std::string cache_folder{};  ///< If it is empty, the platform's usual one is used.
+  /// Read-only caches, searched after `cache_folder`. If unset, the platform's usual ones are used.
   std::optional<std::vector<std::string>> system_cache_folders{};
-  std::uint64_t cache_capacity = 0;           ///< In bytes; 0 for 1 GiB.
-  std::string root{};                         ///< What `:/` means in a preset.
-  std::string home{};                         ///< What `~/` means. Empty for the user's.
-  std::vector<std::string> confine_to{};      ///< If there are any, nothing else is read.
-  std::shared_ptr<const FileSystem> files{};  ///< Null for the machine's own.
-  /// Hears warnings, those of a call that then fails too. Called from any thread, one at a time.
+  std::uint64_t cache_capacity = 0;           ///< The folder's limit in bytes. 0 means 1 GiB.
+  std::string root{};                         ///< The folder that `:/` means in a preset.
+  std::string home{};                         ///< The folder that `~/` means, if not the user's.
+  std::vector<std::string> confine_to{};      ///< If any folders are given, no others are read.
+  std::shared_ptr<const FileSystem> files{};  ///< If it is null, the machine's own files are read.
+  /// Is called for each warning, even during a call that then fails. It may be called on any
+  /// thread, but never on two at once.
   std::function<void(const Diagnostic&)> log{};
-  /// The bytes that one preset may take for each of its sources, its code and its textures; 0 for
-  /// 512 MiB. A preset that needs more is refused with the error `limit`.
+  /// Limits the bytes that one preset may take for its sources, for its code and for its textures,
+  /// each counted separately. 0 means 512 MiB. A preset that needs more fails with the error
+  /// `limit`.
   std::uint64_t load_budget = 0;
 };
 
 struct OpenOptions {
-  std::map<std::string, std::string> wildcards{};  ///< Such as {"CORE", "Snes9x"}.
-  std::string entry{};  ///< Which preset of a pack. May be empty if it holds only one.
+  /// The values of the wildcards in a preset's paths, such as {"CORE", "Snes9x"} for `$CORE$`.
+  std::map<std::string, std::string> wildcards{};
+  std::string entry{};  ///< Names a preset of a pack. It may be empty if the pack holds only one.
 };
 
-/// Returns false to cancel. Called from any thread, one at a time.
+/// Reports progress, and returns false to cancel. It may be called on any thread, but never on two
+/// at once.
 using Progress = std::function<bool(std::size_t done, std::size_t total)>;
 
 struct CompileOptions {
-  /// Also compile the code that `main` cannot reach, to find what RetroArch would refuse there.
+  /// Also compile the code that `main` cannot reach, to find errors that RetroArch would report.
   bool whole_source = false;
-  /// Fix the parameters' present values in the code, which makes frames faster.
+  /// Turn the parameters' current values into constants, which makes frames faster.
   bool bake = false;
-  std::vector<std::string> live_parameters{};  ///< Left out of baking.
-  bool decode_textures = false;                ///< Fill CompiledPreset::images meanwhile.
+  std::vector<std::string> live_parameters{};  ///< Baking leaves these free to change.
+  bool decode_textures = false;                ///< Also fill CompiledPreset::images.
   Progress progress{};
+  /// Lists other acceptable versions of the target's language, best first. One of them is used if
+  /// the cache, or the preset's pack, holds more of the preset for it. CompiledPreset::target says
+  /// which. On OpenGL, pass what `gl_runnable_targets` returns. Batches ignore this.
+  std::vector<AnyTarget> alternative_targets{};
 };
 
 struct PresetReport {
@@ -58,49 +66,76 @@ struct PresetReport {
   Diagnostics diagnostics{};
 };
 
-/// Work on many presets, which shares all that they have in common.
+/// Options for a batch, which processes many presets and does their common work only once.
 struct BatchOptions {
-  /// With none, `check` takes each language's default version, or all that a pack holds.
+  /// If this is empty, `check` uses each language's default version, or all that a pack holds.
   std::vector<AnyTarget> targets{};
   OpenOptions open{};
   CompileOptions compile{};  ///< Its `progress` counts presets.
-  /// Hears of each preset, in order, on the calling thread.
+  /// Is called once for each preset, in order, on the calling thread.
   std::function<void(const PresetReport&)> report{};
-  bool skip_broken = false;  ///< For `pack`: leave out what does not load, rather than fail.
+  /// Makes `pack` and `cache_prune` leave out the presets that do not load, rather than fail.
+  bool skip_broken = false;
+  /// These values are set in each preset that has the parameter. A name that no preset has is an
+  /// error.
+  std::map<std::string, float> values{};
 };
 
 struct BatchSummary {
   std::size_t presets = 0;
   std::size_t failed = 0;
+  /// After `precompile`, this counts the presets that load but are not fully in the cache folder.
+  /// Their entries were evicted, could not be written, or are only in a system cache.
+  std::size_t not_cached = 0;
 };
 
-/// Since the context was made.
+/// Counts what a context has done since it was made.
 struct Statistics {
-  std::uint64_t cache_hits = 0;
+  std::uint64_t cache_hits = 0;  ///< Hits and misses count manifests and programs.
   std::uint64_t cache_misses = 0;
-  std::uint64_t cache_damaged = 0;  ///< Entries that failed their checksum, and were missed.
-  std::uint64_t shaders_compiled = 0;
+  std::uint64_t cache_damaged = 0;     ///< Entries that failed their checksum, treated as misses.
+  std::uint64_t shaders_compiled = 0;  ///< Shaders built, each counted once for all its targets.
+  std::uint64_t shaders_parsed = 0;    ///< Those among them that needed glslang and their sources.
+};
+
+/// The bytes that each kind of content takes in a pack's file. The parts add up to `total`.
+struct PackSizes {
+  std::uint64_t total = 0;
+  std::map<std::string, std::uint64_t> code{};  ///< The key is a target, such as "glsl:330".
+  std::uint64_t textures = 0;
+  std::uint64_t presets = 0;  ///< Settings, parameters, names and the pack's own tables.
 };
 
 enum class SaveForm {
-  Simple,  ///< A #reference and what differs from it; or full, where that cannot say it all.
-  Full,
+  Simple,  ///< A #reference and the differences from it; or Full, if that cannot express them.
+  Full,    ///< Every pass and texture, with no #reference.
 };
 
 struct ContextState;
+namespace loader {
+struct Services;
+}
 
-/// Thread-safe. Copies are cheap, and share one cache. What it returns may outlive it.
+/// Holds the cache and the options. It is thread-safe. Copies are cheap, and share one cache. The
+/// presets that it returns may outlive it.
 class HALATION_CXX_API Context {
  public:
   explicit Context(ContextOptions options = {});
 
-  /// Reads a preset, a lone shader or a pack, and compiles nothing.
+  /// Returns the options that the context was made with, with every default filled in.
+  const ContextOptions& options() const;
+
+  /// Reads a preset, a single shader or a pack, and compiles nothing.
   Result<Preset> open(const std::string& path, const OpenOptions& options = {}) const;
+  /// Opens a preset of a pack that is in memory.
   Result<Preset> open_pack(std::string bytes, const OpenOptions& options = {}) const;
-  /// The names of the presets in a pack file, or in a pack's bytes.
+  /// These return the names of the presets in a pack's file, or in its bytes.
   Result<std::vector<std::string>> pack_entries(const std::string& path) const;
   static Result<std::vector<std::string>> pack_entries_of(std::string bytes);
+  /// Returns how many bytes of a pack's file each kind of content takes.
+  Result<PackSizes> pack_sizes(const std::string& path) const;
 
+  /// Compiles every pass for `target`. Only what the cache lacks is built.
   Result<CompiledPreset<AnyTarget>> compile(const Preset& preset, AnyTarget target,
                                             const CompileOptions& options = {}) const;
   template <class Target>
@@ -109,7 +144,8 @@ class HALATION_CXX_API Context {
     return detail::narrow(compile(preset, AnyTarget(target), options), target);
   }
 
-  /// `open` and then `compile`, a little sooner.
+  /// Opens and compiles a preset. It is a little faster than `open` and then `compile`, because
+  /// glslang starts up while the files are read.
   Result<CompiledPreset<AnyTarget>> load(const std::string& path, AnyTarget target,
                                          const OpenOptions& open = {},
                                          const CompileOptions& compile = {}) const;
@@ -120,44 +156,62 @@ class HALATION_CXX_API Context {
     return detail::narrow(load(path, AnyTarget(target), open, compile), target);
   }
 
-  /// `first`'s passes and then `second`'s. For a shared name, `first`'s texture and `second`'s
-  /// value win.
+  /// Returns a preset that runs the passes of `first` and then those of `second`. Where they share
+  /// a name, the texture of `first` and the value of `second` win.
   Result<Preset> combine(const Preset& first, const Preset& second) const;
-  /// Writes all of the file or nothing, always to the machine's own disk. Returns the form that it
-  /// took.
+  /// Saves a preset as text, and returns the form that was used. The write is atomic, and always
+  /// goes to the machine's own disk.
   Result<SaveForm> save(const Preset& preset, const std::string& path,
                         SaveForm form = SaveForm::Simple) const;
 
-  /// These take presets, and folders to search for them, and go on past a broken one.
-  /// `check` compiles whole sources, decodes textures, and adds warnings for authors. It takes
-  /// every entry of a pack, unless one is named.
+  // The next four take paths of presets, or of folders to search for them, and continue past a
+  // broken preset.
+
+  /// Compiles whole sources, decodes textures, and adds warnings for authors. It checks every entry
+  /// of a pack, unless one is named.
   Result<BatchSummary> check(const std::vector<std::string>& paths,
                              const BatchOptions& options) const;
+  /// Fills the cache, so that these presets load without compiling.
   Result<BatchSummary> precompile(const std::vector<std::string>& paths,
                                   const BatchOptions& options) const;
+  /// Writes the presets, their code and their textures into the one file `out`.
   Result<BatchSummary> pack(const std::vector<std::string>& paths, const std::string& out,
                             const BatchOptions& options) const;
+  /// Removes from the cache folder everything except what `precompile` would put there for the same
+  /// arguments. It compiles nothing.
+  Result<CacheUsage> cache_prune(const std::vector<std::string>& paths,
+                                 const BatchOptions& options) const;
 
   Statistics statistics() const;
+  /// Counts the entries of the cache folder and of each system cache.
   Result<CacheUsage> cache_stats() const;
+  /// Like `cache_stats`, but also reads every entry, and removes the damaged ones from the cache
+  /// folder.
   Result<CacheUsage> cache_verify() const;
+  /// Removes Halation's own files from the cache folder, and no others.
   Result<> cache_clear() const;
 
  private:
-  friend ContextState& state_of(const Context& context);
+  friend struct loader::Services;
 
   std::shared_ptr<ContextState> state_;
 };
 
+/// Decodes the preset's texture `index`, which may be a PNG, JPEG, TGA or BMP file.
 HALATION_CXX_API Result<Image> decode_texture(const Preset& preset, std::size_t index);
 
-/// Every path whose content, or absence, went into the preset. Sorted.
+/// Returns every path that the preset depends on, sorted. That includes paths that were tried and
+/// not found.
 HALATION_CXX_API std::vector<std::string> dependencies(const Preset& preset);
 
-/// Whether opening the preset again could give something else.
+/// Returns whether opening the preset again could give a different result.
 HALATION_CXX_API bool has_changed(const Preset& preset);
 
-/// Such as "1.0.0".
+/// Returns the library's version, such as "1.0.0".
 HALATION_CXX_API const char* version();
+
+/// Returns the cache recipe: a version number that is part of the cache keys. Builds with the same
+/// number can share a cache, whatever their processor and compiler.
+HALATION_CXX_API std::uint32_t cache_recipe();
 
 }  // namespace halation

@@ -14,37 +14,39 @@ namespace halation {
 
 struct PresetOrigin;
 
-/// Plain data: change a value or a setting, then compile or save it. Compiling goes by a pass's
-/// `name` and saving by its alias, so change those together.
+/// A preset is plain data: you may change a value or a setting, and then compile or save it.
+/// Compiling uses a pass's `name` and saving uses its alias, so change the two together.
 struct Preset {
-  std::string path{};  ///< Empty for one that was put together in memory.
+  std::string path{};  ///< Empty for a preset that was put together in memory.
   std::vector<Pass> passes{};
   std::vector<Texture> textures{};
-  std::vector<Parameter> parameters{};  ///< One a name, in order of first appearance.
+  std::vector<Parameter> parameters{};  ///< One for each name, in order of first declaration.
   Diagnostics warnings{};
-  std::vector<AnyTarget> packed_targets{};  ///< For a preset from a pack, all that it can give.
-  /// The library's own: the files as they were read.
+  std::vector<AnyTarget> packed_targets{};  ///< The targets that its pack holds, if it is from one.
+  /// This is internal to the library, and holds the files as they were read.
   std::shared_ptr<const PresetOrigin> origin{};
   HdrMode hdr_mode = HdrMode::Auto;
 
-  /// Fails, with a suggestion, for a name that no shader declares.
+  /// Sets a parameter's value. It fails for a value that is not finite, for a change to a parameter
+  /// that is baked into the preset's pack, and, with a suggestion, for an unknown name.
   HALATION_CXX_API Result<> set_parameter(std::string_view name, float value);
 };
 
 template <class Target>
 struct CompiledPass {
   std::shared_ptr<const CompiledProgram<Target>> program{};
-  PassInputs inputs{};  ///< For `program->bindings()`.
+  PassInputs inputs{};  ///< The source of each of `program->bindings()`.
 };
 
 template <class Target>
 struct CompiledPreset {
   Preset preset{};
   Target target{};
-  std::vector<CompiledPass<Target>> passes{};  ///< One for each of the preset's.
-  CompiledPass<Target> copy{};  ///< Draws `Source` unchanged: for history, and a scaled last pass.
-  std::vector<bool> baked{};    ///< For each parameter, whether its value is fixed in the code.
-  std::vector<std::shared_ptr<const Image>> images{};  ///< The textures, if they were asked for.
+  std::vector<CompiledPass<Target>> passes{};  ///< One for each of the preset's passes.
+  /// This pass draws `Source` unchanged. It is used for history, and after a scaled last pass.
+  CompiledPass<Target> copy{};
+  std::vector<bool> baked{};  ///< For each parameter, whether its value is fixed in the code.
+  std::vector<std::shared_ptr<const Image>> images{};  ///< The textures, with `decode_textures`.
 };
 
 namespace detail {
@@ -57,13 +59,13 @@ CompiledAst<To> convert(const CompiledAst<From>& stage) {
   return {std::move(code), stage.entry_point, stage.bindings};
 }
 
-/// Between AnyTarget and the target that it stands for.
+/// Converts between AnyTarget and the target that it stands for.
 template <class To, class From>
 CompiledPreset<To> convert(CompiledPreset<From> from, [[maybe_unused]] To target) {
   if constexpr (std::is_same_v<To, From>) {
     return from;
   } else {
-    // Passes of one shader go on sharing its program.
+    // Passes that shared a program still share it after the conversion.
     std::map<const void*, std::shared_ptr<const CompiledProgram<To>>> programs;
     const auto convert_pass = [&](const CompiledPass<From>& pass) {
       auto& program = programs[pass.program.get()];
@@ -73,18 +75,30 @@ CompiledPreset<To> convert(CompiledPreset<From> from, [[maybe_unused]] To target
       }
       return CompiledPass<To>{program, pass.inputs};
     };
-    CompiledPreset<To> to{
-        std::move(from.preset), target, {}, convert_pass(from.copy), std::move(from.baked),
-        std::move(from.images)};
-    for (const auto& pass : from.passes) to.passes.push_back(convert_pass(pass));
+    // This names every member, so it stops compiling when CompiledPreset gains one.
+    auto& [preset, old_target, passes, copy, baked, images] = from;
+    CompiledPreset<To> to{.preset = std::move(preset),
+                          .target = target,
+                          .copy = convert_pass(copy),
+                          .baked = std::move(baked),
+                          .images = std::move(images)};
+    for (const auto& pass : passes) to.passes.push_back(convert_pass(pass));
     return to;
   }
 }
 
+inline Spirv with_version(Spirv target, int /*version*/) { return target; }
+inline Glsl with_version(Glsl target, int version) { return {version, target.es}; }
+inline Hlsl with_version(Hlsl /*target*/, int version) { return {version}; }
+inline Msl with_version(Msl /*target*/, int version) { return {version}; }
+
+/// Converts a result to the caller's target type. Its version may differ from the one that was
+/// asked for: see `alternative_targets`.
 template <class Target>
 Result<CompiledPreset<Target>> narrow(Result<CompiledPreset<AnyTarget>> any, Target target) {
   if (!any) return any.error();
-  return convert(*std::move(any), target);
+  const Target actual = with_version(target, any->target.version);
+  return convert(*std::move(any), actual);
 }
 
 }  // namespace detail

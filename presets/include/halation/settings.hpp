@@ -1,4 +1,4 @@
-// What a preset says: its passes, textures and parameters.
+// The settings in a preset: its passes, textures and parameters.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,10 @@ enum class HdrMode {
   ScRgb,  ///< It is scRGB, and the last pass is R16G16B16A16_SFLOAT.
 };
 
-/// Spelt as in `#pragma format`.
+/// The type of the values that a shader reads from an image.
+enum class SampleType { Float, Int, Uint };
+
+/// The names are those of `#pragma format`.
 enum class Format {
   Unspecified,
   R8_UNORM,
@@ -60,11 +63,13 @@ struct Scale {
   bool operator==(const Scale&) const = default;
 };
 
-/// A pass's keys in the preset.
+/// Holds the values of one pass's keys in the preset.
 struct PassSettings {
   Filter filter = Filter::Unspecified;
   Wrap wrap = Wrap::ClampToBorder;
-  bool scaled = false;  ///< Whether it has a scale type. If not, scales and formats here are idle.
+  /// Says whether the pass has a scale type. If not, the scales and the framebuffer flags are
+  /// ignored.
+  bool scaled = false;
   Scale scale_x{};
   Scale scale_y{};
   bool srgb_framebuffer = false;
@@ -99,7 +104,8 @@ struct Texture {
 struct Parameter {
   std::string name{};
   std::string label{};
-  float value = 0;  ///< The preset's, which may lie outside the range; or else `initial`.
+  /// The value that the preset sets, even outside the range; otherwise `initial`.
+  float value = 0;
   float initial = 0;
   float minimum = 0;
   float maximum = 0;

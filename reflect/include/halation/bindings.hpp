@@ -1,4 +1,4 @@
-// What a compiled shader must be given, and where each thing comes from.
+// The uniforms and textures that a compiled shader needs, and where their values come from.
 #pragma once
 
 #include <cstdint>
@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "halation/settings.hpp"
+
 namespace halation {
 
 enum class UniformType { Float, Int, Uint, Vec3, Vec4, Mat4 };
-enum class SampleType { Float, Int, Uint };
 
 struct UniformMember {
   std::string name{};  ///< As the shader's author wrote it.
@@ -51,10 +52,10 @@ struct VertexInput {
   bool operator==(const VertexInput&) const = default;
 };
 
-/// All that one stage needs bound.
+/// Lists everything that must be bound for one stage.
 struct BindingMap {
   std::optional<BufferBinding> uniforms{};
-  /// The shader's push constant block. Only in SPIR-V is it still one; elsewhere it is a buffer.
+  /// This is the shader's push constant block. On every target but SPIR-V it becomes a buffer.
   std::optional<BufferBinding> push_constants{};
   std::vector<TextureBinding> textures{};
   std::vector<VertexInput> inputs{};
@@ -62,7 +63,7 @@ struct BindingMap {
   bool operator==(const BindingMap&) const = default;
 };
 
-/// Named as in shaders. Later releases may add more.
+/// The built-in uniforms, named as in shaders. Later releases may add more.
 enum class Builtin {
   MVP,
   OutputSize,
@@ -99,7 +100,7 @@ struct TextureSource {
   enum class Kind {
     Source,        ///< The previous pass's output; for pass 0, the input.
     History,       ///< The input of `index` frames ago; 0 is this frame's.
-    PassOutput,    ///< Of pass `index`.
+    PassOutput,    ///< The output of pass `index`.
     PassFeedback,  ///< What pass `index` drew in the previous frame.
     Texture,       ///< The preset's texture `index`.
   };
@@ -115,13 +116,13 @@ struct UniformSource {
 
   Kind kind = Kind::Builtin;
   Builtin builtin = Builtin::MVP;  ///< For Builtin.
-  std::uint32_t parameter = 0;     ///< For Parameter: an index into the preset's.
+  std::uint32_t parameter = 0;     ///< For Parameter: an index into Preset::parameters.
   TextureSource texture{};         ///< For TextureSize.
 
   bool operator==(const UniformSource&) const = default;
 };
 
-/// What feeds a pass: an entry for each member of its two blocks and for each of its textures.
+/// Gives the source of each member of a pass's two uniform blocks, and of each of its textures.
 struct PassInputs {
   std::vector<UniformSource> uniforms{};
   std::vector<UniformSource> push_constants{};

@@ -7,40 +7,41 @@
 namespace halation {
 
 struct ChainOptions {
-  bool smooth = false;      ///< The filter for passes that name none, and for the last blit.
+  bool smooth = false;  ///< Filter linearly in passes that name no filter, and in the final blit.
   bool no_mipmaps = false;  ///< Ignore `mipmap_input`.
-  /// Keep every pass's picture and time it, at a cost in memory. See Frame::show_pass.
+  /// Keep every pass's output and measure its GPU time. This costs memory. See Frame::show_pass.
   bool inspect_passes = false;
-  /// The bytes that the chain's own images may take on the device; 0 for 3 GiB. A frame that needs
-  /// more is refused with the error `limit`.
+  /// Limits the bytes that the chain's own images may take on the device. 0 means 3 GiB. A frame
+  /// that needs more fails with the error `limit`.
   std::uint64_t memory_budget = 0;
 };
 
-/// Handles are untyped, so that this header needs none of Vulkan's.
+/// The handles are untyped, so that this header does not need Vulkan's.
 struct VulkanDevice {
-  void (*get_instance_proc_addr)() = nullptr;  ///< vkGetInstanceProcAddr, cast.
+  void (*get_instance_proc_addr)() = nullptr;  ///< vkGetInstanceProcAddr, cast to this type.
   void* instance = nullptr;
   void* physical_device = nullptr;
   void* device = nullptr;
   /// When a frame is drawn, the one this many draws before it must have finished on the GPU.
   std::uint32_t frames_in_flight = 3;
-  /// The VkFormat that outputs will have. With 0, or another, the first frame builds a pipeline.
+  /// Gives the VkFormat that outputs will have. If it is 0 or turns out wrong, the first frame has
+  /// to build a pipeline.
   std::uint32_t output_format = 0;
 };
 
 struct VulkanImage {
   std::uint64_t image = 0;   ///< VkImage.
   std::uint32_t format = 0;  ///< VkFormat.
-  std::uint64_t view = 0;    ///< A VkImageView to use instead of a plain one of `image`; or 0.
+  std::uint64_t view = 0;    ///< A VkImageView that replaces the default view; or 0.
 };
 
 struct VulkanTargets {
-  void* command_buffer = nullptr;  ///< Recording, outside any render pass.
-  VulkanImage input{};             ///< In SHADER_READ_ONLY_OPTIMAL, and left so.
-  VulkanImage output{};            ///< In COLOR_ATTACHMENT_OPTIMAL, and left so.
+  void* command_buffer = nullptr;  ///< Must be recording, outside any render pass.
+  VulkanImage input{};             ///< Must be in SHADER_READ_ONLY_OPTIMAL, and is left so.
+  VulkanImage output{};            ///< Must be in COLOR_ATTACHMENT_OPTIMAL, and is left so.
 };
 
-/// The context must be current for every call that creates, prepares, draws or destroys.
+/// The GL context must be current for every call that creates, prepares, draws or destroys a chain.
 struct GlDevice {
   std::function<void*(const char* name)> get_proc_address{};
 };
@@ -48,18 +49,22 @@ struct GlDevice {
 struct GlTargets {
   std::uint32_t input_texture = 0;
   std::uint32_t output_framebuffer = 0;  ///< 0 is the window.
-  std::uint32_t output_texture = 0;      ///< If not 0, it is drawn to instead.
+  std::uint32_t output_texture = 0;      ///< If not 0, it is drawn to instead of the framebuffer.
 };
 
-/// The highest GLSL, up to 450, that the current context takes. For a `preset` from a pack, the
-/// highest that the pack holds too.
+/// Returns every GLSL version that the current GL context accepts, highest first. Pass these as
+/// CompileOptions::alternative_targets, so that a cache made for a lower version is used.
+HALATION_CXX_API Result<std::vector<AnyTarget>> gl_runnable_targets(const GlDevice& device);
+
+/// Returns the highest GLSL version, up to 450, that the current GL context accepts. If `preset` is
+/// from a pack, it prefers the highest accepted version that the pack holds.
 HALATION_CXX_API Result<AnyTarget> gl_target(const GlDevice& device,
                                              const Preset* preset = nullptr);
 
-/// The colour space that the preset's last pass writes when the output is HDR.
+/// Returns the colour space that the preset's last pass writes when the output is HDR.
 HALATION_CXX_API ColorSpace color_space_of(const Preset& preset);
 
-/// A compiled preset of any target as chains take it. Several chains may hold the same one.
+/// Converts a compiled preset to the form that Chain::create takes. Several chains may share it.
 template <class Target>
 std::shared_ptr<const CompiledPreset<AnyTarget>> share(CompiledPreset<Target> compiled) {
   const AnyTarget target = compiled.target;
@@ -67,54 +72,62 @@ std::shared_ptr<const CompiledPreset<AnyTarget>> share(CompiledPreset<Target> co
       detail::convert(std::move(compiled), target));
 }
 
-/// Parameters and the active pass count may be set from any thread; all else is for one at a time.
+/// Runs a compiled preset. Parameters and the active pass count may be set from any thread. Make
+/// all other calls from one thread at a time.
 class HALATION_CXX_API Chain {
  public:
   using Compiled = std::shared_ptr<const CompiledPreset<AnyTarget>>;
 
-  /// For SPIR-V. Pipelines build in the background.
+  /// Creates a chain that draws with Vulkan, from a preset compiled to SPIR-V. Its pipelines are
+  /// built in the background.
   static Result<Chain> create(const Context& context, Compiled compiled, const VulkanDevice& device,
                               const ChainOptions& options = {});
-  /// For a GLSL that the context takes.
+  /// Creates a chain that draws with OpenGL, from a preset compiled to a GLSL version that the
+  /// current GL context accepts.
   static Result<Chain> create(const Context& context, Compiled compiled, const GlDevice& device,
                               const ChainOptions& options = {});
-  /// For a host that carries out the plan itself, on any target.
+  /// Creates a chain for any target that draws nothing itself. The host executes each `plan`.
   static Result<Chain> create(const Context& context, Compiled compiled, const DeviceTraits& device,
                               const ChainOptions& options = {});
 
   Chain(Chain&& other) noexcept;
   Chain& operator=(Chain&& other) noexcept;
-  /// On Vulkan, only after the GPU has finished the chain's frames.
+  /// On Vulkan, destroy a chain only after the GPU has finished its frames.
   ~Chain();
 
-  /// Does a little of the driver's work. Call it once a frame while another chain draws, until
-  /// `is_ready`. Without it, the first frame waits. An error is final.
+  /// Advances pipeline and texture creation by a small step. Call it once a frame while another
+  /// chain draws, until `is_ready`; otherwise the first draw blocks to do this work. After an
+  /// error, the chain cannot be used.
   Result<> prepare();
-  /// Does all of that work now.
+  /// Blocks until the chain is ready.
   Result<> prepare_all();
   bool is_ready() const;
 
-  /// A chain that was ready still works after a failed draw, but may have lost its history and
-  /// feedback.
+  /// These draw one frame. A chain that was ready still works after a failed draw, but may have
+  /// lost its history and feedback.
   Result<> draw(const Frame& frame, const VulkanTargets& targets);
   Result<> draw(const Frame& frame, const GlTargets& targets);
-  /// Moves on by one frame, so every plan must be carried out. Valid until the next call.
+  /// Advances the chain by one frame, and returns the steps that draw it. Execute every plan, since
+  /// later ones rely on its images. The plan is valid until the next call.
   Result<const FramePlan*> plan(const Frame& frame);
 
-  /// Takes over history, feedback and the active pass count from a chain of the same passes on the
-  /// same device, as after baking. Only the counts of passes and textures are checked. Parameter
-  /// values stay behind, and `other` starts afresh; on Vulkan, free either only when the frames of
-  /// both have finished. A host that carries out plans keeps its Target images.
+  /// Takes over the history, the feedback and the active pass count of `other`, as is needed after
+  /// baking. Both must run the same passes on the same device, though only the counts of passes and
+  /// textures are checked. Parameter values are not moved, and `other` starts afresh. On Vulkan,
+  /// destroy either chain only when the frames of both have finished. A host that executes plans
+  /// keeps its Target images.
   Result<> continue_from(Chain& other);
 
+  /// Sets a parameter's value for the frames that follow. Changing a baked parameter is an error.
   Result<> set_parameter(std::string_view name, float value);
   Result<float> parameter(std::string_view name) const;
-  /// Runs only the first `count` passes; with 0, the input is shown as it is.
+  /// Runs only the first `count` passes. With 0, the input is shown unchanged.
   void set_active_passes(std::uint32_t count);
   std::uint32_t active_passes() const;
 
-  /// Each pass's GPU time in the last frame, in milliseconds; empty if the driver cannot tell.
-  /// Needs ChainOptions::inspect_passes, and that frame must have finished.
+  /// Returns each pass's GPU time in the last frame, in milliseconds, or an empty list if the
+  /// driver has no timers. It needs ChainOptions::inspect_passes, and that frame must have
+  /// finished.
   std::vector<double> pass_times();
 
   const CompiledPreset<AnyTarget>& compiled() const;

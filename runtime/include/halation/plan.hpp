@@ -1,4 +1,5 @@
-// One frame as a list of plain GPU steps. Carrying it out takes no knowledge of presets.
+// A plan describes one frame as a list of simple GPU steps. Executing it takes no knowledge of
+// presets.
 #pragma once
 
 #include <array>
@@ -10,7 +11,7 @@
 
 namespace halation {
 
-/// In pixels, from the first column and the first row of an image's memory.
+/// Coordinates are in pixels, from the first column and the first row of an image's memory.
 struct Rect {
   std::int32_t x = 0;
   std::int32_t y = 0;
@@ -26,19 +27,21 @@ enum class ColorSpace {
   PqScRgb,  ///< HDR10's encoding in a floating-point output.
 };
 
-/// What the host knows of one frame. Only the two sizes are needed.
+/// Describes one frame. Only the input and output sizes are required.
 struct Frame {
   Size input_size{};
   Size output_size{};
-  std::optional<Rect> viewport{};  ///< Nothing for the whole output. Other pixels are left alone.
-  Format input_format = Format::R8G8B8A8_UNORM;  ///< History is kept in it. For BGRA, say RGBA.
+  std::optional<Rect> viewport{};  ///< Unset for the whole output. Other pixels are left alone.
+  /// History frames are kept in this format. For a BGRA input, give the RGBA format.
+  Format input_format = Format::R8G8B8A8_UNORM;
 
   std::uint64_t frame_count = 0;
   bool rewinding = false;
-  bool clear_history = false;  ///< Forget earlier frames, feedback too.
+  bool clear_history = false;  ///< Discard the history and feedback of earlier frames.
   std::uint32_t rotation = 0;  ///< Quarter turns, counter-clockwise.
   bool flip = false;           ///< Put the picture's top in the last row, as a GL window wants.
-  /// Column-major, from the unit square to clip space. Takes the place of turning and flipping.
+  /// If set, this column-major matrix maps the unit square to clip space, in place of the rotation
+  /// and the flip.
   std::optional<std::array<float, 16>> mvp{};
 
   std::uint32_t total_subframes = 1;
@@ -51,7 +54,7 @@ struct Frame {
   std::array<float, 3> accelerometer{};
   std::array<float, 3> accelerometer_rest{};
 
-  ColorSpace color_space = ColorSpace::Sdr;  ///< The output's.
+  ColorSpace color_space = ColorSpace::Sdr;  ///< The output's colour space.
   float brightness_nits = 200;
   float peak_nits = 1000;
   float min_nits = 0;
@@ -64,22 +67,22 @@ struct Frame {
   bool source_hdr = false;
   bool passthrough = false;
 
-  /// Runs no pass, and instead fills the output with what this one drew last.
-  /// Needs ChainOptions::inspect_passes.
+  /// If set, no pass runs, and the output is filled with what the pass at this index drew last. It
+  /// needs ChainOptions::inspect_passes.
   std::optional<std::uint32_t> show_pass{};
 
-  /// Sets the pixels outside the viewport to zero. A Vulkan output may then come in any layout.
+  /// Sets the pixels outside the viewport to zero, so a Vulkan output may start in any layout.
   bool clear_output = false;
   /// The output is an sRGB image that encodes what is drawn to it. Only desktop OpenGL needs this.
   bool srgb_output = false;
 };
 
-/// What a GPU layer can do.
+/// Describes the capabilities of the GPU layer that executes plans.
 struct DeviceTraits {
   std::uint32_t largest_side = 16384;
   std::uint32_t uniform_alignment = 256;
   std::vector<Format> unrenderable_formats{};
-  std::vector<Format> unfilterable_formats{};  ///< Integer formats need no mention.
+  std::vector<Format> unfilterable_formats{};  ///< Integer formats need not be listed.
   bool no_border_clamp = false;
   bool clip_y_is_up = false;    ///< The first row is at y = +1, as in Direct3D and Metal.
   bool uses_clip_quad = false;  ///< Draw inner passes with Quad::Clip, as RetroArch does on Vulkan.
@@ -88,10 +91,10 @@ struct DeviceTraits {
 struct PlannedImage {
   enum class Role {
     Unused,   ///< Anything held for this index may be freed.
-    Input,    ///< The host's.
-    Output,   ///< The host's.
+    Input,    ///< The host's input image.
+    Output,   ///< The host's output image.
     Texture,  ///< Holds the preset's texture `texture`, with mipmaps if `levels` is above 1.
-    Target,   ///< Keep it between frames; make it anew whenever its description changes.
+    Target,   ///< Keep it between frames; recreate it whenever its description changes.
   };
 
   Role role = Role::Unused;
@@ -130,7 +133,7 @@ struct UniformRange {
 
 enum class Quad { Unit, Clip };
 
-/// Two triangle strips, Unit and then Clip, of four vertices: x, y, u, v.
+/// Holds two triangle strips, Unit and then Clip. Each has four vertices of x, y, u, v.
 inline constexpr std::array<float, 32> kQuadVertices{
     0,  0,  0, 0, 1,  0, 1, 0, 0, 1,  0, 1, 1, 1, 1, 1,  // Unit
     -1, -1, 0, 0, -1, 1, 0, 1, 1, -1, 1, 0, 1, 1, 1, 1,  // Clip
@@ -138,7 +141,7 @@ inline constexpr std::array<float, 32> kQuadVertices{
 
 struct Step {
   enum class Kind {
-    Clear,   ///< Set every level of `image` to zero. It is the output only with `clear_output`.
+    Clear,   ///< Set every level of `image` to zero. Only `clear_output` does so to the output.
     Draw,    ///< Set `scissor` of level 0 to zero and draw a quad there, with no blending.
     Mipmap,  ///< Make each level of `image` from the one before, linearly.
   };
@@ -146,14 +149,16 @@ struct Step {
   Kind kind = Kind::Clear;
   std::uint32_t image = 0;
 
-  // For Draw alone.
-  std::uint32_t program = 0;  ///< A pass; or the count of passes, for the copy program.
+  // The remaining fields apply only to Draw.
+  std::uint32_t program = 0;  ///< A pass's index; the number of passes means the copy program.
   Rect viewport{};
-  Rect scissor{};  ///< The viewport's part of the image; all of it with `clear_output`.
+  /// The part of the image that the viewport covers. With `clear_output`, the last draw's scissor
+  /// is the whole output.
+  Rect scissor{};
   Quad quad = Quad::Unit;
   UniformRange uniforms{};
   UniformRange push_constants{};
-  std::uint32_t first_input = 0;  ///< Into FramePlan::inputs.
+  std::uint32_t first_input = 0;  ///< An index into FramePlan::inputs.
   std::uint32_t input_count = 0;
 };
 

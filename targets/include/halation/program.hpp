@@ -33,7 +33,7 @@ enum class Language { Spirv, Glsl, GlslEs, Hlsl, Msl };
 
 /// A target that is chosen at run time.
 struct AnyTarget {
-  using Code = std::string;  ///< Text, or the bytes of SPIR-V's words.
+  using Code = std::string;  ///< Text, or SPIR-V words as bytes.
 
   AnyTarget() = default;
   AnyTarget(Spirv /*target*/) {}
@@ -48,11 +48,11 @@ struct AnyTarget {
   int version = 0;
 };
 
-/// Reads "spirv", "glsl", "glsl:300es", "hlsl:50", "msl:2.0" and the like.
+/// Parses a target's name, such as "spirv", "glsl", "glsl:300es", "hlsl:50" or "msl:2.0".
 HALATION_CXX_API Result<AnyTarget> parse_target(std::string_view text);
 HALATION_CXX_API std::string to_string(AnyTarget target);
 
-/// One stage. It is plain data, and holds no compiler.
+/// Holds the compiled code of one stage. It is plain data, and refers to no compiler object.
 template <class Target>
 struct CompiledAst {
   typename Target::Code code{};
@@ -69,7 +69,7 @@ struct CompiledProgram {
 
   bool operator==(const CompiledProgram&) const = default;
 
-  /// What either stage needs.
+  /// Returns the bindings of both stages together.
   BindingMap bindings() const {
     const BindingMap& first = vertex.bindings;
     const BindingMap& second = fragment.bindings;

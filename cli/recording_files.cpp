@@ -1,0 +1,45 @@
+#include "cli/recording_files.hpp"
+
+#include <utility>
+
+#include "core/os/os.hpp"
+
+namespace halation::cli {
+
+FileStatus RecordingFiles::status(const std::string& path) const {
+  const FileStatus found = os::native_files()->status(path);
+  const std::lock_guard lock(mutex_);
+  visits_.try_emplace(path, Visit{found});
+  return found;
+}
+
+Result<std::string> RecordingFiles::read(const std::string& path) const {
+  note_read(path);
+  return os::native_files()->read(path);
+}
+
+Result<std::vector<std::string>> RecordingFiles::list(const std::string& folder) const {
+  note_read(folder.empty() ? "." : folder);
+  return os::native_files()->list(folder);
+}
+
+std::string RecordingFiles::absolute(const std::string& path) const {
+  return os::native_files()->absolute(path);
+}
+
+std::string RecordingFiles::canonical(const std::string& path) const {
+  return os::native_files()->canonical(path);
+}
+
+void RecordingFiles::note_read(const std::string& path) const {
+  const FileStatus found = os::native_files()->status(path);
+  const std::lock_guard lock(mutex_);
+  visits_.try_emplace(path, Visit{found}).first->second.was_read = true;
+}
+
+std::map<std::string, RecordingFiles::Visit> RecordingFiles::take_visits() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(visits_, {});
+}
+
+}  // namespace halation::cli

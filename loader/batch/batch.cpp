@@ -1,0 +1,148 @@
+#include "loader/batch/batch.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/errors.hpp"
+#include "loader/programs/assembly.hpp"
+#include "loader/programs/baking.hpp"
+#include "targets/languages.hpp"
+
+namespace halation::loader {
+namespace {
+
+// A wave of this size keeps every core busy without using much memory.
+constexpr std::size_t kPresetsPerWave = 64;
+
+}  // namespace
+
+Batch::Batch(ContextState& context, const BatchOptions& options, Depth depth)
+    : context_(context),
+      options_(options),
+      depth_(depth),
+      targets_(depth == Depth::Check && options.targets.empty() ? targets::default_targets()
+                                                                : options.targets),
+      programs_(context, options.compile),
+      opener_(context),
+      textures_(context.options.load_budget, /*keep_pixels=*/false),
+      unmatched_(options.compile.live_parameters.begin(), options.compile.live_parameters.end()) {
+  for (const auto& [name, value] : options.values) unmatched_.insert(name);
+}
+
+Result<BatchSummary> Batch::run(const std::vector<std::string>& paths, const Consumer& consume) {
+  if (targets_.empty()) return error(Code::BadTarget, "name at least one target");
+  for (const AnyTarget target : targets_) RETURN_IF_FAILED(targets::check_target(target));
+  if (paths.empty())
+    return error(Code::FileNotFound, "there is no .slangp preset in what was named");
+  const std::vector<Item> items = list_items(paths);
+  const std::size_t count = summary_.presets = items.size();
+  for (std::size_t start = 0; start < count; start += kPresetsPerWave) {
+    const auto wave = std::span(items).subspan(start, std::min(kPresetsPerWave, count - start));
+    RETURN_IF_FAILED(run_wave({wave.begin(), wave.end()}, start, consume));
+  }
+  if (options_.compile.progress) options_.compile.progress(count, count);
+  if (unmatched_.empty() || summary_.failed == summary_.presets) return summary_;
+  const std::string& name = *unmatched_.begin();
+  return error(Code::UnknownParameter, "'{}' is to {}, but no preset has such a parameter", name,
+               options_.values.contains(name) ? "be set" : "stay live");
+}
+
+std::vector<Batch::Item> Batch::list_items(const std::vector<std::string>& paths) {
+  std::vector<Item> items;
+  for (const std::string& path : paths) {
+    const auto entries = depth_ == Depth::Check && options_.open.entry.empty()
+                             ? opener_.pack_entry_names(path)
+                             : std::vector<std::string>{};
+    if (entries.size() < 2) {
+      items.push_back({path});
+    } else {
+      for (const std::string& entry : entries) items.push_back({path, entry});
+    }
+  }
+  return items;
+}
+
+Result<> Batch::run_wave(std::vector<Item> items, std::size_t done, const Consumer& consume) {
+  for_each(items, [&](Item& item) { open(item); });
+  for (Item& item : items) {
+    const Result<> applied = item.preset ? apply_options(*item.preset) : Result<>();
+    if (!applied) item.fail(in_file_unless_placed(item.path, applied.error()));
+    item.report.ok = depth_ == Depth::Open && item.preset;
+  }
+  if (depth_ != Depth::Open) RETURN_IF_FAILED(compile(items, done));
+  for (const Item& item : items) {
+    if (item.report.ok && consume) RETURN_IF_FAILED(consume(*item.preset, programs_));
+    summary_.failed += item.report.ok ? 0 : 1;
+    if (options_.report) options_.report(item.report);
+  }
+  return {};
+}
+
+void Batch::open(Item& item) {
+  OpenOptions options = options_.open;
+  if (!item.entry.empty()) options.entry = item.entry;
+  item.report.path = item.entry.empty() ? item.path : fmt::format("{}({})", item.path, item.entry);
+  auto preset = opener_.open(item.path, options, item.report.diagnostics, depth_ == Depth::Check);
+  if (!preset) return item.fail(preset.error());
+  item.preset = *std::move(preset);
+}
+
+// Applies those of the options' values for which this preset has a parameter.
+Result<> Batch::apply_options(Preset& preset) {
+  if (unmatched_.empty() && options_.values.empty()) return {};
+  for (const Parameter& parameter : preset.parameters) {
+    unmatched_.erase(parameter.name);
+    const auto value = options_.values.find(parameter.name);
+    if (value != options_.values.end())
+      RETURN_IF_FAILED(preset.set_parameter(value->first, value->second));
+  }
+  return {};
+}
+
+Result<> Batch::compile(std::vector<Item>& items, std::size_t done) {
+  std::vector<const Preset*> presets;
+  std::vector<std::function<void()>> side_tasks;
+  for (Item& item : items) {
+    const Result<> queued = item.preset && options_.compile.decode_textures
+                                ? textures_.queue_decoding(*item.preset, side_tasks)
+                                : Result<>();
+    if (!queued) item.fail(queued.error());
+    if (item.preset) presets.push_back(&*item.preset);
+  }
+  const auto count_presets = [&](std::size_t shaders, std::size_t total) {
+    const Progress& progress = options_.compile.progress;
+    return !progress || progress(done + items.size() * shaders / (total + 1), summary_.presets);
+  };
+  RETURN_IF_FAILED(programs_.build(presets, targets_, std::move(side_tasks), count_presets));
+  for_each(items, [&](Item& item) {
+    if (item.preset) check_programs(*item.preset, item.report);
+  });
+  return {};
+}
+
+void Batch::check_programs(const Preset& preset, PresetReport& report) {
+  Diagnostics found;
+  if (const auto bakeable = check_bakeable(preset, options_.compile); !bakeable)
+    found.push_back(bakeable.error());
+  const SourceOrigin* sources = preset.origin->sources();
+  const bool is_lenient = depth_ == Depth::Check && sources != nullptr && sources->is_lone_shader;
+  const bool uses_packed_targets = options_.targets.empty() && !preset.packed_targets.empty();
+  for (const AnyTarget target : uses_packed_targets ? preset.packed_targets : targets_)
+    assemble(preset, target, programs_, found, is_lenient);
+  if (options_.compile.decode_textures) textures_.images(preset, found);
+  report.ok = std::ranges::find(found, Severity::Error, &Diagnostic::severity) == found.end();
+  // Most errors repeat for every target, and for every pass that shares the file.
+  std::set<std::tuple<std::string_view, int, std::string_view>> seen;
+  for (const Diagnostic& each : found) {
+    if (seen.emplace(each.location.file, each.location.line, each.message).second)
+      report.diagnostics.push_back(each);
+  }
+}
+
+// A single item runs on this thread, since a cached preset loads faster than a thread starts.
+void Batch::for_each(std::vector<Item>& items, const std::function<void(Item&)>& task) const {
+  if (items.size() == 1) return task(items.front());
+  context_.workers().for_each(items.size(), [&](std::size_t i) { task(items[i]); });
+}
+
+}  // namespace halation::loader

@@ -1,0 +1,137 @@
+#include "loader/batch/commands.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/files/path.hpp"
+#include "loader/batch/batch.hpp"
+#include "loader/batch/search.hpp"
+#include "loader/dependencies.hpp"
+#include "loader/pack/writer.hpp"
+
+namespace halation::loader {
+namespace {
+
+using Place = cache::Cache::Place;
+
+Result<> fail_if_broken(const BatchSummary& summary, const BatchOptions& options,
+                        std::string_view consequence) {
+  if (summary.failed == 0 || (options.skip_broken && summary.failed < summary.presets)) return {};
+  return error(Code::BrokenPresets,
+               "{} of {} presets do not load, so {}; skip_broken (--skip-broken) leaves them out",
+               summary.failed, summary.presets, consequence);
+}
+
+// Counts the presets that lack an entry in the writable cache, and logs a warning for each cause.
+std::size_t count_not_cached(ContextState& context, std::span<const std::vector<Digest>> presets) {
+  std::unordered_map<Digest, Place> places;
+  std::map<Place, std::size_t> counts;
+  for (const std::vector<Digest>& keys : presets) {
+    Place worst = Place::Writable;
+    for (const Digest& key : keys) {
+      const auto [entry, is_new] = places.try_emplace(key);
+      if (is_new) entry->second = context.cache().find(key);
+      worst = std::min(worst, entry->second);
+    }
+    ++counts[worst];
+  }
+  const auto warn = [&](Place place, std::string_view cause) {
+    if (counts[place] == 0) return;
+    context.options.log(warning(Code::NotCached,
+                                "the cache folder lacks entries for {} of {} presets: {}",
+                                counts[place], presets.size(), cause));
+  };
+  warn(Place::ReadOnly,
+       "they lie only in a system cache; name an empty one (--system-cache) to compile them again");
+  warn(Place::Nowhere, context.cache().is_writable()
+                           ? "they were evicted or could not be written; check the free space and "
+                             "the capacity (--cache-capacity)"
+                           : "there is no cache folder to write to");
+  return presets.size() - counts[Place::Writable];
+}
+
+}  // namespace
+
+Result<BatchSummary> check(ContextState& context, const std::vector<std::string>& paths,
+                           BatchOptions options) {
+  options.compile.whole_source = options.compile.decode_textures = true;
+  return Batch(context, options, Batch::Depth::Check)
+      .run(find_presets(*context.options.files, paths));
+}
+
+Result<BatchSummary> precompile(ContextState& context, const std::vector<std::string>& paths,
+                                const BatchOptions& options) {
+  std::vector<std::vector<Digest>> needed;
+  const auto note_entries = [&](const Preset& preset, ProgramStore& programs) {
+    if (preset.origin->sources() != nullptr)
+      needed.push_back(cache_keys_of(preset, options.targets, programs.variants()).needed);
+    return Result<>();
+  };
+  ASSIGN_OR_RETURN(BatchSummary summary,
+                   Batch(context, options, Batch::Depth::Compile)
+                       .run(find_presets(*context.options.files, paths), note_entries));
+  // A later preset can evict an earlier one's entries, so the check comes after the whole batch.
+  summary.not_cached = count_not_cached(context, needed);
+  return summary;
+}
+
+Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::string>& paths,
+                               const BatchOptions& options) {
+  std::set<Digest> kept;
+  const auto keep_entries = [&](const Preset& preset, ProgramStore& programs) {
+    if (preset.origin->sources() == nullptr) return Result<>();
+    const PresetCacheKeys entries = cache_keys_of(preset, options.targets, programs.variants());
+    kept.insert(entries.needed.begin(), entries.needed.end());
+    kept.insert(entries.useful.begin(), entries.useful.end());
+    return Result<>();
+  };
+  ASSIGN_OR_RETURN(const BatchSummary summary,
+                   Batch(context, options, Batch::Depth::Open)
+                       .run(find_presets(*context.options.files, paths), keep_entries));
+  RETURN_IF_FAILED(fail_if_broken(summary, options, "nothing was removed"));
+  if (kept.empty()) {
+    return error(Code::BadArgument,
+                 "packs use no cache entries, so nothing would be kept; name their presets, or "
+                 "clear the cache");
+  }
+  return context.cache().prune(kept);
+}
+
+Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>& paths,
+                          const std::string& out, BatchOptions options) {
+  if (is_source_name(out)) {
+    return in_file(
+        out, error(Code::CannotSave, "a pack under this name would be read as text; end it in {}",
+                   presets::kPackExtension));
+  }
+  // The same presets and targets give the same bytes, in whatever order they are named.
+  const FileSystem& files = *context.options.files;
+  std::set<std::string> sorted_paths;
+  for (const std::string& path : find_presets(files, paths))
+    sorted_paths.insert(path::normalize(files.absolute(path)));
+  std::vector<AnyTarget>& targets = options.targets;
+  std::ranges::sort(targets, {},
+                    [](AnyTarget target) { return std::pair(target.language, target.version); });
+  targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+  options.compile.decode_textures = true;
+
+  const std::string base = common_folder(files, paths);
+  PackWriter writer;
+  const auto add = [&](const Preset& preset, ProgramStore& programs) -> Result<> {
+    if (depends_on(preset, out)) {
+      return in_file(out, error(Code::CannotSave,
+                                "this would overwrite one of the files that are being packed"));
+    }
+    return writer.add(path::relative(base, preset.path), preset, programs);
+  };
+  ASSIGN_OR_RETURN(const BatchSummary summary,
+                   Batch(context, options, Batch::Depth::Compile)
+                       .run({sorted_paths.begin(), sorted_paths.end()}, add));
+  RETURN_IF_FAILED(fail_if_broken(summary, options, "no pack was written"));
+  ASSIGN_OR_RETURN(const std::string bytes, writer.finish());
+  RETURN_IF_FAILED(os::write_atomically(out, bytes, /*durable=*/true));
+  return summary;
+}
+
+}  // namespace halation::loader

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "halation/file_system.hpp"
+
+namespace halation::loader {
+
+/// Returns each file in `paths` as it is, and the presets below each folder, sorted.
+std::vector<std::string> find_presets(const FileSystem& files,
+                                      const std::vector<std::string>& paths);
+
+/// Returns the deepest folder that holds all of `paths`.
+std::string common_folder(const FileSystem& files, const std::vector<std::string>& paths);
+
+}  // namespace halation::loader

@@ -1,0 +1,141 @@
+// Any change to the bytes that this file writes needs a new recipe number.
+#include "loader/cache_entries.hpp"
+
+#include "core/bytes.hpp"
+#include "loader/recipe.hpp"
+#include "presets/formats.hpp"
+
+// ByteReader and ByteWriter find `fields` by argument-dependent lookup, so these overloads are in
+// their namespace.
+namespace halation {
+
+void fields(auto& archive, MaybeConst<Parameter> auto& parameter) {
+  archive(parameter.name, parameter.label, parameter.value, parameter.initial, parameter.minimum,
+          parameter.maximum, parameter.step);
+}
+
+void fields(auto& archive, MaybeConst<loader::ShaderSummary> auto& shader) {
+  archive(shader.digest, shader.name);
+  archive.enumeration(shader.format, presets::kLastFormat);
+}
+
+void fields(auto& archive, MaybeConst<loader::Manifest::Include> auto& include) {
+  archive(include.includer, include.written, include.file, include.is_spelt_exactly);
+}
+
+void fields(auto& archive, MaybeConst<loader::Manifest::Warning> auto& warning) {
+  archive(warning.file, warning.line, warning.code, warning.message);
+}
+
+void fields(auto& archive, MaybeConst<loader::Manifest> auto& manifest) {
+  archive(manifest.files, manifest.includes, manifest.shaders, manifest.parameters,
+          manifest.warnings);
+}
+
+void fields(auto& archive, MaybeConst<loader::ShaderIdentity> auto& shader) {
+  archive(shader.text, shader.whole_source);
+}
+
+void fields(auto& archive, MaybeConst<loader::LinkedCode> auto& code) {
+  archive(code.modules[0], code.modules[1], code.own_parameters, code.parameters_read);
+}
+
+void fields(auto& archive, MaybeConst<UniformMember> auto& member) {
+  archive(member.name, member.offset);
+  archive.enumeration(member.type, UniformType::Mat4);
+}
+
+void fields(auto& archive, MaybeConst<BufferBinding> auto& buffer) {
+  archive.enumeration(buffer.kind, BufferBinding::Kind::PushConstants);
+  archive(buffer.code_name, buffer.slot, buffer.size, buffer.members);
+}
+
+void fields(auto& archive, MaybeConst<TextureBinding> auto& texture) {
+  archive(texture.name, texture.code_name, texture.slot, texture.sampler_slot);
+  archive.enumeration(texture.sample_type, SampleType::Uint);
+}
+
+void fields(auto& archive, MaybeConst<VertexInput> auto& input) {
+  archive(input.code_name, input.location);
+}
+
+void fields(auto& archive, MaybeConst<CompiledAst<AnyTarget>> auto& stage) {
+  auto& map = stage.bindings;
+  archive(stage.code, stage.entry_point, map.uniforms, map.push_constants, map.textures,
+          map.inputs);
+}
+
+void fields(auto& archive, MaybeConst<targets::MipmapVariant> auto& variant) {
+  archive(variant.samplers, variant.fragment_code);
+}
+
+void fields(auto& archive, MaybeConst<reflect::ShaderInterface::Member> auto& member) {
+  archive(member.name, member.is_own_parameter);
+  archive.enumeration(member.type, UniformType::Mat4);
+}
+
+void fields(auto& archive, MaybeConst<loader::StoredProgram> auto& stored) {
+  auto& interface = stored.interface;
+  archive(interface.members, interface.samplers, interface.has_both_vertex_inputs,
+          interface.unwritten_inputs, stored.program.vertex, stored.program.fragment,
+          stored.with_mipmaps);
+}
+
+}  // namespace halation
+
+namespace halation::loader {
+namespace {
+
+template <class T>
+std::optional<T> decode_after_compilers(std::string_view bytes) {
+  ByteReader reader(bytes);
+  std::string compilers;
+  reader(compilers);
+  return reader.ok() ? from_bytes<T>(reader.rest()) : std::nullopt;
+}
+
+}  // namespace
+
+Digest manifest_key(const std::vector<Digest>& shaders, std::uint32_t slot) {
+  return digest_of("manifest", kRecipe, shaders, slot);
+}
+std::string encode_manifest(const Manifest& manifest) { return to_bytes(manifest); }
+std::optional<Manifest> decode_manifest(std::string_view bytes) {
+  return from_bytes<Manifest>(bytes);
+}
+
+Digest linked_key(const ShaderIdentity& shader) { return digest_of("linked", kRecipe, shader); }
+std::string encode_linked(const LinkedCode& code, std::string_view compilers) {
+  return to_bytes(compilers, code);
+}
+std::optional<LinkedCode> decode_linked(std::string_view bytes) {
+  return decode_after_compilers<LinkedCode>(bytes);
+}
+
+Digest parameters_key(const ShaderIdentity& shader) {
+  return digest_of("parameters", kRecipe, shader);
+}
+std::string encode_parameters(const std::vector<std::string>& names) { return to_bytes(names); }
+std::optional<std::vector<std::string>> decode_parameters(std::string_view bytes) {
+  return from_bytes<std::vector<std::string>>(bytes);
+}
+
+Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& baked,
+                   AnyTarget target) {
+  ByteWriter key;
+  key("program", kRecipe, shader, to_string(target));
+  for (const auto& [name, value] : baked) key(name, value);
+  return Digest::of(key.take());
+}
+
+std::string encode_program(const StoredProgram& program, std::string_view compilers) {
+  return to_bytes(compilers, program);
+}
+
+std::shared_ptr<const StoredProgram> decode_program(std::string_view bytes) {
+  auto stored = decode_after_compilers<StoredProgram>(bytes);
+  if (!stored || !is_well_formed(*stored)) return nullptr;
+  return std::make_shared<const StoredProgram>(*std::move(stored));
+}
+
+}  // namespace halation::loader

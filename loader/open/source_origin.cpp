@@ -1,0 +1,31 @@
+#include "loader/open/source_origin.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/limits.hpp"
+
+namespace halation::loader {
+
+std::vector<std::string> SourceOrigin::paths() const {
+  std::vector<std::string> all = preset_paths;
+  all.insert(all.end(), shaders->paths.begin(), shaders->paths.end());
+  return all;
+}
+
+bool SourceOrigin::has_changed() const {
+  Snapshot now(text->files.files());
+  return std::ranges::any_of(
+      paths(), [&](const std::string& path) { return text->files.differs(now, path); });
+}
+
+Result<std::string> SourceOrigin::read_texture(const std::string& path) const {
+  return read_file(*text->files.files(), path, limits::kImageFileBytes);
+}
+
+ProgramResult SourceOrigin::packed_program(const Preset& /*preset*/, std::size_t /*pass*/,
+                                           AnyTarget /*target*/) const {
+  return error(Code::InternalError, "a preset's sources were not compiled");
+}
+
+}  // namespace halation::loader

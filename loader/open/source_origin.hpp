@@ -1,0 +1,29 @@
+#pragma once
+
+#include "loader/open/shader_set.hpp"
+#include "loader/origin.hpp"
+
+namespace halation::loader {
+
+/// The origin of a preset that was read from its sources.
+struct SourceOrigin final : PresetOrigin {
+  std::vector<std::string> paths() const override;
+  bool has_changed() const override;
+  Result<std::string> read_texture(const std::string& path) const override;
+  std::string texture_identity(const std::string& path) const override { return path; }
+  const SourceOrigin* sources() const override { return this; }
+  ProgramResult packed_program(const Preset& preset, std::size_t pass,
+                               AnyTarget target) const override;
+  std::span<const std::string> fixed_parameters() const override { return {}; }
+
+  std::shared_ptr<Sources> text;
+  std::shared_ptr<const ShaderSet> shaders;
+  std::vector<std::string> preset_paths;  ///< The paths that were tried for presets and textures.
+  std::map<std::string, std::string> wildcards;
+  std::string first_reference;  ///< The top file's first #reference led to this file.
+  std::size_t reference_depth = 0;
+  std::vector<bool> sets_value;  ///< Says for each parameter whether the preset has a value for it.
+  bool is_lone_shader = false;
+};
+
+}  // namespace halation::loader

@@ -1,0 +1,185 @@
+#include "loader/pack/reader.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/limits.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "loader/budget.hpp"
+#include "loader/origin.hpp"
+
+namespace halation::loader {
+namespace {
+
+using cache::damaged_pack;
+
+constexpr std::size_t kMostTargets = 256;  // This bounds untrusted input; far fewer targets exist.
+
+bool is_consistent(const PackedPreset& preset) {
+  return !preset.passes.empty() && preset.passes.size() <= limits::kPasses &&
+         preset.textures.size() <= limits::kTextures &&
+         preset.parameters.size() <= limits::kParameters && preset.targets.size() <= kMostTargets &&
+         preset.texture_files.size() == preset.textures.size() &&
+         std::ranges::all_of(preset.targets, [&](const PackedTarget& each) {
+           return each.programs.size() == preset.passes.size() + 1;
+         });
+}
+
+Result<PackEntry> choose(const std::vector<PackEntry>& catalog, const std::string& name) {
+  if (name.empty() && catalog.size() == 1) return catalog.front();
+  const auto found = std::ranges::find_if(catalog, [&](const PackEntry& entry) {
+    return entry.name == name || entry.name == name + ".slangp";
+  });
+  if (found != catalog.end()) return *found;
+  if (catalog.empty()) return damaged_pack("it holds no preset");
+  if (name.empty()) {
+    return error(Code::NoSuchEntry,
+                 "the pack holds {} presets; name one, such as '{}', as the entry (--entry)",
+                 catalog.size(), catalog.front().name);
+  }
+  return error(Code::NoSuchEntry, "the pack holds no '{}'{}", name,
+               suggestion(name, names_in(catalog)));
+}
+
+class PackOrigin final : public PresetOrigin {
+ public:
+  PackOrigin(PackFile file, std::shared_ptr<const cache::Container> container, PackedPreset record)
+      : file_(std::move(file)), container_(std::move(container)), record_(std::move(record)) {}
+
+  std::vector<std::string> paths() const override {
+    return file_.path.empty() ? std::vector<std::string>{} : std::vector{file_.path};
+  }
+
+  bool has_changed() const override {
+    return !file_.path.empty() && file_.files->status(file_.path) != file_.status;
+  }
+
+  Result<std::string> read_texture(const std::string& path) const override {
+    const std::optional<std::uint32_t> blob = texture_blob(path);
+    if (!blob) return error(Code::FileNotFound, "the pack does not hold it");
+    return container_->blob(*blob, limits::kImageFileBytes);
+  }
+
+  // Two presets in a pack may use one path for different files, so the blob identifies the file.
+  std::string texture_identity(const std::string& path) const override {
+    const std::optional<std::uint32_t> blob = texture_blob(path);
+    return blob ? fmt::format("{}({})", file_.path, *blob) : path;
+  }
+
+  const SourceOrigin* sources() const override { return nullptr; }
+
+  ProgramResult packed_program(const Preset& preset, std::size_t pass,
+                               AnyTarget target) const override {
+    const auto packed = std::ranges::find(record_.targets, target, &PackedTarget::target);
+    if (packed == record_.targets.end()) return not_packed(target);
+    ASSIGN_OR_RETURN(const std::size_t index, packed_index(preset, pass));
+    ASSIGN_OR_RETURN(const std::string bytes,
+                     container_->blob(packed->programs[index], limits::kImageFileBytes));
+    auto program = format_v1::decode_program(bytes);
+    if (!program || !is_well_formed(*program)) return damaged_pack("a program cannot be read");
+    return std::make_shared<const StoredProgram>(*std::move(program));
+  }
+
+  std::span<const std::string> fixed_parameters() const override { return record_.baked; }
+
+ private:
+  std::optional<std::uint32_t> texture_blob(const std::string& path) const {
+    const auto found = std::ranges::find(record_.textures, path, &Texture::path);
+    if (found == record_.textures.end()) return std::nullopt;
+    return record_.texture_files[static_cast<std::size_t>(found - record_.textures.begin())];
+  }
+
+  // Each pass has a program of its own. If the host has reordered the passes, the program is found
+  // by the shader's path.
+  Result<std::size_t> packed_index(const Preset& preset, std::size_t pass) const {
+    const std::vector<Pass>& packed = record_.passes;
+    if (pass == preset.passes.size()) return packed.size();
+    const std::string& shader = preset.passes[pass].path;
+    if (pass < packed.size() && packed[pass].path == shader) return pass;
+    const auto moved = std::ranges::find(packed, shader, &Pass::path);
+    if (moved == packed.end())
+      return error(Code::FileNotFound, "the pack holds no shader '{}'", shader);
+    return static_cast<std::size_t>(moved - packed.begin());
+  }
+
+  Diagnostic not_packed(AnyTarget target) const {
+    std::vector<std::string> held;
+    for (const PackedTarget& each : record_.targets) held.push_back(to_string(each.target));
+    return error(Code::TargetNotPacked, "the pack holds code for {}, but not for {}",
+                 fmt::join(held, ", "), to_string(target));
+  }
+
+  PackFile file_;
+  std::shared_ptr<const cache::Container> container_;
+  PackedPreset record_;
+};
+
+}  // namespace
+
+Result<PackReader> PackReader::open(std::string bytes, PackFile file) {
+  ASSIGN_OR_RETURN(cache::Container container, cache::Container::open(std::move(bytes)));
+  ASSIGN_OR_RETURN(const std::string root,
+                   container.blob(container.root(), limits::kPackRecordBytes));
+  auto catalog = format_v1::decode_catalog(root);
+  if (!catalog) return damaged_pack("a record cannot be read");
+  PackReader reader;
+  reader.file_ = std::move(file);
+  reader.container_ = std::make_shared<const cache::Container>(std::move(container));
+  reader.catalog_ = *std::move(catalog);
+  return reader;
+}
+
+std::vector<std::string> PackReader::entries() const { return names_in(catalog_); }
+
+Result<PackedPreset> PackReader::read_preset(const PackEntry& entry) const {
+  ASSIGN_OR_RETURN(const std::string bytes, container_->blob(entry.blob, limits::kPackRecordBytes));
+  auto record = format_v1::decode_preset(bytes);
+  if (!record) return damaged_pack("a record cannot be read");
+  if (!is_consistent(*record)) return damaged_pack("a preset's parts do not match");
+  return *std::move(record);
+}
+
+Result<Preset> PackReader::preset(const std::string& entry, std::uint64_t budget) const {
+  ASSIGN_OR_RETURN(const PackEntry chosen, choose(catalog_, entry));
+  ASSIGN_OR_RETURN(PackedPreset record, read_preset(chosen));
+  Preset preset{.passes = record.passes,
+                .textures = record.textures,
+                .parameters = record.parameters,
+                .hdr_mode = record.hdr_mode};
+  for (const PackedTarget& each : record.targets) {
+    preset.packed_targets.push_back(each.target);
+    std::uint64_t code_bytes = 0;
+    for (const std::uint32_t blob : each.programs) code_bytes += container_->size_of(blob);
+    if (code_bytes > budget) return over_budget("code", budget);
+  }
+  preset.origin = std::make_shared<const PackOrigin>(file_, container_, std::move(record));
+  return preset;
+}
+
+Result<PackSizes> PackReader::sizes() const {
+  PackSizes sizes{.total = container_->file_size(), .presets = container_->file_size()};
+  std::set<std::uint32_t> counted;
+  const auto count = [&](const std::vector<std::uint32_t>& blobs, std::uint64_t& sum) {
+    for (const std::uint32_t blob : blobs) {
+      if (!counted.insert(blob).second) continue;
+      sum += container_->stored_size_of(blob);
+      sizes.presets -= container_->stored_size_of(blob);
+    }
+  };
+  std::set<std::uint32_t> records;
+  for (const PackEntry& entry : catalog_) {
+    if (!records.insert(entry.blob).second) continue;
+    ASSIGN_OR_RETURN(const PackedPreset record, read_preset(entry));
+    count(record.texture_files, sizes.textures);
+    for (const PackedTarget& each : record.targets)
+      count(each.programs, sizes.code[to_string(each.target)]);
+  }
+  return sizes;
+}
+
+}  // namespace halation::loader

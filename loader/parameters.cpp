@@ -1,0 +1,39 @@
+#include "loader/parameters.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/errors.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "loader/origin.hpp"
+
+namespace halation::loader {
+
+Diagnostic unknown_parameter(const Preset& preset, std::string_view name) {
+  return error(Code::UnknownParameter, "no shader of this preset has a parameter '{}'{}", name,
+               suggestion(name, names_in(preset.parameters)));
+}
+
+Result<> check_parameter_value(std::string_view name, float value) {
+  if (std::isfinite(value)) return {};
+  return error(Code::BadValue, "the value of '{}' must be a finite number", name);
+}
+
+}  // namespace halation::loader
+
+namespace halation {
+
+Result<> Preset::set_parameter(std::string_view name, float value) {
+  const auto found = std::ranges::find(parameters, name, &Parameter::name);
+  if (found == parameters.end()) return in_file(path, loader::unknown_parameter(*this, name));
+  RETURN_IF_FAILED(loader::check_parameter_value(name, value));
+  if (origin && value != found->value && std::ranges::count(origin->fixed_parameters(), name) > 0) {
+    return error(Code::BakedParameter,
+                 "'{}' is baked into the pack's code; make the pack with it live", name);
+  }
+  found->value = value;
+  return {};
+}
+
+}  // namespace halation

@@ -1,0 +1,13 @@
+// The checks on parameters that presets and chains share.
+#pragma once
+
+#include "halation/preset.hpp"
+
+namespace halation::loader {
+
+/// Returns the error for a name that no shader of the preset declares, with a suggestion.
+Diagnostic unknown_parameter(const Preset& preset, std::string_view name);
+
+Result<> check_parameter_value(std::string_view name, float value);
+
+}  // namespace halation::loader

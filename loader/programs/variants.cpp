@@ -1,0 +1,66 @@
+#include "loader/programs/variants.hpp"
+
+#include "loader/programs/baking.hpp"
+#include "loader/programs/copy_shader.hpp"
+
+namespace halation::loader {
+namespace {
+
+// A host may have given a pass a shader that the preset was not opened with.
+Digest digest_of_shader(const SourceOrigin& origin, const std::string& path) {
+  const auto& known = origin.shaders->shaders;
+  if (const auto found = known.find(path); found != known.end()) return found->second.digest;
+  const auto& source = origin.text->shaders.read(path);
+  return source ? source->digest : Digest{};
+}
+
+}  // namespace
+
+std::vector<Variant> VariantResolver::variants_of(const Preset& preset) {
+  const reflect::BakedValues values =
+      options_.bake ? baked_values(preset, options_) : reflect::BakedValues{};
+  std::vector<Variant> variants;
+  for (const Pass& pass : preset.passes) {
+    const Digest text = digest_of_shader(*preset.origin->sources(), pass.path);
+    Variant& variant = variants.emplace_back(Variant{{text, options_.whole_source}});
+    if (values.empty()) continue;
+    const auto& names = parameters_read(variant.shader);
+    variant.baked = names ? reflect::select_values(values, *names) : values;
+    variant.is_baked = true;
+    variant.is_provisional = !names;
+  }
+  variants.push_back({{copy_shader_digest(), options_.whole_source}});
+  return variants;
+}
+
+const std::optional<std::vector<std::string>>& VariantResolver::parameters_read(
+    const ShaderIdentity& shader) {
+  const auto [entry, is_new] = parameters_read_.try_emplace(shader);
+  if (!is_new) return entry->second;
+  if (const auto bytes = cache_.get(parameters_key(shader))) {
+    entry->second = decode_parameters(*bytes);
+  } else if (const auto linked = decode_linked(cache_.get(linked_key(shader)).value_or(""))) {
+    record_parameters_read(shader, linked->parameters_read);
+  }
+  return entry->second;
+}
+
+void VariantResolver::record_parameters_read(const ShaderIdentity& shader,
+                                             const std::vector<std::string>& parameters_read) {
+  auto& known = parameters_read_[shader];
+  if (!known) cache_.put(parameters_key(shader), encode_parameters(parameters_read));
+  known = parameters_read;
+}
+
+PresetCacheKeys cache_keys_of(const Preset& preset, std::span<const AnyTarget> targets,
+                              VariantResolver& resolver) {
+  PresetCacheKeys entries{{preset.origin->sources()->shaders->manifest_key}, {}};
+  for (const Variant& variant : resolver.variants_of(preset)) {
+    for (const AnyTarget target : targets) entries.needed.push_back(variant.key(target));
+    if (variant.is_baked) entries.needed.push_back(parameters_key(variant.shader));
+    entries.useful.push_back(linked_key(variant.shader));
+  }
+  return entries;
+}
+
+}  // namespace halation::loader

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "cache/cache.hpp"
+#include "core/tasks/workers.hpp"
+#include "halation/context.hpp"
+
+namespace halation::loader {
+
+/// The parts of a context that a chain's backend may use. Copies are cheap, and keep the cache
+/// alive.
+struct Services {
+  static const Services& of(const Context& context);
+
+  std::shared_ptr<cache::Cache> cache;
+  Workers workers;
+};
+
+}  // namespace halation::loader

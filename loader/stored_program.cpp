@@ -1,0 +1,23 @@
+#include "loader/stored_program.hpp"
+
+#include <algorithm>
+
+#include "core/limits.hpp"
+
+namespace halation::loader {
+
+bool is_well_formed(const StoredProgram& stored) {
+  // Each parameter, each built-in and each texture's size may be a member.
+  constexpr std::size_t kMostNames = limits::kParameters + 4096;
+  const BindingMap bindings = stored.program.bindings();
+  const std::size_t longest_list =
+      std::max({stored.interface.members.size(), stored.interface.samplers.size(),
+                stored.interface.unwritten_inputs.size(),
+                stored.with_mipmaps ? stored.with_mipmaps->samplers.size() : 0,
+                bindings.uniforms ? bindings.uniforms->members.size() : 0,
+                bindings.push_constants ? bindings.push_constants->members.size() : 0,
+                bindings.inputs.size()});
+  return longest_list <= kMostNames && targets::is_well_formed(stored.program);
+}
+
+}  // namespace halation::loader

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "reflect/interface.hpp"
+#include "targets/target_program.hpp"
+
+namespace halation::loader {
+
+/// A variant of a shader, compiled for one target. The cache and packs hold these.
+struct StoredProgram : targets::TargetProgram {
+  reflect::ShaderInterface interface;
+};
+
+using ProgramResult = Result<std::shared_ptr<const StoredProgram>>;
+
+/// Returns whether a program from untrusted bytes is within the limits that the runtime relies on.
+bool is_well_formed(const StoredProgram& stored);
+
+}  // namespace halation::loader

@@ -1,0 +1,69 @@
+// Ninja is the judge of whether a depfile names the right inputs.
+#include "tests/support/sandbox.hpp"
+
+namespace halation::test {
+namespace {
+
+TEST_CASE("With a depfile, Ninja builds again after each change that matters, and no other",
+          "[cli]") {
+  const Sandbox box;
+  const std::string folder = "a b$#/";
+  box.write(folder + "s/a.slang",
+            Shader{.header = "#include \"a.inc\"\n#pragma include_optional \"../user/b.inc\""});
+  box.write(folder + "s/a.inc", "// Nothing.");
+  box.write(folder + "user/keep", "");
+  box.write(folder + "t.png", solid_image({1, 1}, {1, 2, 3, 4}));
+  box.write(folder + "base.slangp", "shaders = 1\nshader0 = s/a.slang\ntextures = T\nT = t.png");
+  box.write(folder + "p.slangp", "#reference base.slangp");
+  box.write(folder + "other.txt", "");
+
+  const auto [command, output] = GENERATE(std::pair{"pack --out $out", "out/p.halpack"},
+                                          std::pair{"compile --out out", "out/reflection.json"},
+                                          std::pair{"precompile", "out/p.d"});
+  box.write("build.ninja",
+            fmt::format("rule make\n  depfile = out/p.d\n"
+                        "  command = halation {} a*/p.slangp --target glsl --depfile out/p.d\n"
+                        "build {}: make\n",
+                        command, output));
+  const auto builds_after = [&](const std::string& change) {
+    // The pause outlasts a tick of the clock that stamps files.
+    const CommandResult result = box.run(fmt::format("sleep 0.02; (cd a*/ && {}); ninja", change));
+    INFO(change << "\n" << result.out << result.err);
+    REQUIRE(result.status == 0);
+    return !contains(result.out, "no work to do");
+  };
+  CHECK(builds_after("true"));
+  CHECK_FALSE(builds_after("echo >> other.txt"));
+  for (const char* change : {"echo >> s/a.inc", "echo >> s/a.slang", "echo >> base.slangp",
+                             "echo > user/b.inc", "rm user/b.inc"}) {
+    INFO(command << ": " << change);
+    CHECK(builds_after(change));
+    CHECK_FALSE(builds_after("true"));
+  }
+  // A cache holds no texture.
+  CHECK(builds_after("touch t.png") == (command != std::string("precompile")));
+}
+
+TEST_CASE("A depfile names each folder that was searched for presets", "[cli]") {
+  const Sandbox box;
+  box.write("s/a.slang", Shader{});
+  box.write("s/deep/p.slangp", "shaders = 1\nshader0 = ../a.slang");
+  REQUIRE(box.run("halation pack s --target glsl --out p.halpack --depfile p.d").status == 0);
+  for (const char* folder : {"s", "s/deep"})
+    CHECK(contains(box.read("p.d"), "\n" + box.path(folder) + ":\n"));
+}
+
+TEST_CASE("A depfile replaces no input and no output", "[cli]") {
+  const Sandbox box;
+  box.write_preset({{}});
+  const std::string shader = box.read("0.slang");
+  for (const char* depfile : {"0.slang", "p.halpack", "./p.halpack"})
+    CHECK(box.run(fmt::format("halation pack p.slangp --target glsl --out p.halpack --depfile {}",
+                              depfile))
+              .status == 1);
+  CHECK(box.read("0.slang") == shader);
+  CHECK(box.open("p.halpack"));
+}
+
+}  // namespace
+}  // namespace halation::test
