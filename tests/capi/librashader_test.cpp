@@ -107,6 +107,22 @@ TEST_CASE("ares: a GL 3.2 context, null options, and an output of unsized GL_RGB
   CHECK(chain == nullptr);
 }
 
+TEST_CASE("The drop-in uses a cache that was filled for a lower GLSL", "[librashader]") {
+  Client client(Host::Gles);
+  libra::Preset* preset = client.preset_of(kTinted);
+  const Context context = client.cached_context({.cache_folder = client.path("halation")});
+  const std::vector<std::string> paths{client.path("p.slangp")};
+  must(context.precompile(paths, {.targets = {Glsl{300, true}}}));
+  libra::Chain* chain = nullptr;
+  ok(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain));
+  CHECK(client.draw_gl(&chain) == gradient({4, 4}, 6));
+  ok(LIBRA(gl_filter_chain_free)(&chain));
+  // The context's own version was not compiled, so it is still missing.
+  REQUIRE(client.gpu->target() != Glsl{300, true});
+  must(context.precompile(paths, {.targets = {client.gpu->target()}}));
+  CHECK(context.statistics().shaders_compiled == 2);
+}
+
 TEST_CASE("86Box: dynamic rendering, BGRA, and several chains in series", "[librashader]") {
   Client client(Host::Vulkan, true);
   std::array<libra::Chain*, 2> chains{};
