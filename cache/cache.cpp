@@ -10,8 +10,7 @@
 namespace halation::cache {
 namespace {
 
-// An entry is its payload followed by a checksum, the "checksum". The checksum hashes the entry's
-// name too.
+// An entry is its payload followed by a checksum, which covers the entry's name too.
 constexpr std::size_t kChecksumBytes = 16;
 constexpr std::int64_t kHour = std::int64_t{3600} * 1'000'000'000;
 

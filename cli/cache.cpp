@@ -2,6 +2,7 @@
 
 #include "cli/batch_arguments.hpp"
 #include "cli/json/json.hpp"
+#include "core/os/os.hpp"
 
 namespace halation::cli {
 namespace {
@@ -40,6 +41,11 @@ struct CacheCommand {
     if (!batch.paths.empty() || !batch.targets.empty() || !batch.assignments.empty() ||
         batch.baking.bake || skip_broken)
       return usage_error("'cache {}' works on the whole cache; only 'prune' takes presets", action);
+    // Loads pass over a missing system cache, but here it is more likely a typing error.
+    for (const std::string& folder : batch.common.system_caches) {
+      if (os::native_files()->status(folder).kind != FileKind::Folder)
+        print(in_file(folder, warning(Code::FileNotFound, "this system cache is no folder")));
+    }
     if (action == "verify") return context.cache_verify();
     if (action == "clear") RETURN_IF_FAILED(context.cache_clear());
     return context.cache_stats();

@@ -164,7 +164,7 @@ Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lis
       add(target);
     }
   }
-  if (targets.empty()) return usage_error("--target needs a target");
+  if (targets.empty()) return usage_error("name at least one target with --target");
   return targets;
 }
 

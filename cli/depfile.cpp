@@ -23,10 +23,11 @@ std::string nearest_folder(std::string missing) {
 
 // Escapes a path in the way that Make, Ninja and CMake all read.
 Result<std::string> escape(const std::string& path) {
-  if (path.find_first_of("\n\r\t") != std::string::npos || path.ends_with('\\')) {
+  // Make has no escape for these, and would silently drop the rule or the path.
+  if (path.find_first_of("\n\r\t=;") != std::string::npos || path.ends_with('\\')) {
     return in_file(path, error(Code::CannotSave,
-                               "a depfile cannot name a path that has a line "
-                               "break or a tab, or that ends in a backslash"));
+                               "a depfile cannot name a path that has a line break, a tab, '=' or "
+                               "';', or that ends in a backslash"));
   }
   std::string escaped;
   std::size_t backslashes = 0;

@@ -66,8 +66,13 @@ def find_breaks(recorded: Facts, present: Facts) -> list[str]:
     for key in sorted(present.keys() - recorded.keys()):
         struct = key.removeprefix("field ").split(".")[0]
         size = recorded.get(f"size {struct}") or recorded.get(f"frozen {struct}")
-        if key.startswith("field ") and size and int(present[key].split()[-1]) < int(size):
-            breaks.append(f"{key} starts within the {size} bytes that its struct had")
+        if not key.startswith("field ") or ".reserved" in key or not size:
+            continue
+        if int(present[key].split()[-1]) < int(size):
+            breaks.append(
+                f"{key} starts within the {size} bytes that its struct had; "
+                "fill that padding with an array named reserved"
+            )
     return breaks
 
 

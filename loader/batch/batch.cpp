@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "loader/programs/assembly.hpp"
 #include "loader/programs/baking.hpp"
 #include "targets/languages.hpp"
@@ -43,8 +44,9 @@ Result<BatchSummary> Batch::run(const std::vector<std::string>& paths, const Con
   if (options_.compile.progress) options_.compile.progress(count, count);
   if (unmatched_.empty() || summary_.failed == summary_.presets) return summary_;
   const std::string& name = *unmatched_.begin();
-  return error(Code::UnknownParameter, "'{}' is to {}, but no preset has such a parameter", name,
-               options_.values.contains(name) ? "be set" : "stay live");
+  return error(Code::UnknownParameter, "'{}' is to {}, but no preset has such a parameter{}", name,
+               options_.values.contains(name) ? "be set" : "stay live",
+               suggestion(name, std::vector(declared_.begin(), declared_.end())));
 }
 
 std::vector<Batch::Item> Batch::list_items(const std::vector<std::string>& paths) {
@@ -92,6 +94,7 @@ Result<> Batch::apply_options(Preset& preset) {
   if (unmatched_.empty() && options_.values.empty()) return {};
   for (const Parameter& parameter : preset.parameters) {
     unmatched_.erase(parameter.name);
+    if (!unmatched_.empty()) declared_.insert(parameter.name);
     const auto value = options_.values.find(parameter.name);
     if (value != options_.values.end())
       RETURN_IF_FAILED(preset.set_parameter(value->first, value->second));

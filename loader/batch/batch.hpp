@@ -55,6 +55,7 @@ class Batch {
   BatchSummary summary_;
   // The parameters that the options name but that no preset so far has declared.
   std::set<std::string> unmatched_;
+  std::set<std::string> declared_;  // These are the names to suggest for a misspelt one.
 };
 
 }  // namespace halation::loader

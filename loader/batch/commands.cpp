@@ -17,10 +17,11 @@ using Place = cache::Cache::Place;
 
 Result<> fail_if_broken(const BatchSummary& summary, const BatchOptions& options,
                         std::string_view consequence) {
-  if (summary.failed == 0 || (options.skip_broken && summary.failed < summary.presets)) return {};
-  return error(Code::BrokenPresets,
-               "{} of {} presets do not load, so {}; skip_broken (--skip-broken) leaves them out",
-               summary.failed, summary.presets, consequence);
+  const bool can_skip = summary.failed < summary.presets;
+  if (summary.failed == 0 || (options.skip_broken && can_skip)) return {};
+  return error(Code::BrokenPresets, "{} of {} presets do not load, so {}{}", summary.failed,
+               summary.presets, consequence,
+               can_skip ? "; skip_broken (--skip-broken) leaves them out" : "");
 }
 
 // Counts the presets that lack an entry in the writable cache, and logs a warning for each cause.
@@ -79,9 +80,12 @@ Result<BatchSummary> precompile(ContextState& context, const std::vector<std::st
 Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::string>& paths,
                                const BatchOptions& options) {
   std::set<Digest> kept;
+  std::size_t incomplete = 0;
   const auto keep_entries = [&](const Preset& preset, ProgramStore& programs) {
     if (preset.origin->sources() == nullptr) return Result<>();
     const PresetCacheKeys entries = cache_keys_of(preset, options.targets, programs.variants());
+    const auto is_cached = [&](const Digest& key) { return context.cache().contains(key); };
+    incomplete += std::ranges::all_of(entries.needed, is_cached) ? 0 : 1;
     kept.insert(entries.needed.begin(), entries.needed.end());
     kept.insert(entries.useful.begin(), entries.useful.end());
     return Result<>();
@@ -94,6 +98,11 @@ Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::str
     return error(Code::BadArgument,
                  "packs use no cache entries, so nothing would be kept; name their presets, or "
                  "clear the cache");
+  }
+  if (incomplete > 0) {
+    context.options.log(warning(
+        Code::NotCached, "{} of the presets to keep are not cached for these targets and options",
+        incomplete));
   }
   return context.cache().prune(kept);
 }

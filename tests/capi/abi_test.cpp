@@ -18,6 +18,7 @@ TEST_CASE("halation.h keeps to its record, and each kind of break is caught", "[
       {"} halation_texture;", "bool in_padding; } halation_texture;", kBreaks},
       {"} halation_rect;", "int32_t z; } halation_rect;", kBreaks},
       {"} halation_frame;", "uint64_t more; } halation_frame;", kGrows},
+      {"} halation_frame;", "uint8_t reserved[6]; uint32_t more; } halation_frame;", kGrows},
       {"HALATION_ERROR = 1", "HALATION_ERROR = 1, HALATION_NOTE = 2", kGrows}};
   const Sandbox box;
   box.run(fmt::format("cp '{}' original.h", source_path("capi/include/halation.h")));

@@ -79,6 +79,8 @@ TEST_CASE("cache prune keeps what the presets need, and nothing else", "[cli]") 
       box.output_of("halation cache prune crt --cache-dir full --skip-broken --json " + options));
   CHECK(pruned["pruned"] == before - 1 - box.files("exact").size());
   CHECK(box.run("diff -r exact full").out == "Only in full: notes.txt\n");
+  CHECK(contains(box.run("halation cache prune p.slangp --cache-dir full --target msl").err,
+                 "not-cached"));
 }
 
 TEST_CASE("cache stats and verify cover system caches, and never change them", "[cli]") {
@@ -93,6 +95,7 @@ TEST_CASE("cache stats and verify cover system caches, and never change them", "
   const CommandResult result = box.run("halation cache verify --system-cache system --json");
   CHECK(result.status == 1);
   CHECK(json::parse(result.out)["system"][0]["damaged"] == 1);
+  CHECK(contains(box.run("halation cache verify --system-cache typo").err, "is no folder"));
   box.output_of("halation cache clear --system-cache system");
   CHECK(box.files("system") == entries);
   CHECK(contains(box.output_of("halation --version"),

@@ -175,7 +175,8 @@ TEST_CASE("pack sets values, and inspect gives a pack's size by kind", "[cli]") 
   box.write_preset({{}});
   box.output_of("halation pack . --target spirv --set GLOW=0.5 --out p.halpack");
   CHECK(must(box.open("p.halpack", {.entry = "crt/crt.slangp"})).parameters.at(3).value == 0.5F);
-  CHECK(box.run("halation pack . --target spirv --set GLO=0.5 --out p.halpack").status == 1);
+  CHECK(contains(box.run("halation pack . --target spirv --set GLO=0.5 --out p.halpack").err,
+                 "did you mean 'GLOW'?"));
   const json sizes = json::parse(box.output_of("halation inspect p.halpack --json"))["sizes"];
   CHECK(sizes["total"] == box.read("p.halpack").size());
   CHECK(sizes["code"]["spirv"] > 0);

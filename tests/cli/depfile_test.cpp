@@ -44,6 +44,18 @@ TEST_CASE("With a depfile, Ninja builds again after each change that matters, an
   CHECK(builds_after("touch t.png") == (command != std::string("precompile")));
 }
 
+TEST_CASE("Make reads a depfile whose paths hold its own punctuation", "[cli]") {
+  const Sandbox box;
+  const std::string shader = "a b$#:/s.slang";
+  box.write(shader, Shader{});
+  box.write("Makefile",
+            "p.halpack:\n\thalation pack a*/s.slang --target glsl --out $@ --depfile p.d\n-include "
+            "p.d\n");
+  CHECK(box.run("make && make -q p.halpack").status == 0);
+  CHECK(box.run("sleep 0.02; touch a*/s.slang; make -q p.halpack").status == 1);
+  CHECK(contains(box.run("mv a*/ a=b; rm p.*; make").err, "a depfile cannot name"));
+}
+
 TEST_CASE("A depfile names each folder that was searched for presets", "[cli]") {
   const Sandbox box;
   box.write("s/a.slang", Shader{});
