@@ -210,7 +210,7 @@ enum class TypeKind {
   ForwardPointer,
   PipeStorage,
   NamedBarrier,
-  Extension,  ///< Any type that an extension adds.
+  Extension,  ///< An acceleration structure, a ray query, or an NVIDIA hit object or matrix.
 };
 
 struct ImageTraits {
