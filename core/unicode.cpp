@@ -19,8 +19,16 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
 }  // namespace
 
 bool is_utf8(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }) ||
-         utf8proc_decompose(bytes_of(text), std::ssize(text), nullptr, 0, {}) >= 0;
+  // Nearly all of a preset is ASCII, and a call for each such byte would slow a warm load.
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  while (true) {
+    text = {std::ranges::find_if_not(text, is_ascii), text.end()};
+    if (text.empty()) return true;
+    utf8proc_int32_t point = 0;
+    const auto length = utf8proc_iterate(bytes_of(text), std::ssize(text), &point);
+    if (length < 0) return false;
+    text.remove_prefix(static_cast<std::size_t>(length));
+  }
 }
 
 std::string to_utf8(std::string_view bytes) {

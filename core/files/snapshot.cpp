@@ -68,12 +68,15 @@ const Result<Snapshot::Listing>& Snapshot::list(const std::string& folder) {
   });
 }
 
-const Result<TextFile>& Snapshot::text(const std::string& path) {
+Result<std::string> Snapshot::read_text_file(const std::string& path) {
+  if (status(path).kind != FileKind::Regular) return unreadable_error(path);
+  return read_within_limit(*files_, path, status(path), limits::kTextFileBytes);
+}
+
+const Result<TextFile>& Snapshot::text(const std::string& path, std::optional<std::string> bytes) {
   return texts_.get(path, [&]() -> Result<TextFile> {
-    if (status(path).kind != FileKind::Regular) return unreadable_error(path);
-    ASSIGN_OR_RETURN(std::string bytes,
-                     read_within_limit(*files_, path, status(path), limits::kTextFileBytes));
-    ASSIGN_OR_RETURN(TextFile file, TextFile::decode(path, std::move(bytes)));
+    ASSIGN_OR_RETURN(std::string content, bytes ? Result(*std::move(bytes)) : read_text_file(path));
+    ASSIGN_OR_RETURN(TextFile file, TextFile::decode(path, std::move(content)));
     const Result<Digest>& first_seen = digests_.get(path, [&] { return file.digest; });
     if (!first_seen || *first_seen != file.digest) {
       return error(Code::FileChanged, "'{}' has changed since the preset was opened; open it again",
@@ -83,13 +86,13 @@ const Result<TextFile>& Snapshot::text(const std::string& path) {
   });
 }
 
-std::optional<Digest> Snapshot::digest(const std::string& path) {
-  const Result<Digest>& digest = digests_.get(path, [&]() -> Result<Digest> {
-    ASSIGN_OR_RETURN(const std::string bytes,
-                     read_within_limit(*files_, path, status(path), limits::kTextFileBytes));
-    return Digest::of(bytes);
+const Result<Digest>& Snapshot::digest(const std::string& path, std::optional<std::string>* bytes) {
+  return digests_.get(path, [&]() -> Result<Digest> {
+    ASSIGN_OR_RETURN(std::string content, read_text_file(path));
+    const Digest digest = Digest::of(content);
+    if (bytes != nullptr) *bytes = std::move(content);
+    return digest;
   });
-  return digest ? std::optional(*digest) : std::nullopt;
 }
 
 Result<std::string> Snapshot::find_file(const std::string& path) {
@@ -123,8 +126,9 @@ bool Snapshot::differs(Snapshot& later, const std::string& path) {
     return later.status(path).kind != FileKind::Missing || (before && after && *before != *after);
   }
   const Result<Digest>* content = digests_.find(path);
-  return content != nullptr && *content ? **content != later.digest(path)
-                                        : status(path) != later.status(path);
+  if (content == nullptr || !*content) return status(path) != later.status(path);
+  const Result<Digest>& now = later.digest(path);
+  return !now || *now != **content;
 }
 
 Diagnostic Snapshot::unreadable_error(const std::string& path) {

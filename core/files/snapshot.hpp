@@ -18,11 +18,15 @@ class Snapshot {
 
   const std::shared_ptr<const FileSystem>& files() const { return files_; }
   const FileStatus& status(const std::string& path);
-  const Result<TextFile>& text(const std::string& path);
 
-  /// Returns what `text(path)->digest` would be, without keeping the text: in a warm load, fresh
-  /// memory costs more than reading does. If the file then changes, a later `text` fails.
-  std::optional<Digest> digest(const std::string& path);
+  /// Pass the `bytes` that `digest` gave, and the file is not read again.
+  const Result<TextFile>& text(const std::string& path, std::optional<std::string> bytes = {});
+
+  /// Returns what `text(path)->digest` would be, without decoding or keeping the text: in a warm
+  /// load, those cost more than reading does. If the file then changes, a later `text` fails.
+  /// If this call has to read the file, it leaves what it read in `*bytes`.
+  const Result<Digest>& digest(const std::string& path,
+                               std::optional<std::string>* bytes = nullptr);
 
   /// Returns the one path that differs from a missing `path` only in letter case or encoding, and
   /// otherwise `path` itself. Fails only if the system has no resources left to search with.
@@ -45,6 +49,7 @@ class Snapshot {
     std::unordered_multimap<std::string, std::size_t> by_folded_name;
   };
 
+  Result<std::string> read_text_file(const std::string& path);
   const Result<Listing>& list(const std::string& folder);
 
   std::shared_ptr<const FileSystem> files_;

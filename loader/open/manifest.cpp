@@ -48,9 +48,9 @@ std::shared_ptr<ShaderSet> apply_manifest(Manifest manifest, Snapshot& files,
   std::vector<std::string> found;
   const auto is_file_number = [&](const std::string& path, std::size_t number) {
     if (number < found.size()) return found[number] == path;
-    if (number > found.size() || number >= manifest.files.size() ||
-        files.digest(path) != manifest.files[number])
-      return false;
+    if (number > found.size() || number >= manifest.files.size()) return false;
+    const Result<Digest>& digest = files.digest(path);
+    if (!digest || *digest != manifest.files[number]) return false;
     found.push_back(path);
     return true;
   };

@@ -61,12 +61,13 @@ Result<std::shared_ptr<const ShaderSet>> read_shader_set(ContextState& context, 
   std::vector<Digest> contents;
   const std::uint64_t budget = context.options.load_budget;
   std::uint64_t text_bytes = 0;
-  for (const std::string& path : paths) {
-    const auto& file = sources.files.text(path);
-    if (!file) return in_file(path, file.error());
-    text_bytes += file->text.size();
-    if (text_bytes > budget) return in_file(path, over_budget("sources", budget));
-    contents.push_back(file->digest);
+  std::vector<std::optional<std::string>> undecoded(paths.size());
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const Result<Digest>& digest = sources.files.digest(paths[i], &undecoded[i]);
+    if (!digest) return in_file(paths[i], digest.error());
+    text_bytes += undecoded[i] ? undecoded[i]->size() : sources.files.status(paths[i]).size;
+    if (text_bytes > budget) return in_file(paths[i], over_budget("sources", budget));
+    contents.push_back(*digest);
   }
 
   cache::Cache& cache = context.cache();
@@ -82,6 +83,10 @@ Result<std::shared_ptr<const ShaderSet>> read_shader_set(ContextState& context, 
     return {set};
   }
   ++context.cache_misses;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const Result<TextFile>& file = sources.files.text(paths[i], std::move(undecoded[i]));
+    if (!file) return in_file(paths[i], file.error());
+  }
   ASSIGN_OR_RETURN(Manifest manifest, expand(sources, paths, budget, listener));
   const Digest key = cache.is_writable() ? store(cache, sources, contents, manifest) : Digest{};
   const auto set = apply_manifest(std::move(manifest), sources.files, paths);
