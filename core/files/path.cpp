@@ -1,9 +1,9 @@
 #include "core/files/path.hpp"
 
 #include <algorithm>
+#include <locale>
 
 #include "core/text.hpp"
-#include "core/unicode.hpp"
 
 namespace halation::path {
 namespace {
@@ -59,7 +59,10 @@ std::string_view stem(std::string_view path) {
 }
 
 std::string extension(std::string_view path) {
-  return fold_case(name(path).substr(stem(path).size()));
+  // Every extension that we know is ASCII, and paging in Unicode's tables would slow a warm load.
+  std::string text(name(path).substr(stem(path).size()));
+  for (char& letter : text) letter = std::tolower(letter, std::locale::classic());
+  return text;
 }
 
 std::string relative(std::string_view folder, std::string_view path) {

@@ -19,7 +19,7 @@ std::string_view folder(std::string_view path);
 std::string_view name(std::string_view path);
 std::string_view stem(std::string_view path);
 
-/// Returns the extension in lower case, with its dot.
+/// Returns the extension with its dot, and with its ASCII letters in lower case.
 std::string extension(std::string_view path);
 
 /// Returns `path` relative to `folder`, or `path` itself if their roots differ.
