@@ -16,3 +16,6 @@ target_link_libraries(bench_load PRIVATE ${archives})
 
 add_executable(bench_frames frames.cpp)
 target_link_libraries(bench_frames PRIVATE halation_headless)
+
+add_executable(bench_stalls stalls.cpp)
+target_link_libraries(bench_stalls PRIVATE halation_headless)

@@ -1,7 +1,9 @@
-// frames LIBRARY|baked|unbaked vulkan|gl PRESET INPUT.png FRAMES
+// frames LIBRARY|unbaked|rested|prepared vulkan|gl PRESET INPUT.png FRAMES
 //
 // Times the first frame, from the preset's path to finished pixels, and then steady frames. A
-// LIBRARY is anything with librashader's C ABI, so that one host measures both sides.
+// LIBRARY is anything with librashader's C ABI, so that one host measures both sides. The others
+// use Halation's own API: `rested` times a chain that has baked its values and sizes by itself, and
+// `prepared` leaves the time of `prepare` out of the first frame's.
 #include <algorithm>
 #include <chrono>
 
@@ -80,11 +82,24 @@ Result<Draw> load_with_library(const std::string& library, Gpu& gpu, const std::
   });
 }
 
-Result<Draw> load_directly(bool bake, Gpu& gpu, const std::string& path, Size input) {
+Result<> rest(Gpu& gpu, Chain& chain, Size input) {
+  constexpr std::uint32_t kLongFrame = 100'000;
+  while (!chain.is_fully_baked()) {
+    RETURN_IF_FAILED(gpu.draw(
+        chain, {.input_size = input, .output_size = kViewport, .frame_time_delta = kLongFrame}));
+    RETURN_IF_FAILED(chain.prepare_all());
+  }
+  gpu.wait();
+  return {};
+}
+
+Result<Draw> load_directly(const std::string& mode, Gpu& gpu, const std::string& path, Size input) {
   const Context context;
-  ASSIGN_OR_RETURN(auto compiled,
-                   context.load(path, gpu.target(), {}, {.bake = bake, .decode_textures = true}));
-  ASSIGN_OR_RETURN(Chain made, gpu.create_chain(context, std::move(compiled)));
+  ASSIGN_OR_RETURN(auto compiled, context.load(path, gpu.target(), {}, {.decode_textures = true}));
+  ASSIGN_OR_RETURN(Chain made,
+                   gpu.create_chain(context, std::move(compiled), {.auto_bake = mode == "rested"}));
+  if (mode == "rested") RETURN_IF_FAILED(rest(gpu, made, input));
+  while (mode == "prepared" && !made.is_ready()) RETURN_IF_FAILED(made.prepare());
   return Draw([&gpu, input, chain = std::make_shared<Chain>(std::move(made))](
                   std::size_t count, const headless::Targets& targets) {
     const Frame frame{.input_size = input, .output_size = kViewport, .frame_count = count};
@@ -96,7 +111,7 @@ Result<Draw> load_directly(bool bake, Gpu& gpu, const std::string& path, Size in
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 6)
     return error(Code::Usage,
-                 "usage: frames LIBRARY|baked|unbaked vulkan|gl PRESET INPUT.png FRAMES");
+                 "usage: frames LIBRARY|unbaked|rested|prepared vulkan|gl PRESET INPUT.png FRAMES");
   ASSIGN_OR_RETURN(const auto gpu,
                    Gpu::open(value_of(headless::kApis, words[2]).value_or(headless::Api::Gl)));
   ASSIGN_OR_RETURN(const std::string file, os::native_files()->read(words[4]));
@@ -104,11 +119,12 @@ Result<> run(const std::vector<std::string>& words) {
   RETURN_IF_FAILED(gpu->set_input(input));
   RETURN_IF_FAILED(gpu->set_output(kViewport));
 
-  const auto start = Clock::now();
-  ASSIGN_OR_RETURN(const Draw draw,
-                   words[1].ends_with("baked")
-                       ? load_directly(words[1] == "baked", *gpu, words[3], input.size)
-                       : load_with_library(words[1], *gpu, words[3], input.size));
+  const std::string& mode = words[1];
+  auto start = Clock::now();
+  ASSIGN_OR_RETURN(const Draw draw, mode == "unbaked" || mode == "rested" || mode == "prepared"
+                                        ? load_directly(mode, *gpu, words[3], input.size)
+                                        : load_with_library(mode, *gpu, words[3], input.size));
+  if (mode == "prepared") start = Clock::now();
   double first = 0;
   std::vector<double> recording;
   std::vector<double> whole;

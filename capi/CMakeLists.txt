@@ -1,5 +1,5 @@
 halation_folder(
   capi
-  SOURCES plan_view.cpp
-  API_SOURCES boundary.cpp chain.cpp compiled.cpp context.cpp preset.cpp
+  SOURCES drawing_structs.cpp plan_view.cpp
+  API_SOURCES boundary.cpp chain.cpp compiled.cpp context.cpp menu.cpp player.cpp preset.cpp
   USES runtime)

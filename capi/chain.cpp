@@ -1,7 +1,7 @@
 // The C functions for chains, on every backend.
+#include "capi/drawing_structs.hpp"
 #include "capi/handles.hpp"
 #include "capi/plan_view.hpp"
-#include "presets/formats.hpp"
 #include "targets/languages.hpp"
 
 using namespace halation;
@@ -14,87 +14,6 @@ struct halation_chain {
 
 namespace {
 
-template <class Value>
-void set_unless_zero(Value& field, Value given) {
-  if (given != Value{}) field = given;
-}
-
-Result<Frame> read_frame(const halation_frame* frame) {
-  REQUIRE_GIVEN(frame);
-  ASSIGN_OR_RETURN(const halation_frame c, read_struct(frame));
-  if (c.input_format > number(presets::kLastFormat) ||
-      c.color_space > HALATION_COLOR_SPACE_PQ_SCRGB) {
-    return error(Code::BadArgument, "the frame's input format or colour space is out of range");
-  }
-  Frame read{.input_size = {c.input_width, c.input_height},
-             .output_size = {c.output_width, c.output_height},
-             .frame_count = c.frame_count,
-             .rewinding = c.rewinding,
-             .clear_history = c.clear_history,
-             .rotation = c.rotation,
-             .flip = c.flip,
-             .swap_count = c.swap_count,
-             .original_aspect = c.original_aspect,
-             .gyroscope = std::to_array(c.gyroscope),
-             .accelerometer = std::to_array(c.accelerometer),
-             .accelerometer_rest = std::to_array(c.accelerometer_rest),
-             .color_space = static_cast<ColorSpace>(c.color_space),
-             .min_nits = c.min_nits,
-             .subpixel_layout = c.subpixel_layout,
-             .expand_gamut = c.expand_gamut,
-             .tonemap_operator = c.tonemap_operator,
-             .scanlines = c.scanlines,
-             .inverse_tonemap = c.inverse_tonemap,
-             .hdr10 = c.hdr10,
-             .source_hdr = c.source_hdr,
-             .passthrough = c.passthrough,
-             .clear_output = c.clear_output,
-             .srgb_output = c.srgb_output};
-  set_unless_zero(read.input_format, static_cast<Format>(c.input_format));
-  set_unless_zero(read.total_subframes, c.total_subframes);
-  set_unless_zero(read.current_subframe, c.current_subframe);
-  set_unless_zero(read.frame_time_delta, c.frame_time_delta);
-  set_unless_zero(read.original_fps, c.original_fps);
-  set_unless_zero(read.brightness_nits, c.brightness_nits);
-  set_unless_zero(read.peak_nits, c.peak_nits);
-  if (c.viewport != nullptr)
-    read.viewport = {c.viewport->x, c.viewport->y, {c.viewport->width, c.viewport->height}};
-  if (c.mvp != nullptr) std::copy_n(c.mvp, 16, read.mvp.emplace().begin());
-  if (c.show_pass != nullptr) read.show_pass = *c.show_pass;
-  return read;
-}
-
-Result<VulkanDevice> read_device(const halation_vulkan_device* device) {
-  REQUIRE_GIVEN(device);
-  ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  VulkanDevice read{c.get_instance_proc_addr, c.instance, c.physical_device, c.device};
-  set_unless_zero(read.frames_in_flight, c.frames_in_flight);
-  read.output_format = c.output_format;
-  return read;
-}
-
-Result<GlDevice> read_device(const halation_gl_device* device) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  if (c.get_proc_address == nullptr) return null_argument("get_proc_address");
-  return GlDevice{[c](const char* name) { return c.get_proc_address(c.user, name); }};
-}
-
-Result<DeviceTraits> read_device(const halation_device_traits* device) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  DeviceTraits read{.no_border_clamp = c.no_border_clamp,
-                    .clip_y_is_up = c.clip_y_is_up,
-                    .uses_clip_quad = c.uses_clip_quad};
-  set_unless_zero(read.largest_side, c.largest_side);
-  set_unless_zero(read.uniform_alignment, c.uniform_alignment);
-  for (const auto& format : presets::kFormats) {
-    if ((c.unrenderable_formats >> number(format.value) & 1) != 0)
-      read.unrenderable_formats.push_back(format.value);
-    if ((c.unfilterable_formats >> number(format.value) & 1) != 0)
-      read.unfilterable_formats.push_back(format.value);
-  }
-  return read;
-}
-
 template <class Device>
 halation_error* create_chain(const halation_context* context, const halation_compiled* compiled,
                              const Device* device, const halation_chain_options* options,
@@ -103,12 +22,8 @@ halation_error* create_chain(const halation_context* context, const halation_com
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(compiled);
     ASSIGN_OR_RETURN(const auto host, read_device(device));
-    ASSIGN_OR_RETURN(const auto c, read_struct(options));
-    ASSIGN_OR_RETURN(Chain chain, Chain::create(context->context, compiled->value, host,
-                                                {.smooth = c.smooth,
-                                                 .no_mipmaps = c.no_mipmaps,
-                                                 .inspect_passes = c.inspect_passes,
-                                                 .memory_budget = c.memory_budget}));
+    ASSIGN_OR_RETURN(const ChainOptions settings, read_options(options));
+    ASSIGN_OR_RETURN(Chain chain, Chain::create(context->context, compiled->value, host, settings));
     return std::make_unique<halation_chain>(halation_chain{std::move(chain), {}});
   });
 }
@@ -150,6 +65,24 @@ halation_error* halation_chain_create_custom(const halation_context* context,
 
 void halation_chain_free(halation_chain* chain) { delete chain; }
 
+void halation_chain_abandon(halation_chain* chain) {
+  if (chain != nullptr) chain->chain.abandon();
+  delete chain;
+}
+
+halation_error* halation_fit_viewport(const halation_frame* frame, halation_fit fit,
+                                      halation_rect* out) {
+  return guarded([&]() -> Result<> {
+    REQUIRE_GIVEN(out);
+    if (fit > HALATION_FIT_WHOLE_MULTIPLES)
+      return error(Code::BadArgument, "{} is no way to fit a picture", fit);
+    ASSIGN_OR_RETURN(const Frame read, read_frame(frame));
+    const Rect viewport = fit_viewport(read, static_cast<Fit>(fit));
+    *out = {viewport.x, viewport.y, viewport.size.width, viewport.size.height};
+    return {};
+  });
+}
+
 halation_error* halation_gl_target(const halation_gl_device* device, const halation_preset* preset,
                                    const char** out) {
   return guarded([&]() -> Result<> {
@@ -178,22 +111,12 @@ halation_error* halation_gl_runnable_targets(const halation_gl_device* device,
 
 halation_error* halation_chain_draw_vulkan(halation_chain* chain, const halation_frame* frame,
                                            const halation_vulkan_targets* targets) {
-  return with_chain(chain, [&](Chain& self) -> Result<> {
-    ASSIGN_OR_RETURN(const Frame read, read_frame(frame));
-    ASSIGN_OR_RETURN(const auto c, read_struct(targets));
-    return self.draw(read, VulkanTargets{c.command_buffer,
-                                         {c.input_image, c.input_format, c.input_view},
-                                         {c.output_image, c.output_format, c.output_view}});
-  });
+  return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
 }
 
 halation_error* halation_chain_draw_gl(halation_chain* chain, const halation_frame* frame,
                                        const halation_gl_targets* targets) {
-  return with_chain(chain, [&](Chain& self) -> Result<> {
-    ASSIGN_OR_RETURN(const Frame read, read_frame(frame));
-    ASSIGN_OR_RETURN(const auto c, read_struct(targets));
-    return self.draw(read, GlTargets{c.input_texture, c.output_framebuffer, c.output_texture});
-  });
+  return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
 }
 
 halation_error* halation_chain_plan(halation_chain* chain, const halation_frame* frame,
@@ -203,7 +126,7 @@ halation_error* halation_chain_plan(halation_chain* chain, const halation_frame*
     *out = nullptr;
     ASSIGN_OR_RETURN(const Frame read, read_frame(frame));
     ASSIGN_OR_RETURN(const FramePlan* plan, self.plan(read));
-    *out = chain->plan.describe(*plan, self.compiled());
+    *out = chain->plan.describe(*plan);
     return {};
   });
 }
@@ -240,6 +163,17 @@ halation_error* halation_chain_parameter(const halation_chain* chain, const char
     ASSIGN_OR_RETURN(*out, self.parameter(name));
     return {};
   });
+}
+
+halation_error* halation_chain_set_menu_open(const halation_chain* chain, bool is_open) {
+  return with_chain(chain, [&](Chain& self) {
+    self.set_menu_open(is_open);
+    return Result<>();
+  });
+}
+
+bool halation_chain_is_fully_baked(const halation_chain* chain) {
+  return chain != nullptr && chain->chain.is_fully_baked();
 }
 
 halation_error* halation_chain_set_active_passes(const halation_chain* chain, uint32_t count) {

@@ -79,10 +79,11 @@ HandleResult<halation_job> start(Result<Request> request) {
   loader::guard_compilers_at_exit();
   RETURN_IF_FAILED(
       job->task.start([&self = *job](const std::atomic<bool>& is_cancelled) -> Result<> {
+        self.request.options.cancel = &is_cancelled;
         Progress& progress = self.request.options.progress;
         progress = [&, hosts = progress](std::size_t done, std::size_t total) {
           self.progress = static_cast<float>(done) / static_cast<float>(total + 1);
-          return !is_cancelled && (!hosts || hosts(done, total));
+          return !hosts || hosts(done, total);
         };
         ASSIGN_OR_RETURN(self.compiled, self.request.run());
         return {};

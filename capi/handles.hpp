@@ -3,6 +3,7 @@
 
 #include "capi/boundary.hpp"
 #include "halation/chain.hpp"
+#include "halation/menu.hpp"
 
 struct halation_context {
   halation::Context context;
@@ -22,6 +23,11 @@ struct halation_preset {
 
  private:
   void make_views();
+};
+
+struct halation_menu {
+  std::vector<halation::MenuEntry> entries;
+  std::vector<halation_menu_entry> views;
 };
 
 namespace halation::capi {
@@ -51,6 +57,19 @@ class StageView {
   halation_stage view_;
 };
 
+/// Owns the characters that its halation_text points to.
+struct OwnedText : halation_text {
+  explicit OwnedText(std::string given) : halation_text{}, text(std::move(given)) {
+    data = text.c_str();
+    size = text.size();
+  }
+
+  std::string text;
+};
+
+HandleResult<halation_preset> make_preset(Result<Preset> preset);
+HandleResult<halation_menu> make_menu(std::vector<MenuEntry> entries);
+Result<SaveForm> read_form(halation_save_form form);
 Result<std::vector<AnyTarget>> read_targets(const char* const* names, std::size_t count);
 Result<OpenOptions> read_options(const halation_open_options* given);
 Result<CompileOptions> read_options(const halation_compile_options* given);

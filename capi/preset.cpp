@@ -20,14 +20,19 @@ HandleResult<OwnedImage> make_image(Result<Image> image) {
   return std::make_unique<OwnedImage>(*std::move(image));
 }
 
-HandleResult<halation_preset> make_preset(Result<Preset> preset) {
+halation_scale view_of(Scale scale) { return {number(scale.type), scale.value}; }
+
+}  // namespace
+
+HandleResult<halation_preset> capi::make_preset(Result<Preset> preset) {
   if (!preset) return preset.error();
   return std::make_unique<halation_preset>(*std::move(preset));
 }
 
-halation_scale view_of(Scale scale) { return {number(scale.type), scale.value}; }
-
-}  // namespace
+Result<SaveForm> capi::read_form(halation_save_form form) {
+  if (form > HALATION_SAVE_FULL) return error(Code::BadArgument, "{} is no form to save in", form);
+  return static_cast<SaveForm>(form);
+}
 
 Result<OpenOptions> capi::read_options(const halation_open_options* given) {
   ASSIGN_OR_RETURN(const auto c, read_struct(given));
@@ -112,6 +117,10 @@ halation_error* halation_pack_entries_of(const void* bytes, size_t size, halatio
     ASSIGN_OR_RETURN(std::string pack, read_bytes(bytes, size));
     return make_strings(Context::pack_entries_of(std::move(pack)));
   });
+}
+
+const char* halation_preset_path(const halation_preset* preset) {
+  return preset != nullptr ? preset->value.path.c_str() : nullptr;
 }
 
 size_t halation_preset_pass_count(const halation_preset* preset) {
@@ -221,9 +230,23 @@ halation_error* halation_preset_save(const halation_context* context, const hala
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(preset);
     REQUIRE_GIVEN(path);
-    if (form > HALATION_SAVE_FULL)
-      return error(Code::BadArgument, "{} is no form to save in", form);
-    RETURN_IF_FAILED(context->context.save(preset->value, path, static_cast<SaveForm>(form)));
+    ASSIGN_OR_RETURN(const SaveForm wanted, read_form(form));
+    RETURN_IF_FAILED(context->context.save(preset->value, path, wanted));
     return {};
   });
 }
+
+halation_error* halation_preset_save_text(const halation_context* context,
+                                          const halation_preset* preset, const char* path,
+                                          halation_save_form form, halation_text** out) {
+  return guarded_create(out, [&]() -> HandleResult<OwnedText> {
+    REQUIRE_GIVEN(context);
+    REQUIRE_GIVEN(preset);
+    ASSIGN_OR_RETURN(const SaveForm wanted, read_form(form));
+    ASSIGN_OR_RETURN(std::string text,
+                     context->context.save_text(preset->value, text_of(path), wanted));
+    return std::make_unique<OwnedText>(std::move(text));
+  });
+}
+
+void halation_text_free(halation_text* text) { delete static_cast<OwnedText*>(text); }

@@ -3,6 +3,7 @@
 #include "cli/json/json.hpp"
 #include "core/files/path.hpp"
 #include "core/os/os.hpp"
+#include "runtime/baking/fixed_sizes.hpp"
 #include "targets/languages.hpp"
 
 namespace halation::cli {
@@ -19,6 +20,11 @@ struct Compile {
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
     depfile.declare(arguments);
     baking.declare(arguments);
+    arguments.add("--input-size", "WxH", input_size, "With --size, --bake fixes the sizes too");
+    arguments.add("--size", "WxH", size, "The viewport to bake for");
+    arguments.needs("--input-size", "--size");
+    arguments.needs("--size", "--input-size");
+    arguments.needs("--size", "--bake");
     common.declare(arguments);
   }
 
@@ -27,10 +33,13 @@ struct Compile {
     ASSIGN_OR_RETURN(const Context context, common.context(depfile.files()));
     ASSIGN_OR_RETURN(const OpenOptions open, common.open_options());
     const CompileOptions options = baking.compile_options("Compiling");
-    if (assignments.empty()) return context.load(path, target, open, options);
+    if (assignments.empty() && size.empty()) return context.load(path, target, open, options);
     ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
     RETURN_IF_FAILED(set_parameters(preset, assignments));
-    return context.compile(preset, target, options);
+    if (size.empty()) return context.compile(preset, target, options);
+    ASSIGN_OR_RETURN(const Size input, parse_size(input_size));
+    ASSIGN_OR_RETURN(const Size viewport, parse_size(size));
+    return runtime::compile_for_sizes(context, preset, target, options, input, viewport);
   }
 
   Result<> compile() const {
@@ -65,6 +74,8 @@ struct Compile {
   std::string target_name;
   std::string out;
   std::vector<std::string> assignments;
+  std::string input_size;
+  std::string size;
   Depfile depfile;
   BakeOptions baking;
   CommonOptions common;

@@ -35,6 +35,28 @@ void print_module(const spirv::Module& module) {
   for (const std::string& line : describe(module)) print_line("{}", line);
 }
 
+void print_menu(const std::vector<MenuEntry>& menu, bool knows_use) {
+  bool is_gap_due = false;
+  for (const MenuEntry& each : menu) {
+    const bool is_heading = each.kind == ParameterKind::Heading;
+    is_gap_due |= is_heading && each.group.empty();
+    if (is_heading && each.label.empty()) continue;
+    if (std::exchange(is_gap_due, false)) fmt::print("\n");
+    const char* const indent = each.group.empty() ? "  " : "    ";
+    if (is_heading) {
+      print_line("{}{}", indent, each.label);
+      continue;
+    }
+    const std::string range =
+        each.kind == ParameterKind::Switch
+            ? "0 or 1"
+            : fmt::format("{} to {} by {}", each.minimum, each.maximum, each.step);
+    print_line("{}{:<24} {:<8} {}: {}{}{}", indent, each.name, each.value, range, each.label,
+               each.is_changed ? fmt::format(" (changed from {})", each.reset_value) : "",
+               knows_use && !each.is_used ? " (unused)" : "");
+  }
+}
+
 void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
   const std::string_view folder = path::folder(preset.path);
   print_line("Passes{}:",
@@ -62,10 +84,7 @@ void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
                texture.mipmap ? ", mipmaps" : "");
   }
   if (!preset.parameters.empty()) fmt::print("\nParameters:\n");
-  for (const Parameter& each : preset.parameters) {
-    print_line("  {:<24} {:<8} {} to {} by {}: {}", each.name, each.value, each.minimum,
-               each.maximum, each.step, each.label);
-  }
+  print_menu(json::menu_to_show(preset, view), view.has_value());
 }
 
 struct Inspect {

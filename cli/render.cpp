@@ -7,6 +7,7 @@
 #include "core/images/codec.hpp"
 #include "core/limits.hpp"
 #include "core/os/os.hpp"
+#include "core/text.hpp"
 #include "loader/dependencies.hpp"
 #include "runtime/plan/layout.hpp"
 
@@ -30,6 +31,18 @@ Result<Image> read_input(const std::string& path) {
   return image;
 }
 
+Result<Rect> parse_crop(const std::string& text, Size input) {
+  const auto parts = split(text, ',');
+  const auto x = parts.size() == 3 ? parse_index(parts[0]) : std::nullopt;
+  const auto y = parts.size() == 3 ? parse_index(parts[1]) : std::nullopt;
+  if (!x || !y) return usage_error("'{}' is no crop; write X,Y,WIDTHxHEIGHT", text);
+  ASSIGN_OR_RETURN(const Size size, parse_size(std::string(parts[2])));
+  if (std::uint64_t{*x} + size.width > input.width ||
+      std::uint64_t{*y} + size.height > input.height)
+    return usage_error("the crop {} leaves the input of {}x{}", text, input.width, input.height);
+  return Rect{static_cast<std::int32_t>(*x), static_cast<std::int32_t>(*y), size};
+}
+
 Result<> write_picture(Gpu& gpu, const std::string& path) {
   ASSIGN_OR_RETURN(const Image picture, gpu.read_output());
   ASSIGN_OR_RETURN(const std::string png, encode_png(picture, false));
@@ -45,6 +58,8 @@ struct Render {
     arguments.require("--output");
     arguments.add("--size", "WxH", size,
                   "The viewport (default: four times the input, at most 4096 a side)");
+    arguments.add("--crop", "X,Y,WxH", crop, "Use only this part of the input");
+    arguments.add("--native", "WxH", native, "Reduce an upscaled input to this size first");
     arguments.add("--frames", "N", frames, "Run with FrameCount 1 to N (default: 1)", 1);
     arguments.add("--scroll", "N", scroll, "Move the input right by N pixels a frame");
     arguments.add("--backend", "vulkan|gl|gles", backend, "Default: the first of these that works");
@@ -53,6 +68,8 @@ struct Render {
                   "Also save each pass's picture, and print its GPU time");
     arguments.add("--memory-budget", "SIZE", memory_budget,
                   "Memory for the chain's images (default: 3G)");
+    arguments.add_flag("--auto-bake", auto_bake,
+                       "Let the chain bake itself and skip needless passes");
     baking.declare(arguments);
     common.declare(arguments);
   }
@@ -86,15 +103,26 @@ struct Render {
     return Size{input.width * scale, input.height * scale};
   }
 
+  Result<Frame> frame_for(Size input) const {
+    Frame frame{.input_size = input};
+    if (!crop.empty()) {
+      ASSIGN_OR_RETURN(frame.input_crop, parse_crop(crop, input));
+    }
+    if (!native.empty()) {
+      ASSIGN_OR_RETURN(frame.native_size, parse_size(native));
+    }
+    ASSIGN_OR_RETURN(frame.output_size, viewport_for(runtime::picture_size(frame)));
+    return frame;
+  }
+
   Result<> save_passes(Gpu& gpu, Chain& chain, const Frame& last) const {
     const std::vector<double> times = chain.pass_times();
     const auto& compiled = chain.compiled();
-    ASSIGN_OR_RETURN(
-        const auto layouts,
-        runtime::lay_out(compiled, runtime::ChainGraph(compiled),
-                         {last.input_size, last.output_size, chain.active_passes()}, {}, {}));
-    for (std::uint32_t pass = 0; pass < layouts.size(); ++pass) {
-      const Size pass_size = layouts[pass].image.size;
+    ASSIGN_OR_RETURN(const auto sizes,
+                     runtime::pass_sizes(compiled.preset,
+                                         runtime::FrameSizes::of(last, chain.active_passes()), {}));
+    for (std::uint32_t pass = 0; pass < sizes.size(); ++pass) {
+      const Size pass_size = sizes[pass];
       print_line("pass {:<3} {:>11} {:>10}  {}", pass,
                  fmt::format("{}x{}", pass_size.width, pass_size.height),
                  pass < times.size() ? fmt::format("{:.3f} ms", times[pass]) : "no timer",
@@ -117,7 +145,8 @@ struct Render {
     ASSIGN_OR_RETURN(const OpenOptions open, common.open_options());
     ASSIGN_OR_RETURN(const std::uint64_t budget, parse_bytes("--memory-budget", memory_budget));
     ASSIGN_OR_RETURN(const Image input, read_input(input_path));
-    ASSIGN_OR_RETURN(const Size viewport, viewport_for(input.size));
+    ASSIGN_OR_RETURN(Frame frame, frame_for(input.size));
+    const Size viewport = frame.output_size;
     ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
     if (loader::depends_on(preset, output_path))
       return in_file(output_path,
@@ -136,11 +165,11 @@ struct Render {
     ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));
     ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled),
                                                     {.inspect_passes = !passes_folder.empty(),
-                                                     .memory_budget = budget}));
+                                                     .memory_budget = budget,
+                                                     .auto_bake = auto_bake}));
     const headless::WaitOnExit wait(*gpu);
 
     RETURN_IF_FAILED(gpu->set_output(viewport));
-    Frame frame{.input_size = input.size, .output_size = viewport};
     const Progress progress = progress_bar("Rendering");
     for (frame.frame_count = 1; frame.frame_count <= frames; ++frame.frame_count) {
       frame.swap_count = static_cast<std::uint32_t>(frame.frame_count);
@@ -161,12 +190,15 @@ struct Render {
   std::string input_path;
   std::string output_path;
   std::string size;
+  std::string crop;
+  std::string native;
   std::uint32_t frames = 1;
   std::uint32_t scroll = 0;
   std::string backend;
   std::vector<std::string> assignments;
   std::string passes_folder;
   std::string memory_budget;
+  bool auto_bake = false;
   BakeOptions baking;
   CommonOptions common;
 };

@@ -9,6 +9,10 @@ halation_add_pack(crt_pack PRESETS crt/crt.slangp TARGETS spirv EMBED example_em
 
 find_package(SDL2 CONFIG REQUIRED)
 find_path(LIBRETRO_INCLUDE_DIR libretro.h PATH_SUFFIXES libretro-common REQUIRED)
-add_executable(halation-frontend frontend/main.c frontend/game.c frontend/shaders.c)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ImGui REQUIRED IMPORTED_TARGET imgui)
+add_executable(halation-frontend frontend/main.cpp frontend/game.c frontend/menu.cpp frontend/parameters.cpp
+                                 frontend/preset_list.cpp)
 target_include_directories(halation-frontend SYSTEM PRIVATE ${LIBRETRO_INCLUDE_DIR})
-target_link_libraries(halation-frontend PRIVATE halation::halation SDL2::SDL2 halation_dependency::OpenGL)
+target_link_libraries(halation-frontend PRIVATE halation::halation PkgConfig::ImGui SDL2::SDL2
+                                                halation_dependency::OpenGL)

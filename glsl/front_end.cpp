@@ -65,15 +65,17 @@ Diagnostic FrontEnd::explain(const PreparedShader& shader, Stage stage, Diagnost
                   std::move(failure));
 }
 
-const Result<spirv::Words>& FrontEnd::compile(const std::string& text, Stage stage) {
-  return stages_.get(digest_of(Digest::of(text), stage == Stage::Vertex),
-                     [&] { return glsl::compile(text, stage); });
+const Result<spirv::Words>& FrontEnd::compile(const PreparedShader& shader, Stage stage) {
+  const std::string& text = shader.texts[index_of(stage)];
+  return stages_.get(digest_of(Digest::of(text), stage == Stage::Vertex, shader.is_slimmed), [&] {
+    return shader.is_slimmed ? compile_slimmed(text, stage) : glsl::compile(text, stage);
+  });
 }
 
 Result<std::array<spirv::Words, 2>> FrontEnd::compile(PreparedShader& shader) {
   std::array<spirv::Words, 2> modules;
   for (const Stage stage : kStages) {
-    const auto& compiled = compile(shader.texts[index_of(stage)], stage);
+    const auto& compiled = compile(shader, stage);
     if (!compiled && !shader.is_slimmed) return explain(shader, stage, compiled.error());
     if (!compiled) {
       // Retry with the whole source, since only that maps errors to the author's lines.

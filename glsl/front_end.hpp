@@ -26,7 +26,7 @@ class FrontEnd {
   Result<PreparedShader> prepare(const presets::ShaderSource& source, bool slim);
 
   /// Compiles one stage's text. Equal texts are compiled only once.
-  const Result<spirv::Words>& compile(const std::string& text, Stage stage);
+  const Result<spirv::Words>& compile(const PreparedShader& shader, Stage stage);
 
   /// Returns both modules, indexed by Stage. Errors point at the author's lines. If the slimmed
   /// text does not compile, `shader` is prepared again from the whole source, and that is compiled.

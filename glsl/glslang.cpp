@@ -16,6 +16,8 @@ namespace {
 
 constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
 constexpr int kDefaultVersion = 100;
+constexpr std::string_view kUsualVersion = "#version 450";
+constexpr std::string_view kQuickVersion = "#version 440";
 
 // glslang keeps pointers to the strings that it is given.
 class Shader {
@@ -125,8 +127,9 @@ Diagnostic first_error(std::string_view log) {
 
 }  // namespace
 
-Result<> start_up_compiler() {
-  return catching([] { return BuiltinTables::instance().build("#version 450"); });
+Result<> start_up_compiler(bool for_slimmed) {
+  return catching(
+      [&] { return BuiltinTables::instance().build(for_slimmed ? kQuickVersion : kUsualVersion); });
 }
 
 std::string compiler_version() {
@@ -152,6 +155,23 @@ Result<spirv::Words> compile(const std::string& text, Stage stage) {
         Code::Limit,
         "a struct, a switch or a constant has more parts than SPIR-V's limit of 65535 words");
   });
+}
+
+// Half of the built-ins that glslang declares for GLSL 450 belong to extensions, and 440 lacks
+// them. Whatever else 450 adds is an error in 440. So code that names no extension, and compiles as
+// 440, means the same in both.
+Result<spirv::Words> compile_slimmed(const std::string& text, Stage stage) {
+  if (!text.starts_with(kUsualVersion) || text.find("extension") != std::string::npos)
+    return compile(text, stage);
+  auto words = compile(std::string(text).replace(0, kQuickVersion.size(), kQuickVersion), stage);
+  if (!words) return compile(text, stage);
+  for (std::size_t at = spirv::kHeaderWords; at < words->size();
+       at += (*words)[at] >> spv::WordCountShift) {
+    if (((*words)[at] & spv::OpCodeMask) != static_cast<spirv::Word>(spv::Op::OpSource)) continue;
+    (*words)[at + 2] = 450;
+    break;
+  }
+  return words;
 }
 
 std::optional<int> compiler_macro(std::string_view version_line, Stage stage,

@@ -78,7 +78,8 @@ void fields(auto& archive, MaybeConst<loader::StoredProgram> auto& stored) {
   auto& shader_interface = stored.shader_interface;
   archive(shader_interface.members, shader_interface.samplers,
           shader_interface.has_both_vertex_inputs, shader_interface.unwritten_inputs,
-          stored.program.vertex, stored.program.fragment, stored.with_mipmaps);
+          shader_interface.is_plain_copy, stored.program.vertex, stored.program.fragment,
+          stored.with_mipmaps);
 }
 
 }  // namespace halation
@@ -121,10 +122,11 @@ std::optional<std::vector<std::string>> decode_parameters(std::string_view bytes
 }
 
 Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& baked,
-                   AnyTarget target) {
+                   const reflect::BakedSizes& sizes, AnyTarget target) {
   ByteWriter key;
-  key("program", kRecipe, shader, to_string(target));
+  key("program", kRecipe, shader, to_string(target), static_cast<std::uint32_t>(baked.size()));
   for (const auto& [name, value] : baked) key(name, value);
+  for (const auto& [name, size] : sizes) key(name, size.width, size.height);
   return Digest::of(key.take());
 }
 

@@ -44,7 +44,7 @@ std::optional<std::vector<std::string>> decode_parameters(std::string_view bytes
 
 /// `baked` holds only the values that the shader reads.
 Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& baked,
-                   AnyTarget target);
+                   const reflect::BakedSizes& sizes, AnyTarget target);
 std::string encode_program(const StoredProgram& program, std::string_view compilers);
 /// Returns null unless the bytes are a well-formed program.
 std::shared_ptr<const StoredProgram> decode_program(std::string_view bytes);

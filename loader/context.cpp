@@ -99,6 +99,14 @@ Result<SaveForm> Context::save(const Preset& preset, const std::string& path, Sa
   return catching([&] { return loader::save(*state_, preset, path, form); });
 }
 
+Result<std::string> Context::save_text(const Preset& preset, const std::string& path,
+                                       SaveForm form) const {
+  return catching([&]() -> Result<std::string> {
+    ASSIGN_OR_RETURN(loader::SavedText saved, loader::save_text(*state_, preset, path, form));
+    return std::move(saved.text);
+  });
+}
+
 Result<BatchSummary> Context::check(const std::vector<std::string>& paths,
                                     const BatchOptions& options) const {
   return catching([&] { return loader::check(*state_, paths, options); });

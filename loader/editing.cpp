@@ -146,19 +146,28 @@ Result<Preset> combine(ContextState& context, const Preset& first, const Preset&
   return combined;
 }
 
-Result<SaveForm> save(ContextState& context, const Preset& preset, const std::string& path,
-                      SaveForm form) {
+Result<SavedText> save_text(ContextState& context, const Preset& preset, const std::string& path,
+                            SaveForm form) {
   RETURN_IF_FAILED(require_sources(preset));
   const DefaultRounding rounding;
-  const std::string whole_path = path::normalize(context.options.files->absolute(path));
-  RETURN_IF_FAILED(check_destination(*context.options.files, preset, whole_path));
+  const std::string whole_path =
+      path.empty() ? "" : path::normalize(context.options.files->absolute(path));
+  if (!path.empty())
+    RETURN_IF_FAILED(check_destination(*context.options.files, preset, whole_path));
   const auto base =
       form == SaveForm::Simple ? find_base(context, preset, whole_path) : std::nullopt;
-  const std::string folder(path::folder(whole_path));
-  const auto text = write_preset(preset, base, folder);
+  auto text = write_preset(preset, base, std::string(path::folder(whole_path)));
   if (!text) return in_file(whole_path, text.error());
-  RETURN_IF_FAILED(os::write_atomically(whole_path, *text, true));
-  return base ? SaveForm::Simple : SaveForm::Full;
+  return SavedText{*std::move(text), base ? SaveForm::Simple : SaveForm::Full};
+}
+
+Result<SaveForm> save(ContextState& context, const Preset& preset, const std::string& path,
+                      SaveForm form) {
+  if (path.empty()) return error(Code::BadArgument, "a preset cannot be saved to an empty path");
+  ASSIGN_OR_RETURN(const SavedText saved, save_text(context, preset, path, form));
+  RETURN_IF_FAILED(os::write_atomically(path::normalize(context.options.files->absolute(path)),
+                                        saved.text, true));
+  return saved.form;
 }
 
 }  // namespace halation::loader

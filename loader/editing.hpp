@@ -7,6 +7,13 @@ namespace halation::loader {
 
 Result<Preset> combine(ContextState& context, const Preset& first, const Preset& second);
 
+struct SavedText {
+  std::string text;
+  SaveForm form;
+};
+
+Result<SavedText> save_text(ContextState& context, const Preset& preset, const std::string& path,
+                            SaveForm form);
 Result<SaveForm> save(ContextState& context, const Preset& preset, const std::string& path,
                       SaveForm form);
 

@@ -20,6 +20,16 @@ Result<> check_parameter_value(std::string_view name, float value) {
   return error(Code::BadValue, "the value of '{}' must be a finite number", name);
 }
 
+std::vector<std::uint32_t> parameters_read_by(const CompiledPass<AnyTarget>& pass) {
+  std::vector<std::uint32_t> parameters;
+  for (const auto* block : {&pass.inputs.uniforms, &pass.inputs.push_constants}) {
+    for (const UniformSource& source : *block) {
+      if (source.kind == UniformSource::Kind::Parameter) parameters.push_back(source.parameter);
+    }
+  }
+  return parameters;
+}
+
 }  // namespace halation::loader
 
 namespace halation {

@@ -10,4 +10,7 @@ Diagnostic unknown_parameter(const Preset& preset, std::string_view name);
 
 Result<> check_parameter_value(std::string_view name, float value);
 
+/// Returns the indices of the parameters that a pass reads.
+std::vector<std::uint32_t> parameters_read_by(const CompiledPass<AnyTarget>& pass);
+
 }  // namespace halation::loader

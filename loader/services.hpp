@@ -12,6 +12,8 @@ namespace halation::loader {
 /// alive.
 struct Services {
   static const Services& of(const Context& context);
+  /// This is for the loader's own functions that other folders call with a Context.
+  static ContextState& state_of(const Context& context) { return *context.state_; }
 
   std::shared_ptr<cache::Cache> cache;
   Workers workers;

@@ -6,6 +6,7 @@ endif()
 halation_folder(
   reflect
   SOURCES builtins.cpp interface.cpp name_resolver.cpp
-  COMPILER_SOURCES bake.cpp blocks.cpp link.cpp ${optimizer} reflection.cpp variant.cpp varying_layout.cpp varyings.cpp
+  COMPILER_SOURCES bake.cpp blocks.cpp link.cpp ${optimizer} plain_copy.cpp reflection.cpp variant.cpp
+                   varying_layout.cpp varyings.cpp
   USES glsl
   DEPENDENCIES SPIRV-Tools)

@@ -1,4 +1,4 @@
-// Turns parameters into constants.
+// Turns parameters and sizes into constants.
 #pragma once
 
 #include "reflect/reflection.hpp"
@@ -6,10 +6,8 @@
 
 namespace halation::reflect {
 
-/// Replaces each load of a member that `values` names. Returns whether there was one.
-bool replace_with_constants(spirv::Editor& module, const StageReflection& reflection,
-                            const BakedValues& values);
-
-bool has_specialization_constants(const spirv::Editor& module);
+/// Replaces each load of a member that `values` or `sizes` names.
+void replace_with_constants(spirv::Editor& module, const StageReflection& reflection,
+                            const BakedValues& values, const BakedSizes& sizes);
 
 }  // namespace halation::reflect

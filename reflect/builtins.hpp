@@ -1,9 +1,12 @@
 // The built-in uniforms and textures, which every shader may use.
 #pragma once
 
+#include <array>
+
 #include "core/names.hpp"
 #include "glsl/std140.hpp"
 #include "halation/bindings.hpp"
+#include "halation/image.hpp"
 
 namespace halation::reflect {
 
@@ -55,6 +58,13 @@ inline constexpr Named<UniformType> kUniformTypes[] = {
 
 constexpr glsl::Std140Layout layout_of(UniformType type) {
   return glsl::std140_layout(name_of(kUniformTypes, type)).value();
+}
+
+/// Returns the value of a uniform such as `SourceSize`.
+inline std::array<float, 4> size_uniform(Size size) {
+  const auto width = static_cast<float>(size.width);
+  const auto height = static_cast<float>(size.height);
+  return {width, height, 1 / width, 1 / height};
 }
 
 const BuiltinUniform* find_builtin_uniform(std::string_view name);

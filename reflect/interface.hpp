@@ -5,6 +5,7 @@
 #include <span>
 
 #include "halation/bindings.hpp"
+#include "halation/image.hpp"
 
 namespace halation::reflect {
 
@@ -18,12 +19,16 @@ struct ShaderInterface {
   std::vector<Member> members{};        ///< The uniforms that `main` can reach, even in dead code.
   std::vector<std::string> samplers{};  ///< Every declared sampler, used or not.
   bool has_both_vertex_inputs = true;
-  /// Fragment inputs that the vertex stage lacks. The cache keeps these, and packs do not.
-  std::vector<std::string> unwritten_inputs{};
+
+  // The cache keeps the rest, and packs do not.
+  std::vector<std::string> unwritten_inputs{};  ///< Fragment inputs that the vertex stage lacks.
+  bool is_plain_copy = false;
 };
 
 /// Parameter values to turn into constants, by name.
 using BakedValues = std::map<std::string, float>;
+/// Size uniforms, such as `SourceSize`, to turn into constants.
+using BakedSizes = std::map<std::string, Size>;
 
 /// Returns the sorted names of the parameters that the shader reads. Only their values can change
 /// a variant.

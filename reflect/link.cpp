@@ -1,11 +1,22 @@
 #include "reflect/link.hpp"
 
-#include "reflect/bake.hpp"
+#include <algorithm>
+
 #include "reflect/optimizer.hpp"
 #include "spirv/complexity.hpp"
 #include "spirv/unneeded_extensions.hpp"
 
 namespace halation::reflect {
+namespace {
+
+bool has_specialization_constants(const spirv::Editor& module) {
+  return std::ranges::any_of(module.globals(), [](const auto& global) {
+    return global.second.op >= spirv::Op::OpSpecConstantTrue &&
+           global.second.op <= spirv::Op::OpSpecConstantOp;
+  });
+}
+
+}  // namespace
 
 Result<ReflectedStage> read_stage(const spirv::Words& words, Stage stage, const Locator& locator) {
   ASSIGN_OR_RETURN(spirv::Editor module, spirv::Editor::parse(words));

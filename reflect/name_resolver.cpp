@@ -118,6 +118,20 @@ Result<PassInputs> NameResolver::resolve(std::uint32_t pass,
   return inputs;
 }
 
+std::map<std::string, UniformSource> NameResolver::size_uniforms(std::uint32_t pass) const {
+  std::vector<std::string> names{"OutputSize", "FinalViewportSize", "SourceSize", "OriginalSize",
+                                 "OriginalHistorySize0"};
+  for (const auto& [name, source] : textures_) names.push_back(name + "Size");
+  for (std::uint32_t i = 0; i < pass; ++i) names.push_back(fmt::format("PassOutputSize{}", i));
+  for (std::size_t i = 0; i < texture_count_; ++i) names.push_back(fmt::format("UserSize{}", i));
+  std::map<std::string, UniformSource> sources;
+  for (const std::string& name : names) {
+    const auto source = uniform(pass, {name, UniformType::Vec4}, [](auto&&...) {});
+    if (source) sources[name] = *source;
+  }
+  return sources;
+}
+
 bool NameResolver::allow_missing(const std::string& name, const Diagnostic& failure,
                                  const Warn& warn) const {
   if (!allows_missing_textures_ || failure.code == Code::Limit) return false;

@@ -25,6 +25,9 @@ class NameResolver {
                              const BindingMap& bindings, const Locator& locator,
                              Diagnostics& warnings) const;
 
+  /// Returns every name that `pass` could give a size uniform, with its source.
+  std::map<std::string, UniformSource> size_uniforms(std::uint32_t pass) const;
+
  private:
   using Warn = std::function<void(std::string_view name, Diagnostic warning)>;
 

@@ -1,13 +1,9 @@
-// The passes that SPIRV-Tools supplies. A build without it has optimizer_absent.cpp instead.
+// What SPIRV-Tools does for us. A build without it has optimizer_absent.cpp instead.
 #pragma once
 
 #include "spirv/editor.hpp"
 
 namespace halation::reflect {
-
-/// Returns the module with its constants folded and its dead branches removed. Without SPIRV-Tools,
-/// it only removes dead code, and leaves the folding to the driver.
-Result<spirv::Words> fold_constants(spirv::Editor& module);
 
 /// Replaces each specialisation constant with its default, since no preset can set one. Array
 /// lengths that depend on one become plain constants.

@@ -1,14 +1,8 @@
 // Stands in for optimizer.cpp in a build without SPIRV-Tools.
 #include "core/errors.hpp"
 #include "reflect/optimizer.hpp"
-#include "spirv/dead_code.hpp"
 
 namespace halation::reflect {
-
-Result<spirv::Words> fold_constants(spirv::Editor& module) {
-  spirv::remove_dead_code(module);
-  return module.write();
-}
 
 Result<spirv::Words> freeze_specialization_constants(const spirv::Words& /*words*/) {
   return error(Code::Unsupported,

@@ -1,42 +1,54 @@
 #include "reflect/variant.hpp"
 
+#include "core/errors.hpp"
 #include "core/limits.hpp"
 #include "reflect/bake.hpp"
 #include "reflect/blocks.hpp"
-#include "reflect/optimizer.hpp"
+#include "reflect/plain_copy.hpp"
 #include "reflect/varyings.hpp"
 #include "spirv/dead_code.hpp"
+#include "spirv/prune.hpp"
 
 namespace halation::reflect {
 namespace {
 
-Result<> bake_stage(ReflectedStage& stage, Stage which, const BakedValues& values,
-                    const Locator& locator) {
-  if (!replace_with_constants(stage.module, stage.reflection, values)) return {};
-  ASSIGN_OR_RETURN(const spirv::Words words, fold_constants(stage.module));
-  Result<ReflectedStage> folded = read_stage(words, which, locator);
-  // Inlining can take a shader past a limit. The unfolded stage has the same constants, and stays.
-  if (!folded && !is_system_fault(folded.error())) return {};
-  ASSIGN_OR_RETURN(stage, std::move(folded));
-  return {};
+// WebGL 2 refuses to draw with a fragment shader that never writes its output.
+void write_zero_if_unwritten(spirv::Editor& fragment, const std::vector<bool>& used) {
+  for (const auto& [output, global] : fragment.globals()) {
+    if (global.op != spirv::Op::OpVariable ||
+        global[0] != spirv::word(spirv::StorageClass::Output) || used[output] ||
+        fragment.decoration(output, spirv::Decoration::Location) != 0)
+      continue;
+    const spirv::Id zero = fragment.null_constant(fragment.pointee(global.type));
+    fragment.code.insert(fragment.main_body(),
+                         {spirv::Op::OpStore, 0, 0, {spirv::id(output), spirv::id(zero)}});
+    return;
+  }
 }
 
 }  // namespace
 
 Result<ShaderVariant> make_variant(LinkedShader shader, const BakedValues& baked,
-                                   const Locator& locator) {
+                                   const BakedSizes& sizes, const Locator& locator,
+                                   const std::function<bool()>& is_cancelled) {
   ReflectedStage& vertex = shader.vertex;
   ReflectedStage& fragment = shader.fragment;
   ShaderVariant variant{{}, {}, std::move(shader.shader_interface)};
   const BakedValues values = select_values(baked, parameters_read(variant.shader_interface));
-  if (!values.empty()) {
-    RETURN_IF_FAILED(bake_stage(vertex, Stage::Vertex, values, locator));
-    RETURN_IF_FAILED(bake_stage(fragment, Stage::Fragment, values, locator));
+  const bool is_baked = !values.empty() || !sizes.empty();
+  for (ReflectedStage* stage : {&vertex, &fragment}) {
+    if (!is_baked) break;
+    replace_with_constants(stage->module, stage->reflection, values, sizes);
+    spirv::prune(stage->module, is_cancelled);
+    if (is_cancelled()) return error(Code::Cancelled, "cancelled");
   }
 
   const std::vector<bool> used = spirv::remove_dead_code(fragment.module);
+  variant.shader_interface.is_plain_copy = is_plain_copy(shader);
+  write_zero_if_unwritten(fragment.module, used);
   ASSIGN_OR_RETURN(variant.shader_interface.unwritten_inputs,
                    link_varyings(vertex.module, fragment.module, used, locator));
+  if (is_baked) spirv::remove_dead_control_flow(vertex.module);
   spirv::remove_dead_code(vertex.module);
 
   BindingMap& vertex_map = variant.vertex.bindings;

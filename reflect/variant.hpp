@@ -16,9 +16,10 @@ struct ShaderVariant {
   ShaderInterface shader_interface;
 };
 
-/// Bakes the values that the shader reads, removes dead code, matches the varyings, and packs the
-/// uniform blocks.
+/// Bakes the values and sizes that the shader reads, removes dead code, matches the varyings, and
+/// packs the uniform blocks.
 Result<ShaderVariant> make_variant(LinkedShader shader, const BakedValues& baked,
-                                   const Locator& locator);
+                                   const BakedSizes& sizes, const Locator& locator,
+                                   const std::function<bool()>& is_cancelled);
 
 }  // namespace halation::reflect

@@ -1,16 +1,20 @@
 halation_folder(
   runtime
-  SOURCES plan/formats.cpp plan/graph.cpp plan/layout.cpp plan/planner.cpp plan/sampled_textures.cpp
-          plan/uniforms.cpp shared/driver_cache.cpp
-  API_SOURCES chain.cpp plan/color_space.cpp
+  SOURCES baking/bake_job.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
+          plan/formats.cpp plan/graph.cpp plan/input_copies.cpp plan/layout.cpp
+          plan/needless_passes.cpp plan/planner.cpp plan/redraw_filter.cpp plan/sampled_textures.cpp
+          plan/shared_images.cpp plan/uniforms.cpp
+          player/load_job.cpp player/plain_picture.cpp player/selection.cpp player/screen.cpp
+          chain_state.cpp shared/driver_cache.cpp
+  API_SOURCES chain.cpp plan/color_space.cpp plan/viewport.cpp player/listing.cpp player/player.cpp
   USES loader)
 
 # The graphics APIs are used as headers alone: the host hands over the functions.
 if(HALATION_VULKAN)
   halation_folder(
     vulkan
-    SOURCES vulkan/backend.cpp vulkan/device.cpp vulkan/images.cpp vulkan/pipelines.cpp
-            vulkan/requirements.cpp vulkan/transfers.cpp
+    SOURCES vulkan/backend.cpp vulkan/device.cpp vulkan/images.cpp vulkan/pipeline_set.cpp
+            vulkan/pipelines.cpp vulkan/requirements.cpp vulkan/transfers.cpp
     USES runtime
     DEPENDENCIES Vulkan-Headers)
 else()
@@ -20,7 +24,8 @@ endif()
 if(HALATION_OPENGL)
   halation_folder(
     gl
-    SOURCES gl/api.cpp gl/backend.cpp gl/program.cpp gl/state_guard.cpp
+    SOURCES gl/api.cpp gl/backend.cpp gl/input_check.cpp gl/painter.cpp gl/program.cpp
+            gl/program_set.cpp gl/state_guard.cpp
     API_SOURCES gl/targets.cpp
     USES runtime
     DEPENDENCIES OpenGL)

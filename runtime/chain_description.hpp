@@ -9,19 +9,10 @@ namespace halation::runtime {
 /// applied.
 struct ChainDescription {
   struct Program {
+    /// The preset's own code. A plan may bring other code, which binds a part of what this does.
     std::shared_ptr<const CompiledProgram<AnyTarget>> code;
-    /// The first program that has the same code. A backend builds its objects only for that one.
-    std::uint32_t canonical_program = 0;
     std::uint32_t most_draws = 1;  ///< No frame draws with this program more often.
     std::string shader{};          ///< The file to name in an error. It is empty for a built-in.
-  };
-
-  /// A program and a format that frames will draw with. Unspecified stands for the host's output.
-  struct Draw {
-    std::uint32_t program = 0;
-    Format format = Format::Unspecified;
-
-    auto operator<=>(const Draw&) const = default;
   };
 
   /// Places a diagnostic on the pass and the shader behind a program.
@@ -33,11 +24,7 @@ struct ChainDescription {
   }
 
   AnyTarget target;
-  std::vector<Program> programs;  ///< Step::program indexes these.
-  /// The distinct draws to build pipelines for in advance. A frame may still need others.
-  std::vector<Draw> expected_draws;
-  /// The plan's images before the first frame, of which only the textures are in use.
-  std::vector<PlannedImage> images;
+  std::vector<Program> programs;                       ///< Step::program indexes these.
   std::vector<std::shared_ptr<const Image>> textures;  ///< PlannedImage::texture indexes these.
   std::size_t uniform_bytes = 0;                       ///< The size of every frame's uniform data.
   std::uint32_t timed_programs = 0;  ///< Draws are timed if their program's number is below this.

@@ -124,7 +124,7 @@ class Comparison:
             yield Outcome(preset, backend, *verdict(expected, refusal, plain, failure))
         if self.options.baked:
             baked = self.picture(f"halation-{backend}-baked", preset)
-            baked_failure = failure or self.render(preset, backend, baked, "--bake")
+            baked_failure = failure or self.render(preset, backend, baked, "--auto-bake")
             yield Outcome(
                 preset, f"{backend}-baked", *verdict(plain, failure, baked, baked_failure)
             )

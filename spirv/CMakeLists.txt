@@ -11,7 +11,8 @@ halation_folder(
   spirv
   SOURCES describe.cpp reader.cpp
   API_SOURCES enums.cpp module.cpp types.cpp
-  COMPILER_SOURCES builder.cpp complexity.cpp dead_code.cpp editor.cpp parser.cpp unneeded_extensions.cpp ${grammar}
+  COMPILER_SOURCES arithmetic.cpp branches.cpp builder.cpp complexity.cpp dead_code.cpp editor.cpp evaluator.cpp flow_graph.cpp
+                   indices.cpp known_values.cpp liveness.cpp parser.cpp propagation.cpp prune.cpp unneeded_extensions.cpp ${grammar}
   USES core)
 target_include_directories(halation_spirv INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
 halation_link_dependencies(halation_spirv_headers INTERFACE SPIRV-Headers)

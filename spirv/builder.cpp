@@ -34,7 +34,7 @@ void rewrite(Editor& module, const std::function<void(Instruction&, Builder&)>& 
 }
 
 void insert_before_returns(Editor& module, const std::function<void(Builder&)>& build) {
-  const Id main = module.entry_point()[1];
+  const Id main = module.main_function();
   Id function = 0;
   rewrite(module, [&](const Instruction& instruction, Builder& builder) {
     if (instruction.op == Op::OpFunction) function = instruction.result;

@@ -81,7 +81,7 @@ Diagnostic too_many_parts() {
       limits::kValueParts);
 }
 
-Result<std::size_t> check_complexity(const Editor& module) {
+Result<> check_complexity(const Editor& module) {
   RETURN_IF_FAILED(check_types(module));
   std::map<Id, Function> functions;
   Function* current = nullptr;
@@ -92,12 +92,8 @@ Result<std::size_t> check_complexity(const Editor& module) {
     if (instruction.op == Op::OpLabel) ++current->blocks;
     if (instruction.op == Op::OpFunctionCall) current->callees.push_back(instruction[0]);
   }
-  std::size_t largest = 0;
-  for (auto& entry : functions) {
-    RETURN_IF_FAILED(measure(functions, entry.second, 1));
-    largest = std::max(largest, entry.second.instructions);
-  }
-  return largest;
+  for (auto& entry : functions) RETURN_IF_FAILED(measure(functions, entry.second, 1));
+  return {};
 }
 
 }  // namespace halation::spirv

@@ -4,11 +4,10 @@
 
 namespace halation::spirv {
 
-/// Fails if the module exceeds the limits on complexity, and otherwise returns its number of
-/// instructions with every call inlined. The limits exist because SPIRV-Cross and drivers recurse
-/// over branches and calls, walk a function once for each way of reaching it, and expand every part
-/// of a value.
-Result<std::size_t> check_complexity(const Editor& module);
+/// Fails if the module exceeds the limits on complexity. The limits exist because SPIRV-Cross and
+/// drivers recurse over branches and calls, walk a function once for each way of reaching it, and
+/// expand every part of a value.
+Result<> check_complexity(const Editor& module);
 
 Diagnostic too_many_parts();
 

@@ -310,6 +310,10 @@ Instruction& Editor::entry_point() {
   return *std::ranges::find(header, Op::OpEntryPoint, &Instruction::op);
 }
 
+Id Editor::main_function() const {
+  return (*std::ranges::find(header, Op::OpEntryPoint, &Instruction::op))[1];
+}
+
 void Editor::update_interface() {
   std::vector<std::pair<std::string, Id>> variables;
   for (const auto& [result, global] : globals_) {
@@ -327,7 +331,7 @@ void Editor::update_interface() {
 }
 
 std::vector<Instruction>::iterator Editor::main_body() {
-  const auto start = std::ranges::find(code, entry_point()[1], &Instruction::result);
+  const auto start = std::ranges::find(code, main_function(), &Instruction::result);
   return std::find_if(start + 2, code.end(),
                       [](const Instruction& each) { return each.op != Op::OpVariable; });
 }

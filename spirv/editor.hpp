@@ -119,6 +119,7 @@ class Editor {
   /// Returns the id of the GLSL.std.450 import, which glslang gives every module, or 0 without one.
   Id standard_library() const;
   Instruction& entry_point();
+  Id main_function() const;
   /// Sets the entry point's interface to the remaining Input and Output variables, sorted by name.
   void update_interface();
   /// Returns the first instruction of `main` after its variables.

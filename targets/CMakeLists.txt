@@ -17,7 +17,7 @@ halation_folder(
   COMPILER_SOURCES cross.cpp features.cpp packing_functions.cpp ${emitters}
     rewrites/aggregates.cpp rewrites/arithmetic.cpp rewrites/arrays.cpp rewrites/bools.cpp
     rewrites/components.cpp rewrites/constructs.cpp rewrites/control_flow.cpp rewrites/gathers.cpp
-    rewrites/indices.cpp rewrites/integer_textures.cpp rewrites/interpolation.cpp rewrites/loops.cpp
+    rewrites/integer_textures.cpp rewrites/interpolation.cpp rewrites/loops.cpp
     rewrites/names.cpp rewrites/outputs.cpp rewrites/push_constants.cpp rewrites/switches.cpp
   USES reflect
   DEPENDENCIES SPIRV-Cross)

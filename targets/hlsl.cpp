@@ -1,6 +1,7 @@
 #include <spirv_hlsl.hpp>
 
 #include "core/text.hpp"
+#include "spirv/indices.hpp"
 #include "targets/cross.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
@@ -11,7 +12,8 @@ CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target) {
   rewrites::write_results_to_variables(stage.module);
   rewrites::build_aggregates_in_variables(stage.module);
   rewrites::select_indexed_components(stage.module);
-  rewrites::clamp_indices(stage.module);
+  // Unrolling may reveal a bad index. The rewrite above has dropped writes past a vector's end.
+  spirv::clamp_indices(stage.module);
   rewrites::guard_integer_divisors(stage.module);
   rewrites::snap_interpolation_offsets(stage.module);
   rewrites::inverse_hyperbolics_to_logarithms(stage.module);

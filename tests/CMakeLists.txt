@@ -71,7 +71,7 @@ function(halation_suite name tags)
                                            FAIL_REGULAR_EXPRESSION "No test cases matched")
 endfunction()
 
-foreach(suite core spirv presets glsl reflect targets cache loader runtime pixels chains capi librashader cli release fuzz stress endurance)
+foreach(suite core spirv presets glsl reflect targets cache loader runtime pixels chains player capi librashader cli release fuzz stress endurance)
   halation_suite(${suite} [${suite}])
 endforeach()
 # With compilers that have no golden outputs, only the keys are checked, and this shows as skipped.
@@ -80,6 +80,7 @@ set_tests_properties(golden PROPERTIES SKIP_REGULAR_EXPRESSION "no golden output
 # The oldest contexts that a chain takes.
 halation_suite(pixels-oldest-gl [pixels],[gl32] MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLES_VERSION_OVERRIDE=3.0 HALATION_GL_ONLY=1)
 
+halation_suite(pixels-auto-baked [pixels] HALATION_TEST_AUTO_BAKE=1)
 halation_suite(random-directives [random-directives])
 halation_suite(random-programs [random-programs] MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLES_VERSION_OVERRIDE=3.0)
 

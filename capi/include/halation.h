@@ -17,8 +17,8 @@
  *   which also accepts NULL. Handles may be freed in any order. A returned `const` pointer belongs
  *   to the handle that it came from, and lives as long as that handle. The library keeps no pointer
  *   to what you pass in, except Vulkan handles, callbacks and their `user` pointers. A context's
- *   callbacks must outlive the context and everything made with it, and a job's must outlive the
- *   job. Any other callback is used only during the call.
+ *   callbacks must outlive the context and everything made with it, a job's must outlive the job,
+ *   and a player keeps its device's. Any other callback is used only during the call.
  * Threads. You may call from any thread. A handle passed as `const` may be in use on other threads
  *   at the same time; any other handle must not be. Callbacks may run on any thread, and must not
  *   call back into the library.
@@ -62,6 +62,9 @@ typedef struct halation_preset halation_preset;
 typedef struct halation_compiled halation_compiled;
 typedef struct halation_job halation_job;
 typedef struct halation_chain halation_chain;
+typedef struct halation_player halation_player;
+typedef struct halation_menu halation_menu;
+typedef struct halation_preset_list halation_preset_list;
 typedef struct halation_strings halation_strings;
 
 /* Returns the library's version, such as "1.0.0". The string is static. */
@@ -365,6 +368,9 @@ typedef struct halation_parameter {
   float step;
 } halation_parameter;
 
+/* Returns the path that a preset was opened from, or "" if it has none. */
+HALATION_API const char* halation_preset_path(const halation_preset* preset);
+
 /* Returns the number of passes in a preset. */
 HALATION_API size_t halation_preset_pass_count(const halation_preset* preset);
 
@@ -403,7 +409,7 @@ HALATION_API halation_error* halation_preset_packed_targets(const halation_prese
                                                             halation_strings** out);
 
 /* Lists every path that the preset depends on, sorted. That includes paths that were tried and not
- * found, since guarded_create one could change the preset. */
+ * found, since creating one could change the preset. */
 HALATION_API halation_error* halation_preset_dependencies(const halation_preset* preset,
                                                           halation_strings** out);
 
@@ -456,6 +462,49 @@ HALATION_API halation_error* halation_preset_save(const halation_context* contex
                                                   const halation_preset* preset, const char* path,
                                                   halation_save_form form);
 
+/* The text ends in a null character, which `size` does not count. */
+typedef struct halation_text {
+  const char* data;
+  size_t size;
+} halation_text;
+
+/* Gives the text that halation_preset_save would write to `path`. If `path` is NULL, the paths in
+ * the text are left whole, so that it can be stored anywhere. */
+HALATION_API halation_error* halation_preset_save_text(const halation_context* context,
+                                                       const halation_preset* preset,
+                                                       const char* path, halation_save_form form,
+                                                       halation_text** out);
+
+/* Frees a text and its characters. */
+HALATION_API void halation_text_free(halation_text* text);
+
+/* What a list of presets shows of one. */
+typedef struct halation_preset_summary {
+  const char* path;
+  const char* name; /* Its path below the folder, without the extension. */
+  /* If this is not NULL, the preset does not open, and the fields below are 0. */
+  const halation_diagnostic* error;
+  uint32_t pass_count;
+  halation_color_space color_space; /* See halation_preset_color_space. */
+  bool uses_subframes;              /* A shader's text reads CurrentSubFrame. */
+} halation_preset_summary;
+
+/* Lists the presets below a folder, sorted by path. It reads their files and compiles nothing. */
+HALATION_API halation_error* halation_list_presets(const halation_context* context,
+                                                   const char* folder,
+                                                   const halation_open_options* options,
+                                                   halation_preset_list** out);
+
+/* Returns the number of presets in a list. */
+HALATION_API size_t halation_preset_list_count(const halation_preset_list* list);
+
+/* Returns the preset at `index`, or NULL past the end. */
+HALATION_API const halation_preset_summary* halation_preset_list_at(
+    const halation_preset_list* list, size_t index);
+
+/* Frees a list and its summaries. */
+HALATION_API void halation_preset_list_free(halation_preset_list* list);
+
 /* ---- Compiling ------------------------------------------------------------------------------ */
 
 /* A target is "spirv", "glsl", "hlsl" or "msl", with an optional version: "glsl:330",
@@ -464,7 +513,7 @@ HALATION_API halation_error* halation_preset_save(const halation_context* contex
 typedef struct halation_compile_options {
   size_t size;
   bool whole_source; /* Also compile what main cannot reach, as RetroArch does. */
-  /* Decode the textures while compiling, so that guarded_create a chain need not. */
+  /* Decode the textures while compiling, so that creating a chain need not. */
   bool decode_textures;
   bool bake; /* Turn the parameters' current values into constants, for faster frames. */
   const char* const* live_parameters; /* The parameters that baking leaves adjustable. */
@@ -623,6 +672,48 @@ HALATION_API bool halation_compiled_is_baked(const halation_compiled* compiled, 
 HALATION_API halation_error* halation_spirv_describe(const void* bytes, size_t size,
                                                      halation_strings** out);
 
+/* ---- Menus ---------------------------------------------------------------------------------- */
+
+typedef uint32_t halation_parameter_kind;
+enum {
+  HALATION_PARAMETER_HEADING = 0, /* It is only text, and has nothing to set. */
+  HALATION_PARAMETER_SWITCH = 1,  /* It is 0 or 1. */
+  HALATION_PARAMETER_INTEGER = 2,
+  HALATION_PARAMETER_NUMBER = 3
+};
+
+/* A parameter, as a settings menu shows it. */
+typedef struct halation_menu_entry {
+  const char* name;
+  /* The author's label without its padding and ornaments. It is "" for a mere gap or rule. */
+  const char* label;
+  /* The name of the heading that it comes under, or NULL. A heading that has one is a note in that
+   * group, and any other heading starts a group. */
+  const char* group;
+  halation_parameter_kind kind;
+  float value;
+  /* This is the shader's default. In a player's menu it is the value that the preset came with. */
+  float reset_value;
+  float minimum;
+  float maximum;
+  float step;
+  bool is_used;    /* A pass reads it. None reads a parameter that is baked by hand. */
+  bool is_changed; /* `value` is not `reset_value`. */
+} halation_menu_entry;
+
+/* Makes a menu with an entry for each of a compiled preset's parameters, in their order. */
+HALATION_API halation_error* halation_compiled_menu(const halation_compiled* compiled,
+                                                    halation_menu** out);
+
+/* Returns the number of entries in a menu. */
+HALATION_API size_t halation_menu_count(const halation_menu* menu);
+
+/* Returns the entry at `index`, or NULL past the end. */
+HALATION_API const halation_menu_entry* halation_menu_at(const halation_menu* menu, size_t index);
+
+/* Frees a menu and its entries. */
+HALATION_API void halation_menu_free(halation_menu* menu);
+
 /* ---- Many presets at once ------------------------------------------------------------------- */
 
 /* Holds the outcome for one preset of a batch. It is valid only during the callback. */
@@ -698,6 +789,16 @@ typedef struct halation_chain_options {
   /* Limits the bytes that the chain's own images may take on the device. 0 means 3 GiB. A frame
    * that needs more fails with the error "limit". */
   uint64_t memory_budget;
+  /* Leave out the passes that nobody reads, that only copy, or that would draw what they drew
+   * before, and the textures that only such passes sample. The picture stays the same. */
+  bool skip_passes;
+  /* Compile the current values and sizes into the programs, and do so again when they have changed.
+   * Parameters can still be set at any time. This implies `skip_passes`. The chain goes on using
+   * the context's callbacks, even if you free the context. */
+  bool auto_bake;
+  /* With `auto_bake`, a frame goes on with a parameter's old value until the programs for its new
+   * one are built, rather than wait for them. */
+  bool never_wait;
 } halation_chain_options;
 
 /* Frozen. Coordinates are in pixels, from the first column and row of an image's memory. */
@@ -712,13 +813,14 @@ typedef struct halation_rect {
  * the viewport is empty, nothing is drawn, and that is not an error. */
 typedef struct halation_frame {
   size_t size;
-  uint32_t input_width;
+  uint32_t input_width; /* The size of the whole input image, even if `input_crop` takes a part. */
   uint32_t input_height;
   uint32_t output_width;
   uint32_t output_height;
   const halation_rect* viewport; /* NULL for the whole output. Other pixels are left alone. */
   uint64_t frame_count;
-  /* History frames are kept in this format. 0 means 8-bit RGBA, which suits BGRA too. */
+  /* History and other copies of the input have this format. 0 means 8-bit RGBA, which suits BGRA.
+   */
   halation_format input_format;
   uint32_t rotation; /* Quarter turns, counter-clockwise. */
   bool flip;         /* Put the picture's top in the last row, as a GL window wants. */
@@ -764,7 +866,40 @@ typedef struct halation_frame {
   /* Says that the output is an sRGB image, which encodes what is drawn to it. Only desktop OpenGL
    * needs this. */
   bool srgb_output;
+  uint8_t reserved1[6]; /* Earlier programs leave these bytes unset. */
+
+  /* Says that the input holds the same picture as in the last frame, as it does in subframes.
+   * Passes that would draw what they drew then are left out. */
+  bool repeats_input;
+  /* Draws the last frame again in its place, so that history and feedback do not move on. Values
+   * and sizes may have changed. Give the same input and `frame_count`. */
+  bool paused;
+
+  /* The rest say where the game's picture is. The layer is chosen first, and that is cropped,
+   * turned upright, and reduced. */
+  bool input_flipped;  /* The picture's bottom row comes first. */
+  bool input_is_array; /* The input is an array, and `input_layer` has the picture. */
+  uint32_t input_layer;
+  const halation_rect* input_crop; /* NULL for the whole input. */
+  /* An upscaled picture is reduced to this size, so that scanlines fall where the console's did. A
+   * side that is 0, or larger than the picture's, is left as it is. */
+  uint32_t native_width;
+  uint32_t native_height;
 } halation_frame;
+
+/* How a picture is placed in the output. */
+typedef uint32_t halation_fit;
+enum {
+  HALATION_FIT_ASPECT = 0, /* As large as it can be, in its own shape. */
+  HALATION_FIT_WHOLE_ROWS =
+      1, /* Each row gets the same whole number of pixels; the shape is kept. */
+  HALATION_FIT_WHOLE_MULTIPLES = 2 /* So does each column, which gives the nearest shape it can. */
+};
+
+/* Sets `*out` to a viewport in the middle of the frame's output. It follows the picture's size, and
+ * the frame's `original_aspect` and `rotation`. If no whole multiple fits, it fits by aspect. */
+HALATION_API halation_error* halation_fit_viewport(const halation_frame* frame, halation_fit fit,
+                                                   halation_rect* out);
 
 /* Describes a device of Vulkan 1.0 or later. The handles are untyped, so that this header does not
  * need Vulkan's. */
@@ -814,7 +949,8 @@ HALATION_API halation_error* halation_chain_draw_vulkan(halation_chain* chain,
  * or frees its chain. Each call leaves the context's state as it found it. */
 typedef struct halation_gl_device {
   size_t size;
-  /* Looks up a GL function. It is used only during the call that receives this struct. */
+  /* Looks up a GL function. A player keeps it while it has this device. Any other call that
+   * receives this struct uses it only until it returns. */
   void* (*get_proc_address)(void* user, const char* name);
   void* user;
 } halation_gl_device;
@@ -824,6 +960,8 @@ typedef struct halation_gl_targets {
   uint32_t input_texture;
   uint32_t output_framebuffer; /* 0 is the window. */
   uint32_t output_texture;     /* If not 0, it is drawn to instead of the framebuffer. */
+  uint32_t reserved1;          /* Earlier programs leave these bytes unset. */
+  bool stretches_input; /* The whole input is stretched to the frame's size, whatever its own. */
 } halation_gl_targets;
 
 /* Sets `*out` to the best target to compile for on the current GL context. `preset` may be NULL. If
@@ -855,9 +993,14 @@ HALATION_API halation_error* halation_chain_draw_gl(halation_chain* chain,
  * OpenGL, the chain's context must be current. */
 HALATION_API void halation_chain_free(halation_chain* chain);
 
+/* Frees a chain whose device was lost. It deletes nothing on that device, and needs no current
+ * context. See docs/embedding.md. */
+HALATION_API void halation_chain_abandon(halation_chain* chain);
+
 /* Advances pipeline and texture creation by a small step, and sets `*ready` to whether all of it is
  * done. Call it once a frame while another chain draws; otherwise the first draw blocks to do this
- * work. If `ready` is NULL, it blocks until the chain is ready. After an error, free the chain. */
+ * work. If `ready` is NULL, it blocks until the chain is ready, and until any baking that has begun
+ * has ended. After an error, free the chain. */
 HALATION_API halation_error* halation_chain_prepare(halation_chain* chain, bool* ready);
 
 /* Moves the history, the feedback and the active pass count of `other` to `chain`, as you would
@@ -877,6 +1020,16 @@ HALATION_API halation_error* halation_chain_set_parameter(const halation_chain* 
 /* Sets `*out` to a parameter's current value. You may call it while another thread draws. */
 HALATION_API halation_error* halation_chain_parameter(const halation_chain* chain, const char* name,
                                                       float* out);
+
+/* Tells a chain with `auto_bake` that the player may be about to change parameters. While this is
+ * set, drawing and preparing build the unbaked programs in the background, and nothing new is
+ * baked. You may call it while another thread draws. */
+HALATION_API halation_error* halation_chain_set_menu_open(const halation_chain* chain,
+                                                          bool is_open);
+
+/* Returns whether the last frame was drawn with its values and sizes baked by `auto_bake`, in every
+ * pass that can be baked. */
+HALATION_API bool halation_chain_is_fully_baked(const halation_chain* chain);
 
 /* Makes the chain run only its first `count` passes. A count above the preset's means all of them;
  * with 0, the input is shown unchanged. You may call it while another thread draws. */
@@ -900,14 +1053,18 @@ typedef struct halation_device_traits {
   uint64_t unrenderable_formats; /* Bit n stands for the halation_format n. */
   uint64_t unfilterable_formats; /* The same bits. Integer formats need not be listed. */
   bool no_border_clamp;
-  bool clip_y_is_up;   /* The first row is at y = +1, as in Direct3D and Metal. */
-  bool uses_clip_quad; /* Draw inner passes from -1 to 1, as RetroArch does on Vulkan. */
+  bool clip_y_is_up;    /* The first row is at y = +1, as in Direct3D and Metal. */
+  bool uses_clip_quad;  /* Draw inner passes from -1 to 1, as RetroArch does on Vulkan. */
+  uint8_t reserved1[5]; /* Earlier programs leave these bytes unset. */
+  /* One layer of an array cannot be bound as a 2D image, as in OpenGL and Direct3D 11. A frame with
+   * `input_is_array` then starts with a step that copies the layer. */
+  bool no_layer_views;
 } halation_device_traits;
 
 typedef uint32_t halation_image_role;
 enum {
   HALATION_IMAGE_UNUSED = 0,  /* You may free what you hold for this index. */
-  HALATION_IMAGE_INPUT = 1,   /* Your game's picture. */
+  HALATION_IMAGE_INPUT = 1,   /* Your input, or the layer of it that the frame names. */
   HALATION_IMAGE_OUTPUT = 2,  /* Your output. */
   HALATION_IMAGE_TEXTURE = 3, /* Upload `pixels` once, and make mipmaps if `levels` is above 1. */
   HALATION_IMAGE_TARGET = 4 /* Keep it between frames; recreate it when its description changes. */
@@ -919,7 +1076,7 @@ typedef struct halation_planned_image {
   uint32_t height;
   halation_format format;
   uint32_t levels;
-  const uint8_t* pixels; /* For a texture, 8-bit RGBA that lives as long as the chain. */
+  const uint8_t* pixels; /* For a texture, 8-bit RGBA. A chain's lives as long as the chain. */
 } halation_planned_image;
 
 typedef uint32_t halation_mip_filter;
@@ -944,15 +1101,17 @@ typedef struct halation_uniform_range {
 
 typedef uint32_t halation_step_kind;
 enum {
-  HALATION_STEP_CLEAR = 0, /* Set every level of `image` to zero. */
-  HALATION_STEP_DRAW = 1,  /* Set `scissor` of level 0 to zero, and draw there without blending. */
-  HALATION_STEP_MIPMAP = 2 /* Make each level of `image` from the one before, linearly. */
+  HALATION_STEP_CLEAR = 0,  /* Set every level of `image` to zero. */
+  HALATION_STEP_DRAW = 1,   /* Set `scissor` of level 0 to zero, and draw there without blending. */
+  HALATION_STEP_MIPMAP = 2, /* Make each level of `image` from the one before, linearly. */
+  /* Copy the rectangle `viewport` of the input's layer to `image`, which has its size. */
+  HALATION_STEP_COPY_LAYER = 3
 };
 
 typedef struct halation_step {
   halation_step_kind kind;
   uint32_t image;
-  /* The remaining fields apply only to a draw. */
+  /* The remaining fields apply only to a draw, unless a kind names them. */
   uint32_t program; /* An index for halation_compiled_program. */
   halation_rect viewport;
   halation_rect scissor;
@@ -961,6 +1120,10 @@ typedef struct halation_step {
   const float* vertices; /* A triangle strip of four vertices, each x, y, u, v. */
   const halation_texture_input* inputs;
   size_t input_count;
+  /* This is the code to draw with. It is that of `program`, unless the chain has `auto_bake`. Baked
+   * code reads no uniform or texture that `program` does not. */
+  const halation_program* code;
+  uint64_t code_id; /* It is never 0, and a chain or a player never uses it for other code. */
 } halation_step;
 
 typedef struct halation_plan {
@@ -970,6 +1133,9 @@ typedef struct halation_plan {
   size_t step_count;
   const uint8_t* uniform_bytes;
   size_t uniform_size;
+  /* Free every image that you hold before you carry out this plan. Only a player sets it, when
+   * another preset starts to draw. */
+  bool drops_images;
 } halation_plan;
 
 /* Creates a chain that draws nothing itself, from a preset compiled for any target. You execute the
@@ -985,6 +1151,128 @@ HALATION_API halation_error* halation_chain_create_custom(const halation_context
  * next call with this chain. */
 HALATION_API halation_error* halation_chain_plan(halation_chain* chain, const halation_frame* frame,
                                                  const halation_plan** out);
+
+/* ---- Players: from a path to pixels --------------------------------------------------------- */
+
+/* A player loads presets in the background and draws with the last good one, or else draws the
+ * plain picture. The functions that take it as `const` may be called from any thread at any time,
+ * even while another thread draws, and never wait for a load or a frame. On OpenGL, the context
+ * must be current for the others, except halation_player_abandon. */
+
+typedef struct halation_player_options {
+  size_t size;
+  const halation_chain_options* chain; /* Its `auto_bake` is ignored, in favour of `no_baking`. */
+  bool no_baking;                      /* Run the programs as they were compiled. */
+  bool no_reload;                      /* Do not load a preset again when its files change. */
+} halation_player_options;
+
+/* Creates a player with no device and no preset. */
+HALATION_API halation_error* halation_player_create(const halation_context* context,
+                                                    const halation_player_options* options,
+                                                    halation_player** out);
+
+/* Does what halation_player_detach does, waits for the loads that it cancels, and frees a player.
+ */
+HALATION_API void halation_player_free(halation_player* player);
+
+/* These give a player a device, which it must not have yet. Presets are compiled once it has had
+ * one. A preset that was shown on an earlier device comes back with its values. */
+HALATION_API halation_error* halation_player_attach_vulkan(halation_player* player,
+                                                           const halation_vulkan_device* device);
+HALATION_API halation_error* halation_player_attach_gl(halation_player* player,
+                                                       const halation_gl_device* device);
+HALATION_API halation_error* halation_player_attach_custom(halation_player* player,
+                                                           const halation_device_traits* device,
+                                                           const char* target);
+
+/* Frees all that a player has on its device. On Vulkan, the GPU must have finished its frames. */
+HALATION_API void halation_player_detach(halation_player* player);
+
+/* Lets go of a device that was lost, without deleting anything on it. The player stays valid. */
+HALATION_API void halation_player_abandon(halation_player* player);
+
+/* Moves loading on by a small step. Drawing does that too, so call it only while you draw no
+ * frames. */
+HALATION_API halation_error* halation_player_update(halation_player* player);
+
+/* Blocks until nothing is loading, and returns what halation_player_error would. */
+HALATION_API halation_error* halation_player_wait(halation_player* player);
+
+/* These draw one frame, as a chain's functions do. If the preset cannot, they draw without it, and
+ * halation_player_error has the cause. So they fail only for a wrong frame, wrong targets or a
+ * failing device. A plan is valid until the next call that takes the player without `const`. */
+HALATION_API halation_error* halation_player_draw_vulkan(halation_player* player,
+                                                         const halation_frame* frame,
+                                                         const halation_vulkan_targets* targets);
+HALATION_API halation_error* halation_player_draw_gl(halation_player* player,
+                                                     const halation_frame* frame,
+                                                     const halation_gl_targets* targets);
+HALATION_API halation_error* halation_player_plan(halation_player* player,
+                                                  const halation_frame* frame,
+                                                  const halation_plan** out);
+
+/* Starts to load a preset, a shader or a pack, in place of any load that is under way. A fault in
+ * the files comes later, from halation_player_error. */
+HALATION_API halation_error* halation_player_load(const halation_player* player, const char* path,
+                                                  const halation_open_options* options);
+
+/* Does the same with a copy of a preset that you have opened. It is not reloaded on edit. */
+HALATION_API halation_error* halation_player_load_preset(const halation_player* player,
+                                                         const halation_preset* preset);
+
+/* Stops a load, and stays with what is shown. */
+HALATION_API halation_error* halation_player_cancel(const halation_player* player);
+
+/* Goes back to the plain picture. */
+HALATION_API halation_error* halation_player_unload(const halation_player* player);
+
+/* Set `size`, and the library fills in the rest. */
+typedef struct halation_player_state {
+  size_t size;
+  /* It grows whenever another preset is shown, or the error changes. Get the menu again then. */
+  uint64_t revision;
+  float progress; /* While it is loading, this goes from 0 to 1. */
+  bool is_loading;
+} halation_player_state;
+
+/* Fills `out` with what the player is doing. */
+HALATION_API halation_error* halation_player_status(const halation_player* player,
+                                                    halation_player_state* out);
+
+/* Returns why the preset that was last asked for is not shown as its files now stand, or NULL. */
+HALATION_API halation_error* halation_player_error(const halation_player* player);
+
+/* Sets a value for drawing and saving. While another preset loads, it is set in that one too, and
+ * an unknown name is only a warning. Changed values outlast a reload, but not another load. */
+HALATION_API halation_error* halation_player_set_parameter(const halation_player* player,
+                                                           const char* name, float value);
+
+/* Sets `*out` to a parameter's current value. */
+HALATION_API halation_error* halation_player_parameter(const halation_player* player,
+                                                       const char* name, float* out);
+
+/* Goes back to the values that the shown preset came with. */
+HALATION_API halation_error* halation_player_reset_parameters(const halation_player* player);
+
+/* See halation_chain_set_menu_open. */
+HALATION_API halation_error* halation_player_set_menu_open(const halation_player* player,
+                                                           bool is_open);
+
+/* Makes the shown preset's menu, with the values as they are now. It is empty if none is shown. */
+HALATION_API halation_error* halation_player_menu(const halation_player* player,
+                                                  halation_menu** out);
+
+/* Copies the shown preset, with the values as they are now. It fails if none is shown. */
+HALATION_API halation_error* halation_player_preset(const halation_player* player,
+                                                    halation_preset** out);
+
+/* These save the shown preset with its current values, as halation_preset_save and
+ * halation_preset_save_text do. */
+HALATION_API halation_error* halation_player_save(const halation_player* player, const char* path,
+                                                  halation_save_form form);
+HALATION_API halation_error* halation_player_save_text(const halation_player* player,
+                                                       const char* path, halation_save_form form,
+                                                       halation_text** out);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <span>
+#include <string_view>
 
 #include "support.hpp"
 
@@ -89,6 +91,11 @@ struct Frame : halation_frame {
   halation_rect rectangle{};
 };
 
+bool wants_auto_bake() {
+  const char* setting = std::getenv("HALATION_AUTO_BAKE");
+  return setting == nullptr || std::string_view(setting) != "0";
+}
+
 template <class Options, class Device, class Create>
 void create_chain(Preset** preset, const char* target, std::span<const char* const> alternatives,
                   const Device& device, const Options* options, Create create, Chain** out) {
@@ -110,11 +117,13 @@ void create_chain(Preset** preset, const char* target, std::span<const char* con
   halation_chain_options running{};
   running.size = sizeof running;
   running.no_mipmaps = options != nullptr && options->force_no_mipmaps;
+  running.auto_bake = wants_auto_bake();
   auto chain = std::make_unique<Chain>();
   halation_chain* created = nullptr;
   check(create(context.get(), compiled, &device, &running, &created), Errno::Runtime);
   chain->handle.reset(created);
-  check(halation_chain_prepare(created, nullptr), Errno::Runtime);
+  // Clients set their parameters after this call, so baking waits for the first frame.
+  if (!running.auto_bake) check(halation_chain_prepare(created, nullptr), Errno::Runtime);
   *out = chain.release();
 }
 
@@ -164,7 +173,8 @@ Error* libra_gl_filter_chain_frame(Chain** chain, std::size_t frame_count, GlIma
   return guarded([&] {
     Frame frame(frame_count, image, out, kGlFormats, viewport, mvp, options);
     frame.srgb_output = out.format == kGlSrgb;
-    const halation_gl_targets targets{sizeof targets, image.handle, 0, out.handle};
+    // Mesen declares an input that is smaller than its texture.
+    const halation_gl_targets targets{sizeof targets, image.handle, 0, out.handle, 0, true};
     check(halation_chain_draw_gl(held(chain).handle.get(), &frame, &targets), Errno::Runtime);
   });
 }

@@ -4,6 +4,7 @@
 #include "core/files/path.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "loader/menu/menu.hpp"
 #include "presets/formats.hpp"
 #include "runtime/plan/formats.hpp"
 
@@ -34,8 +35,8 @@ Result<ChainView> view_chain(const Context& context, const Chain::Compiled& comp
                    Chain::create(context, compiled, DeviceTraits{}, {.memory_budget = UINT64_MAX}));
   ASSIGN_OR_RETURN(const FramePlan* plan,
                    chain.plan({.input_size = input, .output_size = viewport}));
-  const runtime::ChainGraph graph(*compiled);
-  ChainView view{input, viewport, {}};
+  const runtime::ChainGraph graph(compiled->passes);
+  ChainView view{.input = input, .viewport = viewport, .passes = {}, .menu = menu_of(*compiled)};
   for (const Step& step : plan->steps) {
     if (step.kind != Step::Kind::Draw) continue;
     if (step.program == compiled->passes.size()) {
@@ -55,6 +56,11 @@ Result<ChainView> view_chain(const Context& context, const Chain::Compiled& comp
     if (image.role == PlannedImage::Role::Texture) view.texture_bytes += runtime::bytes_of(image);
   }
   return view;
+}
+
+std::vector<MenuEntry> menu_to_show(const Preset& preset, const std::optional<ChainView>& view) {
+  if (view) return view->menu;
+  return loader::build_menu(preset.parameters, std::vector<bool>(preset.parameters.size()));
 }
 
 std::string format_name(Format format) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halation/chain.hpp"
+#include "halation/menu.hpp"
 #include "runtime/plan/graph.hpp"
 
 namespace halation::json {
@@ -26,11 +27,15 @@ struct ChainView {
   bool ends_with_blit = false;
   std::uint64_t target_bytes = 0;
   std::uint64_t texture_bytes = 0;
+  std::vector<MenuEntry> menu{};
 };
 
 /// Plans one frame without a device. `compiled` must have been made with `decode_textures`.
 Result<ChainView> view_chain(const Context& context, const Chain::Compiled& compiled, Size input,
                              Size viewport);
+
+/// Without a `view` nothing was compiled, so every parameter counts as unused.
+std::vector<MenuEntry> menu_to_show(const Preset& preset, const std::optional<ChainView>& view);
 
 std::string format_name(Format format);
 

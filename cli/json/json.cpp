@@ -68,6 +68,11 @@ Json pass_json(const Pass& pass, std::string_view folder) {
       {"frame_count_mod", settings.frame_count_mod}};
 }
 
+constexpr Named<ParameterKind> kParameterKinds[] = {{ParameterKind::Heading, "heading"},
+                                                    {ParameterKind::Switch, "switch"},
+                                                    {ParameterKind::Integer, "integer"},
+                                                    {ParameterKind::Number, "number"}};
+
 // Paths are relative to the preset's folder, so that the output does not depend on where that is.
 Json settings_json(const Preset& preset) {
   const std::string_view folder = path::folder(preset.path);
@@ -196,6 +201,15 @@ std::string preset_json(const Preset& preset, const std::optional<ChainView>& vi
     json.update(pack_fields(*pack));
     json["targets"] =
         list(preset.packed_targets, [](AnyTarget target) { return to_string(target); });
+  }
+  const std::vector<MenuEntry> menu = menu_to_show(preset, view);
+  for (std::size_t i = 0; i < menu.size(); ++i) {
+    const MenuEntry& entry = menu[i];
+    json["parameters"][i].update({{"menu_label", entry.label},
+                                  {"kind", name_of(kParameterKinds, entry.kind)},
+                                  {"group", entry.group.empty() ? Json() : Json(entry.group)},
+                                  {"used", view ? Json(entry.is_used) : Json()},
+                                  {"changed", entry.is_changed}});
   }
   if (!view) return dump(json);
   for (std::size_t i = 0; i < view->passes.size(); ++i) {

@@ -11,6 +11,7 @@ static void* content_bytes;
 static Picture picture = {.fps = 60};
 static enum retro_pixel_format format = RETRO_PIXEL_FORMAT_0RGB1555;
 static SDL_AudioDeviceID speaker;
+static bool has_keys;
 
 static bool fail(const char* what) {
   SDL_Log("%s: %s", what, SDL_GetError());
@@ -68,7 +69,7 @@ static int16_t read_input(unsigned port, unsigned device, unsigned index, unsign
                                       SDL_SCANCODE_S};
   if (port != 0 || index != 0 || device != RETRO_DEVICE_JOYPAD || button >= SDL_arraysize(keys))
     return 0;
-  return SDL_GetKeyboardState(NULL)[keys[button]];
+  return (int16_t)(has_keys && SDL_GetKeyboardState(NULL)[keys[button]]);
 }
 
 static bool open_image(size_t size) {
@@ -119,7 +120,8 @@ bool game_open(const char* core, const char* content) {
   return true;
 }
 
-const Picture* game_run_frame(void) {
+const Picture* game_run_frame(bool reads_keys) {
+  has_keys = reads_keys;
   if (library != NULL) CORE(run)();
   return &picture;
 }

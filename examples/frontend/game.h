@@ -4,6 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
   uint32_t width;
   uint32_t height;
@@ -14,5 +18,10 @@ typedef struct {
 
 /* With no `core`, `content` is an image. Says why if it fails. */
 bool game_open(const char* core, const char* content);
-const Picture* game_run_frame(void);
+/* Unless `reads_keys`, the pad has no button pressed. */
+const Picture* game_run_frame(bool reads_keys);
 void game_close(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -68,7 +68,8 @@ Result<CompiledPass<AnyTarget>> assemble_pass(const std::shared_ptr<const Stored
                                  locator, warnings);
   if (!inputs) return locator.in_shader(inputs.error());
   auto program = adapt_to_samplers(stored, target, preset, pass, *inputs);
-  return CompiledPass<AnyTarget>{std::move(program), *std::move(inputs)};
+  return CompiledPass<AnyTarget>{std::move(program), *std::move(inputs),
+                                 stored->shader_interface.is_plain_copy};
 }
 
 // The preset's aliases and parameters must not affect the copy shader, so it gets an empty
@@ -82,6 +83,15 @@ Result<CompiledPass<AnyTarget>> assemble_copy(const Preset& preset, AnyTarget ta
 }
 
 }  // namespace
+
+Result<CompiledPass<AnyTarget>> assemble_one(const Preset& preset, std::uint32_t pass,
+                                             AnyTarget target, const ProgramStore& programs,
+                                             const reflect::NameResolver& resolver,
+                                             Diagnostics& warnings) {
+  ASSIGN_OR_RETURN(const auto stored, programs.find(preset, pass, target));
+  return assemble_pass(stored, target, preset, pass, resolver, *locator_for(preset, pass),
+                       warnings);
+}
 
 std::optional<CompiledPreset<AnyTarget>> assemble(const Preset& preset, AnyTarget target,
                                                   const ProgramStore& programs,

@@ -2,8 +2,15 @@
 #pragma once
 
 #include "loader/programs/program_store.hpp"
+#include "reflect/name_resolver.hpp"
 
 namespace halation::loader {
+
+/// Resolves the names of one pass of a preset that has sources.
+Result<CompiledPass<AnyTarget>> assemble_one(const Preset& preset, std::uint32_t pass,
+                                             AnyTarget target, const ProgramStore& programs,
+                                             const reflect::NameResolver& resolver,
+                                             Diagnostics& warnings);
 
 /// Resolves every pass's names. Adds all errors and warnings to `diagnostics`, and returns nothing
 /// if there was an error. The result's `preset`, `baked` and `images` are left to the caller. With

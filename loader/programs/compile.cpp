@@ -69,4 +69,16 @@ Result<CompiledPreset<AnyTarget>> compile_preset(ContextState& context, ProgramS
   return *std::move(compiled);
 }
 
+Result<CompiledPreset<AnyTarget>> compile_copy_program(ContextState& context, AnyTarget target,
+                                                       const CompileOptions& options) {
+  ProgramStore programs(context, options);
+  const Preset empty{.origin = std::make_shared<SourceOrigin>()};
+  const Preset* const presets[] = {&empty};
+  RETURN_IF_FAILED(programs.build(presets, {target}));
+  Diagnostics diagnostics;
+  auto compiled = assemble(empty, target, programs, diagnostics);
+  if (!compiled) return diagnostics.back();
+  return *std::move(compiled);
+}
+
 }  // namespace halation::loader

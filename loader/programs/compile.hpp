@@ -8,4 +8,8 @@ namespace halation::loader {
 Result<CompiledPreset<AnyTarget>> compile_preset(ContextState& context, ProgramStore& programs,
                                                  Preset preset, AnyTarget target);
 
+/// Compiles a preset of no passes, which has only the copy program.
+Result<CompiledPreset<AnyTarget>> compile_copy_program(ContextState& context, AnyTarget target,
+                                                       const CompileOptions& options);
+
 }  // namespace halation::loader

@@ -91,7 +91,7 @@ class Compilation {
     // One worker starts glslang while the others do all that does not need it.
     Tasks tasks;
     if (std::ranges::any_of(run_.jobs, [](const ShaderJob& job) { return !job.linked; }))
-      tasks.emplace_back(start_up_compiler);
+      tasks.emplace_back([this] { start_up_compiler(run_.whole_source); });
     for (std::size_t i = 0; i < states_.size(); ++i)
       tasks.emplace_back([this, i] { prepare(run_.jobs[i], states_[i]); });
     tasks.insert(tasks.end(), run_.side_tasks.begin(), run_.side_tasks.end());
@@ -153,10 +153,10 @@ class Compilation {
 
   // Whichever worker finishes a shader's last stage also links it and emits each target's code.
   void compile_stage(ShaderJob& job, JobState& state, Stage stage) {
-    if (state.needs_glslang &&
-        !gated([&] { (void)front_end_.compile(state.prepared->texts[index_of(stage)], stage); }))
+    if (state.needs_glslang && !gated([&] { (void)front_end_.compile(*state.prepared, stage); }))
       return;
-    if (--state.stages_left > 0 || !gated([&] { finish(job, state); })) return;
+    if (--state.stages_left > 0 || !should_go_on()) return;
+    if (!gated([&] { finish(job, state); }) || !should_go_on()) return;
     state.prepared = {};
     run_.finished(job);
   }
@@ -168,10 +168,13 @@ class Compilation {
       ASSIGN_OR_RETURN(reflect::LinkedShader shader,
                        job.linked ? link_from_cache(*job.linked, locator)
                                   : link_from_source(front_end_, *state.prepared, job, locator));
-      return reflect::make_variant(std::move(shader), job.baked, locator);
+      if (!should_go_on()) return error(Code::Cancelled, "cancelled");
+      return reflect::make_variant(std::move(shader), job.baked, job.sizes, locator,
+                                   run_.is_cancelled);
     });
-    for (const AnyTarget target : job.targets)
-      job.results.push_back(emit_program(variant, target, locator));
+    for (const AnyTarget target : job.targets) {
+      if (should_go_on()) job.results.push_back(emit_program(variant, target, locator));
+    }
   }
 
   const Workers& workers_;
@@ -197,9 +200,9 @@ std::string compiler_versions() {
 void guard_compilers_at_exit() { compiler_gate(); }
 
 // A failure is ignored here, since it comes back when a shader is compiled.
-void start_up_compiler() {
-  (void)catching([] {
-    compiler_gate().pass([] { (void)glsl::start_up_compiler(); });
+void start_up_compiler(bool whole_source) {
+  (void)catching([&] {
+    compiler_gate().pass([&] { (void)glsl::start_up_compiler(!whole_source); });
     return Result<>();
   });
 }

@@ -17,6 +17,7 @@ struct ShaderJob {
   /// If the caller gives this, the job needs neither glslang nor the files. Otherwise the job sets
   /// it, provided that the shader links.
   std::optional<LinkedCode> linked{};
+  reflect::BakedSizes sizes{};  ///< Like `baked`, it may hold more than the shader reads.
 
   // The job fills in the rest.
   std::vector<ProgramResult> results{};  ///< There is one for each target.
@@ -49,7 +50,7 @@ bool has_compiler();
 std::string compiler_versions();
 
 /// Starts glslang, which takes longer than reading any preset. Call it on a worker thread.
-void start_up_compiler();
+void start_up_compiler(bool whole_source);
 
 /// Makes `exit` wait for the compilers' running steps, and cancel the rest, before it destroys
 /// their tables. Call it before starting a thread that may outlive `main`.

@@ -6,7 +6,7 @@ namespace halation::loader {
 
 bool has_compiler() { return false; }
 std::string compiler_versions() { return {}; }
-void start_up_compiler() {}
+void start_up_compiler(bool /*whole_source*/) {}
 void guard_compilers_at_exit() {}
 
 bool run_compiler(const Workers& workers, const CompilerRun& run) {

@@ -9,7 +9,9 @@ namespace halation::loader {
 void ProgramStore::warm_up_compiler_for(const Digest& shader) {
   if (starter_ || context_.options.jobs == 1) return;
   if (context_.cache().contains(linked_key({shader, options_.whole_source}))) return;
-  starter_ = os::Thread::start(Workers::kStackBytes, start_up_compiler);
+  starter_ = os::Thread::start(Workers::kStackBytes, [whole_source = options_.whole_source] {
+    start_up_compiler(whole_source);
+  });
 }
 
 AnyTarget ProgramStore::best_cached(const Preset& preset, std::span<const AnyTarget> targets) {
@@ -46,6 +48,14 @@ void ProgramStore::request(const Preset& preset) {
   std::vector<Variant> variants = variants_.variants_of(preset);
   for (std::size_t pass = 0; pass < variants.size(); ++pass) {
     Variant& variant = variants[pass];
+    if (selection_ != nullptr) {
+      const auto selected = selection_->passes.find(static_cast<std::uint32_t>(pass));
+      if (selected == selection_->passes.end()) {
+        slots.resize(slots.size() + targets_.size());
+        continue;
+      }
+      variant.sizes = selected->second;
+    }
     PendingJob pending{variant.shader, /*is_copy=*/pass == preset.passes.size()};
     ShaderJob job = pending.is_copy ? ShaderJob{&copy_shader_.shaders, kCopyShaderName}
                                     : ShaderJob{&preset.origin->sources()->text->shaders,
@@ -65,6 +75,7 @@ void ProgramStore::request(const Preset& preset) {
     }
     if (job.targets.empty()) continue;
     job.baked = std::move(variant.baked);
+    job.sizes = std::move(variant.sizes);
     if (const auto bytes = context_.cache().get(linked_key(variant.shader)))
       job.linked = decode_linked(*bytes);
     jobs_.push_back(std::move(job));
@@ -88,7 +99,9 @@ void ProgramStore::store(ShaderJob& job, const PendingJob& pending) {
   if (!cache.is_writable()) return;
   const std::string compilers = compiler_versions();
   if (job.ran_glslang) cache.put(linked_key(pending.shader), encode_linked(*linked, compilers));
-  const Variant variant{pending.shader, reflect::select_values(job.baked, linked->parameters_read)};
+  if (selection_ != nullptr && !selection_->is_cached) return;
+  const Variant variant{pending.shader, reflect::select_values(job.baked, linked->parameters_read),
+                        job.sizes};
   for (std::size_t i = 0; i < job.results.size(); ++i) {
     if (const ProgramResult& result = job.results[i])
       cache.put(variant.key(job.targets[i]), encode_program(**result, compilers));
@@ -119,10 +132,12 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector
     const std::lock_guard lock(mutex_);
     if (progress && !cancelled && !progress(++done, jobs_.size())) cancelled = true;
   };
-  const bool completed =
-      run_compiler(context_.workers(), {jobs_, options_.whole_source, std::move(side_tasks),
-                                        finished, [&] { return cancelled.load(); },
-                                        context_.options.load_budget, presets.size()});
+  const auto is_cancelled = [&] {
+    return cancelled || (options_.cancel != nullptr && *options_.cancel);
+  };
+  const bool completed = run_compiler(
+      context_.workers(), {jobs_, options_.whole_source, std::move(side_tasks), finished,
+                           is_cancelled, context_.options.load_budget, presets.size()});
   context_.cache().trim();
   if (cancelled || !completed) return error(Code::Cancelled, "cancelled");
   return {};

@@ -4,6 +4,7 @@
 #include "core/os/os.hpp"
 #include "loader/programs/compiler.hpp"
 #include "loader/programs/copy_shader.hpp"
+#include "loader/programs/rebake.hpp"
 #include "loader/programs/variants.hpp"
 
 namespace halation::loader {
@@ -11,8 +12,12 @@ namespace halation::loader {
 /// Holds the programs of one load or one batch.
 class ProgramStore {
  public:
-  ProgramStore(ContextState& context, const CompileOptions& options)
-      : context_(context), options_(options), variants_(context.cache(), options) {}
+  ProgramStore(ContextState& context, const CompileOptions& options,
+               const PassSelection* selection = nullptr)
+      : context_(context),
+        options_(options),
+        selection_(selection),
+        variants_(context.cache(), options) {}
 
   /// Starts glslang in the background if the shader with this digest is going to need it.
   void warm_up_compiler_for(const Digest& shader);
@@ -49,6 +54,7 @@ class ProgramStore {
 
   ContextState& context_;
   const CompileOptions& options_;
+  const PassSelection* selection_;
   VariantResolver variants_;
   Sources copy_shader_{copy_shader_files()};
   std::vector<AnyTarget> targets_;

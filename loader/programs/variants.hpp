@@ -10,11 +10,12 @@ namespace halation::loader {
 struct Variant {
   ShaderIdentity shader;
   reflect::BakedValues baked{};  ///< These are the baked values that the shader reads.
-  bool is_baked = false;         ///< The preset is being baked, even if this shader reads no value.
+  reflect::BakedSizes sizes{};
+  bool is_baked = false;  ///< The preset is being baked, even if this shader reads no value.
   /// Only linking can tell which values the shader reads, so `baked` still holds them all.
   bool is_provisional = false;
 
-  Digest key(AnyTarget target) const { return program_key(shader, baked, target); }
+  Digest key(AnyTarget target) const { return program_key(shader, baked, sizes, target); }
 };
 
 /// Finds the variant that each pass needs, and remembers which parameters each shader reads.

@@ -77,6 +77,8 @@ Result<Api> Api::load(const GlDevice& host) {
                  "the context is '{}'; OpenGL 3.2 with sampler objects, or ES 3.0, is needed",
                  text);
   }
+  api.compiles_in_parallel = api.has_extension("GL_KHR_parallel_shader_compile") ||
+                             api.has_extension("GL_ARB_parallel_shader_compile");
   return api;
 }
 
@@ -110,7 +112,8 @@ DeviceTraits Api::traits() const {
   DeviceTraits traits{
       .largest_side = static_cast<std::uint32_t>(
           std::min({integer(GL_MAX_TEXTURE_SIZE), viewport[0], viewport[1]})),
-      .uniform_alignment = static_cast<std::uint32_t>(integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT))};
+      .uniform_alignment = static_cast<std::uint32_t>(integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)),
+      .no_layer_views = true};
   if (!is_at_least(33, 30)) traits.unrenderable_formats.push_back(Format::A2B10G10R10_UINT_PACK32);
   if (!is_es) return traits;
   traits.no_border_clamp = version < 32 && !has_extension("GL_OES_texture_border_clamp") &&

@@ -23,13 +23,15 @@
   X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(LinkProgram) X(PixelStorei) \
   X(SamplerParameteri) X(Scissor) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(Uniform1i) \
   X(UniformBlockBinding) X(UseProgram) X(VertexAttribPointer) X(Viewport) X(GetError) \
-  X(GetShaderiv) X(IsFramebuffer) X(IsTexture)
+  X(GetShaderiv) X(IsFramebuffer) X(IsTexture) X(Flush) X(BlitFramebuffer) \
+  X(FramebufferTextureLayer) X(GetTexParameteriv)
 // clang-format on
 
 // clang-format off
 #define HALATION_GL_OPTIONAL_FUNCTIONS(X) \
   X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode) \
-  X(CheckNamedFramebufferStatus) X(GetTextureLevelParameteriv)
+  X(CheckNamedFramebufferStatus) X(GetTextureLevelParameteriv) X(GetTextureParameteriv) \
+  X(GetTexLevelParameteriv)
 // clang-format on
 
 namespace halation::runtime::gl {
@@ -53,6 +55,7 @@ struct Api {
 
   bool is_es = false;
   int version = 0;
+  bool compiles_in_parallel = false;
 
 #define HALATION_DECLARE(name) decltype(&gl##name) name = nullptr;
   HALATION_GL_FUNCTIONS(HALATION_DECLARE)
@@ -60,13 +63,16 @@ struct Api {
 #undef HALATION_DECLARE
 };
 
-/// Owns one name from a glGen... function.
+/// Owns one name from a glGen... function. `destroy` is a member of an Api that outlives it, so
+/// emptying that Api abandons the name.
 class Object {
  public:
   Object() = default;
-  Object(PFNGLGENTEXTURESPROC generate, PFNGLDELETETEXTURESPROC destroy) : destroy_(destroy) {
+  Object(PFNGLGENTEXTURESPROC generate, const PFNGLDELETETEXTURESPROC& destroy)
+      : destroy_(&destroy) {
     generate(1, &name_);
   }
+  Object(PFNGLGENTEXTURESPROC, PFNGLDELETETEXTURESPROC&&) = delete;
   Object(Object&& other) noexcept { *this = std::move(other); }
   Object& operator=(Object&& other) noexcept {
     std::swap(name_, other.name_);
@@ -74,14 +80,15 @@ class Object {
     return *this;
   }
   ~Object() {
-    if (name_ != 0) destroy_(1, &name_);
+    if (name_ != 0 && *destroy_ != nullptr) (*destroy_)(1, &name_);
   }
 
   operator GLuint() const { return name_; }
+  void hand_to(const PFNGLDELETETEXTURESPROC& destroy) { destroy_ = &destroy; }
 
  private:
   GLuint name_ = 0;
-  PFNGLDELETETEXTURESPROC destroy_ = nullptr;
+  const PFNGLDELETETEXTURESPROC* destroy_ = nullptr;
 };
 
 struct PixelFormat {

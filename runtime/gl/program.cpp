@@ -57,7 +57,8 @@ Result<> check_requirements(const Api& api, const CompiledProgram<AnyTarget>& co
   return check_device_limits(needs);
 }
 
-Result<> link_from_source(const Api& api, GLuint program, const CompiledProgram<AnyTarget>& code) {
+std::array<GLuint, 2> link_from_source(const Api& api, GLuint program,
+                                       const CompiledProgram<AnyTarget>& code) {
   std::array<GLuint, 2> shaders{api.CreateShader(GL_VERTEX_SHADER),
                                 api.CreateShader(GL_FRAGMENT_SHADER)};
   for (std::size_t i = 0; i < shaders.size(); ++i) {
@@ -71,6 +72,10 @@ Result<> link_from_source(const Api& api, GLuint program, const CompiledProgram<
   for (const VertexInput& input : code.vertex.bindings.inputs)
     api.BindAttribLocation(program, input.location, input.code_name.c_str());
   api.LinkProgram(program);
+  return shaders;
+}
+
+Result<> check_linked(const Api& api, GLuint program, const std::array<GLuint, 2>& shaders) {
   if (is_linked(api, program)) return {};
   const auto failed = std::ranges::find_if(shaders, [&](GLuint shader) {
     GLint compiled = GL_FALSE;
@@ -132,21 +137,40 @@ std::optional<DriverCache> open_binary_cache(const Api& api, const loader::Servi
                      to_bytes("gl", text(GL_VENDOR), text(GL_RENDERER), text(GL_VERSION)));
 }
 
-Result<std::shared_ptr<const Program>> Program::build(const Api& api,
-                                                      const CompiledProgram<AnyTarget>& code,
-                                                      const DriverCache* cache) {
-  RETURN_IF_FAILED(check_requirements(api, code));
-  auto program = std::make_shared<const Program>(api);
-  const GLuint name = program->name();
-  const Digest key = cache != nullptr ? cache->key_of(std::array{&code}) : Digest{};
-  if (cache == nullptr || !link_from_binary(api, name, cache->get(key))) {
-    const bool will_store = cache != nullptr && cache->is_writable();
-    if (will_store) api.ProgramParameteri(name, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
-    RETURN_IF_FAILED(link_from_source(api, name, code));
-    if (will_store) cache->put(key, binary_of(api, name));
+Program::~Program() {
+  if (name_ != 0 && api_.DeleteProgram != nullptr) api_.DeleteProgram(name_);
+}
+
+void Program::start(bool is_cached) {
+  if (is_started()) return;
+  outcome_ = check_requirements(api_, *code_);
+  if (!outcome_) return;
+  const Digest key = cache_ != nullptr ? cache_->key_of(std::array{code_.get()}) : Digest{};
+  const std::string binary = cache_ != nullptr ? cache_->get(key) : "";
+  name_ = api_.CreateProgram();
+  if (link_from_binary(api_, name_, binary)) return;
+  if (is_cached && cache_ != nullptr && cache_->is_writable()) {
+    key_to_store_ = key;
+    api_.ProgramParameteri(name_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   }
-  bind_slots(api, name, code.bindings());
-  return program;
+  shaders_ = link_from_source(api_, name_, *code_);
+}
+
+bool Program::is_compiling() const {
+  if (!api_.compiles_in_parallel || is_finished_ || !outcome_) return false;
+  GLint is_complete = GL_TRUE;
+  api_.GetProgramiv(name_, GL_COMPLETION_STATUS_KHR, &is_complete);
+  return is_complete == GL_FALSE;
+}
+
+const Result<>& Program::finish() {
+  if (is_finished_ || !outcome_) return outcome_;
+  outcome_ = check_linked(api_, name_, shaders_);
+  if (!outcome_) return outcome_;
+  if (key_to_store_) cache_->put(*key_to_store_, binary_of(api_, name_));
+  bind_slots(api_, name_, code_->bindings());
+  is_finished_ = true;
+  return outcome_;
 }
 
 }  // namespace halation::runtime::gl

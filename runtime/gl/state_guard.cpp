@@ -106,6 +106,7 @@ StateGuard::~StateGuard() {
   api_.UseProgram(program_);
   api_.BindVertexArray(vertex_array_);
   api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
+  api_.BindFramebuffer(GL_READ_FRAMEBUFFER, read_framebuffer_);
   api_.BindBuffer(GL_ARRAY_BUFFER, array_buffer_);
   api_.BindBuffer(GL_UNIFORM_BUFFER, uniform_buffer_);
   api_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack_buffer_);

@@ -36,6 +36,7 @@ class StateGuard {
   GLuint program_ = name(GL_CURRENT_PROGRAM);
   GLuint vertex_array_ = name(GL_VERTEX_ARRAY_BINDING);
   GLuint framebuffer_ = name(GL_DRAW_FRAMEBUFFER_BINDING);
+  GLuint read_framebuffer_ = name(GL_READ_FRAMEBUFFER_BINDING);
   GLuint array_buffer_ = name(GL_ARRAY_BUFFER_BINDING);
   GLuint uniform_buffer_ = name(GL_UNIFORM_BUFFER_BINDING);
   GLuint unpack_buffer_ = name(GL_PIXEL_UNPACK_BUFFER_BINDING);

@@ -8,12 +8,12 @@ namespace halation::runtime {
 
 using Kind = TextureSource::Kind;
 
-ChainGraph::ChainGraph(const CompiledPreset<AnyTarget>& compiled) {
+ChainGraph::ChainGraph(std::span<const CompiledPass<AnyTarget>> passes) {
   const auto note_history = [&](TextureSource source) {
     if (source.kind == Kind::History) history_depth_ = std::max(history_depth_, source.index);
   };
-  for (std::uint32_t pass = 0; pass < compiled.passes.size(); ++pass) {
-    const PassInputs& inputs = compiled.passes[pass].inputs;
+  for (std::uint32_t pass = 0; pass < passes.size(); ++pass) {
+    const PassInputs& inputs = passes[pass].inputs;
     first_edges_.push_back(edges_.size());
     for (std::uint32_t i = 0; i < inputs.textures.size(); ++i)
       edges_.push_back({reflect::resolve_source(inputs.textures[i], pass), pass, i});
@@ -40,14 +40,6 @@ std::vector<Edge> ChainGraph::readers_of(std::uint32_t pass, std::uint32_t activ
 
 bool ChainGraph::has_feedback(std::uint32_t pass, std::uint32_t active_passes) const {
   return std::ranges::any_of(readers_of(pass, active_passes), &Edge::crosses_frames);
-}
-
-std::uint32_t ChainGraph::last_reader(std::uint32_t pass, std::uint32_t active_passes) const {
-  std::uint32_t last = pass;
-  for (const Edge& edge : readers_of(pass, active_passes)) {
-    if (!edge.crosses_frames()) last = edge.reader;
-  }
-  return last;
 }
 
 }  // namespace halation::runtime

@@ -24,7 +24,7 @@ struct Edge {
 /// A query that takes `active_passes` ignores the readers after that many passes.
 class ChainGraph {
  public:
-  explicit ChainGraph(const CompiledPreset<AnyTarget>& compiled);
+  explicit ChainGraph(std::span<const CompiledPass<AnyTarget>> passes);
 
   /// Returns every edge, ordered by reader.
   std::span<const Edge> edges() const { return edges_; }
@@ -35,8 +35,6 @@ class ChainGraph {
 
   /// Returns whether the output of `pass` must be kept for the next frame.
   bool has_feedback(std::uint32_t pass, std::uint32_t active_passes) const;
-  /// Returns the last pass that reads this frame's output of `pass`, or `pass` if none does.
-  std::uint32_t last_reader(std::uint32_t pass, std::uint32_t active_passes) const;
   /// Returns how many earlier inputs any pass reads, or asks the size of.
   std::uint32_t history_depth() const { return history_depth_; }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
@@ -35,35 +34,14 @@ bool is_read_linearly(const CompiledPreset<AnyTarget>& compiled, std::span<const
   });
 }
 
-float scaled_side(Scale scale, std::uint32_t Size::* side, Size source, const LayoutKey& key) {
+float scaled_side(Scale scale, std::uint32_t Size::* side, Size source, const FrameSizes& frame) {
+  const Size viewport =
+      frame.is_turned ? Size{frame.viewport.height, frame.viewport.width} : frame.viewport;
   float base = 1;
   if (scale.type == ScaleType::Source) base = static_cast<float>(source.*side);
-  if (scale.type == ScaleType::Viewport) base = static_cast<float>(key.viewport.*side);
-  if (scale.type == ScaleType::Original) base = static_cast<float>(key.input.*side);
+  if (scale.type == ScaleType::Viewport) base = static_cast<float>(viewport.*side);
+  if (scale.type == ScaleType::Original) base = static_cast<float>(frame.input.*side);
   return std::max(std::round(base * scale.value), 1.0F);
-}
-
-// Lets each pass reuse an image of the same size, format and levels whose last reader has already
-// run. If there is none, the pass gets a new image.
-void share_images(const ChainGraph& graph, std::vector<PassLayout>& layouts, bool keep_all) {
-  const auto count = static_cast<std::uint32_t>(layouts.size());
-  const auto kind_of = [](const PlannedImage& image) {
-    return std::tuple(image.size.width, image.size.height, image.format, image.levels);
-  };
-  // Each kind of image has a pool of the existing ones, keyed by the last pass that reads them.
-  std::map<decltype(kind_of({})), std::multimap<std::size_t, std::uint32_t>> pools;
-  std::uint32_t images = 0;
-  for (std::uint32_t pass = 0; pass < count; ++pass) {
-    PassLayout& layout = layouts[pass];
-    if (layout.has_feedback || layout.image.role != Role::Target) continue;
-    auto& pool = pools[kind_of(layout.image)];
-    layout.shared_image = !pool.empty() && pool.begin()->first < pass
-                              ? pool.extract(pool.begin()).mapped()
-                              : images++;
-    // The blit after the last pass reads that pass's image.
-    pool.emplace(keep_all || pass + 1 == count ? count : graph.last_reader(pass, count),
-                 layout.shared_image);
-  }
 }
 
 }  // namespace
@@ -73,75 +51,60 @@ bool samples_linearly(const PassSettings& settings, const ChainOptions& options)
                                                 : settings.filter == Filter::Linear;
 }
 
-std::vector<PassLayout> lay_out_formats(const CompiledPreset<AnyTarget>& compiled,
-                                        const ChainGraph& graph, std::uint32_t active_passes,
-                                        const DeviceTraits& device, const ChainOptions& options) {
-  const auto passes = std::span(compiled.preset.passes).first(active_passes);
-  std::vector<PassLayout> layouts(active_passes);
-  for (std::uint32_t pass = 0; pass < active_passes; ++pass) {
-    PlannedImage& image = layouts[pass].image;
-    const bool is_last = pass + 1 == active_passes;
-    const bool wants_mipmaps = !options.no_mipmaps && reflect::output_has_mipmaps(passes, pass);
-    layouts[pass].has_feedback = graph.has_feedback(pass, active_passes);
-    const bool is_direct = is_last && can_draw_to_output(compiled.preset, pass) &&
-                           !layouts[pass].has_feedback && !options.inspect_passes;
-    image.role = is_direct ? Role::Output : Role::Target;
-    const Format wanted = requested_format(compiled.preset, pass);
-    image.format = usable_format(wanted, false, device);
-    // A less precise format is chosen only if the image is really filtered.
-    if (!can_filter(image.format, device) &&
-        (wants_mipmaps || (is_last && options.smooth) ||
-         is_read_linearly(compiled, graph.readers_of(pass, active_passes), options)))
-      image.format = usable_format(wanted, true, device);
-    // The count of levels depends on the size, so until that is known, 2 means "has mipmaps".
-    image.levels = wants_mipmaps && can_filter(image.format, device) ? 2 : 1;
-  }
-  return layouts;
-}
-
-Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compiled,
-                                        const ChainGraph& graph, const LayoutKey& key,
-                                        const DeviceTraits& device, const ChainOptions& options) {
-  std::vector<PassLayout> layouts =
-      lay_out_formats(compiled, graph, key.active_passes, device, options);
+Result<std::vector<Size>> pass_sizes(const Preset& preset, const FrameSizes& frame,
+                                     const DeviceTraits& device) {
   const auto largest = static_cast<float>(std::min(device.largest_side, limits::kImageSide));
-  Size source = key.input;
-  for (std::size_t pass = 0; pass < layouts.size(); ++pass) {
-    const PassSettings& settings = compiled.preset.passes[pass].settings;
-    const Scale unscaled = pass + 1 == layouts.size() ? kWholeViewport : Scale{};
+  std::vector<Size> sizes;
+  for (std::uint32_t pass = 0; pass < frame.active_passes; ++pass) {
+    const PassSettings& settings = preset.passes[pass].settings;
+    const Size source = pass == 0 ? frame.input : sizes.back();
+    const Scale unscaled = pass + 1 == frame.active_passes ? kWholeViewport : Scale{};
     const float width =
-        scaled_side(settings.scaled ? settings.scale_x : unscaled, &Size::width, source, key);
+        scaled_side(settings.scaled ? settings.scale_x : unscaled, &Size::width, source, frame);
     const float height =
-        scaled_side(settings.scaled ? settings.scale_y : unscaled, &Size::height, source, key);
+        scaled_side(settings.scaled ? settings.scale_y : unscaled, &Size::height, source, frame);
     if (!(width <= largest && height <= largest)) {
       Diagnostic failure = in_file(
-          compiled.preset.path,
+          preset.path,
           error(Code::Limit, "the pass would be {}x{} for a {}x{} input; the limit is {} a side",
-                width, height, key.input.width, key.input.height, largest));
+                width, height, frame.input.width, frame.input.height, largest));
       failure.pass = static_cast<int>(pass);
       return failure;
     }
-    PlannedImage& image = layouts[pass].image;
-    source = image.size = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-    if (image.levels > 1) image.levels = full_mip_levels(image.size);
+    sizes.push_back({static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)});
   }
-  share_images(graph, layouts, options.inspect_passes);
-  return layouts;
+  return sizes;
 }
 
-std::uint64_t bytes_of(std::span<const PassLayout> layouts) {
-  std::uint64_t bytes = 0;
-  std::uint32_t shared_images = 0;
-  for (const PassLayout& layout : layouts) {
-    if (layout.image.role != Role::Target) continue;
-    if (layout.has_feedback) {
-      bytes += 2 * bytes_of(layout.image);
-    } else if (layout.shared_image == shared_images) {
-      bytes += bytes_of(layout.image);
-      ++shared_images;
-    }
+Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compiled,
+                                        const ChainGraph& graph, const FrameSizes& frame,
+                                        const DeviceTraits& device, const ChainOptions& options) {
+  ASSIGN_OR_RETURN(const std::vector<Size> sizes, pass_sizes(compiled.preset, frame, device));
+  const std::uint32_t count = frame.active_passes;
+  const auto passes = std::span(compiled.preset.passes).first(count);
+  std::vector<PassLayout> layouts;
+  for (std::uint32_t pass = 0; pass < count; ++pass) {
+    const bool is_last = pass + 1 == count;
+    const bool wants_mipmaps = !options.no_mipmaps && reflect::output_has_mipmaps(passes, pass);
+    const bool has_feedback = graph.has_feedback(pass, count);
+    const bool is_direct = is_last && can_draw_to_output(compiled.preset, pass) && !has_feedback &&
+                           !options.inspect_passes;
+    const Format wanted = requested_format(compiled.preset, pass);
+    PlannedImage image{is_direct ? Role::Output : Role::Target, sizes[pass],
+                       usable_format(wanted, false, device)};
+    // A less precise format is chosen only if the image is really filtered.
+    if (!can_filter(image.format, device) &&
+        (wants_mipmaps || (is_last && options.smooth) ||
+         is_read_linearly(compiled, graph.readers_of(pass, count), options)))
+      image.format = usable_format(wanted, true, device);
+    if (wants_mipmaps && can_filter(image.format, device))
+      image.levels = full_mip_levels(image.size);
+    layouts.push_back({.image = image,
+                       .has_feedback = has_feedback,
+                       .owner = pass,
+                       .is_kept = options.inspect_passes});
   }
-  return bytes;
+  return layouts;
 }
 
 }  // namespace halation::runtime

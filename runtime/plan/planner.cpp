@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 #include <stdexcept>
 
 #include "core/alignment.hpp"
@@ -11,6 +10,8 @@
 #include "presets/formats.hpp"
 #include "reflect/sampling.hpp"
 #include "runtime/plan/formats.hpp"
+#include "runtime/plan/needless_passes.hpp"
+#include "runtime/plan/shared_images.hpp"
 
 namespace halation::runtime {
 namespace {
@@ -19,6 +20,10 @@ using Kind = TextureSource::Kind;
 using Role = PlannedImage::Role;
 
 constexpr std::uint32_t kFirstTexture = 2;
+
+// These are counted from the copy program's first slot, which is the blit's.
+constexpr std::uint32_t kHistorySlot = 1;
+constexpr std::uint32_t kFirstInputSlot = 2;
 
 bool is_empty(Size size) { return size.width == 0 || size.height == 0; }
 
@@ -35,41 +40,38 @@ Rect clipped(Rect rect, Size bounds) {
 
 }  // namespace
 
+Settings::Settings(const CompiledPreset<AnyTarget>& compiled)
+    : active_passes(static_cast<std::uint32_t>(compiled.passes.size())) {
+  for (const Parameter& parameter : compiled.preset.parameters) values.push_back(parameter.value);
+}
+
 Planner::Planner(Chain::Compiled compiled, DeviceTraits device, ChainOptions options)
-    : parameters(compiled->preset.parameters.size()),
-      active_passes(static_cast<std::uint32_t>(compiled->passes.size())),
-      compiled_(std::move(compiled)),
-      graph_(*compiled_),
+    : compiled_(std::move(compiled)),
+      preset_graph_(compiled_->passes),
+      graph_(preset_graph_),
       device_(std::move(device)),
       options_(options),
       blank_image_(kFirstTexture + static_cast<std::uint32_t>(compiled_->preset.textures.size())),
-      first_shared_(blank_image_ + 1),
-      first_feedback_(first_shared_ + active_passes),
-      first_history_(first_feedback_ + 2 * active_passes) {
-  for (std::size_t i = 0; i < parameters.size(); ++i)
-    parameters[i] = compiled_->preset.parameters[i].value;
+      first_shared_(blank_image_ + 1 + std::tuple_size_v<InputImages>),
+      first_feedback_(first_shared_ + copy_program()),
+      first_history_(first_feedback_ + 2 * copy_program()) {
   for (const auto& format : presets::kFormats)
     is_filterable_.at(static_cast<std::size_t>(format.value)) = can_filter(format.value, device_);
   const std::uint32_t depth = graph_.history_depth();
   for (std::uint32_t i = 0; depth > 0 && i <= depth; ++i) history_.push_back(first_history_ + i);
   plan_.images.resize(first_history_ + history_.size());
 
-  for (std::uint32_t program = 0; program <= copy_program(); ++program) add_slot(program);
-  add_slot(copy_program());
-  for (const Edge& edge : graph_.edges()) {
-    const auto [kind, index] = edge.source;
-    if (kind != Kind::Texture) continue;
-    const Size size = compiled_->images[index]->size;
-    const std::uint32_t levels =
-        compiled_->preset.textures[index].mipmap ? full_mip_levels(size) : 1;
-    plan_.images[kFirstTexture + index] = {Role::Texture, size, Format::R8G8B8A8_UNORM, levels,
-                                           index};
-  }
+  plan_.programs = compiled_->passes;
+  plan_.programs.push_back(compiled_->copy);
+  plan_.textures = compiled_->images;
+  for (std::uint32_t pass = 0; pass < copy_program(); ++pass) add_slot(pass);
+  for (std::uint32_t i = 0; i < kFirstInputSlot + kMostInputDraws; ++i) add_slot(copy_program());
+  if (!skips_passes()) add_textures(std::vector<PassLayout>(copy_program()));
 }
 
 void Planner::add_slot(std::uint32_t program) {
   DrawSlot& slot =
-      slots_.emplace_back(DrawSlot{program, pass_of(program).program->bindings(), {}, {}});
+      slots_.emplace_back(DrawSlot{program, plan_.programs[program].program->bindings(), {}, {}});
   const auto reserve = [&](const std::optional<BufferBinding>& block) {
     if (!block) return UniformRange{};
     const std::size_t offset =
@@ -81,43 +83,69 @@ void Planner::add_slot(std::uint32_t program) {
   slot.push_constants = reserve(slot.bindings.push_constants);
 }
 
-const CompiledPass<AnyTarget>& Planner::pass_of(std::uint32_t program) const {
-  return program == copy_program() ? compiled_->copy : compiled_->passes[program];
+void Planner::use(const Passes& passes) {
+  if (std::ranges::equal(passes, std::span(plan_.programs).first(copy_program()), {},
+                         &CompiledPass<AnyTarget>::program, &CompiledPass<AnyTarget>::program))
+    return;
+  // All that allocates comes first, so that a failure changes nothing.
+  ChainGraph graph(passes);
+  Passes programs = passes;
+  programs.push_back(compiled_->copy);
+  std::vector<DrawSlot> slots = slots_;
+  const auto narrow = [](UniformRange& range, const std::optional<BufferBinding>& block) {
+    range = {range.offset, block ? block->size : 0, block ? block->slot : 0};
+  };
+  for (DrawSlot& slot : slots) {
+    slot.bindings = programs[slot.program].program->bindings();
+    narrow(slot.uniforms, slot.bindings.uniforms);
+    narrow(slot.push_constants, slot.bindings.push_constants);
+  }
+  graph_ = std::move(graph);
+  plan_.programs = std::move(programs);
+  slots_ = std::move(slots);
+  key_.reset();
+}
+
+std::vector<FramePlan> Planner::sample_plans(const Passes& passes,
+                                             const std::optional<Frame>& frame,
+                                             const Settings& settings) const {
+  // Many consoles are 256 wide, and some drivers compile other code for a power of two.
+  const std::array common{Frame{{320, 240}, {1280, 960}}, Frame{{256, 224}, {1280, 960}},
+                          Frame{{256, 224}, {1024, 896}}};
+  std::vector<FramePlan> samples;
+  for (const Frame& wanted : frame ? std::span(&*frame, 1) : std::span<const Frame>(common)) {
+    Planner planner(compiled_, device_, options_);
+    planner.use(passes);
+    // A copy that is left out at these sizes may have to be drawn at others.
+    for (CompiledPass<AnyTarget>& program : planner.plan_.programs) program.is_plain_copy = false;
+    for (const Frame& each : {wanted, common.front(), Frame{{1, 1}, {1, 1}}}) {
+      if (planner.plan(each, settings) && planner.key_) break;
+    }
+    samples.push_back(std::move(planner.plan_));
+  }
+  return samples;
 }
 
 ChainDescription Planner::describe() const {
   ChainDescription chain{.target = compiled_->target,
                          .programs = {},
-                         .expected_draws = {},
-                         .images = plan_.images,
                          .textures = compiled_->images,
                          .uniform_bytes = plan_.uniform_bytes.size(),
                          .timed_programs = options_.inspect_passes ? copy_program() : 0};
   for (std::uint32_t number = 0; number <= copy_program(); ++number) {
-    const auto& code = pass_of(number).program;
-    const auto alike = std::ranges::find(chain.programs, code, &ChainDescription::Program::code);
+    const bool is_copy = number == copy_program();
+    const auto& code = (is_copy ? compiled_->copy : compiled_->passes[number]).program;
     chain.programs.push_back(
-        {code, static_cast<std::uint32_t>(alike - chain.programs.begin()),
-         static_cast<std::uint32_t>(std::ranges::count(slots_, number, &DrawSlot::program)),
-         number < copy_program() ? compiled_->preset.passes[number].path : ""});
+        {code, static_cast<std::uint32_t>(std::ranges::count(slots_, number, &DrawSlot::program)),
+         is_copy ? "" : compiled_->preset.passes[number].path});
   }
-
-  std::set<ChainDescription::Draw> draws;
-  const auto expect = [&](std::uint32_t program, Format format) {
-    draws.insert({chain.programs[program].canonical_program, format});
-  };
-  const auto layouts = lay_out_formats(*compiled_, graph_, copy_program(), device_, options_);
-  for (std::uint32_t pass = 0; pass < layouts.size(); ++pass) {
-    const PlannedImage& image = layouts[pass].image;
-    expect(pass, image.role == Role::Output ? Format::Unspecified : image.format);
-  }
-  if (layouts.back().image.role != Role::Output) expect(copy_program(), Format::Unspecified);
-  if (!history_.empty()) expect(copy_program(), Format::R8G8B8A8_UNORM);
-  chain.expected_draws.assign(draws.begin(), draws.end());
   return chain;
 }
 
-Result<const FramePlan*> Planner::plan(const Frame& frame) {
+Result<FramePlan*> Planner::plan(const Frame& frame, const Settings& settings) {
+  // A frame that ends early has still seen an input, which the next one may repeat.
+  const bool follows_on = std::exchange(has_drawn_input_, false);
+  values_ = settings.values;
   plan_.steps.clear();
   plan_.inputs.clear();
   viewport_ = frame.viewport.value_or(Rect{0, 0, frame.output_size});
@@ -133,41 +161,57 @@ Result<const FramePlan*> Planner::plan(const Frame& frame) {
   plan_.images[FramePlan::kOutput] = {
       Role::Output, frame.output_size,
       frame.srgb_output ? Format::R8G8B8A8_SRGB : Format::Unspecified};
-  if (is_empty(frame.input_size) || is_empty(clipped(viewport_, frame.output_size).size)) {
+  if (is_empty(frame.input_size) || is_empty(picture_size(frame)) ||
+      is_empty(clipped(viewport_, frame.output_size).size)) {
     if (frame.clear_output)
       plan_.steps.push_back({.image = FramePlan::kOutput, .scissor = {0, 0, frame.output_size}});
     return &plan_;
   }
   plan_.images[FramePlan::kInput] = {Role::Input, frame.input_size, frame.input_format};
+  plan_.input_layer = frame.input_layer;
   if (frame.show_pass) {
     RETURN_IF_FAILED(plan_shown_pass(frame));
     return &plan_;
   }
 
-  const Size viewport =
-      frame.rotation % 2 == 0 ? viewport_.size : Size{viewport_.size.height, viewport_.size.width};
-  RETURN_IF_FAILED(update_layout({frame.input_size, viewport, active_passes, frame.input_format}));
-  odd_frame_ = !odd_frame_;
-  start_persistent_images(frame);
+  ASSIGN_OR_RETURN(const InputCopies copies, input_copies(frame, device_));
+  has_repeats_ |= frame.repeats_input;
+  RETURN_IF_FAILED(update_layout({FrameSizes::of(frame, settings.active_passes), frame.input_format,
+                                  has_repeats_, input_images(copies, frame.input_format)}));
+  move_on(frame.paused);
+  start_persistent_images(picture_size(frame));
+  plan_input(copies, frame);
   const auto count = static_cast<std::uint32_t>(layouts_.size());
-  for (std::uint32_t pass = 0; pass < count; ++pass) plan_pass(pass, frame);
+  for (std::uint32_t pass = 0; pass < count; ++pass) {
+    if (layouts_[pass].is_drawn) plan_pass(pass, frame);
+  }
   if (count == 0 || layouts_.back().image.role != Role::Output) {
-    const std::uint32_t last = count == 0 ? FramePlan::kInput : output_image(count - 1);
+    const std::uint32_t last = count == 0 ? picture_image_ : output_image(count - 1);
     plan_copy(slots_[copy_program()], {.image = last, .sampler = {options_.smooth}},
               FramePlan::kOutput, frame);
   }
   plan_history(frame);
+  if (skips_passes()) redraws_.apply(plan_, frame.repeats_input && follows_on, first_feedback_);
+  has_drawn_input_ = true;
   return &plan_;
 }
 
 Result<> Planner::update_layout(const LayoutKey& key) {
   if (key_ == key) return {};
   ASSIGN_OR_RETURN(std::vector<PassLayout> layouts,
-                   lay_out(*compiled_, graph_, key, device_, options_));
+                   lay_out(*compiled_, preset_graph_, key.sizes, device_, options_));
+  if (skips_passes()) {
+    skip_unread_passes(graph_, layouts);
+    skip_copies(plan_.programs, layouts);
+    keep_steady_outputs(plan_.programs, graph_, has_repeats_, layouts);
+  }
+  share_images(graph_, layouts);
+  add_textures(layouts);
   RETURN_IF_FAILED(check_memory(key, layouts));
   layouts_ = std::move(layouts);
   key_ = key;
-  std::fill(plan_.images.begin() + first_shared_, plan_.images.begin() + first_feedback_,
+  redraws_.reset();
+  std::fill(plan_.images.begin() + blank_image_ + 1, plan_.images.begin() + first_feedback_,
             PlannedImage{});
   for (std::uint32_t pass = 0; pass < copy_program(); ++pass) {
     if (pass < layouts_.size() && layouts_[pass].has_feedback) continue;
@@ -176,9 +220,26 @@ Result<> Planner::update_layout(const LayoutKey& key) {
   return {};
 }
 
+// A texture stays once it is in use, so that a slider cannot have it uploaded again and again.
+void Planner::add_textures(std::span<const PassLayout> layouts) {
+  for (const Edge& edge : graph_.edges()) {
+    const auto [kind, index] = edge.source;
+    if (kind != Kind::Texture || edge.reader >= layouts.size() || !layouts[edge.reader].is_drawn)
+      continue;
+    const Size size = compiled_->images[index]->size;
+    const std::uint32_t levels =
+        compiled_->preset.textures[index].mipmap ? full_mip_levels(size) : 1;
+    plan_.images[kFirstTexture + index] = {Role::Texture, size, Format::R8G8B8A8_UNORM, levels,
+                                           index};
+  }
+}
+
 Result<> Planner::check_memory(const LayoutKey& key, std::span<const PassLayout> layouts) const {
   std::uint64_t bytes =
-      bytes_of(layouts) + history_.size() * bytes_of(history_image(key.input, key.input_format));
+      bytes_of(layouts) +
+      history_.size() * bytes_of(history_image(key.sizes.input, key.input_format));
+  for (const PlannedImage& image : key.input_images)
+    bytes += image.role == Role::Target ? bytes_of(image) : 0;
   for (const PlannedImage& image : plan_.images)
     bytes += image.role == Role::Texture ? bytes_of(image) : 0;
   const std::uint64_t budget =
@@ -189,13 +250,29 @@ Result<> Planner::check_memory(const LayoutKey& key, std::span<const PassLayout>
       error(Code::Limit,
             "from {}x{} to {}x{}, the chain's images would take {} MiB, over the budget of {} "
             "MiB; the chain's memory_budget (--memory-budget) raises it",
-            key.input.width, key.input.height, key.viewport.width, key.viewport.height,
-            round_up(bytes, limits::kMebibyte) / limits::kMebibyte, budget / limits::kMebibyte));
+            key.sizes.input.width, key.sizes.input.height, key.sizes.viewport.width,
+            key.sizes.viewport.height, round_up(bytes, limits::kMebibyte) / limits::kMebibyte,
+            budget / limits::kMebibyte));
 }
 
 PlannedImage Planner::history_image(Size input, Format input_format) const {
   const bool is_filtered = samples_linearly(compiled_->preset.passes.front().settings, options_);
   return {Role::Target, input, usable_format(input_format, is_filtered, device_)};
+}
+
+Planner::InputImages Planner::input_images(const InputCopies& copies, Format input_format) const {
+  InputImages images;
+  if (copies.layer) images[0] = history_image(copies.layer->size, input_format);
+  for (std::uint32_t i = 0; i < copies.draw_count; ++i)
+    images[1 + i] = history_image(copies.draws[i].size, input_format);
+  return images;
+}
+
+// A paused frame takes the last one's place. So it draws to the same feedback images, and takes
+// the last input out of the history, where the spare image still holds the oldest one.
+void Planner::move_on(bool is_paused) {
+  if (!is_paused) odd_frame_ = !odd_frame_;
+  if (is_paused && !history_.empty()) std::ranges::rotate(history_, history_.begin() + 1);
 }
 
 void Planner::clear_if_new(std::uint32_t index, const PlannedImage& image) {
@@ -205,14 +282,31 @@ void Planner::clear_if_new(std::uint32_t index, const PlannedImage& image) {
 }
 
 // Creates any missing history and feedback images at the current sizes, and clears them to zero.
-void Planner::start_persistent_images(const Frame& frame) {
+void Planner::start_persistent_images(Size picture) {
   for (std::size_t age = 0; age + 1 < history_.size(); ++age) {
-    clear_if_new(history_[age], {Role::Target, frame.input_size});
+    clear_if_new(history_[age], {Role::Target, picture});
   }
   for (std::uint32_t pass = 0; pass < layouts_.size(); ++pass) {
     if (layouts_[pass].has_feedback) clear_if_new(feedback_image(pass, true), layouts_[pass].image);
   }
   if (layouts_.size() < copy_program()) clear_if_new(blank_image_, {Role::Target, {1, 1}});
+}
+
+void Planner::plan_input(const InputCopies& copies, const Frame& frame) {
+  const std::uint32_t first = blank_image_ + 1;
+  std::ranges::copy(input_images(copies, frame.input_format), plan_.images.begin() + first);
+  picture_image_ = copies.layer ? first : FramePlan::kInput;
+  if (copies.layer) {
+    plan_.steps.push_back(
+        {.kind = Step::Kind::CopyLayer, .image = first, .viewport = *copies.layer});
+  }
+  for (std::uint32_t i = 0; i < copies.draw_count; ++i) {
+    const InputDraw& draw = copies.draws[i];
+    plan_copy(slots_[copy_program() + kFirstInputSlot + i],
+              {.image = picture_image_, .sampler = {draw.reduces}}, first + 1 + i, frame,
+              &draw.mvp);
+    picture_image_ = first + 1 + i;
+  }
 }
 
 void Planner::plan_pass(std::uint32_t pass, const Frame& frame) {
@@ -227,8 +321,8 @@ void Planner::plan_pass(std::uint32_t pass, const Frame& frame) {
 }
 
 void Planner::plan_copy(const DrawSlot& slot, TextureInput source, std::uint32_t target,
-                        const Frame& frame) {
-  add_draw(slot, 0, target, plan_.images[target].size, frame);
+                        const Frame& frame, const Matrix* mvp) {
+  add_draw(slot, 0, target, plan_.images[target].size, frame, mvp);
   for (const TextureBinding& binding : slot.bindings.textures) add_input(binding, source);
 }
 
@@ -237,8 +331,8 @@ void Planner::plan_copy(const DrawSlot& slot, TextureInput source, std::uint32_t
 void Planner::plan_history(const Frame& frame) {
   if (history_.empty()) return;
   std::ranges::rotate(history_, history_.end() - 1);
-  plan_.images[history_.front()] = history_image(frame.input_size, frame.input_format);
-  plan_copy(slots_.back(), {FramePlan::kInput}, history_.front(), frame);
+  plan_.images[history_.front()] = history_image(picture_size(frame), frame.input_format);
+  plan_copy(slots_[copy_program() + kHistorySlot], {picture_image_}, history_.front(), frame);
 }
 
 Result<> Planner::plan_shown_pass(const Frame& frame) {
@@ -257,10 +351,10 @@ Result<> Planner::plan_shown_pass(const Frame& frame) {
 }
 
 void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t target,
-                       Size output_size, const Frame& frame) {
+                       Size output_size, const Frame& frame, const Matrix* mvp) {
   const bool is_final = target == FramePlan::kOutput;
-  const BuiltinInputs facts{frame, is_final ? final_mvp(frame, device_) : inner_mvp(device_),
-                            output_size, viewport_.size,
+  const Matrix usual_mvp = is_final ? final_mvp(frame, device_) : inner_mvp(device_);
+  const BuiltinInputs facts{frame, mvp != nullptr ? *mvp : usual_mvp, output_size, viewport_.size,
                             compiled_->preset.passes[pass].settings.frame_count_mod};
   const auto fill = [&](const std::optional<BufferBinding>& block, UniformRange range,
                         const std::vector<UniformSource>& sources) {
@@ -268,8 +362,7 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
       std::uint8_t* out = &plan_.uniform_bytes[range.offset + block->members[i].offset];
       const UniformSource& source = sources[i];
       if (source.kind == UniformSource::Kind::Parameter) {
-        const float value = parameters[source.parameter].load(std::memory_order_relaxed);
-        std::memcpy(out, &value, sizeof value);
+        std::memcpy(out, &values_[source.parameter], sizeof(float));
       } else if (source.kind == UniformSource::Kind::TextureSize) {
         write_size(out, size_of(reflect::resolve_source(source.texture, pass)));
       } else {
@@ -277,7 +370,7 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
       }
     }
   };
-  const PassInputs& inputs = pass_of(slot.program).inputs;
+  const PassInputs& inputs = plan_.programs[slot.program].inputs;
   fill(slot.bindings.uniforms, slot.uniforms, inputs.uniforms);
   fill(slot.bindings.push_constants, slot.push_constants, inputs.push_constants);
 
@@ -286,8 +379,8 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
       {Step::Kind::Draw, target, slot.program, viewport,
        is_final && frame.clear_output ? Rect{0, 0, frame.output_size}
                                       : clipped(viewport, plan_.images[target].size),
-       device_.uses_clip_quad && !is_final ? Quad::Clip : Quad::Unit, slot.uniforms,
-       slot.push_constants, static_cast<std::uint32_t>(plan_.inputs.size())});
+       device_.uses_clip_quad && !is_final && mvp == nullptr ? Quad::Clip : Quad::Unit,
+       slot.uniforms, slot.push_constants, static_cast<std::uint32_t>(plan_.inputs.size())});
 }
 
 void Planner::add_input(const TextureBinding& binding, TextureInput input) {
@@ -306,9 +399,10 @@ std::uint32_t Planner::feedback_image(std::uint32_t pass, bool previous) const {
 }
 
 std::uint32_t Planner::output_image(std::uint32_t pass) const {
-  const PassLayout& layout = layouts_[pass];
+  const PassLayout& layout = layouts_[layouts_[pass].owner];
   if (layout.image.role == Role::Output) return FramePlan::kOutput;
-  return layout.has_feedback ? feedback_image(pass, false) : first_shared_ + layout.shared_image;
+  return layout.has_feedback ? feedback_image(layout.owner, false)
+                             : first_shared_ + layout.shared_image;
 }
 
 // RetroArch ties the filter between levels to the next pass's mipmap_input, not to the reader's.
@@ -329,7 +423,7 @@ TextureInput Planner::input_for(TextureSource resolved) const {
   };
   switch (kind) {
     case Kind::Source: throw std::logic_error("a texture's source was not resolved");
-    case Kind::History: return of_pass(index == 0 ? FramePlan::kInput : history_[index - 1]);
+    case Kind::History: return of_pass(index == 0 ? picture_image_ : history_[index - 1]);
     case Kind::PassOutput: return of_pass(output_image(index));
     case Kind::PassFeedback:
       return of_pass(index < layouts_.size() ? feedback_image(index, true) : blank_image_);
@@ -345,17 +439,18 @@ TextureInput Planner::input_for(TextureSource resolved) const {
 Size Planner::size_of(TextureSource resolved) const {
   const auto [kind, index] = resolved;
   if (kind == Kind::Texture) return compiled_->images[index]->size;
-  if (kind == Kind::PassFeedback && index < layouts_.size() && !layouts_[index].has_feedback)
+  if (kind == Kind::PassOutput ||
+      (kind == Kind::PassFeedback && index < layouts_.size() && !layouts_[index].has_feedback))
     return layouts_[index].image.size;
   return plan_.images[input_for(resolved).image].size;
 }
 
 void Planner::forget_images() {
   std::fill(plan_.images.begin() + blank_image_, plan_.images.end(), PlannedImage{});
+  redraws_.reset();
 }
 
 void Planner::continue_from(Planner& other) {
-  active_passes = other.active_passes.load();
   odd_frame_ = other.odd_frame_;
   key_.reset();
   forget_images();
@@ -366,7 +461,7 @@ void Planner::continue_from(Planner& other) {
   // Baking may have changed how far back the passes look.
   const std::size_t wanted = history_.size();
   history_.clear();
-  for (std::size_t age = 0; age + 1 < std::min(wanted, other.history_.size()); ++age) {
+  for (std::size_t age = 0; age < std::min(wanted, other.history_.size()); ++age) {
     history_.push_back(other.history_[age]);
     plan_.images[history_.back()] = other.plan_.images[history_.back()];
   }

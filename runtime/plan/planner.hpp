@@ -2,36 +2,56 @@
 // images are history and feedback, and the uniforms.
 #pragma once
 
-#include <atomic>
-
 #include "runtime/chain_description.hpp"
 #include "runtime/plan/layout.hpp"
+#include "runtime/plan/redraw_filter.hpp"
 #include "runtime/plan/uniforms.hpp"
 
 namespace halation::runtime {
+
+using Passes = std::vector<CompiledPass<AnyTarget>>;
+
+/// What the host has set on a chain, as one frame sees it.
+struct Settings {
+  explicit Settings(const CompiledPreset<AnyTarget>& compiled);
+
+  std::vector<float> values;  ///< There is one for each parameter.
+  std::uint32_t active_passes;
+  bool is_menu_open = false;
+};
 
 class Planner {
  public:
   /// `compiled` must have its `images` decoded.
   Planner(Chain::Compiled compiled, DeviceTraits device, ChainOptions options);
 
-  /// Plans one frame. It allocates nothing unless a size or the active pass count has changed.
-  Result<const FramePlan*> plan(const Frame& frame);
+  /// Plans one frame. It allocates nothing unless a size, a program or the active pass count has
+  /// changed.
+  Result<FramePlan*> plan(const Frame& frame, const Settings& settings);
+
+  /// Makes later frames run `passes`, each of which must read no more than the preset's own does.
+  /// The preset's passes still decide the formats, the history and the feedback, so these carry on.
+  void use(const Passes& passes);
+
+  /// Returns a first frame's plan for `passes`, to tell a backend what to build. Without a `frame`
+  /// it returns one for each of several common sizes. A plan has no steps if nothing can be drawn.
+  std::vector<FramePlan> sample_plans(const Passes& passes, const std::optional<Frame>& frame,
+                                      const Settings& settings) const;
 
   /// Resets the history and the feedback. Call it after a plan that was not carried out in full.
   void forget_images();
+  /// Call it after a frame that failed, whose input the next one may claim to repeat.
+  void forget_input() { has_drawn_input_ = false; }
   void continue_from(Planner& other);
 
   const CompiledPreset<AnyTarget>& compiled() const { return *compiled_; }
 
-  /// Describes the chain for a backend. Call it before the first plan.
+  const DeviceTraits& device() const { return device_; }
   ChainDescription describe() const;
 
-  std::vector<std::atomic<float>> parameters;
-  std::atomic<std::uint32_t> active_passes;
-
  private:
-  // Where a draw's uniforms go. There is one for each pass, one for the blit and one for history.
+  // Where a draw's uniforms go. There is one for each pass, and then one for each draw of the
+  // copy program: the blit, the history, and the copies of the input.
   struct DrawSlot {
     std::uint32_t program = 0;
     BindingMap bindings;
@@ -39,24 +59,42 @@ class Planner {
     UniformRange push_constants;
   };
 
+  // The first holds a layer, and the others are drawn to.
+  using InputImages = std::array<PlannedImage, 1 + kMostInputDraws>;
+
+  struct LayoutKey {
+    FrameSizes sizes;
+    Format input_format = Format::Unspecified;
+    bool has_repeats = false;
+    InputImages input_images{};
+
+    bool operator==(const LayoutKey&) const = default;
+  };
+
   // Programs are numbered as in Step::program.
   std::uint32_t copy_program() const {
     return static_cast<std::uint32_t>(compiled_->passes.size());
   }
-  const CompiledPass<AnyTarget>& pass_of(std::uint32_t program) const;
+  bool skips_passes() const {
+    return (options_.skip_passes || options_.auto_bake || has_repeats_) && !options_.inspect_passes;
+  }
 
   void add_slot(std::uint32_t program);
   Result<> update_layout(const LayoutKey& key);
+  void add_textures(std::span<const PassLayout> layouts);
   Result<> check_memory(const LayoutKey& key, std::span<const PassLayout> layouts) const;
   PlannedImage history_image(Size input, Format input_format) const;
-  void start_persistent_images(const Frame& frame);
+  InputImages input_images(const InputCopies& copies, Format input_format) const;
+  void move_on(bool is_paused);
+  void start_persistent_images(Size picture);
+  void plan_input(const InputCopies& copies, const Frame& frame);
   void plan_pass(std::uint32_t pass, const Frame& frame);
   void plan_copy(const DrawSlot& slot, TextureInput source, std::uint32_t target,
-                 const Frame& frame);
+                 const Frame& frame, const Matrix* mvp = nullptr);
   void plan_history(const Frame& frame);
   Result<> plan_shown_pass(const Frame& frame);
   void add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t target, Size output_size,
-                const Frame& frame);
+                const Frame& frame, const Matrix* mvp = nullptr);
   void add_input(const TextureBinding& binding, TextureInput input);
   void clear_if_new(std::uint32_t index, const PlannedImage& image);
 
@@ -67,24 +105,30 @@ class Planner {
   Size size_of(TextureSource resolved) const;
 
   Chain::Compiled compiled_;
-  ChainGraph graph_;
+  ChainGraph preset_graph_;
+  ChainGraph graph_;  // This is the graph of the passes in use.
   DeviceTraits device_;
   ChainOptions options_;
   std::vector<DrawSlot> slots_;
   std::array<bool, 32> is_filterable_{};
 
-  // Images are numbered in this order: input, output, textures, one blank image, shared images,
-  // feedback pairs, history.
+  // Images are numbered in this order: input, output, textures, one blank image, copies of the
+  // input, shared images, feedback pairs, history.
   std::uint32_t blank_image_;
   std::uint32_t first_shared_;
   std::uint32_t first_feedback_;
   std::uint32_t first_history_;
   std::vector<std::uint32_t> history_;  // Newest first. The last is a spare, to be written next.
   bool odd_frame_ = false;
+  std::uint32_t picture_image_ = FramePlan::kInput;  // It is the input, or its last copy.
 
   std::optional<LayoutKey> key_;
   std::vector<PassLayout> layouts_;
+  bool has_repeats_ = false;  // Once a frame has repeated its input, more are expected to.
+  bool has_drawn_input_ = false;
+  RedrawFilter redraws_;
   Rect viewport_;
+  std::span<const float> values_;
   FramePlan plan_;
 };
 

@@ -3,6 +3,9 @@
 #include <cstring>
 #include <utility>
 
+#include "reflect/builtins.hpp"
+#include "runtime/plan/input_copies.hpp"
+
 namespace halation::runtime {
 namespace {
 
@@ -19,18 +22,9 @@ void write(std::uint8_t* out, const T& value) {
   std::memcpy(out, &value, sizeof value);
 }
 
-float aspect_of(const Frame& frame) {
-  if (frame.original_aspect > 0) return frame.original_aspect;
-  return static_cast<float>(frame.input_size.width) / static_cast<float>(frame.input_size.height);
-}
-
 }  // namespace
 
-void write_size(std::uint8_t* out, Size size) {
-  const auto width = static_cast<float>(size.width);
-  const auto height = static_cast<float>(size.height);
-  write(out, std::array{width, height, 1 / width, 1 / height});
-}
+void write_size(std::uint8_t* out, Size size) { write(out, reflect::size_uniform(size)); }
 
 void write_builtin(std::uint8_t* out, Builtin builtin, const BuiltinInputs& facts) {
   const Frame& frame = facts.frame;
@@ -50,9 +44,9 @@ void write_builtin(std::uint8_t* out, Builtin builtin, const BuiltinInputs& fact
     case Builtin::CurrentSubFrame: return as_uint(frame.current_subframe);
     case Builtin::SwapCount: return as_uint(frame.swap_count);
     case Builtin::OriginalFPS: return as_float(frame.original_fps);
-    case Builtin::OriginalAspect: return as_float(aspect_of(frame));
+    case Builtin::OriginalAspect: return as_float(picture_aspect(frame));
     case Builtin::OriginalAspectRotated:
-      return as_float(frame.rotation % 2 == 0 ? aspect_of(frame) : 1 / aspect_of(frame));
+      return as_float(frame.rotation % 2 == 0 ? picture_aspect(frame) : 1 / picture_aspect(frame));
     case Builtin::Gyroscope: return write(out, frame.gyroscope);
     case Builtin::Accelerometer: return write(out, frame.accelerometer);
     case Builtin::AccelerometerRest: return write(out, frame.accelerometer_rest);

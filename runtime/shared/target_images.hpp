@@ -10,13 +10,18 @@
 
 namespace halation::runtime {
 
-/// Swaps the elements that hold a Target in `theirs`.
-template <class GpuImage>
-void swap_targets(std::vector<GpuImage>& ours, std::vector<GpuImage>& theirs) {
+/// Swaps the elements that hold a Target in `theirs`. An image points to what will destroy it, so
+/// each is given its new owner's.
+template <class GpuImage, class Owner>
+void swap_targets(std::vector<GpuImage>& ours, const Owner& our_owner,
+                  std::vector<GpuImage>& theirs, const Owner& their_owner) {
   ours.resize(std::max(ours.size(), theirs.size()));
   theirs.resize(ours.size());
   for (std::size_t i = 0; i < ours.size(); ++i) {
-    if (theirs[i].description.role == PlannedImage::Role::Target) std::swap(ours[i], theirs[i]);
+    if (theirs[i].description.role != PlannedImage::Role::Target) continue;
+    std::swap(ours[i], theirs[i]);
+    ours[i].hand_to(our_owner);
+    theirs[i].hand_to(their_owner);
   }
 }
 

@@ -5,10 +5,9 @@
 #include <cstring>
 
 #include "core/limits.hpp"
-#include "core/tasks/background_task.hpp"
 #include "runtime/plan/formats.hpp"
 #include "runtime/shared/samplers.hpp"
-#include "runtime/vulkan/images.hpp"
+#include "runtime/vulkan/pipeline_set.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
 namespace halation::runtime::vulkan {
@@ -30,8 +29,8 @@ bool reads_integers(const FramePlan& plan, const TextureInput& input) {
 
 // The resources of one frame in flight. They are reused once that frame has finished.
 struct FrameSlot {
+  std::shared_ptr<PipelineSet> programs;
   Buffer uniforms;
-  std::vector<VkDescriptorSet> sets;  // Each program has one for each draw that it may make.
   Owned<VkImageView> input_view;
   Owned<VkImageView> output_view;
   Owned<VkFramebuffer> output_framebuffer;
@@ -42,8 +41,14 @@ class VulkanBackend final : public Backend {
   VulkanBackend(const loader::Services& services, const Device& device, const VulkanDevice& host)
       : device_(device),
         output_format_(static_cast<VkFormat>(host.output_format)),
-        pipelines_(device_, services),
+        pipelines_(device_),
         images_(device_, pipelines_, host.frames_in_flight),
+        factory_{device_,
+                 pipelines_,
+                 images_,
+                 services.workers,
+                 {services, identity_of(device.properties)},
+                 host.frames_in_flight},
         slots_(host.frames_in_flight) {}
 
   DeviceTraits traits() const override { return device_.traits(); }
@@ -51,9 +56,11 @@ class VulkanBackend final : public Backend {
   Result<> start(const ChainDescription& chain) override {
     if (chain.target.language != Language::Spirv)
       return error(Code::BadTarget, "a Vulkan chain needs a preset compiled for spirv");
-    chain_ = &chain;
-    RETURN_IF_FAILED(pipelines_.start(chain));
-    RETURN_IF_FAILED(make_frame_slots());
+    factory_.chain = chain_ = &chain;
+    for (FrameSlot& slot : slots_) {
+      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(chain.uniform_bytes,
+                                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
+    }
     ASSIGN_OR_RETURN(quads_,
                      device_.make_buffer(sizeof kQuadVertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
                                          kQuadVertices.data()));
@@ -63,17 +70,14 @@ class VulkanBackend final : public Backend {
                                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                                   .queryCount = 2 * chain.timed_programs}));
     }
-    next_sets_ = first_sets_;  // Allocating it here saves a frame from doing so.
-    return builder_.start([this](const std::atomic<bool>& is_cancelled) -> Result<> {
-      RETURN_IF_FAILED(images_.stage_textures(*chain_));
-      return pipelines_.build_expected(output_format_, is_cancelled);
-    });
+    return {};
   }
 
-  Result<bool> prepare(bool wait) override {
-    if (!wait && !builder_.is_done()) return false;
-    RETURN_IF_FAILED(builder_.wait());
-    return true;
+  Result<std::shared_ptr<ProgramSet>> build(std::vector<FramePlan> samples,
+                                            bool is_cached) override {
+    auto set = std::make_shared<PipelineSet>(factory_, std::move(samples.front()), is_cached);
+    RETURN_IF_FAILED(set->start(output_format_));
+    return std::shared_ptr<ProgramSet>(std::move(set));
   }
 
   Result<> swap_targets(Backend& other) override {
@@ -83,8 +87,6 @@ class VulkanBackend final : public Backend {
       return error(Code::BadArgument,
                    "the chains differ in their device or their frames in flight");
     }
-    (void)peer->builder_.wait();
-    RETURN_IF_FAILED(builder_.wait());
     images_.swap_targets(peer->images_);
     return {};
   }
@@ -105,28 +107,36 @@ class VulkanBackend final : public Backend {
     return times;
   }
 
-  Result<> check_targets(const HostTargets& host) const override {
+  void abandon() override { *device_.is_abandoned = true; }
+
+  Result<> accept_targets(const Frame& frame, const HostTargets& host) override {
     const auto* targets = std::get_if<VulkanTargets>(&host);
     if (targets == nullptr) return wrong_api();
     const auto is_given = [](const VulkanImage& image) {
       return (image.image != 0 || image.view != 0) && image.format != 0;
     };
-    if (targets->command_buffer != nullptr && is_given(targets->input) && is_given(targets->output))
-      return {};
-    return error(Code::BadArgument,
-                 "a frame needs a command buffer, and an input and an output with their formats");
+    if (targets->command_buffer == nullptr || !is_given(targets->input) ||
+        !is_given(targets->output)) {
+      return error(Code::BadArgument,
+                   "a frame needs a command buffer, and an input and an output with their formats");
+    }
+    if (frame.input_layer && targets->input.view != 0)
+      return error(Code::BadArgument, "an input view names its own layer, so the frame may not");
+    output_format_ = static_cast<VkFormat>(targets->output.format);
+    return {};
   }
 
-  Result<> draw(const FramePlan& plan, const HostTargets& host) override {
+  Result<> draw(const FramePlan& plan, const std::shared_ptr<ProgramSet>& programs,
+                const HostTargets& host) override {
     const auto& targets = std::get<VulkanTargets>(host);
-    RETURN_IF_FAILED(builder_.wait());
     FrameSlot& slot = slots_[frames_drawn_ % slots_.size()];
+    slot.programs = std::static_pointer_cast<PipelineSet>(programs);
 
     // All that can fail comes first, so that a failure leaves the command buffer untouched.
     RETURN_IF_FAILED(bind_host_images(plan, targets, slot));
     RETURN_IF_FAILED(prepare_draws(plan, targets, slot));
     RETURN_IF_FAILED(prepare_samplers(plan));
-    RETURN_IF_FAILED(images_.update(plan.images, frames_drawn_));
+    RETURN_IF_FAILED(images_.update(*chain_, plan.images, frames_drawn_));
     std::memcpy(slot.uniforms.mapped, plan.uniform_bytes.data(), plan.uniform_bytes.size());
     record(plan, static_cast<VkCommandBuffer>(targets.command_buffer), slot);
     ++frames_drawn_;
@@ -140,52 +150,20 @@ class VulkanBackend final : public Backend {
     VkDescriptorSet set;
   };
 
-  Result<> make_frame_slots() {
-    std::vector<VkDescriptorSetLayout> layouts;
-    for (std::uint32_t program = 0; program < chain_->programs.size(); ++program) {
-      first_sets_.push_back(layouts.size());
-      layouts.insert(layouts.end(), chain_->programs[program].most_draws,
-                     pipelines_.layout(program).set);
-    }
-    const auto per_slot = static_cast<std::uint32_t>(layouts.size());
-    const auto sets = per_slot * static_cast<std::uint32_t>(slots_.size());
-    const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets},
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets * limits::kBindings}};
-    ASSIGN_OR_RETURN(pool_,
-                     device_.make(device_.CreateDescriptorPool, device_.DestroyDescriptorPool,
-                                  {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                   .maxSets = sets,
-                                   .poolSizeCount = 2,
-                                   .pPoolSizes = sizes}));
-    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                           .descriptorPool = pool_,
-                                           .descriptorSetCount = per_slot,
-                                           .pSetLayouts = layouts.data()};
-    for (FrameSlot& slot : slots_) {
-      slot.sets.resize(per_slot);
-      RETURN_IF_FAILED(
-          check(device_.AllocateDescriptorSets(device_.handle, &info, slot.sets.data()),
-                "allocate descriptor sets"));
-      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(chain_->uniform_bytes,
-                                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
-    }
-    return {};
-  }
-
   // The views and the framebuffer are recreated every frame, since a handle that the host has freed
   // may come back as another image.
   Result<> bind_host_images(const FramePlan& plan, const VulkanTargets& targets, FrameSlot& slot) {
-    const auto view_of = [&](const VulkanImage& image,
+    const auto view_of = [&](const VulkanImage& image, std::uint32_t layer,
                              Owned<VkImageView>& own) -> Result<VkImageView> {
       if (image.view != 0) return from_number<VkImageView>(image.view);
       ASSIGN_OR_RETURN(own, device_.make_view(from_number<VkImage>(image.image),
-                                              static_cast<VkFormat>(image.format), 1));
+                                              static_cast<VkFormat>(image.format), 1, layer));
       return VkImageView{own};
     };
     slot.output_framebuffer = {};
-    ASSIGN_OR_RETURN(input_view_, view_of(targets.input, slot.input_view));
-    ASSIGN_OR_RETURN(VkImageView output, view_of(targets.output, slot.output_view));
+    ASSIGN_OR_RETURN(input_view_,
+                     view_of(targets.input, plan.input_layer.value_or(0), slot.input_view));
+    ASSIGN_OR_RETURN(VkImageView output, view_of(targets.output, 0, slot.output_view));
     ASSIGN_OR_RETURN(output_pass_,
                      pipelines_.render_pass(
                          static_cast<VkFormat>(targets.output.format),
@@ -198,8 +176,9 @@ class VulkanBackend final : public Backend {
 
   Result<> prepare_draws(const FramePlan& plan, const VulkanTargets& targets,
                          const FrameSlot& slot) {
+    PipelineSet& programs = *slot.programs;
     draws_.clear();
-    next_sets_ = first_sets_;
+    draws_by_program_.assign(plan.programs.size(), 0);
     for (const Step& step : plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
       const bool is_output = step.image == FramePlan::kOutput;
@@ -209,8 +188,9 @@ class VulkanBackend final : public Backend {
       ASSIGN_OR_RETURN(draw.render_pass, is_output
                                              ? output_pass_
                                              : pipelines_.render_pass(format, Attachment::Target));
-      ASSIGN_OR_RETURN(draw.pipeline, pipelines_.pipeline(step.program, format));
-      draw.set = slot.sets[next_sets_[step.program]++];
+      ASSIGN_OR_RETURN(draw.pipeline, programs.pipeline(step.program, format));
+      draw.set = programs.descriptor_set(frames_drawn_ % slots_.size(), step.program,
+                                         draws_by_program_[step.program]++);
     }
     return {};
   }
@@ -255,7 +235,7 @@ class VulkanBackend final : public Backend {
   }
 
   void record(const FramePlan& plan, VkCommandBuffer commands, const FrameSlot& slot) {
-    if (frames_drawn_ == 0) images_.record_uploads(commands);
+    images_.record_uploads(commands, frames_drawn_);
     auto draw = draws_.begin();
     for (const Step& step : plan.steps) {
       switch (step.kind) {
@@ -272,6 +252,7 @@ class VulkanBackend final : public Backend {
                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
           break;
         case Step::Kind::Draw: record_draw(plan, step, *draw++, commands, slot); break;
+        case Step::Kind::CopyLayer: break;  // The input's view picks the layer instead.
       }
     }
   }
@@ -307,7 +288,7 @@ class VulkanBackend final : public Backend {
                               1};
     VkFramebuffer framebuffer = step.image == FramePlan::kOutput ? slot.output_framebuffer
                                                                  : images_[step.image].framebuffer;
-    VkPipelineLayout layout = pipelines_.layout(step.program).pipeline;
+    VkPipelineLayout layout = slot.programs->layout(step.program);
     begin_render_pass(commands, draw.render_pass, framebuffer, step.scissor);
     device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw.pipeline);
     device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1,
@@ -332,21 +313,18 @@ class VulkanBackend final : public Backend {
   VkFormat output_format_;
   const ChainDescription* chain_ = nullptr;
   Pipelines pipelines_;
-  Owned<VkDescriptorPool> pool_;
   Owned<VkQueryPool> timestamps_;
   std::uint32_t timed_passes_ = 0;
   Buffer quads_;
   std::array<std::array<Owned<VkSampler>, 2>, kSamplerCount> samplers_;
   Images images_;
+  PipelineFactory factory_;
   std::vector<FrameSlot> slots_;
-  std::vector<std::size_t> first_sets_;  // Says where in FrameSlot::sets each program's sets begin.
-  std::vector<std::size_t> next_sets_;
+  std::vector<std::size_t> draws_by_program_;
   std::uint64_t frames_drawn_ = 0;
   std::vector<Draw> draws_;
   VkImageView input_view_ = VK_NULL_HANDLE;
   VkRenderPass output_pass_ = VK_NULL_HANDLE;
-
-  BackgroundTask builder_;  // It comes last, so that it ends before what it uses.
 };
 
 }  // namespace

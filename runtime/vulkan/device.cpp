@@ -169,14 +169,14 @@ Result<GpuImage> Device::make_image(Size size, VkFormat format, std::uint32_t le
   return made;
 }
 
-Result<Owned<VkImageView>> Device::make_view(VkImage image, VkFormat format,
-                                             std::uint32_t levels) const {
+Result<Owned<VkImageView>> Device::make_view(VkImage image, VkFormat format, std::uint32_t levels,
+                                             std::uint32_t layer) const {
   return make(CreateImageView, DestroyImageView,
               {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                .image = image,
                .viewType = VK_IMAGE_VIEW_TYPE_2D,
                .format = format,
-               .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, 1}});
+               .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, layer, 1}});
 }
 
 Result<Owned<VkFramebuffer>> Device::make_framebuffer(VkRenderPass render_pass, VkImageView view,

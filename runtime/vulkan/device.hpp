@@ -4,6 +4,8 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include <atomic>
+
 #include "core/errors.hpp"
 #include "halation/chain.hpp"
 
@@ -35,14 +37,21 @@ namespace halation::runtime::vulkan {
 /// Turns a VkResult into a Result.
 Result<> check(VkResult result, const char* action);
 
+/// What an object needs of its device. It must outlive the object.
+struct DeviceState {
+  VkDevice handle = VK_NULL_HANDLE;
+  /// Once this is set, no object is created or destroyed. It is a pointer so that it can be copied.
+  std::shared_ptr<std::atomic<bool>> is_abandoned = std::make_shared<std::atomic<bool>>(false);
+};
+
 template <class Handle>
 class Owned {
  public:
   using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
 
   Owned() = default;
-  Owned(VkDevice device, Handle handle, Destroy destroy)
-      : device_(device), handle_(handle), destroy_(destroy) {}
+  Owned(const DeviceState& device, Handle handle, Destroy destroy)
+      : device_(&device), handle_(handle), destroy_(destroy) {}
   Owned(Owned&& other) noexcept { *this = std::move(other); }
   Owned& operator=(Owned&& other) noexcept {
     std::swap(device_, other.device_);
@@ -51,14 +60,16 @@ class Owned {
     return *this;
   }
   ~Owned() {
-    if (handle_ != VK_NULL_HANDLE) destroy_(device_, handle_, nullptr);
+    if (handle_ != VK_NULL_HANDLE && !*device_->is_abandoned)
+      destroy_(device_->handle, handle_, nullptr);
   }
 
   operator Handle() const { return handle_; }
   const Handle* address() const { return &handle_; }
+  void hand_to(const DeviceState& device) { device_ = &device; }
 
  private:
-  VkDevice device_ = VK_NULL_HANDLE;
+  const DeviceState* device_ = nullptr;
   Handle handle_ = VK_NULL_HANDLE;
   Destroy destroy_ = nullptr;
 };
@@ -76,11 +87,19 @@ struct GpuImage {
   Owned<VkImageView> first_level;  // Only a Target has this view and the framebuffer.
   Owned<VkFramebuffer> framebuffer;
   PlannedImage description;
+
+  void hand_to(const DeviceState& device) {
+    memory.hand_to(device);
+    image.hand_to(device);
+    view.hand_to(device);
+    first_level.hand_to(device);
+    framebuffer.hand_to(device);
+  }
 };
 
 VkFormat to_vulkan(Format format);
 
-struct Device {
+struct Device : DeviceState {
   static Result<Device> load(const VulkanDevice& host);
 
   template <class Handle, class Info>
@@ -88,11 +107,12 @@ struct Device {
                                                          const VkAllocationCallbacks*, Handle*),
                              typename Owned<Handle>::Destroy destroy,
                              const std::type_identity_t<Info>& info) const {
+    if (*is_abandoned) return error(Code::Cancelled, "cancelled");
     Handle made = VK_NULL_HANDLE;
     RETURN_IF_FAILED(check(create(handle, &info, nullptr, &made), "create an object"));
     if (made == VK_NULL_HANDLE)
       return error(Code::GpuError, "Vulkan reports success, and gives no object");
-    return Owned<Handle>(handle, made, destroy);
+    return Owned<Handle>(*this, made, destroy);
   }
 
   /// Creates a host-coherent buffer that stays mapped for its whole life.
@@ -101,7 +121,8 @@ struct Device {
   /// Creates an image, with a view of all its levels.
   Result<GpuImage> make_image(Size size, VkFormat format, std::uint32_t levels,
                               VkImageUsageFlags usage) const;
-  Result<Owned<VkImageView>> make_view(VkImage image, VkFormat format, std::uint32_t levels) const;
+  Result<Owned<VkImageView>> make_view(VkImage image, VkFormat format, std::uint32_t levels,
+                                       std::uint32_t layer = 0) const;
   Result<Owned<VkFramebuffer>> make_framebuffer(VkRenderPass render_pass, VkImageView view,
                                                 Size size) const;
   Result<Owned<VkSampler>> make_sampler(Sampler sampler, bool for_integers) const;
@@ -113,7 +134,6 @@ struct Device {
 
   DeviceTraits traits() const;
 
-  VkDevice handle = VK_NULL_HANDLE;
   VkPhysicalDevice physical = VK_NULL_HANDLE;
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceFeatures features{};

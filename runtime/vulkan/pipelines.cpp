@@ -1,10 +1,7 @@
 #include "runtime/vulkan/pipelines.hpp"
 
-#include <algorithm>
 #include <cstring>
-#include <set>
 
-#include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "runtime/vulkan/requirements.hpp"
 
@@ -20,94 +17,7 @@ Result<Owned<VkShaderModule>> make_module(const Device& device, const std::strin
                       .pCode = words.data()});
 }
 
-std::string identity_of(const VkPhysicalDeviceProperties& driver) {
-  return to_bytes(
-      "vulkan", driver.vendorID, driver.deviceID, driver.driverVersion,
-      std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
-}
-
 }  // namespace
-
-Pipelines::Pipelines(const Device& device, const loader::Services& services)
-    : device_(device),
-      workers_(services.workers),
-      cache_(services, identity_of(device.properties)) {}
-
-Result<> Pipelines::start(const ChainDescription& chain) {
-  chain_ = &chain;
-  layouts_.resize(chain.programs.size());
-  std::vector<const CompiledProgram<AnyTarget>*> distinct;
-  for (std::uint32_t number = 0; number < layouts_.size(); ++number) {
-    if (canonical_program(number) != number) continue;
-    distinct.push_back(chain.programs[number].code.get());
-    ASSIGN_OR_RETURN(layouts_[number], make_layout(distinct.back()->bindings()));
-  }
-  cache_key_ = cache_.key_of(distinct);
-  const std::string stored = cache_.get(cache_key_);
-  auto cache = make_driver_cache(stored);
-  // A driver may reject its own data. The cache then starts empty, and the next store replaces it.
-  if (cache) stored_bytes_ = stored.size();
-  if (!cache && !stored.empty()) cache = make_driver_cache({});
-  ASSIGN_OR_RETURN(driver_cache_, std::move(cache));
-  return {};
-}
-
-// Some Android drivers read through the pointer even when the size is 0.
-Result<Owned<VkPipelineCache>> Pipelines::make_driver_cache(std::string_view stored) const {
-  return device_.make(device_.CreatePipelineCache, device_.DestroyPipelineCache,
-                      {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
-                       .initialDataSize = stored.size(),
-                       .pInitialData = stored.empty() ? nullptr : stored.data()});
-}
-
-Result<> Pipelines::build_expected(VkFormat output_format, const std::atomic<bool>& cancelled) {
-  std::set<std::pair<std::uint32_t, VkFormat>> distinct;
-  for (const auto& [program, format] : chain_->expected_draws) {
-    const VkFormat actual = format == Format::Unspecified ? output_format : to_vulkan(format);
-    if (actual != VK_FORMAT_UNDEFINED) distinct.emplace(program, actual);
-  }
-  std::vector wanted(distinct.begin(), distinct.end());
-  std::ranges::sort(wanted, std::greater{}, [&](const auto& each) {
-    return chain_->programs[each.first].code->fragment.code.size();
-  });
-  std::vector<Result<>> results(wanted.size());
-  workers_.for_each(wanted.size(), [&](std::size_t i) {
-    if (!cancelled) results[i] = build(wanted[i].first, wanted[i].second);
-  });
-  for (const auto& result : results) RETURN_IF_FAILED(result);
-  if (!cancelled) store_driver_cache();
-  return {};
-}
-
-void Pipelines::store_driver_cache() {
-  std::size_t size = 0;
-  if (device_.GetPipelineCacheData(device_.handle, driver_cache_, &size, nullptr) != VK_SUCCESS ||
-      size <= stored_bytes_)
-    return;
-  std::string bytes(size, '\0');
-  if (device_.GetPipelineCacheData(device_.handle, driver_cache_, &size, bytes.data()) !=
-      VK_SUCCESS)
-    return;
-  stored_bytes_ = size;
-  cache_.put(cache_key_, std::string_view(bytes).substr(0, size));
-}
-
-Result<VkPipeline> Pipelines::pipeline(std::uint32_t program, VkFormat format) {
-  const std::pair key{canonical_program(program), format};
-  if (!pipelines_.contains(key)) {
-    RETURN_IF_FAILED(build(program, format));
-    store_driver_cache();
-  }
-  return VkPipeline{pipelines_[key]};
-}
-
-Result<> Pipelines::build(std::uint32_t program, VkFormat format) {
-  auto made = make_pipeline(program, format);
-  if (!made) return chain_->in_program(program, made.error());
-  const std::lock_guard lock(mutex_);
-  pipelines_[{canonical_program(program), format}] = *std::move(made);
-  return {};
-}
 
 Result<VkRenderPass> Pipelines::render_pass(VkFormat format, Attachment attachment) {
   const std::lock_guard lock(mutex_);
@@ -179,8 +89,9 @@ Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, Attachm
                        .pDependencies = dependencies});
 }
 
-Result<Owned<VkPipeline>> Pipelines::make_pipeline(std::uint32_t program, VkFormat format) {
-  const auto& code = *chain_->programs[program].code;
+Result<Owned<VkPipeline>> Pipelines::make_pipeline(const CompiledProgram<AnyTarget>& code,
+                                                   VkPipelineLayout layout, VkFormat format,
+                                                   VkPipelineCache cache) {
   RETURN_IF_FAILED(check_requirements(device_, code));
   ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(format, Attachment::Target));
   ASSIGN_OR_RETURN(const auto vertex, make_module(device_, code.vertex.code));
@@ -238,18 +149,18 @@ Result<Owned<VkPipeline>> Pipelines::make_pipeline(std::uint32_t program, VkForm
                                           .pMultisampleState = &samples,
                                           .pColorBlendState = &blend,
                                           .pDynamicState = &dynamic,
-                                          .layout = layout(program).pipeline,
+                                          .layout = layout,
                                           .renderPass = pass};
   VkPipeline made = VK_NULL_HANDLE;
   const VkResult result =
-      device_.CreateGraphicsPipelines(device_.handle, driver_cache_, 1, &info, nullptr, &made);
+      device_.CreateGraphicsPipelines(device_.handle, cache, 1, &info, nullptr, &made);
   RETURN_IF_FAILED(check(result, "build a pipeline"));
   // Adreno's driver answers VK_INCOMPLETE, which is no error, when its compiler fails.
   if (made == VK_NULL_HANDLE)
     return error(Code::DriverRefused,
                  "the Vulkan driver gives no pipeline for the shader (VkResult {})",
                  static_cast<int>(result));
-  return Owned<VkPipeline>(device_.handle, made, device_.DestroyPipeline);
+  return Owned<VkPipeline>(device_, made, device_.DestroyPipeline);
 }
 
 }  // namespace halation::runtime::vulkan

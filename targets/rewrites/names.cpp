@@ -63,6 +63,11 @@ void protect_names(reflect::VariantStage& stage) {
   for (VertexInput& input : stage.bindings.inputs) bind(input.code_name);
 
   for (auto& [target, notes] : module.notes) {
+    // glslang gives this name to the copy of every argument. SPIRV-Cross would number them in
+    // quadratic time, whereas it calls a nameless one by its id.
+    std::erase_if(notes, [&, variable = target](const Instruction& note) {
+      return note.op == Op::OpName && note.text(1) == "param" && module.global(variable) == nullptr;
+    });
     Scope members;
     for (Instruction& note : notes) {
       if (note.op != Op::OpName && note.op != Op::OpMemberName) continue;

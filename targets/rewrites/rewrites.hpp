@@ -101,11 +101,6 @@ void snap_interpolation_offsets(spirv::Editor& module);
 /// `write_results_to_variables`.
 void select_indexed_components(spirv::Editor& module);
 
-/// Clamps indices into arrays, matrices and vectors. GLSL leaves an index past the end undefined,
-/// but an HLSL compiler rejects the whole shader if unrolling reveals one. Run it after
-/// `select_indexed_components`, which drops a write past a vector's end.
-void clamp_indices(spirv::Editor& module);
-
 /// Builds arrays and structs by storing each part to a variable. HLSL allows a braced initialiser
 /// only in a declaration, and SPIRV-Cross may separate a declaration from its value.
 void build_aggregates_in_variables(spirv::Editor& module);

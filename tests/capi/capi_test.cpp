@@ -3,7 +3,9 @@
 #include <map>
 
 #include "core/os/os.hpp"
+#include "halation/menu.hpp"
 #include "presets/formats.hpp"
+#include "tests/capi/handle.hpp"
 #include "tests/support/plan_host.hpp"
 #include "tests/support/stage.hpp"
 
@@ -45,31 +47,17 @@ static_assert(same({HALATION_IMAGE_UNUSED, HALATION_IMAGE_INPUT, HALATION_IMAGE_
                     PlannedImage::Role::Target}));
 static_assert(same({HALATION_MIP_OFF, HALATION_MIP_NEAREST, HALATION_MIP_LINEAR},
                    {MipFilter::Off, MipFilter::Nearest, MipFilter::Linear}));
-static_assert(same({HALATION_STEP_CLEAR, HALATION_STEP_DRAW, HALATION_STEP_MIPMAP},
-                   {Step::Kind::Clear, Step::Kind::Draw, Step::Kind::Mipmap}));
+static_assert(
+    same({HALATION_STEP_CLEAR, HALATION_STEP_DRAW, HALATION_STEP_MIPMAP, HALATION_STEP_COPY_LAYER},
+         {Step::Kind::Clear, Step::Kind::Draw, Step::Kind::Mipmap, Step::Kind::CopyLayer}));
+static_assert(same({HALATION_PARAMETER_HEADING, HALATION_PARAMETER_SWITCH,
+                    HALATION_PARAMETER_INTEGER, HALATION_PARAMETER_NUMBER},
+                   {ParameterKind::Heading, ParameterKind::Switch, ParameterKind::Integer,
+                    ParameterKind::Number}));
+static_assert(same({HALATION_FIT_ASPECT, HALATION_FIT_WHOLE_ROWS, HALATION_FIT_WHOLE_MULTIPLES},
+                   {Fit::Aspect, Fit::WholeRows, Fit::WholeMultiples}));
 
 const std::string kExample = source_path("examples/crt/crt.slangp");
-
-std::string code_of(halation_error* error) {
-  std::string code = error != nullptr ? halation_error_diagnostic(error)->code : "";
-  halation_error_free(error);
-  return code;
-}
-
-template <class T, void (*Free)(T*)>
-struct Handle {
-  Handle() = default;
-  Handle(const Handle&) = delete;
-  ~Handle() { Free(pointer); }
-
-  operator T*() const { return pointer; }
-  T** out() {
-    Free(pointer);
-    return &pointer;
-  }
-
-  T* pointer = nullptr;
-};
 
 using CPreset = Handle<halation_preset, halation_preset_free>;
 using CCompiled = Handle<halation_compiled, halation_compiled_free>;

@@ -125,6 +125,28 @@ TEST_CASE("The drop-in uses a cache that was filled for a lower GLSL", "[librash
   CHECK(context.statistics().shaders_compiled == 2);
 }
 
+TEST_CASE("The drop-in bakes the values of the first frame, unless that is turned off",
+          "[librashader]") {
+  Client client(Host::Gl);
+  const bool bakes = GENERATE(false, true);
+  set_environment("HALATION_AUTO_BAKE", bakes ? "" : "0");
+  libra::Preset* preset = client.preset_of(kTinted);
+  libra::Chain* chain = nullptr;
+  ok(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain));
+  set_environment("HALATION_AUTO_BAKE", "");
+  for (const int tint : {30, 40}) {
+    ok(LIBRA(gl_filter_chain_set_param)(&chain, "TINT", static_cast<float>(tint)));
+    CHECK(client.draw_gl(&chain) == gradient({4, 4}, 5 + tint));
+  }
+  ok(LIBRA(gl_filter_chain_free)(&chain));
+
+  const Context context = client.cached_context({.cache_folder = client.path("halation")});
+  Preset opened = must(context.open(client.path("p.slangp")));
+  must(opened.set_parameter("TINT", 30));
+  must(context.compile(opened, must(gl_target(client.gpu->handles().gl)), {.bake = true}));
+  CHECK(context.statistics().shaders_compiled == (bakes ? 0 : 1));
+}
+
 TEST_CASE("86Box: dynamic rendering, BGRA, and several chains in series", "[librashader]") {
   Client client(Host::Vulkan, true);
   std::array<libra::Chain*, 2> chains{};

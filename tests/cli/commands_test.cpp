@@ -34,6 +34,21 @@ TEST_CASE("compile writes each pass and a binding map", "[cli]") {
         "GLSL450");
 }
 
+TEST_CASE("compile bakes the sizes that it is given, but not those of feedback", "[cli]") {
+  const WithExample box;
+  box.write("lut.png", solid_image({5, 7}, {}));
+  box.write_preset(
+      {{},
+       {.main = "FragColor = vec4(SourceSize.x, OutputSize.y, FirstSize.y + LutSize.y, "
+                "FirstFeedbackSize.x);",
+        .members = "vec4 SourceSize, OutputSize, FirstSize, LutSize, FirstFeedbackSize;"}},
+      "alias0 = First\nscale_type0 = source\nscale0 = 3\ntextures = Lut\nLut = lut.png");
+  box.output_of(
+      "halation compile p.slangp --target glsl --out o --bake --input-size 10x20 --size 640x480");
+  CHECK(contains(box.read("o/pass1.frag.glsl"),
+                 "vec4(30.0, 480.0, 67.0, hal_uniforms.FirstFeedbackSize"));
+}
+
 TEST_CASE("The exit status says who is at fault", "[cli]") {
   const WithExample box;
   const std::pair<const char*, int> cases[] = {
@@ -67,6 +82,9 @@ TEST_CASE("The exit status says who is at fault", "[cli]") {
       {"", 2},
       {"compil", 2},
       {"compile crt/crt.slangp", 2},
+      {"compile crt/crt.slangp --target glsl --out o --bake --size 4x4", 2},
+      {"compile crt/crt.slangp --target glsl --out o --input-size 4x4 --size 4x4", 2},
+      {"compile crt/crt.slangp --target glsl --out o --bake --input-size 4x --size 4x4", 2},
       {"check crt --target glsl:999", 2},
       {"check crt --jobs 0", 2},
       {"cache empty", 2},
@@ -156,7 +174,12 @@ TEST_CASE("inspect shows sizes, memory, parameters and the graph", "[cli]") {
                                         {"initial", 0.14},
                                         {"min", 0},
                                         {"max", 0.6},
-                                        {"step", 0.02}});
+                                        {"step", 0.02},
+                                        {"menu_label", "Halation"},
+                                        {"kind", "number"},
+                                        {"group", nullptr},
+                                        {"used", true},
+                                        {"changed", false}});
   CHECK(preset["passes"][0]["size"] == json{{"width", 100}, {"height", 50}});
   CHECK(preset["passes"][0]["format"] == "R16G16B16A16_SFLOAT");
   CHECK(preset["passes"][4]["size"]["width"] == 640);
@@ -170,6 +193,23 @@ TEST_CASE("inspect shows sizes, memory, parameters and the graph", "[cli]") {
       contains(box.output_of(
                    "halation pack crt --target glsl --out p.halpack && halation inspect p.halpack"),
                "Packed for glsl:450"));
+}
+
+TEST_CASE("inspect shows parameters under their headings", "[cli]") {
+  const WithExample box;
+  box.write_preset({{.main = "FragColor = vec4(ON);",
+                     .members = "float ON;",
+                     .header = "#pragma parameter TITLE \"[ Mask ]:\" 0 0 0 1\n"
+                               "#pragma parameter ON \"   Draw it\" 0 0 1 1\n"
+                               "#pragma parameter OLD \"   Width\" 2 1 4 1"}},
+                   "ON = 1");
+  CHECK(box.output_of("halation inspect p.slangp")
+            .ends_with("  Mask\n"
+                       "    ON                       1        0 or 1: Draw it (changed from 0)\n"
+                       "    OLD                      2        1 to 4 by 1: Width (unused)\n"));
+  const json on = json::parse(box.output_of("halation inspect p.slangp --json"))["parameters"][1];
+  CHECK(json::array({on["label"], on["menu_label"], on["kind"], on["group"], on["changed"]}) ==
+        json::array({"   Draw it", "Draw it", "switch", "TITLE", true}));
 }
 
 TEST_CASE("pack sets values, and inspect gives a pack's size by kind", "[cli]") {
@@ -204,7 +244,7 @@ TEST_CASE("render scrolls, counts frames, sets values and saves passes", "[cli][
        {.main = "FragColor = vec4(texture(Source, uv).r, FrameCount / 255.0, P / 255.0, 1);",
         .members = "uint FrameCount; float P;",
         .header = "#pragma parameter P \"\" 0 0 255"}});
-  const char* backend = GENERATE("", "--backend gl --bake", "--backend gles");
+  const char* backend = GENERATE("", "--backend gl --bake", "--auto-bake", "--backend gles");
   const CommandResult result =
       box.run(fmt::format("halation render p.slangp --input in.png --output out.png --size 3x1 "
                           "--frames 4 --scroll 1 --set P=7 --passes each {}",
@@ -216,6 +256,19 @@ TEST_CASE("render scrolls, counts frames, sets values and saves passes", "[cli][
   CHECK(must(decode_image(box.read("each/pass0.png"))).pixels ==
         std::vector<std::uint8_t>{30, 0, 0, 255, 10, 0, 0, 255, 20, 0, 0, 255});
   CHECK(contains(result.out, "pass 1"));
+}
+
+TEST_CASE("render crops and reduces its input", "[cli][gpu]") {
+  const WithExample box;
+  box.write("in.png", Image{{3, 1}, {99, 0, 0, 255, 20, 0, 0, 255, 40, 0, 0, 255}});
+  box.write_preset({{}});
+  const std::string render = "halation render p.slangp --input in.png --output out.png ";
+  box.output_of(render + "--crop 1,0,2x1 --native 1x1");
+  const Image mean = must(decode_image(box.read("out.png")));
+  CHECK(mean.size == Size{4, 4});
+  CHECK(mean.pixels.front() == 30);
+  for (const char* wrong : {"--crop 2,0,2x1", "--crop 2x1", "--native 0"})
+    CHECK(box.run(render + wrong).status == 2);
 }
 
 TEST_CASE("Control characters in names and labels do not reach the terminal", "[cli][gpu]") {

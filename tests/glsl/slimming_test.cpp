@@ -25,7 +25,7 @@ std::string check_same_as_whole(const Shader& shader) {
   const glsl::PreparedShader prepared =
       must(front_end.prepare(*reader.read(box.path("0.slang")), true));
   REQUIRE(prepared.is_slimmed);
-  must(front_end.compile(prepared.texts[1], Stage::Fragment));
+  must(front_end.compile(prepared, Stage::Fragment));
   return prepared.texts[1];
 }
 
@@ -128,6 +128,19 @@ TEST_CASE("Baking removes the code that a parameter switches off", "[glsl]") {
   CHECK(contains(
       refusal(box.load({shader}, "", Spirv{}, {.bake = true, .live_parameters = {"LEVL"}})).message,
       "did you mean 'LEVEL'"));
+}
+
+TEST_CASE("Slimmed code that needs GLSL 450 gives the program that whole code does", "[glsl]") {
+  const Shader shader{
+      .main = GENERATE(
+          "FragColor = vec4(mix(ivec2(uv), ivec2(16777217), lessThan(uv, vec2(0.5))), 0, 0);",
+          "FragColor = vec4(mix(uv.x > 0.5, uv.y > 0.5, uv.x > uv.y));",
+          "FragColor = vec4(dFdxFine(uv), fwidthCoarse(uv));",
+          "FragColor = vec4(gl_HelperInvocation);", "FragColor = vec4(__VERSION__);",
+          "FragColor = vec4(max(int(uv.x), uint(uv.y)), abs(uint(uv.x)), 0, 0);")};
+  const Sandbox box;
+  CHECK(*must(box.load({shader})).passes[0].program ==
+        *must(box.load({shader}, "", Spirv{}, {.whole_source = true})).passes[0].program);
 }
 
 }  // namespace

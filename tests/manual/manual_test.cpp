@@ -5,6 +5,7 @@
 #include "core/os/os.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "tests/support/player_stage.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {
@@ -67,6 +68,27 @@ TEST_CASE("The manual's commands run", "[manual]") {
   CHECK(count >= 6);
 }
 
+bool is_integration(const std::string& block) { return contains(block, "\"emulator.h\""); }
+
+TEST_CASE("The manual's integration switches, moves a slider and saves", "[manual]") {
+  const std::vector<std::string> blocks = blocks_in("c");
+  const auto integration = std::ranges::find_if(blocks, is_integration);
+  REQUIRE(integration != blocks.end());
+  CHECK(std::ranges::count(*integration, '\n') < 25);
+
+  const Sandbox box;
+  box.write("play.c", *integration);
+  box.write("first.slang", Shader{.main = "FragColor = vec4(50.0 / 255.0);"}.text());
+  box.write("second.slang", tinted(1).text());
+  const CommandResult result = box.run(
+      fmt::format("cc -std=c99 -Wall -Werror play.c '{0}/emulator.c' -I'{0}' -I'{1}' -L'{2}' "
+                  "-lhalation -lEGL -lGL"
+                  " -o play && LD_LIBRARY_PATH='{2}' timeout 60 ./play && grep RED saved.slangp",
+                  source_path("tests/manual"), source_path("capi/include"), build_path("lib")));
+  INFO(result.err);
+  CHECK(result.out == "100 50 10 30 RED = \"30.000000\"\n");
+}
+
 TEST_CASE("The manual's programs compile and run", "[manual]") {
   const Reader reader;
   reader.check_runs("cmake --install build --prefix prefix");
@@ -75,6 +97,7 @@ TEST_CASE("The manual's programs compile and run", "[manual]") {
     const std::vector<std::string> programs = blocks_in(language);
     CHECK_FALSE(programs.empty());
     for (const std::string& program : programs) {
+      if (is_integration(program)) continue;
       reader.check_runs(
           fmt::format("{} -Wall -Werror '{}' -Iprefix/include -Lbuild/lib -lhalation -o program && "
                       "LD_LIBRARY_PATH=build/lib ./program",

@@ -1,6 +1,8 @@
 // Drivers that are smaller, stricter or stranger than Mesa's.
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <set>
 
 #include "runtime/gl/api.hpp"
 #include "tests/support/faulty_vulkan.hpp"
@@ -90,7 +92,7 @@ TEST_CASE("The smallest ES context refuses what it lacks, by name", "[chains]") 
 TEST_CASE("A Vulkan driver that gives no pipeline has refused the shader", "[chains]") {
   const TestStage stage(Host::Vulkan);
   FaultyVulkan faults(stage.gpu->handles().vulkan);
-  faults.gives_no_pipelines = true;
+  faults.pipelines_to_refuse = INT_MAX;
   CHECK(refusal(prepared(stage, {}, faults.device)).code == "driver-refused");
   CHECK(faults.objects == 0);
 }
@@ -181,6 +183,29 @@ TEST_CASE("A current GL program that is flagged for deletion stays current", "[c
   CHECK(api.GetError() == GL_NO_ERROR);
   api.UseProgram(0);
   CHECK(stage.gpu->draw(*stage.chain, kFrame));
+}
+
+// Holds each draw's program, and whether its texture's width is a power of two.
+std::set<std::pair<GLint, bool>> gl_draws;
+
+TEST_CASE("A prepared GL chain has drawn with textures like its first frame's", "[chains]") {
+  TestStage stage(Host::Gl);
+  real_gl = must(runtime::gl::Api::load(stage.gpu->handles().gl));
+  const PFNGLDRAWARRAYSPROC draw = [](GLenum mode, GLint first, GLsizei count) {
+    GLint width = 0;
+    real_gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    gl_draws.emplace(real_gl.integer(GL_CURRENT_PROGRAM),
+                     std::has_single_bit(static_cast<unsigned>(width)));
+    real_gl.DrawArrays(mode, first, count);
+  };
+  gl_draws.clear();
+  stage.chain = must(prepared(
+      stage, {},
+      replacing(stage.gpu->handles().gl, {{"glDrawArrays", reinterpret_cast<void*>(draw)}})));
+  const auto warmed = std::exchange(gl_draws, {});
+  stage.draw(gradient(GENERATE(Size{256, 224}, Size{320, 240})));
+  CHECK_FALSE(gl_draws.empty());
+  CHECK(std::ranges::includes(warmed, gl_draws));
 }
 
 // Notes 'r' for each call that reads state, and 'w' for each that changes it.

@@ -33,7 +33,7 @@ struct CountingStage : TestStage {
     auto next = twin(device);
     const Result<> drawn = next ? gpu->draw(*next, kFrame) : next.error();
     if (next && !next->prepare_all()) {
-      if (gpu->api() == headless::Api::Vulkan) CHECK_FALSE(next->continue_from(*chain));
+      CHECK_FALSE(next->continue_from(*chain));
     } else if (next) {
       if (!drawn) must(gpu->draw(*next, kFrame));
       CHECK(pixel(picture(), 0, 0) == kFirstFrame);

@@ -1,19 +1,8 @@
 // One suite for every host, with answers from arithmetic.
-#include <cstdlib>
-
 #include "tests/support/stage.hpp"
 
 namespace halation::test {
 namespace {
-
-std::vector<Host> hosts() {
-  if (std::getenv("HALATION_GL_ONLY") != nullptr) return {Host::Gl, Host::Gles};
-  if (std::getenv("HALATION_VULKAN_ONLY") != nullptr) return {Host::Vulkan, Host::Hlsl};
-  return {Host::Vulkan, Host::Gl,          Host::Gles,     Host::Plan,
-          Host::Hlsl,   Host::SmallVulkan, Host::SmallGles};
-}
-
-#define EVERY_HOST GENERATE(from_range(hosts()))
 
 Shader with_sampler(const std::string& name, const std::string& color) {
   return {.main = fmt::format("FragColor = {};", color),

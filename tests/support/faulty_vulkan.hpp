@@ -12,14 +12,18 @@ namespace halation::test {
 struct FaultyVulkan {
   explicit FaultyVulkan(const VulkanDevice& real);
 
+  /// Destroys the objects that are still alive, as the end of a lost device would.
+  static void destroy_leftovers();
+
   VulkanDevice device;
+  std::atomic<int> calls = 0;
   std::atomic<int> calls_before_fault = -1;     ///< Of those that can fail. That one call does.
   std::atomic<int> allocations_left = INT_MAX;  ///< Of memory. All after those fail.
   std::atomic<int> objects = 0;
   /// The driver's pipeline cache gets a byte for each pipeline built with it.
   std::atomic<std::size_t> cache_bytes = 0;
   bool refuses_cache_data = false;
-  bool gives_no_pipelines = false;  ///< It answers VK_INCOMPLETE, as Adreno's driver does.
+  std::atomic<int> pipelines_to_refuse = 0;  ///< It answers VK_INCOMPLETE, as Adreno's driver does.
 };
 
 }  // namespace halation::test

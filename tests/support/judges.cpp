@@ -117,7 +117,9 @@ Result<std::string> glslang_preprocess(const std::string& text) {
 
 std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
   const runtime::gl::Api api = must(runtime::gl::Api::load(device));
-  const auto built = runtime::gl::Program::build(api, program, nullptr);
+  runtime::gl::Program linked(api, std::make_shared<const AnyProgram>(program), nullptr);
+  linked.start(/*is_cached=*/false);
+  const Result<>& built = linked.finish();
   api.UseProgram(0);
   return built ? "" : built.error().message;
 }

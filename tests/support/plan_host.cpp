@@ -14,7 +14,29 @@ void must_succeed(halation_error* error) {
   throw std::runtime_error(text);
 }
 
-PlanHost::PlanHost(const GlDevice& device, const std::string& preset)
+namespace {
+
+// This version says its own bindings.
+constexpr const char* kTarget = "glsl:420";
+
+halation_device_traits gl_traits() {
+  halation_device_traits traits{};
+  traits.size = sizeof traits;
+  traits.no_layer_views = true;
+  return traits;
+}
+
+halation_rect rect_of(Rect rect) { return {rect.x, rect.y, rect.size.width, rect.size.height}; }
+
+}  // namespace
+
+PlanHost::PlanHost(const GlDevice& device, halation_player* player)
+    : gl_(must(runtime::gl::Api::load(device))), player_(player) {
+  const halation_device_traits traits = gl_traits();
+  must_succeed(halation_player_attach_custom(player, &traits, kTarget));
+}
+
+PlanHost::PlanHost(const GlDevice& device, const std::string& preset, bool auto_bake)
     : gl_(must(runtime::gl::Api::load(device))) {
   halation_context_options options{};
   options.size = sizeof options;
@@ -22,27 +44,33 @@ PlanHost::PlanHost(const GlDevice& device, const std::string& preset)
   halation_context* context = nullptr;
   halation_compiled* compiled = nullptr;
   must_succeed(halation_context_create(&options, &context));
-  // This version says its own bindings.
-  must_succeed(halation_load(context, preset.c_str(), "glsl:420", nullptr, nullptr, &compiled));
-  must_succeed(halation_chain_create_custom(context, compiled, nullptr, nullptr, &chain_));
-  for (std::size_t i = 0; const halation_program* code = halation_compiled_program(compiled, i);
-       ++i) {
-    programs_.push_back(gl_.CreateProgram());
-    for (const auto& [kind, stage] :
-         {std::pair{GL_VERTEX_SHADER, code->vertex}, {GL_FRAGMENT_SHADER, code->fragment}}) {
-      const GLuint shader = gl_.CreateShader(static_cast<GLenum>(kind));
-      const auto* text = static_cast<const char*>(stage->code);
-      gl_.ShaderSource(shader, 1, &text, nullptr);
-      gl_.CompileShader(shader);
-      gl_.AttachShader(programs_.back(), shader);
-    }
-    gl_.LinkProgram(programs_.back());
-  }
+  must_succeed(halation_load(context, preset.c_str(), kTarget, nullptr, nullptr, &compiled));
+  halation_chain_options running{};
+  running.size = sizeof running;
+  running.auto_bake = auto_bake;
+  const halation_device_traits traits = gl_traits();
+  must_succeed(halation_chain_create_custom(context, compiled, &traits, &running, &chain_));
   halation_compiled_free(compiled);
   halation_context_free(context);
 }
 
 PlanHost::~PlanHost() { halation_chain_free(chain_); }
+
+GLuint PlanHost::program_for(const halation_step& step) {
+  GLuint& program = programs_[step.code_id];
+  if (program != 0) return program;
+  program = gl_.CreateProgram();
+  for (const auto& [kind, stage] : {std::pair{GL_VERTEX_SHADER, step.code->vertex},
+                                    {GL_FRAGMENT_SHADER, step.code->fragment}}) {
+    const GLuint shader = gl_.CreateShader(static_cast<GLenum>(kind));
+    const auto* text = static_cast<const char*>(stage->code);
+    gl_.ShaderSource(shader, 1, &text, nullptr);
+    gl_.CompileShader(shader);
+    gl_.AttachShader(program, shader);
+  }
+  gl_.LinkProgram(program);
+  return program;
+}
 
 void PlanHost::update(Texture& texture, const halation_planned_image& wanted) const {
   const auto key = [](const halation_planned_image& image) {
@@ -59,9 +87,9 @@ void PlanHost::update(Texture& texture, const halation_planned_image& wanted) co
   if (wanted.levels > 1) gl_.GenerateMipmap(GL_TEXTURE_2D);
 }
 
-void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
-  const Rect area = frame.viewport.value_or(Rect{0, 0, frame.output_size});
-  const halation_rect viewport{area.x, area.y, area.size.width, area.size.height};
+const halation_plan* PlanHost::plan_for(const Frame& frame) const {
+  const halation_rect viewport = rect_of(frame.viewport.value_or(Rect{0, 0, frame.output_size}));
+  const halation_rect crop = rect_of(frame.input_crop.value_or(Rect{}));
   halation_frame told{};
   told.size = sizeof told;
   std::tie(told.input_width, told.input_height) =
@@ -73,9 +101,34 @@ void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
   told.viewport = &viewport;
   told.mvp = frame.mvp ? frame.mvp->data() : nullptr;
   told.clear_output = frame.clear_output;
+  told.paused = frame.paused;
+  told.repeats_input = frame.repeats_input;
+  told.input_flipped = frame.input_flipped;
+  told.input_is_array = frame.input_layer.has_value();
+  told.input_layer = frame.input_layer.value_or(0);
+  told.input_crop = frame.input_crop ? &crop : nullptr;
+  told.native_width = frame.native_size.width;
+  told.native_height = frame.native_size.height;
   const halation_plan* plan = nullptr;
-  must_succeed(halation_chain_plan(chain_, &told, &plan));
+  must_succeed(player_ != nullptr ? halation_player_plan(player_, &told, &plan)
+                                  : halation_chain_plan(chain_, &told, &plan));
+  return plan;
+}
 
+void PlanHost::copy_layer(GLuint array, std::uint32_t layer, halation_rect part) const {
+  const runtime::gl::Object reader(gl_.GenFramebuffers, gl_.DeleteFramebuffers);
+  gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, reader);
+  gl_.FramebufferTextureLayer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0,
+                              static_cast<GLint>(layer));
+  const auto width = static_cast<GLint>(part.width);
+  const auto height = static_cast<GLint>(part.height);
+  gl_.BlitFramebuffer(part.x, part.y, part.x + width, part.y + height, 0, 0, width, height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
+  const halation_plan* plan = plan_for(frame);
+  if (plan->drops_images) textures_.clear();
   std::vector<GLuint> names;
   for (const halation_planned_image* image : std::span(plan->images, plan->image_count)) {
     Texture& texture = textures_[names.size()];
@@ -98,6 +151,8 @@ void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
       gl_.ClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
     if (is_draw) {
       draw_quad(*plan, *step, names);
+    } else if (step->kind == HALATION_STEP_COPY_LAYER) {
+      copy_layer(targets.input_texture, frame.input_layer.value(), step->viewport);
     } else if (plan->images[step->image]->levels > 1) {
       gl_.BindTexture(GL_TEXTURE_2D, names[step->image]);
       gl_.GenerateMipmap(GL_TEXTURE_2D);
@@ -107,7 +162,7 @@ void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
 
 void PlanHost::draw_quad(const halation_plan& plan, const halation_step& step,
                          const std::vector<GLuint>& names) {
-  gl_.UseProgram(programs_.at(step.program));
+  gl_.UseProgram(program_for(step));
   gl_.BindVertexArray(vertex_array_);
   gl_.BindBuffer(GL_ARRAY_BUFFER, vertices_);
   gl_.BufferData(GL_ARRAY_BUFFER, 16 * sizeof(float), step.vertices, GL_STREAM_DRAW);

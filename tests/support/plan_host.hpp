@@ -11,7 +11,9 @@ namespace halation::test {
 /// rule of presets, and of the GL backend it borrows only the table of functions and formats.
 class PlanHost {
  public:
-  PlanHost(const GlDevice& device, const std::string& preset);
+  PlanHost(const GlDevice& device, const std::string& preset, bool auto_bake);
+  /// Attaches itself to `player`, and draws that one's plans.
+  PlanHost(const GlDevice& device, halation_player* player);
   PlanHost(const PlanHost&) = delete;
   PlanHost& operator=(const PlanHost&) = delete;
   ~PlanHost();
@@ -24,13 +26,17 @@ class PlanHost {
     halation_planned_image description{};
   };
 
+  const halation_plan* plan_for(const Frame& frame) const;
+  void copy_layer(GLuint array, std::uint32_t layer, halation_rect part) const;
+  GLuint program_for(const halation_step& step);
   void update(Texture& texture, const halation_planned_image& wanted) const;
   void draw_quad(const halation_plan& plan, const halation_step& step,
                  const std::vector<GLuint>& names);
 
   runtime::gl::Api gl_;
   halation_chain* chain_ = nullptr;
-  std::vector<GLuint> programs_;
+  halation_player* player_ = nullptr;
+  std::map<std::uint64_t, GLuint> programs_;
   std::map<std::size_t, Texture> textures_;
   runtime::gl::Object vertex_array_{gl_.GenVertexArrays, gl_.DeleteVertexArrays};
   runtime::gl::Object vertices_{gl_.GenBuffers, gl_.DeleteBuffers};

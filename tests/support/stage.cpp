@@ -1,12 +1,21 @@
 #include "tests/support/stage.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
+#include "tests/support/array_input.hpp"
 #include "tests/support/hlsl_round_trip.hpp"
 #include "tests/support/plan_host.hpp"
 #include "tests/support/small_devices.hpp"
 
 namespace halation::test {
+
+std::vector<Host> hosts() {
+  if (std::getenv("HALATION_GL_ONLY") != nullptr) return {Host::Gl, Host::Gles};
+  if (std::getenv("HALATION_VULKAN_ONLY") != nullptr) return {Host::Vulkan, Host::Hlsl};
+  return {Host::Vulkan, Host::Gl,          Host::Gles,     Host::Plan,
+          Host::Hlsl,   Host::SmallVulkan, Host::SmallGles};
+}
 
 Image gradient(Size size, int blue) {
   Image image{size};
@@ -28,14 +37,23 @@ bool is_near(Color a, Color b) {
   return std::ranges::equal(a, b, [](int x, int y) { return std::abs(x - y) <= 1; });
 }
 
-TestStage::TestStage(Host host, bool bgra) : host_(host) {
+namespace {
+
+bool bakes_itself() { return std::getenv("HALATION_TEST_AUTO_BAKE") != nullptr; }
+
+}  // namespace
+
+TestStage::TestStage(Host host, bool bgra) : host_(host), is_bgra_(bgra) { reopen_gpu(); }
+
+void TestStage::reopen_gpu() {
   using headless::Api;
-  const Api api = host == Host::Vulkan || host == Host::Hlsl || host == Host::SmallVulkan
+  gpu.reset();
+  const Api api = host_ == Host::Vulkan || host_ == Host::Hlsl || host_ == Host::SmallVulkan
                       ? Api::Vulkan
-                  : host == Host::Gles || host == Host::SmallGles ? Api::Gles
-                                                                  : Api::Gl;
+                  : host_ == Host::Gles || host_ == Host::SmallGles ? Api::Gles
+                                                                    : Api::Gl;
   gpu = must(headless::Gpu::open(api, {.debug_messages = &debug_messages_,
-                                       .bgra = bgra,
+                                       .bgra = is_bgra_,
                                        .has_layer_already = kOnWindows && is_emulated()}));
   set_output({4, 4});
 }
@@ -62,14 +80,16 @@ Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view 
     return must(
         Chain::create(context, share(std::move(compiled)), smallest_gles(gpu->handles().gl)));
   return must(gpu->create_chain(
-      context, host_ == Host::Hlsl ? hlsl_to_spirv(std::move(compiled)) : std::move(compiled)));
+      context, host_ == Host::Hlsl ? hlsl_to_spirv(std::move(compiled)) : std::move(compiled),
+      {.auto_bake = bakes_itself() && host_ != Host::Hlsl}));
 }
 
 void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
   gpu->wait();
   frames_ = 0;
   if (host_ == Host::Plan) {
-    plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys));
+    plan_host_ =
+        std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), bakes_itself());
   } else {
     chain = make_chain(passes, keys);
   }
@@ -78,16 +98,18 @@ void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
 void TestStage::draw(const Image& input, Frame frame) {
   frame.input_size = input.size;
   frame.output_size = output_;
-  frame.frame_count = ++frames_;
+  frame.frame_count = frame.paused ? frames_ : ++frames_;
+  const auto record = [&](const headless::Targets& targets) -> Result<> {
+    if (host_ == Host::Plan) {
+      plan_host_->draw(frame, targets.gl);
+      return {};
+    }
+    return gpu->api() == headless::Api::Vulkan ? chain.value().draw(frame, targets.vulkan)
+                                               : chain.value().draw(frame, targets.gl);
+  };
   must(gpu->set_input(input));
-  if (host_ != Host::Plan) {
-    must(gpu->draw(chain.value(), frame));
-    return;
-  }
-  must(gpu->submit([&](const headless::Targets& targets) {
-    plan_host_->draw(frame, targets.gl);
-    return Result<>();
-  }));
+  must(frame.input_layer ? submit_with_array(*gpu, input, *frame.input_layer, record)
+                         : gpu->submit(record));
 }
 
 Image TestStage::render(const std::vector<Shader>& passes, std::string_view keys,

@@ -19,6 +19,11 @@ enum class Host {
   SmallGles,    ///< ES 3.0, likewise.
 };
 
+/// Returns every host that this run of the pixel suite covers.
+std::vector<Host> hosts();
+
+#define EVERY_HOST GENERATE(from_range(hosts()))
+
 /// A different colour for each of `size`'s pixels: red is 10 + 20x, green 10 + 20y, and blue
 /// `blue`.
 Image gradient(Size size, int blue = 0);
@@ -33,6 +38,9 @@ class TestStage : public Sandbox {
   explicit TestStage(Host host, bool bgra = false);
   /// Fails the test if the debug layer has said anything.
   ~TestStage();
+
+  /// Destroys the device, and opens another.
+  void reopen_gpu();
 
   Chain make_chain(const std::vector<Shader>& passes, std::string_view keys = {},
                    const CompileOptions& options = {});
@@ -57,6 +65,7 @@ class TestStage : public Sandbox {
 
  private:
   Host host_;
+  bool is_bgra_;
   std::vector<std::string> debug_messages_;
   std::unique_ptr<PlanHost> plan_host_;
   Size output_{};

@@ -12,6 +12,9 @@ int run_script(const std::string& folder);
 /// Makes `folder` the one that holds the user's cache folder, for this process.
 void set_user_cache_base(const std::string& folder);
 
+/// Sets what `std::getenv` returns.
+void set_environment(const char* name, const char* value);
+
 /// Sets the process's C and C++ locales to one with a decimal comma, or back to "C". It may put
 /// files in `folder`.
 void set_decimal_comma(bool is_on, const std::string& folder);

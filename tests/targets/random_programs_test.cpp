@@ -1,6 +1,7 @@
 // Random valid programs, drawn against their own arithmetic and put before each target's judge.
 #include <regex>
 
+#include "core/text.hpp"
 #include "core/unicode.hpp"
 #include "tests/corpus/corpus.hpp"
 #include "tests/support/dice.hpp"
@@ -23,13 +24,33 @@ struct Subject {
   std::string path;
 };
 
-void check_pictures(const std::vector<Subject>& subjects, Host host, AnyTarget target) {
+// Makes a program take its row from a parameter, and for odd seeds its column too. Baking then
+// knows some of its values, or all of them.
+RandomProgram with_parameters(RandomProgram program, std::uint32_t seed) {
+  const std::uint32_t row = seed / 2 % kSize.height;
+  const std::uint32_t column = seed / 8 % kSize.width;
+  Shader& shader = program.shader;
+  shader.members = "float ROW; float COLUMN;";
+  shader.header += fmt::format(
+      "\n#pragma parameter ROW \"\" {} 0 9\n#pragma parameter COLUMN \"\" {} 0 9", row, column);
+  replace_all(shader.declarations, "gl_FragCoord.y", "ROW");
+  if (seed % 2 == 1) replace_all(shader.declarations, "gl_FragCoord.x", "COLUMN");
+  const Image whole = program.picture;
+  for (std::size_t i = 0; i < whole.pixels.size(); ++i) {
+    const std::size_t x = seed % 2 == 1 ? column : i / 4 % kSize.width;
+    program.picture.pixels[i] = whole.pixels[(std::size_t{row} * kSize.width + x) * 4 + i % 4];
+  }
+  return program;
+}
+
+void check_pictures(const std::vector<Subject>& subjects, Host host, AnyTarget target,
+                    const CompileOptions& options = {}) {
   TestStage stage(host);
   const Context context = stage.cached_context();
   for (const auto& [seed, program, path] : subjects) {
     INFO("seed " << seed << " on " << to_string(target) << "\n" << program.shader.text());
     stage.gpu->wait();
-    Compiled compiled = must(context.load(path, target));
+    Compiled compiled = must(context.load(path, target, {}, options));
     if (host == Host::Hlsl) compiled = hlsl_to_spirv(std::move(compiled));
     stage.chain = must(stage.gpu->create_chain(context, std::move(compiled)));
     stage.draw(gradient({1, 1}));
@@ -110,6 +131,28 @@ TEST_CASE("Random programs draw what their arithmetic says, and every judge take
   }
   fmt::print("{} programs, {} without a verdict of FXC\n", all.size(), unjudged);
   CHECK(unjudged <= 2 + all.size() / 50);
+}
+
+TEST_CASE("Random programs draw the same baked and unbaked, and every judge takes the baked code",
+          "[random-programs]") {
+  const Sandbox box;
+  const Context context = box.cached_context();
+  std::vector<Subject> subjects;
+  for (const std::uint32_t seed : seeds(40)) {
+    const RandomProgram program = with_parameters(random_program(seed, kSize), seed);
+    const std::string path = box.write(fmt::format("{}.slang", seed), program.shader);
+    subjects.push_back({seed, program, path});
+    for (const AnyTarget target :
+         std::vector<AnyTarget>{Spirv{}, Glsl{330}, Glsl{300, true}, Hlsl{}, Msl{}}) {
+      INFO("seed " << seed << " on " << to_string(target) << "\n" << program.shader.text());
+      const Compiled baked = must(context.load(path, target, {}, {.bake = true}));
+      CHECK(verdict(*baked.passes[0].program, target.language) == "");
+    }
+  }
+  check_pictures(subjects, Host::Vulkan, Spirv{});
+  check_pictures(subjects, Host::Vulkan, Spirv{}, {.bake = true});
+  check_pictures(subjects, Host::Gl, Glsl{330}, {.bake = true});
+  check_pictures(subjects, Host::Hlsl, Hlsl{}, {.bake = true});
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 // Later releases may add members to the end of any struct, so initialise them by name.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 
@@ -59,6 +60,8 @@ struct CompileOptions {
   /// the cache, or the preset's pack, holds more of the preset for it. CompiledPreset::target says
   /// which. On OpenGL, pass what `gl_runnable_targets` returns. Batches ignore this.
   std::vector<AnyTarget> alternative_targets{};
+  /// Setting this flag, from any thread, cancels sooner than `progress` can.
+  const std::atomic<bool>* cancel = nullptr;
 };
 
 struct PresetReport {
@@ -164,6 +167,10 @@ class HALATION_CXX_API Context {
   /// goes to the machine's own disk.
   Result<SaveForm> save(const Preset& preset, const std::string& path,
                         SaveForm form = SaveForm::Simple) const;
+  /// Returns the text that `save` would write to `path`. With no `path`, the paths in the text are
+  /// left whole, so that it can be stored anywhere.
+  Result<std::string> save_text(const Preset& preset, const std::string& path = {},
+                                SaveForm form = SaveForm::Simple) const;
 
   // The next four take paths of presets, or of folders to search for them, and continue past a
   // broken preset.

@@ -35,7 +35,8 @@ struct Preset {
 template <class Target>
 struct CompiledPass {
   std::shared_ptr<const CompiledProgram<Target>> program{};
-  PassInputs inputs{};  ///< The source of each of `program->bindings()`.
+  PassInputs inputs{};         ///< The source of each of `program->bindings()`.
+  bool is_plain_copy = false;  ///< The pass is known to draw `Source` unchanged.
 };
 
 template <class Target>
@@ -73,7 +74,7 @@ CompiledPreset<To> convert(CompiledPreset<From> from, [[maybe_unused]] To target
         program = std::make_shared<const CompiledProgram<To>>(CompiledProgram<To>{
             convert<To>(pass.program->vertex), convert<To>(pass.program->fragment)});
       }
-      return CompiledPass<To>{program, pass.inputs};
+      return CompiledPass<To>{program, pass.inputs, pass.is_plain_copy};
     };
     // This names every member, so it stops compiling when CompiledPreset gains one.
     auto& [preset, old_target, passes, copy, baked, images] = from;

@@ -14,6 +14,15 @@ struct ChainOptions {
   /// Limits the bytes that the chain's own images may take on the device. 0 means 3 GiB. A frame
   /// that needs more fails with the error `limit`.
   std::uint64_t memory_budget = 0;
+  /// Leave out the passes that nobody reads, that only copy, or that would draw what they drew
+  /// before, and the textures that only such passes sample. The picture stays the same.
+  bool skip_passes = false;
+  /// Compile the current values and sizes into the programs, and do so again when they have
+  /// changed. Parameters can still be set at any time. This implies `skip_passes`.
+  bool auto_bake = false;
+  /// With `auto_bake`, a frame goes on with a parameter's old value until the programs for its new
+  /// one are built, rather than wait for them.
+  bool never_wait = false;
 };
 
 /// The handles are untyped, so that this header does not need Vulkan's.
@@ -50,6 +59,8 @@ struct GlTargets {
   std::uint32_t input_texture = 0;
   std::uint32_t output_framebuffer = 0;  ///< 0 is the window.
   std::uint32_t output_texture = 0;      ///< If not 0, it is drawn to instead of the framebuffer.
+  /// The whole input is stretched to the frame's size. Otherwise another shape is an error.
+  bool stretches_input = false;
 };
 
 /// Returns every GLSL version that the current GL context accepts, highest first. Pass these as
@@ -72,8 +83,12 @@ std::shared_ptr<const CompiledPreset<AnyTarget>> share(CompiledPreset<Target> co
       detail::convert(std::move(compiled), target));
 }
 
-/// Runs a compiled preset. Parameters and the active pass count may be set from any thread. Make
-/// all other calls from one thread at a time.
+namespace runtime {
+class ChainState;
+}
+
+/// Runs a compiled preset. Parameters, the menu's state and the active pass count may be set from
+/// any thread. Make all other calls from one thread at a time.
 class HALATION_CXX_API Chain {
  public:
   using Compiled = std::shared_ptr<const CompiledPreset<AnyTarget>>;
@@ -95,11 +110,15 @@ class HALATION_CXX_API Chain {
   /// On Vulkan, destroy a chain only after the GPU has finished its frames.
   ~Chain();
 
+  /// Lets go of a device that was lost, without deleting anything on it. The chain can then only be
+  /// destroyed or assigned to. See docs/embedding.md.
+  void abandon();
+
   /// Advances pipeline and texture creation by a small step. Call it once a frame while another
   /// chain draws, until `is_ready`; otherwise the first draw blocks to do this work. After an
   /// error, the chain cannot be used.
   Result<> prepare();
-  /// Blocks until the chain is ready.
+  /// Blocks until the chain is ready, and until any baking that has begun has ended.
   Result<> prepare_all();
   bool is_ready() const;
 
@@ -121,6 +140,13 @@ class HALATION_CXX_API Chain {
   /// Sets a parameter's value for the frames that follow. Changing a baked parameter is an error.
   Result<> set_parameter(std::string_view name, float value);
   Result<float> parameter(std::string_view name) const;
+  /// Tells a chain with `auto_bake` that the player may be about to change parameters. While this
+  /// is set, drawing and preparing build the unbaked programs in the background, and nothing new is
+  /// baked.
+  void set_menu_open(bool is_open);
+  /// Returns whether the last frame was drawn with its values and sizes baked by `auto_bake`, in
+  /// every pass that can be baked.
+  bool is_fully_baked() const;
   /// Runs only the first `count` passes. With 0, the input is shown unchanged.
   void set_active_passes(std::uint32_t count);
   std::uint32_t active_passes() const;
@@ -133,10 +159,9 @@ class HALATION_CXX_API Chain {
   const CompiledPreset<AnyTarget>& compiled() const;
 
  private:
-  struct State;
-  explicit Chain(std::unique_ptr<State> state);
+  explicit Chain(std::unique_ptr<runtime::ChainState> state);
 
-  std::unique_ptr<State> state_;
+  std::unique_ptr<runtime::ChainState> state_;
 };
 
 }  // namespace halation

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "halation/image.hpp"
-#include "halation/settings.hpp"
+#include "halation/preset.hpp"
 
 namespace halation {
 
@@ -29,10 +29,10 @@ enum class ColorSpace {
 
 /// Describes one frame. Only the input and output sizes are required.
 struct Frame {
-  Size input_size{};
+  Size input_size{};  ///< The size of the whole input image, even if `input_crop` takes a part.
   Size output_size{};
   std::optional<Rect> viewport{};  ///< Unset for the whole output. Other pixels are left alone.
-  /// History frames are kept in this format. For a BGRA input, give the RGBA format.
+  /// History and other copies of the input have this format. For BGRA, give the RGBA format.
   Format input_format = Format::R8G8B8A8_UNORM;
 
   std::uint64_t frame_count = 0;
@@ -75,7 +75,33 @@ struct Frame {
   bool clear_output = false;
   /// The output is an sRGB image that encodes what is drawn to it. Only desktop OpenGL needs this.
   bool srgb_output = false;
+  /// The input holds the same picture as in the last frame, as it does in subframes. Passes that
+  /// would draw what they drew then are left out.
+  bool repeats_input = false;
+
+  /// Draw the last frame again in its place, so that history and feedback do not move on. Values
+  /// and sizes may have changed. Give the same input and `frame_count`.
+  bool paused = false;
+
+  // These four say where the game's picture is. They apply in this order.
+  std::optional<std::uint32_t> input_layer{};  ///< The input is an array, and this is the layer.
+  std::optional<Rect> input_crop{};            ///< Unset for the whole input.
+  bool input_flipped = false;                  ///< The picture's bottom row comes first.
+  /// An upscaled picture is reduced to this size, so that scanlines fall where the console's did.
+  /// A side that is 0, or larger than the picture's, is left as it is.
+  Size native_size{};
 };
+
+/// How a picture is placed in the output.
+enum class Fit {
+  Aspect,          ///< As large as it can be, in its own shape.
+  WholeRows,       ///< Each row gets the same whole number of pixels, and the shape is kept.
+  WholeMultiples,  ///< So does each column, which gives the nearest shape that it can.
+};
+
+/// Returns a viewport in the middle of the frame's output. It follows the picture's size, and the
+/// frame's `original_aspect` and `rotation`. If no whole multiple fits, it falls back on Aspect.
+HALATION_CXX_API Rect fit_viewport(const Frame& frame, Fit fit = Fit::Aspect);
 
 /// Describes the capabilities of the GPU layer that executes plans.
 struct DeviceTraits {
@@ -86,14 +112,17 @@ struct DeviceTraits {
   bool no_border_clamp = false;
   bool clip_y_is_up = false;    ///< The first row is at y = +1, as in Direct3D and Metal.
   bool uses_clip_quad = false;  ///< Draw inner passes with Quad::Clip, as RetroArch does on Vulkan.
+  /// One layer of an array cannot be bound as a 2D image, as in OpenGL and Direct3D 11. A frame
+  /// with `input_layer` then starts with a CopyLayer step.
+  bool no_layer_views = false;
 };
 
 struct PlannedImage {
   enum class Role {
     Unused,   ///< Anything held for this index may be freed.
-    Input,    ///< The host's input image.
+    Input,    ///< The host's input image, or the layer of it that FramePlan names.
     Output,   ///< The host's output image.
-    Texture,  ///< Holds the preset's texture `texture`, with mipmaps if `levels` is above 1.
+    Texture,  ///< Holds FramePlan::textures[texture], with mipmaps if `levels` is above 1.
     Target,   ///< Keep it between frames; recreate it whenever its description changes.
   };
 
@@ -144,12 +173,14 @@ struct Step {
     Clear,   ///< Set every level of `image` to zero. Only `clear_output` does so to the output.
     Draw,    ///< Set `scissor` of level 0 to zero and draw a quad there, with no blending.
     Mipmap,  ///< Make each level of `image` from the one before, linearly.
+    /// Copy the rectangle `viewport` of the input's layer to `image`, which has its size.
+    CopyLayer,
   };
 
   Kind kind = Kind::Clear;
   std::uint32_t image = 0;
 
-  // The remaining fields apply only to Draw.
+  // The remaining fields apply only to Draw, unless a kind names them.
   std::uint32_t program = 0;  ///< A pass's index; the number of passes means the copy program.
   Rect viewport{};
   /// The part of the image that the viewport covers. With `clear_output`, the last draw's scissor
@@ -171,6 +202,14 @@ struct FramePlan {
   std::vector<TextureInput> inputs{};
   std::vector<std::uint8_t> uniform_bytes{};
   bool clears_output = false;  ///< No pixel of the output is kept, so none needs to be loaded.
+  /// Step::program indexes these. They are the compiled preset's, unless the chain has baked its
+  /// own. Each of those reads no uniform or texture that the preset's program does not.
+  std::vector<CompiledPass<AnyTarget>> programs{};
+  std::vector<std::shared_ptr<const Image>> textures{};
+  std::optional<std::uint32_t> input_layer{};  ///< It is the frame's.
+  /// Free every image that you hold before you carry out this plan. Only a Player sets it, when
+  /// another preset starts to draw.
+  bool drops_images = false;
 };
 
 }  // namespace halation

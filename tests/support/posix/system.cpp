@@ -30,6 +30,8 @@ void set_user_cache_base(const std::string& folder) {
   ::setenv("XDG_CACHE_HOME", folder.c_str(), 1);
 }
 
+void set_environment(const char* name, const char* value) { ::setenv(name, value, 1); }
+
 void set_decimal_comma(bool is_on, const std::string& folder) {
   // Debian installs no locale but the user's own.
   if (is_on && !kOnApple &&

@@ -39,6 +39,8 @@ void set_user_cache_base(const std::string& folder) {
   SetEnvironmentVariableW(L"LOCALAPPDATA", os::to_wide(folder).c_str());
 }
 
+void set_environment(const char* name, const char* value) { _putenv_s(name, value); }
+
 // MinGW's C++ library has no locale but "C", so only the C library's is set.
 void set_decimal_comma(bool is_on, const std::string& /*folder*/) {
   std::setlocale(LC_ALL, is_on ? "German" : "C");

@@ -1,9 +1,11 @@
-#include "targets/rewrites/rewrites.hpp"
+#include "spirv/indices.hpp"
 
-namespace halation::targets::rewrites {
+#include <algorithm>
+
+#include "spirv/builder.hpp"
+
+namespace halation::spirv {
 namespace {
-
-using namespace spirv;
 
 // Returns the length of an array, a vector or a matrix, or nothing for a struct.
 std::optional<Word> length_of(const Editor& module, Id composite) {
@@ -26,9 +28,7 @@ Operand clamped(Builder& builder, Operand index, Id index_type, Id composite) {
   return builder.call(clamp, index_type, {index, first, last});
 }
 
-}  // namespace
-
-void clamp_indices(Editor& module) {
+void clamp_where(Editor& module, const std::vector<bool>& is_chosen) {
   const std::vector<Id> types = module.result_types();
   rewrite(module, [&](Instruction& instruction, Builder& builder) {
     if (instruction.is_access_chain() || instruction.op == Op::OpVectorExtractDynamic) {
@@ -36,11 +36,30 @@ void clamp_indices(Editor& module) {
       if (instruction.is_access_chain()) composite = module.pointee(composite);
       for (Operand& index : std::span(instruction.operands).subspan(1)) {
         const Id part = module.part_type(composite, module.constant_value(index.value).value_or(0));
-        index = clamped(builder, index, types[index.value], composite);
+        if (is_chosen[index.value]) index = clamped(builder, index, types[index.value], composite);
         composite = part;
       }
     }
   });
 }
 
-}  // namespace halation::targets::rewrites
+}  // namespace
+
+void clamp_indices(Editor& module) { clamp_where(module, std::vector(module.bound(), true)); }
+
+void clamp_constant_indices(Editor& module) {
+  std::vector<bool> is_constant(module.bound());
+  is_constant[module.standard_library()] = true;
+  for (const auto& [result, global] : module.globals())
+    is_constant[result] = global.op != Op::OpVariable;
+  for (const Instruction& each : module.code) {
+    is_constant[each.result] = each.type != 0 && each.op != Op::OpVariable &&
+                               each.op != Op::OpFunction && each.op != Op::OpFunctionParameter &&
+                               std::ranges::all_of(each.operands, [&](Operand operand) {
+                                 return !operand.is_id || is_constant[operand.value];
+                               });
+  }
+  clamp_where(module, is_constant);
+}
+
+}  // namespace halation::spirv

@@ -1,0 +1,220 @@
+// The C functions for players.
+#include "halation/player.hpp"
+
+#include "capi/drawing_structs.hpp"
+#include "capi/plan_view.hpp"
+
+using namespace halation;
+using namespace halation::capi;
+
+struct halation_player {
+  mutable Player player;  // It is mutable because the C API marks its thread-safe calls `const`.
+  PlanView plan;
+};
+
+namespace {
+
+// Like `guarded`, but checks `player` for null and passes its Player to `body`.
+template <class Body>
+halation_error* with_player(const halation_player* player, Body&& body) {
+  return guarded([&]() -> Result<> {
+    REQUIRE_GIVEN(player);
+    return body(player->player);
+  });
+}
+
+template <class Device>
+halation_error* attach(halation_player* player, const Device* device) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    ASSIGN_OR_RETURN(const auto host, read_device(device));
+    return self.attach(host);
+  });
+}
+
+}  // namespace
+
+halation_error* halation_player_create(const halation_context* context,
+                                       const halation_player_options* options,
+                                       halation_player** out) {
+  return guarded_create(out, [&]() -> HandleResult<halation_player> {
+    REQUIRE_GIVEN(context);
+    ASSIGN_OR_RETURN(const auto c, read_struct(options));
+    ASSIGN_OR_RETURN(const ChainOptions chain, read_options(c.chain));
+    return std::make_unique<halation_player>(
+        halation_player{Player(context->context, {chain, c.no_baking, c.no_reload}), {}});
+  });
+}
+
+void halation_player_free(halation_player* player) { delete player; }
+
+halation_error* halation_player_attach_vulkan(halation_player* player,
+                                              const halation_vulkan_device* device) {
+  return attach(player, device);
+}
+
+halation_error* halation_player_attach_gl(halation_player* player,
+                                          const halation_gl_device* device) {
+  return attach(player, device);
+}
+
+halation_error* halation_player_attach_custom(halation_player* player,
+                                              const halation_device_traits* device,
+                                              const char* target) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    REQUIRE_GIVEN(target);
+    ASSIGN_OR_RETURN(const DeviceTraits traits, read_device(device));
+    ASSIGN_OR_RETURN(const AnyTarget parsed, parse_target(target));
+    return self.attach(traits, parsed);
+  });
+}
+
+void halation_player_detach(halation_player* player) {
+  if (player != nullptr) player->player.detach();
+}
+
+void halation_player_abandon(halation_player* player) {
+  if (player != nullptr) player->player.abandon();
+}
+
+halation_error* halation_player_update(halation_player* player) {
+  return with_player(player, [&](Player& self) { return self.update(); });
+}
+
+halation_error* halation_player_wait(halation_player* player) {
+  return with_player(player, [&](Player& self) { return self.wait(); });
+}
+
+halation_error* halation_player_draw_vulkan(halation_player* player, const halation_frame* frame,
+                                            const halation_vulkan_targets* targets) {
+  return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
+}
+
+halation_error* halation_player_draw_gl(halation_player* player, const halation_frame* frame,
+                                        const halation_gl_targets* targets) {
+  return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
+}
+
+halation_error* halation_player_plan(halation_player* player, const halation_frame* frame,
+                                     const halation_plan** out) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    REQUIRE_GIVEN(out);
+    *out = nullptr;
+    ASSIGN_OR_RETURN(const Frame read, read_frame(frame));
+    ASSIGN_OR_RETURN(const FramePlan* plan, self.plan(read));
+    *out = player->plan.describe(*plan);
+    return {};
+  });
+}
+
+halation_error* halation_player_load(const halation_player* player, const char* path,
+                                     const halation_open_options* options) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    REQUIRE_GIVEN(path);
+    ASSIGN_OR_RETURN(const OpenOptions settings, read_options(options));
+    self.load(path, settings);
+    return {};
+  });
+}
+
+halation_error* halation_player_load_preset(const halation_player* player,
+                                            const halation_preset* preset) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    REQUIRE_GIVEN(preset);
+    self.load(preset->value);
+    return {};
+  });
+}
+
+halation_error* halation_player_cancel(const halation_player* player) {
+  return with_player(player, [&](Player& self) {
+    self.cancel();
+    return Result<>();
+  });
+}
+
+halation_error* halation_player_unload(const halation_player* player) {
+  return with_player(player, [&](Player& self) {
+    self.unload();
+    return Result<>();
+  });
+}
+
+halation_error* halation_player_status(const halation_player* player, halation_player_state* out) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    const PlayerStatus status = self.status();
+    return write_struct(out, {0, status.revision, status.progress, status.is_loading});
+  });
+}
+
+halation_error* halation_player_error(const halation_player* player) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    const PlayerStatus status = self.status();
+    return status.error ? Result<>(*status.error) : Result<>();
+  });
+}
+
+halation_error* halation_player_set_parameter(const halation_player* player, const char* name,
+                                              float value) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    REQUIRE_GIVEN(name);
+    return self.set_parameter(name, value);
+  });
+}
+
+halation_error* halation_player_parameter(const halation_player* player, const char* name,
+                                          float* out) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    REQUIRE_GIVEN(name);
+    REQUIRE_GIVEN(out);
+    ASSIGN_OR_RETURN(*out, self.parameter(name));
+    return {};
+  });
+}
+
+halation_error* halation_player_reset_parameters(const halation_player* player) {
+  return with_player(player, [&](Player& self) {
+    self.reset_parameters();
+    return Result<>();
+  });
+}
+
+halation_error* halation_player_set_menu_open(const halation_player* player, bool is_open) {
+  return with_player(player, [&](Player& self) {
+    self.set_menu_open(is_open);
+    return Result<>();
+  });
+}
+
+halation_error* halation_player_menu(const halation_player* player, halation_menu** out) {
+  return guarded_create(out, [&]() -> HandleResult<halation_menu> {
+    REQUIRE_GIVEN(player);
+    return make_menu(player->player.menu());
+  });
+}
+
+halation_error* halation_player_preset(const halation_player* player, halation_preset** out) {
+  return guarded_create(out, [&]() -> HandleResult<halation_preset> {
+    REQUIRE_GIVEN(player);
+    return make_preset(player->player.preset());
+  });
+}
+
+halation_error* halation_player_save(const halation_player* player, const char* path,
+                                     halation_save_form form) {
+  return with_player(player, [&](Player& self) -> Result<> {
+    REQUIRE_GIVEN(path);
+    ASSIGN_OR_RETURN(const SaveForm wanted, read_form(form));
+    RETURN_IF_FAILED(self.save(path, wanted));
+    return {};
+  });
+}
+
+halation_error* halation_player_save_text(const halation_player* player, const char* path,
+                                          halation_save_form form, halation_text** out) {
+  return guarded_create(out, [&]() -> HandleResult<OwnedText> {
+    REQUIRE_GIVEN(player);
+    ASSIGN_OR_RETURN(const SaveForm wanted, read_form(form));
+    ASSIGN_OR_RETURN(std::string text, player->player.save_text(text_of(path), wanted));
+    return std::make_unique<OwnedText>(std::move(text));
+  });
+}

@@ -1,0 +1,35 @@
+#include "loader/programs/rebake.hpp"
+
+#include "core/errors.hpp"
+#include "loader/programs/assembly.hpp"
+
+namespace halation::loader {
+
+bool can_rebake(const Preset& preset) {
+  return preset.origin && preset.origin->sources() != nullptr;
+}
+
+Result<RebakedPasses> rebake(const Context& context, Preset preset, AnyTarget target,
+                             const reflect::BakedValues& values, const PassSelection& selection,
+                             const std::atomic<bool>* cancel) {
+  CompileOptions options{.bake = true, .cancel = cancel};
+  for (Parameter& parameter : preset.parameters) {
+    const auto baked = values.find(parameter.name);
+    if (baked != values.end()) parameter.value = baked->second;
+    if (baked == values.end()) options.live_parameters.push_back(parameter.name);
+  }
+  ProgramStore programs(Services::state_of(context), options, &selection);
+  const Preset* const presets[] = {&preset};
+  RETURN_IF_FAILED(programs.build(presets, {target}, {}, {}));
+  ASSIGN_OR_RETURN(const auto resolver,
+                   reflect::NameResolver::of(preset.passes, preset.textures, preset.parameters));
+
+  // The first compile has already reported these.
+  Diagnostics warnings;
+  RebakedPasses passes;
+  for (const auto& [pass, sizes] : selection.passes)
+    passes.emplace(pass, assemble_one(preset, pass, target, programs, resolver, warnings));
+  return passes;
+}
+
+}  // namespace halation::loader

@@ -1,0 +1,33 @@
+// Says how the game's picture is taken from the host's input, before the first pass reads it.
+#pragma once
+
+#include "runtime/plan/uniforms.hpp"
+
+namespace halation::runtime {
+
+/// Three halvings average all the pixels of a picture that was upscaled 8 times.
+inline constexpr std::uint32_t kMostInputDraws = 3;
+
+struct InputDraw {
+  Size size{};  ///< The size of the image that it fills.
+  Matrix mvp{};
+  bool reduces = false;
+};
+
+/// A plain input needs none of these.
+struct InputCopies {
+  std::optional<Rect> layer{};  ///< This part of the frame's layer is copied first.
+  std::array<InputDraw, kMostInputDraws> draws{};
+  std::uint32_t draw_count = 0;  ///< Each draw reads the image that the one before it filled.
+};
+
+/// Returns the size of the picture that the first pass reads.
+Size picture_size(const Frame& frame);
+
+/// Returns the picture's width over its height as it should be shown, before any rotation.
+float picture_aspect(const Frame& frame);
+
+/// Fails if the frame's crop leaves the input, or if it needs a draw that cannot read its format.
+Result<InputCopies> input_copies(const Frame& frame, const DeviceTraits& device);
+
+}  // namespace halation::runtime

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/tasks/background_task.hpp"
+#include "halation/chain.hpp"
+
+namespace halation::runtime {
+
+/// Finds the code that draws the picture without a preset. That is the copy program, which every
+/// compiled preset has too.
+class PlainPicture {
+ public:
+  /// Starts to compile it on another thread, if this build can.
+  PlainPicture(const Context& context, AnyTarget target);
+
+  /// Takes the copy program of a preset, unless it has one.
+  void borrow_from(const CompiledPreset<AnyTarget>& compiled);
+  /// Returns false if this build has no compiler, and no preset has lent its program yet.
+  bool is_available() const;
+  /// Returns a preset to run with no active passes. It may wait for the compiler.
+  Result<Chain::Compiled> compiled();
+
+ private:
+  Chain::Compiled borrowed_;
+  Chain::Compiled own_;
+  Result<> started_;
+  BackgroundTask compiler_;  // It comes last, so that it ends before what it uses.
+};
+
+}  // namespace halation::runtime

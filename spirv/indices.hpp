@@ -1,0 +1,15 @@
+// An index past the end of an array, a matrix or a vector is undefined when a shader runs, but an
+// error when a compiler of GLSL or HLSL can see it.
+#pragma once
+
+#include "spirv/editor.hpp"
+
+namespace halation::spirv {
+
+/// Clamps every index that may be out of range.
+void clamp_indices(Editor& module);
+
+/// Clamps only those that are worked out from constants alone.
+void clamp_constant_indices(Editor& module);
+
+}  // namespace halation::spirv
