@@ -5,18 +5,16 @@ Needs SLANG_SHADERS, cargo, and a build with the tests (scripts/test makes one).
 import argparse
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
-REPOSITORY = Path(__file__).resolve().parent.parent
-BUILD = REPOSITORY / "build"
+import gpu_cost
+from sides import BUILD, REPOSITORY, Row, Run, Side, in_turns
+
 PEER = Path(os.environ.get("CARGO_TARGET_DIR", BUILD / "peer")) / "release"
 PRESETS = {
     "MBZ__0__SMOOTH-ADV": "bezel/Mega_Bezel/Presets/MBZ__0__SMOOTH-ADV.slangp",
@@ -26,56 +24,16 @@ PRESETS = {
     "crt-geom": "crt/crt-geom.slangp",
     "scalefx": "edge-smoothing/scalefx/scalefx.slangp",
 }
-CASES = ["cold", "warm", "corpus", "first-frame", "frame", "baked", "scaling"]
-
-
-Row = dict[str, str | float]
-
-
-@dataclass
-class Run:
-    milliseconds: float
-    cpu_milliseconds: float
-    mebibytes: float
-    output: str
-
-
-class Side:
-    """One contestant, with caches of its own: the driver's is in there too."""
-
-    def __init__(self, command: list[str]) -> None:
-        self.command = command
-        self.home = tempfile.TemporaryDirectory(prefix="halation-bench-")
-
-    def run(self, text: str = "", *, cold: bool = False, memory: bool = False) -> Run:
-        home = Path(self.home.name)
-        if cold:
-            shutil.rmtree(home / "cache", ignore_errors=True)
-        (home / "cache").mkdir(exist_ok=True)
-        (home / "in").write_text(text)
-        environment = dict(os.environ, XDG_CACHE_HOME=str(home / "cache"), XDG_DATA_DIRS=str(home))
-        if "VK_ICD_FILENAMES" not in environment:
-            environment["XDG_DATA_DIRS"] += ":/usr/share"
-        # A child's own figure for memory includes this interpreter's, so GNU time measures that.
-        command = ["time", "-o", str(home / "memory"), "-f", "%M"] * memory + self.command
-        with (home / "in").open() as stdin, (home / "out").open("w") as stdout:
-            files = [(os.POSIX_SPAWN_DUP2, f.fileno(), n) for n, f in enumerate([stdin, stdout])]
-            files.append((os.POSIX_SPAWN_DUP2, stdout.fileno(), 2))
-            start = time.perf_counter()
-            child = os.posix_spawnp(command[0], command, environment, file_actions=files)
-            _, status, usage = os.wait4(child, 0)
-            seconds = time.perf_counter() - start
-        output = (home / "out").read_text(errors="replace")
-        if status != 0:
-            raise ChildProcessError(f"{' '.join(self.command)} failed: {output[-500:]}")
-        mebibytes = int((home / "memory").read_text()) / 1024 if memory else 0
-        cpu = usage.ru_utime + usage.ru_stime
-        return Run(seconds * 1000, cpu * 1000, mebibytes, output.splitlines()[-1])
-
-
-def in_turns(sides: list[Side], repeats: int, run: Callable[[Side], Run]) -> list[list[Run]]:
-    turns = [[run(side) for side in sides] for _ in range(repeats)]
-    return [list(runs) for runs in zip(*turns, strict=True)]
+LOAD_CASES = ["cold", "warm", "corpus", "scaling", "stalls"]
+CASES = [*LOAD_CASES, "first-frame", "frame", "baked", "prepared", "gpu-cost"]
+# The quick mode leaves out what takes minutes: the corpus, and drawing Mega Bezel unbaked.
+QUICK = {
+    "cases": ["cold", "warm", "first-frame", "frame"],
+    "presets": [name for name in PRESETS if not name.startswith("MBZ")],
+    "repeats": 3,
+    "frame_repeats": 1,
+    "frames": 9,
+}
 
 
 def load_sides() -> list[Side]:
@@ -107,8 +65,11 @@ def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> 
         arguments = [library, api, path, picture, options.frames]
         return Side([str(word) for word in [BUILD / "bin/bench_frames", *arguments]])
 
+    def median(runs: list[Run], column: int) -> float:
+        return statistics.median(float(run.output.split()[column]) for run in runs)
+
     def row(case: str, runs: list[list[Run]], column: int) -> Row:
-        ours, peer = (statistics.median(float(r.output.split()[column]) for r in s) for s in runs)
+        ours, peer = (median(each, column) for each in runs)
         return {"case": case, "preset": name, "ours_ms": ours, "peer_ms": peer, "api": api}
 
     repeats = options.frame_repeats
@@ -122,7 +83,14 @@ def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> 
             both = [first + second for first, second in zip(cold, warm, strict=True)]
             yield from [row("frame-record", both, 1), row("frame", both, 2)]
     if "baked" in options.cases:
-        yield row("baked", in_turns([side("baked"), side("unbaked")], repeats, Side.run), 2)
+        sides = [side("rested"), side("unbaked")]
+        runs = in_turns(sides, repeats, lambda each: each.run(memory=True))
+        ours, unbaked = (max(run.mebibytes for run in each) for each in runs)
+        yield row("baked", runs, 2) | {"ours_mib": ours, "peer_mib": unbaked}
+    if "prepared" in options.cases:
+        # Here "ours" is the first draw after `prepare`, and the "peer" is a steady one.
+        [prepared] = in_turns([side("prepared")], repeats, lambda each: each.run(cold=True))
+        yield row("prepared", [prepared] * 2, 2) | {"ours_ms": median(prepared, 0)}
 
 
 def scaling_rows(repeats: int) -> Iterator[Row]:
@@ -164,6 +132,14 @@ def scaling_rows(repeats: int) -> Iterator[Row]:
             }
 
 
+def stall_rows(name: str, path: Path, other: Path, repeats: int) -> Iterator[Row]:
+    """Here "ours" is the longest time, and the "peer" is the most that it should be."""
+    side = Side([str(word) for word in [BUILD / "bin/bench_stalls", path, other, repeats]])
+    limits = {"switch": 2, "cancel": 2, "set-value": 2, "stop-baking": 50}
+    for (case, limit), longest in zip(limits.items(), side.run().output.split(), strict=True):
+        yield {"case": case, "preset": name, "ours_ms": float(longest), "peer_ms": limit}
+
+
 def rows(options: argparse.Namespace, corpus: Path) -> Iterator[Row]:
     chosen = {name: corpus / PRESETS[name] for name in options.presets}
     for case, repeats in [("cold", options.repeats), ("warm", options.repeats * 3)]:
@@ -171,6 +147,13 @@ def rows(options: argparse.Namespace, corpus: Path) -> Iterator[Row]:
             yield from (load_row(case, name, [path], repeats) for name, path in chosen.items())
     if "scaling" in options.cases:
         yield from scaling_rows(options.repeats)
+    if "stalls" in options.cases:
+        for name, path in chosen.items():
+            yield from stall_rows(name, path, corpus / PRESETS["crt-geom"], options.repeats * 3)
+    if "gpu-cost" in options.cases and options.gpu_cost:
+        yield from gpu_cost.rows(options.gpu_cost, corpus, options.frame_repeats)
+    elif "gpu-cost" in options.cases:
+        print("The case gpu-cost is skipped, since --gpu-cost is not given.", file=sys.stderr)
     for api in options.apis:
         for name, path in chosen.items():
             try:
@@ -201,6 +184,10 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=7, help="of a load")
     parser.add_argument("--frame-repeats", type=int, default=3, help="of a run that draws")
     parser.add_argument("--frames", type=int, default=21, help="in such a run")
+    parser.add_argument("--gpu-cost", metavar="COMMAND", help=gpu_cost.COMMAND_HELP)
+    parser.add_argument("--quick", action="store_true", help="fewer cases, presets and repeats")
+    if parser.parse_args().quick:
+        parser.set_defaults(**QUICK)
     options = parser.parse_args()
     if unknown := {*options.cases} - {*CASES} | {*options.presets} - {*PRESETS}:
         parser.error(f"unknown: {', '.join(unknown)}")
