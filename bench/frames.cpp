@@ -103,8 +103,7 @@ Result<Draw> load_directly(const std::string& mode, Gpu& gpu, const std::string&
   return Draw([&gpu, input, chain = std::make_shared<Chain>(std::move(made))](
                   std::size_t count, const headless::Targets& targets) {
     const Frame frame{.input_size = input, .output_size = kViewport, .frame_count = count};
-    return gpu.api() == headless::Api::Vulkan ? chain->draw(frame, targets.vulkan)
-                                              : chain->draw(frame, targets.gl);
+    return gpu.draw(*chain, frame, targets);
   });
 }
 

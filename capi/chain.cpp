@@ -1,7 +1,6 @@
 // The C functions for chains, on every backend.
 #include "capi/drawing_structs.hpp"
 #include "capi/handles.hpp"
-#include "capi/plan_view.hpp"
 #include "targets/languages.hpp"
 
 using namespace halation;
@@ -25,6 +24,19 @@ halation_error* create_chain(const halation_context* context, const halation_com
     ASSIGN_OR_RETURN(const ChainOptions settings, read_options(options));
     ASSIGN_OR_RETURN(Chain chain, Chain::create(context->context, compiled->value, host, settings));
     return std::make_unique<halation_chain>(halation_chain{std::move(chain), {}});
+  });
+}
+
+template <class Find, class Device>
+halation_error* find_target(Find find, const Device* device, const halation_preset* preset,
+                            const char** out) {
+  return guarded([&]() -> Result<> {
+    REQUIRE_GIVEN(out);
+    ASSIGN_OR_RETURN(const auto host, read_device(device));
+    ASSIGN_OR_RETURN(const AnyTarget target,
+                     find(host, preset != nullptr ? &preset->value : nullptr));
+    *out = targets::names_up_to(target).front();
+    return {};
   });
 }
 
@@ -52,6 +64,22 @@ halation_error* halation_chain_create_gl(const halation_context* context,
                                          const halation_gl_device* device,
                                          const halation_chain_options* options,
                                          halation_chain** out) {
+  return create_chain(context, compiled, device, options, out);
+}
+
+halation_error* halation_chain_create_d3d11(const halation_context* context,
+                                            const halation_compiled* compiled,
+                                            const halation_d3d11_device* device,
+                                            const halation_chain_options* options,
+                                            halation_chain** out) {
+  return create_chain(context, compiled, device, options, out);
+}
+
+halation_error* halation_chain_create_d3d12(const halation_context* context,
+                                            const halation_compiled* compiled,
+                                            const halation_d3d12_device* device,
+                                            const halation_chain_options* options,
+                                            halation_chain** out) {
   return create_chain(context, compiled, device, options, out);
 }
 
@@ -85,14 +113,17 @@ halation_error* halation_fit_viewport(const halation_frame* frame, halation_fit 
 
 halation_error* halation_gl_target(const halation_gl_device* device, const halation_preset* preset,
                                    const char** out) {
-  return guarded([&]() -> Result<> {
-    REQUIRE_GIVEN(out);
-    ASSIGN_OR_RETURN(const GlDevice host, read_device(device));
-    ASSIGN_OR_RETURN(const AnyTarget target,
-                     gl_target(host, preset != nullptr ? &preset->value : nullptr));
-    *out = targets::names_up_to(target).front();
-    return {};
-  });
+  return find_target(gl_target, device, preset, out);
+}
+
+halation_error* halation_d3d11_target(const halation_d3d11_device* device,
+                                      const halation_preset* preset, const char** out) {
+  return find_target(d3d11_target, device, preset, out);
+}
+
+halation_error* halation_d3d12_target(const halation_d3d12_device* device,
+                                      const halation_preset* preset, const char** out) {
+  return find_target(d3d12_target, device, preset, out);
 }
 
 halation_error* halation_gl_runnable_targets(const halation_gl_device* device,
@@ -119,16 +150,19 @@ halation_error* halation_chain_draw_gl(halation_chain* chain, const halation_fra
   return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
 }
 
+halation_error* halation_chain_draw_d3d11(halation_chain* chain, const halation_frame* frame,
+                                          const halation_d3d11_targets* targets) {
+  return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
+}
+
+halation_error* halation_chain_draw_d3d12(halation_chain* chain, const halation_frame* frame,
+                                          const halation_d3d12_targets* targets) {
+  return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
+}
+
 halation_error* halation_chain_plan(halation_chain* chain, const halation_frame* frame,
                                     const halation_plan** out) {
-  return with_chain(chain, [&](Chain& self) -> Result<> {
-    REQUIRE_GIVEN(out);
-    *out = nullptr;
-    ASSIGN_OR_RETURN(const Frame read, read_frame(frame));
-    ASSIGN_OR_RETURN(const FramePlan* plan, self.plan(read));
-    *out = chain->plan.describe(*plan);
-    return {};
-  });
+  return with_chain(chain, [&](Chain& self) { return plan_frame(self, frame, chain->plan, out); });
 }
 
 halation_error* halation_chain_prepare(halation_chain* chain, bool* ready) {

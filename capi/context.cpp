@@ -63,7 +63,8 @@ Result<ContextOptions> read_context_options(const halation_context_options* give
                          .cache_capacity = c.cache_capacity,
                          .root = text_of(c.root),
                          .home = text_of(c.home),
-                         .load_budget = c.load_budget};
+                         .load_budget = c.load_budget,
+                         .dxc_library = text_of(c.dxc_library)};
   if (c.jobs > 1024) return error(Code::BadArgument, "there may be at most 1024 jobs");
 
   if (c.system_cache_folders != nullptr || c.system_cache_folder_count > 0) {

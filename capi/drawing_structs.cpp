@@ -81,12 +81,26 @@ Result<GlDevice> read_device(const halation_gl_device* device) {
   return GlDevice{[c](const char* name) { return c.get_proc_address(c.user, name); }};
 }
 
+Result<D3D11Device> read_device(const halation_d3d11_device* device) {
+  ASSIGN_OR_RETURN(const auto c, read_struct(device));
+  return D3D11Device{c.device, c.no_state_restore};
+}
+
+Result<D3D12Device> read_device(const halation_d3d12_device* device) {
+  ASSIGN_OR_RETURN(const auto c, read_struct(device));
+  D3D12Device read{.device = c.device, .output_format = c.output_format};
+  set_unless_zero(read.frames_in_flight, c.frames_in_flight);
+  return read;
+}
+
 Result<DeviceTraits> read_device(const halation_device_traits* device) {
   ASSIGN_OR_RETURN(const auto c, read_struct(device));
   DeviceTraits read{.no_border_clamp = c.no_border_clamp,
                     .clip_y_is_up = c.clip_y_is_up,
                     .uses_clip_quad = c.uses_clip_quad,
-                    .no_layer_views = c.no_layer_views};
+                    .no_layer_views = c.no_layer_views,
+                    .no_mipmap_generation = c.no_mipmap_generation,
+                    .no_scissored_clear = c.no_scissored_clear};
   set_unless_zero(read.largest_side, c.largest_side);
   set_unless_zero(read.uniform_alignment, c.uniform_alignment);
   for (const auto& format : presets::kFormats) {
@@ -112,6 +126,17 @@ Result<GlTargets> read_images(const halation_gl_targets* targets) {
       targets != nullptr && targets->size <= offsetof(halation_gl_targets, stretches_input);
   return GlTargets{c.input_texture, c.output_framebuffer, c.output_texture,
                    c.stretches_input || is_older};
+}
+
+Result<D3D11Targets> read_images(const halation_d3d11_targets* targets) {
+  ASSIGN_OR_RETURN(const auto c, read_struct(targets));
+  return D3D11Targets{c.context, c.input, c.output};
+}
+
+Result<D3D12Targets> read_images(const halation_d3d12_targets* targets) {
+  ASSIGN_OR_RETURN(const auto c, read_struct(targets));
+  return D3D12Targets{c.command_list,  c.input,      c.output,     c.input_format,
+                      c.output_format, c.input_view, c.output_view};
 }
 
 Result<ChainOptions> read_options(const halation_chain_options* given) {

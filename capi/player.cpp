@@ -2,7 +2,6 @@
 #include "halation/player.hpp"
 
 #include "capi/drawing_structs.hpp"
-#include "capi/plan_view.hpp"
 
 using namespace halation;
 using namespace halation::capi;
@@ -57,6 +56,16 @@ halation_error* halation_player_attach_gl(halation_player* player,
   return attach(player, device);
 }
 
+halation_error* halation_player_attach_d3d11(halation_player* player,
+                                             const halation_d3d11_device* device) {
+  return attach(player, device);
+}
+
+halation_error* halation_player_attach_d3d12(halation_player* player,
+                                             const halation_d3d12_device* device) {
+  return attach(player, device);
+}
+
 halation_error* halation_player_attach_custom(halation_player* player,
                                               const halation_device_traits* device,
                                               const char* target) {
@@ -94,16 +103,20 @@ halation_error* halation_player_draw_gl(halation_player* player, const halation_
   return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
 }
 
+halation_error* halation_player_draw_d3d11(halation_player* player, const halation_frame* frame,
+                                           const halation_d3d11_targets* targets) {
+  return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
+}
+
+halation_error* halation_player_draw_d3d12(halation_player* player, const halation_frame* frame,
+                                           const halation_d3d12_targets* targets) {
+  return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
+}
+
 halation_error* halation_player_plan(halation_player* player, const halation_frame* frame,
                                      const halation_plan** out) {
-  return with_player(player, [&](Player& self) -> Result<> {
-    REQUIRE_GIVEN(out);
-    *out = nullptr;
-    ASSIGN_OR_RETURN(const Frame read, read_frame(frame));
-    ASSIGN_OR_RETURN(const FramePlan* plan, self.plan(read));
-    *out = player->plan.describe(*plan);
-    return {};
-  });
+  return with_player(player,
+                     [&](Player& self) { return plan_frame(self, frame, player->plan, out); });
 }
 
 halation_error* halation_player_load(const halation_player* player, const char* path,

@@ -113,6 +113,7 @@ void CommonOptions::declare(Arguments& arguments) {
                 "Read presets, shaders and textures only below DIR");
   arguments.add("--wildcard", "NAME=VALUE", wildcards, "What $NAME$ means in a preset's paths");
   arguments.add("--entry", "NAME", entry, "Which preset of a pack");
+  arguments.add("--dxc", "FILE", dxc_library, "The dxcompiler.dll that the target dxil needs");
 }
 
 Result<Context> CommonOptions::context(std::shared_ptr<const FileSystem> files) const {
@@ -122,7 +123,8 @@ Result<Context> CommonOptions::context(std::shared_ptr<const FileSystem> files) 
                          .root = root,
                          .confine_to = confine_to,
                          .files = std::move(files),
-                         .log = print};
+                         .log = print,
+                         .dxc_library = dxc_library};
   if (!system_caches.empty()) options.system_cache_folders = system_caches;
   ASSIGN_OR_RETURN(options.cache_capacity, parse_bytes("--cache-capacity", cache_capacity));
   ASSIGN_OR_RETURN(options.load_budget, parse_bytes("--load-budget", load_budget));

@@ -49,6 +49,7 @@ struct CommonOptions {
   std::vector<std::string> confine_to;
   std::vector<std::string> wildcards;
   std::string entry;
+  std::string dxc_library;
 };
 
 struct BakeOptions {
@@ -60,7 +61,7 @@ struct BakeOptions {
 };
 
 inline constexpr const char* kTargetsHelp =
-    "spirv, glsl, hlsl or msl, as in glsl:330, glsl:300es, hlsl:50, msl:2.0; or all";
+    "spirv, glsl, hlsl, msl, dxbc or dxil, as in glsl:300es, hlsl:50, msl:2.0; or all";
 
 /// Parses the values of `--target`. Each is "all" or a comma-separated list of targets.
 Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lists);

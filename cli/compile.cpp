@@ -13,7 +13,7 @@ struct Compile {
   void declare(Arguments& arguments) {
     arguments.add("preset", "PRESET", path, "A .slangp preset, a .slang shader or a pack");
     arguments.add("--target", "T", target_name,
-                  "spirv, glsl, hlsl or msl, as in glsl:330, glsl:300es, hlsl:50, msl:2.0");
+                  "spirv, glsl, hlsl, msl, dxbc or dxil, as in glsl:300es, hlsl:50, msl:2.0");
     arguments.add("--out", "DIR", out, "Gets passN.vert.EXT, passN.frag.EXT and reflection.json");
     arguments.require("--target");
     arguments.require("--out");

@@ -19,6 +19,19 @@ using headless::Gpu;
 
 constexpr std::uint32_t kDefaultScale = 4;
 
+bool can_draw(Api api, Language language) {
+  switch (language) {
+    case Language::Spirv: return api == Api::Vulkan;
+    case Language::Glsl: return api == Api::Gl;
+    case Language::GlslEs: return api == Api::Gles;
+    case Language::Hlsl:
+    case Language::Dxbc: return api == Api::D3D11 || api == Api::D3D12;
+    case Language::Dxil: return api == Api::D3D12;
+    case Language::Msl: break;
+  }
+  return false;
+}
+
 Result<Image> read_input(const std::string& path) {
   ASSIGN_OR_RETURN(const std::string bytes,
                    read_file(*os::native_files(), path, limits::kImageFileBytes));
@@ -62,7 +75,8 @@ struct Render {
     arguments.add("--native", "WxH", native, "Reduce an upscaled input to this size first");
     arguments.add("--frames", "N", frames, "Run with FrameCount 1 to N (default: 1)", 1);
     arguments.add("--scroll", "N", scroll, "Move the input right by N pixels a frame");
-    arguments.add("--backend", "vulkan|gl|gles", backend, "Default: the first of these that works");
+    arguments.add("--backend", "API", backend,
+                  "vulkan, gl, gles, d3d11 or d3d12 (default: the first of these that works)");
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
     arguments.add("--passes", "DIR", passes_folder,
                   "Also save each pass's picture, and print its GPU time");
@@ -79,20 +93,17 @@ struct Render {
       return Gpu::open(value_of(headless::kApis, backend).value_or(Api::Vulkan));
     std::string causes;
     for (const auto& [api, name] : headless::kApis) {
-      const Language language = api == Api::Vulkan ? Language::Spirv
-                                : api == Api::Gl   ? Language::Glsl
-                                                   : Language::GlslEs;
-      if (!preset.packed_targets.empty() &&
-          std::ranges::count(preset.packed_targets, language, &AnyTarget::language) == 0)
+      const auto suits = [api = api](AnyTarget target) { return can_draw(api, target.language); };
+      if (!preset.packed_targets.empty() && std::ranges::none_of(preset.packed_targets, suits))
         continue;
       auto gpu = Gpu::open(api);
       if (gpu) return gpu;
+      if (gpu.error().code == Code::Unsupported) continue;
       causes += fmt::format("; {}: {}", name, gpu.error().message);
     }
-    if (causes.empty())
-      return in_file(preset.path,
-                     error(Code::TargetNotPacked,
-                           "the pack holds neither spirv nor glsl, so nothing here can draw it"));
+    if (causes.empty() && !preset.packed_targets.empty())
+      return in_file(preset.path, error(Code::TargetNotPacked,
+                                        "the pack holds no target that a backend here can draw"));
     return error(Code::GpuError, "no backend works{}", causes);
   }
 
@@ -140,7 +151,7 @@ struct Render {
 
   Result<> render() const {
     if (!backend.empty() && !value_of(headless::kApis, backend))
-      return usage_error("the backend must be vulkan, gl or gles, not '{}'", backend);
+      return usage_error("the backend must be vulkan, gl, gles, d3d11 or d3d12, not '{}'", backend);
     ASSIGN_OR_RETURN(const Context context, common.context());
     ASSIGN_OR_RETURN(const OpenOptions open, common.open_options());
     ASSIGN_OR_RETURN(const std::uint64_t budget, parse_bytes("--memory-budget", memory_budget));
@@ -154,12 +165,10 @@ struct Render {
     RETURN_IF_FAILED(set_parameters(preset, assignments));
     ASSIGN_OR_RETURN(const auto gpu, open_gpu(preset));
 
-    ASSIGN_OR_RETURN(const AnyTarget target, gpu->api() == Api::Vulkan
-                                                 ? gpu->target()
-                                                 : gl_target(gpu->handles().gl, &preset));
+    ASSIGN_OR_RETURN(const AnyTarget target, gpu->target_for(preset));
     CompileOptions options = baking.compile_options("Compiling");
     options.decode_textures = true;
-    if (gpu->api() != Api::Vulkan) {
+    if (gpu->is_gl()) {
       ASSIGN_OR_RETURN(options.alternative_targets, gl_runnable_targets(gpu->handles().gl));
     }
     ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));

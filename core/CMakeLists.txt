@@ -1,5 +1,6 @@
 if(WIN32)
-  set(system os/windows/files.cpp os/windows/folders.cpp os/windows/paths.cpp os/windows/process.cpp)
+  set(system os/windows/files.cpp os/windows/folders.cpp os/windows/libraries.cpp os/windows/paths.cpp
+             os/windows/process.cpp)
   set(thread os/windows/thread.cpp)
 else()
   set(system os/posix/files.cpp os/posix/folders.cpp os/posix/process.cpp)

@@ -9,9 +9,9 @@ halation_folder(
           batch/batch.cpp batch/commands.cpp batch/search.cpp
           menu/labels.cpp
           open/manifest.cpp open/opener.cpp open/shader_set.cpp open/source_origin.cpp
-          pack/format_v1.cpp pack/reader.cpp pack/writer.cpp
-          programs/assembly.cpp programs/baking.cpp programs/compile.cpp programs/copy_shader.cpp
-          programs/program_store.cpp programs/rebake.cpp programs/variants.cpp ${compiler}
+          pack/format_v1.cpp pack/reader.cpp pack/sections.cpp pack/writer.cpp
+          programs/assembly.cpp programs/baking.cpp programs/bytecode.cpp programs/compile.cpp
+          programs/copy_shader.cpp programs/program_store.cpp programs/rebake.cpp programs/variants.cpp ${compiler}
   API_SOURCES context.cpp dependencies.cpp menu/menu.cpp parameters.cpp textures.cpp
   USES targets cache)
 set_source_files_properties(context.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_VERSION="${PROJECT_VERSION}")

@@ -49,7 +49,7 @@ std::shared_ptr<cache::Cache> open_cache(const ContextOptions& options) {
 
 ContextState::ContextState(ContextOptions given)
     : options(with_defaults(std::move(given))),
-      services{open_cache(options), Workers(options.jobs)} {}
+      services{open_cache(options), Workers(options.jobs), options.dxc_library} {}
 
 void ContextState::log(const Diagnostics& diagnostics) const {
   for (const Diagnostic& each : diagnostics) options.log(each);

@@ -30,6 +30,14 @@ std::vector<std::uint32_t> parameters_read_by(const CompiledPass<AnyTarget>& pas
   return parameters;
 }
 
+std::vector<bool> used_parameters(const CompiledPreset<AnyTarget>& compiled) {
+  std::vector<bool> is_used(compiled.preset.parameters.size());
+  for (const CompiledPass<AnyTarget>& pass : compiled.passes) {
+    for (const std::uint32_t parameter : parameters_read_by(pass)) is_used[parameter] = true;
+  }
+  return is_used;
+}
+
 }  // namespace halation::loader
 
 namespace halation {

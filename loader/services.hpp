@@ -17,6 +17,7 @@ struct Services {
 
   std::shared_ptr<cache::Cache> cache;
   Workers workers;
+  std::string dxc_library;
 };
 
 }  // namespace halation::loader

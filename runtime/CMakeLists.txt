@@ -1,12 +1,13 @@
 halation_folder(
   runtime
   SOURCES baking/bake_job.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
-          plan/formats.cpp plan/graph.cpp plan/input_copies.cpp plan/layout.cpp
+          plan/formats.cpp plan/graph.cpp plan/input_copies.cpp plan/layout.cpp plan/lowering.cpp
           plan/needless_passes.cpp plan/planner.cpp plan/redraw_filter.cpp plan/sampled_textures.cpp
           plan/shared_images.cpp plan/uniforms.cpp
           player/load_job.cpp player/plain_picture.cpp player/selection.cpp player/screen.cpp
           chain_state.cpp shared/driver_cache.cpp
-  API_SOURCES chain.cpp plan/color_space.cpp plan/viewport.cpp player/listing.cpp player/player.cpp
+  API_SOURCES chain.cpp direct3d_targets.cpp plan/color_space.cpp plan/viewport.cpp player/listing.cpp
+              player/player.cpp
   USES loader)
 
 # The graphics APIs are used as headers alone: the host hands over the functions.
@@ -31,4 +32,23 @@ if(HALATION_OPENGL)
     DEPENDENCIES OpenGL)
 else()
   halation_folder(gl API_SOURCES gl/absent.cpp USES runtime)
+endif()
+
+if(HALATION_D3D11 OR HALATION_D3D12)
+  halation_folder(direct3d SOURCES shared/direct3d/api.cpp shared/direct3d/programs.cpp USES runtime)
+endif()
+
+if(HALATION_D3D11)
+  halation_folder(
+    d3d11
+    SOURCES d3d11/backend.cpp d3d11/device.cpp d3d11/host_views.cpp d3d11/state_guard.cpp d3d11/timers.cpp
+    USES runtime)
+else()
+  halation_folder(d3d11 SOURCES d3d11/absent.cpp USES runtime)
+endif()
+
+if(HALATION_D3D12)
+  halation_folder(d3d12 SOURCES d3d12/backend.cpp d3d12/device.cpp d3d12/host_images.cpp d3d12/timers.cpp USES runtime)
+else()
+  halation_folder(d3d12 SOURCES d3d12/absent.cpp USES runtime)
 endif()

@@ -11,7 +11,7 @@
 namespace halation::runtime {
 
 /// The host's images for one frame, in the terms of one API.
-using HostTargets = std::variant<VulkanTargets, GlTargets>;
+using HostTargets = std::variant<VulkanTargets, GlTargets, D3D11Targets, D3D12Targets>;
 
 /// How long a call may block to get programs ready.
 enum class Wait {
@@ -65,10 +65,19 @@ class Backend {
   /// Returns the GPU time of each timed program in the last frame, in milliseconds.
   virtual std::vector<double> pass_times() = 0;
 
-  /// Keeps the backend and its program sets from calling the device when they are destroyed, which
-  /// is all that may follow.
+  /// Cancels the backend's own background work without waiting, and returns true once none is left.
+  virtual bool wind_down() { return true; }
+
+  /// Keeps the backend and its program sets from making calls that a lost device forbids when they
+  /// are destroyed, which is all that may follow.
   virtual void abandon() = 0;
 };
+
+inline Result<> check_frames_in_flight(std::uint32_t count) {
+  constexpr std::uint32_t kMost = 32;
+  if (count > 0 && count <= kMost) return {};
+  return error(Code::BadArgument, "frames in flight must be from 1 to {}", kMost);
+}
 
 /// Returns the error for targets of another API.
 inline Diagnostic wrong_api() {

@@ -22,6 +22,18 @@ Result<Chain> Chain::create(const Context& context, Compiled compiled, const GlD
   return Chain(std::move(state));
 }
 
+Result<Chain> Chain::create(const Context& context, Compiled compiled, const D3D11Device& device,
+                            const ChainOptions& options) {
+  ASSIGN_OR_RETURN(auto state, ChainState::create(context, std::move(compiled), device, options));
+  return Chain(std::move(state));
+}
+
+Result<Chain> Chain::create(const Context& context, Compiled compiled, const D3D12Device& device,
+                            const ChainOptions& options) {
+  ASSIGN_OR_RETURN(auto state, ChainState::create(context, std::move(compiled), device, options));
+  return Chain(std::move(state));
+}
+
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const DeviceTraits& device,
                             const ChainOptions& options) {
   ASSIGN_OR_RETURN(auto state, ChainState::create(context, std::move(compiled), device, options));
@@ -47,6 +59,16 @@ Result<> Chain::draw(const Frame& frame, const VulkanTargets& targets) {
 }
 
 Result<> Chain::draw(const Frame& frame, const GlTargets& targets) {
+  RETURN_IF_FAILED(state_->draw(frame, targets));
+  return {};
+}
+
+Result<> Chain::draw(const Frame& frame, const D3D11Targets& targets) {
+  RETURN_IF_FAILED(state_->draw(frame, targets));
+  return {};
+}
+
+Result<> Chain::draw(const Frame& frame, const D3D12Targets& targets) {
   RETURN_IF_FAILED(state_->draw(frame, targets));
   return {};
 }

@@ -4,6 +4,8 @@
 
 #include "loader/parameters.hpp"
 #include "loader/textures.hpp"
+#include "runtime/d3d11/backend.hpp"
+#include "runtime/d3d12/backend.hpp"
 #include "runtime/gl/backend.hpp"
 #include "runtime/vulkan/backend.hpp"
 
@@ -17,6 +19,10 @@ Result<std::unique_ptr<Backend>> create_backend(const Context& context, const Ho
   if (const auto* host = std::get_if<VulkanDevice>(&device))
     return vulkan::create_backend(services, *host);
   if (const auto* host = std::get_if<GlDevice>(&device)) return gl::create_backend(services, *host);
+  if (const auto* host = std::get_if<D3D11Device>(&device))
+    return d3d11::create_backend(services, *host);
+  if (const auto* host = std::get_if<D3D12Device>(&device))
+    return d3d12::create_backend(services, *host);
   if (std::get<DeviceTraits>(device).uniform_alignment <= kLargestAlignment) return {};
   return error(Code::BadArgument, "the uniform alignment may be at most {}", kLargestAlignment);
 }

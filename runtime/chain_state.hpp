@@ -8,7 +8,7 @@
 
 namespace halation::runtime {
 
-using HostDevice = std::variant<DeviceTraits, VulkanDevice, GlDevice>;
+using HostDevice = std::variant<DeviceTraits, VulkanDevice, GlDevice, D3D11Device, D3D12Device>;
 
 /// Fails if no chain could be created for the device.
 Result<> check_device(const Context& context, const HostDevice& device);

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Compares Halation's pictures of a seeded sample of the corpus with RetroArch's, and baked with
-unbaked. Needs SLANG_SHADERS, and ImageMagick's `compare`."""
+"""Compares Halation's pictures of a seeded sample of the corpus with RetroArch's, baked with
+unbaked, or another backend's with Vulkan's. Needs SLANG_SHADERS, and ImageMagick's `compare`."""
 
 import argparse
 import os
@@ -33,9 +33,12 @@ def parse_arguments() -> argparse.Namespace:
         "--judge", help="a command that takes PRESET IN.png OUT.png WxH FRAMES vulkan|glcore"
     )
     parser.add_argument("--baked", action="store_true", help="compare baked with unbaked")
+    parser.add_argument(
+        "--against-vulkan", metavar="HALATION", help="compare with this command's Vulkan picture"
+    )
     parser.add_argument("--input", required=True, help="the picture to shade")
     parser.add_argument(
-        "--pictures", type=Path, required=True, help="keeps the judge's pictures between runs"
+        "--pictures", type=Path, required=True, help="keeps the expected pictures between runs"
     )
     parser.add_argument("--halation", default=str(corpus.REPOSITORY / "build/bin/halation"))
     parser.add_argument("--backends", default="vulkan,gl")
@@ -48,8 +51,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--timeout", type=int, default=400, help="seconds for one picture")
     parser.add_argument("presets", nargs="*", help="instead of the sample")
     options = parser.parse_args()
-    if not options.judge and not options.baked:
-        parser.error("give --judge, --baked or both")
+    if not (options.judge or options.baked or options.against_vulkan):
+        parser.error("give --judge, --baked or --against-vulkan")
     return options
 
 
@@ -99,9 +102,11 @@ class Comparison:
             return "timed out"
         return (done.stderr.strip() or f"status {done.returncode}") if done.returncode else None
 
-    def render(self, preset: str, backend: str, out: Path, *extra: str) -> str | None:
+    def render(
+        self, preset: str, backend: str, out: Path, *extra: str, halation: str | None = None
+    ) -> str | None:
         options = self.options
-        command = [options.halation, "render", str(corpus.root() / preset), *extra]
+        command = [halation or options.halation, "render", str(corpus.root() / preset), *extra]
         command += ["--input", options.input, "--output", str(out), "--size", options.size]
         command += ["--frames", options.frames, "--scroll", "1", "--backend", backend]
         return self.run(command)
@@ -122,6 +127,13 @@ class Comparison:
             expected = self.picture(RETROARCH_DRIVERS[backend], preset)
             refusal = self.ask_judge(preset, RETROARCH_DRIVERS[backend], expected)
             yield Outcome(preset, backend, *verdict(expected, refusal, plain, failure))
+        if halation := self.options.against_vulkan:
+            expected = self.picture("against-vulkan", preset)
+            is_kept = expected.exists()
+            refusal = None if is_kept else self.render(preset, "vulkan", expected, halation=halation)
+            yield Outcome(
+                preset, f"{backend}-against-vulkan", *verdict(expected, refusal, plain, failure)
+            )
         if self.options.baked:
             baked = self.picture(f"halation-{backend}-baked", preset)
             baked_failure = failure or self.render(preset, backend, baked, "--auto-bake")

@@ -47,6 +47,20 @@ Result<> measure(std::map<Id, Function>& functions, Function& function, std::siz
   return {};
 }
 
+Result<std::map<Id, Function>> measure_all(const Editor& module) {
+  std::map<Id, Function> functions;
+  Function* current = nullptr;
+  for (const Instruction& instruction : module.code) {
+    if (instruction.op == Op::OpFunction || current == nullptr)
+      current = &functions[instruction.result];
+    ++current->instructions;
+    if (instruction.op == Op::OpLabel) ++current->blocks;
+    if (instruction.op == Op::OpFunctionCall) current->callees.push_back(instruction[0]);
+  }
+  for (auto& entry : functions) RETURN_IF_FAILED(measure(functions, entry.second, 1));
+  return functions;
+}
+
 // Checks the sizes of arrays and structs, including lengths that only glslang could evaluate. One
 // pass is enough, since glslang numbers a type after its parts.
 Result<> check_types(const Editor& module) {
@@ -83,17 +97,16 @@ Diagnostic too_many_parts() {
 
 Result<> check_complexity(const Editor& module) {
   RETURN_IF_FAILED(check_types(module));
-  std::map<Id, Function> functions;
-  Function* current = nullptr;
-  for (const Instruction& instruction : module.code) {
-    if (instruction.op == Op::OpFunction || current == nullptr)
-      current = &functions[instruction.result];
-    ++current->instructions;
-    if (instruction.op == Op::OpLabel) ++current->blocks;
-    if (instruction.op == Op::OpFunctionCall) current->callees.push_back(instruction[0]);
-  }
-  for (auto& entry : functions) RETURN_IF_FAILED(measure(functions, entry.second, 1));
+  RETURN_IF_FAILED(measure_all(module));
   return {};
+}
+
+std::map<Id, std::size_t> inlined_sizes(const Editor& module) {
+  std::map<Id, std::size_t> sizes;
+  if (const auto functions = measure_all(module)) {
+    for (const auto& [id, function] : *functions) sizes[id] = function.instructions;
+  }
+  return sizes;
 }
 
 }  // namespace halation::spirv

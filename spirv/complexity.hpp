@@ -9,6 +9,10 @@ namespace halation::spirv {
 /// expand every part of a value.
 Result<> check_complexity(const Editor& module);
 
+/// Returns each function's count of instructions once its calls are expanded. It is empty for a
+/// module that exceeds the limits.
+std::map<Id, std::size_t> inlined_sizes(const Editor& module);
+
 Diagnostic too_many_parts();
 
 }  // namespace halation::spirv

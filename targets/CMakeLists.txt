@@ -10,14 +10,20 @@ foreach(language glsl hlsl msl)
   set_property(SOURCE cross.cpp languages.cpp APPEND PROPERTY COMPILE_DEFINITIONS HALATION_WITHOUT_${name}=${is_left_out})
 endforeach()
 
+set(bytecode bytecode/absent.cpp)
+if(WIN32)
+  set(bytecode bytecode/windows/bytecode.cpp bytecode/windows/dxc.cpp bytecode/windows/fxc.cpp)
+endif()
+
 halation_folder(
   targets
-  SOURCES target_program.cpp
+  SOURCES target_program.cpp ${bytecode}
   API_SOURCES languages.cpp
   COMPILER_SOURCES cross.cpp features.cpp packing_functions.cpp ${emitters}
     rewrites/aggregates.cpp rewrites/arithmetic.cpp rewrites/arrays.cpp rewrites/bools.cpp
     rewrites/components.cpp rewrites/constructs.cpp rewrites/control_flow.cpp rewrites/gathers.cpp
     rewrites/integer_textures.cpp rewrites/interpolation.cpp rewrites/loops.cpp
-    rewrites/names.cpp rewrites/outputs.cpp rewrites/push_constants.cpp rewrites/switches.cpp
+    rewrites/names.cpp rewrites/outputs.cpp rewrites/push_constants.cpp rewrites/repeated_calls.cpp
+    rewrites/switches.cpp
   USES reflect
   DEPENDENCIES SPIRV-Cross)

@@ -37,6 +37,8 @@ CompiledAst<AnyTarget> emit_any(const reflect::VariantStage& stage, AnyTarget ta
     case Language::GlslEs: return emit_as_any(stage, Glsl{target.version, true});
     case Language::Hlsl: return emit_as_any(stage, Hlsl{target.version});
     case Language::Msl: return emit_as_any(stage, Msl{target.version});
+    case Language::Dxbc:
+    case Language::Dxil: break;  // The loader compiles these from HLSL.
   }
   throw std::logic_error("a target has no emitter");
 }

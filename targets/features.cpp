@@ -149,6 +149,8 @@ bool lacks(AnyTarget target, Versions versions) {
   switch (target.language) {
     case Language::Glsl: return target.version < versions.glsl;
     case Language::GlslEs: return target.version < versions.es;
+    case Language::Dxbc:
+    case Language::Dxil:
     case Language::Hlsl: return target.version < versions.hlsl;
     case Language::Msl: return target.version < versions.msl;
     case Language::Spirv: break;

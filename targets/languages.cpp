@@ -18,6 +18,8 @@ constexpr int kNoVersions[] = {0};
 constexpr int kGlslVersions[] = {150, 330, 400, 410, 420, 430, 440, 450, 460};
 constexpr int kGlslEsVersions[] = {300, 310, 320};
 constexpr int kShaderModels[] = {40, 41, 50, 51, 60, 61, 62, 63, 64, 65, 66, 67, 68};
+constexpr int kDxbcModels[] = {40, 41, 50};
+constexpr int kDxilModels[] = {60, 61, 62, 63, 64, 65, 66, 67, 68};
 constexpr int kMslVersions[] = {12, 20, 21, 22, 23, 24, 30, 31, 32};
 
 constexpr LanguageInfo kLanguages[] = {
@@ -26,9 +28,11 @@ constexpr LanguageInfo kLanguages[] = {
     {Language::GlslEs, "glsl", "es", false, "glsl", kGlslEsVersions},
     {Language::Hlsl, "hlsl", "", false, "hlsl", kShaderModels},
     {Language::Msl, "msl", "", true, "metal", kMslVersions},
+    {Language::Dxbc, "dxbc", "", false, "dxbc", kDxbcModels},
+    {Language::Dxil, "dxil", "", false, "dxil", kDxilModels},
 };
 
-std::vector<AnyTarget> every_default() { return {Spirv{}, Glsl{}, Hlsl{}, Msl{}}; }
+std::vector<AnyTarget> every_default() { return {Spirv{}, Glsl{}, Hlsl{}, Msl{}, Dxbc{}, Dxil{}}; }
 
 // A host can cast any number to a Language.
 bool is_known(Language language) {
@@ -91,7 +95,9 @@ const LanguageInfo& info_of(Language language) {
 
 std::vector<AnyTarget> default_targets() {
   std::vector<AnyTarget> targets = every_default();
-  std::erase_if(targets, [](AnyTarget target) { return is_left_out(target.language); });
+  std::erase_if(targets, [](AnyTarget target) {
+    return is_bytecode(target) || is_left_out(target.language);
+  });
   return targets;
 }
 
@@ -100,6 +106,13 @@ Result<> check_target(AnyTarget target) {
       std::ranges::binary_search(info_of(target.language).versions, target.version))
     return {};
   return unknown_target(to_string(target));
+}
+
+AnyTarget best_target(std::span<const AnyTarget> runnable, std::span<const AnyTarget> packed) {
+  return *std::ranges::max_element(runnable, {}, [&](AnyTarget target) {
+    const bool is_packed = std::ranges::count(packed, target) > 0;
+    return std::pair(is_packed, is_packed && is_bytecode(target));
+  });
 }
 
 std::span<const char* const> names_up_to(AnyTarget target) {

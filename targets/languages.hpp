@@ -32,6 +32,19 @@ inline AnyTarget make_target(Language language, int version) {
   return target;
 }
 
+inline bool is_bytecode(AnyTarget target) {
+  return target.language == Language::Dxbc || target.language == Language::Dxil;
+}
+
+/// Returns the HLSL from which bytecode is compiled. Any other target is returned as it is.
+inline AnyTarget text_of(AnyTarget target) {
+  return is_bytecode(target) ? Hlsl{target.version} : target;
+}
+
+/// Returns the first of `runnable` that a pack holds, though bytecode comes before text. If the
+/// pack holds none, it returns the first of all.
+AnyTarget best_target(std::span<const AnyTarget> runnable, std::span<const AnyTarget> packed);
+
 /// Fails if the language or the version does not exist.
 Result<> check_target(AnyTarget target);
 

@@ -10,6 +10,8 @@ constexpr bool is_left_out(Language language) {
     case Language::Spirv: return false;
     case Language::Glsl:
     case Language::GlslEs: return HALATION_WITHOUT_GLSL;
+    case Language::Dxbc:
+    case Language::Dxil:
     case Language::Hlsl: return HALATION_WITHOUT_HLSL;
     case Language::Msl: return HALATION_WITHOUT_MSL;
   }

@@ -10,7 +10,7 @@ if(WIN32)
   set(other_system posix)
 endif()
 set(HALATION_TEST_FILES "*/*_test.cpp;*/*/*_test.cpp" CACHE STRING "Which tests to build")
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*/system.cpp ${HALATION_TEST_FILES})
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*/system.cpp support/*/array_input.cpp ${HALATION_TEST_FILES})
 # A folder that is named after a system holds what only that system can compile.
 list(FILTER sources EXCLUDE REGEX "/${other_system}/[^/]*$")
 add_executable(halation_tests ${sources} corpus/corpus.cpp)

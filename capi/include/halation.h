@@ -172,6 +172,7 @@ typedef struct halation_context_options {
    * each counted separately. 0 means 512 MiB. A preset that needs more fails with the error
    * "limit". */
   uint64_t load_budget;
+  const char* dxc_library; /* The path of a dxcompiler.dll, which only the target "dxil" needs. */
 } halation_context_options;
 
 /* Creates a context, which holds the cache, the number of worker threads and your callbacks. One
@@ -989,8 +990,79 @@ HALATION_API halation_error* halation_chain_draw_gl(halation_chain* chain,
                                                     const halation_frame* frame,
                                                     const halation_gl_targets* targets);
 
-/* Frees a chain and its GPU objects. On Vulkan, the GPU must have finished the chain's frames. On
- * OpenGL, the chain's context must be current. */
+/* Describes a device of Direct3D 11. The objects are untyped, so that this header does not need
+ * Direct3D's. */
+typedef struct halation_d3d11_device {
+  size_t size;
+  void* device; /* An ID3D11Device of feature level 10.0 or higher. */
+  /* A frame leaves the context's state as it has set it, rather than put yours back. */
+  bool no_state_restore;
+} halation_d3d11_device;
+
+typedef struct halation_d3d11_targets {
+  size_t size;
+  void* context; /* An immediate or a deferred ID3D11DeviceContext; NULL for the immediate one. */
+  void* input;   /* An ID3D11ShaderResourceView. */
+  void* output;  /* An ID3D11RenderTargetView. */
+} halation_d3d11_targets;
+
+typedef struct halation_d3d12_device {
+  size_t size;
+  void* device; /* An ID3D12Device. */
+  /* When you draw, the frame this many draws earlier must have finished on the GPU. 0 for 3. */
+  uint32_t frames_in_flight;
+  /* Gives the DXGI_FORMAT that outputs will have. If it is 0 or turns out wrong, the first frame
+   * has to build a pipeline. */
+  uint32_t output_format;
+} halation_d3d12_device;
+
+typedef struct halation_d3d12_targets {
+  size_t size;
+  /* A direct ID3D12GraphicsCommandList that is recording. A frame sets its own descriptor heaps. */
+  void* command_list;
+  void* input;           /* An ID3D12Resource in PIXEL_SHADER_RESOURCE, which is left so. */
+  void* output;          /* An ID3D12Resource in RENDER_TARGET, which is left so. */
+  uint32_t input_format; /* The DXGI_FORMAT of each view; 0 for the resource's own. */
+  uint32_t output_format;
+  /* These optional CPU descriptors replace the default views. Their heaps must not be visible to
+   * shaders. With an output view and its format, `output` may be NULL. */
+  size_t input_view;
+  size_t output_view;
+} halation_d3d12_targets;
+
+/* These set `*out` to the target to compile for on a Direct3D device. That is HLSL, whose bytecode
+ * the chain compiles and caches. `preset` may be NULL. If it is from a pack, the bytecode that the
+ * pack holds is preferred. The string is static. */
+HALATION_API halation_error* halation_d3d11_target(const halation_d3d11_device* device,
+                                                   const halation_preset* preset, const char** out);
+HALATION_API halation_error* halation_d3d12_target(const halation_d3d12_device* device,
+                                                   const halation_preset* preset, const char** out);
+
+/* These create a chain that draws with Direct3D, from a preset compiled to HLSL or to bytecode. It
+ * builds its programs in the background, and holds a reference to the device. */
+HALATION_API halation_error* halation_chain_create_d3d11(const halation_context* context,
+                                                         const halation_compiled* compiled,
+                                                         const halation_d3d11_device* device,
+                                                         const halation_chain_options* options,
+                                                         halation_chain** out);
+HALATION_API halation_error* halation_chain_create_d3d12(const halation_context* context,
+                                                         const halation_compiled* compiled,
+                                                         const halation_d3d12_device* device,
+                                                         const halation_chain_options* options,
+                                                         halation_chain** out);
+
+/* These draw or record one frame. On an error, nothing has been recorded into a Direct3D 12 command
+ * list. A chain that was fully prepared still works after an error, but may have lost its history
+ * and feedback. */
+HALATION_API halation_error* halation_chain_draw_d3d11(halation_chain* chain,
+                                                       const halation_frame* frame,
+                                                       const halation_d3d11_targets* targets);
+HALATION_API halation_error* halation_chain_draw_d3d12(halation_chain* chain,
+                                                       const halation_frame* frame,
+                                                       const halation_d3d12_targets* targets);
+
+/* Frees a chain and its GPU objects. On Vulkan and Direct3D 12, the GPU must have finished the
+ * chain's frames. On OpenGL, the chain's context must be current. */
 HALATION_API void halation_chain_free(halation_chain* chain);
 
 /* Frees a chain whose device was lost. It deletes nothing on that device, and needs no current
@@ -1005,9 +1077,9 @@ HALATION_API halation_error* halation_chain_prepare(halation_chain* chain, bool*
 
 /* Moves the history, the feedback and the active pass count of `other` to `chain`, as you would
  * after baking. Both must run the same passes on the same device, though only the counts of passes
- * and textures are checked. Parameter values are not moved, and `other` starts afresh. On Vulkan,
- * free either chain only when the frames of both have finished. If you execute plans yourself, keep
- * your target images. */
+ * and textures are checked. Parameter values are not moved, and `other` starts afresh. On Vulkan
+ * and Direct3D 12, free either chain only when the frames of both have finished. If you execute
+ * plans yourself, keep your target images. */
 HALATION_API halation_error* halation_chain_continue_from(halation_chain* chain,
                                                           halation_chain* other);
 
@@ -1044,7 +1116,7 @@ HALATION_API uint32_t halation_chain_active_passes(const halation_chain* chain);
 HALATION_API halation_error* halation_chain_pass_time(halation_chain* chain, uint32_t pass,
                                                       double* milliseconds);
 
-/* ---- Plans: for Direct3D, Metal, or a GPU layer of your own ---------------------------------- */
+/* ---- Plans: for Metal, or a GPU layer of your own -------------------------------------------- */
 
 typedef struct halation_device_traits {
   size_t size;
@@ -1059,6 +1131,12 @@ typedef struct halation_device_traits {
   /* One layer of an array cannot be bound as a 2D image, as in OpenGL and Direct3D 11. A frame with
    * `input_is_array` then starts with a step that copies the layer. */
   bool no_layer_views;
+  /* The API cannot make mipmaps, like Direct3D 12. Make none yourself: the plan draws each level of
+   * its targets and its textures instead. See the `level` of halation_step. */
+  bool no_mipmap_generation;
+  /* Only a whole image can be cleared, as in Direct3D 11 and Metal. Clear before a draw only if its
+   * scissor is the whole level. Before any other, the plan has a draw that writes the zeros. */
+  bool no_scissored_clear;
 } halation_device_traits;
 
 typedef uint32_t halation_image_role;
@@ -1102,7 +1180,7 @@ typedef struct halation_uniform_range {
 typedef uint32_t halation_step_kind;
 enum {
   HALATION_STEP_CLEAR = 0,  /* Set every level of `image` to zero. */
-  HALATION_STEP_DRAW = 1,   /* Set `scissor` of level 0 to zero, and draw there without blending. */
+  HALATION_STEP_DRAW = 1,   /* Set `scissor` of `level` to zero, and draw there without blending. */
   HALATION_STEP_MIPMAP = 2, /* Make each level of `image` from the one before, linearly. */
   /* Copy the rectangle `viewport` of the input's layer to `image`, which has its size. */
   HALATION_STEP_COPY_LAYER = 3
@@ -1124,6 +1202,9 @@ typedef struct halation_step {
    * code reads no uniform or texture that `program` does not. */
   const halation_program* code;
   uint64_t code_id; /* It is never 0, and a chain or a player never uses it for other code. */
+  /* This level of `image` is drawn to. It is 0 unless the device has `no_mipmap_generation`. Above
+   * 0, the one input is the same image, which must be bound as a view of the level before alone. */
+  uint32_t level;
 } halation_step;
 
 typedef struct halation_plan {
@@ -1181,11 +1262,16 @@ HALATION_API halation_error* halation_player_attach_vulkan(halation_player* play
                                                            const halation_vulkan_device* device);
 HALATION_API halation_error* halation_player_attach_gl(halation_player* player,
                                                        const halation_gl_device* device);
+HALATION_API halation_error* halation_player_attach_d3d11(halation_player* player,
+                                                          const halation_d3d11_device* device);
+HALATION_API halation_error* halation_player_attach_d3d12(halation_player* player,
+                                                          const halation_d3d12_device* device);
 HALATION_API halation_error* halation_player_attach_custom(halation_player* player,
                                                            const halation_device_traits* device,
                                                            const char* target);
 
-/* Frees all that a player has on its device. On Vulkan, the GPU must have finished its frames. */
+/* Frees all that a player has on its device. On Vulkan and Direct3D 12, the GPU must have finished
+ * its frames. */
 HALATION_API void halation_player_detach(halation_player* player);
 
 /* Lets go of a device that was lost, without deleting anything on it. The player stays valid. */
@@ -1207,6 +1293,12 @@ HALATION_API halation_error* halation_player_draw_vulkan(halation_player* player
 HALATION_API halation_error* halation_player_draw_gl(halation_player* player,
                                                      const halation_frame* frame,
                                                      const halation_gl_targets* targets);
+HALATION_API halation_error* halation_player_draw_d3d11(halation_player* player,
+                                                        const halation_frame* frame,
+                                                        const halation_d3d11_targets* targets);
+HALATION_API halation_error* halation_player_draw_d3d12(halation_player* player,
+                                                        const halation_frame* frame,
+                                                        const halation_d3d12_targets* targets);
 HALATION_API halation_error* halation_player_plan(halation_player* player,
                                                   const halation_frame* frame,
                                                   const halation_plan** out);

@@ -58,7 +58,7 @@ struct Viewport {
   std::uint32_t height;
 };
 
-/// OpenGL and Vulkan share this layout. A client's struct ends with the last field of its version.
+/// Every graphics API has this layout. A client's struct ends with the last field of its version.
 struct FrameOptions {
   std::size_t version;
   bool clear_history;

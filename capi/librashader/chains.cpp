@@ -1,18 +1,9 @@
-#include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <span>
-#include <string_view>
-
-#include "support.hpp"
+// The chains of OpenGL and Vulkan.
+#include "drawing.hpp"
 
 using namespace libra;
 
 namespace {
-
-// librashader leaves rotation to its client. Passing this matrix stops `rotation` alone from
-// turning the picture.
-constexpr float kDefaultMvp[16] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, -1, -1, 0, 1};
 
 constexpr std::uint32_t kGlSrgb = 0x8C43;  // GL_SRGB8_ALPHA8
 
@@ -20,8 +11,6 @@ constexpr std::uint32_t kGlSrgb = 0x8C43;  // GL_SRGB8_ALPHA8
 // VK_FORMAT_B8G8R8A8_UNORM, so the pipeline for that is built in advance.
 constexpr std::uint32_t kLikeliestVulkanOutput = 44;
 
-// These tables list the input formats whose history would lose precision as 8-bit RGBA.
-using FormatTable = std::span<const std::pair<std::uint32_t, halation_format>>;
 constexpr std::pair<std::uint32_t, halation_format> kGlFormats[] = {
     {kGlSrgb, HALATION_FORMAT_R8G8B8A8_SRGB},
     {0x8059, HALATION_FORMAT_A2B10G10R10_UNORM_PACK32},  // GL_RGB10_A2
@@ -36,96 +25,6 @@ constexpr std::pair<std::uint32_t, halation_format> kVulkanFormats[] = {
     {97, HALATION_FORMAT_R16G16B16A16_SFLOAT},
     {109, HALATION_FORMAT_R32G32B32A32_SFLOAT},
 };
-
-void read_options(const FrameOptions* options, halation_frame& frame) {
-  if (options == nullptr) return;
-  frame.clear_history = options->clear_history;
-  frame.rewinding = options->frame_direction < 0;
-  if (options->version < 1) return;
-  frame.rotation = options->rotation;
-  frame.total_subframes = options->total_subframes;
-  frame.current_subframe = options->current_subframe;
-  if (options->version < 2) return;
-  frame.original_aspect = options->aspect_ratio;
-  frame.original_fps = options->frames_per_second;
-  frame.frame_time_delta = std::min(options->frametime_delta, UINT32_MAX / 1000) * 1000;
-  if (options->version < 4) return;
-  frame.color_space = options->color_space;
-  frame.brightness_nits = options->brightness_nits;
-  frame.expand_gamut = options->expand_gamut;
-  if (options->version < 5) return;
-  std::ranges::copy(options->gyroscope, frame.gyroscope);
-  std::ranges::copy(options->accelerometer, frame.accelerometer);
-  std::ranges::copy(options->accelerometer_rest, frame.accelerometer_rest);
-}
-
-std::int32_t pixel_of(float position) {
-  return std::abs(position) < 1e9F ? static_cast<std::int32_t>(position) : 0;
-}
-
-// A halation_frame that owns the rectangle that its `viewport` points to.
-struct Frame : halation_frame {
-  template <class Image>
-  Frame(std::size_t count, const Image& input, const Image& output, FormatTable formats,
-        const Viewport* area, const float* matrix, const FrameOptions* options)
-      : halation_frame{} {
-    size = sizeof(halation_frame);
-    input_width = input.width;
-    input_height = input.height;
-    output_width = output.width;
-    output_height = output.height;
-    frame_count = count;
-    clear_output = true;
-    mvp = matrix != nullptr ? matrix : kDefaultMvp;
-    for (const auto& [theirs, ours] : formats) {
-      if (theirs == input.format) input_format = ours;
-    }
-    if (area != nullptr) {
-      rectangle = {pixel_of(area->x), pixel_of(area->y), area->width, area->height};
-      viewport = &rectangle;
-    }
-    read_options(options, *this);
-  }
-  Frame(const Frame&) = delete;
-
-  halation_rect rectangle{};
-};
-
-bool wants_auto_bake() {
-  const char* setting = std::getenv("HALATION_AUTO_BAKE");
-  return setting == nullptr || std::string_view(setting) != "0";
-}
-
-template <class Options, class Device, class Create>
-void create_chain(Preset** preset, const char* target, std::span<const char* const> alternatives,
-                  const Device& device, const Options* options, Create create, Chain** out) {
-  held(preset);
-  given(out);
-  const std::unique_ptr<Preset> taken = take(preset);
-  const OwnedContext context = make_context(options != nullptr && options->disable_cache);
-  halation_compile_options compiling{};
-  compiling.size = sizeof compiling;
-  compiling.decode_textures = true;
-  compiling.alternative_targets = alternatives.data();
-  compiling.alternative_target_count = alternatives.size();
-  halation_compiled* compiled = nullptr;
-  check(halation_compile(context.get(), taken->opened(), target, &compiling, &compiled),
-        Errno::Reflect);
-  const std::unique_ptr<halation_compiled, Freeing<halation_compiled, halation_compiled_free>>
-      owned(compiled);
-
-  halation_chain_options running{};
-  running.size = sizeof running;
-  running.no_mipmaps = options != nullptr && options->force_no_mipmaps;
-  running.auto_bake = wants_auto_bake();
-  auto chain = std::make_unique<Chain>();
-  halation_chain* created = nullptr;
-  check(create(context.get(), compiled, &device, &running, &created), Errno::Runtime);
-  chain->handle.reset(created);
-  // Clients set their parameters after this call, so baking waits for the first frame.
-  if (!running.auto_bake) check(halation_chain_prepare(created, nullptr), Errno::Runtime);
-  *out = chain.release();
-}
 
 }  // namespace
 

@@ -9,22 +9,33 @@ Result<std::unique_ptr<Gpu>> Gpu::open(Api api, [[maybe_unused]] const GpuOption
     if (api == Api::Vulkan) return open_vulkan(options);
   }
   if constexpr (HALATION_OPENGL) {
-    if (api != Api::Vulkan) return open_gl(api, options);
+    if (api == Api::Gl || api == Api::Gles) return open_gl(api, options);
+  }
+  if constexpr (HALATION_D3D11) {
+    if (api == Api::D3D11) return open_d3d11(options);
+  }
+  if constexpr (HALATION_D3D12) {
+    if (api == Api::D3D12) return open_d3d12(options);
   }
   return error(Code::Unsupported, "this build of Halation has no {} backend", name_of(kApis, api));
+}
+
+Result<AnyTarget> Gpu::target_for(const Preset& preset) const {
+  if (api_ == Api::D3D11) return d3d11_target(handles_.d3d11, &preset);
+  if (api_ == Api::D3D12) return d3d12_target(handles_.d3d12, &preset);
+  return is_gl() ? gl_target(handles_.gl, &preset) : target_;
 }
 
 Result<Chain> Gpu::create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
                                 const ChainOptions& options) const {
   const auto shared = share(std::move(compiled));
-  return api_ == Api::Vulkan ? Chain::create(context, shared, handles_.vulkan, options)
-                             : Chain::create(context, shared, handles_.gl, options);
+  return with_member(api_, handles_, [&](const auto& device) {
+    return Chain::create(context, shared, device, options);
+  });
 }
 
 Result<> Gpu::draw(Chain& chain, const Frame& frame) {
-  return submit([&](const Targets& targets) {
-    return api_ == Api::Vulkan ? chain.draw(frame, targets.vulkan) : chain.draw(frame, targets.gl);
-  });
+  return submit([&](const Targets& targets) { return draw(chain, frame, targets); });
 }
 
 Image scrolled(Image image, std::uint64_t pixels) {

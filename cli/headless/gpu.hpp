@@ -8,19 +8,24 @@
 
 namespace halation::headless {
 
-enum class Api { Vulkan, Gl, Gles };
+enum class Api { Vulkan, Gl, Gles, D3D11, D3D12 };
 
-inline constexpr Named<Api> kApis[] = {
-    {Api::Vulkan, "vulkan"}, {Api::Gl, "gl"}, {Api::Gles, "gles"}};
+inline constexpr Named<Api> kApis[] = {{Api::Vulkan, "vulkan"},
+                                       {Api::Gl, "gl"},
+                                       {Api::Gles, "gles"},
+                                       {Api::D3D11, "d3d11"},
+                                       {Api::D3D12, "d3d12"}};
 
 struct GpuOptions {
   /// If set, Vulkan's validation layer (with synchronisation checks) or GL's debug output is turned
   /// on, and its messages are appended here until the device is destroyed.
   std::vector<std::string>* debug_messages = nullptr;
-  bool bgra = false;  ///< On Vulkan, keep the input and the output as BGRA.
+  bool bgra = false;  ///< On Vulkan and Direct3D, keep the input and the output as BGRA.
   /// Set this if VK_INSTANCE_LAYERS turns the validation layer on, since Wine refuses it by name.
   bool has_layer_already = false;
   void* vulkan_loader = nullptr;  ///< A `vkGetInstanceProcAddr` to use instead of the system's.
+  /// On Direct3D 11, ask for feature level 10.0, and draw on a deferred context.
+  bool is_oldest = false;
 };
 
 /// The device's handles. Only those of the API in use are set.
@@ -28,13 +33,25 @@ struct Handles {
   VulkanDevice vulkan{};
   void* vulkan_queue = nullptr;
   GlDevice gl{};
+  D3D11Device d3d11{};
+  D3D12Device d3d12{};
 };
 
 /// One frame's images. Only those of the API in use are set.
 struct Targets {
   VulkanTargets vulkan{};
   GlTargets gl{};
+  D3D11Targets d3d11{};
+  D3D12Targets d3d12{};
 };
+
+/// Calls `use` with the member of a Handles or a Targets that belongs to `api`.
+template <class Members, class Use>
+auto with_member(Api api, const Members& members, Use use) {
+  if (api == Api::Vulkan) return use(members.vulkan);
+  if (api == Api::D3D11) return use(members.d3d11);
+  return api == Api::D3D12 ? use(members.d3d12) : use(members.gl);
+}
 
 class Gpu {
  public:
@@ -43,6 +60,9 @@ class Gpu {
 
   Api api() const { return api_; }
   AnyTarget target() const { return target_; }
+  /// Returns the target to compile `preset` for, which for a pack is one that it holds.
+  Result<AnyTarget> target_for(const Preset& preset) const;
+  bool is_gl() const { return api_ == Api::Gl || api_ == Api::Gles; }
   const std::string& name() const { return name_; }
   const Handles& handles() const { return handles_; }
 
@@ -57,6 +77,11 @@ class Gpu {
   Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
                              const ChainOptions& options = {}) const;
   Result<> draw(Chain& chain, const Frame& frame);
+  /// Draws with a Chain or a Player, from within `submit`.
+  template <class Drawer>
+  Result<> draw(Drawer& drawer, const Frame& frame, const Targets& targets) const {
+    return with_member(api_, targets, [&](const auto& own) { return drawer.draw(frame, own); });
+  }
 
  protected:
   explicit Gpu(Api api) : api_(api) {}
@@ -84,5 +109,7 @@ Image scrolled(Image image, std::uint64_t pixels);
 
 Result<std::unique_ptr<Gpu>> open_vulkan(const GpuOptions& options);
 Result<std::unique_ptr<Gpu>> open_gl(Api api, const GpuOptions& options);
+Result<std::unique_ptr<Gpu>> open_d3d11(const GpuOptions& options);
+Result<std::unique_ptr<Gpu>> open_d3d12(const GpuOptions& options);
 
 }  // namespace halation::headless

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "cli/os/os.hpp"
-#include "core/os/windows/win32.hpp"
+#include "core/os/windows/libraries.hpp"
 
 // This header needs windows.h before it.
 #include <shellapi.h>
@@ -38,11 +38,8 @@ bool standard_error_is_terminal() {
   return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode);
 }
 
-// The flag keeps the working folder out of the search, since that may be a downloaded shader pack.
 void* find_function(const char* library, const char* name) {
-  HMODULE module =
-      LoadLibraryExW(to_wide(library).c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
-  return module != nullptr ? reinterpret_cast<void*>(GetProcAddress(module, name)) : nullptr;
+  return function_in<void*>(to_wide(library).c_str(), name);
 }
 
 }  // namespace halation::os

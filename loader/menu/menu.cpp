@@ -84,12 +84,7 @@ std::vector<MenuEntry> build_menu(std::span<const Parameter> parameters,
 }  // namespace loader
 
 std::vector<MenuEntry> menu_of(const CompiledPreset<AnyTarget>& compiled) {
-  std::vector<bool> is_used(compiled.preset.parameters.size());
-  for (const CompiledPass<AnyTarget>& pass : compiled.passes) {
-    for (const std::uint32_t parameter : loader::parameters_read_by(pass))
-      is_used[parameter] = true;
-  }
-  return loader::build_menu(compiled.preset.parameters, is_used);
+  return loader::build_menu(compiled.preset.parameters, loader::used_parameters(compiled));
 }
 
 }  // namespace halation

@@ -6,7 +6,7 @@
 
 namespace halation::loader {
 
-/// Returns the menu of parameters of which a pass reads those that `is_used` says.
+/// Returns the menu for these parameters. `is_used` says for each whether any pass reads it.
 std::vector<MenuEntry> build_menu(std::span<const Parameter> parameters,
                                   const std::vector<bool>& is_used);
 

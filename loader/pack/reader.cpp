@@ -128,6 +128,13 @@ Result<PackReader> PackReader::open(std::string bytes, PackFile file) {
   auto catalog = format_v1::decode_catalog(root);
   if (!catalog) return damaged_pack("a record cannot be read");
   PackReader reader;
+  if (container.size_of(container.root() + 1) > 0) {
+    ASSIGN_OR_RETURN(const std::string sections,
+                     container.blob(container.root() + 1, limits::kPackRecordBytes));
+    auto later = decode_sections(sections);
+    if (!later) return damaged_pack("a record cannot be read");
+    for (auto& [entry, packed] : *later) reader.later_targets_.emplace(entry, std::move(packed));
+  }
   reader.file_ = std::move(file);
   reader.container_ = std::make_shared<const cache::Container>(std::move(container));
   reader.catalog_ = *std::move(catalog);
@@ -140,6 +147,8 @@ Result<PackedPreset> PackReader::read_preset(const PackEntry& entry) const {
   ASSIGN_OR_RETURN(const std::string bytes, container_->blob(entry.blob, limits::kPackRecordBytes));
   auto record = format_v1::decode_preset(bytes);
   if (!record) return damaged_pack("a record cannot be read");
+  const auto [first, last] = later_targets_.equal_range(entry.name);
+  for (auto later = first; later != last; ++later) record->targets.push_back(later->second);
   if (!is_consistent(*record)) return damaged_pack("a preset's parts do not match");
   return *std::move(record);
 }
@@ -179,6 +188,9 @@ Result<PackSizes> PackReader::sizes() const {
     for (const PackedTarget& each : record.targets)
       count(each.programs, sizes.code[to_string(each.target)]);
   }
+  // Presets that share a record may still differ in these.
+  for (const auto& [entry, each] : later_targets_)
+    count(each.programs, sizes.code[to_string(each.target)]);
   return sizes;
 }
 

@@ -1,9 +1,11 @@
 // Opens packs. It depends on neither the compilers nor the cache of programs.
 #pragma once
 
+#include <map>
+
 #include "cache/container.hpp"
 #include "halation/context.hpp"
-#include "loader/pack/format_v1.hpp"
+#include "loader/pack/sections.hpp"
 
 namespace halation::loader {
 
@@ -32,6 +34,7 @@ class PackReader {
   PackFile file_;
   std::shared_ptr<const cache::Container> container_;
   std::vector<PackEntry> catalog_;
+  std::multimap<std::string, PackedTarget> later_targets_;  // The key is an entry's name.
 };
 
 }  // namespace halation::loader

@@ -29,7 +29,10 @@ Result<> PackWriter::add(const std::string& name, const Preset& preset,
     if (baked[i]) record.baked.push_back(preset.parameters[i].name);
   }
   for (const AnyTarget target : programs.targets()) {
-    PackedTarget& packed = record.targets.emplace_back(PackedTarget{target, {}});
+    PackedTarget& packed = is_in_format_1(target)
+                               ? record.targets.emplace_back()
+                               : later_targets_.emplace_back(LaterTarget{name, {}}).packed;
+    packed.target = target;
     for (std::size_t pass = 0; pass <= preset.passes.size(); ++pass) {
       ASSIGN_OR_RETURN(const auto program, programs.find(preset, pass, target));
       packed.programs.push_back(container_.add(format_v1::encode_program(*program)));
@@ -47,6 +50,10 @@ Result<> PackWriter::add(const std::string& name, const Preset& preset,
 
 Result<std::string> PackWriter::finish() {
   const std::uint32_t root = container_.add(format_v1::encode_catalog(catalog_));
+  if (later_targets_.empty()) return container_.finish(root);
+  const std::string sections = encode_sections(later_targets_);
+  if (sections.size() > limits::kPackRecordBytes || container_.add(sections) != root + 1)
+    return error(Code::Limit, "one pack cannot list the bytecode of all these presets");
   return container_.finish(root);
 }
 

@@ -84,6 +84,18 @@ Result<CompiledPass<AnyTarget>> assemble_copy(const Preset& preset, AnyTarget ta
 
 }  // namespace
 
+std::shared_ptr<const AnyProgram> hlsl_of_pass(const std::shared_ptr<const StoredProgram>& stored,
+                                               const Preset& preset, std::uint32_t pass) {
+  if (pass == preset.passes.size()) return {stored, &stored->program};
+  auto resolver = reflect::NameResolver::of(preset.passes, preset.textures, preset.parameters);
+  if (resolver) resolver->allow_missing_textures();
+  Diagnostics ignored;
+  const auto assembled = resolver ? assemble_pass(stored, Hlsl{}, preset, pass, *resolver,
+                                                  reflect::Locator(preset.path), ignored)
+                                  : resolver.error();
+  return assembled ? assembled->program : nullptr;
+}
+
 Result<CompiledPass<AnyTarget>> assemble_one(const Preset& preset, std::uint32_t pass,
                                              AnyTarget target, const ProgramStore& programs,
                                              const reflect::NameResolver& resolver,

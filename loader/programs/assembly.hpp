@@ -19,4 +19,9 @@ std::optional<CompiledPreset<AnyTarget>> assemble(const Preset& preset, AnyTarge
                                                   const ProgramStore& programs,
                                                   Diagnostics& diagnostics, bool lenient = false);
 
+/// Returns stored HLSL as a pass's samplers need it, which is what its bytecode is compiled from.
+/// Returns null if the pass's names do not resolve, which `assemble` reports.
+std::shared_ptr<const targets::AnyProgram> hlsl_of_pass(
+    const std::shared_ptr<const StoredProgram>& stored, const Preset& preset, std::uint32_t pass);
+
 }  // namespace halation::loader

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "loader/programs/assembly.hpp"
+#include "loader/programs/bytecode.hpp"
+#include "targets/languages.hpp"
 
 namespace halation::loader {
 
@@ -16,10 +19,8 @@ void ProgramStore::warm_up_compiler_for(const Digest& shader) {
 
 AnyTarget ProgramStore::best_cached(const Preset& preset, std::span<const AnyTarget> targets) {
   if (targets.size() == 1) return targets.front();
-  if (preset.origin->sources() == nullptr) {
-    const auto packed = std::ranges::find_first_of(targets, preset.packed_targets);
-    return packed != targets.end() ? *packed : targets.front();
-  }
+  if (preset.origin->sources() == nullptr)
+    return targets::best_target(targets, preset.packed_targets);
   // The copy shader is left out: every preset shares it, so a hit says nothing about this preset.
   std::vector<Variant> passes = variants_.variants_of(preset);
   passes.pop_back();
@@ -27,7 +28,7 @@ AnyTarget ProgramStore::best_cached(const Preset& preset, std::span<const AnyTar
   std::ptrdiff_t most = 0;
   for (const AnyTarget target : targets) {
     const auto cached = std::ranges::count_if(passes, [&](const Variant& variant) {
-      return context_.cache().contains(variant.key(target));
+      return context_.cache().contains(variant.key(targets::text_of(target)));
     });
     if (cached == std::ssize(passes)) return target;
     if (cached > most) std::tie(best, most) = std::pair(target, cached);
@@ -60,7 +61,8 @@ void ProgramStore::request(const Preset& preset) {
     ShaderJob job = pending.is_copy ? ShaderJob{&copy_shader_.shaders, kCopyShaderName}
                                     : ShaderJob{&preset.origin->sources()->text->shaders,
                                                 preset.passes[pass].path};
-    for (const AnyTarget target : targets_) {
+    for (const AnyTarget wanted : targets_) {
+      const AnyTarget target = targets::text_of(wanted);
       const Digest key = variant.key(target);
       const auto [entry, is_new] = programs_.try_emplace({key, job.path});
       slots.push_back(&entry->second);
@@ -108,6 +110,47 @@ void ProgramStore::store(ShaderJob& job, const PendingJob& pending) {
   }
 }
 
+// Bytecode depends on a pass's samplers, so it is compiled once the HLSL has been adapted to them.
+void ProgramStore::build_bytecode(std::span<const Preset* const> presets, std::size_t column,
+                                  const std::function<bool()>& is_cancelled) {
+  struct Wanted {
+    const ProgramResult** slot;
+    std::shared_ptr<const targets::AnyProgram> hlsl;
+    std::string shader;
+  };
+  std::vector<Wanted> wanted;
+  std::vector<const targets::AnyProgram*> sources;
+  for (const Preset* preset : presets) {
+    if (!slots_.contains(preset)) continue;
+    for (std::uint32_t pass = 0; pass <= preset->passes.size(); ++pass) {
+      const ProgramResult*& slot = slots_[preset][pass * targets_.size() + column];
+      auto hlsl = slot != nullptr && *slot ? hlsl_of_pass(**slot, *preset, pass) : nullptr;
+      if (!hlsl) continue;
+      sources.push_back(hlsl.get());
+      const bool is_copy = pass == preset->passes.size();
+      wanted.push_back(
+          {&slot, std::move(hlsl), is_copy ? preset->path : preset->passes[pass].path});
+    }
+  }
+  auto compiled = compile_bytecode(context_.services, sources,
+                                   {.target = targets_[column],
+                                    .is_cached = selection_ == nullptr || selection_->is_cached,
+                                    .is_cancelled = is_cancelled});
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const ProgramResult*& slot = *wanted[i].slot;
+    if (!compiled[i]) {
+      const Diagnostic& failure = compiled[i].error();
+      slot = &bytecode_.emplace_back(
+          failure.code == Code::TargetError ? in_file(wanted[i].shader, failure) : failure);
+      continue;
+    }
+    StoredProgram program{{*wanted[i].hlsl}, (**slot)->shader_interface};
+    program.program.vertex.code = std::move(compiled[i]->vertex);
+    program.program.fragment.code = std::move(compiled[i]->fragment);
+    slot = &bytecode_.emplace_back(std::make_shared<const StoredProgram>(std::move(program)));
+  }
+}
+
 Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector<AnyTarget> targets,
                              std::vector<std::function<void()>> side_tasks,
                              const Progress& progress) {
@@ -119,6 +162,7 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector
   });
   targets_ = std::move(targets);
   slots_.clear();
+  bytecode_.clear();
   jobs_.clear();
   pending_.clear();
   for (const Preset* preset : presets) {
@@ -138,8 +182,14 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector
   const bool completed = run_compiler(
       context_.workers(), {jobs_, options_.whole_source, std::move(side_tasks), finished,
                            is_cancelled, context_.options.load_budget, presets.size()});
+  bool is_whole = completed && !cancelled;
+  for (std::size_t column = 0; is_whole && column < targets_.size(); ++column) {
+    if (!targets::is_bytecode(targets_[column])) continue;
+    build_bytecode(presets, column, is_cancelled);
+    is_whole = !is_cancelled();
+  }
   context_.cache().trim();
-  if (cancelled || !completed) return error(Code::Cancelled, "cancelled");
+  if (!is_whole) return error(Code::Cancelled, "cancelled");
   return {};
 }
 

@@ -1,6 +1,8 @@
 // Finds each pass's program: in memory, in its pack, in the cache, or by compiling it.
 #pragma once
 
+#include <deque>
+
 #include "core/os/os.hpp"
 #include "loader/programs/compiler.hpp"
 #include "loader/programs/copy_shader.hpp"
@@ -51,6 +53,8 @@ class ProgramStore {
   void request(const Preset& preset);
   std::shared_ptr<const StoredProgram> read_cached(const Digest& key);
   void store(ShaderJob& job, const PendingJob& pending);
+  void build_bytecode(std::span<const Preset* const> presets, std::size_t column,
+                      const std::function<bool()>& is_cancelled);
 
   ContextState& context_;
   const CompileOptions& options_;
@@ -62,6 +66,7 @@ class ProgramStore {
   std::map<std::pair<Digest, std::string>, ProgramResult> programs_;
   // Each preset's results, indexed by `pass * targets_.size()` plus the target's index.
   std::map<const Preset*, std::vector<const ProgramResult*>> slots_;
+  std::deque<ProgramResult> bytecode_;  // It replaces the HLSL in the slots of such targets.
   std::vector<ShaderJob> jobs_;
   std::vector<PendingJob> pending_;  // There is one for each of `jobs_`.
   std::mutex mutex_;                 // It guards `variants_` and the progress while jobs finish.

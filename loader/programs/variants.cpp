@@ -1,7 +1,10 @@
 #include "loader/programs/variants.hpp"
 
+#include "loader/programs/assembly.hpp"
 #include "loader/programs/baking.hpp"
+#include "loader/programs/bytecode.hpp"
 #include "loader/programs/copy_shader.hpp"
+#include "targets/languages.hpp"
 
 namespace halation::loader {
 namespace {
@@ -55,8 +58,16 @@ void VariantResolver::record_parameters_read(const ShaderIdentity& shader,
 PresetCacheKeys cache_keys_of(const Preset& preset, std::span<const AnyTarget> targets,
                               VariantResolver& resolver) {
   PresetCacheKeys entries{{preset.origin->sources()->shaders->manifest_key}, {}};
-  for (const Variant& variant : resolver.variants_of(preset)) {
-    for (const AnyTarget target : targets) entries.needed.push_back(variant.key(target));
+  for (std::uint32_t pass = 0; const Variant& variant : resolver.variants_of(preset)) {
+    for (const AnyTarget target : targets) {
+      const Digest key = entries.needed.emplace_back(variant.key(targets::text_of(target)));
+      if (!targets::is_bytecode(target)) continue;
+      // The keys of bytecode cover its HLSL, so they are known only if that is cached.
+      const auto stored = decode_program(resolver.cache().get(key).value_or(""));
+      if (const auto hlsl = stored ? hlsl_of_pass(stored, preset, pass) : nullptr)
+        std::ranges::copy(bytecode_keys(*hlsl, target), std::back_inserter(entries.needed));
+    }
+    ++pass;
     if (variant.is_baked) entries.needed.push_back(parameters_key(variant.shader));
     entries.useful.push_back(linked_key(variant.shader));
   }

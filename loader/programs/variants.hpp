@@ -31,6 +31,8 @@ class VariantResolver {
   void record_parameters_read(const ShaderIdentity& shader,
                               const std::vector<std::string>& parameters_read);
 
+  cache::Cache& cache() const { return cache_; }
+
  private:
   const std::optional<std::vector<std::string>>& parameters_read(const ShaderIdentity& shader);
 

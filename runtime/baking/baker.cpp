@@ -32,14 +32,9 @@ Baker::Baker(const Context& context, const Planner& planner, const Settings& set
       settings_(settings),
       can_bake_(options.auto_bake && loader::can_rebake(planner.compiled().preset)),
       never_waits_(options.never_wait),
-      is_read_(settings.values.size()),
+      is_read_(loader::used_parameters(planner.compiled())),
       is_touched_(settings.values.size()),
-      rest_needed_(kShortestRest) {
-  for (const CompiledPass<AnyTarget>& pass : planner.compiled().passes) {
-    for (const std::uint32_t parameter : loader::parameters_read_by(pass))
-      is_read_[parameter] = true;
-  }
-}
+      rest_needed_(kShortestRest) {}
 
 Result<> Baker::start() {
   if (can_bake_) return {};
@@ -104,7 +99,8 @@ bool Baker::wind_down() {
     const Result<bool> is_done = (*job)->advance(Wait::Never);
     if (!is_done || *is_done) job->reset();
   }
-  return !urgent_job_ && !background_job_;
+  const bool is_backend_idle = shared_.backend == nullptr || shared_.backend->wind_down();
+  return is_backend_idle && !urgent_job_ && !background_job_;
 }
 
 // A parameter that has changed once stays live in every bake but the final ones, so that going back

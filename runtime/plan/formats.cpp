@@ -29,11 +29,15 @@ std::uint32_t full_mip_levels(Size size) {
   return static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)));
 }
 
+Size size_of_level(Size size, std::uint32_t level) {
+  return {std::max(size.width >> level, 1U), std::max(size.height >> level, 1U)};
+}
+
 std::uint64_t bytes_of(const PlannedImage& image) {
   std::uint64_t pixels = 0;
   for (std::uint32_t level = 0; level < image.levels; ++level) {
-    pixels += std::uint64_t{std::max(image.size.width >> level, 1U)} *
-              std::max(image.size.height >> level, 1U);
+    const Size size = size_of_level(image.size, level);
+    pixels += std::uint64_t{size.width} * size.height;
   }
   return pixels * presets::info_of(image.format).bytes_per_pixel;
 }

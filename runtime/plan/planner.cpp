@@ -66,6 +66,8 @@ Planner::Planner(Chain::Compiled compiled, DeviceTraits device, ChainOptions opt
   plan_.textures = compiled_->images;
   for (std::uint32_t pass = 0; pass < copy_program(); ++pass) add_slot(pass);
   for (std::uint32_t i = 0; i < kFirstInputSlot + kMostInputDraws; ++i) add_slot(copy_program());
+  if (lowers_steps()) add_slot(copy_program());
+  has_mipmaps_.resize(plan_.textures.size());
   if (!skips_passes()) add_textures(std::vector<PassLayout>(copy_program()));
 }
 
@@ -143,6 +145,12 @@ ChainDescription Planner::describe() const {
 }
 
 Result<FramePlan*> Planner::plan(const Frame& frame, const Settings& settings) {
+  RETURN_IF_FAILED(plan_steps(frame, settings));
+  if (lowers_steps()) lower_steps(frame);
+  return &plan_;
+}
+
+Result<> Planner::plan_steps(const Frame& frame, const Settings& settings) {
   // A frame that ends early has still seen an input, which the next one may repeat.
   const bool follows_on = std::exchange(has_drawn_input_, false);
   values_ = settings.values;
@@ -157,7 +165,7 @@ Result<FramePlan*> Planner::plan(const Frame& frame, const Settings& settings) {
   }
   if (frame.clear_history) forget_images();
   plan_.clears_output = frame.clear_output;
-  if (is_empty(frame.output_size)) return &plan_;
+  if (is_empty(frame.output_size)) return {};
   plan_.images[FramePlan::kOutput] = {
       Role::Output, frame.output_size,
       frame.srgb_output ? Format::R8G8B8A8_SRGB : Format::Unspecified};
@@ -165,14 +173,11 @@ Result<FramePlan*> Planner::plan(const Frame& frame, const Settings& settings) {
       is_empty(clipped(viewport_, frame.output_size).size)) {
     if (frame.clear_output)
       plan_.steps.push_back({.image = FramePlan::kOutput, .scissor = {0, 0, frame.output_size}});
-    return &plan_;
+    return {};
   }
   plan_.images[FramePlan::kInput] = {Role::Input, frame.input_size, frame.input_format};
   plan_.input_layer = frame.input_layer;
-  if (frame.show_pass) {
-    RETURN_IF_FAILED(plan_shown_pass(frame));
-    return &plan_;
-  }
+  if (frame.show_pass) return plan_shown_pass(frame);
 
   ASSIGN_OR_RETURN(const InputCopies copies, input_copies(frame, device_));
   has_repeats_ |= frame.repeats_input;
@@ -193,7 +198,7 @@ Result<FramePlan*> Planner::plan(const Frame& frame, const Settings& settings) {
   plan_history(frame);
   if (skips_passes()) redraws_.apply(plan_, frame.repeats_input && follows_on, first_feedback_);
   has_drawn_input_ = true;
-  return &plan_;
+  return {};
 }
 
 Result<> Planner::update_layout(const LayoutKey& key) {
@@ -447,6 +452,7 @@ Size Planner::size_of(TextureSource resolved) const {
 
 void Planner::forget_images() {
   std::fill(plan_.images.begin() + blank_image_, plan_.images.end(), PlannedImage{});
+  has_mipmaps_.assign(has_mipmaps_.size(), false);
   redraws_.reset();
 }
 

@@ -51,7 +51,7 @@ class Planner {
 
  private:
   // Where a draw's uniforms go. There is one for each pass, and then one for each draw of the
-  // copy program: the blit, the history, and the copies of the input.
+  // copy program: the blit, the history, and the copies of the input. Lowered steps share the last.
   struct DrawSlot {
     std::uint32_t program = 0;
     BindingMap bindings;
@@ -80,6 +80,7 @@ class Planner {
   }
 
   void add_slot(std::uint32_t program);
+  Result<> plan_steps(const Frame& frame, const Settings& settings);
   Result<> update_layout(const LayoutKey& key);
   void add_textures(std::span<const PassLayout> layouts);
   Result<> check_memory(const LayoutKey& key, std::span<const PassLayout> layouts) const;
@@ -97,6 +98,12 @@ class Planner {
                 const Frame& frame, const Matrix* mvp = nullptr);
   void add_input(const TextureBinding& binding, TextureInput input);
   void clear_if_new(std::uint32_t index, const PlannedImage& image);
+
+  // These are in lowering.cpp.
+  bool lowers_steps() const { return device_.no_mipmap_generation || device_.no_scissored_clear; }
+  void lower_steps(const Frame& frame);
+  void draw_levels(std::uint32_t image, const Frame& frame);
+  void draw_zeros(const Frame& frame);
 
   std::uint32_t feedback_image(std::uint32_t pass, bool previous) const;
   std::uint32_t output_image(std::uint32_t pass) const;
@@ -130,6 +137,8 @@ class Planner {
   Rect viewport_;
   std::span<const float> values_;
   FramePlan plan_;
+  std::vector<Step> unlowered_;
+  std::vector<bool> has_mipmaps_;  // Says for each texture whether its levels have been drawn.
 };
 
 }  // namespace halation::runtime

@@ -74,6 +74,7 @@ bool is_passed_to_function(std::string_view code, std::string_view name) {
 bool may_filter(const CompiledAst<AnyTarget>& stage, Language language,
                 const TextureBinding& texture) {
   if (language == Language::Spirv) return spirv_may_filter(stage.code, texture);
+  if (language == Language::Dxbc || language == Language::Dxil) return true;
   const std::set<std::string_view> sampled =
       language == Language::Hlsl  ? sampled_by_method(stage.code, ".Sample")
       : language == Language::Msl ? sampled_by_method(stage.code, ".sample(")

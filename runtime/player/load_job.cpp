@@ -5,6 +5,7 @@
 #include "core/errors.hpp"
 #include "loader/open/opener.hpp"
 #include "loader/programs/compiler.hpp"
+#include "targets/languages.hpp"
 
 namespace halation::runtime {
 
@@ -72,12 +73,13 @@ Result<> LoadJob::run(const std::atomic<bool>& is_cancelled) {
     progress_ = static_cast<float>(done) / static_cast<float>(total + 1);
     return true;
   };
-  ASSIGN_OR_RETURN(auto compiled,
-                   context_.compile(*opened, targets_.front(),
-                                    {.decode_textures = true,
-                                     .progress = progress,
-                                     .alternative_targets = {targets_.begin() + 1, targets_.end()},
-                                     .cancel = &is_cancelled}));
+  const AnyTarget target = targets::best_target(targets_, opened->packed_targets);
+  std::erase_if(targets_, [&](AnyTarget each) { return each.language != target.language; });
+  ASSIGN_OR_RETURN(auto compiled, context_.compile(*opened, target,
+                                                   {.decode_textures = true,
+                                                    .progress = progress,
+                                                    .alternative_targets = targets_,
+                                                    .cancel = &is_cancelled}));
   const Chain::Compiled shared = share(std::move(compiled));
   loaded_ = std::make_shared<LoadedPreset>(
       LoadedPreset{order_, shared, menu_of(*shared), shared->preset});

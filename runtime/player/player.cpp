@@ -1,5 +1,7 @@
 #include "halation/player.hpp"
 
+#include "runtime/d3d11/backend.hpp"
+#include "runtime/d3d12/backend.hpp"
 #include "runtime/player/screen.hpp"
 #include "targets/languages.hpp"
 
@@ -62,6 +64,16 @@ Result<> Player::attach(const GlDevice& device) {
   return state_->attach(device, std::move(targets));
 }
 
+Result<> Player::attach(const D3D11Device& device) {
+  ASSIGN_OR_RETURN(std::vector<AnyTarget> targets, runtime::d3d11::runnable_targets(device));
+  return state_->attach(device, std::move(targets));
+}
+
+Result<> Player::attach(const D3D12Device& device) {
+  ASSIGN_OR_RETURN(std::vector<AnyTarget> targets, runtime::d3d12::runnable_targets(device));
+  return state_->attach(device, std::move(targets));
+}
+
 Result<> Player::attach(const DeviceTraits& device, AnyTarget target) {
   RETURN_IF_FAILED(targets::check_target(target));
   return state_->attach(device, {target});
@@ -96,6 +108,14 @@ Result<> Player::draw(const Frame& frame, const VulkanTargets& targets) {
 }
 
 Result<> Player::draw(const Frame& frame, const GlTargets& targets) {
+  return state_->draw(frame, targets);
+}
+
+Result<> Player::draw(const Frame& frame, const D3D11Targets& targets) {
+  return state_->draw(frame, targets);
+}
+
+Result<> Player::draw(const Frame& frame, const D3D12Targets& targets) {
   return state_->draw(frame, targets);
 }
 

@@ -1,6 +1,28 @@
 #include "runtime/player/screen.hpp"
 
+#include "runtime/d3d12/backend.hpp"
+
 namespace halation::runtime {
+namespace {
+
+// Returns 0 for an API that itself keeps alive whatever the GPU still needs.
+std::uint32_t frames_in_flight(const HostDevice& device) {
+  if (const auto* vulkan = std::get_if<VulkanDevice>(&device)) return vulkan->frames_in_flight;
+  if (const auto* d3d12 = std::get_if<D3D12Device>(&device)) return d3d12->frames_in_flight;
+  return 0;
+}
+
+// The next chain can then build its last pipeline ahead of its first frame.
+void note_output_format(HostDevice& device, const HostTargets* targets) {
+  auto* const vulkan = std::get_if<VulkanDevice>(&device);
+  if (const auto* images = std::get_if<VulkanTargets>(targets); images && vulkan)
+    vulkan->output_format = images->output.format;
+  auto* const d3d12 = std::get_if<D3D12Device>(&device);
+  if (const auto* images = std::get_if<D3D12Targets>(targets); images && d3d12)
+    d3d12->output_format = d3d12::output_format_of(*images);
+}
+
+}  // namespace
 
 Screen::Screen(const Context& context, Selection& selection, HostDevice device, AnyTarget target,
                const ChainOptions& options)
@@ -63,22 +85,19 @@ void Screen::retire(Slot& slot) {
   std::swap(retired_.emplace_back(), slot);
 }
 
-// Destroying a chain would wait for its jobs, and on Vulkan the GPU may still be drawing with it.
+// Destroying a chain would wait for its jobs, and the GPU may still be drawing with it.
 void Screen::free_retired() {
-  const auto* vulkan = std::get_if<VulkanDevice>(&device_);
+  const std::uint32_t in_flight = frames_in_flight(device_);
   retired_.remove_if([&](const Slot& slot) {
-    const bool is_in_flight = vulkan != nullptr && slot.last_frame &&
-                              frames_drawn_ <= *slot.last_frame + vulkan->frames_in_flight;
+    const bool is_in_flight =
+        in_flight > 0 && slot.last_frame && frames_drawn_ <= *slot.last_frame + in_flight;
     return slot.chain->baker.wind_down() && !is_in_flight;
   });
 }
 
 Result<const FramePlan*> Screen::draw(const Frame& frame, const HostTargets* targets) {
   latest_frame_ = frame;
-  if (auto* vulkan = std::get_if<VulkanDevice>(&device_)) {
-    if (const auto* images = std::get_if<VulkanTargets>(targets))
-      vulkan->output_format = images->output.format;
-  }
+  note_output_format(device_, targets);
   update(plain_picture_.is_available() ? Wait::Never : Wait::UntilReady);
   if (!current_.chain) return draw_plain(frame, targets);
 

@@ -10,19 +10,23 @@
 
 namespace halation::runtime {
 
-/// Swaps the elements that hold a Target in `theirs`. An image points to what will destroy it, so
-/// each is given its new owner's.
-template <class GpuImage, class Owner>
-void swap_targets(std::vector<GpuImage>& ours, const Owner& our_owner,
-                  std::vector<GpuImage>& theirs, const Owner& their_owner) {
+/// Swaps the elements that hold a Target in `theirs`.
+template <class GpuImage>
+void swap_targets(std::vector<GpuImage>& ours, std::vector<GpuImage>& theirs) {
   ours.resize(std::max(ours.size(), theirs.size()));
   theirs.resize(ours.size());
   for (std::size_t i = 0; i < ours.size(); ++i) {
-    if (theirs[i].description.role != PlannedImage::Role::Target) continue;
-    std::swap(ours[i], theirs[i]);
-    ours[i].hand_to(our_owner);
-    theirs[i].hand_to(their_owner);
+    if (theirs[i].description.role == PlannedImage::Role::Target) std::swap(ours[i], theirs[i]);
   }
+}
+
+/// Does the same for images that point to what will destroy them, and gives each its new owner's.
+template <class GpuImage, class Owner>
+void swap_targets(std::vector<GpuImage>& ours, const Owner& our_owner,
+                  std::vector<GpuImage>& theirs, const Owner& their_owner) {
+  swap_targets(ours, theirs);
+  for (GpuImage& image : ours) image.hand_to(our_owner);
+  for (GpuImage& image : theirs) image.hand_to(their_owner);
 }
 
 /// Keeps replaced images alive until the frames in flight have finished, for APIs that require it.

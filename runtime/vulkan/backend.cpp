@@ -13,8 +13,6 @@
 namespace halation::runtime::vulkan {
 namespace {
 
-constexpr std::uint32_t kMostFramesInFlight = 32;
-
 // Non-dispatchable handles are pointers on 64-bit systems and numbers on others.
 template <class Handle>
 Handle from_number(std::uint64_t number) {
@@ -331,8 +329,7 @@ class VulkanBackend final : public Backend {
 
 Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
                                                 const VulkanDevice& device) {
-  if (device.frames_in_flight == 0 || device.frames_in_flight > kMostFramesInFlight)
-    return error(Code::BadArgument, "frames in flight must be from 1 to {}", kMostFramesInFlight);
+  RETURN_IF_FAILED(check_frames_in_flight(device.frames_in_flight));
   ASSIGN_OR_RETURN(const Device loaded, Device::load(device));
   return std::unique_ptr<Backend>(std::make_unique<VulkanBackend>(services, loaded, device));
 }

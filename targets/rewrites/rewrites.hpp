@@ -87,6 +87,12 @@ std::set<spirv::Id> sample_level_zero_in_loops(spirv::Editor& module);
 /// it after `drop_control_flow_hints`.
 void keep_loops_with_derivatives(spirv::Editor& module);
 
+/// Direct3D's compiler copies a function into each of its callers, and its time grows faster than
+/// the code does. Where a large function is called many times in a row with other constants, as it
+/// is to print text, this makes a loop over a table of them. Run it after
+/// `drop_control_flow_hints`.
+void roll_repeated_calls(spirv::Editor& module);
+
 /// Direct3D's compiler rejects an integer division once it can see that the divisor is 0 (X4010),
 /// which GLSL only leaves undefined. Such a divisor becomes 1.
 void guard_integer_divisors(spirv::Editor& module);

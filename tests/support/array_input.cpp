@@ -9,14 +9,6 @@
 namespace halation::test {
 namespace {
 
-using Draw = std::function<Result<>(const headless::Targets&)>;
-
-struct Array {
-  Size size;
-  std::uint32_t layers;
-  std::vector<std::uint8_t> pixels;
-};
-
 Result<> submit_on_gl(headless::Gpu& gpu, const Array& array, const Draw& draw) {
   const GlDevice& device = gpu.handles().gl;
   const auto gl = must(runtime::gl::Api::load(device));
@@ -90,8 +82,11 @@ Result<> submit_with_array(headless::Gpu& gpu, const Image& picture, std::uint32
   const std::size_t bytes = picture.pixels.size();
   Array array{picture.size, layer + 2, std::vector<std::uint8_t>(bytes * (layer + 2), 255)};
   std::ranges::copy(picture.pixels, &array.pixels[bytes * layer]);
-  return gpu.api() == headless::Api::Vulkan ? submit_on_vulkan(gpu, array, draw)
-                                            : submit_on_gl(gpu, array, draw);
+  if constexpr (kOnWindows) {
+    if (gpu.api() == headless::Api::D3D11) return submit_on_d3d11(gpu, array, draw);
+    if (gpu.api() == headless::Api::D3D12) return submit_on_d3d12(gpu, array, draw);
+  }
+  return gpu.is_gl() ? submit_on_gl(gpu, array, draw) : submit_on_vulkan(gpu, array, draw);
 }
 
 }  // namespace halation::test

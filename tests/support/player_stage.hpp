@@ -28,12 +28,12 @@ struct PlayerStage : TestStage {
 
   bool is_vulkan() const { return gpu->api() == headless::Api::Vulkan; }
   Result<> attach(const headless::Handles& handles) {
-    return is_vulkan() ? player.attach(handles.vulkan) : player.attach(handles.gl);
+    return with_member(gpu->api(), handles,
+                       [&](const auto& device) { return player.attach(device); });
   }
   Result<> submit() {
-    return gpu->submit([&](const headless::Targets& targets) {
-      return is_vulkan() ? player.draw(frame, targets.vulkan) : player.draw(frame, targets.gl);
-    });
+    return gpu->submit(
+        [&](const headless::Targets& targets) { return gpu->draw(player, frame, targets); });
   }
   /// Draws a frame, and returns its first pixel.
   Color color() {

@@ -10,7 +10,15 @@
 
 namespace halation::test {
 
+std::vector<Host> direct3d_or(std::vector<Host> usual) {
+  const char* version = std::getenv("HALATION_DIRECT3D");
+  if (version == nullptr) return usual;
+  return {std::string_view(version) == "12" ? Host::D3D12 : Host::D3D11};
+}
+
 std::vector<Host> hosts() {
+  if (const auto named = direct3d_or({}); !named.empty())
+    return {named.front(), named.front() == Host::D3D11 ? Host::OldD3D11 : Host::DxbcD3D12};
   if (std::getenv("HALATION_GL_ONLY") != nullptr) return {Host::Gl, Host::Gles};
   if (std::getenv("HALATION_VULKAN_ONLY") != nullptr) return {Host::Vulkan, Host::Hlsl};
   return {Host::Vulkan, Host::Gl,          Host::Gles,     Host::Plan,
@@ -41,20 +49,40 @@ namespace {
 
 bool bakes_itself() { return std::getenv("HALATION_TEST_AUTO_BAKE") != nullptr; }
 
+headless::Api api_of(Host host) {
+  using headless::Api;
+  switch (host) {
+    case Host::Vulkan:
+    case Host::Hlsl:
+    case Host::SmallVulkan: return Api::Vulkan;
+    case Host::Gles:
+    case Host::SmallGles: return Api::Gles;
+    case Host::D3D11:
+    case Host::OldD3D11: return Api::D3D11;
+    case Host::D3D12:
+    case Host::DxbcD3D12: return Api::D3D12;
+    case Host::Gl:
+    case Host::Plan: break;
+  }
+  return Api::Gl;
+}
+
+AnyTarget target_of(Host host, const headless::Gpu& gpu) {
+  if (host == Host::OldD3D11 || host == Host::DxbcD3D12) return Dxbc{gpu.target().version};
+  if (host == Host::SmallGles) return Glsl{300, true};
+  return host == Host::Hlsl ? Hlsl{} : gpu.target();
+}
+
 }  // namespace
 
 TestStage::TestStage(Host host, bool bgra) : host_(host), is_bgra_(bgra) { reopen_gpu(); }
 
 void TestStage::reopen_gpu() {
-  using headless::Api;
   gpu.reset();
-  const Api api = host_ == Host::Vulkan || host_ == Host::Hlsl || host_ == Host::SmallVulkan
-                      ? Api::Vulkan
-                  : host_ == Host::Gles || host_ == Host::SmallGles ? Api::Gles
-                                                                    : Api::Gl;
-  gpu = must(headless::Gpu::open(api, {.debug_messages = &debug_messages_,
-                                       .bgra = is_bgra_,
-                                       .has_layer_already = kOnWindows && is_emulated()}));
+  gpu = must(headless::Gpu::open(api_of(host_), {.debug_messages = &debug_messages_,
+                                                 .bgra = is_bgra_,
+                                                 .has_layer_already = kOnWindows && is_emulated(),
+                                                 .is_oldest = host_ == Host::OldD3D11}));
   set_output({4, 4});
 }
 
@@ -69,9 +97,7 @@ TestStage::~TestStage() {
 Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view keys,
                             const CompileOptions& options) {
   const Context context = cached_context();
-  const AnyTarget target = host_ == Host::Hlsl        ? Hlsl{}
-                           : host_ == Host::SmallGles ? Glsl{300, true}
-                                                      : gpu->target();
+  const AnyTarget target = target_of(host_, *gpu);
   Compiled compiled = must(context.load(write_preset(passes, keys), target, {}, options));
   if (host_ == Host::SmallVulkan)
     return must(
@@ -104,8 +130,7 @@ void TestStage::draw(const Image& input, Frame frame) {
       plan_host_->draw(frame, targets.gl);
       return {};
     }
-    return gpu->api() == headless::Api::Vulkan ? chain.value().draw(frame, targets.vulkan)
-                                               : chain.value().draw(frame, targets.gl);
+    return gpu->draw(chain.value(), frame, targets);
   };
   must(gpu->set_input(input));
   must(frame.input_layer ? submit_with_array(*gpu, input, *frame.input_layer, record)

@@ -17,12 +17,21 @@ enum class Host {
   Hlsl,         ///< Vulkan, with the HLSL target's code compiled back to SPIR-V.
   SmallVulkan,  ///< Vulkan, with only what every device has.
   SmallGles,    ///< ES 3.0, likewise.
+  D3D11,
+  OldD3D11,  ///< Feature level 10.0 and a deferred context, with optimised bytecode.
+  D3D12,
+  DxbcD3D12,  ///< Direct3D 12, with optimised bytecode.
 };
 
 /// Returns every host that this run of the pixel suite covers.
 std::vector<Host> hosts();
 
+/// Returns the Direct3D host that HALATION_DIRECT3D names, or else `usual`.
+std::vector<Host> direct3d_or(std::vector<Host> usual);
+
 #define EVERY_HOST GENERATE(from_range(hosts()))
+/// A test that uses this has the tag [backends], which Direct3D's suites run too.
+#define ANY_BACKEND(...) GENERATE(from_range(direct3d_or({__VA_ARGS__})))
 
 /// A different colour for each of `size`'s pixels: red is 10 + 20x, green 10 + 20y, and blue
 /// `blue`.

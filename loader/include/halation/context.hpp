@@ -36,6 +36,7 @@ struct ContextOptions {
   /// each counted separately. 0 means 512 MiB. A preset that needs more fails with the error
   /// `limit`.
   std::uint64_t load_budget = 0;
+  std::string dxc_library{};  ///< The path of a dxcompiler.dll, which only the target Dxil needs.
 };
 
 struct OpenOptions {

@@ -92,6 +92,8 @@ inline Spirv with_version(Spirv target, int /*version*/) { return target; }
 inline Glsl with_version(Glsl target, int version) { return {version, target.es}; }
 inline Hlsl with_version(Hlsl /*target*/, int version) { return {version}; }
 inline Msl with_version(Msl /*target*/, int version) { return {version}; }
+inline Dxbc with_version(Dxbc /*target*/, int version) { return {version}; }
+inline Dxil with_version(Dxil /*target*/, int version) { return {version}; }
 
 /// Converts a result to the caller's target type. Its version may differ from the one that was
 /// asked for: see `alternative_targets`.

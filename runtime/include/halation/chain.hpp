@@ -63,6 +63,49 @@ struct GlTargets {
   bool stretches_input = false;
 };
 
+/// The objects are untyped, so that this header does not need Direct3D's.
+struct D3D11Device {
+  void* device = nullptr;  ///< An ID3D11Device of feature level 10.0 or higher.
+  /// A frame leaves the context's state as it has set it, rather than put yours back.
+  bool no_state_restore = false;
+};
+
+struct D3D11Targets {
+  void* context = nullptr;  ///< An ID3D11DeviceContext; or null for the immediate one.
+  void* input = nullptr;    ///< An ID3D11ShaderResourceView.
+  void* output = nullptr;   ///< An ID3D11RenderTargetView.
+};
+
+struct D3D12Device {
+  void* device = nullptr;  ///< An ID3D12Device.
+  /// When a frame is drawn, the one this many draws before it must have finished on the GPU.
+  std::uint32_t frames_in_flight = 3;
+  /// Gives the DXGI_FORMAT that outputs will have. If it is 0 or turns out wrong, the first frame
+  /// has to build a pipeline.
+  std::uint32_t output_format = 0;
+};
+
+struct D3D12Targets {
+  /// A direct ID3D12GraphicsCommandList that is recording. A frame sets its own descriptor heaps.
+  void* command_list = nullptr;
+  void* input = nullptr;   ///< An ID3D12Resource in PIXEL_SHADER_RESOURCE, and left so.
+  void* output = nullptr;  ///< An ID3D12Resource in RENDER_TARGET, and left so.
+  /// These give the DXGI_FORMAT of each view; or 0 for the resource's own.
+  std::uint32_t input_format = 0;
+  std::uint32_t output_format = 0;
+  /// These optional CPU descriptors replace the default views. Their heaps must not be visible to
+  /// shaders. With an output view and its format, `output` may be null.
+  std::size_t input_view = 0;
+  std::size_t output_view = 0;
+};
+
+/// These return the target to compile for on a Direct3D device. That is HLSL, whose bytecode the
+/// chain compiles and caches. If `preset` is from a pack, they prefer the bytecode that it holds.
+HALATION_CXX_API Result<AnyTarget> d3d11_target(const D3D11Device& device,
+                                                const Preset* preset = nullptr);
+HALATION_CXX_API Result<AnyTarget> d3d12_target(const D3D12Device& device,
+                                                const Preset* preset = nullptr);
+
 /// Returns every GLSL version that the current GL context accepts, highest first. Pass these as
 /// CompileOptions::alternative_targets, so that a cache made for a lower version is used.
 HALATION_CXX_API Result<std::vector<AnyTarget>> gl_runnable_targets(const GlDevice& device);
@@ -101,13 +144,19 @@ class HALATION_CXX_API Chain {
   /// current GL context accepts.
   static Result<Chain> create(const Context& context, Compiled compiled, const GlDevice& device,
                               const ChainOptions& options = {});
+  /// These create a chain that draws with Direct3D, from a preset compiled to HLSL or to bytecode.
+  /// Its programs are built in the background.
+  static Result<Chain> create(const Context& context, Compiled compiled, const D3D11Device& device,
+                              const ChainOptions& options = {});
+  static Result<Chain> create(const Context& context, Compiled compiled, const D3D12Device& device,
+                              const ChainOptions& options = {});
   /// Creates a chain for any target that draws nothing itself. The host executes each `plan`.
   static Result<Chain> create(const Context& context, Compiled compiled, const DeviceTraits& device,
                               const ChainOptions& options = {});
 
   Chain(Chain&& other) noexcept;
   Chain& operator=(Chain&& other) noexcept;
-  /// On Vulkan, destroy a chain only after the GPU has finished its frames.
+  /// On Vulkan and Direct3D 12, destroy a chain only after the GPU has finished its frames.
   ~Chain();
 
   /// Lets go of a device that was lost, without deleting anything on it. The chain can then only be
@@ -126,15 +175,17 @@ class HALATION_CXX_API Chain {
   /// lost its history and feedback.
   Result<> draw(const Frame& frame, const VulkanTargets& targets);
   Result<> draw(const Frame& frame, const GlTargets& targets);
+  Result<> draw(const Frame& frame, const D3D11Targets& targets);
+  Result<> draw(const Frame& frame, const D3D12Targets& targets);
   /// Advances the chain by one frame, and returns the steps that draw it. Execute every plan, since
   /// later ones rely on its images. The plan is valid until the next call.
   Result<const FramePlan*> plan(const Frame& frame);
 
   /// Takes over the history, the feedback and the active pass count of `other`, as is needed after
   /// baking. Both must run the same passes on the same device, though only the counts of passes and
-  /// textures are checked. Parameter values are not moved, and `other` starts afresh. On Vulkan,
-  /// destroy either chain only when the frames of both have finished. A host that executes plans
-  /// keeps its Target images.
+  /// textures are checked. Parameter values are not moved, and `other` starts afresh. On Vulkan
+  /// and Direct3D 12, destroy either chain only when the frames of both have finished. A host that
+  /// executes plans keeps its Target images.
   Result<> continue_from(Chain& other);
 
   /// Sets a parameter's value for the frames that follow. Changing a baked parameter is an error.

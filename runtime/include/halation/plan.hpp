@@ -115,6 +115,12 @@ struct DeviceTraits {
   /// One layer of an array cannot be bound as a 2D image, as in OpenGL and Direct3D 11. A frame
   /// with `input_layer` then starts with a CopyLayer step.
   bool no_layer_views = false;
+  /// The API cannot make mipmaps, like Direct3D 12. The plan then has no Mipmap step, and draws
+  /// each level of its targets and its textures instead. See Step::level.
+  bool no_mipmap_generation = false;
+  /// Only a whole image can be cleared, as in Direct3D 11 and Metal. Clear before a draw only if
+  /// its scissor is the whole level. Before any other, the plan has a draw that writes the zeros.
+  bool no_scissored_clear = false;
 };
 
 struct PlannedImage {
@@ -171,7 +177,7 @@ inline constexpr std::array<float, 32> kQuadVertices{
 struct Step {
   enum class Kind {
     Clear,   ///< Set every level of `image` to zero. Only `clear_output` does so to the output.
-    Draw,    ///< Set `scissor` of level 0 to zero and draw a quad there, with no blending.
+    Draw,    ///< Set `scissor` of `level` to zero and draw a quad there, with no blending.
     Mipmap,  ///< Make each level of `image` from the one before, linearly.
     /// Copy the rectangle `viewport` of the input's layer to `image`, which has its size.
     CopyLayer,
@@ -191,6 +197,9 @@ struct Step {
   UniformRange push_constants{};
   std::uint32_t first_input = 0;  ///< An index into FramePlan::inputs.
   std::uint32_t input_count = 0;
+  /// This level of `image` is drawn to. It is 0 unless the device has `no_mipmap_generation`. Above
+  /// 0, the one input is the same image, which must be bound as a view of the level before alone.
+  std::uint32_t level = 0;
 };
 
 struct FramePlan {

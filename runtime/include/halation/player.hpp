@@ -44,9 +44,12 @@ class HALATION_CXX_API Player {
   /// had one. A preset that was shown on an earlier device comes back with its values.
   Result<> attach(const VulkanDevice& device);
   Result<> attach(const GlDevice& device);
+  Result<> attach(const D3D11Device& device);
+  Result<> attach(const D3D12Device& device);
   /// The host executes each `plan`, with code for `target`.
   Result<> attach(const DeviceTraits& device, AnyTarget target);
-  /// Frees all that it has on the device. On Vulkan, the GPU must have finished its frames.
+  /// Frees all that it has on the device. On Vulkan and Direct3D 12, the GPU must have finished its
+  /// frames.
   void detach();
   /// Lets go of a device that was lost, without deleting anything on it.
   void abandon();
@@ -61,6 +64,8 @@ class HALATION_CXX_API Player {
   /// status. So they fail only for a wrong frame, wrong targets or a failing device.
   Result<> draw(const Frame& frame, const VulkanTargets& targets);
   Result<> draw(const Frame& frame, const GlTargets& targets);
+  Result<> draw(const Frame& frame, const D3D11Targets& targets);
+  Result<> draw(const Frame& frame, const D3D12Targets& targets);
   /// The plan is valid until the next call to a function of this group.
   Result<const FramePlan*> plan(const Frame& frame);
 

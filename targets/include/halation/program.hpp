@@ -29,11 +29,23 @@ struct Msl {
   int version = 20;  ///< 20 for 2.0, and so on.
 };
 
-enum class Language { Spirv, Glsl, GlslEs, Hlsl, Msl };
+/// HLSL that FXC has compiled, for Direct3D 11 and 12. Only Windows can compile to it.
+struct Dxbc {
+  using Code = std::vector<std::uint8_t>;
+  int shader_model = 50;  ///< 40, 41 or 50.
+};
+
+/// HLSL that DXC has compiled, for Direct3D 12. It needs ContextOptions::dxc_library.
+struct Dxil {
+  using Code = std::vector<std::uint8_t>;
+  int shader_model = 60;  ///< 60 to 68.
+};
+
+enum class Language { Spirv, Glsl, GlslEs, Hlsl, Msl, Dxbc, Dxil };
 
 /// A target that is chosen at run time.
 struct AnyTarget {
-  using Code = std::string;  ///< Text, or SPIR-V words as bytes.
+  using Code = std::string;  ///< Text, bytecode, or SPIR-V words as bytes.
 
   AnyTarget() = default;
   constexpr AnyTarget(Spirv /*target*/) {}
@@ -41,6 +53,8 @@ struct AnyTarget {
       : language(target.es ? Language::GlslEs : Language::Glsl), version(target.version) {}
   constexpr AnyTarget(Hlsl target) : language(Language::Hlsl), version(target.shader_model) {}
   constexpr AnyTarget(Msl target) : language(Language::Msl), version(target.version) {}
+  constexpr AnyTarget(Dxbc target) : language(Language::Dxbc), version(target.shader_model) {}
+  constexpr AnyTarget(Dxil target) : language(Language::Dxil), version(target.shader_model) {}
 
   bool operator==(const AnyTarget&) const = default;
 
@@ -48,7 +62,7 @@ struct AnyTarget {
   int version = 0;
 };
 
-/// Parses a target's name, such as "spirv", "glsl", "glsl:300es", "hlsl:50" or "msl:2.0".
+/// Parses a target's name, such as "spirv", "glsl", "glsl:300es", "hlsl:50", "msl:2.0" or "dxbc".
 HALATION_CXX_API Result<AnyTarget> parse_target(std::string_view text);
 HALATION_CXX_API std::string to_string(AnyTarget target);
 

@@ -1,0 +1,69 @@
+// What the chains of every graphics API share.
+#pragma once
+
+#include <span>
+
+#include "support.hpp"
+
+namespace libra {
+
+/// Lists an API's input formats whose history would lose precision as 8-bit RGBA.
+using FormatTable = std::span<const std::pair<std::uint32_t, halation_format>>;
+
+/// A halation_frame that owns the rectangle that its `viewport` points to.
+struct Frame : halation_frame {
+  template <class Image>
+  Frame(std::size_t count, const Image& input, const Image& output, FormatTable formats,
+        const Viewport* area, const float* matrix, const FrameOptions* options)
+      : Frame(count, area, matrix, options) {
+    input_width = input.width;
+    input_height = input.height;
+    output_width = output.width;
+    output_height = output.height;
+    for (const auto& [theirs, ours] : formats) {
+      if (theirs == input.format) input_format = ours;
+    }
+  }
+  Frame(const Frame&) = delete;
+
+ private:
+  Frame(std::size_t count, const Viewport* area, const float* matrix, const FrameOptions* options);
+
+  halation_rect rectangle_{};
+};
+
+bool wants_auto_bake();
+
+/// Consumes the preset, compiles it, and has `create` make its chain.
+template <class Options, class Device, class Create>
+void create_chain(Preset** preset, const char* target, std::span<const char* const> alternatives,
+                  const Device& device, const Options* options, Create create, Chain** out) {
+  held(preset);
+  given(out);
+  const std::unique_ptr<Preset> taken = take(preset);
+  const OwnedContext context = make_context(options != nullptr && options->disable_cache);
+  halation_compile_options compiling{};
+  compiling.size = sizeof compiling;
+  compiling.decode_textures = true;
+  compiling.alternative_targets = alternatives.data();
+  compiling.alternative_target_count = alternatives.size();
+  halation_compiled* compiled = nullptr;
+  check(halation_compile(context.get(), taken->opened(), target, &compiling, &compiled),
+        Errno::Reflect);
+  const std::unique_ptr<halation_compiled, Freeing<halation_compiled, halation_compiled_free>>
+      owned(compiled);
+
+  halation_chain_options running{};
+  running.size = sizeof running;
+  running.no_mipmaps = options != nullptr && options->force_no_mipmaps;
+  running.auto_bake = wants_auto_bake();
+  auto chain = std::make_unique<Chain>();
+  halation_chain* created = nullptr;
+  check(create(context.get(), compiled, &device, &running, &created), Errno::Runtime);
+  chain->handle.reset(created);
+  // Clients set their parameters after this call, so baking waits for the first frame.
+  if (!running.auto_bake) check(halation_chain_prepare(created, nullptr), Errno::Runtime);
+  *out = chain.release();
+}
+
+}  // namespace libra

@@ -1,0 +1,77 @@
+#include "runtime/d3d12/host_images.hpp"
+
+#include "runtime/d3d12/backend.hpp"
+
+namespace halation::runtime::d3d12 {
+namespace {
+
+using direct3d::query;
+
+Size size_of(const D3D12_RESOURCE_DESC& texture) {
+  return {static_cast<std::uint32_t>(texture.Width), texture.Height};
+}
+
+bool is_plain_2d(const D3D12_RESOURCE_DESC& texture) {
+  return texture.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE2D && texture.SampleDesc.Count == 1;
+}
+
+}  // namespace
+
+std::uint32_t output_format_of(const D3D12Targets& targets) {
+  const ComPtr<ID3D12Resource> output = query<ID3D12Resource>(targets.output);
+  if (targets.output_format != 0 || !output) return targets.output_format;
+  return static_cast<std::uint32_t>(output->GetDesc().Format);
+}
+
+// Direct3D 12 answers a view that its resource cannot have by removing the device, so whatever can
+// be told is checked here.
+Result<HostImages> HostImages::of(const Device& device, const Frame& frame,
+                                  const D3D12Targets& targets) {
+  HostImages host{query<ID3D12GraphicsCommandList>(targets.command_list).Get(),
+                  query<ID3D12Resource>(targets.input).Get(),
+                  query<ID3D12Resource>(targets.output).Get(),
+                  static_cast<DXGI_FORMAT>(targets.input_format),
+                  static_cast<DXGI_FORMAT>(output_format_of(targets)),
+                  {targets.input_view},
+                  {targets.output_view}};
+  if (host.commands == nullptr || host.commands->GetType() != D3D12_COMMAND_LIST_TYPE_DIRECT ||
+      host.input == nullptr || (host.output == nullptr && targets.output_view == 0)) {
+    return error(Code::BadArgument, "a frame needs a direct command list, an input and an output");
+  }
+  if (host.input == host.output)
+    return error(Code::BadArgument, "the input and the output must be different textures");
+
+  const D3D12_RESOURCE_DESC input = host.input->GetDesc();
+  if (host.input_format == DXGI_FORMAT_UNKNOWN) host.input_format = input.Format;
+  const bool has_view = targets.input_view != 0 || (device.support_of(host.input_format) &
+                                                    D3D12_FORMAT_SUPPORT1_SHADER_LOAD) != 0;
+  if (!is_plain_2d(input) || (input.Flags & D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE) != 0 ||
+      !has_view) {
+    return error(Code::BadArgument,
+                 "the input must be a 2D texture that shaders can read, without multisampling; a "
+                 "typeless one needs an input_format");
+  }
+  Size output_size = frame.output_size;
+  bool can_draw = true;
+  if (host.output != nullptr) {
+    const D3D12_RESOURCE_DESC output = host.output->GetDesc();
+    if (targets.output_view == 0) output_size = size_of(output);
+    can_draw = is_plain_2d(output) && (output.Flags & D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET) != 0;
+  }
+  if (!can_draw ||
+      (device.support_of(host.output_format) & D3D12_FORMAT_SUPPORT1_RENDER_TARGET) == 0) {
+    return error(Code::BadArgument,
+                 "the output must be a 2D render target without multisampling; a typeless one, or "
+                 "a view alone, needs an output_format");
+  }
+
+  if (frame.input_layer && targets.input_view != 0)
+    return error(Code::BadArgument, "a frame with an input_layer may not have an input view");
+  direct3d::HostImage shape{targets.input_view != 0 ? frame.input_size : size_of(input)};
+  if (input.DepthOrArraySize > 1 && targets.input_view == 0) shape.layers = input.DepthOrArraySize;
+  RETURN_IF_FAILED(direct3d::check_host_images(frame, shape, output_size));
+  host.input_subresource = frame.input_layer.value_or(0) * input.MipLevels;
+  return host;
+}
+
+}  // namespace halation::runtime::d3d12
