@@ -52,6 +52,8 @@ if(HALATION_TESTS)
   if(NOT HALATION_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(bench)
     add_subdirectory(examples)
+  elseif(WIN32)
+    add_subdirectory(examples/d3d11)
   endif()
 endif()
 

@@ -95,6 +95,8 @@ void Arguments::needs(const char* name, const char* other) {
 ExitStatus run_command_line(std::vector<std::string> given,
                             const std::vector<const Command*>& commands) {
   CLI::App app("Loads, compiles and runs RetroArch .slangp shader presets.", "halation");
+  // On Windows, CLI11 would take a path that starts with a slash for an option.
+  app.allow_windows_style_options(false);
   app.set_version_flag("--version",
                        fmt::format("halation {} (cache recipe {})", version(), cache_recipe()));
   app.require_subcommand(1);

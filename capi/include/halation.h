@@ -508,8 +508,8 @@ HALATION_API void halation_preset_list_free(halation_preset_list* list);
 
 /* ---- Compiling ------------------------------------------------------------------------------ */
 
-/* A target is "spirv", "glsl", "hlsl" or "msl", with an optional version: "glsl:330",
- * "glsl:300es", "hlsl:50", "msl:2.0". */
+/* A target is "spirv", "glsl", "hlsl", "msl", "dxbc" or "dxil", with an optional version:
+ * "glsl:330", "glsl:300es", "hlsl:50", "msl:2.0". Only Windows can compile to the last two. */
 
 typedef struct halation_compile_options {
   size_t size;

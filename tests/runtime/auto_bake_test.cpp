@@ -230,8 +230,8 @@ constexpr std::string_view kSwitchedKeys = "textures = Lut;Extra\nLut = lut.png\
 
 TEST_CASE(
     "While a slider is dragged, the size changes and both rest, every frame is the unbaked one",
-    "[chains][threads]") {
-  TestStage stage(GENERATE(Host::Vulkan, Host::Gl, Host::Gles));
+    "[chains][threads][backends]") {
+  TestStage stage(ANY_BACKEND(Host::Vulkan, Host::Gl, Host::Gles));
   const bool waits_for_baking = GENERATE(false, true);
   stage.write("lut.png", gradient({2, 2}, 77));
   const Context context = stage.cached_context();

@@ -6,10 +6,10 @@
 namespace halation::test {
 namespace {
 
-#define EVERY_BACKEND GENERATE(Host::Vulkan, Host::Gl, Host::Gles)
+#define EVERY_BACKEND ANY_BACKEND(Host::Vulkan, Host::Gl, Host::Gles)
 
 TEST_CASE("Parameters change live, and a baked chain takes over without losing the past",
-          "[chains]") {
+          "[chains][backends]") {
   TestStage stage(EVERY_BACKEND);
   stage.write("lut.png", gradient({2, 2}, 77));
   stage.use({kCounter}, kCounterKeys);
@@ -28,7 +28,7 @@ TEST_CASE("Parameters change live, and a baked chain takes over without losing t
 }
 
 TEST_CASE("The next chain is prepared while the old one draws, with its own textures",
-          "[chains][threads]") {
+          "[chains][threads][backends]") {
   TestStage stage(EVERY_BACKEND);
   stage.write("lut.png", gradient({2, 2}, 77));
   stage.use({kCounter}, kCounterKeys);

@@ -169,6 +169,33 @@ TEST_CASE("A discarded pixel is zero, even in an image that is reused", "[pixels
   CHECK(pixel(picture, 3, 0) == Color{70, 10, 0, 255});
 }
 
+TEST_CASE("A pixel that the last pass discards is zero inside the viewport alone", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  stage.set_output({4, 4}, 9);
+  const Image picture =
+      stage.render({{.main = "if (uv.y < 0.5) discard; FragColor = texture(Source, uv);"}}, "",
+                   gradient({2, 2}), {.viewport = Rect{1, 2, {2, 2}}});
+  CHECK(pixel(picture, 1, 1) == Color{9, 9, 9, 9});
+  CHECK(pixel(picture, 1, 2) == Color{});
+  CHECK(pixel(picture, 2, 3) == Color{30, 30, 0, 255});
+}
+
+TEST_CASE("Each level of a mipmap is upright, and averages the one before", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  stage.write("lut.png", gradient({8, 4}));
+  const Shader both{
+      .main = "FragColor = vec4(textureLod(Source, uv, 1.0).rg, textureLod(Lut, uv, 1.0).rg);",
+      .declarations = "layout(binding = 2) uniform sampler2D Lut;"};
+  stage.use(
+      {{}, both},
+      "mipmap_input1 = true\ntextures = Lut\nLut = lut.png\nLut_mipmap = true\nLut_linear = false");
+  for (int frame = 0; frame < 2; ++frame) {
+    stage.draw(gradient({4, 4}));
+    CHECK(is_near(pixel(stage.picture(), 3, 0), {60, 20, 140, 20}));
+    CHECK(is_near(pixel(stage.picture(), 0, 3), {20, 60, 20, 60}));
+  }
+}
+
 TEST_CASE("Varyings meet by location, whatever their names and shapes", "[pixels]") {
   TestStage stage(EVERY_HOST);
   const Shader shader{
@@ -216,7 +243,9 @@ TEST_CASE("gl_VertexIndex counts from 0 in every pass", "[pixels]") {
 TEST_CASE("The host's matrix places the last pass", "[pixels]") {
   TestStage stage(EVERY_HOST);
   // It mirrors the unit square into the right half of the viewport.
-  const std::array<float, 16> mvp{-1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 0, 1, -1, 0, 1};
+  // Direct3D has the first row at the top of clip space.
+  const float down = stage.gpu->is_gl() || stage.gpu->api() == headless::Api::Vulkan ? 1 : -1;
+  const std::array<float, 16> mvp{-1, 0, 0, 0, 0, 2 * down, 0, 0, 0, 0, 1, 0, 1, -down, 0, 1};
   const Image input = gradient({2, 4});
   for (const char* keys : {"", "scale_type1 = source"}) {
     const Image picture = stage.render({{}, {}}, keys, input, {.mvp = mvp});

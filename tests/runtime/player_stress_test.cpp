@@ -72,8 +72,9 @@ struct Session : PlayerStage {
   std::optional<FaultyVulkan> faulty;
 };
 
-TEST_CASE("A thousand random switches, cancels, sliders, resizes and losses", "[player]") {
-  const Host host = GENERATE(Host::Vulkan, Host::Gl);
+TEST_CASE("A thousand random switches, cancels, sliders, resizes and losses",
+          "[player][backends]") {
+  const Host host = ANY_BACKEND(Host::Vulkan, Host::Gl);
   Session session(host, /*never_wait=*/host == Host::Gl);
   // A frontend's menu runs on a thread of its own.
   std::atomic<bool> is_over = false;

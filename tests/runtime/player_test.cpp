@@ -9,7 +9,7 @@
 namespace halation::test {
 namespace {
 
-#define EACH_API GENERATE(Host::Vulkan, Host::Gl)
+#define EACH_API ANY_BACKEND(Host::Vulkan, Host::Gl)
 
 // Reading a file called "slow.slang" blocks until the test lets it go on.
 struct SlowFiles final : FileSystem {
@@ -24,7 +24,8 @@ struct SlowFiles final : FileSystem {
   std::shared_future<void> released = release.get_future();
 };
 
-TEST_CASE("A player draws the plain picture, then each preset once it is ready", "[player]") {
+TEST_CASE("A player draws the plain picture, then each preset once it is ready",
+          "[player][backends]") {
   PlayerStage stage(EACH_API);
   CHECK(stage.color() == kPlainColor);
   const std::string first = stage.write("a.slang", tinted(1));
@@ -47,7 +48,7 @@ TEST_CASE("A player draws the plain picture, then each preset once it is ready",
   CHECK(stage.player.menu().empty());
 }
 
-TEST_CASE("A load that hangs holds up neither frames nor the load after it", "[player]") {
+TEST_CASE("A load that hangs holds up neither frames nor the load after it", "[player][backends]") {
   const auto files = std::make_shared<SlowFiles>();
   PlayerStage stage(EACH_API, {}, {.files = files});
   const std::shared_ptr<void> release_on_exit(nullptr, [&](void*) { files->release.set_value(); });
@@ -63,7 +64,8 @@ TEST_CASE("A load that hangs holds up neither frames nor the load after it", "[p
   CHECK(stage.color()[1] == 1);
 }
 
-TEST_CASE("After an error the last good preset draws, or else the plain picture", "[player]") {
+TEST_CASE("After an error the last good preset draws, or else the plain picture",
+          "[player][backends]") {
   PlayerStage stage(EACH_API);
   stage.write("b.slang", tinted(2));
   const auto [name, text, code] = GENERATE(table<std::string, std::string, std::string>(
@@ -92,7 +94,7 @@ TEST_CASE("After an error the last good preset draws, or else the plain picture"
   CHECK(must(stage.player.parameter("RED")) == 77);
 }
 
-TEST_CASE("A preset that cannot draw at one size comes back at another", "[player]") {
+TEST_CASE("A preset that cannot draw at one size comes back at another", "[player][backends]") {
   PlayerStage stage(EACH_API, {.chain = {.memory_budget = 1000}});
   stage.player.load(stage.write_preset({tinted(1), {}}, "scale_type0 = viewport"));
   must(stage.player.wait());
@@ -214,7 +216,7 @@ TEST_CASE("The log may use the player, and a mended preset gets the latest value
   CHECK(stage->color()[0] == 90);
 }
 
-TEST_CASE("A slider that never rests does not hold up a switch", "[player]") {
+TEST_CASE("A slider that never rests does not hold up a switch", "[player][backends]") {
   PlayerStage stage(EACH_API);
   stage.player.load(stage.write("a.slang", tinted(1)));
   std::uint8_t red = 0;
@@ -257,9 +259,9 @@ TEST_CASE("Abandoning a GL chain leaves the next context's objects alone", "[pla
   CHECK(stage.picture() == input);
 }
 
-TEST_CASE("A player resumes on a new device with its values", "[player]") {
+TEST_CASE("A player resumes on a new device with its values", "[player][backends]") {
   const Sandbox box;
-  std::optional<PlayerStage> lost(std::in_place, Host::Gl);
+  std::optional<PlayerStage> lost(std::in_place, direct3d_or({Host::Gl}).front());
   lost->player.load(box.write("a.slang", tinted(1)));
   must(lost->player.wait());
   must(lost->player.set_parameter("RED", 88));
@@ -268,7 +270,7 @@ TEST_CASE("A player resumes on a new device with its values", "[player]") {
   Player player = std::move(lost->player);
   lost.reset();
 
-  PlayerStage stage(GENERATE(Host::Gl, Host::Gles, Host::Vulkan));
+  PlayerStage stage(ANY_BACKEND(Host::Gl, Host::Gles, Host::Vulkan));
   player.abandon();
   CHECK(refusal(player.wait()).code == "bad-argument");
   CHECK(must(player.parameter("RED")) == 88);

@@ -152,8 +152,8 @@ struct RandomChain {
   std::string keys{kLut};
 };
 
-TEST_CASE("Random chains draw the same pictures with passes left out", "[chains]") {
-  TestStage stage(GENERATE(Host::Vulkan, Host::Gl));
+TEST_CASE("Random chains draw the same pictures with passes left out", "[chains][backends]") {
+  TestStage stage(ANY_BACKEND(Host::Vulkan, Host::Gl));
   stage.write("lut.png", gradient({2, 2}, 77));
   for (const std::uint32_t seed : seeds(20)) {
     Dice dice(seed);

@@ -39,6 +39,33 @@ TEST_CASE("A function may end without a value, or in a discard", "[targets]") {
                 {4, 6, 7, 8});
 }
 
+TEST_CASE("Many calls in a row with other constants become a loop in HLSL alone", "[targets]") {
+  // The function is long, and each call depends on the one before.
+  const std::string function = fmt::format(
+      "int cursor = 0; int glyph(ivec2 shape, int one) {{ int sum = 0; {} return (sum + ++cursor * "
+      "shape.y) % 7; }}",
+      repeated("sum += shape.x * one; sum -= one;", 20));
+  std::string lines = "int total = 0; bool is_on = one > 0; if (is_on) {";
+  int expected = 0;
+  for (int i = 1; i <= 24; ++i) {
+    lines += fmt::format("total += glyph(ivec2({}, {}), one);", i, i % 5);
+    if (i == 10) lines += "seen.y = float(total);";
+    expected += (20 * (i - 1) + i * (i % 5)) % 7;
+    if (i == 10) lines += fmt::format("seen.y -= {}.0;", expected - 3);
+  }
+  const Shader shader =
+      seeing(lines + "} seen.x = float(total); seen.z = float(cursor);", function);
+  check_meaning(shader, {expected, 3, 24, 0});
+  const auto mentions = [&](AnyTarget target) {
+    const std::string code =
+        must(Sandbox().load({shader}, "", target)).passes[0].program->fragment.code;
+    return std::ranges::count_if(split(code, '\n'),
+                                 [](std::string_view line) { return contains(line, "glyph_("); });
+  };
+  CHECK(mentions(Hlsl{}) == 1 + 2);
+  CHECK(mentions(Glsl{}) == 1 + 24);
+}
+
 TEST_CASE("A run-time index may choose what is written", "[targets]") {
   check_meaning(seeing("mat2 m = mat2(1, 2, 3, 4); m[one] = vec2(5, 6); m[one - 1][one] = 9.0;\n"
                        "seen = vec4(m[0], m[1]);"),
