@@ -18,6 +18,12 @@ using direct3d::kTransparent;
 // Direct3D 11's shaders serve every format.
 constexpr DXGI_FORMAT kAnyFormat = DXGI_FORMAT_UNKNOWN;
 
+// Direct3D will not have one texture bound for reading and for writing at the same time.
+void unbind_textures(ID3D11DeviceContext& context) {
+  const std::array<ID3D11ShaderResourceView*, limits::kBindings> none{};
+  context.PSSetShaderResources(0, limits::kBindings, none.data());
+}
+
 class D3D11Backend final : public Backend, private direct3d::Builder {
  public:
   D3D11Backend(const loader::Services& services, Device device, bool restores_state)
@@ -128,6 +134,7 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
       if (!drawn) break;
     }
     timers_.end_frame(context);
+    unbind_textures(context);
     context.OMSetRenderTargets(0, nullptr, nullptr);
     return drawn;
   }
@@ -183,8 +190,7 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     RETURN_IF_FAILED(set_constants(plan, step.push_constants));
     std::array<ID3D11ShaderResourceView*, limits::kBindings> views{};
     std::array<ID3D11SamplerState*, limits::kBindings> samplers{};
-    // Direct3D will not have one texture bound for reading and for writing at the same time.
-    context.PSSetShaderResources(0, limits::kBindings, views.data());
+    unbind_textures(context);
     ID3D11RenderTargetView* const target =
         step.image == FramePlan::kOutput ? host_.output
                                          : images_[step.image].levels[step.level].target.Get();

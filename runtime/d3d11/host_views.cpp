@@ -5,14 +5,6 @@ namespace {
 
 using direct3d::query;
 
-template <class Interface>
-Interface* child_of(const Device& device, void* object) {
-  const ComPtr<Interface> child = query<Interface>(object);
-  ComPtr<ID3D11Device> owner;
-  if (child) child->GetDevice(&owner);
-  return owner.Get() == device.handle.Get() ? child.Get() : nullptr;
-}
-
 // The view keeps the texture alive. It is null unless the view is of a 2D texture.
 ID3D11Texture2D* texture_of(ID3D11View& view) {
   ComPtr<ID3D11Resource> resource;
@@ -41,18 +33,17 @@ Result<Size> size_of(ID3D11RenderTargetView& output) {
 
 }  // namespace
 
+// Whether they are of our device cannot be told, since an overlay such as ReShade wraps the device.
 Result<HostViews> HostViews::of(const Device& device, const Frame& frame,
                                 const D3D11Targets& targets) {
   ComPtr<ID3D11DeviceContext> immediate;
   if (targets.context == nullptr) device->GetImmediateContext(&immediate);
-  HostViews views{
-      immediate ? immediate.Get() : child_of<ID3D11DeviceContext>(device, targets.context),
-      child_of<ID3D11ShaderResourceView>(device, targets.input),
-      child_of<ID3D11RenderTargetView>(device, targets.output)};
+  HostViews views{immediate ? immediate.Get() : query<ID3D11DeviceContext>(targets.context).Get(),
+                  query<ID3D11ShaderResourceView>(targets.input).Get(),
+                  query<ID3D11RenderTargetView>(targets.output).Get()};
   if (views.context == nullptr || views.input == nullptr || views.output == nullptr) {
     return error(Code::BadArgument,
-                 "a frame needs a context, a shader resource view and a render target view, all of "
-                 "the chain's device");
+                 "a frame needs a context, a shader resource view and a render target view");
   }
   D3D11_SHADER_RESOURCE_VIEW_DESC view{};
   views.input->GetDesc(&view);

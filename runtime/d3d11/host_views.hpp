@@ -6,7 +6,7 @@ namespace halation::runtime::d3d11 {
 
 /// The host's objects for one frame. It holds no reference, so that a swap chain can be resized.
 struct HostViews {
-  /// Fails if an object is missing, is from another device, or is not what the frame says.
+  /// Fails if an object is missing, or is not what the frame says.
   static Result<HostViews> of(const Device& device, const Frame& frame,
                               const D3D11Targets& targets);
 

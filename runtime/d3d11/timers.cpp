@@ -1,14 +1,16 @@
 #include "runtime/d3d11/timers.hpp"
 
+#include <chrono>
+
 namespace halation::runtime::d3d11 {
 namespace {
 
 // The wait has an end, since the host may never execute a deferred context's commands.
 template <class Data>
 std::optional<Data> data_of(ID3D11DeviceContext& context, ID3D11Query* query) {
-  constexpr int kMostMilliseconds = 1000;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(1);
   Data data{};
-  for (int i = 0; i < kMostMilliseconds; ++i) {
+  while (std::chrono::steady_clock::now() < end) {
     const HRESULT status = context.GetData(query, &data, sizeof data, 0);
     if (status != S_FALSE) return status == S_OK ? std::optional(data) : std::nullopt;
     Sleep(1);

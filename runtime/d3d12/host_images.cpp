@@ -15,6 +15,37 @@ bool is_plain_2d(const D3D12_RESOURCE_DESC& texture) {
   return texture.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE2D && texture.SampleDesc.Count == 1;
 }
 
+// DXGI lists each family's typeless format first, except for the two that it added for BGR.
+DXGI_FORMAT family_of(DXGI_FORMAT format) {
+  constexpr DXGI_FORMAT kFirsts[] = {DXGI_FORMAT_UNKNOWN,
+                                     DXGI_FORMAT_R32G32B32A32_TYPELESS,
+                                     DXGI_FORMAT_R32G32B32_TYPELESS,
+                                     DXGI_FORMAT_R16G16B16A16_TYPELESS,
+                                     DXGI_FORMAT_R32G32_TYPELESS,
+                                     DXGI_FORMAT_R32G8X24_TYPELESS,
+                                     DXGI_FORMAT_R10G10B10A2_TYPELESS,
+                                     DXGI_FORMAT_R11G11B10_FLOAT,
+                                     DXGI_FORMAT_R8G8B8A8_TYPELESS,
+                                     DXGI_FORMAT_R16G16_TYPELESS,
+                                     DXGI_FORMAT_R32_TYPELESS,
+                                     DXGI_FORMAT_R24G8_TYPELESS,
+                                     DXGI_FORMAT_R8G8_TYPELESS,
+                                     DXGI_FORMAT_R16_TYPELESS,
+                                     DXGI_FORMAT_R8_TYPELESS};
+  if (format == DXGI_FORMAT_B8G8R8A8_UNORM || format == DXGI_FORMAT_B8G8R8A8_UNORM_SRGB)
+    return DXGI_FORMAT_B8G8R8A8_TYPELESS;
+  if (format == DXGI_FORMAT_B8G8R8X8_UNORM || format == DXGI_FORMAT_B8G8R8X8_UNORM_SRGB)
+    return DXGI_FORMAT_B8G8R8X8_TYPELESS;
+  if (format <= DXGI_FORMAT_UNKNOWN || format >= DXGI_FORMAT_A8_UNORM) return format;
+  return std::ranges::upper_bound(kFirsts, format)[-1];
+}
+
+Result<> check_view_format(const char* role, DXGI_FORMAT view, DXGI_FORMAT texture) {
+  if (family_of(view) == family_of(texture)) return {};
+  return error(Code::BadArgument, "the {} has the DXGI_FORMAT {}, which cannot be viewed as {}",
+               role, static_cast<int>(texture), static_cast<int>(view));
+}
+
 }  // namespace
 
 std::uint32_t output_format_of(const D3D12Targets& targets) {
@@ -43,6 +74,7 @@ Result<HostImages> HostImages::of(const Device& device, const Frame& frame,
 
   const D3D12_RESOURCE_DESC input = host.input->GetDesc();
   if (host.input_format == DXGI_FORMAT_UNKNOWN) host.input_format = input.Format;
+  RETURN_IF_FAILED(check_view_format("input", host.input_format, input.Format));
   const bool has_view = targets.input_view != 0 || (device.support_of(host.input_format) &
                                                     D3D12_FORMAT_SUPPORT1_SHADER_LOAD) != 0;
   if (!is_plain_2d(input) || (input.Flags & D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE) != 0 ||
@@ -55,6 +87,7 @@ Result<HostImages> HostImages::of(const Device& device, const Frame& frame,
   bool can_draw = true;
   if (host.output != nullptr) {
     const D3D12_RESOURCE_DESC output = host.output->GetDesc();
+    RETURN_IF_FAILED(check_view_format("output", host.output_format, output.Format));
     if (targets.output_view == 0) output_size = size_of(output);
     can_draw = is_plain_2d(output) && (output.Flags & D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET) != 0;
   }

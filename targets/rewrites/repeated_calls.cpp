@@ -159,11 +159,12 @@ std::vector<Run> find_runs(const Editor& module) {
   std::size_t runs_before_block = 0;
   Statement earlier;
   while (earlier.end < module.code.size()) {
-    // A loop's header must stay one block.
-    const Op op = module.code[earlier.end].op;
-    if (op == Op::OpLabel) runs_before_block = runs.size();
-    if (op == Op::OpLoopMerge) runs.resize(runs_before_block);
     Statement next = reader.at(earlier.end);
+    // A loop's header must stay one block.
+    for (std::size_t i = next.start; i < next.end; ++i) {
+      if (module.code[i].op == Op::OpLabel) runs_before_block = runs.size();
+      if (module.code[i].op == Op::OpLoopMerge) runs.resize(runs_before_block);
+    }
     if (next.shape == earlier.shape && !next.shape.empty()) {
       ++runs.back().count;
     } else if (!next.shape.empty()) {

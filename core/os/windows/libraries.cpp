@@ -2,6 +2,8 @@
 
 #include <process.h>
 
+#include <atomic>
+
 #include "core/errors.hpp"
 #include "core/os/os.hpp"
 #include "core/tasks/workers.hpp"
@@ -11,38 +13,56 @@ namespace {
 
 constexpr DWORD kPollMilliseconds = 10;
 
-unsigned __stdcall run_and_delete(void* body) {
-  in_plain_locale(
-      *std::unique_ptr<std::function<void()>>(static_cast<std::function<void()>*>(body)));
+// These calls belong to no context any more, so the process counts them.
+std::atomic<unsigned> calls_left_alone = 0;
+
+// The caller and its thread share this, and whichever ends last destroys it.
+struct Call {
+  ~Call() { calls_left_alone -= is_left_alone ? 1 : 0; }
+
+  std::function<void()> body;
+  bool is_left_alone = false;
+};
+using SharedCall = std::shared_ptr<Call>;
+
+unsigned __stdcall run_call(void* argument) {
+  const std::unique_ptr<SharedCall> call(static_cast<SharedCall*>(argument));
+  in_plain_locale((*call)->body);
   return 0;
 }
 
-// A host may unload Halation's DLL, which must stay while a thread can return into it.
-void keep_this_module_loaded() {
+void leave_alone(Call& call, HANDLE thread) {
+  call.is_left_alone = true;
+  ++calls_left_alone;
+  SetThreadPriority(thread, THREAD_PRIORITY_LOWEST);
+  // A host may unload Halation's DLL, which must stay while a thread can return into it.
   HMODULE module = nullptr;
   GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
-                     reinterpret_cast<const wchar_t*>(&run_and_delete), &module);
+                     reinterpret_cast<const wchar_t*>(&run_call), &module);
 }
 
 }  // namespace
 
 Result<> run_until_cancelled(std::function<void()> body,
                              const std::function<bool()>& is_cancelled) {
+  // A player who skims through heavy presets must not fill the memory with unwanted work.
+  while (calls_left_alone >= 2 * core_count() && !is_cancelled()) Sleep(kPollMilliseconds);
   if (is_cancelled()) return error(Code::Cancelled, "cancelled");
-  auto* const owned = new std::function<void()>(std::move(body));
+  const SharedCall call = std::make_shared<Call>();
+  call->body = std::move(body);
+  auto* const argument = new SharedCall(call);
   const std::unique_ptr<void, decltype(&CloseHandle)> thread(
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library returns the handle as a number.
-      reinterpret_cast<HANDLE>(_beginthreadex(nullptr, Workers::kStackBytes, run_and_delete, owned,
+      reinterpret_cast<HANDLE>(_beginthreadex(nullptr, Workers::kStackBytes, run_call, argument,
                                               STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr)),
       CloseHandle);
   if (!thread) {
-    delete owned;
+    delete argument;
     return error(Code::OutOfMemory, "the system cannot start a thread");
   }
   while (WaitForSingleObject(thread.get(), kPollMilliseconds) == WAIT_TIMEOUT) {
     if (!is_cancelled()) continue;
-    keep_this_module_loaded();
-    SetThreadPriority(thread.get(), THREAD_PRIORITY_LOWEST);
+    leave_alone(*call, thread.get());
     return error(Code::Cancelled, "cancelled");
   }
   return {};

@@ -5,6 +5,25 @@
 #include "runtime/shared/device_limits.hpp"
 
 namespace halation::runtime::direct3d {
+namespace {
+
+// A pack may hold any numbers, and the backends bind only the registers that Halation's HLSL uses.
+Result<> check_bindings(const BindingMap& bindings) {
+  constexpr std::uint32_t kLargestBuffer = 4096 * 16;
+  if ((bindings.uniforms && bindings.uniforms->slot != 0) ||
+      (bindings.push_constants && bindings.push_constants->slot != 1) ||
+      std::ranges::any_of(bindings.textures, [](const TextureBinding& each) {
+        return each.sampler_slot != each.slot;
+      })) {
+    return error(Code::BadBinding,
+                 "the program does not use the registers that Halation's HLSL does");
+  }
+  const DeviceLimit limits[] = {{bindings.uniforms ? bindings.uniforms->size : 0,
+                                 "bytes of uniforms", "largest constant buffer", kLargestBuffer}};
+  return check_device_limits(limits);
+}
+
+}  // namespace
 
 void BuildJob::add(std::uint32_t number, const std::shared_ptr<SharedProgram>& program,
                    std::optional<DXGI_FORMAT> format) {
@@ -46,7 +65,7 @@ Result<> BuildJob::compile(const std::atomic<bool>& is_cancelled) {
   auto compiled = loader::compile_bytecode(factory_.services, sources,
                                            {Dxbc{target.version}, goal_ == Goal::Drawable,
                                             is_cached_, [&] { return is_cancelled.load(); }});
-  factory_.services.cache->trim();
+  if (!compiled.empty()) factory_.services.cache->trim_in_background();
   for (std::size_t i = 0; i < compiled.size(); ++i) {
     if (compiled[i]) {
       waiting[i]->code = std::make_shared<loader::Bytecode>(*std::move(compiled[i]));
@@ -62,11 +81,8 @@ Result<> BuildJob::compile(const std::atomic<bool>& is_cancelled) {
 }
 
 void BuildJob::make_pipelines(Order& order) const {
-  constexpr std::uint32_t kLargestBuffer = 4096 * 16;
   const BindingMap bindings = order.program->source->bindings();
-  const DeviceLimit limits[] = {{bindings.uniforms ? bindings.uniforms->size : 0,
-                                 "bytes of uniforms", "largest constant buffer", kLargestBuffer}};
-  const Result<> fits = check_device_limits(limits);
+  const Result<> fits = check_bindings(bindings);
   for (auto& [format, pipeline] : order.pipelines)
     pipeline = fits ? factory_.builder.make_pipeline(bindings, *order.code, format) : fits.error();
 }

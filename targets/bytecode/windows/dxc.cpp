@@ -58,6 +58,9 @@ Result<CompilerOutput> run_dxc(const HlslStage& stage, const std::string& profil
   }
   std::wstring path = os::to_wide(os::absolute_path(library));
   std::ranges::replace(path, L'/', L'\\');
+  // Older releases load their signer by its bare name, which finds a DLL that is already loaded.
+  const std::wstring signer = path.substr(0, path.rfind(L'\\') + 1) + L"dxil.dll";
+  LoadLibraryExW(signer.c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
   const auto create = os::function_in<CreateInstance>(path.c_str(), "DxcCreateInstance",
                                                       LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR);
   Microsoft::WRL::ComPtr<DxcCompiler> compiler;

@@ -156,6 +156,21 @@ TEST_CASE("Direct3D refuses what is not as the host says, and keeps the history"
   CHECK(pixel(stage.picture(), 0, 0)[0] == 2);
 }
 
+TEST_CASE("Direct3D 12 refuses a view format that would remove the device", "[d3d12]") {
+  TestStage stage(Host::D3D12, /*bgra=*/true);
+  stage.render({{}}, "", gradient({4, 4}));
+  const auto member = GENERATE(&D3D12Targets::input_format, &D3D12Targets::output_format);
+  const auto draw = [&](DXGI_FORMAT format) {
+    return stage.gpu->submit([&](headless::Targets targets) {
+      targets.d3d12.*member = format;
+      return stage.chain->draw(kFrame, targets.d3d12);
+    });
+  };
+  CHECK(contains(refusal(draw(DXGI_FORMAT_R8G8B8A8_UNORM)).message, "cannot be viewed as 28"));
+  CHECK(contains(refusal(draw(DXGI_FORMAT_B8G8R8A8_TYPELESS)).message, "typeless"));
+  must(draw(DXGI_FORMAT_B8G8R8A8_UNORM));
+}
+
 // COM's own count of references shows what a chain still holds.
 ULONG references_to(void* object) {
   static_cast<IUnknown*>(object)->AddRef();
