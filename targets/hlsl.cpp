@@ -14,6 +14,7 @@ CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target) {
   rewrites::select_indexed_components(stage.module);
   // Unrolling may reveal a bad index. The rewrite above has dropped writes past a vector's end.
   spirv::clamp_indices(stage.module);
+  rewrites::fold_float_bits(stage.module);
   rewrites::guard_integer_divisors(stage.module);
   rewrites::snap_interpolation_offsets(stage.module);
   rewrites::inverse_hyperbolics_to_logarithms(stage.module);

@@ -1,3 +1,6 @@
+#include <bit>
+#include <cmath>
+
 #include "targets/rewrites/rewrites.hpp"
 
 namespace halation::targets::rewrites {
@@ -70,6 +73,27 @@ void fma_to_arithmetic(Editor& module) {
         builder.emit(Op::OpFMul, call.type, {call.operands[2], call.operands[3]});
     call = {Op::OpFAdd, call.type, call.result, {product, call.operands[4]}};
   });
+}
+
+void fold_float_bits(Editor& module) {
+  std::map<Id, Id> literals;
+  for (const Instruction& each : module.code) {
+    if (each.op != Op::OpBitcast || each.type != module.float_type()) continue;
+    const Instruction* bits = module.global(each[0]);
+    // A literal would not keep the bits of a NaN, an infinity or a denormal.
+    if (bits != nullptr && bits->op == Op::OpConstant &&
+        std::isnormal(std::bit_cast<float>((*bits)[0])))
+      literals[each.result] = module.scalar_constant(each.type, (*bits)[0]);
+  }
+  if (literals.empty()) return;
+  std::erase_if(module.code,
+                [&](const Instruction& each) { return literals.contains(each.result); });
+  for (Instruction& each : module.code) {
+    for (Operand& operand : each.operands) {
+      if (operand.is_id && literals.contains(operand.value))
+        operand.value = literals[operand.value];
+    }
+  }
 }
 
 }  // namespace halation::targets::rewrites

@@ -68,6 +68,10 @@ void integer_samples_to_fetches(spirv::Editor& module);
 /// former.
 void split_gather_offsets(spirv::Editor& module);
 
+/// Turns `intBitsToFloat` of a constant into a literal. Neural networks give their weights that
+/// way, and Direct3D's compiler takes many minutes over thousands of such calls.
+void fold_float_bits(spirv::Editor& module);
+
 /// HLSL has no asinh, acosh or atanh.
 void inverse_hyperbolics_to_logarithms(spirv::Editor& module);
 

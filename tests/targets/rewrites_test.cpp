@@ -39,6 +39,18 @@ TEST_CASE("A function may end without a value, or in a discard", "[targets]") {
                 {4, 6, 7, 8});
 }
 
+TEST_CASE("A float that is given by its bits becomes a literal in HLSL, unless it is special",
+          "[targets]") {
+  const Shader shader = seeing(
+      "seen.xy = vec2(intBitsToFloat(0x41200000), -uintBitsToFloat(0xc0400000u)) * float(one);\n"
+      "seen.z = intBitsToFloat(0x7f800000) > float(one) ? 7.0 : 0.0;");
+  check_meaning(shader, {10, 3, 7, 0});
+  const std::string code =
+      must(Sandbox().load({shader}, "", Hlsl{})).passes[0].program->fragment.code;
+  CHECK(contains(code, "asfloat(2139095040)"));
+  CHECK(code.find("asfloat(") == code.rfind("asfloat("));
+}
+
 TEST_CASE("Many calls in a row with other constants become a loop in HLSL alone", "[targets]") {
   // The function is long, and each call depends on the one before.
   const std::string function = fmt::format(

@@ -24,6 +24,10 @@ struct Row { bool flags[2]; int cells[3]; };
 int level(int x) { if (x == 0) return 3; else if (x == 1) return 4; }
 void fill(out int table[2]) { table = int[](5, 6); }
 
+#define FOUR(x) x x x x
+float cursor = 0.0;
+float glyph(vec2 shape) { FOUR(FOUR(cursor = fract(cursor * shape.x + uv.x) + shape.y;)) return cursor; }
+
 void main() {
   int one = int(uv.x) + int(params.MODE);
   float weights[2][2] = float[][](float[](1, 2), float[](3, GAIN));
@@ -42,6 +46,9 @@ void main() {
       default: for (int k = 0; k < kCount; ++k) half_.x += dFdx(half_.y) + float(table[k]);
     }
   }
+  float text = 0.0;
+  FOUR(FOUR(text += glyph(vec2(1, 2)); text += glyph(vec2(3, 4));))
+  half_.z += text * intBitsToFloat(1040187392);
   half_.xy += unpackHalf2x16(packUnorm2x16(uv));
   half_ = fma(half_, vec4(GAIN), vec4(row.flags[one] ? row.cells[0] : 0));
   for (int i = 0; i < 4; ++i) FragColor[i] = half_[i];

@@ -93,6 +93,20 @@ TEST_CASE("Bytecode is compiled for each pass's own mipmaps and wrap modes", "[d
   }
 }
 
+TEST_CASE("DXC's bytecode goes through a pack", "[direct3d]") {
+  const char* library = std::getenv("HALATION_DXC");
+  SKIP_IF(library == nullptr, "HALATION_DXC is not set");
+  const Sandbox box;
+  const std::string path = box.write_preset({{}});
+  const Context context = box.cached_context({.dxc_library = library});
+  must(context.pack({path}, box.path("p.halpack"), {.targets = {Dxil{}}}));
+  const auto packed = must(uncached_context().load(box.path("p.halpack"), AnyTarget(Dxil{})));
+  CHECK(packed.passes[0].program->fragment.code.starts_with("DXBC"));
+  CHECK(contains(packed.passes[0].program->fragment.code, "DXIL"));
+  const Context misled({.no_cache = true, .dxc_library = path});
+  CHECK(contains(refusal(misled.load(path, Dxil{})).message, "cannot be loaded as DXC"));
+}
+
 TEST_CASE("A player takes a pack's bytecode rather than its HLSL", "[direct3d]") {
   PlayerStage stage(DIRECT3D);
   const Context context = stage.cached_context();
