@@ -32,6 +32,8 @@ const std::string& judge_program() {
 
 std::vector<MicrosoftCompiler> microsoft_compilers() {
   std::vector<MicrosoftCompiler> compilers;
+  // These judges start Wine. On Windows, Direct3D's suites call the compilers instead.
+  if (kOnWindows) return compilers;
   if (const char* library = std::getenv("HALATION_FXC")) compilers.push_back({"fxc", library});
   if (const char* library = std::getenv("HALATION_DXC")) compilers.push_back({"dxc", library});
   return compilers;

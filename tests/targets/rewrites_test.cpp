@@ -44,7 +44,9 @@ TEST_CASE("A float that is given by its bits becomes a literal in HLSL, unless i
   const Shader shader = seeing(
       "seen.xy = vec2(intBitsToFloat(0x41200000), -uintBitsToFloat(0xc0400000u)) * float(one);\n"
       "seen.z = intBitsToFloat(0x7f800000) > float(one) ? 7.0 : 0.0;");
-  check_meaning(shader, {10, 3, 7, 0});
+  for (const Host host : {Host::Vulkan, Host::Hlsl})
+    CHECK(pixel(TestStage(host).render({shader}, "", gradient({4, 4})), 0, 0) ==
+          Color{10, 3, 7, 0});
   const std::string code =
       must(Sandbox().load({shader}, "", Hlsl{})).passes[0].program->fragment.code;
   CHECK(contains(code, "asfloat(2139095040)"));
