@@ -24,14 +24,21 @@ foreach(backend HALATION_VULKAN HALATION_OPENGL HALATION_D3D11 HALATION_D3D12)
   set_property(SOURCE headless/gpu.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${backend}=$<BOOL:${${backend}}>)
 endforeach()
 
-add_library(halation_json STATIC json/chain_view.cpp json/json.cpp)
+add_library(halation_json STATIC json/chain_view.cpp json/json.cpp json/reports.cpp)
 target_link_libraries(halation_json PUBLIC halation_internal PRIVATE halation_dependency::json)
 
 add_executable(
   halation_command
-  main.cpp arguments.cpp batch_arguments.cpp common.cpp depfile.cpp recording_files.cpp reporter.cpp
-  cache.cpp check.cpp compile.cpp inspect.cpp pack.cpp precompile.cpp render.cpp save.cpp)
+  main.cpp arguments.cpp batch_arguments.cpp common.cpp depfile.cpp recording_files.cpp reporter.cpp selection.cpp watch.cpp
+  cache.cpp compile.cpp completions.cpp diff.cpp inspect.cpp pack.cpp precompile.cpp save.cpp
+  check/command.cpp check/formats.cpp
+  gallery/command.cpp gallery/page.cpp gallery/previews.cpp gallery/record.cpp
+  pictures/hdr.cpp pictures/picture.cpp pictures/ppm.cpp
+  render/command.cpp render/device_options.cpp render/frame_options.cpp render/input.cpp render/inspection.cpp
+  render/output.cpp render/playback.cpp render/renderer.cpp render/report_text.cpp render/sequence.cpp render/warm_up.cpp)
 add_executable(halation::command ALIAS halation_command)
-target_link_libraries(halation_command PRIVATE halation_headless halation_json halation_dependency::CLI11)
+target_link_libraries(halation_command PRIVATE halation_headless halation_json)
+halation_link_dependencies(halation_command PRIVATE CLI11 json libpng stb)
+target_link_libraries(halation_command PRIVATE $<TARGET_NAME_IF_EXISTS:halation_dependency::zlib>)
 set_target_properties(halation_command PROPERTIES OUTPUT_NAME halation EXPORT_NAME command)
 halation_start_quickly(halation_command)

@@ -38,11 +38,10 @@ bool takes_value(const Command& command, const std::string& word) {
 }
 
 // Options may also come before the command's name.
-void move_command_first(std::vector<std::string>& words,
-                        const std::vector<const Command*>& commands) {
+void move_command_first(std::vector<std::string>& words) {
   for (auto word = words.begin(); word != words.end() && words.front().starts_with('-'); ++word) {
-    const auto command = std::ranges::find(commands, *word, &Command::name);
-    if (command != commands.end() && !takes_value(**command, word[-1]))
+    const auto command = std::ranges::find(kCommands, *word, &Command::name);
+    if (command != std::end(kCommands) && !takes_value(**command, word[-1]))
       std::rotate(words.begin(), word, word + 1);
   }
 }
@@ -92,8 +91,23 @@ void Arguments::needs(const char* name, const char* other) {
   app_.get_option(name)->needs(app_.get_option(other));
 }
 
-ExitStatus run_command_line(std::vector<std::string> given,
-                            const std::vector<const Command*>& commands) {
+std::vector<OptionInfo> options_of(const Command& command) {
+  CLI::App app;
+  Arguments arguments(app);
+  const auto values = command.declare(arguments);
+  std::vector<OptionInfo> options;
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string name = option->get_name();
+    const std::string type = option->get_items_expected_min() > 0 ? option->get_type_name() : "";
+    const auto words = arguments.suggestions().find(name);
+    options.push_back(
+        {name, type, option->get_description(),
+         words != arguments.suggestions().end() ? words->second : std::vector<std::string>{}});
+  }
+  return options;
+}
+
+ExitStatus run_command_line(std::vector<std::string> given) {
   CLI::App app("Loads, compiles and runs RetroArch .slangp shader presets.", "halation");
   // On Windows, CLI11 would take a path that starts with a slash for an option.
   app.allow_windows_style_options(false);
@@ -102,11 +116,11 @@ ExitStatus run_command_line(std::vector<std::string> given,
   app.require_subcommand(1);
   app.get_formatter()->column_width(34);
 
-  move_command_first(given, commands);
+  move_command_first(given);
 
   std::function<ExitStatus()> run;
   std::vector<std::string> names;
-  for (const Command* command : commands) {
+  for (const Command* command : kCommands) {
     names.emplace_back(command->name);
     CLI::App* subcommand = app.add_subcommand(command->name, command->summary);
     if (given.empty() || given.front() != command->name) continue;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -30,9 +31,18 @@ class Arguments {
   void make_optional(const char* name);
   /// Makes it an error to give `name` without `other`.
   void needs(const char* name, const char* other);
+  /// Gives the words that a shell may complete an option's value with.
+  void suggest(const char* name, std::vector<std::string> words) {
+    suggestions_[name] = std::move(words);
+  }
+
+  const std::map<std::string, std::vector<std::string>>& suggestions() const {
+    return suggestions_;
+  }
 
  private:
   CLI::App& app_;
+  std::map<std::string, std::vector<std::string>> suggestions_;
 };
 
 struct Command {
@@ -51,9 +61,22 @@ std::function<ExitStatus()> declare(Arguments& arguments) {
   return [command] { return command->run(); };
 }
 
-ExitStatus run_command_line(std::vector<std::string> given,
-                            const std::vector<const Command*>& commands);
+struct OptionInfo {
+  std::string name;         ///< It has its dashes, unless it is positional.
+  std::string placeholder;  ///< A flag has none.
+  std::string help;
+  std::vector<std::string> suggestions;
+};
 
-extern const Command kCompile, kCheck, kInspect, kPrecompile, kPack, kCache, kSave, kRender;
+std::vector<OptionInfo> options_of(const Command& command);
+
+ExitStatus run_command_line(std::vector<std::string> given);
+
+extern const Command kCompile, kCheck, kInspect, kDiff, kPrecompile, kPack, kCache, kSave, kRender,
+    kGallery, kCompletions;
+
+inline constexpr const Command* kCommands[] = {&kCompile,    &kCheck,   &kInspect,    &kDiff,
+                                               &kPrecompile, &kPack,    &kCache,      &kSave,
+                                               &kRender,     &kGallery, &kCompletions};
 
 }  // namespace halation::cli

@@ -5,6 +5,7 @@ namespace halation::cli {
 void BatchArguments::declare(Arguments& arguments) {
   arguments.add("paths", "PATH", paths, "Presets, or folders to search for them");
   arguments.add("--target", "T[,T]", targets, kTargetsHelp);
+  suggest_targets(arguments);
   arguments.add("--set", "NAME=VALUE", assignments, "A value, for each preset with that parameter");
   baking.declare(arguments);
   common.declare(arguments);

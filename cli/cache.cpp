@@ -12,6 +12,7 @@ struct CacheCommand {
     arguments.add("action", "stats|verify|prune|clear", action,
                   "Count the entries; read them all and remove the damaged; keep only what PATH... "
                   "needs for --target; or remove them all");
+    arguments.suggest("action", {"stats", "verify", "prune", "clear"});
     arguments.add_flag("--json", json, "Print JSON");
     arguments.add_flag("--skip-broken", skip_broken, "Prune even if some presets do not load");
     batch.declare(arguments);

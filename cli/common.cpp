@@ -11,6 +11,7 @@
 #include "core/limits.hpp"
 #include "core/os/os.hpp"
 #include "core/text.hpp"
+#include "presets/lint.hpp"
 #include "presets/paths.hpp"
 #include "targets/languages.hpp"
 
@@ -145,6 +146,27 @@ Result<OpenOptions> CommonOptions::open_options() const {
   return options;
 }
 
+std::vector<std::string> CommonOptions::as_arguments() const {
+  std::vector<std::string> words;
+  const auto add = [&](const char* option, const std::vector<std::string>& values) {
+    for (const std::string& value : values) {
+      if (!value.empty()) words.push_back(fmt::format("{}={}", option, value));
+    }
+  };
+  add("--jobs", {jobs > 0 ? std::to_string(jobs) : ""});
+  add("--cache-dir", {cache_folder});
+  add("--cache-capacity", {cache_capacity});
+  add("--system-cache", system_caches);
+  if (no_cache) words.emplace_back("--no-cache");
+  add("--load-budget", {load_budget});
+  add("--root", {root});
+  add("--confine", confine_to);
+  add("--wildcard", wildcards);
+  add("--entry", {entry});
+  add("--dxc", {dxc_library});
+  return words;
+}
+
 void BakeOptions::declare(Arguments& arguments) {
   arguments.add_flag("--bake", bake, "Fix the parameters' values in the code, for faster frames");
   arguments.add("--live", "NAME", live, "A parameter that --bake leaves free to change");
@@ -153,6 +175,10 @@ void BakeOptions::declare(Arguments& arguments) {
 
 CompileOptions BakeOptions::compile_options(std::string label) const {
   return {.bake = bake, .live_parameters = live, .progress = progress_bar(std::move(label))};
+}
+
+void suggest_targets(Arguments& arguments) {
+  arguments.suggest("--target", {"spirv", "glsl", "hlsl", "msl", "dxbc", "dxil", "all"});
 }
 
 Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lists) {
@@ -202,11 +228,23 @@ Result<std::map<std::string, float>> parse_values(const std::vector<std::string>
 Result<> set_parameters(Preset& preset, const std::vector<std::string>& assignments) {
   ASSIGN_OR_RETURN(const auto values, parse_values(assignments));
   for (const auto& [name, value] : values) RETURN_IF_FAILED(preset.set_parameter(name, value));
+  for (const Parameter& parameter : preset.parameters) {
+    if (!values.contains(parameter.name)) continue;
+    if (const auto outside = presets::check_range(parameter)) print(*outside);
+  }
   return {};
 }
 
 Result<> write_output(const std::string& path, std::string_view bytes) {
   return os::write_atomically(path, bytes, false);
+}
+
+Result<> write_standard_output(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() &&
+      std::fflush(stdout) == 0)
+    return {};
+  std::clearerr(stdout);  // Otherwise `main` would report it again.
+  return error(Code::IoError, "cannot write to standard output");
 }
 
 }  // namespace halation::cli

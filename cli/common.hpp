@@ -8,6 +8,9 @@
 
 namespace halation::cli {
 
+/// In place of a file's name, this stands for standard input or output.
+inline constexpr std::string_view kStandardStream = "-";
+
 template <class... Args>
 Diagnostic usage_error(fmt::format_string<Args...> format, Args&&... args) {
   return error(Code::Usage, format, std::forward<Args>(args)...);
@@ -21,6 +24,16 @@ void print_line(fmt::format_string<Args...> format, Args&&... args) {
 }
 
 void print(const Diagnostic& diagnostic);
+void erase_progress_bar();
+
+/// Prints advice on standard error.
+template <class... Args>
+void print_note(fmt::format_string<Args...> format, Args&&... args) {
+  erase_progress_bar();
+  fmt::print(stderr, "halation: note: {}\n",
+             printable(fmt::format(format, std::forward<Args>(args)...)));
+}
+
 ExitStatus status_for(const Diagnostic& error);
 ExitStatus fail(const Diagnostic& error);
 ExitStatus finish(const Result<>& outcome);
@@ -31,13 +44,14 @@ std::string describe_bytes(std::uint64_t bytes);
 
 /// Draws a bar on standard error, if that is a terminal and the work takes a while.
 Progress progress_bar(std::string label);
-void erase_progress_bar();
 
 struct CommonOptions {
   void declare(Arguments& arguments);
   /// Creates the context. If `files` is null, it reads the local file system.
   Result<Context> context(std::shared_ptr<const FileSystem> files = nullptr) const;
   Result<OpenOptions> open_options() const;
+  /// Returns the arguments that would give these options again.
+  std::vector<std::string> as_arguments() const;
 
   std::uint32_t jobs = 0;
   std::string cache_folder;
@@ -63,6 +77,9 @@ struct BakeOptions {
 inline constexpr const char* kTargetsHelp =
     "spirv, glsl, hlsl, msl, dxbc or dxil, as in glsl:300es, hlsl:50, msl:2.0; or all";
 
+/// Makes a shell offer the targets after `--target`.
+void suggest_targets(Arguments& arguments);
+
 /// Parses the values of `--target`. Each is "all" or a comma-separated list of targets.
 Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lists);
 
@@ -74,10 +91,11 @@ Result<Size> parse_size(const std::string& text);
 
 /// Reads each "NAME=VALUE" of `--set`. Of two values for one name, the later wins.
 Result<std::map<std::string, float>> parse_values(const std::vector<std::string>& assignments);
-/// Parses the `--set` assignments, and applies them to `preset`.
+/// Parses the `--set` assignments, applies them to `preset`, and warns of any out of range.
 Result<> set_parameters(Preset& preset, const std::vector<std::string>& assignments);
 
 /// Writes a file atomically, and creates its folder if needed.
 Result<> write_output(const std::string& path, std::string_view bytes);
+Result<> write_standard_output(std::string_view bytes);
 
 }  // namespace halation::cli

@@ -16,6 +16,7 @@ struct Compile {
                   "spirv, glsl, hlsl, msl, dxbc or dxil, as in glsl:300es, hlsl:50, msl:2.0");
     arguments.add("--out", "DIR", out, "Gets passN.vert.EXT, passN.frag.EXT and reflection.json");
     arguments.require("--target");
+    suggest_targets(arguments);
     arguments.require("--out");
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
     depfile.declare(arguments);

@@ -68,7 +68,7 @@ Result<> Depfile::write_as_stamp(const Paths& searched) const {
 Result<> Depfile::write_rule(const std::string& output, const Paths& searched) const {
   const std::string real_path = os::canonical_path(path_);
   std::set<std::string> inputs;
-  for (const auto& [path, visit] : files_->take_visits()) {
+  for (const auto& [path, visit] : files_->visits()) {
     if (visit.status.kind == FileKind::Missing) inputs.insert(nearest_folder(absolute(path)));
     if (visit.status.kind == FileKind::Missing || !visit.was_read) continue;
     // Looking for a missing file in another letter case lists every folder up to the root.

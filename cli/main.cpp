@@ -8,9 +8,7 @@ int main(int count, char** words) {
   using namespace halation::cli;
   const os::Console console;
   const auto status = catching([&]() -> Result<ExitStatus> {
-    return run_command_line(
-        os::command_arguments(count, words),
-        {&kCompile, &kCheck, &kInspect, &kPrecompile, &kPack, &kCache, &kSave, &kRender});
+    return run_command_line(os::command_arguments(count, words));
   });
   if (!status) return fail(status.error());
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

@@ -1,7 +1,5 @@
 #include "cli/recording_files.hpp"
 
-#include <utility>
-
 #include "core/os/os.hpp"
 
 namespace halation::cli {
@@ -37,9 +35,9 @@ void RecordingFiles::note_read(const std::string& path) const {
   visits_.try_emplace(path, Visit{found}).first->second.was_read = true;
 }
 
-std::map<std::string, RecordingFiles::Visit> RecordingFiles::take_visits() {
+std::map<std::string, RecordingFiles::Visit> RecordingFiles::visits() const {
   const std::lock_guard lock(mutex_);
-  return std::exchange(visits_, {});
+  return visits_;
 }
 
 }  // namespace halation::cli

@@ -25,8 +25,7 @@ class RecordingFiles final : public FileSystem {
 
   /// Records `path` as if it had been read.
   void note_read(const std::string& path) const;
-  /// Returns the record, and starts an empty one.
-  std::map<std::string, Visit> take_visits();
+  std::map<std::string, Visit> visits() const;
 
  private:
   mutable std::mutex mutex_;

@@ -1,4 +1,6 @@
 #include "cli/common.hpp"
+#include "cli/os/os.hpp"
+#include "core/text.hpp"
 
 namespace halation::cli {
 namespace {
@@ -6,7 +8,8 @@ namespace {
 struct Save {
   void declare(Arguments& arguments) {
     arguments.add("preset", "PRESET", path, "The preset to start from");
-    arguments.add("--out", "FILE", out, "The preset to write; it may be the same one");
+    arguments.add("--out", "FILE", out,
+                  "The preset to write; it may be the same one, or - for standard output");
     arguments.require("--out");
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
     arguments.add("--append", "PRESET", appended, "Passes to run afterwards");
@@ -28,8 +31,15 @@ struct Save {
       ASSIGN_OR_RETURN(preset, context.combine(preset, next));
     }
     RETURN_IF_FAILED(set_parameters(preset, assignments));
-    ASSIGN_OR_RETURN(const SaveForm form,
-                     context.save(preset, out, full ? SaveForm::Full : SaveForm::Simple));
+    const SaveForm wanted = full ? SaveForm::Full : SaveForm::Simple;
+    if (out == kStandardStream) {
+      // The text may end up in any folder, so its paths are left whole.
+      ASSIGN_OR_RETURN(const std::string text, context.save_text(preset, {}, wanted));
+      if (!os::standard_output_is_terminal()) return write_standard_output(text);
+      for (Lines lines(text); lines.next();) print_line("{}", lines.text());
+      return {};
+    }
+    ASSIGN_OR_RETURN(const SaveForm form, context.save(preset, out, wanted));
     print_line("Saved {} as a {} preset", out, form == SaveForm::Full ? "full" : "simple");
     return {};
   }

@@ -1,8 +1,8 @@
 halation_folder(
   glsl
   COMPILER_SOURCES
-    front_end.cpp glslang.cpp integers.cpp lexer.cpp macros.cpp nesting.cpp preprocessor.cpp size_limits.cpp
-    slimmer.cpp token_source.cpp tokens.cpp unmeasured_arrays.cpp value_sizes.cpp
+    all_errors.cpp front_end.cpp glslang.cpp integers.cpp lexer.cpp macros.cpp nesting.cpp preprocessor.cpp
+    size_limits.cpp slimmer.cpp token_source.cpp tokens.cpp unmeasured_arrays.cpp value_sizes.cpp
   USES presets spirv
   DEPENDENCIES glslang)
 

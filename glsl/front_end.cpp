@@ -5,6 +5,7 @@
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "glsl/all_errors.hpp"
 #include "glsl/glslang.hpp"
 #include "glsl/preprocessor.hpp"
 #include "glsl/size_limits.hpp"
@@ -59,10 +60,23 @@ Diagnostic FrontEnd::explain(const PreparedShader& shader, Stage stage, Diagnost
     failure.code = name_of(Code::Limit);
     message = "statements nest deeper than the limit of glslang's parser";
   }
+  return locate(shader, stage, std::move(failure));
+}
+
+Diagnostic FrontEnd::locate(const PreparedShader& shader, Stage stage, Diagnostic diagnostic) {
   const std::vector<Token>& origins = shader.origins[index_of(stage)];
-  const auto line = std::min(static_cast<std::size_t>(failure.location.line), origins.size());
-  return at_token(source, tokens_.lex(source), line > 0 ? origins[line - 1] : Token{},
-                  std::move(failure));
+  const auto line = std::min(static_cast<std::size_t>(diagnostic.location.line), origins.size());
+  return at_token(*shader.source, tokens_.lex(*shader.source),
+                  line > 0 ? origins[line - 1] : Token{}, std::move(diagnostic));
+}
+
+Diagnostics FrontEnd::errors(const PreparedShader& shader) {
+  Diagnostics found;
+  for (const Stage stage : kStages) {
+    for (Diagnostic& each : all_errors(shader.texts[index_of(stage)], stage))
+      found.push_back(explain(shader, stage, std::move(each)));
+  }
+  return found;
 }
 
 const Result<spirv::Words>& FrontEnd::compile(const PreparedShader& shader, Stage stage) {

@@ -32,6 +32,13 @@ class FrontEnd {
   /// text does not compile, `shader` is prepared again from the whole source, and that is compiled.
   Result<std::array<spirv::Words, 2>> compile(PreparedShader& shader);
 
+  /// Returns all of glslang's errors in a shader that is not slimmed, at the author's lines.
+  Diagnostics errors(const PreparedShader& shader);
+
+  /// Moves a diagnostic from a line of a stage's text to the author's line. The shader must not be
+  /// slimmed.
+  Diagnostic locate(const PreparedShader& shader, Stage stage, Diagnostic diagnostic);
+
  private:
   Diagnostic explain(const PreparedShader& shader, Stage stage, Diagnostic failure);
 

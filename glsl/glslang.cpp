@@ -36,7 +36,9 @@ class Shader {
 
   glslang::TShader* get() { return &shader_; }
   glslang::TShader* operator->() { return &shader_; }
-  bool parse() { return shader_.parse(GetDefaultResources(), kDefaultVersion, false, kRules); }
+  bool parse(EShMessages rules = kRules) {
+    return shader_.parse(GetDefaultResources(), kDefaultVersion, false, rules);
+  }
 
  private:
   // Our preprocessor has already expanded VULKAN, unless the author undefined it. It has also
@@ -104,7 +106,8 @@ bool has_whole_instructions(const spirv::Words& words) {
 }
 
 // The log's lines look like "ERROR: 0:12: 'name' : what is wrong".
-Diagnostic first_error(std::string_view log) {
+Diagnostics errors_in(std::string_view log) {
+  Diagnostics errors;
   for (Lines lines(log); lines.next();) {
     std::string_view text = lines.text();
     if (!consume(text, "ERROR: ")) continue;
@@ -120,9 +123,18 @@ Diagnostic first_error(std::string_view log) {
     Diagnostic diagnostic = error(Code::GlslError, "{}", trim(text));
     replace_all(diagnostic.message, "' : ", "': ");
     diagnostic.location.line = line;
-    return diagnostic;
+    errors.push_back(std::move(diagnostic));
   }
-  return error(Code::GlslError, "glslang failed: {}", trim(log));
+  return errors;
+}
+
+Diagnostic first_error(std::string_view log) {
+  const Diagnostics errors = errors_in(log);
+  return errors.empty() ? error(Code::GlslError, "glslang failed: {}", trim(log)) : errors.front();
+}
+
+Result<> build_tables_for(std::string_view text) {
+  return BuiltinTables::instance().build(text.substr(0, text.find('\n')));
 }
 
 }  // namespace
@@ -139,22 +151,35 @@ std::string compiler_version() {
 
 void shut_down_compiler() { BuiltinTables::instance().free(); }
 
-Result<spirv::Words> compile(const std::string& text, Stage stage) {
+Result<spirv::Words> compile(const std::string& text, Stage stage, bool with_lines) {
   return catching([&]() -> Result<spirv::Words> {
-    RETURN_IF_FAILED(
-        BuiltinTables::instance().build(std::string_view(text).substr(0, text.find('\n'))));
+    RETURN_IF_FAILED(build_tables_for(text));
     Shader shader(text, stage);
     if (!shader.parse()) return first_error(shader->getInfoLog());
     glslang::TProgram program;
     program.addShader(shader.get());
     if (!program.link(kRules)) return first_error(program.getInfoLog());
     spirv::Words words;
-    glslang::GlslangToSpv(*program.getIntermediate(shader->getStage()), words);
+    glslang::SpvOptions options;
+    options.generateDebugInfo = with_lines;
+    glslang::GlslangToSpv(*program.getIntermediate(shader->getStage()), words, &options);
     if (has_whole_instructions(words)) return words;
     return error(
         Code::Limit,
         "a struct, a switch or a constant has more parts than SPIR-V's limit of 65535 words");
   });
+}
+
+Diagnostics parse_errors(const std::string& text, Stage stage) {
+  if (const Result<> built = build_tables_for(text); !built) return {built.error()};
+  Shader shader(text, stage);
+  if (shader.parse(static_cast<EShMessages>(kRules | EShMsgCascadingErrors))) return {};
+  Diagnostics errors = errors_in(shader->getInfoLog());
+  // The log ends with a count of the errors, which has no line.
+  std::erase_if(errors, [](const Diagnostic& each) {
+    return each.location.line == 0 || each.message == "compilation terminated";
+  });
+  return errors;
 }
 
 // Half of the built-ins that glslang declares for GLSL 450 belong to extensions, and 440 lacks

@@ -17,8 +17,11 @@ std::string compiler_version();
 void shut_down_compiler();
 
 /// Compiles the preprocessor's output for one stage under Vulkan 1.0's rules, unoptimised. An
-/// error's line number refers to `text`.
-Result<spirv::Words> compile(const std::string& text, Stage stage);
+/// error's line number refers to `text`, as do the OpLine instructions of `with_lines`.
+Result<spirv::Words> compile(const std::string& text, Stage stage, bool with_lines = false);
+
+/// Returns every error that glslang finds in `text` until a syntax error stops it.
+Diagnostics parse_errors(const std::string& text, Stage stage);
 
 /// Like `compile`, but needs half as long for glslang to start. It may accept a few names that
 /// `compile` keeps for extensions, so it is not for checking a shader.

@@ -5,8 +5,9 @@ endif()
 
 halation_folder(
   loader
-  SOURCES cache_entries.cpp context_state.cpp editing.cpp stored_program.cpp
+  SOURCES cache_entries.cpp context_state.cpp editing.cpp pass_format.cpp stored_program.cpp
           batch/batch.cpp batch/commands.cpp batch/search.cpp
+          lints/chain_lints.cpp lints/shader_lints.cpp
           menu/labels.cpp
           open/manifest.cpp open/opener.cpp open/shader_set.cpp open/source_origin.cpp
           pack/format_v1.cpp pack/reader.cpp pack/sections.cpp pack/writer.cpp

@@ -32,6 +32,16 @@ void fields(auto& archive, MaybeConst<loader::Manifest> auto& manifest) {
           manifest.warnings);
 }
 
+void fields(auto& archive, MaybeConst<Location> auto& location) {
+  archive(location.file, location.line);
+}
+
+void fields(auto& archive, MaybeConst<Diagnostic> auto& diagnostic) {
+  archive.enumeration(diagnostic.severity, Severity::Error);
+  archive(diagnostic.code, diagnostic.message, diagnostic.location, diagnostic.source_line,
+          diagnostic.chain);
+}
+
 void fields(auto& archive, MaybeConst<loader::ShaderIdentity> auto& shader) {
   archive(shader.text, shader.whole_source);
 }
@@ -87,6 +97,9 @@ void fields(auto& archive, MaybeConst<loader::StoredProgram> auto& stored) {
 namespace halation::loader {
 namespace {
 
+// Raise this whenever a lint of a shader's code finds or says something else.
+constexpr std::uint32_t kLintRules = 1;
+
 template <class T>
 std::optional<T> decode_after_compilers(std::string_view bytes) {
   ByteReader reader(bytes);
@@ -119,6 +132,14 @@ Digest parameters_key(const ShaderIdentity& shader) {
 std::string encode_parameters(const std::vector<std::string>& names) { return to_bytes(names); }
 std::optional<std::vector<std::string>> decode_parameters(std::string_view bytes) {
   return from_bytes<std::vector<std::string>>(bytes);
+}
+
+Digest lints_key(const Digest& text, const std::vector<std::string>& paths) {
+  return digest_of("lints", kRecipe, kLintRules, text, paths);
+}
+std::string encode_lints(const Diagnostics& warnings) { return to_bytes(warnings); }
+std::optional<Diagnostics> decode_lints(std::string_view bytes) {
+  return from_bytes<Diagnostics>(bytes);
 }
 
 Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& baked,

@@ -42,6 +42,11 @@ Digest parameters_key(const ShaderIdentity& shader);
 std::string encode_parameters(const std::vector<std::string>& names);
 std::optional<std::vector<std::string>> decode_parameters(std::string_view bytes);
 
+/// The warnings of a shader's code name its files, so their `paths` are part of the key.
+Digest lints_key(const Digest& text, const std::vector<std::string>& paths);
+std::string encode_lints(const Diagnostics& warnings);
+std::optional<Diagnostics> decode_lints(std::string_view bytes);
+
 /// `baked` holds only the values that the shader reads.
 Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& baked,
                    const reflect::BakedSizes& sizes, AnyTarget target);

@@ -52,14 +52,6 @@ class Linter {
     }
   }
 
-  void check_range(const Parameter& parameter, const ConfigLine& setter) {
-    const auto [low, high] = std::minmax(parameter.minimum, parameter.maximum);
-    if (parameter.value >= low && parameter.value <= high) return;
-    warn(setter,
-         warning(Code::OutOfRange, "{} is outside the range of '{}', {} to {}; it is used as it is",
-                 parameter.value, parameter.name, low, high));
-  }
-
   // The planner follows RetroArch, in which these flags are read and then have no effect.
   void check_ignored_flags() {
     const auto check = [&](bool is_ignored, const std::string& key, std::string_view why) {
@@ -139,6 +131,13 @@ class Linter {
 
 }  // namespace
 
+std::optional<Diagnostic> check_range(const Parameter& parameter) {
+  const auto [low, high] = std::minmax(parameter.minimum, parameter.maximum);
+  if (parameter.value >= low && parameter.value <= high) return std::nullopt;
+  return warning(Code::OutOfRange, "{} is outside the range of '{}', {} to {}; it is used as it is",
+                 parameter.value, parameter.name, low, high);
+}
+
 void lint_preset(const ReferenceTree& tree, const PresetKeys& keys,
                  const std::vector<Parameter>& parameters,
                  const std::vector<const ConfigLine*>& setters, Diagnostics& warnings) {
@@ -148,7 +147,8 @@ void lint_preset(const ReferenceTree& tree, const PresetKeys& keys,
     if (seen.insert(layer.file).second) linter.lint(layer);
   }
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (setters[i] != nullptr) linter.check_range(parameters[i], *setters[i]);
+    const auto outside = setters[i] != nullptr ? check_range(parameters[i]) : std::nullopt;
+    if (outside) warnings.push_back(setters[i]->at_line(*outside));
   }
   linter.check_ignored_flags();
   linter.check_counts();

@@ -69,10 +69,14 @@ class Scanner {
         continue;
       }
       const auto scanned = scan_directive(lines_.text());
-      if (!scanned) return shader_.file->at(lines_.number(), scanned.error());
+      if (!scanned) errors.push_back(shader_.file->at(lines_.number(), scanned.error()));
+      if (errors.size() == limits::kRepeatedWarnings) break;
     }
+    if (!errors.empty()) return errors.front();
     return std::move(shader_);
   }
+
+  Diagnostics errors;
 
  private:
   Result<> scan_directive(std::string_view line) {
@@ -163,6 +167,12 @@ class Scanner {
 
 Diagnostic misplaced_include() {
   return error(Code::GlslError, "'#include \"' must start its line, spelt with exactly one space");
+}
+
+Diagnostics directive_errors(const TextFile& file) {
+  Scanner scanner(file);
+  (void)scanner.scan();
+  return std::move(scanner.errors);
 }
 
 Result<ShaderFile> scan_shader_file(const TextFile& file) { return Scanner(file).scan(); }

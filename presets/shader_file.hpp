@@ -44,4 +44,7 @@ Diagnostic misplaced_include();
 /// Splits a file into chunks. The result points into `file`.
 Result<ShaderFile> scan_shader_file(const TextFile& file);
 
+/// Returns every malformed directive of a file, where `scan_shader_file` gives only the first.
+Diagnostics directive_errors(const TextFile& file);
+
 }  // namespace halation::presets

@@ -118,6 +118,20 @@ Result<PassInputs> NameResolver::resolve(std::uint32_t pass,
   return inputs;
 }
 
+Diagnostics NameResolver::errors(std::uint32_t pass, const ShaderInterface& shader_interface,
+                                 const Locator& locator) const {
+  Diagnostics found;
+  const auto try_alone = [&](const ShaderInterface& one_name) {
+    if (found.size() == limits::kRepeatedWarnings) return;
+    Diagnostics ignored;
+    const auto resolved = resolve(pass, one_name, {}, locator, ignored);
+    if (!resolved) found.push_back(resolved.error());
+  };
+  for (const auto& member : shader_interface.members) try_alone({.members = {member}});
+  for (const std::string& name : shader_interface.samplers) try_alone({.samplers = {name}});
+  return found;
+}
+
 std::map<std::string, UniformSource> NameResolver::size_uniforms(std::uint32_t pass) const {
   std::vector<std::string> names{"OutputSize", "FinalViewportSize", "SourceSize", "OriginalSize",
                                  "OriginalHistorySize0"};

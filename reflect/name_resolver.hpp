@@ -25,6 +25,10 @@ class NameResolver {
                              const BindingMap& bindings, const Locator& locator,
                              Diagnostics& warnings) const;
 
+  /// Returns an error for each name that does not resolve, where `resolve` gives only the first.
+  Diagnostics errors(std::uint32_t pass, const ShaderInterface& shader_interface,
+                     const Locator& locator) const;
+
   /// Returns every name that `pass` could give a size uniform, with its source.
   std::map<std::string, UniformSource> size_uniforms(std::uint32_t pass) const;
 

@@ -36,16 +36,15 @@ class D3D11Gpu final : public Gpu {
 
   Result<> set_input(const Image& image) override {
     ASSIGN_OR_RETURN(const auto texture,
-                     make_texture(order_.swapped(image), D3D11_BIND_SHADER_RESOURCE));
+                     make_texture(order_.swapped({.size = image.size, .bytes = image.pixels}),
+                                  D3D11_BIND_SHADER_RESOURCE));
     return check(device_->CreateShaderResourceView(texture.Get(), nullptr, &input_),
                  "create a view");
   }
 
-  Result<> set_output(Size size, std::uint8_t fill) override {
-    ASSIGN_OR_RETURN(
-        output_texture_,
-        make_texture({size, std::vector(std::size_t{4} * size.width * size.height, fill)},
-                     D3D11_BIND_RENDER_TARGET));
+  Result<> reset_output(const Pixels& pixels) override {
+    output_format_ = pixels.format;
+    ASSIGN_OR_RETURN(output_texture_, make_texture(pixels, D3D11_BIND_RENDER_TARGET));
     return check(device_->CreateRenderTargetView(output_texture_.Get(), nullptr, &output_),
                  "create a view");
   }
@@ -65,7 +64,7 @@ class D3D11Gpu final : public Gpu {
     while (immediate_->GetData(idle_.Get(), nullptr, 0, 0) == S_FALSE) Sleep(1);
   }
 
-  Result<Image> read_output() override {
+  Result<Readback> begin_read() override {
     D3D11_TEXTURE2D_DESC description{};
     output_texture_->GetDesc(&description);
     description.Usage = D3D11_USAGE_STAGING;
@@ -75,22 +74,25 @@ class D3D11Gpu final : public Gpu {
     RETURN_IF_FAILED(
         check(device_->CreateTexture2D(&description, nullptr, &copy), "create a texture"));
     immediate_->CopyResource(copy.Get(), output_texture_.Get());
-    wait();
-    D3D11_MAPPED_SUBRESOURCE mapped{};
-    RETURN_IF_FAILED(
-        check(immediate_->Map(copy.Get(), 0, D3D11_MAP_READ, 0, &mapped), "read the output"));
-    Image image =
-        order_.read(mapped.pData, mapped.RowPitch, {description.Width, description.Height});
-    immediate_->Unmap(copy.Get(), 0);
-    return image;
+    immediate_->Flush();
+    const Size size{description.Width, description.Height};
+    return Readback([this, copy, size, format = output_format_]() -> Result<Pixels> {
+      D3D11_MAPPED_SUBRESOURCE mapped{};
+      RETURN_IF_FAILED(
+          check(immediate_->Map(copy.Get(), 0, D3D11_MAP_READ, 0, &mapped), "read the output"));
+      Pixels pixels = order_.read(mapped.pData, mapped.RowPitch, size, format);
+      immediate_->Unmap(copy.Get(), 0);
+      return pixels;
+    });
   }
 
  private:
-  Result<ComPtr<ID3D11Texture2D>> make_texture(const Image& image, UINT use) const {
+  Result<ComPtr<ID3D11Texture2D>> make_texture(const Pixels& pixels, UINT use) const {
+    const auto [width, height] = pixels.size;
     const D3D11_TEXTURE2D_DESC description{
-        image.size.width, image.size.height,   1,  1, order_.format(),
-        {1, 0},           D3D11_USAGE_DEFAULT, use};
-    const D3D11_SUBRESOURCE_DATA data{image.pixels.data(), 4 * image.size.width};
+        width, height, 1, 1, order_.format(pixels.format), {1, 0}, D3D11_USAGE_DEFAULT, use};
+    const D3D11_SUBRESOURCE_DATA data{pixels.bytes.data(),
+                                      static_cast<UINT>(pixels.bytes.size() / height)};
     ComPtr<ID3D11Texture2D> texture;
     RETURN_IF_FAILED(
         check(device_->CreateTexture2D(&description, &data, &texture), "create a texture"));
@@ -105,6 +107,7 @@ class D3D11Gpu final : public Gpu {
   ComPtr<ID3D11ShaderResourceView> input_;
   ComPtr<ID3D11Texture2D> output_texture_;
   ComPtr<ID3D11RenderTargetView> output_;
+  Format output_format_ = Format::R8G8B8A8_UNORM;
 };
 
 }  // namespace

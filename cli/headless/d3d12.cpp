@@ -38,18 +38,20 @@ class D3D12Gpu final : public Gpu {
   }
 
   Result<> set_input(const Image& image) override {
-    const Image pixels = order_.swapped(image);
+    const Image pixels{image.size, order_.swapped({.bytes = image.pixels}).bytes};
     ASSIGN_OR_RETURN(input_, device_.make_image({PlannedImage::Role::Texture, image.size},
                                                 order_.format(), &pixels));
     return {};
   }
 
-  Result<> set_output(Size size, std::uint8_t fill) override {
-    const Image pixels{size, std::vector(std::size_t{4} * size.width * size.height, fill)};
-    ASSIGN_OR_RETURN(
-        output_, device_.make_image({PlannedImage::Role::Texture, size}, order_.format(), &pixels));
+  Result<> reset_output(const Pixels& pixels) override {
+    const Size size = pixels.size;
+    const DXGI_FORMAT format = order_.format(pixels.format);
+    const Image rows{size, pixels.bytes};
+    ASSIGN_OR_RETURN(output_, device_.make_image({PlannedImage::Role::Texture, size, pixels.format},
+                                                 format, &rows));
     // The image has given the pixels and their layout, but the output must be a render target.
-    ASSIGN_OR_RETURN(output_.texture, device_.make_texture(size, 1, 1, order_.format(),
+    ASSIGN_OR_RETURN(output_.texture, device_.make_texture(size, 1, 1, format,
                                                            D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET,
                                                            D3D12_RESOURCE_STATE_RENDER_TARGET));
     return {};
@@ -63,7 +65,7 @@ class D3D12Gpu final : public Gpu {
 
   void wait() override { wait_for(submitted_); }
 
-  Result<Image> read_output() override {
+  Result<Readback> begin_read() override {
     const D3D12_SUBRESOURCE_FOOTPRINT& layout = output_.footprint.Footprint;
     ASSIGN_OR_RETURN(const auto copy,
                      device_.make_buffer(D3D12_HEAP_TYPE_READBACK,
@@ -77,12 +79,16 @@ class D3D12Gpu final : public Gpu {
       commands.CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
       transition(commands, texture, 0, D3D12_RESOURCE_STATE_COPY_SOURCE,
                  D3D12_RESOURCE_STATE_RENDER_TARGET);
+      submissions_[submitted_ % kFramesInFlight].readback = copy.resource;
       return Result<>();
     }));
-    wait();
-    void* mapped = nullptr;
-    RETURN_IF_FAILED(check(copy.resource->Map(0, nullptr, &mapped), "read the output"));
-    return order_.read(mapped, layout.RowPitch, output_.description.size);
+    return Readback([this, copy, submission = submitted_, pitch = layout.RowPitch,
+                     shape = output_.description]() -> Result<Pixels> {
+      wait_for(submission);
+      void* mapped = nullptr;
+      RETURN_IF_FAILED(check(copy.resource->Map(0, nullptr, &mapped), "read the output"));
+      return order_.read(mapped, pitch, shape.size, shape.format);
+    });
   }
 
  private:
@@ -92,6 +98,7 @@ class D3D12Gpu final : public Gpu {
     ComPtr<Commands> commands;
     GpuImage input;
     GpuImage output;
+    ComPtr<ID3D12Resource> readback;
   };
 
   // Without an event, the call blocks. A removed device reports every value as reached.

@@ -13,25 +13,25 @@ using runtime::direct3d::ComPtr;
 
 /// The order in which a host keeps its input's and its output's channels.
 struct PixelOrder {
-  DXGI_FORMAT format() const {
-    return is_bgra ? DXGI_FORMAT_B8G8R8A8_UNORM : DXGI_FORMAT_R8G8B8A8_UNORM;
+  DXGI_FORMAT format(Format wanted = Format::R8G8B8A8_UNORM) const {
+    return is_bgra && wanted == Format::R8G8B8A8_UNORM ? DXGI_FORMAT_B8G8R8A8_UNORM
+                                                       : runtime::direct3d::to_dxgi(wanted);
   }
 
   /// Converts from RGBA to this order, or back.
-  Image swapped(Image image) const {
-    for (std::size_t i = 0; is_bgra && i < image.pixels.size(); i += 4)
-      std::swap(image.pixels[i], image.pixels[i + 2]);
-    return image;
+  Pixels swapped(Pixels pixels) const {
+    if (format(pixels.format) == DXGI_FORMAT_B8G8R8A8_UNORM) swap_red_and_blue(pixels.bytes);
+    return pixels;
   }
 
   /// Returns the picture in mapped memory whose rows are `pitch` bytes apart.
-  Image read(const void* rows, std::size_t pitch, Size size) const {
-    const std::size_t row_bytes = 4 * std::size_t{size.width};
-    Image image{size, std::vector<std::uint8_t>(row_bytes * size.height)};
+  Pixels read(const void* rows, std::size_t pitch, Size size, Format wanted) const {
+    Pixels pixels = filled(size, wanted);
+    const std::size_t row_bytes = pixels.bytes.size() / size.height;
     for (std::size_t row = 0; row < size.height; ++row)
-      std::memcpy(&image.pixels[row * row_bytes], static_cast<const char*>(rows) + row * pitch,
+      std::memcpy(&pixels.bytes[row * row_bytes], static_cast<const char*>(rows) + row * pitch,
                   row_bytes);
-    return swapped(std::move(image));
+    return swapped(std::move(pixels));
   }
 
   bool is_bgra = false;

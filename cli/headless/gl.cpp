@@ -31,13 +31,14 @@ class GlGpu final : public Gpu {
     return {};
   }
 
-  Result<> set_input(const Image& image) override { return upload(objects_->input, image); }
+  Result<> set_input(const Image& image) override {
+    return upload(objects_->input, image.size, Format::R8G8B8A8_UNORM, image.pixels.data());
+  }
 
-  Result<> set_output(Size size, std::uint8_t fill) override {
-    output_size_ = size;
-    RETURN_IF_FAILED(
-        upload(objects_->output,
-               {size, std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4, fill)}));
+  Result<> reset_output(const Pixels& pixels) override {
+    output_ = {pixels.size, pixels.format};
+    output_bytes_ = static_cast<GLsizeiptr>(pixels.bytes.size());
+    RETURN_IF_FAILED(upload(objects_->output, pixels.size, pixels.format, pixels.bytes.data()));
     gl_.BindFramebuffer(GL_FRAMEBUFFER, objects_->framebuffer);
     gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, objects_->output,
                              0);
@@ -50,16 +51,29 @@ class GlGpu final : public Gpu {
 
   void wait() override { find<PFNGLFINISHPROC>("glFinish")(); }
 
-  Result<Image> read_output() override {
-    Image image{output_size_, std::vector<std::uint8_t>(std::size_t{output_size_.width} *
-                                                        output_size_.height * 4)};
+  Result<Readback> begin_read() override {
+    const auto buffer = std::make_shared<runtime::gl::Object>(gl_.GenBuffers, gl_.DeleteBuffers);
+    const runtime::gl::PixelFormat format = runtime::gl::to_gl(output_.format);
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, objects_->framebuffer);
-    find<PFNGLREADPIXELSPROC>("glReadPixels")(0, 0, static_cast<GLsizei>(output_size_.width),
-                                              static_cast<GLsizei>(output_size_.height), GL_RGBA,
-                                              GL_UNSIGNED_BYTE, image.pixels.data());
-    if (const GLenum code = find<PFNGLGETERRORPROC>("glGetError")(); code != GL_NO_ERROR)
-      return error(Code::GpuError, "OpenGL reports error {:#x}", code);
-    return image;
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, *buffer);
+    gl_.BufferData(GL_PIXEL_PACK_BUFFER, output_bytes_, nullptr, GL_STREAM_READ);
+    find<PFNGLREADPIXELSPROC>("glReadPixels")(0, 0, static_cast<GLsizei>(output_.size.width),
+                                              static_cast<GLsizei>(output_.size.height),
+                                              format.layout, format.type, nullptr);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    gl_.Flush();
+    return Readback([this, buffer, shape = output_, count = output_bytes_]() -> Result<Pixels> {
+      gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, *buffer);
+      const auto* mapped = static_cast<const std::uint8_t*>(find<PFNGLMAPBUFFERRANGEPROC>(
+          "glMapBufferRange")(GL_PIXEL_PACK_BUFFER, 0, count, GL_MAP_READ_BIT));
+      Pixels pixels = shape;
+      if (mapped != nullptr) pixels.bytes.assign(mapped, mapped + count);
+      find<PFNGLUNMAPBUFFERPROC>("glUnmapBuffer")(GL_PIXEL_PACK_BUFFER);
+      gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+      if (const GLenum code = gl_.GetError(); code != GL_NO_ERROR)
+        return error(Code::GpuError, "OpenGL reports error {:#x}", code);
+      return pixels;
+    });
   }
 
  private:
@@ -74,17 +88,17 @@ class GlGpu final : public Gpu {
     return reinterpret_cast<Function>(context_->find_function(name));
   }
 
-  Result<> upload(GLuint texture, const Image& image) const {
-    if (std::max(image.size.width, image.size.height) >
-        static_cast<std::uint32_t>(gl_.integer(GL_MAX_TEXTURE_SIZE))) {
-      return error(Code::Limit, "{}x{} passes the device's limit of {} a side", image.size.width,
-                   image.size.height, gl_.integer(GL_MAX_TEXTURE_SIZE));
+  Result<> upload(GLuint texture, Size size, Format format, const void* pixels) const {
+    const auto largest = static_cast<std::uint32_t>(gl_.integer(GL_MAX_TEXTURE_SIZE));
+    if (std::max(size.width, size.height) > largest) {
+      return error(Code::Limit, "{}x{} passes the device's limit of {} a side", size.width,
+                   size.height, largest);
     }
+    const auto [internal, layout, type] = runtime::gl::to_gl(format);
     gl_.BindTexture(GL_TEXTURE_2D, texture);
     gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
-    gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, static_cast<GLsizei>(image.size.width),
-                   static_cast<GLsizei>(image.size.height), 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                   image.pixels.data());
+    gl_.TexImage2D(GL_TEXTURE_2D, 0, internal, static_cast<GLsizei>(size.width),
+                   static_cast<GLsizei>(size.height), 0, layout, type, pixels);
     return {};
   }
 
@@ -98,7 +112,8 @@ class GlGpu final : public Gpu {
   std::unique_ptr<GlContext> context_;  // It comes first, so that it outlives its objects.
   runtime::gl::Api gl_;
   std::optional<Objects> objects_;
-  Size output_size_;
+  Pixels output_;  // It has no bytes.
+  GLsizeiptr output_bytes_ = 0;
 };
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "presets/formats.hpp"
+
 namespace halation::headless {
 
 Result<std::unique_ptr<Gpu>> Gpu::open(Api api, [[maybe_unused]] const GpuOptions& options) {
@@ -20,6 +22,25 @@ Result<std::unique_ptr<Gpu>> Gpu::open(Api api, [[maybe_unused]] const GpuOption
   return error(Code::Unsupported, "this build of Halation has no {} backend", name_of(kApis, api));
 }
 
+Pixels filled(Size size, Format format, std::uint8_t fill) {
+  const std::size_t pixel_bytes = presets::info_of(format).bytes_per_pixel;
+  return {size, format, std::vector(pixel_bytes * size.width * size.height, fill)};
+}
+
+Result<> Gpu::set_output(Size size, std::uint8_t fill) {
+  return reset_output(filled(size, Format::R8G8B8A8_UNORM, fill));
+}
+
+Result<Pixels> Gpu::read_pixels() {
+  ASSIGN_OR_RETURN(const Readback readback, begin_read());
+  return readback();
+}
+
+Result<Image> Gpu::read_output() {
+  ASSIGN_OR_RETURN(Pixels pixels, read_pixels());
+  return Image{pixels.size, std::move(pixels.bytes)};
+}
+
 Result<AnyTarget> Gpu::target_for(const Preset& preset) const {
   if (api_ == Api::D3D11) return d3d11_target(handles_.d3d11, &preset);
   if (api_ == Api::D3D12) return d3d12_target(handles_.d3d12, &preset);
@@ -36,6 +57,10 @@ Result<Chain> Gpu::create_chain(const Context& context, CompiledPreset<AnyTarget
 
 Result<> Gpu::draw(Chain& chain, const Frame& frame) {
   return submit([&](const Targets& targets) { return draw(chain, frame, targets); });
+}
+
+void swap_red_and_blue(std::vector<std::uint8_t>& bytes) {
+  for (std::size_t i = 0; i < bytes.size(); i += 4) std::swap(bytes[i], bytes[i + 2]);
 }
 
 Image scrolled(Image image, std::uint64_t pixels) {

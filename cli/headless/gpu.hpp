@@ -45,6 +45,19 @@ struct Targets {
   D3D12Targets d3d12{};
 };
 
+/// The pixels of an output, top row first and without padding.
+struct Pixels {
+  Size size{};
+  Format format = Format::R8G8B8A8_UNORM;
+  std::vector<std::uint8_t> bytes{};
+};
+
+/// Returns pixels whose bytes are all `fill`.
+Pixels filled(Size size, Format format, std::uint8_t fill = 0);
+
+/// Waits for a copy of the output, and returns it. It must not outlive its Gpu.
+using Readback = std::function<Result<Pixels>()>;
+
 /// Calls `use` with the member of a Handles or a Targets that belongs to `api`.
 template <class Members, class Use>
 auto with_member(Api api, const Members& members, Use use) {
@@ -67,13 +80,19 @@ class Gpu {
   const Handles& handles() const { return handles_; }
 
   virtual Result<> set_input(const Image& image) = 0;
-  /// Resizes the output image, and sets every byte of it to `fill`.
-  virtual Result<> set_output(Size size, std::uint8_t fill = 0) = 0;
+  /// Replaces the output image. Its format is R8G8B8A8_UNORM, or has four channels of 32 bits.
+  virtual Result<> reset_output(const Pixels& pixels) = 0;
   /// Calls `record` to draw one frame, and submits it without waiting.
   virtual Result<> submit(const std::function<Result<>(const Targets&)>& record) = 0;
   virtual void wait() = 0;
-  virtual Result<Image> read_output() = 0;
+  /// Starts to copy the output, so that the next frame can be submitted before this one is read.
+  virtual Result<Readback> begin_read() = 0;
 
+  /// Makes the output an 8-bit image of this size, and sets every byte of it to `fill`.
+  Result<> set_output(Size size, std::uint8_t fill = 0);
+  Result<Pixels> read_pixels();
+  /// Reads an 8-bit output.
+  Result<Image> read_output();
   Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
                              const ChainOptions& options = {}) const;
   Result<> draw(Chain& chain, const Frame& frame);
@@ -103,6 +122,9 @@ class WaitOnExit {
  private:
   Gpu& gpu_;
 };
+
+/// Converts 8-bit pixels from RGBA to BGRA, or back.
+void swap_red_and_blue(std::vector<std::uint8_t>& bytes);
 
 /// Returns `image` shifted right by `pixels`, wrapping round at the edge.
 Image scrolled(Image image, std::uint64_t pixels);

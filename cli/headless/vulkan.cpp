@@ -1,7 +1,6 @@
 // A Vulkan 1.0 device without a swapchain, with several frames in flight.
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <mutex>
 
 #include "cli/headless/gpu.hpp"
@@ -76,17 +75,18 @@ class VulkanGpu final : public Gpu {
   }
 
   Result<> set_input(const Image& image) override {
-    RETURN_IF_FAILED(resize(objects_->input, image.size, 0));
-    pending_input_ = swizzled(image);
+    RETURN_IF_FAILED(resize(objects_->input, image.size, Format::R8G8B8A8_UNORM, 0));
+    pending_input_ = image.pixels;
+    if (is_bgra(Format::R8G8B8A8_UNORM)) swap_red_and_blue(*pending_input_);
     return {};
   }
 
-  Result<> set_output(Size size, std::uint8_t fill) override {
-    RETURN_IF_FAILED(resize(objects_->output, size, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
+  Result<> reset_output(const Pixels& pixels) override {
+    RETURN_IF_FAILED(
+        resize(objects_->output, pixels.size, pixels.format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
+    output_bytes_ = pixels.bytes.size();
     return run([&](Slot& slot) -> Result<> {
-      RETURN_IF_FAILED(
-          upload(slot, objects_->output,
-                 std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4, fill)));
+      RETURN_IF_FAILED(upload(slot, objects_->output, pixels.bytes));
       device_.transition(slot.commands, objects_->output.image, 0, 1,
                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, kAttachment);
       return {};
@@ -96,11 +96,11 @@ class VulkanGpu final : public Gpu {
   Result<> submit(const std::function<Result<>(const Targets&)>& record) override {
     const auto describe = [&](const GpuImage& image) {
       return VulkanImage{std::bit_cast<std::uint64_t>(VkImage{image.image}),
-                         static_cast<std::uint32_t>(format_)};
+                         static_cast<std::uint32_t>(native_format(image.description.format))};
     };
     return run([&](Slot& slot) -> Result<> {
       if (pending_input_)
-        RETURN_IF_FAILED(upload(slot, objects_->input, std::exchange(pending_input_, {})->pixels));
+        RETURN_IF_FAILED(upload(slot, objects_->input, *std::exchange(pending_input_, {})));
       return record(
           {.vulkan = {slot.commands, describe(objects_->input), describe(objects_->output)}});
     });
@@ -108,13 +108,17 @@ class VulkanGpu final : public Gpu {
 
   void wait() override { VK(DeviceWaitIdle)(device_.handle); }
 
-  Result<Image> read_output() override {
+  Result<Readback> begin_read() override {
     const GpuImage& output = objects_->output;
     const Size size = output.description.size;
-    Image image{size, std::vector<std::uint8_t>(std::size_t{size.width} * size.height * 4)};
-    ASSIGN_OR_RETURN(const Buffer buffer,
-                     device_.make_buffer(image.pixels.size(), VK_BUFFER_USAGE_TRANSFER_DST_BIT));
+    ASSIGN_OR_RETURN(Buffer made,
+                     device_.make_buffer(output_bytes_, VK_BUFFER_USAGE_TRANSFER_DST_BIT));
+    const auto copy = std::make_shared<Buffer>(std::move(made));
+    const Buffer& buffer = *copy;
+    const Slot* used = nullptr;
     RETURN_IF_FAILED(run([&](Slot& slot) -> Result<> {
+      used = &slot;
+      slot.readback = copy;
       const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                      .imageExtent = {size.width, size.height, 1}};
       const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
@@ -131,9 +135,14 @@ class VulkanGpu final : public Gpu {
                                  nullptr);
       return {};
     }));
-    RETURN_IF_FAILED(check(VK(DeviceWaitIdle)(device_.handle), "finish the frames"));
-    std::memcpy(image.pixels.data(), buffer.mapped, image.pixels.size());
-    return swizzled(std::move(image));
+    return Readback(
+        [this, copy, used, shape = output.description, count = output_bytes_]() -> Result<Pixels> {
+          RETURN_IF_FAILED(wait_for(*used));
+          const auto* mapped = static_cast<const std::uint8_t*>(copy->mapped);
+          Pixels pixels{shape.size, shape.format, {mapped, mapped + count}};
+          if (is_bgra(shape.format)) swap_red_and_blue(pixels.bytes);
+          return pixels;
+        });
   }
 
  private:
@@ -141,6 +150,7 @@ class VulkanGpu final : public Gpu {
     VkCommandBuffer commands = VK_NULL_HANDLE;
     Owned<VkFence> fence;
     Buffer staging;
+    std::shared_ptr<Buffer> readback;
   };
   struct Objects {
     Owned<VkCommandPool> pool;
@@ -234,15 +244,20 @@ class VulkanGpu final : public Gpu {
     return error(Code::GpuError, "Vulkan has no device that can draw; {}", kAdvice);
   }
 
-  Result<> resize(GpuImage& image, Size size, VkImageUsageFlags usage) {
-    if (image.description.size == size) return {};
+  VkFormat native_format(Format format) const {
+    return format == Format::R8G8B8A8_UNORM ? format_ : to_vulkan(format);
+  }
+  bool is_bgra(Format format) const { return native_format(format) == VK_FORMAT_B8G8R8A8_UNORM; }
+
+  Result<> resize(GpuImage& image, Size size, Format format, VkImageUsageFlags usage) {
+    if (image.description.size == size && image.description.format == format) return {};
     const std::uint32_t largest = device_.properties.limits.maxImageDimension2D;
     if (std::max(size.width, size.height) > largest)
       return error(Code::Limit, "{}x{} passes the device's limit of {} a side", size.width,
                    size.height, largest);
     wait();
-    ASSIGN_OR_RETURN(image, device_.make_image(size, format_, 1, usage));
-    image.description.size = size;
+    ASSIGN_OR_RETURN(image, device_.make_image(size, native_format(format), 1, usage));
+    image.description = {.size = size, .format = format};
     return {};
   }
 
@@ -254,12 +269,16 @@ class VulkanGpu final : public Gpu {
     return {};
   }
 
+  Result<> wait_for(const Slot& slot) const {
+    return check(VK(WaitForFences)(device_.handle, 1, slot.fence.address(), VK_TRUE, UINT64_MAX),
+                 "finish a frame");
+  }
+
   // Submits whatever `record` has recorded, even if it then fails.
   Result<> run(const std::function<Result<>(Slot&)>& record) {
     Slot& slot = objects_->slots[submissions_++ % kFramesInFlight];
-    RETURN_IF_FAILED(
-        check(VK(WaitForFences)(device_.handle, 1, slot.fence.address(), VK_TRUE, UINT64_MAX),
-              "finish a frame"));
+    RETURN_IF_FAILED(wait_for(slot));
+    slot.readback.reset();
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                          .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     RETURN_IF_FAILED(check(VK(BeginCommandBuffer)(slot.commands, &begin), "begin a frame"));
@@ -271,12 +290,6 @@ class VulkanGpu final : public Gpu {
     VK(ResetFences)(device_.handle, 1, slot.fence.address());
     RETURN_IF_FAILED(check(VK(QueueSubmit)(queue_, 1, &info, slot.fence), "submit a frame"));
     return recorded;
-  }
-
-  Image swizzled(Image image) const {
-    for (std::size_t i = 0; format_ == VK_FORMAT_B8G8R8A8_UNORM && i < image.pixels.size(); i += 4)
-      std::swap(image.pixels[i], image.pixels[i + 2]);
-    return image;
   }
 
   static VKAPI_ATTR VkBool32 VKAPI_CALL
@@ -297,7 +310,8 @@ class VulkanGpu final : public Gpu {
   VkQueue queue_ = VK_NULL_HANDLE;
   Device device_;
   std::unique_ptr<Objects> objects_ = std::make_unique<Objects>();
-  std::optional<Image> pending_input_;
+  std::optional<std::vector<std::uint8_t>> pending_input_;
+  std::size_t output_bytes_ = 0;
   std::size_t submissions_ = 0;
   std::mutex complaints_mutex_;
 };

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "cli/json/writing.hpp"
 #include "core/files/path.hpp"
 #include "core/text.hpp"
 #include "presets/formats.hpp"
@@ -13,36 +12,8 @@
 namespace halation::json {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr Named<SampleType> kSampleTypes[] = {
     {SampleType::Float, "float"}, {SampleType::Int, "int"}, {SampleType::Uint, "uint"}};
-
-std::string dump(const Json& json, int indent = 2) {
-  std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
-  // JSON allows the control characters U+007F to U+009F unescaped, but a terminal may act on them.
-  replace_all(text, "\x7f", "\\u007f");
-  for (int point = 0x80; point < 0xa0; ++point)
-    replace_all(text, std::string{'\xc2', static_cast<char>(point)},
-                fmt::format("\\u{:04x}", point));
-  return indent < 0 ? text : text + "\n";
-}
-
-// Widens a float through its shortest spelling, so that 0.1F is written 0.1 and not 0.10000000149.
-double number(float value) {
-  const std::string text = fmt::format("{}", value);
-  std::string_view digits = text;
-  return consume_double(digits).value_or(0);
-}
-
-template <class Range, class Convert>
-Json list(const Range& range, Convert convert) {
-  Json array = Json::array();
-  for (const auto& each : range) array.push_back(convert(each));
-  return array;
-}
-
-Json size_json(Size size) { return {{"width", size.width}, {"height", size.height}}; }
 
 Json scale_json(Scale scale) {
   return {{"type", name_of(presets::kScaleTypes, scale.type)}, {"value", number(scale.value)}};
@@ -152,11 +123,6 @@ Json pack_fields(const PackView& pack) {
             {"code", pack.sizes.code},
             {"textures", pack.sizes.textures},
             {"presets", pack.sizes.presets}}}};
-}
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/json/chain_view.hpp"
+#include "cli/json/render_report.hpp"
 #include "halation/spirv.hpp"
 
 namespace halation::json {
@@ -15,6 +16,10 @@ struct PackView {
 /// Returns the report as one line of JSON, without a line break.
 std::string report_json(const PresetReport& report);
 
+/// Returns a SARIF 2.1.0 log. The diagnostics' paths should be relative.
+std::string sarif_json(const Diagnostics& diagnostics);
+
+std::string render_json(const RenderReport& report);
 std::string reflection_json(const CompiledPreset<AnyTarget>& compiled);
 /// `pack` is the preset's pack, if it is from one.
 std::string preset_json(const Preset& preset, const std::optional<ChainView>& view,

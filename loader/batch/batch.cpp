@@ -5,8 +5,10 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "loader/lints/chain_lints.hpp"
 #include "loader/programs/assembly.hpp"
 #include "loader/programs/baking.hpp"
+#include "presets/lint.hpp"
 #include "targets/languages.hpp"
 
 namespace halation::loader {
@@ -25,6 +27,7 @@ Batch::Batch(ContextState& context, const BatchOptions& options, Depth depth)
                                                                 : options.targets),
       programs_(context, options.compile),
       opener_(context),
+      shader_lints_(context),
       textures_(context.options.load_budget, /*keep_pixels=*/false),
       unmatched_(options.compile.live_parameters.begin(), options.compile.live_parameters.end()) {
   for (const auto& [name, value] : options.values) unmatched_.insert(name);
@@ -67,7 +70,8 @@ std::vector<Batch::Item> Batch::list_items(const std::vector<std::string>& paths
 Result<> Batch::run_wave(std::vector<Item> items, std::size_t done, const Consumer& consume) {
   for_each(items, [&](Item& item) { open(item); });
   for (Item& item : items) {
-    const Result<> applied = item.preset ? apply_options(*item.preset) : Result<>();
+    const Result<> applied =
+        item.preset ? apply_options(*item.preset, item.report.diagnostics) : Result<>();
     if (!applied) item.fail(in_file_unless_placed(item.path, applied.error()));
     item.report.ok = depth_ == Depth::Open && item.preset;
   }
@@ -85,19 +89,26 @@ void Batch::open(Item& item) {
   if (!item.entry.empty()) options.entry = item.entry;
   item.report.path = item.entry.empty() ? item.path : fmt::format("{}({})", item.path, item.entry);
   auto preset = opener_.open(item.path, options, item.report.diagnostics, depth_ == Depth::Check);
-  if (!preset) return item.fail(preset.error());
-  item.preset = *std::move(preset);
+  if (preset) {
+    item.preset = *std::move(preset);
+    return;
+  }
+  item.fail(preset.error());
+  if (depth_ == Depth::Check)
+    std::ranges::move(opener_.errors_beside(preset.error()),
+                      std::back_inserter(item.report.diagnostics));
 }
 
 // Applies those of the options' values for which this preset has a parameter.
-Result<> Batch::apply_options(Preset& preset) {
+Result<> Batch::apply_options(Preset& preset, Diagnostics& warnings) {
   if (unmatched_.empty() && options_.values.empty()) return {};
   for (const Parameter& parameter : preset.parameters) {
     unmatched_.erase(parameter.name);
     if (!unmatched_.empty()) declared_.insert(parameter.name);
     const auto value = options_.values.find(parameter.name);
-    if (value != options_.values.end())
-      RETURN_IF_FAILED(preset.set_parameter(value->first, value->second));
+    if (value == options_.values.end()) continue;
+    RETURN_IF_FAILED(preset.set_parameter(value->first, value->second));
+    if (const auto outside = presets::check_range(parameter)) warnings.push_back(*outside);
   }
   return {};
 }
@@ -117,6 +128,7 @@ Result<> Batch::compile(std::vector<Item>& items, std::size_t done) {
     return !progress || progress(done + items.size() * shaders / (total + 1), summary_.presets);
   };
   RETURN_IF_FAILED(programs_.build(presets, targets_, std::move(side_tasks), count_presets));
+  if (depth_ == Depth::Check) shader_lints_.examine(presets, programs_);
   for_each(items, [&](Item& item) {
     if (item.preset) check_programs(*item.preset, item.report);
   });
@@ -132,6 +144,10 @@ void Batch::check_programs(const Preset& preset, PresetReport& report) {
   const bool uses_packed_targets = options_.targets.empty() && !preset.packed_targets.empty();
   for (const AnyTarget target : uses_packed_targets ? preset.packed_targets : targets_)
     assemble(preset, target, programs_, found, is_lenient);
+  if (depth_ == Depth::Check && sources != nullptr) {
+    shader_lints_.report(preset, found);
+    lint_chain(preset, programs_, found);
+  }
   if (options_.compile.decode_textures) textures_.images(preset, found);
   report.ok = std::ranges::find(found, Severity::Error, &Diagnostic::severity) == found.end();
   // Most errors repeat for every target, and for every pass that shares the file.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "loader/lints/shader_lints.hpp"
 #include "loader/open/opener.hpp"
 #include "loader/programs/program_store.hpp"
 #include "loader/textures.hpp"
@@ -40,7 +41,7 @@ class Batch {
   std::vector<Item> list_items(const std::vector<std::string>& paths);
   Result<> run_wave(std::vector<Item> items, std::size_t done, const Consumer& consume);
   void open(Item& item);
-  Result<> apply_options(Preset& preset);
+  Result<> apply_options(Preset& preset, Diagnostics& warnings);
   Result<> compile(std::vector<Item>& items, std::size_t done);
   void check_programs(const Preset& preset, PresetReport& report);
   void for_each(std::vector<Item>& items, const std::function<void(Item&)>& task) const;
@@ -51,6 +52,7 @@ class Batch {
   std::vector<AnyTarget> targets_;
   ProgramStore programs_;
   Opener opener_;
+  ShaderLints shader_lints_;
   TextureStore textures_;
   BatchSummary summary_;
   // The parameters that the options name but that no preset so far has declared.

@@ -11,8 +11,8 @@ namespace {
 constexpr int kDeepestFolder = 64;
 
 // `seen` holds real paths, since links may form a loop.
-void search(const FileSystem& files, const std::string& folder, std::set<std::string>& seen,
-            int depth, std::vector<std::string>& found) {
+void search(const FileSystem& files, const std::string& folder, std::string_view extension,
+            std::set<std::string>& seen, int depth, std::vector<std::string>& found) {
   if (depth > kDeepestFolder || !seen.insert(files.canonical(folder)).second) return;
   auto names = files.list(folder);
   // A folder that cannot be listed may hold presets, so it is reported like a broken preset.
@@ -24,8 +24,8 @@ void search(const FileSystem& files, const std::string& folder, std::set<std::st
     if (name.starts_with('.')) continue;
     const FileKind kind = files.status(path).kind;
     if (kind == FileKind::Folder) {
-      search(files, path, seen, depth + 1, found);
-    } else if (kind == FileKind::Unreachable || path::extension(name) == ".slangp") {
+      search(files, path, extension, seen, depth + 1, found);
+    } else if (kind == FileKind::Unreachable || path::extension(name) == extension) {
       found.push_back(path);
     }
   }
@@ -34,12 +34,13 @@ void search(const FileSystem& files, const std::string& folder, std::set<std::st
 }  // namespace
 
 std::vector<std::string> find_presets(const FileSystem& files,
-                                      const std::vector<std::string>& paths) {
+                                      const std::vector<std::string>& paths,
+                                      std::string_view extension) {
   std::vector<std::string> found;
   std::set<std::string> seen;
   for (const std::string& path : paths) {
     if (files.status(path).kind == FileKind::Folder) {
-      search(files, path, seen, 0, found);
+      search(files, path, extension, seen, 0, found);
     } else {
       found.push_back(path);
     }

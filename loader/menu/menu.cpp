@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "loader/menu/labels.hpp"
 #include "loader/parameters.hpp"
 
@@ -19,8 +20,9 @@ bool is_whole(float value) { return std::trunc(value) == value; }
 bool is_heading(const Parameter& parameter, const Label& label) {
   const float range = parameter.maximum - parameter.minimum;
   const bool has_two_values = range <= parameter.step;
-  return range <= 0 || (has_two_values && range <= kTokenRange) || label.text.empty() ||
-         label.is_framed || label.is_remark;
+  const bool is_title = range <= kTokenRange || trim(parameter.label).ends_with(':');
+  return range <= 0 || (has_two_values && is_title) || label.text.empty() || label.is_framed ||
+         label.is_remark;
 }
 
 ParameterKind kind_of(const Parameter& parameter, const Label& label, bool is_used) {

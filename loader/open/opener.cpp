@@ -40,6 +40,17 @@ Result<Preset> Opener::open(const std::string& path, const OpenOptions& options,
   return preset;
 }
 
+Diagnostics Opener::errors_beside(const Diagnostic& failure) {
+  if (failure.code != Code::BadPragma && failure.code != Code::BadInclude) return {};
+  const Result<TextFile>& file = files().text(failure.location.file);
+  if (!file || path::extension(file->path) == ".slangp") return {};
+  Diagnostics others = presets::directive_errors(*file);
+  std::erase_if(others, [&](const Diagnostic& each) { return each.location == failure.location; });
+  for (Diagnostic& each : others)
+    std::tie(each.pass, each.chain) = std::tie(failure.pass, failure.chain);
+  return others;
+}
+
 std::vector<std::string> Opener::pack_entry_names(const std::string& path) {
   const auto& pack = pack_at(path::normalize(context_.options.files->absolute(path)));
   return pack && *pack ? (*pack)->entries() : std::vector<std::string>{};
@@ -108,7 +119,13 @@ Result<Preset> Opener::open_text(const std::string& path, SourceOrigin& origin,
   ASSIGN_OR_RETURN(const auto setters, presets::apply_values(tree, preset.parameters, warnings));
   for (std::size_t i = 0; i < setters.size(); ++i) origin.sets_value[i] = setters[i] != nullptr;
   preset.hdr_mode = presets::read_hdr_mode(tree, preset.parameters, keys, warnings);
-  if (lint) presets::lint_preset(tree, keys, preset.parameters, setters, warnings);
+  if (!lint) return preset;
+  presets::lint_preset(tree, keys, preset.parameters, setters, warnings);
+  for (const Texture& texture : preset.textures) {
+    const presets::ConfigLine* line = tree.root().find(texture.name);
+    origin.texture_lines.push_back(
+        (line != nullptr ? line : tree.root().find("textures"))->location());
+  }
   return preset;
 }
 

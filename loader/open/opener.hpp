@@ -29,6 +29,9 @@ class Opener {
 
   Snapshot& files() { return sources_->files; }
 
+  /// Returns the other malformed directives of the shader file in which `open` found one.
+  Diagnostics errors_beside(const Diagnostic& failure);
+
  private:
   /// Opens the pack at `path` and keeps it. Returns nothing if the file is text.
   const Result<std::optional<PackReader>>& pack_at(const std::string& path);

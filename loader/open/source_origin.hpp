@@ -23,6 +23,8 @@ struct SourceOrigin final : PresetOrigin {
   std::string first_reference;  ///< The top file's first #reference led to this file.
   std::size_t reference_depth = 0;
   std::vector<bool> sets_value;  ///< Says for each parameter whether the preset has a value for it.
+  /// If the preset was opened for a check, this has the line that names each texture's file.
+  std::vector<Location> texture_lines;
   bool is_lone_shader = false;
 };
 

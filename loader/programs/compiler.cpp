@@ -10,6 +10,7 @@
 #include "glsl/front_end.hpp"
 #include "glsl/glslang.hpp"
 #include "loader/budget.hpp"
+#include "reflect/lints/code_lints.hpp"
 #include "reflect/optimizer.hpp"
 #include "reflect/variant.hpp"
 #include "targets/cross.hpp"
@@ -189,6 +190,12 @@ class Compilation {
 
 bool run_compiler(const Workers& workers, const CompilerRun& run) {
   return Compilation(workers, run).run();
+}
+
+std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source) {
+  std::optional<Diagnostics> found;
+  compiler_gate().pass([&] { found = reflect::lint_code(source); });
+  return found;
 }
 
 bool has_compiler() { return true; }

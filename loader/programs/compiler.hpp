@@ -44,6 +44,10 @@ struct CompilerRun {
 /// process is exiting.
 bool run_compiler(const Workers& workers, const CompilerRun& run);
 
+/// Returns what `reflect::lint_code` finds, or nothing if the process is exiting. Call it on a
+/// worker thread.
+std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source);
+
 bool has_compiler();
 
 /// Returns the versions of glslang and SPIRV-Tools that are linked in, without starting either.

@@ -9,6 +9,8 @@ std::string compiler_versions() { return {}; }
 void start_up_compiler(bool /*whole_source*/) {}
 void guard_compilers_at_exit() {}
 
+std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& /*source*/) { return {}; }
+
 bool run_compiler(const Workers& workers, const CompilerRun& run) {
   workers.for_each(run.side_tasks.size(), [&](std::size_t i) { run.side_tasks[i](); });
   return true;

@@ -146,7 +146,7 @@ Result<Device::Image> Device::make_image(const PlannedImage& wanted, DXGI_FORMAT
   handle->GetCopyableFootprints(&description, 0, 1, 0, &image.footprint, nullptr, nullptr, &bytes);
   ASSIGN_OR_RETURN(Buffer upload,
                    make_buffer(D3D12_HEAP_TYPE_UPLOAD, static_cast<std::size_t>(bytes)));
-  const std::size_t row_bytes = 4 * std::size_t{wanted.size.width};
+  const std::size_t row_bytes = pixels->pixels.size() / wanted.size.height;
   for (std::size_t row = 0; row < wanted.size.height; ++row) {
     std::memcpy(upload.mapped + row * image.footprint.Footprint.RowPitch,
                 &pixels->pixels[row * row_bytes], row_bytes);

@@ -5,8 +5,8 @@
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "loader/pass_format.hpp"
 #include "reflect/sampling.hpp"
-#include "runtime/plan/color_space.hpp"
 #include "runtime/plan/formats.hpp"
 #include "runtime/plan/sampled_textures.hpp"
 
@@ -21,7 +21,7 @@ bool can_draw_to_output(const Preset& preset, std::size_t pass) {
   const PassSettings& settings = preset.passes[pass].settings;
   return !settings.scaled ||
          (settings.scale_x == kWholeViewport && settings.scale_y == kWholeViewport &&
-          requested_format(preset, pass) == Format::Unspecified);
+          loader::requested_format(preset, pass) == Format::Unspecified);
 }
 
 bool is_read_linearly(const CompiledPreset<AnyTarget>& compiled, std::span<const Edge> readers,
@@ -89,7 +89,7 @@ Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compile
     const bool has_feedback = graph.has_feedback(pass, count);
     const bool is_direct = is_last && can_draw_to_output(compiled.preset, pass) && !has_feedback &&
                            !options.inspect_passes;
-    const Format wanted = requested_format(compiled.preset, pass);
+    const Format wanted = loader::requested_format(compiled.preset, pass);
     PlannedImage image{is_direct ? Role::Output : Role::Target, sizes[pass],
                        usable_format(wanted, false, device)};
     // A less precise format is chosen only if the image is really filtered.

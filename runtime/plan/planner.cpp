@@ -348,6 +348,7 @@ Result<> Planner::plan_shown_pass(const Frame& frame) {
                  "pass {} cannot be shown: it needs inspect_passes, and a frame in which it ran",
                  pass);
   }
+  if (frame.reruns_shown_pass) return plan_rerun(pass, frame);
   if (sample_type_of(layouts_[pass].image.format) != SampleType::Float) {
     return error(Code::Unsupported, "pass {} holds integers, which have no colours to show", pass);
   }
@@ -355,9 +356,33 @@ Result<> Planner::plan_shown_pass(const Frame& frame) {
   return {};
 }
 
+Result<> Planner::plan_rerun(std::uint32_t pass, const Frame& frame) {
+  const PlannedImage& image = layouts_[pass].image;
+  if (!key_ || !layouts_[pass].is_drawn || frame.output_size != image.size) {
+    return error(Code::BadArgument,
+                 "pass {} can run again only if it ran, and to an output of {}x{}", pass,
+                 image.size.width, image.size.height);
+  }
+  viewport_.size = key_->sizes.viewport;
+  // An integer output is cleared in a way of its own.
+  if (sample_type_of(image.format) != SampleType::Float)
+    plan_.images[FramePlan::kOutput].format = image.format;
+  const DrawSlot& slot = slots_[pass];
+  add_draw(slot, pass, FramePlan::kOutput, image.size, frame);
+  for (const Edge& edge : graph_.inputs_of(pass)) {
+    TextureInput input = input_for(edge.source);
+    // The frame's own input has since gone to the front of the history.
+    if (edge.source.kind == Kind::History && edge.crosses_frames())
+      input.image = history_[edge.source.index];
+    add_input(slot.bindings.textures[edge.texture], input);
+  }
+  return {};
+}
+
 void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t target,
                        Size output_size, const Frame& frame, const Matrix* mvp) {
-  const bool is_final = target == FramePlan::kOutput;
+  const bool is_rerun = frame.show_pass && frame.reruns_shown_pass;
+  const bool is_final = target == FramePlan::kOutput && !is_rerun;
   const Matrix usual_mvp = is_final ? final_mvp(frame, device_) : inner_mvp(device_);
   const BuiltinInputs facts{frame, mvp != nullptr ? *mvp : usual_mvp, output_size, viewport_.size,
                             compiled_->preset.passes[pass].settings.frame_count_mod};

@@ -94,6 +94,7 @@ class Planner {
                  const Frame& frame, const Matrix* mvp = nullptr);
   void plan_history(const Frame& frame);
   Result<> plan_shown_pass(const Frame& frame);
+  Result<> plan_rerun(std::uint32_t pass, const Frame& frame);
   void add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t target, Size output_size,
                 const Frame& frame, const Matrix* mvp = nullptr);
   void add_input(const TextureBinding& binding, TextureInput input);

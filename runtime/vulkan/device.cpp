@@ -138,8 +138,14 @@ Result<Buffer> Device::make_buffer(VkDeviceSize size, VkBufferUsageFlags usage,
            {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage}));
   VkMemoryRequirements needs;
   GetBufferMemoryRequirements(handle, made.buffer, &needs);
-  ASSIGN_OR_RETURN(made.memory, allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                                    VK_MEMORY_PROPERTY_HOST_COHERENT_BIT));
+  constexpr VkMemoryPropertyFlags kMappable =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  // The processor reads uncached memory very slowly, but not every device has another kind.
+  const bool is_read_back = usage == VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+  auto allocated =
+      allocate(needs, is_read_back ? kMappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : kMappable);
+  if (!allocated && is_read_back) allocated = allocate(needs, kMappable);
+  ASSIGN_OR_RETURN(made.memory, std::move(allocated));
   RETURN_IF_FAILED(check(BindBufferMemory(handle, made.buffer, made.memory, 0), "bind a buffer"));
   RETURN_IF_FAILED(
       check(MapMemory(handle, made.memory, 0, VK_WHOLE_SIZE, 0, &made.mapped), "map a buffer"));

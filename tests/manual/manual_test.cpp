@@ -5,6 +5,8 @@
 #include "core/os/os.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "presets/vocabulary.hpp"
+#include "reflect/builtins.hpp"
 #include "tests/support/player_stage.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -46,6 +48,10 @@ struct Reader : Sandbox {
       cp scene.png game.png)",
                                                  build_path(""), source_path("examples")));
     REQUIRE(result.status == 0);
+    // The tutorial's files are blocks that have a name after their language.
+    for (const std::string name :
+         {"quad.inc", "bright.slang", "blur.slang", "screen.slang", "glow.slangp"})
+      write(name, blocks_in((name.ends_with(".slangp") ? "ini " : "glsl ") + name).at(0));
   }
 
   void check_runs(const std::string& command) const {
@@ -112,6 +118,16 @@ TEST_CASE("The manual names every diagnostic code", "[manual]") {
     INFO(code.name);
     CHECK(contains(page, fmt::format("`{}`", code.name)));
   }
+}
+
+TEST_CASE("The tutorial has every key and built-in, and its bug is where it says", "[manual]") {
+  const std::string page = must(os::native_files()->read(source_path("docs/writing-shaders.md")));
+  for (const char* key : presets::kPassKeys) CHECK(contains(page, fmt::format("`{}N`", key)));
+  for (const auto& builtin : reflect::kBuiltinUniforms)
+    CHECK(contains(page, fmt::format("`{}`", builtin.name)));
+  const CommandResult result =
+      Reader().run("halation render glow.slangp --input game.png --passes passes");
+  CHECK(contains(result.out, "The first pass to make a NaN is pass 2, screen.slang"));
 }
 
 TEST_CASE("Each source file that the manual names exists", "[manual]") {

@@ -90,6 +90,11 @@ struct Frame {
   /// An upscaled picture is reduced to this size, so that scanlines fall where the console's did.
   /// A side that is 0, or larger than the picture's, is left as it is.
   Size native_size{};
+
+  /// The pass of `show_pass` runs again, straight to the output, which must have that pass's size
+  /// and sample type. A float output then gets the values that the pass's own format would clamp,
+  /// and its NaNs. Give the last frame's other fields, and its input, again.
+  bool reruns_shown_pass = false;
 };
 
 /// How a picture is placed in the output.

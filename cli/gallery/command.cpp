@@ -1,0 +1,221 @@
+// Each preset is drawn by `render` in a process of its own, since nothing else can end a draw that
+// hangs, or outlive a driver that crashes.
+#include <algorithm>
+
+#include "cli/gallery/page.hpp"
+#include "cli/gallery/previews.hpp"
+#include "cli/os/os.hpp"
+#include "cli/render/device_options.hpp"
+#include "cli/render/frame_options.hpp"
+#include "cli/selection.hpp"
+#include "core/bytes.hpp"
+#include "core/files/path.hpp"
+#include "core/limits.hpp"
+#include "core/os/os.hpp"
+#include "core/text.hpp"
+#include "loader/batch/search.hpp"
+#include "loader/menu/menu.hpp"
+
+namespace halation::cli {
+namespace {
+
+// An animated preset never settles, and this many frames leave it time to finish.
+constexpr int kWarmUpLimit = 40;
+
+Result<> write_previews(const std::string& stem) {
+  ASSIGN_OR_RETURN(const Image picture, read_picture(stem + kPictureEnding));
+  ASSIGN_OR_RETURN(const std::string thumbnail, encode(thumbnail_of(picture), PictureFormat::Jpeg));
+  ASSIGN_OR_RETURN(const std::string detail, encode(detail_of(picture), PictureFormat::Png));
+  RETURN_IF_FAILED(write_output(stem + kThumbnailEnding, thumbnail));
+  return write_output(stem + kDetailEnding, detail);
+}
+
+std::string first_error_in(const std::string& log_path) {
+  const auto log = os::read_if_present(log_path, limits::kMebibyte);
+  for (Lines lines(log ? std::string_view(log->bytes) : ""); lines.next();) {
+    if (lines.text().find(": error: ") != std::string_view::npos) return std::string(lines.text());
+  }
+  return {};
+}
+
+// Unlike a file's time, its content stays the same in a fresh checkout.
+Digest digest_of_preset(const Preset& preset) {
+  ByteWriter contents;
+  for (const std::string& file : dependencies(preset)) {
+    const auto found = os::read_if_present(file, limits::kPackBytes);
+    contents(Digest::of(found ? std::string_view(found->bytes) : ""));
+  }
+  return Digest::of(contents.take());
+}
+
+struct Gallery {
+  void declare(Arguments& arguments) {
+    selection.declare(arguments, "Presets, or folders to search for them");
+    arguments.add("--input", "IN.png", input_path, "Your screenshot, at the game's own size");
+    arguments.add("--out", "DIR", folder, "Gets index.html and the pictures; run again to resume");
+    arguments.require("--input");
+    arguments.require("--out");
+    arguments.add("--size", "WxH", frame.size, "The viewport (default: four times the input)");
+    arguments.add("--aspect", "A", frame.aspect,
+                  "The game's shape, such as 4:3 (default: the input's)");
+    arguments.add("--time-limit", "SECONDS", time_limit,
+                  "Give up on a preset after this long (default: 60)", 1);
+    declare_backend(arguments, backend);
+    common.declare(arguments);
+  }
+
+  std::vector<std::string> render_arguments(const std::string& preset,
+                                            const std::string& stem) const {
+    std::vector<std::string> words{"render",
+                                   preset,
+                                   "--input=" + os::absolute_path(input_path),
+                                   "--output=" + stem + kPictureEnding,
+                                   "--json",
+                                   "--warm-up=auto",
+                                   fmt::format("--warm-up-limit={}", kWarmUpLimit)};
+    for (const auto& [option, value] :
+         {std::pair{"--size=", frame.size}, {"--aspect=", frame.aspect}, {"--backend=", backend}}) {
+      if (!value.empty()) words.push_back(option + value);
+    }
+    std::ranges::move(common.as_arguments(), std::back_inserter(words));
+    return words;
+  }
+
+  bool is_done(const Record& record, const std::string& inputs, const std::string& stem) const {
+    if (record.inputs != inputs) return false;
+    if (record.missed_time_limit > 0) return record.missed_time_limit >= time_limit;
+    return std::ranges::all_of(
+        std::array{kPictureEnding, kThumbnailEnding, kDetailEnding}, [&](const char* ending) {
+          return os::native_files()->status(stem + ending).kind == FileKind::Regular;
+        });
+  }
+
+  // Fills in the card's record or its failure. An error ends the whole gallery.
+  Result<> draw(const Preset& preset, const Digest& setting, Card& card) {
+    const std::string stem = path::join(os::absolute_path(folder), card.stem);
+    const std::string inputs = digest_of(setting, digest_of_preset(preset)).hex();
+    if (const auto record = read_record(stem + ".json"); record && is_done(*record, inputs, stem)) {
+      card.record = *record;
+      ++resumed;
+      return {};
+    }
+    os::remove_file(stem + ".json");
+    ASSIGN_OR_RETURN(const std::optional<unsigned> outcome,
+                     os::run_self(render_arguments(preset.path, stem), stem + ".out", stem + ".log",
+                                  std::chrono::seconds(time_limit)));
+    const std::optional<Record> report = outcome == 0U ? read_record(stem + ".out") : std::nullopt;
+    const std::string cause = first_error_in(stem + ".log");
+    for (const char* ending : {".out", ".log"}) os::remove_file(stem + ending);
+    if (outcome && !report) {
+      card.failure =
+          cause.empty() ? fmt::format("drawing it crashed, with status {}", *outcome) : cause;
+      if (*outcome == kSystemFault) status = kSystemFault;
+      return {};
+    }
+    if (report) RETURN_IF_FAILED(write_previews(stem));
+    card.record = report.value_or(Record{.inputs = {}, .missed_time_limit = time_limit});
+    card.record.inputs = inputs;
+    return write_output(stem + ".json", encode_record(card.record));
+  }
+
+  Result<Card> make_card(const Result<Preset>& preset, const std::string& name,
+                         const Digest& setting) {
+    Card card{name, "pictures/" + Digest::of(name).hex().substr(0, 16)};
+    if (preset) {
+      card.passes = preset->passes.size();
+      for (const MenuEntry& entry :
+           loader::build_menu(preset->parameters, std::vector<bool>(preset->parameters.size()))) {
+        if (entry.kind != ParameterKind::Heading) card.labels.push_back(entry.label);
+      }
+      RETURN_IF_FAILED(draw(*preset, setting, card));
+    } else {
+      card.failure = split(to_string(preset.error()), '\n').front();
+    }
+    if (card.record.missed_time_limit > 0) {
+      card.failure = fmt::format("it was not drawn within {}; --time-limit gives it longer",
+                                 count_of(card.record.missed_time_limit, "second"));
+    }
+    return card;
+  }
+
+  // Returns a digest of all that every picture depends on.
+  Result<Digest> check_setting() const {
+    RETURN_IF_FAILED(check_backend(backend));
+    ASSIGN_OR_RETURN(const Image input, read_picture(input_path));
+    ASSIGN_OR_RETURN(const Frame shape, frame.frame_for(input.size));
+    return digest_of(version(), backend, input.size.width, input.pixels, shape.output_size.width,
+                     shape.output_size.height, shape.original_aspect, common.wildcards,
+                     common.entry);
+  }
+
+  Result<> make() {
+    ASSIGN_OR_RETURN(const Digest setting, check_setting());
+    ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
+    ASSIGN_OR_RETURN(const Context loud, common.context());
+    // Warnings are for authors, who get them from `check`.
+    ContextOptions quiet = loud.options();
+    quiet.log = {};
+    const Context context(quiet);
+    const FileSystem& files = *context.options().files;
+    const std::vector<std::string> presets = selection.find(files, ".slangp");
+    if (presets.empty())
+      return error(Code::FileNotFound, "there is no .slangp preset in what was named");
+    RETURN_IF_FAILED(os::create_folders(path::join(folder, "pictures")));
+    const std::string base = loader::common_folder(files, selection.paths);
+    const std::string page_path = path::join(folder, "index.html");
+
+    std::vector<Card> cards;
+    std::size_t failures = 0;
+    const Progress progress = progress_bar("Drawing");
+    for (const std::string& file : presets) {
+      const std::string name = path::relative(base, path::normalize(files.absolute(file)));
+      const std::size_t resumed_before = resumed;
+      ASSIGN_OR_RETURN(Card card, make_card(context.open(file, options), name, setting));
+      if (!card.failure.empty()) {
+        ++failures;
+        erase_progress_bar();
+        print_line("FAILED {}: {}", file, card.failure);
+        std::fflush(stdout);
+        // The page may be published, so it names no folder above the presets.
+        if (base != path::root(base)) replace_all(card.failure, base + "/", "");
+      }
+      cards.push_back(std::move(card));
+      if (resumed == resumed_before || cards.size() == presets.size())
+        RETURN_IF_FAILED(write_output(
+            page_path, gallery_page(path::name(base), cards, presets.size() - cards.size())));
+      if (progress) progress(cards.size(), presets.size());
+    }
+    if (failures > 0) status = std::max(status, kBadInput);
+    print_line("{} of {} are in {}; {} failed, {} kept from an earlier run",
+               presets.size() - failures, count_of(presets.size(), "preset"), page_path, failures,
+               resumed);
+    return {};
+  }
+
+  ExitStatus run() {
+    const Result<> made = make();
+    return made ? status : fail(made.error());
+  }
+
+  Selection selection;
+  std::string input_path;
+  std::string folder;
+  FrameOptions frame;
+  std::uint32_t time_limit = 60;
+  std::string backend;
+  CommonOptions common;
+
+  std::size_t resumed = 0;
+  ExitStatus status = kDone;
+};
+
+}  // namespace
+
+const Command kGallery{"gallery",
+                       "Draw many presets over your screenshot, into one page to choose from",
+                       "  halation gallery slang-shaders/crt --input game.png --out gallery/\n"
+                       "  halation gallery slang-shaders --exclude bezel --input game.png --out "
+                       "gallery/ --size 1440x1080",
+                       declare<Gallery>};
+
+}  // namespace halation::cli

@@ -1,0 +1,146 @@
+#include "cli/gallery/page.hpp"
+
+#include <algorithm>
+
+#include "cli/common.hpp"
+#include "core/files/path.hpp"
+#include "core/text.hpp"
+
+namespace halation::cli {
+namespace {
+
+// Some presets have a thousand, which would make the page slow to open.
+constexpr std::size_t kMostLabels = 40;
+
+constexpr std::string_view kStyle = R"css(
+:root { color-scheme: dark; font: 15px/1.4 system-ui, sans-serif; }
+body { margin: 0; background: #121316; color: #e6e6ea; }
+header { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 8px 16px;
+  align-items: center; padding: 12px 16px; background: #1c1d22; border-bottom: 1px solid #33353d; }
+h1 { margin: 0; font-size: 18px; overflow-wrap: anywhere; }
+input, select { padding: 6px 10px; border: 1px solid #4a4d58; border-radius: 6px; background: #121316;
+  color: inherit; font: inherit; }
+input { flex: 1 1 200px; }
+main { display: grid; gap: 16px; padding: 16px;
+  grid-template-columns: repeat(auto-fill, minmax(min(300px, 100%), 1fr)); }
+article { overflow: hidden; border-radius: 8px; background: #1c1d22; }
+article img { display: block; }
+.picture { width: 100%; aspect-ratio: 4 / 3; object-fit: contain; background: #000; }
+.detail { display: flex; justify-content: center; height: 96px; overflow: hidden; margin-top: 2px;
+  background: #000; }
+.detail img { flex: none; height: 192px; align-self: center; image-rendering: pixelated; }
+h2 { margin: 10px 12px 0; font-size: 15px; overflow-wrap: anywhere; }
+h2 span, article p, details, output, footer { color: #a3a6b3; font-weight: normal; }
+article p, details { margin: 4px 12px 10px; overflow-wrap: anywhere; }
+.broken { border: 1px solid #7a3b3b; }
+.broken p { color: #f0b3b3; font: 13px/1.4 ui-monospace, monospace; }
+a:focus-visible { display: block; outline: 3px solid #7fb4ff; outline-offset: -3px; opacity: 0.85; }
+footer { padding: 0 16px 24px; }
+)css";
+
+constexpr std::string_view kScript = R"js(
+const list = document.querySelector("main");
+const cards = [...list.children];
+const search = document.querySelector("input");
+const order = document.querySelector("select");
+
+function filter() {
+  const words = search.value.toLowerCase().split(/\s+/);
+  for (const card of cards) {
+    const name = card.querySelector("h2").textContent.toLowerCase();
+    card.hidden = !words.every((word) => name.includes(word));
+  }
+  const shown = cards.filter((card) => !card.hidden).length;
+  document.querySelector("output").value = `${shown} of ${cards.length}`;
+}
+
+function sort() {
+  const rank = (card) => Number(card.dataset[order.value] ?? Number.MAX_VALUE);
+  list.append(...[...cards].sort((a, b) => rank(a) - rank(b)));
+}
+
+search.addEventListener("input", filter);
+order.addEventListener("change", sort);
+filter();
+sort();
+)js";
+
+std::string escaped(std::string_view text) {
+  std::string html = printable(text);
+  for (const char c : {'&', '<', '>', '"', '\''})
+    replace_all(html, std::string(1, c), fmt::format("&#{};", int{c}));
+  return html;
+}
+
+std::string heading_of(const Card& card) {
+  const std::string_view name = path::name(card.name);
+  return fmt::format("<h2><span>{}</span>{}</h2>",
+                     escaped(card.name.substr(0, card.name.size() - name.size())), escaped(name));
+}
+
+std::string labels_of(const Card& card) {
+  if (card.labels.empty()) return {};
+  std::string items;
+  for (const std::string& label :
+       std::span(card.labels).first(std::min(card.labels.size(), kMostLabels)))
+    items += fmt::format("<li>{}</li>", escaped(label));
+  if (card.labels.size() > kMostLabels)
+    items += fmt::format("<li>and {} more</li>", card.labels.size() - kMostLabels);
+  return fmt::format("<details><summary>{}</summary><ul>{}</ul></details>",
+                     count_of(card.labels.size(), "parameter"), items);
+}
+
+std::string card_html(const Card& card, double least_milliseconds) {
+  if (!card.failure.empty())
+    return fmt::format("<article class=\"broken\">{}<p>{}</p></article>\n", heading_of(card),
+                       escaped(card.failure));
+  const double cost = card.record.frame_milliseconds / least_milliseconds;
+  return fmt::format(
+      R"(<article data-cost="{0:.2f}" data-passes="{1}"><a href="{2}{3}">)"
+      R"(<img class="picture" loading="lazy" src="{2}{4}" alt="{6}"></a>)"
+      R"(<div class="detail"><img loading="lazy" src="{2}{5}" alt="Its middle, enlarged"></div>)"
+      R"({7}<p>{8} &middot; cost {0:.1f}&times; &middot; {9:.2f} ms</p>{10}</article>)"
+      "\n",
+      cost, card.passes, card.stem, kPictureEnding, kThumbnailEnding, kDetailEnding,
+      escaped(card.name), heading_of(card), count_of(card.passes, "pass", "passes"),
+      card.record.frame_milliseconds, labels_of(card));
+}
+
+}  // namespace
+
+std::string gallery_page(std::string_view title, std::span<const Card> cards, std::size_t to_come) {
+  const Record* cheapest = nullptr;
+  for (const Card& card : cards) {
+    if (card.failure.empty() &&
+        (cheapest == nullptr || card.record.frame_milliseconds < cheapest->frame_milliseconds))
+      cheapest = &card.record;
+  }
+  std::string footer = to_come > 0 ? fmt::format("{} to come. ", count_of(to_come, "preset")) : "";
+  if (cheapest != nullptr) {
+    footer += fmt::format(
+        "Drawn at {}x{} on {}. A cost is a frame's time over that of the cheapest preset here.",
+        cheapest->size.width, cheapest->size.height, cheapest->device);
+  }
+  const double least = std::max(cheapest != nullptr ? cheapest->frame_milliseconds : 0, 1e-6);
+  std::string articles;
+  for (const Card& card : cards) articles += card_html(card, least);
+  return fmt::format(R"html(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{0}</title>
+<style>{1}</style>
+<header><h1>{0}</h1>
+<input type="search" placeholder="Search by name" aria-label="Search by name" autofocus>
+<select aria-label="Order"><option value="name">By name<option value="cost">By cost<option value="passes">By passes</select>
+<output></output></header>
+<main>
+{2}</main>
+<footer>{3}</footer>
+<script>{4}</script>
+</html>
+)html",
+                     escaped(title), kStyle, articles, escaped(footer), kScript);
+}
+
+}  // namespace halation::cli

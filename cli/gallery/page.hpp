@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "cli/gallery/record.hpp"
+
+namespace halation::cli {
+
+/// A card's files are its `stem` followed by one of these.
+inline constexpr const char* kPictureEnding = ".png";
+inline constexpr const char* kThumbnailEnding = ".small.jpg";
+inline constexpr const char* kDetailEnding = ".detail.png";
+
+struct Card {
+  std::string name;
+  std::string stem;  ///< It is relative to the page, and needs no escaping.
+  std::size_t passes = 0;
+  std::vector<std::string> labels{};
+  Record record{};
+  std::string failure{};  ///< If it is not empty, there is no picture.
+};
+
+/// Returns the gallery's page. `to_come` counts the presets that have no card yet.
+std::string gallery_page(std::string_view title, std::span<const Card> cards, std::size_t to_come);
+
+}  // namespace halation::cli

@@ -1,0 +1,41 @@
+// The pictures that the command reads and writes, and their file formats.
+#pragma once
+
+#include <array>
+
+#include "halation/image.hpp"
+#include "halation/plan.hpp"
+
+namespace halation::cli {
+
+/// The pixels are RGBA, top row first.
+struct FloatImage {
+  using Pixel = std::array<float, 4>;
+
+  Size size{};
+  std::vector<Pixel> pixels{};
+};
+
+enum class PictureFormat { Png, Jpeg, Bmp, Tga, Ppm };
+
+/// Returns whether a file's extension is that of a picture that can be read and written.
+bool is_picture_name(std::string_view path);
+
+/// Returns the format that a file's extension asks for. That is PNG if it is no picture's or
+/// video's extension, and an error if it is that of a format which cannot be written.
+Result<PictureFormat> format_of(const std::string& path);
+
+/// Reads a game's picture, which has no transparency. Warnings are printed.
+Result<Image> read_picture(const std::string& path);
+
+/// Encodes a picture's colours, without its alpha.
+Result<std::string> encode(const Image& image, PictureFormat format);
+
+/// Encodes what was drawn for an HDR output as HDR10, in a PNG or a PPM of 16 bits.
+Result<std::string> encode_hdr(const FloatImage& image, ColorSpace space, PictureFormat format);
+
+/// Encode a picture's colours, or its alpha, as a Portable Float Map.
+std::string encode_float_colors(const FloatImage& image);
+std::string encode_float_alpha(const FloatImage& image);
+
+}  // namespace halation::cli

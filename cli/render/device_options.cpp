@@ -1,0 +1,82 @@
+#include "cli/render/device_options.hpp"
+
+#include <algorithm>
+
+namespace halation::cli {
+namespace {
+
+using headless::Api;
+using headless::Gpu;
+
+bool can_draw(Api api, Language language) {
+  switch (language) {
+    case Language::Spirv: return api == Api::Vulkan;
+    case Language::Glsl: return api == Api::Gl;
+    case Language::GlslEs: return api == Api::Gles;
+    case Language::Hlsl:
+    case Language::Dxbc: return api == Api::D3D11 || api == Api::D3D12;
+    case Language::Dxil: return api == Api::D3D12;
+    case Language::Msl: break;
+  }
+  return false;
+}
+
+Result<std::unique_ptr<Gpu>> open_any_gpu(const Preset& preset) {
+  std::string causes;
+  for (const auto& [api, name] : headless::kApis) {
+    const auto suits = [api = api](AnyTarget target) { return can_draw(api, target.language); };
+    if (!preset.packed_targets.empty() && std::ranges::none_of(preset.packed_targets, suits))
+      continue;
+    auto gpu = Gpu::open(api);
+    if (gpu) return gpu;
+    if (gpu.error().code == Code::Unsupported) continue;
+    causes += fmt::format("; {}: {}", name, gpu.error().message);
+  }
+  if (causes.empty() && !preset.packed_targets.empty())
+    return in_file(preset.path, error(Code::TargetNotPacked,
+                                      "the pack holds no target that a backend here can draw"));
+  return error(Code::GpuError, "no backend works{}", causes);
+}
+
+}  // namespace
+
+void declare_backend(Arguments& arguments, std::string& backend) {
+  arguments.add("--backend", "API", backend,
+                "vulkan, gl, gles, d3d11 or d3d12 (default: the first of these that works)");
+  arguments.suggest("--backend", names_in(headless::kApis));
+}
+
+Result<> check_backend(const std::string& backend) {
+  if (backend.empty() || value_of(headless::kApis, backend)) return {};
+  return usage_error("the backend must be vulkan, gl, gles, d3d11 or d3d12, not '{}'", backend);
+}
+
+void DeviceOptions::declare(Arguments& arguments) {
+  declare_backend(arguments, backend);
+  arguments.add("--memory-budget", "SIZE", memory_budget,
+                "Memory for the chain's images (default: 3G)");
+  arguments.add_flag("--auto-bake", auto_bake,
+                     "Let the chain bake itself and skip needless passes");
+  baking.declare(arguments);
+}
+
+Result<std::unique_ptr<Renderer>> DeviceOptions::open(const Context& context, const Preset& preset,
+                                                      bool inspects_passes) const {
+  ASSIGN_OR_RETURN(const std::uint64_t budget, parse_bytes("--memory-budget", memory_budget));
+  const auto api = value_of(headless::kApis, backend);
+  ASSIGN_OR_RETURN(auto gpu, api ? Gpu::open(*api) : open_any_gpu(preset));
+  ASSIGN_OR_RETURN(const AnyTarget target, gpu->target_for(preset));
+  CompileOptions options = baking.compile_options("Compiling");
+  options.decode_textures = true;
+  if (gpu->is_gl()) {
+    ASSIGN_OR_RETURN(options.alternative_targets, gl_runnable_targets(gpu->handles().gl));
+  }
+  ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));
+  ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled),
+                                                  {.inspect_passes = inspects_passes,
+                                                   .memory_budget = budget,
+                                                   .auto_bake = auto_bake}));
+  return std::make_unique<Renderer>(std::move(gpu), std::move(chain));
+}
+
+}  // namespace halation::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cli/common.hpp"
+#include "cli/render/renderer.hpp"
+
+namespace halation::cli {
+
+/// Declares `--backend`.
+void declare_backend(Arguments& arguments, std::string& backend);
+Result<> check_backend(const std::string& backend);
+
+/// The options that choose a device, and say how a preset is compiled for it.
+struct DeviceOptions {
+  void declare(Arguments& arguments);
+  Result<std::unique_ptr<Renderer>> open(const Context& context, const Preset& preset,
+                                         bool inspects_passes) const;
+
+  std::string backend;
+  std::string memory_budget;
+  bool auto_bake = false;
+  BakeOptions baking;
+};
+
+}  // namespace halation::cli

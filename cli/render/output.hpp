@@ -1,0 +1,60 @@
+// Where `render` puts its pictures.
+#pragma once
+
+#include <future>
+#include <set>
+
+#include "cli/headless/gpu.hpp"
+#include "cli/pictures/picture.hpp"
+#include "cli/render/input.hpp"
+#include "cli/render/sequence.hpp"
+
+namespace halation::cli {
+
+/// Encodes and writes pictures on a thread of its own.
+class Output {
+ public:
+  enum class Kind {
+    File,      ///< It gets the last picture.
+    Folder,    ///< It gets a picture for each of the input's files, under the same name.
+    Stream,    ///< It gets every picture.
+    Sequence,  ///< So does this.
+  };
+
+  /// `is_moving` says that more than one picture may be drawn. The files of `preset` and of a
+  /// moving `input` are never overwritten. Both must outlive the output.
+  static Result<std::unique_ptr<Output>> open(const std::string& path, ColorSpace space,
+                                              bool is_moving, const Input& input,
+                                              const Preset& preset);
+  ~Output() { queue_.close(); }
+
+  Kind kind() const { return kind_; }
+
+  /// Queues a picture. `name` is that of its input. It fails if an earlier picture did.
+  Result<> write(headless::Pixels pixels, std::string name);
+  /// Waits until all is written.
+  Result<> finish();
+
+ private:
+  struct Queued {
+    headless::Pixels pixels;
+    std::string name;
+  };
+
+  Result<> check_path(const std::string& path) const;
+  Result<PictureFormat> format_for(const std::string& path) const;
+  std::string next_path(const std::string& name);
+  Result<> write_now(Queued picture);
+
+  Kind kind_ = Kind::File;
+  std::string path_;
+  Sequence sequence_;
+  std::uint64_t next_number_ = 1;
+  ColorSpace space_ = ColorSpace::Sdr;
+  const Preset* preset_ = nullptr;
+  std::set<std::string> input_files_;
+  Channel<Queued> queue_;
+  std::shared_future<Result<>> writer_;  // It comes last, so that it ends before the rest.
+};
+
+}  // namespace halation::cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "cli/headless/gpu.hpp"
+#include "cli/pictures/picture.hpp"
+
+namespace halation::cli {
+
+/// Converts 8-bit colours to the range from 0 to 1, and leaves other numbers as they are.
+FloatImage to_floats(const headless::Pixels& pixels);
+
+/// Draws one frame after another through a chain, and counts them.
+class Renderer {
+ public:
+  Renderer(std::unique_ptr<headless::Gpu> gpu, Chain chain)
+      : gpu_(std::move(gpu)), chain_(std::move(chain)) {}
+  ~Renderer() { gpu_->wait(); }
+
+  /// Sets the picture for the frames that follow, and all of `frame` but its counts.
+  Result<> show(const Image& picture, const Frame& frame);
+  /// Makes the next frame the first, with no history or feedback.
+  void restart();
+  /// Draws the next frame, and calls `drawn` after each of its subframes.
+  Result<> draw(const std::function<Result<>()>& drawn = {});
+  /// Draws the last subframe again, and waits for it. History and feedback do not move on.
+  Result<> redraw();
+  /// Returns what a pass holds in an output of `format`. With `reruns`, returns what its shader
+  /// writes instead.
+  Result<headless::Pixels> read_pass(std::uint32_t pass, Size size, Format format, bool reruns);
+
+  /// Returns the frame that was drawn last.
+  const Frame& frame() const { return frame_; }
+  headless::Gpu& gpu() { return *gpu_; }
+  Chain& chain() { return chain_; }
+
+ private:
+  Result<> draw_to(const Frame& frame, Format format);
+  Format screen_format() const;
+
+  std::unique_ptr<headless::Gpu> gpu_;
+  Chain chain_;
+  Frame frame_;
+  std::pair<Size, Format> output_;
+};
+
+}  // namespace halation::cli

@@ -1,0 +1,87 @@
+// What a shader repository's CI needs of `check`, and the shells' completions.
+#include <nlohmann/json.hpp>
+
+#include "tests/cli/with_example.hpp"
+
+namespace halation::test {
+namespace {
+
+using nlohmann::json;
+
+const Shader kBroken{.main = "FragColor = nothing;"};
+
+TEST_CASE("--all-shaders checks the shaders that no preset names, and no include", "[cli]") {
+  const WithExample box;
+  box.write("crt/new/draft.slang", kBroken);
+  box.write("crt/new/stages.slang", Shader{}.text().substr(sizeof "#version 450"));
+  box.write("crt/new/whole.slang", "#version 450\n#include \"stages.slang\"\n");
+  box.write("crt/new/functions.slang", "float half_of(float x) { return x / 2.0; }\n");
+  CHECK(contains(box.output_of("halation check crt --target spirv"), "1 of 1 preset passed"));
+  const CommandResult all = box.run("halation check crt --target spirv --all-shaders");
+  CHECK(all.status == 1);
+  CHECK(all.out == "FAILED crt/new/draft.slang\n2 of 3 files passed, 1 failed, 0 warnings\n");
+  CHECK(
+      box.run("halation check crt/new --target spirv --all-shaders --exclude draft.slang").status ==
+      0);
+}
+
+TEST_CASE("--exclude takes a name, a folder or a path", "[cli]") {
+  const WithExample box;
+  box.write("crt/old/test/a.slangp", "");
+  const auto status_without = [&](const char* glob) {
+    return box.run(fmt::format("halation check crt --target spirv --exclude '{}'", glob)).status;
+  };
+  for (const char* glob : {"test", "old/", "a.slang?", "old/*.slangp", "crt/old", "./crt/old/**",
+                           "**/test/**", "*/test/*"}) {
+    INFO(glob);
+    CHECK(status_without(glob) == 0);
+  }
+  for (const char* glob : {"tes", "est", "a.slang", "test/old", "*"}) {
+    INFO(glob);
+    CHECK(status_without(glob) == 1);
+  }
+}
+
+TEST_CASE("SARIF and annotations have relative paths, and each finding once", "[cli]") {
+  const Sandbox box;
+  box.write("my 100%, set/s.slang", kBroken);
+  for (const char* name : {"a", "b"})
+    box.write(fmt::format("my 100%, set/{}.slangp", name), "shaders = 1\nshader0 = s.slang\n");
+  const CommandResult sarif = box.run("halation check \"$PWD\" --format sarif");
+  CHECK(sarif.status == 1);
+  const json log = json::parse(sarif.out);
+  CHECK(log["version"] == "2.1.0");
+  const json& results = log["runs"][0]["results"];
+  REQUIRE(results.size() == 1);
+  CHECK(results[0]["ruleId"] == "glsl-error");
+  const json& place = results[0]["locations"][0]["physicalLocation"];
+  CHECK(place["artifactLocation"]["uri"] == "my%20100%25%2C%20set/s.slang");
+  CHECK(place["region"]["startLine"] == 15);
+
+  const std::string annotations = box.run("halation check . --format github").out;
+  CHECK(annotations.starts_with(
+      "::error file=my 100%25%2C set/s.slang,line=15,title=glsl-error::'nothing'"));
+  CHECK(annotations.rfind("::error") == 0);
+  CHECK(box.run("halation check . --format json").out == box.run("halation check . --json").out);
+  CHECK(box.run("halation check . --format xml").status == 2);
+}
+
+TEST_CASE("bash completes commands, options and their values", "[cli]") {
+  const WithExample box;
+  const auto completed = [&](const char* words) {
+    return box.output_of(fmt::format(
+        "halation completions bash > script; . ./script; COMP_WORDS=(halation {}); "
+        "COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _halation; echo \"${{COMPREPLY[*]}}\"",
+        words));
+  };
+  CHECK(completed("ga") == "gallery\n");
+  CHECK(completed("render --warm") == "--warm-up --warm-up-limit\n");
+  CHECK(completed("render --backend d") == "d3d11 d3d12\n");
+  CHECK(completed("cache pr") == "prune\n");
+  CHECK(completed("check cr") == "\n");
+  CHECK(contains(box.output_of("halation completions zsh"), "*--probe["));
+  CHECK(contains(box.output_of("halation completions fish"), "-l probe -r"));
+}
+
+}  // namespace
+}  // namespace halation::test

@@ -1,0 +1,191 @@
+// What `render` reads and writes, and how it comes to the picture that a player would see.
+#include <png.h>
+
+#include "tests/cli/rendering.hpp"
+
+namespace halation::test {
+namespace {
+
+std::string ppm(int red) { return fmt::format("P6\n1 1\n255\n{}\x02\x04", static_cast<char>(red)); }
+
+std::vector<int> reds_in(std::string_view stream) {
+  std::vector<int> reds;
+  const std::size_t step = ppm(0).size();
+  CHECK(stream.size() % step == 0);
+  for (std::size_t at = step - 3; at < stream.size(); at += step)
+    reds.push_back(static_cast<std::uint8_t>(stream[at]));
+  return reds;
+}
+
+TEST_CASE("A stream keeps history and feedback from frame to frame", "[cli][gpu][backends]") {
+  const Rendering box;
+  const std::string arguments = "--input - --output - --size 1x1 < in.ppm > out.ppm --backend " +
+                                GENERATE(from_range(command_backends()));
+  // 26, 13 and 10 are bytes that a stream in text mode would change.
+  box.write("in.ppm", ppm(26) + ppm(13) + ppm(7) + ppm(200) + ppm(95));
+  box.write_preset({kFeedbackMean});
+  box.rendered(arguments);
+  CHECK(reds_in(box.read("out.ppm")) == std::vector{13, 13, 10, 105, 100});
+  box.write("in.ppm", ppm(20) + ppm(40) + ppm(100));
+  box.write_preset({kHistoryMean});
+  box.rendered(arguments);
+  CHECK(reds_in(box.read("out.ppm")) == std::vector{10, 30, 70});
+}
+
+TEST_CASE("A stream may have comments, 16 bits and another size", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{}});
+  box.write("in.ppm", "P6 # A comment.\n1 1 65535\n\x40\x40\x01\x01\x01\x01P6\n2 1\n255\n222222\n");
+  box.rendered("--input - --output - --size 1x1 < in.ppm > out.ppm");
+  CHECK(reds_in(box.read("out.ppm")) == std::vector{0x40, int{'2'}});
+}
+
+TEST_CASE("A broken stream is an error that keeps the frames before it", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{}});
+  for (const char* tail :
+       {"P6\n1 1\n255\nx", "P6\n1", "\x89PNG", "P6 0 0 255 ", "P6 99999 1 255 "}) {
+    box.write("in.ppm", ppm(1) + ppm(2) + tail);
+    const CommandResult result = box.render("--input - --output - --size 1x1 < in.ppm > out.ppm");
+    CHECK(result.status == 1);
+    CHECK(contains(result.err, "picture 3"));
+    CHECK(reds_in(box.read("out.ppm")) == std::vector{1, 2});
+  }
+  box.write("empty", "");
+  CHECK(box.render("--input - --output o.png < empty").status == 1);
+  CHECK_FALSE(box.exists("o.png"));
+}
+
+TEST_CASE("A stream's frame comes out before the next goes in", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{}});
+  box.write("one.ppm", ppm(1));
+  box.output_of(
+      "touch out.ppm; (cat one.ppm; timeout 60 sh -c 'until [ -s out.ppm ]; do sleep 0.1; done' && "
+      "cat one.ppm) |"
+      " timeout 100 halation render p.slangp --input - --output - --size 1x1 >> out.ppm");
+  CHECK(reds_in(box.read("out.ppm")) == std::vector{1, 1});
+}
+
+TEST_CASE("A folder or a sequence is a video, unless its pictures are separate", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({kHistoryMean});
+  box.write("in/f9.png", solid_image({1, 1}, {20, 0, 0, 255}));
+  box.write("in/f10.png", solid_image({2, 1}, {100, 0, 0, 255}));
+  box.write("in/notes.txt", "");
+  box.rendered("--input in --output out");
+  CHECK(box.files("out") == std::vector<std::string>{"out/f10.png", "out/f9.png"});
+  CHECK(box.picture("out/f10.png").size == Size{8, 4});
+  CHECK(box.red_of("out/f10.png") == 60);
+  box.rendered("--input in --output out --separate");
+  CHECK(box.red_of("out/f10.png") == 50);
+  box.rendered("--input in/f%d.png --output seq/%03d.bmp");
+  CHECK(box.red_of("seq/009.bmp") == 10);
+  CHECK(box.red_of("seq/010.bmp") == 60);
+  CHECK(box.picture("seq/010.bmp").size == Size{4, 4});
+
+  for (const char* arguments : {"--input in --output in", "--input in/f%d.png --output in/f%d.png",
+                                "--input in/g%d.png --output o.png"})
+    CHECK(box.render(arguments).status == 1);
+  CHECK(box.red_of("in/f9.png") == 20);
+}
+
+TEST_CASE("The output's name gives its format", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{.main = "FragColor = vec4(0.4);"}});
+  for (const auto& [name, start] : {std::pair{"o.JPG", "\xff\xd8"},
+                                    {"o.bmp", "BM"},
+                                    {"o.tga", ""},
+                                    {"o.tmp", "\x89PNG"},
+                                    {"100%d.png", "\x89PNG"}}) {
+    box.rendered(fmt::format("--input in.png --output {}", name));
+    CHECK(box.read(name).starts_with(start));
+    CHECK(box.red_of(name) == 102);
+  }
+  box.rendered("--input in.png --output o.ppm --size 1x1");
+  CHECK(box.read("o.ppm") == "P6\n1 1\n255\nfff");
+  CHECK(box.render("--input in.png --output o.webp").status == 2);
+  CHECK(contains(box.output_of("halation save p.slangp --out -"), "#reference"));
+  CHECK_FALSE(box.exists("-"));
+}
+
+TEST_CASE("Warming up gives the settled picture, and a hint says when it would", "[cli][gpu]") {
+  const Rendering box;
+  const std::string arguments = "--input in.png --output o.png ";
+  for (const Shader& shader : {kHistoryMean, kFeedbackMean}) {
+    box.write_preset({shader}, "scale_type0 = source\nfloat_framebuffer0 = true");
+    CHECK(contains(box.render(arguments).err, "--warm-up auto"));
+    CHECK(box.red_of("o.png") == 50);
+    CHECK_FALSE(contains(box.render(arguments + "--warm-up auto").err, "note"));
+    CHECK(box.red_of("o.png") == 100);
+    CHECK_FALSE(contains(box.render(arguments + "--frames 20").err, "note"));
+  }
+  box.rendered(arguments + "--warm-up 1");
+  CHECK(box.red_of("o.png") == 75);
+  CHECK(contains(box.render(arguments + "--warm-up auto --warm-up-limit 3").err, "still changing"));
+  box.write_preset(
+      {{.main = "FragColor = vec4(FrameCount / 10.0);", .members = "uint FrameCount;"}});
+  CHECK_FALSE(contains(box.render(arguments).err, "note"));
+  CHECK(box.render(arguments + "--warm-up soon").status == 2);
+}
+
+TEST_CASE("render rotates, shapes, draws subframes and warns of a range", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{}});
+  box.rendered("--input in.png --output o.png --rotation 1");
+  CHECK(box.picture("o.png").size == Size{4, 8});
+  CHECK(box.red_of("o.png") == 200);
+
+  box.write_preset(
+      {{.main = "FragColor = vec4(OriginalAspect * 10.0 + P + 100 * FrameCount + TotalSubFrames * "
+                "CurrentSubFrame) / 255.0;",
+        .members = "float OriginalAspect, P; uint FrameCount, TotalSubFrames, CurrentSubFrame;",
+        .header = "#pragma parameter P \"P\" 0 0 1"}});
+  box.rendered(
+      "--input in.png --output - --size 1x1 --aspect 3:2 --subframes 2 --frames 2 > o.ppm");
+  CHECK(reds_in(box.read("o.ppm")) == std::vector{117, 119, 217, 219});
+  CHECK(contains(box.render("--input in.png --output o.png --aspect 3 --set P=5").err,
+                 "[out-of-range]"));
+  CHECK(box.picture("o.png").size == Size{12, 4});
+  CHECK(box.red_of("o.png") == 136);
+  CHECK(contains(box.run("halation pack p.slangp --target spirv --out p.halpack --set P=5").err,
+                 "[out-of-range]"));
+  for (const char* wrong : {"--aspect 4:0", "--aspect wide", "--rotation 4", "--color-space p3",
+                            "--color-space hdr10 --output o.jpg"})
+    CHECK(box.render(fmt::format("--input in.png --json {}", wrong)).status == 2);
+}
+
+TEST_CASE("An HDR output is saved as HDR10 in 16 bits", "[cli][gpu][backends]") {
+  const Rendering box;
+  // scRGB's 12.5 is 1,000 nits, for which BT.2100's curve gives 0.7518.
+  box.write_preset({{.main = "FragColor = vec4(HDRMode == 2 ? 12.5 : 0.7518);",
+                     .members = "uint HDRMode;",
+                     .header = "#pragma format R16G16B16A16_SFLOAT"}});
+  const std::string arguments =
+      "--input in.png --size 1x1 --backend " + GENERATE(from_range(command_backends()));
+  for (const char* space : {"hdr10", "scrgb"}) {
+    box.rendered(fmt::format("{} --color-space {} --output o.png", arguments, space));
+    const std::string bytes = box.read("o.png");
+    CHECK(contains(bytes, std::string_view("cICP\x09\x10\x00\x01", 8)));
+    png_image png{.version = PNG_IMAGE_VERSION};
+    REQUIRE(png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) != 0);
+    REQUIRE(png.format == PNG_FORMAT_LINEAR_RGB);
+    std::array<png_uint_16, 3> samples{};
+    REQUIRE(png_image_finish_read(&png, nullptr, samples.data(), 0, nullptr) != 0);
+    for (const png_uint_16 sample : samples) CHECK(std::abs(sample - 0.7518 * 65535) < 10);
+  }
+}
+
+TEST_CASE("render --watch draws again when a shader is saved", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{.main = "A mistake."}});
+  box.write("mended.slang", Shader{});
+  box.output_of(
+      R"(timeout 100 halation render p.slangp --input in.png --output o.png --watch > log 2>&1 &
+    timeout 60 sh -c 'until grep -qs Watching log; do sleep 0.1; done'; cp mended.slang 0.slang
+    timeout 60 sh -c 'until [ -e o.png ]; do sleep 0.1; done'; kill $!)");
+  CHECK(box.red_of("o.png") == 100);
+}
+
+}  // namespace
+}  // namespace halation::test
