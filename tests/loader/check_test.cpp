@@ -26,7 +26,7 @@ TEST_CASE("A lone shader is checked without a preset's names", "[loader]") {
 TEST_CASE("A texture that does not decode fails a check, even if it is unused", "[loader]") {
   const Sandbox box;
   box.write_preset({{}}, "textures = T\nT = 0.slang");
-  CHECK(codes_of(box.check().diagnostics) == std::vector<std::string>{"bad-image"});
+  CHECK(codes_of(box.check().diagnostics) == Codes{"unused-texture", "bad-image"});
 }
 
 TEST_CASE("An alias's feedback is no misspelling of a built-in name", "[loader]") {

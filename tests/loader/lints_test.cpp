@@ -68,7 +68,8 @@ TEST_CASE("A variable that is read before it is set gets a warning", "[loader]")
         "float a; if (uv.x > 0.5) a = 1.0;\nFragColor = vec4(a); // Here.",
         "\nFragColor += vec4(1); // Here.", "\nFragColor = vec4(g); // Here.\ng = 1.0;"}) {
     INFO(code);
-    check_fires(findings({.main = code, .declarations = "float g;"}), "unset-variable", "// Here.");
+    check_fires(findings({.main = std::string(code) + "\n", .declarations = "float g;"}),
+                "unset-variable", "// Here.");
   }
   for (const char* code :
        {"float a; if (uv.x > 0.5) a = 1.0; else a = 2.0; FragColor = vec4(a);",

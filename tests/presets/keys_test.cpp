@@ -6,7 +6,9 @@ namespace {
 
 using Codes = std::vector<std::string>;
 
-const Shader kWithParameter{.header = "#pragma parameter P \"Label\" 0.5 0 1 0.1"};
+const Shader kWithParameter{.main = "FragColor = vec4(P);",
+                            .members = "float P;",
+                            .header = "#pragma parameter P \"Label\" 0.5 0 1 0.1"};
 
 Preset with_keys(std::string_view keys) {
   const Sandbox box;

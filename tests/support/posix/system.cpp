@@ -17,12 +17,13 @@
 
 namespace halation::test {
 
+// The data folders are hidden for their caches, so Vulkan must find its drivers by the other list.
 int run_script(const std::string& folder) {
-  const int status = std::system(
-      fmt::format("cd '{0}' && XDG_CACHE_HOME='{0}/xdg' XDG_DATA_DIRS=/nonexistent '{1}' .command "
-                  "> .out 2> .err",
-                  folder, bash_path())
-          .c_str());
+  const int status =
+      std::system(fmt::format("cd '{0}' && XDG_CACHE_HOME='{0}/xdg' XDG_DATA_DIRS=/nonexistent "
+                              "XDG_CONFIG_DIRS=/etc/xdg:/usr/share '{1}' .command > .out 2> .err",
+                              folder, bash_path())
+                      .c_str());
   return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
