@@ -35,7 +35,8 @@ add_executable(
   gallery/command.cpp gallery/page.cpp gallery/previews.cpp gallery/record.cpp
   pictures/hdr.cpp pictures/picture.cpp pictures/ppm.cpp
   render/command.cpp render/device_options.cpp render/frame_options.cpp render/input.cpp render/inspection.cpp
-  render/output.cpp render/playback.cpp render/renderer.cpp render/report_text.cpp render/sequence.cpp render/warm_up.cpp)
+  render/output.cpp render/playback.cpp render/protected_files.cpp render/renderer.cpp render/report_text.cpp
+  render/sequence.cpp render/warm_up.cpp)
 add_executable(halation::command ALIAS halation_command)
 target_link_libraries(halation_command PRIVATE halation_headless halation_json)
 halation_link_dependencies(halation_command PRIVATE CLI11 json libpng stb)

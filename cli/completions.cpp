@@ -40,13 +40,15 @@ std::string bash_script() {
     options += fmt::format("    {}) words='{}' ;;\n", command->name, trim(names));
   }
   return fmt::format(R"sh(_halation() {{
-  local word=${{COMP_WORDS[COMP_CWORD]}} words=
-  case "${{COMP_WORDS[1]}} ${{COMP_WORDS[COMP_CWORD - 1]}}" in
+  local word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD - 1]}} words=
+  [[ $word == = ]] && word=
+  [[ $before == = ]] && before=${{COMP_WORDS[COMP_CWORD - 2]}}
+  case "${{COMP_WORDS[1]}} $before" in
 {}{}  esac
   [[ $word == -* ]] && case ${{COMP_WORDS[1]}} in
 {}  esac
   ((COMP_CWORD == 1)) && words='{} --help --version'
-  COMPREPLY=($(compgen -W "$words" -- "$word"))
+  COMPREPLY=($(compgen -P "${{word%"${{word##*,}}"}}" -W "$words" -- "${{word##*,}}"))
 }}
 complete -o default -F _halation halation
 )sh",

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/files/path.hpp"
-#include "core/text.hpp"
 #include "loader/batch/search.hpp"
 
 namespace halation::cli {
@@ -31,13 +30,17 @@ bool matches(std::string_view glob, std::string_view text) {
   return glob.find_first_not_of('*', at) == std::string_view::npos;
 }
 
+// A `**/` stands for any folders, or for none.
+bool covers(const std::string& glob, const std::string& name) {
+  const std::size_t deep = glob.find("/**/");
+  if (deep == std::string::npos) return matches(glob, name) || matches(glob + "/*", name);
+  return covers(std::string(glob).erase(deep, 3), name) ||
+         covers(std::string(glob).erase(deep + 1, 1), name);
+}
+
 bool is_excluded(const FileSystem& files, const std::string& written, const std::string& folder,
                  const std::string& file) {
-  std::string glob = path::normalize(written);
-  replace_all(glob, "**/", "*");
-  const auto covers = [](const std::string& pattern, const std::string& name) {
-    return matches(pattern, name) || matches(pattern + "/*", name);
-  };
+  const std::string glob = path::normalize(written);
   const std::string whole = path::normalize(files.absolute(file));
   const std::string below = file == folder
                                 ? std::string(path::name(file))

@@ -25,6 +25,17 @@ std::optional<PreparedShader> slimmed(const presets::ShaderSource& source,
   return prepared;
 }
 
+// Returns the name that an error of glslang's says is unknown, or an empty string.
+std::string unknown_name(const Diagnostic& failure) {
+  const std::string& message = failure.message;
+  for (const char* cause :
+       {"undeclared identifier", "no such field", "no matching overloaded function"}) {
+    if (message.find(cause) != std::string::npos)
+      return message.substr(1, message.find('\'', 1) - 1);
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<PreparedShader> FrontEnd::prepare(const presets::ShaderSource& source, bool slim) {
@@ -49,13 +60,13 @@ Result<PreparedShader> FrontEnd::prepare(const presets::ShaderSource& source, bo
 
 // Adds to an error what glslang cannot know: the line in the author's file, and a guess at what was
 // meant.
-Diagnostic FrontEnd::explain(const PreparedShader& shader, Stage stage, Diagnostic failure) {
-  const presets::ShaderSource& source = *shader.source;
+Diagnostic FrontEnd::explain(const PreparedShader& shader, Stage stage, Diagnostic failure,
+                             const Diagnostics& others) {
   std::string& message = failure.message;
-  if (message.find("undeclared identifier") != std::string::npos ||
-      message.find("no such field") != std::string::npos ||
-      message.find("no matching overloaded function") != std::string::npos) {
-    message += suggestion(message.substr(1, message.find('\'', 1) - 1), identifiers(source));
+  if (const std::string name = unknown_name(failure); !name.empty()) {
+    std::vector<std::string> known = identifiers(*shader.source);
+    for (const Diagnostic& other : others) std::erase(known, unknown_name(other));
+    message += suggestion(name, known);
   } else if (message == "memory exhausted") {  // glslang's parser stack is full.
     failure.code = name_of(Code::Limit);
     message = "statements nest deeper than the limit of glslang's parser";
@@ -73,8 +84,8 @@ Diagnostic FrontEnd::locate(const PreparedShader& shader, Stage stage, Diagnosti
 Diagnostics FrontEnd::errors(const PreparedShader& shader) {
   Diagnostics found;
   for (const Stage stage : kStages) {
-    for (Diagnostic& each : all_errors(shader.texts[index_of(stage)], stage))
-      found.push_back(explain(shader, stage, std::move(each)));
+    const Diagnostics all = all_errors(shader.texts[index_of(stage)], stage);
+    for (const Diagnostic& each : all) found.push_back(explain(shader, stage, each, all));
   }
   return found;
 }

@@ -40,7 +40,8 @@ class FrontEnd {
   Diagnostic locate(const PreparedShader& shader, Stage stage, Diagnostic diagnostic);
 
  private:
-  Diagnostic explain(const PreparedShader& shader, Stage stage, Diagnostic failure);
+  Diagnostic explain(const PreparedShader& shader, Stage stage, Diagnostic failure,
+                     const Diagnostics& others = {});
 
   TokenCache tokens_;
   Memo<Digest, Result<spirv::Words>> stages_;

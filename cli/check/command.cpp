@@ -67,7 +67,9 @@ struct Check {
                        "Print a line of JSON for each preset, as '--format json' does");
     arguments.add("--allow", "CODE[,CODE]", allowed, "Silence these warnings, or all");
     arguments.add("--deny", "CODE[,CODE]", denied, "Make these warnings errors, or all");
-    for (const char* option : {"--allow", "--deny"}) arguments.suggest(option, lint_codes());
+    std::vector<std::string> codes = lint_codes();
+    codes.emplace_back("all");
+    for (const char* option : {"--allow", "--deny"}) arguments.suggest(option, codes);
     arguments.add_flag("--watch", watches, "Check again whenever a file is saved");
     common.declare(arguments);
   }
@@ -124,8 +126,9 @@ struct Check {
       shaders += others.presets;
     }
     if (named.presets + shaders == 0) {
-      return error(Code::FileNotFound, "there is no .slangp preset in what was named{}",
-                   selection.excluded.empty() ? "" : ", and not excluded");
+      return error(Code::FileNotFound, "there is no .slangp preset in what was named{}{}",
+                   selection.excluded.empty() ? "" : ", and not excluded",
+                   all_shaders ? "" : "; --all-shaders looks for shaders too");
     }
     return printer.finish(named.presets, shaders);
   }

@@ -48,6 +48,14 @@ Digest digest_of_preset(const Preset& preset) {
   return Digest::of(contents.take());
 }
 
+Result<> check_is_ours(const std::string& page_path) {
+  if (os::native_files()->status(page_path).kind == FileKind::Missing) return {};
+  const auto page = os::read_if_present(page_path, limits::kPackBytes);
+  if (page && page->bytes.find(kPageMark) != std::string::npos) return {};
+  return in_file(page_path,
+                 error(Code::CannotSave, "this would overwrite a page that is no gallery"));
+}
+
 struct Gallery {
   void declare(Arguments& arguments) {
     selection.declare(arguments, "Presets, or folders to search for them");
@@ -90,20 +98,42 @@ struct Gallery {
         });
   }
 
-  // Fills in the card's record or its failure. An error ends the whole gallery.
-  Result<> draw(const Preset& preset, const Digest& setting, Card& card) {
-    const std::string stem = path::join(os::absolute_path(folder), card.stem);
-    const std::string inputs = digest_of(setting, digest_of_preset(preset)).hex();
-    if (const auto record = read_record(stem + ".json"); record && is_done(*record, inputs, stem)) {
-      card.record = *record;
-      ++resumed;
-      return {};
+  std::string stem_of(const Card& card) const {
+    return path::join(os::absolute_path(folder), card.stem);
+  }
+
+  // Returns all that can be said of a preset without drawing it.
+  Card make_card(const Result<Preset>& preset, const std::string& name, const Digest& setting) {
+    Card card{name, "pictures/" + Digest::of(name).hex().substr(0, 16)};
+    if (!preset) {
+      card.failure = split(to_string(preset.error()), '\n').front();
+      return card;
     }
+    card.passes = preset->passes.size();
+    for (const MenuEntry& entry :
+         loader::build_menu(preset->parameters, std::vector<bool>(preset->parameters.size()))) {
+      if (entry.kind != ParameterKind::Heading) card.labels.push_back(entry.label);
+    }
+    card.record.inputs = digest_of(setting, digest_of_preset(*preset)).hex();
+    const auto earlier = read_record(stem_of(card) + ".json");
+    if (earlier && is_done(*earlier, card.record.inputs, stem_of(card))) {
+      card.record = *earlier;
+      ++resumed;
+    } else {
+      card.is_to_come = true;
+    }
+    return card;
+  }
+
+  // Fills in the card's record or its failure. An error ends the whole gallery.
+  Result<> draw(const std::string& preset, Card& card) {
+    const std::string stem = stem_of(card);
+    card.is_to_come = false;
     os::remove_file(stem + ".json");
     ASSIGN_OR_RETURN(const std::optional<unsigned> outcome,
-                     os::run_self(render_arguments(preset.path, stem), stem + ".out", stem + ".log",
+                     os::run_self(render_arguments(preset, stem), stem + ".out", stem + ".log",
                                   std::chrono::seconds(time_limit)));
-    const std::optional<Record> report = outcome == 0U ? read_record(stem + ".out") : std::nullopt;
+    std::optional<Record> report = outcome == 0U ? read_record(stem + ".out") : std::nullopt;
     const std::string cause = first_error_in(stem + ".log");
     for (const char* ending : {".out", ".log"}) os::remove_file(stem + ending);
     if (outcome && !report) {
@@ -112,30 +142,30 @@ struct Gallery {
       if (*outcome == kSystemFault) status = kSystemFault;
       return {};
     }
-    if (report) RETURN_IF_FAILED(write_previews(stem));
-    card.record = report.value_or(Record{.inputs = {}, .missed_time_limit = time_limit});
-    card.record.inputs = inputs;
+    if (report) {
+      RETURN_IF_FAILED(write_previews(stem));
+      report->inputs = card.record.inputs;
+      card.record = *report;
+    } else {
+      card.record.missed_time_limit = time_limit;
+    }
     return write_output(stem + ".json", encode_record(card.record));
   }
 
-  Result<Card> make_card(const Result<Preset>& preset, const std::string& name,
-                         const Digest& setting) {
-    Card card{name, "pictures/" + Digest::of(name).hex().substr(0, 16)};
-    if (preset) {
-      card.passes = preset->passes.size();
-      for (const MenuEntry& entry :
-           loader::build_menu(preset->parameters, std::vector<bool>(preset->parameters.size()))) {
-        if (entry.kind != ParameterKind::Heading) card.labels.push_back(entry.label);
-      }
-      RETURN_IF_FAILED(draw(*preset, setting, card));
-    } else {
-      card.failure = split(to_string(preset.error()), '\n').front();
-    }
+  // If the card has no picture, prints why, and words that for the page.
+  void report_failure(const std::string& preset, const std::string& base, Card& card) {
     if (card.record.missed_time_limit > 0) {
       card.failure = fmt::format("it was not drawn within {}; --time-limit gives it longer",
                                  count_of(card.record.missed_time_limit, "second"));
     }
-    return card;
+    if (card.failure.empty()) return;
+    ++failures;
+    status = std::max(status, kBadInput);
+    erase_progress_bar();
+    print_line("FAILED {}: {}", preset, card.failure);
+    std::fflush(stdout);
+    // The page may be published, so it names no folder above the presets.
+    if (base != path::root(base)) replace_all(card.failure, base + "/", "");
   }
 
   // Returns a digest of all that every picture depends on.
@@ -143,6 +173,7 @@ struct Gallery {
     RETURN_IF_FAILED(check_backend(backend));
     ASSIGN_OR_RETURN(const Image input, read_picture(input_path));
     ASSIGN_OR_RETURN(const Frame shape, frame.frame_for(input.size));
+    RETURN_IF_FAILED(open_gpu(backend, Preset{}));
     return digest_of(version(), backend, input.size.width, input.pixels, shape.output_size.width,
                      shape.output_size.height, shape.original_aspect, common.wildcards,
                      common.entry);
@@ -160,35 +191,32 @@ struct Gallery {
     const std::vector<std::string> presets = selection.find(files, ".slangp");
     if (presets.empty())
       return error(Code::FileNotFound, "there is no .slangp preset in what was named");
+    const std::string page_path = path::join(folder, "index.html");
+    RETURN_IF_FAILED(check_is_ours(page_path));
     RETURN_IF_FAILED(os::create_folders(path::join(folder, "pictures")));
     const std::string base = loader::common_folder(files, selection.paths);
-    const std::string page_path = path::join(folder, "index.html");
 
     std::vector<Card> cards;
-    std::size_t failures = 0;
-    const Progress progress = progress_bar("Drawing");
     for (const std::string& file : presets) {
       const std::string name = path::relative(base, path::normalize(files.absolute(file)));
-      const std::size_t resumed_before = resumed;
-      ASSIGN_OR_RETURN(Card card, make_card(context.open(file, options), name, setting));
-      if (!card.failure.empty()) {
-        ++failures;
-        erase_progress_bar();
-        print_line("FAILED {}: {}", file, card.failure);
-        std::fflush(stdout);
-        // The page may be published, so it names no folder above the presets.
-        if (base != path::root(base)) replace_all(card.failure, base + "/", "");
-      }
-      cards.push_back(std::move(card));
-      if (resumed == resumed_before || cards.size() == presets.size())
-        RETURN_IF_FAILED(write_output(
-            page_path, gallery_page(path::name(base), cards, presets.size() - cards.size())));
-      if (progress) progress(cards.size(), presets.size());
+      cards.push_back(make_card(context.open(file, options), name, setting));
+      report_failure(file, base, cards.back());
     }
-    if (failures > 0) status = std::max(status, kBadInput);
-    print_line("{} of {} are in {}; {} failed, {} kept from an earlier run",
-               presets.size() - failures, count_of(presets.size(), "preset"), page_path, failures,
-               resumed);
+    const auto write_page = [&] {
+      return write_output(page_path, gallery_page(path::name(base), cards));
+    };
+    RETURN_IF_FAILED(write_page());
+    const Progress progress = progress_bar("Drawing");
+    for (std::size_t i = 0; i < cards.size(); ++i) {
+      if (!cards[i].is_to_come) continue;
+      RETURN_IF_FAILED(draw(os::absolute_path(presets[i]), cards[i]));
+      report_failure(presets[i], base, cards[i]);
+      RETURN_IF_FAILED(write_page());
+      if (progress) progress(i + 1, cards.size());
+    }
+    erase_progress_bar();
+    print_line("{} shows {} of {}; {} failed, {} kept from an earlier run", page_path,
+               presets.size() - failures, count_of(presets.size(), "preset"), failures, resumed);
     return {};
   }
 
@@ -206,6 +234,7 @@ struct Gallery {
   CommonOptions common;
 
   std::size_t resumed = 0;
+  std::size_t failures = 0;
   ExitStatus status = kDone;
 };
 

@@ -91,6 +91,7 @@ std::string labels_of(const Card& card) {
 }
 
 std::string card_html(const Card& card, double least_milliseconds) {
+  if (card.is_to_come) return {};
   if (!card.failure.empty())
     return fmt::format("<article class=\"broken\">{}<p>{}</p></article>\n", heading_of(card),
                        escaped(card.failure));
@@ -108,10 +109,11 @@ std::string card_html(const Card& card, double least_milliseconds) {
 
 }  // namespace
 
-std::string gallery_page(std::string_view title, std::span<const Card> cards, std::size_t to_come) {
+std::string gallery_page(std::string_view title, std::span<const Card> cards) {
+  const auto to_come = static_cast<std::size_t>(std::ranges::count_if(cards, &Card::is_to_come));
   const Record* cheapest = nullptr;
   for (const Card& card : cards) {
-    if (card.failure.empty() &&
+    if (!card.is_to_come && card.failure.empty() &&
         (cheapest == nullptr || card.record.frame_milliseconds < cheapest->frame_milliseconds))
       cheapest = &card.record;
   }
@@ -128,6 +130,7 @@ std::string gallery_page(std::string_view title, std::span<const Card> cards, st
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+{5}
 <title>{0}</title>
 <style>{1}</style>
 <header><h1>{0}</h1>
@@ -140,7 +143,7 @@ std::string gallery_page(std::string_view title, std::span<const Card> cards, st
 <script>{4}</script>
 </html>
 )html",
-                     escaped(title), kStyle, articles, escaped(footer), kScript);
+                     escaped(title), kStyle, articles, escaped(footer), kScript, kPageMark);
 }
 
 }  // namespace halation::cli

@@ -17,10 +17,13 @@ struct Card {
   std::size_t passes = 0;
   std::vector<std::string> labels{};
   Record record{};
-  std::string failure{};  ///< If it is not empty, there is no picture.
+  std::string failure{};    ///< If it is not empty, there is no picture.
+  bool is_to_come = false;  ///< Its preset has yet to be drawn.
 };
 
-/// Returns the gallery's page. `to_come` counts the presets that have no card yet.
-std::string gallery_page(std::string_view title, std::span<const Card> cards, std::size_t to_come);
+/// Every page holds this, which tells it from one that is not ours to replace.
+inline constexpr std::string_view kPageMark = R"(<meta name="generator" content="Halation">)";
+
+std::string gallery_page(std::string_view title, std::span<const Card> cards);
 
 }  // namespace halation::cli

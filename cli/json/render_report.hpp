@@ -38,6 +38,14 @@ struct PassReport {
   std::optional<Sample> probe{};
 };
 
+/// Where a chain first makes a NaN or an infinity.
+struct Fault {
+  std::uint32_t pass = 0;
+  std::uint64_t frame = 0;
+  bool is_nan = false;
+  Point output_pixel;
+};
+
 struct RenderReport {
   std::string device;
   Size size{};
@@ -46,7 +54,7 @@ struct RenderReport {
   double frame_milliseconds = 0;  ///< It is the time on the clock for a whole frame.
   std::vector<PassReport> passes{};
   std::optional<double> total_milliseconds{};  ///< It is the sum of the passes' times.
-  std::optional<std::uint32_t> first_faulty_pass{};
+  std::optional<Fault> first_fault{};
   std::optional<Sample> input_probe{};
 };
 

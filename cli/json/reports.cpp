@@ -76,7 +76,7 @@ std::string render_json(const RenderReport& report) {
   if (report.passes.empty()) return dump(json);
   json.update({{"passes", list(report.passes, pass_json)},
                {"total_milliseconds", or_null(report.total_milliseconds)},
-               {"first_faulty_pass", or_null(report.first_faulty_pass)},
+               {"first_faulty_pass", report.first_fault ? Json(report.first_fault->pass) : Json()},
                {"input_probe", sample_json(report.input_probe)}});
   return dump(json);
 }

@@ -1,29 +1,28 @@
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <system_error>
-#include <thread>
 
 #include "cli/os/os.hpp"
 #include "core/errors.hpp"
 
-#ifdef __APPLE__
-#include <crt_externs.h>
-#define environ (*_NSGetEnviron())
-#endif
-
 namespace halation::os {
 namespace {
+
+constexpr int kNotStarted = 127;
 
 const char* own_name = nullptr;
 
 Diagnostic system_error(const char* action, int code) {
   return error(Code::IoError, "cannot {}: {}", action, std::generic_category().message(code));
+}
+
+bool redirect(int stream, const std::string& path) {
+  return ::dup2(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), stream) >= 0;
 }
 
 }  // namespace
@@ -56,25 +55,22 @@ Result<std::optional<unsigned>> run_self(std::vector<std::string> arguments,
   arguments.insert(arguments.begin(), own_name);
   std::vector<char*> words(arguments.size() + 1);
   std::ranges::transform(arguments, words.begin(), [](std::string& each) { return each.data(); });
-  posix_spawn_file_actions_t files;
-  ::posix_spawn_file_actions_init(&files);
-  constexpr int kAnew = O_WRONLY | O_CREAT | O_TRUNC;
-  ::posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output_path.c_str(), kAnew, 0666);
-  ::posix_spawn_file_actions_addopen(&files, STDERR_FILENO, error_path.c_str(), kAnew, 0666);
-  pid_t child = 0;
-  const int failure = ::posix_spawnp(&child, own_name, &files, nullptr, words.data(), environ);
-  ::posix_spawn_file_actions_destroy(&files);
-  if (failure != 0) return system_error("start another process", failure);
-
-  const auto deadline = std::chrono::steady_clock::now() + time_limit;
-  int status = 0;
-  while (::waitpid(child, &status, WNOHANG) == 0) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    if (std::chrono::steady_clock::now() < deadline) continue;
-    ::kill(child, SIGKILL);
-    ::waitpid(child, &status, 0);
-    return {};
+  const pid_t child = ::fork();
+  if (child < 0) return system_error("start another process", errno);
+  if (child == 0) {
+    // The alarm outlasts `execvp`, and ends the child even if this process is gone by then.
+    std::signal(SIGALRM, SIG_DFL);
+    ::alarm(static_cast<unsigned>(time_limit.count()));
+    if (redirect(STDOUT_FILENO, output_path) && redirect(STDERR_FILENO, error_path))
+      ::execvp(own_name, words.data());
+    ::_exit(kNotStarted);
   }
+  int status = 0;
+  if (::waitpid(child, &status, 0) < 0) return system_error("wait for another process", errno);
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) return {};
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kNotStarted)
+    return error(Code::IoError, "cannot start '{}' again, with its output in '{}'", own_name,
+                 output_path);
   return std::optional<unsigned>(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
 }
 

@@ -101,6 +101,12 @@ Result<std::optional<unsigned>> run_self(std::vector<std::string> arguments,
     return last_error("start another process");
   CloseHandle(child.hThread);
   const Handle process(child.hProcess, CloseHandle);
+  // A job ends the child if this process is gone before it.
+  const Handle job(CreateJobObjectW(nullptr, nullptr), CloseHandle);
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+  SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  AssignProcessToJobObject(job.get(), process.get());
   const auto milliseconds = static_cast<DWORD>(std::chrono::milliseconds(time_limit).count());
   if (WaitForSingleObject(process.get(), milliseconds) != WAIT_OBJECT_0) {
     TerminateProcess(process.get(), 1);

@@ -24,9 +24,9 @@ constexpr Named<PictureFormat> kExtensions[] = {
     {PictureFormat::Bmp, ".bmp"}, {PictureFormat::Tga, ".tga"},  {PictureFormat::Ppm, ".ppm"}};
 
 constexpr std::string_view kForeignExtensions[] = {
-    ".avi", ".avif", ".dds", ".exr",  ".gif",  ".hdr",  ".heic", ".ico",
-    ".jxl", ".mkv",  ".mov", ".mp4",  ".pam",  ".pdf",  ".pfm",  ".pgm",
-    ".qoi", ".svg",  ".tif", ".tiff", ".webm", ".webp", ".y4m"};
+    ".apng", ".avi", ".avif", ".dds", ".exr", ".flv",  ".gif",  ".hdr",  ".heic", ".ico",
+    ".jxl",  ".m4v", ".mkv",  ".mov", ".mp4", ".mpeg", ".mpg",  ".ogv",  ".pam",  ".pdf",
+    ".pfm",  ".pgm", ".qoi",  ".svg", ".tif", ".tiff", ".webm", ".webp", ".wmv",  ".y4m"};
 
 // Above 90, stb keeps the colours at full resolution, which a phosphor mask needs.
 constexpr int kJpegQuality = 95;
@@ -54,9 +54,13 @@ bool is_picture_name(std::string_view path) {
   return value_of(kExtensions, path::extension(path)).has_value();
 }
 
+bool is_foreign_name(std::string_view path) {
+  return std::ranges::count(kForeignExtensions, path::extension(path)) > 0;
+}
+
 Result<PictureFormat> format_of(const std::string& path) {
   const std::string extension = path::extension(path);
-  if (std::ranges::count(kForeignExtensions, extension) > 0) {
+  if (is_foreign_name(path)) {
     return usage_error(
         "cannot write {}; name a .png, .jpg, .bmp, .tga or .ppm, or pipe '--output -' into ffmpeg",
         extension);

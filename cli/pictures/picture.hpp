@@ -20,6 +20,8 @@ enum class PictureFormat { Png, Jpeg, Bmp, Tga, Ppm };
 
 /// Returns whether a file's extension is that of a picture that can be read and written.
 bool is_picture_name(std::string_view path);
+/// Returns whether the extension is that of a picture or video format that the command lacks.
+bool is_foreign_name(std::string_view path);
 
 /// Returns the format that a file's extension asks for. That is PNG if it is no picture's or
 /// video's extension, and an error if it is that of a format which cannot be written.

@@ -13,14 +13,13 @@ namespace {
 // This is ten seconds of a game.
 constexpr std::uint32_t kUsualWarmUpLimit = 600;
 
-Result<json::Point> parse_point(const std::string& text, Size viewport) {
+Result<std::optional<json::Point>> parse_probe(const std::string& text) {
+  if (text.empty()) return {};
   const auto parts = split(text, ',');
   const auto x = parts.size() == 2 ? parse_index(parts[0]) : std::nullopt;
   const auto y = parts.size() == 2 ? parse_index(parts[1]) : std::nullopt;
-  if (x && y && *x < viewport.width && *y < viewport.height) return json::Point{*x, *y};
-  return usage_error(
-      "'{}' is no pixel of the {}x{} output; write X,Y, counting from 0,0 at the top left", text,
-      viewport.width, viewport.height);
+  if (x && y) return {json::Point{*x, *y}};
+  return usage_error("'{}' is no pixel; write X,Y, counting from 0,0 at the top left", text);
 }
 
 struct Render {
@@ -66,6 +65,9 @@ struct Render {
       return usage_error("--watch cannot read a stream again; name a picture or a folder");
     if (!warm_up.empty() && warm_up != "auto" && !parse_index(warm_up))
       return usage_error("--warm-up takes a number of frames or 'auto', not '{}'", warm_up);
+    if (warm_up_limit != kUsualWarmUpLimit && warm_up != "auto")
+      return usage_error("--warm-up-limit needs '--warm-up auto'");
+    RETURN_IF_FAILED(parse_probe(probe));
     return {};
   }
 
@@ -76,15 +78,17 @@ struct Render {
     return options;
   }
 
-  Result<json::RenderReport> examine(Renderer& renderer, const Played& played) const {
+  Result<json::RenderReport> examine(Renderer& renderer, const Played& played,
+                                     const ProtectedFiles& kept) const {
     json::RenderReport report{renderer.gpu().name(), renderer.frame().output_size, played.frames,
                               played.warm_up_frames};
-    InspectionOptions options{passes_folder, {}};
-    if (!probe.empty()) {
-      ASSIGN_OR_RETURN(options.probe, parse_point(probe, report.size));
-    }
+    ASSIGN_OR_RETURN(const auto point, parse_probe(probe));
+    if (point && (point->x >= report.size.width || point->y >= report.size.height))
+      return usage_error("{} is no pixel of the {}x{} output", probe, report.size.width,
+                         report.size.height);
     if (inspects()) {
-      RETURN_IF_FAILED(inspect_passes(renderer, played.last_picture, options, report));
+      RETURN_IF_FAILED(
+          inspect_passes(renderer, played.last_picture, {passes_folder, kept, point}, report));
     } else if (json) {
       ASSIGN_OR_RETURN(report.frame_milliseconds, time_frame(renderer));
     }
@@ -130,24 +134,32 @@ struct Render {
     for (const std::string& file : input->files()) {
       if (files) files->note_read(file);
     }
+    if (files && !input->sequel().empty()) files->note_read(input->sequel());
     ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
     RETURN_IF_FAILED(set_parameters(preset, assignments));
     if (space != ColorSpace::Sdr && color_space_of(preset) == ColorSpace::Sdr)
       print_note("this preset is not made for HDR, and its values are taken as {}",
                  playback.frame.color_space);
 
-    const bool is_moving =
-        input->kind() != Input::Kind::Still || playback.frames > 1 || playback.frame.subframes > 1;
+    const bool is_still = input->kind() == Input::Kind::Still;
+    const bool is_moving = !is_still || playback.frames > 1 || playback.frame.subframes > 1;
+    // A user who names one picture as both the input and the output means to replace it.
+    const bool may_replace_input = is_still && !watches && !Sequence::parse(output_path);
+    const ProtectedFiles all_read(preset, input->files());
+    const ProtectedFiles preset_alone(preset, {});
     ASSIGN_OR_RETURN(const auto output,
                      output_path.empty()
                          ? Result<std::unique_ptr<Output>>()
-                         : Output::open(output_path, space, is_moving, *input, preset));
+                         : Output::open(output_path, space, is_moving, *input,
+                                        may_replace_input ? preset_alone : all_read));
     ASSIGN_OR_RETURN(const auto renderer, device.open(context, preset, inspects()));
     ASSIGN_OR_RETURN(const Played played,
                      play(*input, *renderer, output.get(), playback_options()));
-    ASSIGN_OR_RETURN(const json::RenderReport report, examine(*renderer, played));
+    ASSIGN_OR_RETURN(const json::RenderReport report, examine(*renderer, played, all_read));
     print_report(report);
     std::fflush(stdout);
+    if (!is_still && played.frames > 1 && output && output->kind() == Output::Kind::File)
+      print_note("only the last frame is kept; a name such as 'out%04d.png' gets them all");
     return advise(*renderer, *input, played);
   }
 

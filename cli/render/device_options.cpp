@@ -51,6 +51,11 @@ Result<> check_backend(const std::string& backend) {
   return usage_error("the backend must be vulkan, gl, gles, d3d11 or d3d12, not '{}'", backend);
 }
 
+Result<std::unique_ptr<Gpu>> open_gpu(const std::string& backend, const Preset& preset) {
+  const auto api = value_of(headless::kApis, backend);
+  return api ? Gpu::open(*api) : open_any_gpu(preset);
+}
+
 void DeviceOptions::declare(Arguments& arguments) {
   declare_backend(arguments, backend);
   arguments.add("--memory-budget", "SIZE", memory_budget,
@@ -63,8 +68,7 @@ void DeviceOptions::declare(Arguments& arguments) {
 Result<std::unique_ptr<Renderer>> DeviceOptions::open(const Context& context, const Preset& preset,
                                                       bool inspects_passes) const {
   ASSIGN_OR_RETURN(const std::uint64_t budget, parse_bytes("--memory-budget", memory_budget));
-  const auto api = value_of(headless::kApis, backend);
-  ASSIGN_OR_RETURN(auto gpu, api ? Gpu::open(*api) : open_any_gpu(preset));
+  ASSIGN_OR_RETURN(auto gpu, open_gpu(backend, preset));
   ASSIGN_OR_RETURN(const AnyTarget target, gpu->target_for(preset));
   CompileOptions options = baking.compile_options("Compiling");
   options.decode_textures = true;

@@ -60,7 +60,14 @@ Result<std::unique_ptr<Input>> Input::open(const std::string& path) {
     input->start_reading();
     return input;
   }
-  ASSIGN_OR_RETURN(input->still_, read_picture(path));
+  Result<Image> still = read_picture(path);
+  if (!still && is_foreign_name(path)) {
+    Diagnostic failure = still.error();
+    failure.message +=
+        "; for a video, pipe 'ffmpeg -i FILE -f image2pipe -c:v ppm -' into '--input -'";
+    return failure;
+  }
+  ASSIGN_OR_RETURN(input->still_, std::move(still));
   return input;
 }
 
@@ -80,6 +87,8 @@ Result<> Input::find_files(const std::string& path) {
   }
   kind_ = sequence ? Kind::Sequence : Kind::Folder;
   const std::string folder = os::absolute_path(sequence ? std::string(path::folder(path)) : path);
+  if (os::native_files()->status(folder).kind == FileKind::Missing)
+    return in_file(path, error(Code::FileNotFound, "there is no such folder"));
   ASSIGN_OR_RETURN(std::vector<std::string> names, os::list_folder(folder));
   std::erase_if(names, [&](const std::string& name) {
     return sequence ? !sequence->number_of(name) : name.starts_with('.') || !is_picture_name(name);
@@ -87,7 +96,9 @@ Result<> Input::find_files(const std::string& path) {
   if (names.empty()) return in_file(path, error(Code::FileNotFound, "there is no picture here"));
   std::ranges::sort(names, {}, sort_key);
   for (const std::string& name : names) files_.push_back(path::join(folder, name));
-  if (sequence) first_number_ = sequence->number_of(names.front()).value_or(1);
+  if (!sequence) return {};
+  first_number_ = sequence->number_of(names.front()).value_or(1);
+  sequel_ = sequence->path_of(std::uint64_t{sequence->number_of(names.back()).value_or(0)} + 1);
   return {};
 }
 

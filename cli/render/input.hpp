@@ -28,6 +28,8 @@ class Input {
   /// Returns the files that it reads, in order.
   const std::vector<std::string>& files() const { return files_; }
   std::uint32_t first_number() const { return first_number_; }
+  /// Returns the file that would come next in a sequence, and is empty for any other input.
+  const std::string& sequel() const { return sequel_; }
 
   /// Returns whether `next` would return without waiting.
   bool is_ready() const { return kind_ == Kind::Still || !ahead_->is_empty(); }
@@ -43,6 +45,7 @@ class Input {
   Kind kind_ = Kind::Still;
   std::vector<std::string> files_;
   std::uint32_t first_number_ = 1;
+  std::string sequel_;
   Image still_;
   std::shared_ptr<Ahead> ahead_ = std::make_shared<Ahead>();
   std::thread reader_;

@@ -110,6 +110,15 @@ Point pixel_under(Point point, const Frame& frame, Size size) {
   return {static_cast<std::uint32_t>(u * size.width), static_cast<std::uint32_t>(v * size.height)};
 }
 
+// This undoes `pixel_under`.
+Point pixel_over(Point point, Size size, const Frame& frame) {
+  double u = (point.x + 0.5) / size.width;
+  double v = (point.y + 0.5) / size.height;
+  for (std::uint32_t turn = 0; turn < frame.rotation; ++turn) v = 1 - std::exchange(u, v);
+  return {static_cast<std::uint32_t>(u * frame.output_size.width),
+          static_cast<std::uint32_t>(v * frame.output_size.height)};
+}
+
 json::Sample probe_input(const Image& picture, const Frame& frame, Point point) {
   const Rect part = frame.input_crop.value_or(Rect{0, 0, picture.size});
   json::Sample sample{pixel_under(point, frame, part.size), {}};
@@ -123,9 +132,12 @@ json::Sample probe_input(const Image& picture, const Frame& frame, Point point) 
 
 // Files that this pass does not get are removed, since they would be from an earlier run.
 Result<> save_pass(Renderer& renderer, std::uint32_t index, const PassReport& pass,
-                   const FloatImage& values, const std::string& folder) {
-  const std::string stem = fmt::format("{}/pass{}", folder, index);
-  for (const char* ending : {".png", ".pfm", ".alpha.pfm"}) os::remove_file(stem + ending);
+                   const FloatImage& values, const InspectionOptions& options) {
+  const std::string stem = fmt::format("{}/pass{}", options.folder, index);
+  for (const char* ending : {".png", ".pfm", ".alpha.pfm"}) {
+    RETURN_IF_FAILED(options.kept.check(stem + ending));
+    os::remove_file(stem + ending);
+  }
   const bool has_alpha =
       std::ranges::any_of(values.pixels, [](const auto& each) { return each[3] != 1; });
   const bool has_colors = presets::info_of(pass.format).sample_type == SampleType::Float;
@@ -141,27 +153,33 @@ Result<> save_pass(Renderer& renderer, std::uint32_t index, const PassReport& pa
   return has_alpha ? write_output(stem + ".alpha.pfm", encode_float_alpha(values)) : Result<>();
 }
 
-// Feedback can carry a NaN back to an earlier pass, so the frames are drawn again until one shows.
-Result<std::uint32_t> find_first_fault(Renderer& renderer, const std::vector<PassReport>& passes,
-                                       const std::vector<std::uint32_t>& faulty) {
+json::Fault fault_in(const PassReport& pass, std::uint32_t index, const Frame& frame) {
+  return {index, frame.frame_count, pass.nan > 0,
+          pixel_over(pass.first_fault.value_or(Point{}), pass.size, frame)};
+}
+
+// Feedback can keep a NaN that was made long ago, or by a later pass, so the frames are drawn again
+// until one shows.
+Result<json::Fault> trace_fault(Renderer& renderer, const std::vector<PassReport>& passes,
+                                std::uint32_t first_faulty) {
+  const json::Fault last = fault_in(passes[first_faulty], first_faulty, renderer.frame());
   const runtime::ChainGraph graph(renderer.chain().compiled().passes);
-  const auto is_from_later_fault = [&](const runtime::Edge& edge) {
+  const auto is_float_feedback = [&](const runtime::Edge& edge) {
     return edge.source.kind == TextureSource::Kind::PassFeedback &&
-           edge.source.index > edge.reader && std::ranges::count(faulty, edge.source.index) > 0;
+           edge.source.index < passes.size() && holds_floats(passes[edge.source.index].format);
   };
-  if (std::ranges::none_of(graph.inputs_of(faulty.front()), is_from_later_fault))
-    return faulty.front();
-  const std::uint64_t last_frame = renderer.frame().frame_count;
-  for (renderer.restart(); renderer.frame().frame_count < last_frame;) {
+  if (std::ranges::none_of(graph.inputs_of(first_faulty), is_float_feedback)) return last;
+  for (renderer.restart(); renderer.frame().frame_count < last.frame;) {
     RETURN_IF_FAILED(renderer.draw());
-    for (const std::uint32_t index : faulty) {
+    for (std::uint32_t index = 0; index < passes.size(); ++index) {
+      if (index != first_faulty && !holds_floats(passes[index].format)) continue;
       PassReport pass{{}, passes[index].size, passes[index].format};
       ASSIGN_OR_RETURN(const FloatImage values, read_values(renderer, index, pass));
       add_statistics(values, pass);
-      if (pass.first_fault) return index;
+      if (pass.first_fault) return fault_in(pass, index, renderer.frame());
     }
   }
-  return faulty.front();
+  return last;
 }
 
 }  // namespace
@@ -189,12 +207,12 @@ Result<> inspect_passes(Renderer& renderer, const Image& picture, const Inspecti
   RETURN_IF_FAILED(time_passes(renderer, report));
   if (options.probe) report.input_probe = probe_input(picture, frame, *options.probe);
 
-  std::vector<std::uint32_t> faulty;
+  std::optional<std::uint32_t> first_faulty;
   for (std::uint32_t index = 0; index < sizes.size(); ++index) {
     PassReport& pass = report.passes[index];
     ASSIGN_OR_RETURN(const FloatImage values, read_values(renderer, index, pass));
     add_statistics(values, pass);
-    if (pass.first_fault) faulty.push_back(index);
+    if (pass.first_fault && !first_faulty) first_faulty = index;
     if (options.probe) {
       const Point place = pixel_under(*options.probe, frame, pass.size);
       const std::span pixel = values.pixels[std::size_t{place.y} * pass.size.width + place.x];
@@ -202,10 +220,10 @@ Result<> inspect_passes(Renderer& renderer, const Image& picture, const Inspecti
       pass.probe = {place, {channels.begin(), channels.end()}};
     }
     if (!options.folder.empty())
-      RETURN_IF_FAILED(save_pass(renderer, index, pass, values, options.folder));
+      RETURN_IF_FAILED(save_pass(renderer, index, pass, values, options));
   }
-  if (faulty.empty()) return {};
-  ASSIGN_OR_RETURN(report.first_faulty_pass, find_first_fault(renderer, report.passes, faulty));
+  if (!first_faulty) return {};
+  ASSIGN_OR_RETURN(report.first_fault, trace_fault(renderer, report.passes, *first_faulty));
   return {};
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "cli/json/render_report.hpp"
+#include "cli/render/protected_files.hpp"
 #include "cli/render/renderer.hpp"
 
 namespace halation::cli {
 
 struct InspectionOptions {
-  std::string folder;                ///< If it is not empty, each pass's pictures are saved there.
+  std::string folder;  ///< If it is not empty, each pass's pictures are saved there.
+  const ProtectedFiles& kept;
   std::optional<json::Point> probe;  ///< It is a pixel of the output.
 };
 

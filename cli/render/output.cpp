@@ -5,7 +5,6 @@
 #include "cli/render/renderer.hpp"
 #include "core/files/path.hpp"
 #include "core/os/os.hpp"
-#include "loader/dependencies.hpp"
 
 namespace halation::cli {
 namespace {
@@ -13,33 +12,32 @@ namespace {
 Output::Kind kind_of(const std::string& path, bool is_moving, const Input& input) {
   if (path == kStandardStream) return Output::Kind::Stream;
   if (is_moving && Sequence::parse(path)) return Output::Kind::Sequence;
-  const bool has_files =
-      input.kind() == Input::Kind::Folder || input.kind() == Input::Kind::Sequence;
   const bool names_folder =
       path::extension(path).empty() || os::native_files()->status(path).kind == FileKind::Folder;
-  return has_files && names_folder ? Output::Kind::Folder : Output::Kind::File;
+  return input.kind() != Input::Kind::Still && names_folder ? Output::Kind::Folder
+                                                            : Output::Kind::File;
 }
 
 }  // namespace
 
 Result<std::unique_ptr<Output>> Output::open(const std::string& path, ColorSpace space,
                                              bool is_moving, const Input& input,
-                                             const Preset& preset) {
+                                             const ProtectedFiles& kept) {
   auto output = std::make_unique<Output>();
   const Kind kind = output->kind_ = kind_of(path, is_moving, input);
   output->path_ = path;
   output->sequence_ = Sequence::parse(path).value_or(Sequence{});
   output->next_number_ = input.first_number();
   output->space_ = space;
-  output->preset_ = &preset;
-  if (input.kind() != Input::Kind::Still) {
-    for (const std::string& file : input.files())
-      output->input_files_.insert(os::canonical_path(file));
+  output->kept_ = &kept;
+  if (kind == Kind::Folder && input.kind() == Input::Kind::Stream) {
+    return usage_error("a stream's pictures have no names, so number them, as in '{}'",
+                       path::join(path, "%04d.png"));
   }
   if (kind == Kind::Stream && os::standard_output_is_terminal())
     return usage_error("'--output -' writes PPM pictures to a pipe, and this is a terminal");
   if (kind != Kind::Folder) RETURN_IF_FAILED(output->format_for(path));
-  if (kind == Kind::File) RETURN_IF_FAILED(output->check_path(path));
+  if (kind == Kind::File) RETURN_IF_FAILED(kept.check(path));
 
   output->writer_ = std::async(std::launch::async, [self = output.get()] {
     Result<> written;
@@ -61,16 +59,6 @@ Result<> Output::write(headless::Pixels pixels, std::string name) {
 Result<> Output::finish() {
   queue_.close();
   return writer_.get();
-}
-
-Result<> Output::check_path(const std::string& path) const {
-  if (os::native_files()->status(path).kind == FileKind::Missing) return {};
-  if (loader::depends_on(*preset_, path))
-    return in_file(path,
-                   error(Code::CannotSave, "this would overwrite one of the preset's own files"));
-  if (input_files_.contains(os::canonical_path(path)))
-    return in_file(path, error(Code::CannotSave, "this would overwrite a picture of the input"));
-  return {};
 }
 
 Result<PictureFormat> Output::format_for(const std::string& path) const {
@@ -97,7 +85,7 @@ Result<> Output::write_now(Queued picture) {
                        ? encode({pixels.size, std::move(pixels.bytes)}, format)
                        : encode_hdr(to_floats(pixels), space_, format));
   if (kind_ == Kind::Stream) return write_standard_output(bytes);
-  RETURN_IF_FAILED(check_path(path));
+  RETURN_IF_FAILED(kept_->check(path));
   return write_output(path, bytes);
 }
 

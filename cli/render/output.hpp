@@ -2,11 +2,11 @@
 #pragma once
 
 #include <future>
-#include <set>
 
 #include "cli/headless/gpu.hpp"
 #include "cli/pictures/picture.hpp"
 #include "cli/render/input.hpp"
+#include "cli/render/protected_files.hpp"
 #include "cli/render/sequence.hpp"
 
 namespace halation::cli {
@@ -21,11 +21,10 @@ class Output {
     Sequence,  ///< So does this.
   };
 
-  /// `is_moving` says that more than one picture may be drawn. The files of `preset` and of a
-  /// moving `input` are never overwritten. Both must outlive the output.
+  /// `is_moving` says that more than one picture may be drawn. `kept` must outlive the output.
   static Result<std::unique_ptr<Output>> open(const std::string& path, ColorSpace space,
                                               bool is_moving, const Input& input,
-                                              const Preset& preset);
+                                              const ProtectedFiles& kept);
   ~Output() { queue_.close(); }
 
   Kind kind() const { return kind_; }
@@ -41,7 +40,6 @@ class Output {
     std::string name;
   };
 
-  Result<> check_path(const std::string& path) const;
   Result<PictureFormat> format_for(const std::string& path) const;
   std::string next_path(const std::string& name);
   Result<> write_now(Queued picture);
@@ -51,8 +49,7 @@ class Output {
   Sequence sequence_;
   std::uint64_t next_number_ = 1;
   ColorSpace space_ = ColorSpace::Sdr;
-  const Preset* preset_ = nullptr;
-  std::set<std::string> input_files_;
+  const ProtectedFiles* kept_ = nullptr;
   Channel<Queued> queue_;
   std::shared_future<Result<>> writer_;  // It comes last, so that it ends before the rest.
 };

@@ -46,8 +46,9 @@ class Playback {
   Result<> draw(InputPicture picture) {
     ASSIGN_OR_RETURN(Frame frame, options_.frame.frame_for(picture.image.size));
     // A game may change its size, but a video cannot.
-    if (played_.frames > 0 && !options_.separates_pictures && !writes(Output::Kind::Folder))
-      frame.output_size = renderer_.frame().output_size;
+    const bool is_video = writes(Output::Kind::Stream) ||
+                          (!options_.separates_pictures && !writes(Output::Kind::Folder));
+    if (played_.frames > 0 && is_video) frame.output_size = renderer_.frame().output_size;
     is_whole_ = false;
     name_ = std::move(picture.name);
     RETURN_IF_FAILED(renderer_.show(picture.image, frame));

@@ -48,12 +48,11 @@ void print_passes(const json::RenderReport& report) {
                path::name(pass.shader), longest_name, describe(pass));
   }
   print_line("total {:>25}", describe(report.total_milliseconds));
-  if (!report.first_faulty_pass) return;
-  const json::PassReport& pass = report.passes[*report.first_faulty_pass];
-  const json::Point place = pass.first_fault.value_or(json::Point{});
-  print_line("The first pass to make {} is pass {}, {}, as at its pixel {},{}",
-             pass.nan > 0 ? "a NaN" : "an infinity", *report.first_faulty_pass, pass.shader,
-             place.x, place.y);
+  if (!report.first_fault) return;
+  const json::Fault& fault = *report.first_fault;
+  print_line("The first pass to make {} is pass {}, {}; in frame {}, --probe {},{} shows one",
+             fault.is_nan ? "a NaN" : "an infinity", fault.pass, report.passes[fault.pass].shader,
+             fault.frame, fault.output_pixel.x, fault.output_pixel.y);
 }
 
 void print_probe(const json::RenderReport& report) {

@@ -13,9 +13,10 @@ std::optional<Sequence> Sequence::parse(const std::string& path) {
   if (percent == std::string_view::npos) return std::nullopt;
   Sequence sequence{path.substr(0, path.size() - name.size() + percent)};
   std::string_view rest = name.substr(percent + 1);
-  if (rest.size() > 1 && rest[0] == '0' && is_digit(rest[1])) {
-    sequence.digits = static_cast<std::size_t>(rest[1] - '0');
-    rest.remove_prefix(2);
+  consume(rest, "0");  // As in ffmpeg, the padding is zeros either way.
+  if (!rest.empty() && is_digit(rest[0])) {
+    sequence.digits = static_cast<std::size_t>(rest[0] - '0');
+    rest.remove_prefix(1);
   }
   if (!consume(rest, "d")) return std::nullopt;
   sequence.after = rest;

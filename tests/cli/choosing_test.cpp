@@ -33,6 +33,10 @@ TEST_CASE("A gallery goes on past a broken preset, keeps text as text, and resum
   CHECK(contains(box.run(command).out, "0 kept"));
   CHECK(box.red_of(picture) == 51);
   CHECK(contains(box.output_of(command + " --size 4x4 --exclude '?.slangp'"), "0 kept"));
+
+  box.write("my page/index.html", "My own page");
+  CHECK(contains(box.run(command).err, "no gallery"));
+  CHECK(box.read("my page/index.html") == "My own page");
 }
 
 TEST_CASE("A gallery gives up on a preset that takes too long", "[cli][gpu]") {

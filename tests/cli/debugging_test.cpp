@@ -84,6 +84,30 @@ TEST_CASE("A NaN that feedback has spread is traced to the pass that made it", "
   CHECK(report["first_faulty_pass"] == 1);
 }
 
+TEST_CASE("A NaN of one frame, which feedback has kept, is traced too", "[cli][gpu]") {
+  const Rendering box;
+  Shader maker = dividing("FragColor = vec4(FrameCount == 2 && uv.x > 0.5 ? sqrt(Z - 1.0) : 0.0);");
+  maker.header += "\n#pragma format R16G16B16A16_SFLOAT";
+  box.write_preset({maker,
+                    {.main = "FragColor = texture(Source, uv) + texture(PassFeedback1, uv);",
+                     .declarations = "layout(binding = 2) uniform sampler2D PassFeedback1;",
+                     .header = "#pragma format R16G16B16A16_SFLOAT"},
+                    {}});
+  // The right pixel of two is the top half of the turned picture, which is 4 by 8.
+  CHECK(contains(box.rendered("--input in.png --passes each --frames 4 --rotation 1"),
+                 "pass 0, 0.slang; in frame 2, --probe 2,2 shows one"));
+}
+
+TEST_CASE("--passes overwrites neither the input nor a texture", "[cli][gpu]") {
+  const Rendering box;
+  box.write("each/pass0.png", solid_image({1, 1}, {7, 0, 0, 255}));
+  box.write_preset({{.main = "FragColor = vec4(1);"}});
+  CHECK(box.render("--input each/pass0.png --passes each").status == 1);
+  box.write_preset({{}}, "textures = T\nT = each/pass0.png");
+  CHECK(box.render("--input in.png --passes each").status == 1);
+  CHECK(box.red_of("each/pass0.png") == 7);
+}
+
 TEST_CASE("--probe follows a pixel with the frame's own history, sizes and rotation",
           "[cli][gpu][backends]") {
   const Rendering box;

@@ -32,11 +32,11 @@ TEST_CASE("--exclude takes a name, a folder or a path", "[cli]") {
     return box.run(fmt::format("halation check crt --target spirv --exclude '{}'", glob)).status;
   };
   for (const char* glob : {"test", "old/", "a.slang?", "old/*.slangp", "crt/old", "./crt/old/**",
-                           "**/test/**", "*/test/*"}) {
+                           "**/test/**", "*/test/*", "old/**/test", "**/old/**/a.slangp"}) {
     INFO(glob);
     CHECK(status_without(glob) == 0);
   }
-  for (const char* glob : {"tes", "est", "a.slang", "test/old", "*"}) {
+  for (const char* glob : {"tes", "est", "a.slang", "test/old", "**/est/**", "*"}) {
     INFO(glob);
     CHECK(status_without(glob) == 1);
   }
@@ -77,6 +77,8 @@ TEST_CASE("bash completes commands, options and their values", "[cli]") {
   CHECK(completed("ga") == "gallery\n");
   CHECK(completed("render --warm") == "--warm-up --warm-up-limit\n");
   CHECK(completed("render --backend d") == "d3d11 d3d12\n");
+  CHECK(completed("render --backend = v") == "vulkan\n");
+  CHECK(completed("check --deny bad-range,al") == "bad-range,all\n");
   CHECK(completed("cache pr") == "prune\n");
   CHECK(completed("check cr") == "\n");
   CHECK(contains(box.output_of("halation completions zsh"), "*--probe["));

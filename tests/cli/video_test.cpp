@@ -38,6 +38,10 @@ TEST_CASE("A stream may have comments, 16 bits and another size", "[cli][gpu]") 
   box.write("in.ppm", "P6 # A comment.\n1 1 65535\n\x40\x40\x01\x01\x01\x01P6\n2 1\n255\n222222\n");
   box.rendered("--input - --output - --size 1x1 < in.ppm > out.ppm");
   CHECK(reds_in(box.read("out.ppm")) == std::vector{0x40, int{'2'}});
+  box.rendered("--input - --output - --separate < in.ppm > out.ppm");
+  CHECK(box.read("out.ppm").size() == 2 * (sizeof "P6\n4 4\n255" + std::size_t{4} * 4 * 3));
+  CHECK(contains(box.render("--input - --output frames/ < in.ppm").err, "frames/%04d.png"));
+  CHECK(contains(box.render("--input - --output o.png < in.ppm").err, "only the last frame"));
 }
 
 TEST_CASE("A broken stream is an error that keeps the frames before it", "[cli][gpu]") {
@@ -79,13 +83,15 @@ TEST_CASE("A folder or a sequence is a video, unless its pictures are separate",
   CHECK(box.red_of("out/f10.png") == 60);
   box.rendered("--input in --output out --separate");
   CHECK(box.red_of("out/f10.png") == 50);
-  box.rendered("--input in/f%d.png --output seq/%03d.bmp");
+  box.rendered("--input in/f%d.png --output seq/%3d.bmp");
   CHECK(box.red_of("seq/009.bmp") == 10);
   CHECK(box.red_of("seq/010.bmp") == 60);
   CHECK(box.picture("seq/010.bmp").size == Size{4, 4});
 
-  for (const char* arguments : {"--input in --output in", "--input in/f%d.png --output in/f%d.png",
-                                "--input in/g%d.png --output o.png"})
+  for (const char* arguments :
+       {"--input in --output in", "--input in/f%d.png --output in/f%d.png",
+        "--input in/f9.png --output in/f%d.png --frames 9", "--input in/g%d.png --output o.png",
+        "--input no/%d.png --output o.png"})
     CHECK(box.render(arguments).status == 1);
   CHECK(box.red_of("in/f9.png") == 20);
 }

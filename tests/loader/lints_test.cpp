@@ -192,6 +192,13 @@ TEST_CASE("A lint names the include's line, and says the same from the cache", "
   }
 }
 
+TEST_CASE("One misspelling is not suggested for another", "[loader]") {
+  const Diagnostics found =
+      findings({.main = "float glow = 1.0;\nFragColor.r = gloww;\nFragColor.g = gloww1;\n"});
+  REQUIRE(found.size() == 2);
+  for (const Diagnostic& each : found) CHECK_FALSE(contains(each.message, "mean 'gloww"));
+}
+
 TEST_CASE("A check reports all of a shader's errors", "[loader]") {
   const auto marked_lines = [](const Shader& shader) {
     const Diagnostics found = findings(shader);
