@@ -130,7 +130,9 @@ class Comparison:
         if halation := self.options.against_vulkan:
             expected = self.picture("against-vulkan", preset)
             is_kept = expected.exists()
-            refusal = None if is_kept else self.render(preset, "vulkan", expected, halation=halation)
+            refusal = (
+                None if is_kept else self.render(preset, "vulkan", expected, halation=halation)
+            )
             yield Outcome(
                 preset, f"{backend}-against-vulkan", *verdict(expected, refusal, plain, failure)
             )
