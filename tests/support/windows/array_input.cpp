@@ -17,7 +17,8 @@ constexpr headless::PixelOrder kBgra{true};
 Image layer_of(const Array& array, std::size_t layer) {
   const std::size_t bytes = array.pixels.size() / array.layers;
   const auto* first = &array.pixels[layer * bytes];
-  return kBgra.swapped({array.size, {first, first + bytes}});
+  return {array.size,
+          kBgra.swapped({array.size, Format::R8G8B8A8_UNORM, {first, first + bytes}}).bytes};
 }
 
 }  // namespace
