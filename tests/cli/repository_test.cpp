@@ -47,7 +47,8 @@ TEST_CASE("SARIF and annotations have relative paths, and each finding once", "[
   box.write("my 100%, set/s.slang", kBroken);
   for (const char* name : {"a", "b"})
     box.write(fmt::format("my 100%, set/{}.slangp", name), "shaders = 1\nshader0 = s.slang\n");
-  const CommandResult sarif = box.run("halation check \"$PWD\" --format sarif");
+  const CommandResult sarif =
+      box.run(fmt::format("halation check '{}' --format sarif", box.path()));
   CHECK(sarif.status == 1);
   const json log = json::parse(sarif.out);
   CHECK(log["version"] == "2.1.0");
