@@ -11,6 +11,7 @@ set(BUILD_EXTERNAL OFF CACHE BOOL "")
 set(SKIP_GLSLANG_INSTALL ON CACHE BOOL "")
 
 foreach(project IN LISTS ORDER)
+  set(CMAKE_CXX_FLAGS "${${project}_FLAGS}")
   add_subdirectory(${${project}_FOLDER} ${project} EXCLUDE_FROM_ALL)
 endforeach()
 
