@@ -26,8 +26,16 @@ inline constexpr std::size_t kInclusions = 262144;
 inline constexpr std::size_t kReferenceDepth = 16;
 inline constexpr std::size_t kFilesPerPreset = 4096;
 
-inline constexpr std::size_t kBracketDepth = 512;
+// The compilers recurse, and a browser gives a worker about half a mebibyte of stack.
+#ifdef __EMSCRIPTEN__
+inline constexpr std::size_t kOperatorChain = 1024;
+inline constexpr std::size_t kBranchDepth = 2048;
+#else
 inline constexpr std::size_t kOperatorChain = 4096;
+inline constexpr std::size_t kBranchDepth = 8192;
+#endif
+
+inline constexpr std::size_t kBracketDepth = 512;
 // A SPIR-V instruction has at most 65,535 words, of which a list's head takes three.
 inline constexpr std::size_t kListItems = 65532;
 inline constexpr std::size_t kValueParts = 65536;
@@ -36,7 +44,6 @@ inline constexpr std::size_t kFunctionStatements = 32768;
 inline constexpr std::size_t kDistinctNumbers = 65536;
 inline constexpr std::size_t kDistinctCalls = 4096;
 inline constexpr std::size_t kCallDepth = 256;
-inline constexpr std::size_t kBranchDepth = 8192;
 inline constexpr std::size_t kInlinedInstructions = 16 * kMebibyte;
 
 // RetroArch allows bindings from 0 to 15, and Vulkan guarantees 128 bytes of push constants.

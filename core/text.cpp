@@ -7,8 +7,6 @@
 #include <limits>
 #include <numeric>
 
-#include "core/unicode.hpp"
-
 namespace halation {
 namespace {
 
@@ -40,6 +38,12 @@ bool consume_sign(std::string_view& text) {
 }
 
 }  // namespace
+
+std::string lower_ascii(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
 
 std::string_view trim_start(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -120,13 +124,13 @@ std::optional<std::string> closest_name(std::string_view name,
                                         std::span<const std::string> candidates,
                                         std::size_t most_edits) {
   if (name.size() > 128) return std::nullopt;
-  const std::string folded = fold_case(name);
+  const std::string folded = lower_ascii(name);
   std::size_t best = std::clamp<std::size_t>(name.size() / 3, 1, most_edits) + 1;
   std::optional<std::string> closest;
   for (const std::string& candidate : candidates) {
     const auto [shorter, longer] = std::minmax({candidate.size(), name.size()});
     if (longer - shorter >= best || candidate == name) continue;
-    const std::size_t distance = edit_distance(folded, fold_case(candidate));
+    const std::size_t distance = edit_distance(folded, lower_ascii(candidate));
     if (distance < best) {
       best = distance;
       closest = candidate;

@@ -18,6 +18,9 @@ constexpr bool is_word_character(char c) {
   return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/// Lowers the case of ASCII letters. Unlike `fold_case`, it needs none of Unicode's large tables.
+std::string lower_ascii(std::string_view text);
+
 std::string_view trim_start(std::string_view text);
 std::string_view trim(std::string_view text);
 

@@ -66,8 +66,8 @@ std::string printable(std::string_view text) {
     utf8proc_int32_t point = 0;
     const auto read = utf8proc_iterate(bytes_of(text), std::ssize(text), &point);
     const std::size_t length = read > 0 ? static_cast<std::size_t>(read) : 1;
-    const bool is_text =
-        read > 0 && (point == '\t' || utf8proc_category(point) != UTF8PROC_CATEGORY_CC);
+    const bool is_control = point < 0x20 || (point >= 0x7F && point < 0xA0);
+    const bool is_text = read > 0 && (point == '\t' || !is_control);
     result += is_text ? text.substr(0, length) : "?";
     text.remove_prefix(length);
   }

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "core/digest.hpp"
 #include "halation/preset.hpp"
 #include "loader/stored_program.hpp"
 
@@ -21,6 +22,9 @@ struct PresetOrigin {
   virtual std::vector<std::string> paths() const = 0;
   /// Returns whether any of them has changed since the preset was opened.
   virtual bool has_changed() const = 0;
+
+  /// Returns the digest of a shader's text with its includes, or zeros if that cannot be read.
+  virtual Digest shader_digest(const std::string& path) const = 0;
 
   virtual Result<std::string> read_texture(const std::string& path) const = 0;
   /// Returns a name for a texture's file that is the same in every preset which shares the file.

@@ -38,6 +38,10 @@ endfunction()
 
 function(declare_fmt)
   source_library(fmt SOURCES src/format.cc INCLUDE include)
+  # Halation formats nothing by locale, and a page should not download the code for that.
+  if(EMSCRIPTEN)
+    target_compile_definitions(halation_source_fmt PRIVATE "FMT_STATIC_THOUSANDS_SEPARATOR=','")
+  endif()
 endfunction()
 
 function(declare_zstd)

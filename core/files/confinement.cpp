@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/files/path.hpp"
+#include "core/os/os.hpp"
 #include "core/unicode.hpp"
 
 namespace halation {
@@ -39,7 +40,8 @@ class ConfinedFiles final : public FileSystem {
 
  private:
   std::string root_of(const std::string& path) const {
-    return fold_case(path::root(path::normalize(files_->absolute(path))));
+    const std::string root(path::root(path::normalize(files_->absolute(path))));
+    return os::kDisksIgnoreCase ? fold_case(root) : root;
   }
 
   // Even asking about such a path would make Windows log in to the server that it names.

@@ -90,9 +90,7 @@ std::string_view stem(std::string_view path) {
 
 std::string extension(std::string_view path) {
   // Every extension that we know is ASCII, and paging in Unicode's tables would slow a warm load.
-  std::string text(name(path).substr(stem(path).size()));
-  for (char& letter : text) letter = std::tolower(letter, std::locale::classic());
-  return text;
+  return lower_ascii(name(path).substr(stem(path).size()));
 }
 
 std::string relative(std::string_view folder, std::string_view path) {

@@ -19,6 +19,14 @@ bool SourceOrigin::has_changed() const {
       paths(), [&](const std::string& path) { return text->files.differs(now, path); });
 }
 
+// A host may have given a pass a shader that the preset was not opened with.
+Digest SourceOrigin::shader_digest(const std::string& path) const {
+  const auto& known = shaders->shaders;
+  if (const auto found = known.find(path); found != known.end()) return found->second.digest;
+  const auto& source = text->shaders.read(path);
+  return source ? source->digest : Digest{};
+}
+
 Result<std::string> SourceOrigin::read_texture(const std::string& path) const {
   return read_file(*text->files.files(), path, limits::kImageFileBytes);
 }

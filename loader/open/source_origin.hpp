@@ -9,6 +9,7 @@ namespace halation::loader {
 struct SourceOrigin final : PresetOrigin {
   std::vector<std::string> paths() const override;
   bool has_changed() const override;
+  Digest shader_digest(const std::string& path) const override;
   Result<std::string> read_texture(const std::string& path) const override;
   std::string texture_identity(const std::string& path) const override { return path; }
   const SourceOrigin* sources() const override { return this; }

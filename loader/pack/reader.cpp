@@ -59,6 +59,8 @@ class PackOrigin final : public PresetOrigin {
     return !file_.path.empty() && file_.files->status(file_.path) != file_.status;
   }
 
+  Digest shader_digest(const std::string& /*path*/) const override { return {}; }
+
   Result<std::string> read_texture(const std::string& path) const override {
     const std::optional<std::uint32_t> blob = texture_blob(path);
     if (!blob) return error(Code::FileNotFound, "the pack does not hold it");

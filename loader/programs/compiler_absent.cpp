@@ -17,6 +17,7 @@ bool run_compiler(const Workers& workers, const CompilerRun& run) {
 }
 
 Diagnostic SourceLocator::at_first(const IdentifierTest& /*matches*/, Diagnostic diagnostic) const {
+  (void)reader_;
   return in_shader(std::move(diagnostic));
 }
 

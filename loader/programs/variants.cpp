@@ -7,24 +7,13 @@
 #include "targets/languages.hpp"
 
 namespace halation::loader {
-namespace {
-
-// A host may have given a pass a shader that the preset was not opened with.
-Digest digest_of_shader(const SourceOrigin& origin, const std::string& path) {
-  const auto& known = origin.shaders->shaders;
-  if (const auto found = known.find(path); found != known.end()) return found->second.digest;
-  const auto& source = origin.text->shaders.read(path);
-  return source ? source->digest : Digest{};
-}
-
-}  // namespace
 
 std::vector<Variant> VariantResolver::variants_of(const Preset& preset) {
   const reflect::BakedValues values =
       options_.bake ? baked_values(preset, options_) : reflect::BakedValues{};
   std::vector<Variant> variants;
   for (const Pass& pass : preset.passes) {
-    const Digest text = digest_of_shader(*preset.origin->sources(), pass.path);
+    const Digest text = preset.origin->shader_digest(pass.path);
     Variant& variant = variants.emplace_back(Variant{{text, options_.whole_source}});
     if (values.empty()) continue;
     const auto& names = parameters_read(variant.shader);

@@ -106,8 +106,8 @@ void BakeJob::accept_compiled_passes() {
       shared_.give_up_on(pass, found->second.error());
     } else if (binds_no_more_than(*found->second, bake_.passes[pass])) {
       // A value that only dead code reads leaves the code the same, so the old program is kept.
-      const auto same = std::ranges::find_if(shared_.bakes, [&, pass = pass](const Bake& each) {
-        return has_same_code(each.passes[pass], *found->second);
+      const auto same = std::ranges::find_if(shared_.bakes, [&](const Bake& each) {
+        return has_same_code(each.passes[found->first], *found->second);
       });
       bake_.passes[pass] = same != shared_.bakes.end() ? same->passes[pass] : *found->second;
     }
