@@ -96,6 +96,8 @@ void Screen::free_retired() {
 }
 
 Result<const FramePlan*> Screen::draw(const Frame& frame, const HostTargets* targets) {
+  // Only the chain that drew the last frame has passes to show, so no other may take its place.
+  if (frame.show_pass && current_.chain) return draw_with(current_, frame, targets);
   latest_frame_ = frame;
   note_output_format(device_, targets);
   update(plain_picture_.is_available() ? Wait::Never : Wait::UntilReady);

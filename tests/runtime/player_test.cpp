@@ -24,6 +24,20 @@ struct SlowFiles final : FileSystem {
   std::shared_future<void> released = release.get_future();
 };
 
+TEST_CASE("Looking into a pass neither switches presets nor undoes a switch", "[player]") {
+  PlayerStage stage(Host::Gl, {.chain = {.inspect_passes = true}});
+  stage.player.load(stage.write("a.slang", tinted(1)));
+  must(stage.player.wait());
+  CHECK(stage.color()[1] == 1);
+  stage.player.load(stage.write("b.slang", tinted(2)));
+  must(stage.player.wait());
+  stage.frame.show_pass = 0;
+  CHECK(refusal(stage.submit()).code == "bad-argument");
+  stage.frame.show_pass.reset();
+  CHECK(stage.color()[1] == 2);
+  CHECK_FALSE(stage.player.status().error);
+}
+
 TEST_CASE("A player draws the plain picture, then each preset once it is ready",
           "[player][backends]") {
   PlayerStage stage(EACH_API);
