@@ -25,7 +25,7 @@ endif()
 if(HALATION_OPENGL)
   halation_folder(
     gl
-    SOURCES gl/api.cpp gl/backend.cpp gl/input_check.cpp gl/painter.cpp gl/program.cpp
+    SOURCES gl/api.cpp gl/backend.cpp gl/borders.cpp gl/input_check.cpp gl/painter.cpp gl/program.cpp
             gl/program_set.cpp gl/state_guard.cpp
     API_SOURCES gl/targets.cpp
     USES runtime

@@ -79,6 +79,9 @@ Result<Api> Api::load(const GlDevice& host) {
   }
   api.compiles_in_parallel = api.has_extension("GL_KHR_parallel_shader_compile") ||
                              api.has_extension("GL_ARB_parallel_shader_compile");
+  api.has_border_clamp = api.is_at_least(0, 32) ||
+                         api.has_extension("GL_OES_texture_border_clamp") ||
+                         api.has_extension("GL_EXT_texture_border_clamp");
   return api;
 }
 
@@ -116,8 +119,6 @@ DeviceTraits Api::traits() const {
       .no_layer_views = true};
   if (!is_at_least(33, 30)) traits.unrenderable_formats.push_back(Format::A2B10G10R10_UINT_PACK32);
   if (!is_es) return traits;
-  traits.no_border_clamp = version < 32 && !has_extension("GL_OES_texture_border_clamp") &&
-                           !has_extension("GL_EXT_texture_border_clamp");
   const bool draws_floats = version >= 32 || has_extension("GL_EXT_color_buffer_float");
   const bool draws_halves = draws_floats || has_extension("GL_EXT_color_buffer_half_float");
   const bool filters_floats = has_extension("GL_OES_texture_float_linear");

@@ -56,6 +56,7 @@ struct Api {
   bool is_es = false;
   int version = 0;
   bool compiles_in_parallel = false;
+  bool has_border_clamp = true;
 
 #define HALATION_DECLARE(name) decltype(&gl##name) name = nullptr;
   HALATION_GL_FUNCTIONS(HALATION_DECLARE)

@@ -146,7 +146,7 @@ class GlBackend final : public Backend {
     for (std::size_t i = FramePlan::kOutput + 1; i < plan.images.size(); ++i)
       RETURN_IF_FAILED(resources_->update_image(i, plan.images[i]));
     for (const Step& step : plan.steps) {
-      if (step.kind == Step::Kind::Draw) RETURN_IF_FAILED(programs.program(step.program));
+      if (step.kind == Step::Kind::Draw) RETURN_IF_FAILED(programs.program(plan, step));
     }
     const Painter& painter = resources_->painter;
     painter.begin(plan);
@@ -164,7 +164,7 @@ class GlBackend final : public Backend {
         painter.clear(image.framebuffer, format);
       }
       if (step.kind == Step::Kind::Draw) {
-        draw_quad(plan, step, *programs.program(step.program), targets);
+        draw_quad(plan, step, *programs.program(plan, step), targets);
       } else {
         painter.make_mipmaps(image);
       }

@@ -6,7 +6,6 @@
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "core/unicode.hpp"
 #include "runtime/shared/device_limits.hpp"
 
 namespace halation::runtime::gl {
@@ -25,7 +24,7 @@ std::string cause_in_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
   get_log(object, log.size(), nullptr, log.data());
   std::string whole;
   for (const std::string_view line : split(log.data(), '\n')) {
-    if (fold_case(line).find("error") != std::string::npos) return std::string(trim(line));
+    if (lower_ascii(line).find("error") != std::string::npos) return std::string(trim(line));
     whole.append(whole.empty() ? "" : " ").append(trim(line));
   }
   return whole.empty() ? "it gives no reason" : whole;
@@ -145,7 +144,11 @@ void Program::start(bool is_cached) {
   if (is_started()) return;
   outcome_ = check_requirements(api_, *code_);
   if (!outcome_) return;
-  const Digest key = cache_ != nullptr ? cache_->key_of(std::array{code_.get()}) : Digest{};
+  std::optional<CompiledProgram<AnyTarget>> variant;
+  if (borders_ != Borders{})
+    variant.emplace(*code_).fragment.code = with_borders(code_->fragment, borders_);
+  const CompiledProgram<AnyTarget>* const code = variant ? &*variant : code_.get();
+  const Digest key = cache_ != nullptr ? cache_->key_of(std::array{code}) : Digest{};
   const std::string binary = cache_ != nullptr ? cache_->get(key) : "";
   name_ = api_.CreateProgram();
   if (link_from_binary(api_, name_, binary)) return;
@@ -153,7 +156,7 @@ void Program::start(bool is_cached) {
     key_to_store_ = key;
     api_.ProgramParameteri(name_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   }
-  shaders_ = link_from_source(api_, name_, *code_);
+  shaders_ = link_from_source(api_, name_, *code);
 }
 
 bool Program::is_compiling() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/gl/api.hpp"
+#include "runtime/gl/borders.hpp"
 #include "runtime/shared/driver_cache.hpp"
 
 namespace halation::runtime::gl {
@@ -11,8 +12,8 @@ class Program {
  public:
   /// With a `cache`, the driver's binary is taken from it.
   Program(const Api& api, std::shared_ptr<const CompiledProgram<AnyTarget>> code,
-          const DriverCache* cache)
-      : api_(api), code_(std::move(code)), cache_(cache) {}
+          const Borders& borders, const DriverCache* cache)
+      : api_(api), code_(std::move(code)), borders_(borders), cache_(cache) {}
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
@@ -34,6 +35,7 @@ class Program {
  private:
   const Api& api_;
   std::shared_ptr<const CompiledProgram<AnyTarget>> code_;
+  Borders borders_;
   const DriverCache* cache_;
   GLuint name_ = 0;
   std::array<GLuint, 2> shaders_{};

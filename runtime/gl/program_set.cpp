@@ -42,9 +42,19 @@ GlProgramSet::GlProgramSet(Resources& resources, std::vector<FramePlan> samples,
       if (step.kind == Step::Kind::Draw) draws_.push_back({sample, step});
     }
   }
-  for (const CompiledPass<AnyTarget>& each : samples_.front().programs)
-    programs_.push_back(
-        resources.programs.get(each.program.get(), resources.api, each.program, resources.cache));
+  // This keeps the programs of an earlier set alive, even if that set is freed first.
+  for (const Draw& draw : draws_) program_for(draw.sample, draw.step);
+}
+
+Program& GlProgramSet::program_for(const FramePlan& plan, const Step& draw) {
+  const Borders borders = resources_.api.has_border_clamp ? Borders{} : borders_of(plan, draw);
+  std::shared_ptr<Program>& program = programs_[{draw.program, borders}];
+  if (!program) {
+    const auto& code = samples_.front().programs[draw.program].program;
+    program = resources_.programs.get({code.get(), borders}, resources_.api, code, borders,
+                                      resources_.cache);
+  }
+  return *program;
 }
 
 Result<bool> GlProgramSet::prepare(Wait wait) {
@@ -53,7 +63,8 @@ Result<bool> GlProgramSet::prepare(Wait wait) {
   const StateGuard guard(resources_.api, resources_.units);
   const bool is_one_step = wait == Wait::Never;
   while (started_draws_ < draws_.size()) {
-    Program& next = *programs_[draws_[started_draws_++].step.program];
+    const Draw& draw = draws_[started_draws_++];
+    Program& next = program_for(draw.sample, draw.step);
     if (next.is_started()) continue;
     next.start(is_cached_);
     if (is_one_step) break;
@@ -77,9 +88,9 @@ Result<bool> GlProgramSet::prepare(Wait wait) {
 // Returns false if an earlier draw has already readied this program, so that no time was spent.
 Result<bool> GlProgramSet::finish_next_draw(Wait wait) {
   const Draw& draw = draws_[finished_draws_];
-  Program& next = *programs_[draw.step.program];
+  Program& next = program_for(draw.sample, draw.step);
   if (wait == Wait::Never && next.is_compiling()) return true;
-  ASSIGN_OR_RETURN(const GLuint name, program(draw.step.program));
+  ASSIGN_OR_RETURN(const GLuint name, program(draw.sample, draw.step));
   std::vector<PlannedImage> stand_ins;
   for (const TextureInput& input : draw.inputs())
     stand_ins.push_back(stand_in_for(draw.sample.images[input.image]));
@@ -93,11 +104,11 @@ Result<bool> GlProgramSet::finish_next_draw(Wait wait) {
   return is_cold;
 }
 
-Result<GLuint> GlProgramSet::program(std::uint32_t number) {
-  Program& program = *programs_[number];
+Result<GLuint> GlProgramSet::program(const FramePlan& plan, const Step& draw) {
+  Program& program = program_for(plan, draw);
   program.start(is_cached_);
   const Result<>& built = program.finish();
-  if (!built) return resources_.chain.in_program(number, built.error());
+  if (!built) return resources_.chain.in_program(draw.program, built.error());
   return program.name();
 }
 

@@ -17,7 +17,7 @@ struct Resources {
   std::uint32_t units = 0;   ///< It has a bit for each texture unit that a program uses.
   Painter painter{api};
   std::vector<GpuImage> images{};  ///< They are numbered as in the plan.
-  ObjectPool<const void*, Program> programs{};
+  ObjectPool<std::pair<const void*, Borders>, Program> programs{};
 
   /// Makes one of the images match `wanted`. A texture stays, even if a plan does not use it.
   Result<> update_image(std::size_t index, const PlannedImage& wanted);
@@ -32,8 +32,9 @@ class GlProgramSet final : public ProgramSet {
   Result<bool> prepare(Wait wait) override;
   void cancel() override { is_cancelled_ = true; }
 
-  /// Returns a program's name, and builds it if need be. Call it while a StateGuard is in place.
-  Result<GLuint> program(std::uint32_t number);
+  /// Returns the name of a draw's program, and builds it if need be. Call it while a StateGuard is
+  /// in place.
+  Result<GLuint> program(const FramePlan& plan, const Step& draw);
 
  private:
   struct Draw {
@@ -45,6 +46,7 @@ class GlProgramSet final : public ProgramSet {
     }
   };
 
+  Program& program_for(const FramePlan& plan, const Step& draw);
   Result<bool> finish_next_draw(Wait wait);
   Result<> warm_up(const Draw& draw, const std::vector<PlannedImage>& stand_ins, GLuint program);
 
@@ -53,7 +55,7 @@ class GlProgramSet final : public ProgramSet {
   std::vector<Draw> draws_;
   bool is_cached_;
   bool is_cancelled_ = false;
-  std::vector<std::shared_ptr<Program>> programs_;
+  std::map<std::pair<std::uint32_t, Borders>, std::shared_ptr<Program>> programs_;
   std::size_t started_draws_ = 0;
   std::size_t finished_draws_ = 0;
   std::size_t finished_images_ = 0;

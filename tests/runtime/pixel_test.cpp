@@ -53,8 +53,7 @@ TEST_CASE("Filters and wrap modes sample as they should", "[pixels]") {
   };
   CHECK(red_at("0.3125", "") == 30);
   CHECK(red_at("0.3125", "filter_linear0 = true") == 25);
-  // ES 3.0 has no border, and clamps to the edge instead.
-  CHECK(red_at("1.375", "") == (stage.host() == Host::SmallGles ? 70 : 0));
+  CHECK(red_at("1.375", "") == 0);
   CHECK(red_at("1.375", "wrap_mode0 = clamp_to_edge") == 70);
   CHECK(red_at("1.375", "wrap_mode0 = repeat") == 30);
   CHECK(red_at("1.375", "wrap_mode0 = mirrored_repeat") == 50);

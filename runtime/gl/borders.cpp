@@ -1,0 +1,271 @@
+#include "runtime/gl/borders.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.hpp"
+#include "runtime/gl/api.hpp"
+
+namespace halation::runtime::gl {
+namespace {
+
+// These are the bits of a slot's value, which the GLSL below tests by number.
+constexpr unsigned kHasBorder = 1;
+constexpr unsigned kIsLinear = 2;
+constexpr unsigned kPicksLevel = 4;
+constexpr unsigned kBlendsLevels = 8;
+constexpr unsigned kHasNoAlpha = 16;
+
+// A linear sample that overlaps the border is the edge's, times the share of it that lies inside.
+// Between two levels the shares are blended, which is close to blending the faded samples.
+constexpr std::string_view kFunctions = R"(
+float hal_share_at(int border, vec2 size, vec2 uv, vec2 offset) {
+  vec2 at = uv * size + offset;
+  vec2 share = (border & 2) != 0 ? clamp(min(at, size - at) + 0.5, 0.0, 1.0)
+                                 : step(0.0, at) * (1.0 - step(size, at));
+  return share.x * share.y;
+}
+float hal_share(int border, ivec2 texels, vec2 uv, ivec2 offset, float lod) {
+  if (border == 0) return 1.0;
+  vec2 size = vec2(texels);
+  if ((border & 12) == 0) return hal_share_at(border, size, uv, vec2(offset));
+  lod = clamp(lod, 0.0, floor(log2(max(size.x, size.y) + 0.5)));
+  if ((border & 4) != 0) lod = ceil(lod - 0.5);
+  int level = int(lod);
+  return mix(hal_share_at(border, vec2(max(texels >> level, 1)), uv, vec2(offset)),
+             hal_share_at(border, vec2(max(texels >> (level + 1), 1)), uv, vec2(offset)),
+             fract(lod));
+}
+float hal_lod(ivec2 texels, vec2 dx, vec2 dy) {
+  return log2(max(max(length(dx * vec2(texels)), length(dy * vec2(texels))), 1e-9));
+}
+)";
+
+// The share is compared with 0, since an infinite texel times 0 would not be 0.
+constexpr std::string_view kWrapper = R"(
+{kind}vec4 {name}(highp {kind}sampler2D image, int border, {point} point{parameters}) {{
+  vec2 uv = {uv};
+  ivec2 texels = textureSize(image, 0);
+  float share = hal_share(border, texels, uv, {offset}, (border & 12) != 0 ? {lod} : 0.0);
+  {kind}vec4 color = {builtin}(image, point{arguments});
+  color = share > 0.0 ? color{fade} : {kind}vec4(0);
+  return (border & 16) != 0 ? {kind}vec4(color.rgb, 1) : color;
+}}
+)";
+
+/// One of GLSL's functions that sample, whose name is texture[Proj][Lod|Grad][Offset].
+struct Builtin {
+  std::string_view name;
+  bool projects = false;
+  bool has_lod = false;
+  bool has_gradients = false;
+  bool has_offset = false;
+
+  static std::optional<Builtin> named(std::string_view name) {
+    std::string_view rest = name;
+    if (!consume(rest, "texture")) return std::nullopt;
+    const Builtin builtin{name, consume(rest, "Proj"), consume(rest, "Lod"), consume(rest, "Grad"),
+                          consume(rest, "Offset")};
+    return rest.empty() ? std::optional(builtin) : std::nullopt;
+  }
+
+  /// Counts the arguments before the offset and the bias.
+  std::size_t leading_arguments() const { return has_gradients ? 4 : has_lod ? 3 : 2; }
+};
+
+std::string_view word_at(std::string_view text) {
+  return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
+}
+
+/// Returns the arguments of the call whose opening parenthesis `text` starts with.
+std::vector<std::string_view> arguments_of(std::string_view text) {
+  std::vector<std::string_view> arguments;
+  int depth = 0;
+  for (std::size_t at = 0, start = 1; at < text.size() && (at == 0 || depth > 0); ++at) {
+    depth += text[at] == '(' ? 1 : text[at] == ')' ? -1 : 0;
+    if (depth > 1 || (depth == 1 && text[at] != ',')) continue;
+    arguments.push_back(trim(text.substr(start, at - start)));
+    start = at + 1;
+  }
+  return arguments;
+}
+
+// A sampler can only be declared, or be an argument. So its border goes with it as one more
+// argument, and the functions that sample are replaced by wrappers which take that.
+class BorderWriter {
+ public:
+  BorderWriter(const CompiledAst<AnyTarget>& fragment, const Borders& borders)
+      : rest_(fragment.code) {
+    for (const TextureBinding& texture : fragment.bindings.textures)
+      borders_[texture.code_name] = borders.at(texture.slot);
+  }
+
+  std::string run() && {
+    while (!rest_.empty()) {
+      const std::string_view word = word_at(rest_);
+      if (word.empty()) {
+        copy_punctuation();
+      } else {
+        rest_.remove_prefix(word.size());
+        copy_word(word);
+      }
+    }
+    // The precision of the wrappers' types is declared by then.
+    const std::size_t precision = code_.find("precision highp int;");
+    if (precision == std::string::npos) return std::move(code_);
+    return code_.insert(code_.find(';', precision) + 1, std::string(kFunctions) + wrappers_);
+  }
+
+ private:
+  struct KnownSampler {
+    std::string_view kind;  // It is "", "i" or "u", as in `usampler2D` and `uvec4`.
+    std::string border;     // It is a number, or the name of a parameter.
+  };
+
+  void copy_punctuation() {
+    // Only the end of a function or a struct has a brace at the start of a line.
+    if (rest_.starts_with("\n}")) parameters_.clear();
+    if (!offsets_.empty() && rest_.data() == offsets_.back().data()) {
+      rest_.remove_prefix(offsets_.back().size());
+      offsets_.pop_back();
+      return;
+    }
+    code_ += rest_.front();
+    rest_.remove_prefix(1);
+  }
+
+  void copy_word(std::string_view word) {
+    if (word == "sampler2D" || word == "isampler2D" || word == "usampler2D")
+      return copy_declaration(word);
+    // The shader's own names end in an underscore, or in one and a number.
+    if (rest_.starts_with('(') && word.find('_') == std::string_view::npos &&
+        find(word_at(rest_.substr(1))) != nullptr &&
+        (word.starts_with("texture") || word.starts_with("texel")))
+      return copy_builtin(word);
+    const bool is_argument = (code_.ends_with('(') || code_.ends_with(", ")) &&
+                             (rest_.starts_with(',') || rest_.starts_with(')'));
+    code_ += word;
+    if (const KnownSampler* sampler = is_argument ? find(word) : nullptr)
+      code_ += ", " + sampler->border;
+  }
+
+  void copy_declaration(std::string_view type) {
+    const std::string_view kind = type.substr(0, type.find("sampler"));
+    consume(rest_, " ");
+    const std::string_view name = word_at(rest_);
+    rest_.remove_prefix(name.size());
+    code_ += fmt::format("{} {}", type, name);
+    if (rest_.starts_with(';')) {
+      globals_[name] = {kind, std::to_string(borders_[name])};
+    } else {
+      parameters_[name] = {kind, fmt::format("hal_border{}", parameters_.size())};
+      code_ += ", int " + parameters_[name].border;
+    }
+  }
+
+  void copy_builtin(std::string_view function) {
+    const std::vector<std::string_view> arguments = arguments_of(rest_);
+    const std::string_view name = word_at(rest_.substr(1));
+    const KnownSampler& sampler = *find(name);
+    rest_.remove_prefix(1 + name.size());
+    const auto builtin = Builtin::named(function);
+    const std::size_t fewest =
+        builtin ? builtin->leading_arguments() + (builtin->has_offset ? 1 : 0) : 0;
+    if (!builtin || sampler.border == "0" || arguments.size() < fewest) {
+      code_ += fmt::format("{}({}", function, name);
+      return;
+    }
+    // An offset must be a constant, so it moves from the call into the wrapper.
+    const std::string_view offset = builtin->has_offset ? arguments[fewest - 1] : "ivec2(0)";
+    if (builtin->has_offset) {
+      const std::string_view before = arguments[fewest - 2];
+      offsets_.emplace_back(before.data() + before.size(), offset.data() + offset.size());
+    }
+    code_ += fmt::format("{}({}, {}",
+                         wrapper_for(*builtin, sampler.kind, offset, arguments.size() > fewest),
+                         name, sampler.border);
+  }
+
+  std::string wrapper_for(const Builtin& builtin, std::string_view kind, std::string_view offset,
+                          bool has_bias) {
+    const auto [entry, is_new] =
+        wrapper_names_.try_emplace(fmt::format("{} {} {} {}", builtin.name, kind, offset, has_bias),
+                                   fmt::format("hal_sample{}", wrapper_names_.size()));
+    if (!is_new) return entry->second;
+    std::string parameters;
+    std::string arguments;
+    std::string lod = "hal_lod(texels, dFdx(uv), dFdy(uv))";
+    if (builtin.has_lod) {
+      parameters = ", float lod";
+      arguments = ", lod";
+      lod = "lod";
+    } else if (builtin.has_gradients) {
+      parameters = ", vec2 dx, vec2 dy";
+      arguments = ", dx, dy";
+      lod = "hal_lod(texels, dx, dy)";
+    }
+    if (builtin.has_offset) arguments += fmt::format(", {}", offset);
+    if (has_bias) {
+      parameters += ", float bias";
+      arguments += ", bias";
+      lod += " + bias";
+    }
+    const auto add = [&](std::string_view point, std::string_view uv) {
+      wrappers_ += fmt::format(kWrapper, fmt::arg("kind", kind), fmt::arg("name", entry->second),
+                               fmt::arg("point", point), fmt::arg("parameters", parameters),
+                               fmt::arg("uv", uv), fmt::arg("offset", offset), fmt::arg("lod", lod),
+                               fmt::arg("builtin", builtin.name), fmt::arg("arguments", arguments),
+                               fmt::arg("fade", kind.empty() ? " * share" : ""));
+    };
+    if (builtin.projects) {
+      add("vec3", "point.xy / point.z");
+      add("vec4", "point.xy / point.w");
+    } else {
+      add("vec2", "point");
+    }
+    return entry->second;
+  }
+
+  const KnownSampler* find(std::string_view name) const {
+    for (const auto* scope : {&parameters_, &globals_}) {
+      if (const auto found = scope->find(name); found != scope->end()) return &found->second;
+    }
+    return nullptr;
+  }
+
+  std::string_view rest_;
+  std::string code_;
+  std::string wrappers_;
+  std::map<std::string_view, int> borders_;
+  std::map<std::string_view, KnownSampler> globals_;
+  std::map<std::string_view, KnownSampler> parameters_;
+  std::map<std::string, std::string> wrapper_names_;
+  std::vector<std::string_view> offsets_;  // The text ahead that is to be left out, nearest last.
+};
+
+}  // namespace
+
+Borders borders_of(const FramePlan& plan, const Step& draw) {
+  Borders borders{};
+  for (const TextureInput& input :
+       std::span(plan.inputs).subspan(draw.first_input, draw.input_count)) {
+    const Sampler sampler = input.sampler;
+    if (sampler.wrap != Wrap::ClampToBorder) continue;
+    const Format format = plan.images[input.image].format;
+    const GLenum layout = format == Format::Unspecified ? GL_RGBA : to_gl(format).layout;
+    borders.at(input.slot) = static_cast<std::uint8_t>(
+        kHasBorder | (sampler.linear ? kIsLinear : 0) |
+        (sampler.mip == MipFilter::Nearest ? kPicksLevel : 0) |
+        (sampler.mip == MipFilter::Linear ? kBlendsLevels : 0) |
+        (layout != GL_RGBA && layout != GL_RGBA_INTEGER ? kHasNoAlpha : 0));
+  }
+  return borders;
+}
+
+std::string with_borders(const CompiledAst<AnyTarget>& fragment, const Borders& borders) {
+  return BorderWriter(fragment, borders).run();
+}
+
+}  // namespace halation::runtime::gl
