@@ -25,7 +25,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^arm
   add_compile_options(-Wno-psabi)
 endif()
 
-if(APPLE)
+if(EMSCRIPTEN)
+  # Emscripten's default cannot catch an exception, and a module is never loaded at another address.
+  add_compile_options(-fwasm-exceptions)
+  add_link_options(-fwasm-exceptions)
+  set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+elseif(APPLE)
   add_link_options(LINKER:-dead_strip)
 elseif(MINGW)
   # With -static, no DLL of the compiler's has to ship beside ours.

@@ -162,8 +162,9 @@ TEST_CASE("A crop that leaves the input is an error, and an empty one draws noth
 }
 
 TEST_CASE("OpenGL refuses an input that is not what the frame says", "[pixels]") {
-  if (std::ranges::count(hosts(), Host::Gl) == 0) return;
-  TestStage stage(GENERATE(Host::Gl, Host::Gles));
+  const Host host = GENERATE(Host::Gl, Host::Gles);
+  if (std::ranges::count(hosts(), host) == 0) return;
+  TestStage stage(host);
   stage.use({{}});
   const Image input = gradient({8, 8});
   must(stage.gpu->set_input(input));

@@ -27,6 +27,12 @@ inline constexpr bool kOnApple = true;
 inline constexpr bool kOnApple = false;
 #endif
 
+#ifdef __EMSCRIPTEN__
+inline constexpr bool kOnWeb = true;
+#else
+inline constexpr bool kOnWeb = false;
+#endif
+
 /// Whether the tests run under Wine or qemu.
 bool is_emulated();
 inline bool is_under_qemu() { return is_emulated() && !kOnWindows; }

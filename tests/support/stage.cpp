@@ -17,6 +17,7 @@ std::vector<Host> direct3d_or(std::vector<Host> usual) {
 }
 
 std::vector<Host> hosts() {
+  if (kOnWeb) return {Host::Gles, Host::SmallGles};
   if (const auto named = direct3d_or({}); !named.empty())
     return {named.front(), named.front() == Host::D3D11 ? Host::OldD3D11 : Host::DxbcD3D12};
   if (std::getenv("HALATION_GL_ONLY") != nullptr) return {Host::Gl, Host::Gles};

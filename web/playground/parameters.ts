@@ -1,0 +1,100 @@
+// The sliders, under the headings that the preset's author gave them.
+import type { MenuEntry } from "halation";
+import { byId, make, matches, onClick } from "./page.js";
+
+/** A long menu starts with its groups closed. */
+const MOST_OPEN_ENTRIES = 40;
+
+/** A value is a 32-bit float, which shows its rounding if it is printed in full. */
+function shortly(value: number): string {
+  return String(Number(value.toPrecision(6)));
+}
+
+export class Parameters {
+  readonly #filter = byId("filter", HTMLInputElement);
+  readonly #onChange: (changes: MenuEntry[]) => void;
+  #menu: MenuEntry[] = [];
+  readonly #isOpen = new Map<string, boolean>();
+
+  /** `onChange` is given the entries whose values the user has just set. */
+  constructor(onChange: (changes: MenuEntry[]) => void) {
+    this.#onChange = onChange;
+    this.#filter.addEventListener("input", () => this.#fill());
+    onClick("reset-all", () => {
+      const changed = this.#menu.filter((entry) => entry.value !== entry.resetValue);
+      for (const entry of changed) entry.value = entry.resetValue;
+      onChange(changed);
+      this.#fill();
+    });
+  }
+
+  show(menu: MenuEntry[]): void {
+    this.#menu = menu;
+    this.#fill();
+  }
+
+  #fill(): void {
+    const search = this.#filter.value.trim();
+    const isFound = ({ kind, label, name, isUsed }: MenuEntry): boolean =>
+      kind === "heading" ? label !== "" && search === "" : isUsed && matches(`${label} ${name}`, search);
+    const membersOf = (group: string): MenuEntry[] =>
+      this.#menu.filter((entry) => entry.group === group && (group || entry.kind !== "heading") && isFound(entry));
+    const headings = this.#menu.filter((entry) => entry.kind === "heading" && !entry.group);
+    const rows = [
+      ...membersOf("").map((entry) => this.#row(entry)),
+      ...headings.flatMap((heading) => this.#group(heading, membersOf(heading.name), search !== "")),
+    ];
+    const none = make("p", { className: "quiet" }, search ? "No parameter matches." : "This preset has no parameters.");
+    byId("parameters", HTMLElement).replaceChildren(...(rows.length > 0 ? rows : [none]));
+  }
+
+  // A closed group has no rows, since a bezel has a thousand parameters.
+  #group(heading: MenuEntry, members: MenuEntry[], isSearching: boolean): HTMLElement[] {
+    if (members.length === 0) return [];
+    const open = isSearching || (this.#isOpen.get(heading.name) ?? this.#menu.length <= MOST_OPEN_ENTRIES);
+    const group = make("details", { open }, make("summary", {}, heading.label || heading.name));
+    const addRows = (): void => {
+      if (group.open && group.children.length === 1) group.append(...members.map((entry) => this.#row(entry)));
+    };
+    group.addEventListener("toggle", () => {
+      if (!isSearching) this.#isOpen.set(heading.name, group.open);
+      addRows();
+    });
+    addRows();
+    return [group];
+  }
+
+  #row(entry: MenuEntry): HTMLElement {
+    const label = entry.label || entry.name;
+    if (entry.kind === "heading") return make("p", { className: "quiet" }, label);
+    const range = {
+      min: shortly(entry.minimum),
+      max: shortly(entry.maximum),
+      step: entry.step > 0 ? shortly(entry.step) : "any",
+    };
+    const inputs = (entry.kind === "switch" ? ["checkbox"] : ["number", "range"]).map((type) =>
+      make("input", { type, ariaLabel: label, ...range }),
+    );
+    const reset = make("button", { ariaLabel: `Reset ${label}`, title: `Reset to ${shortly(entry.resetValue)}` }, "↺");
+    const show = (except?: HTMLInputElement): void => {
+      for (const input of inputs)
+        if (input !== except) Object.assign(input, { value: shortly(entry.value), checked: entry.value !== 0 });
+      reset.disabled = entry.value === entry.resetValue;
+    };
+    const set = (value: number, from?: HTMLInputElement): void => {
+      if (!Number.isFinite(Math.fround(value))) return;
+      entry.value = Math.fround(value);
+      show(from);
+      this.#onChange([entry]);
+    };
+    for (const input of inputs)
+      input.oninput = () => set(input.type === "checkbox" ? Number(input.checked) : input.valueAsNumber, input);
+    reset.onclick = () => {
+      set(entry.resetValue);
+      inputs.at(-1)?.focus();
+    };
+    show();
+    const name = make("label", { title: entry.name, onclick: () => inputs.at(-1)?.focus() }, label);
+    return make("div", { className: "parameter" }, name, ...inputs, reset);
+  }
+}

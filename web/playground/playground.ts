@@ -1,0 +1,186 @@
+// Ties the page's parts together: it compiles the chosen preset, and shows what comes of that.
+import {
+  type Compiler,
+  type Diagnostic,
+  HalationError,
+  type MenuEntry,
+  type Player,
+  type PresetSource,
+} from "halation";
+import { CodeView } from "./code-view.js";
+import { setUpDownloads } from "./downloads.js";
+import { Editor } from "./editor.js";
+import { type Opened, onOpen } from "./opening.js";
+import { attempt, byId, make, nameOf, notify, onClick } from "./page.js";
+import { Parameters } from "./parameters.js";
+import { PresetList, presetsAmong } from "./preset-list.js";
+import { type Scene, sceneOf } from "./scenes.js";
+import { Stage } from "./stage.js";
+import { type Tab, setUpTabs } from "./tabs.js";
+import { Thumbnails } from "./thumbnails.js";
+import type { Workspace } from "./workspace.js";
+
+const MILLISECONDS_AFTER_TYPING = 250;
+
+function setStatus(text: string, hasFailed = false): void {
+  Object.assign(byId("status", HTMLElement), { textContent: text, className: hasFailed ? "failed" : "" });
+}
+
+export class Playground {
+  readonly #workspace: Workspace;
+  readonly #compiler: Compiler;
+  readonly #player: Player<PresetSource> | undefined;
+  readonly #list = new PresetList((path) => this.#choose(path));
+  readonly #parameters = new Parameters((changes) => this.#setValues(changes));
+  readonly #thumbnails = new Thumbnails((pass) => this.#showCode(pass));
+  readonly #stage: Stage;
+  readonly #editor: Editor;
+  readonly #code: CodeView;
+  readonly #openTab: (tab: Tab) => void;
+  /** It is the preset that the picture and the sliders belong to, which is not the chosen one if that has failed. */
+  #shown = "";
+  #changes = 0;
+  #isBuilding = false;
+  #typing: number | undefined;
+
+  /** With no player, presets are still compiled and checked. */
+  constructor(workspace: Workspace, compiler: Compiler, player: Player<PresetSource> | undefined, scene: Scene) {
+    this.#workspace = workspace;
+    this.#compiler = compiler;
+    this.#player = player;
+    this.#stage = new Stage(player, scene, this.#thumbnails, (fault) => notify(fault && `Cannot draw: ${fault}`));
+    this.#editor = new Editor(workspace, () => {
+      clearTimeout(this.#typing);
+      this.#typing = setTimeout(() => this.#rebuild(), MILLISECONDS_AFTER_TYPING);
+    });
+    this.#code = new CodeView(compiler);
+    this.#openTab = setUpTabs(() => this.#code.update());
+    setUpDownloads(workspace, compiler, this.#stage);
+    onOpen((opened) => this.#open(opened));
+    onClick("forget", () => {
+      if (!confirm("Forget the files that you opened here, with all your edits and values?")) return;
+      attempt("forget them", workspace.forget());
+      this.#showFiles();
+    });
+    this.#showFiles();
+  }
+
+  #showFiles(): void {
+    this.#editor.reset();
+    this.#list.show(presetsAmong(this.#workspace.files.keys()), this.#workspace.preset);
+    this.#rebuild();
+  }
+
+  #choose(path: string): void {
+    this.#workspace.preset = path;
+    this.#rebuild();
+  }
+
+  async #open(opened: Opened): Promise<void> {
+    notify("");
+    const [preset] = presetsAmong(opened.keys());
+    const media = [...opened].find(([path, { type }]) => !path.includes("/") && /^(image|video)\//.test(type));
+    if (media && !preset) {
+      this.#stage.show(await sceneOf(media[1]));
+      return;
+    }
+    if (![...opened.keys()].some((path) => /\.(slangp?|inc|h|params)$/i.test(path)))
+      throw new Error("it holds no preset, shader, picture or video");
+    this.#workspace.add(opened);
+    if (preset && !opened.has(this.#workspace.preset)) this.#workspace.preset = preset;
+    this.#showFiles();
+  }
+
+  #setValues(changes: MenuEntry[]): void {
+    const values = new Map(Object.entries(this.#workspace.valuesOf(this.#shown)));
+    for (const { name, value, resetValue } of changes) {
+      this.#player?.setParameter(name, value);
+      if (value === resetValue) values.delete(name);
+      else values.set(name, value);
+    }
+    this.#workspace.setValues(this.#shown, Object.fromEntries(values));
+    this.#stage.redraw();
+  }
+
+  #showCode(pass: number): void {
+    this.#openTab("code");
+    this.#code.choose(pass);
+  }
+
+  // One build runs at a time, and the changes that come meanwhile share the next.
+  #rebuild(): void {
+    ++this.#changes;
+    if (this.#isBuilding) return;
+    const catchUp = async (): Promise<void> => {
+      for (let built = 0; built !== this.#changes;) await this.#build((built = this.#changes));
+    };
+    this.#isBuilding = true;
+    attempt(
+      "compile",
+      catchUp().finally(() => (this.#isBuilding = false)),
+    );
+  }
+
+  async #build(change: number): Promise<void> {
+    const preset = { files: this.#workspace.files, path: this.#workspace.preset };
+    const name = nameOf(preset.path);
+    setStatus(`Compiling ${name}…`);
+    const refusal = await this.#load(preset).catch((cause: unknown) => {
+      if (cause instanceof HalationError) return cause.diagnostic;
+      throw cause;
+    });
+    if (change !== this.#changes) return;
+
+    const found = await this.#compiler.check(preset).catch(() => (refusal ? [refusal] : []));
+    const errors = found.filter(({ severity }) => severity === "error");
+    // The GPU's driver may refuse what the compiler took.
+    const diagnostics = refusal && errors.length === 0 ? [refusal, ...found] : found;
+    const failure = this.#player ? refusal : errors[0];
+    const used = await this.#compiler.dependencies(preset).catch((): string[] => []);
+    const paths = [...used, ...diagnostics.map(({ file }) => file)].map((path) => path.slice(1));
+    const texts = paths.filter((path) => preset.files.has(path) && !/\.(png|jpe?g|tga|bmp)$/i.test(path));
+    await this.#editor.offer([...new Set([preset.path, ...texts])]);
+    this.#showProblems(diagnostics);
+    if (change !== this.#changes) return;
+    const kept = this.#shown ? " The last good picture stays." : "";
+    setStatus(
+      failure ? `${name} does not load: ${failure.message}.${kept}` : `${name} is ready.`,
+      failure !== undefined,
+    );
+  }
+
+  async #load(preset: PresetSource & { path: string }): Promise<undefined> {
+    const player = this.#player;
+    if (!player) return;
+    await player.load(preset, { values: this.#workspace.valuesOf(preset.path) });
+    this.#shown = preset.path;
+    // An edit may have removed a parameter, which a download would then fail on.
+    const menu = player.menu();
+    const tuned = menu.filter(({ value, resetValue }) => value !== resetValue);
+    this.#workspace.setValues(preset.path, Object.fromEntries(tuned.map(({ name, value }) => [name, value])));
+    this.#parameters.show(menu);
+    this.#thumbnails.show(player.passes());
+    this.#code.show(preset, player.passes());
+    this.#stage.redraw();
+  }
+
+  #showProblems(diagnostics: Diagnostic[]): void {
+    this.#editor.mark(diagnostics);
+    const errorsFirst = diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity));
+    const items = errorsFirst.map(({ severity, code, message, file, line }) => {
+      const path = file.slice(1);
+      const onclick = (): void => {
+        if (!this.#workspace.files.has(path)) return;
+        this.#openTab("editor");
+        attempt("show that file", this.#editor.open(path, line));
+      };
+      const place = make(
+        "span",
+        { className: "quiet" },
+        `${path}${line ? `:${String(line)}` : ""} · ${severity} · ${code}`,
+      );
+      return make("li", {}, make("button", { className: severity, onclick }, message, place));
+    });
+    byId("problems", HTMLElement).replaceChildren(...items);
+  }
+}

@@ -1,0 +1,115 @@
+import { type Call, calling, read } from "./wasm/calls.js";
+import type { Pointer } from "./wasm/module.js";
+import type { PlayerModule } from "./wasm/player.js";
+
+const KINDS = ["heading", "switch", "integer", "number"] as const;
+
+/** A parameter, as a settings menu shows it. See `halation_menu_entry` in halation.h. */
+export interface MenuEntry {
+  name: string;
+  label: string;
+  /** The name of the heading that it comes under, or "". */
+  group: string;
+  kind: (typeof KINDS)[number];
+  value: number;
+  /** The value that the preset came with. */
+  resetValue: number;
+  minimum: number;
+  maximum: number;
+  step: number;
+  /** A pass reads it. */
+  isUsed: boolean;
+}
+
+export interface Pass {
+  /** Its shader's path, from the preset's folder. */
+  path: string;
+  /** Its alias, or "". */
+  name: string;
+}
+
+/** Makes a `halation_chain` of a `halation_compiled`. */
+export type MakeChain = (call: Call, compiled: Pointer) => Pointer;
+
+/** A preset from a pack, with its values. It outlasts its chain, which is made again on a restored context. */
+export class LoadedPreset {
+  readonly menu: MenuEntry[];
+  readonly passes: Pass[];
+  readonly #module: PlayerModule;
+  readonly #makeChain: MakeChain;
+  readonly #preset: Pointer;
+  readonly #compiled: Pointer;
+  #chain: Pointer = 0;
+
+  constructor(module: PlayerModule, context: Pointer, makeChain: MakeChain, pack: Uint8Array, entry?: string) {
+    this.#module = module;
+    this.#makeChain = makeChain;
+    const preset = (this.#preset = calling(module, (call) => {
+      const options = call.struct("open_options", { entry });
+      return call.out((out) => module._halation_preset_open_pack(context, call.bytes(pack), pack.length, options, out));
+    }));
+    try {
+      this.#compiled = calling(module, (call) => {
+        const options = call.struct("compile_options", { decode_textures: true });
+        return call.out((out) => module._halation_compile(context, preset, call.text("glsl:300es"), options, out));
+      });
+    } catch (cause) {
+      module._halation_preset_free(preset);
+      throw cause;
+    }
+    this.passes = Array.from({ length: module._halation_preset_pass_count(preset) }, (_, index) => {
+      const { path, name } = read(module, "pass", module._halation_preset_pass(preset, index));
+      return { path, name };
+    });
+    this.menu = calling(module, (call) => this.#readMenu(call));
+  }
+
+  /** Returns the chain, which it makes if there is none. The context must not be lost. */
+  chain(call: Call): Pointer {
+    if (this.#chain !== 0) return this.#chain;
+    this.#chain = this.#makeChain(call, this.#compiled);
+    for (const { name, value, resetValue } of this.menu) if (value !== resetValue) this.setParameter(name, value);
+    return this.#chain;
+  }
+
+  /** Takes one small step towards the first frame, and returns whether that is ready. */
+  prepare(call: Call): boolean {
+    return call.out((isReady) => this.#module._halation_chain_prepare(this.chain(call), isReady)) !== 0;
+  }
+
+  setParameter(name: string, value: number): void {
+    const module = this.#module;
+    calling(module, (call) => {
+      // The preset checks the name and the value, even while there is no chain.
+      call.check(module._halation_preset_set_parameter(this.#preset, call.text(name), value));
+      if (this.#chain !== 0) call.check(module._halation_chain_set_parameter(this.#chain, call.text(name), value));
+    });
+    for (const entry of this.menu) if (entry.name === name) entry.value = Math.fround(value);
+  }
+
+  /** Lets go of the chain of a lost context. */
+  abandon(): void {
+    this.#module._halation_chain_abandon(this.#chain);
+    this.#chain = 0;
+  }
+
+  free(): void {
+    this.#module._halation_chain_free(this.#chain);
+    this.#module._halation_compiled_free(this.#compiled);
+    this.#module._halation_preset_free(this.#preset);
+  }
+
+  #readMenu(call: Call): MenuEntry[] {
+    const module = this.#module;
+    const menu = call.out(
+      (out) => module._halation_compiled_menu(this.#compiled, out),
+      (handle) => module._halation_menu_free(handle),
+    );
+    return Array.from({ length: module._halation_menu_count(menu) }, (_, index) => {
+      const entry = read(module, "menu_entry", module._halation_menu_at(menu, index));
+      const { name, label, group, value, minimum, maximum, step, is_used: isUsed } = entry;
+      const kind = KINDS[entry.kind] ?? "number";
+      return { name, label, group, kind, value, resetValue: value, minimum, maximum, step, isUsed };
+    });
+  }
+}

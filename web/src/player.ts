@@ -1,0 +1,180 @@
+import { failure } from "./errors.js";
+import { type Frame, frameStruct } from "./frame.js";
+import { LoadedPreset, type MakeChain, type MenuEntry, type Pass } from "./loaded-preset.js";
+import { type Call, calling } from "./wasm/calls.js";
+import type { Pointer } from "./wasm/module.js";
+import type { PlayerModule } from "./wasm/player.js";
+import { Binding } from "./webgl/binding.js";
+import { type Input, Uploader } from "./webgl/input.js";
+
+export interface PlayerOptions {
+  /** Filter linearly in passes that name no filter, and in the final blit. */
+  smooth?: boolean;
+  /** Keep every pass's output, for a frame's `showPass`. This costs memory. */
+  inspectPasses?: boolean;
+  /** Limits the bytes of the chain's images. The default is 3 GiB. */
+  memoryBudget?: number;
+}
+
+export interface LoadOptions {
+  /** Names a preset of a pack that holds several. */
+  entry?: string;
+  /** These values are set from the first frame on. Names that the preset lacks are ignored. */
+  values?: Readonly<Record<string, number>>;
+}
+
+/**
+ * Draws with the last preset that loaded, and leaves the context's state as it found it. It is built on chains, since
+ * `halation_player` can also read presets' text, which a page that only plays packs should not have to download.
+ */
+export class Player<Source> {
+  readonly #module: PlayerModule;
+  readonly #gl: WebGL2RenderingContext;
+  readonly #packOf: (source: Source) => Promise<Uint8Array>;
+  readonly #binding: Binding;
+  readonly #uploader: Uploader;
+  readonly #makeChain: MakeChain;
+  readonly #disposal = new AbortController();
+  readonly #context: Pointer;
+  #shown: LoadedPreset | undefined;
+  #next: LoadedPreset | undefined;
+  #loads = 0;
+  #frames = 0;
+
+  /** Call `createPlayer` instead. */
+  constructor(
+    module: PlayerModule,
+    gl: WebGL2RenderingContext,
+    options: PlayerOptions,
+    packOf: (source: Source) => Promise<Uint8Array>,
+  ) {
+    if (!(gl instanceof WebGL2RenderingContext)) throw failure("unsupported", "a player needs a WebGL 2 context");
+    this.#module = module;
+    this.#gl = gl;
+    this.#packOf = packOf;
+    this.#binding = new Binding(module, gl);
+    this.#uploader = new Uploader(gl);
+    this.#context = calling(module, (call) =>
+      call.out((out) => module._halation_context_create(call.struct("context_options", { no_cache: true }), out)),
+    );
+    this.#makeChain = (call, compiled) => {
+      this.#binding.enableExtensions();
+      const device = call.struct("gl_device", { get_proc_address: this.#binding.getProcAddress });
+      const settings = call.struct("chain_options", {
+        smooth: options.smooth,
+        inspect_passes: options.inspectPasses,
+        memory_budget: options.memoryBudget,
+        skip_passes: true,
+      });
+      return call.out((out) => module._halation_chain_create_gl(this.#context, compiled, device, settings, out));
+    };
+    gl.canvas.addEventListener("webglcontextlost", (event) => this.#abandon(event), { signal: this.#disposal.signal });
+  }
+
+  /**
+   * Loads a preset, and resolves once frames are drawn with it. If it rejects, the earlier preset stays. A load
+   * that a later one has replaced rejects with the code "cancelled".
+   */
+  async load(source: Source, { entry, values = {} }: LoadOptions = {}): Promise<void> {
+    if (this.#disposal.signal.aborted) throw failure("bad-argument", "the player has been disposed of");
+    const turn = this.#cancelLoad();
+    const pause = async (): Promise<void> => {
+      await new Promise((resume) => setTimeout(resume));
+      if (turn !== this.#loads) throw failure("cancelled", "a later call has replaced this load");
+    };
+    const pack = await this.#packOf(source).finally(pause);
+    const next = (this.#next = new LoadedPreset(this.#module, this.#context, this.#makeChain, pack, entry));
+    try {
+      for (const [name, value] of Object.entries(values))
+        if (next.menu.some((each) => each.name === name)) next.setParameter(name, value);
+      do await pause();
+      while (!this.#onContext((call) => next.prepare(call)));
+      [this.#shown, this.#next] = [next, this.#shown];
+    } finally {
+      if (turn === this.#loads) this.#cancelLoad();
+    }
+  }
+
+  /** Draws one frame. It returns false if there is none: before the first load, or while the context is lost. */
+  draw(input: Input, frame: Frame = {}): boolean {
+    const gl = this.#gl;
+    const { names } = this.#binding;
+    return this.#onContext((call) => {
+      const source = this.#shown && this.#uploader.upload(input);
+      if (!this.#shown || !source) return false;
+      if (!frame.paused && frame.showPass === undefined) ++this.#frames;
+      const counted = { ...frame, frameCount: frame.frameCount ?? this.#frames };
+      const output = frame.output ?? {
+        width: gl.drawingBufferWidth,
+        height: gl.drawingBufferHeight,
+        framebuffer: null,
+      };
+      const targets = call.struct("gl_targets", {
+        input_texture: names.borrow(source.texture),
+        output_framebuffer: names.borrow(output.framebuffer),
+      });
+      const struct = frameStruct(this.#module, call, counted, source, output);
+      call.check(this.#module._halation_chain_draw_gl(this.#shown.chain(call), struct, targets));
+      return true;
+    });
+  }
+
+  /** Lists the shown preset's parameters, with their values as they are now. */
+  menu(): MenuEntry[] {
+    return structuredClone(this.#shown?.menu ?? []);
+  }
+
+  passes(): Pass[] {
+    return structuredClone(this.#shown?.passes ?? []);
+  }
+
+  /** Sets a value of the shown preset. */
+  setParameter(name: string, value: number): void {
+    if (!this.#shown) throw failure("unknown-parameter", "no preset is loaded");
+    this.#shown.setParameter(name, value);
+  }
+
+  /** Goes back to the values that the shown preset came with. */
+  resetParameters(): void {
+    for (const { name, value, resetValue } of this.menu())
+      if (value !== resetValue) this.setParameter(name, resetValue);
+  }
+
+  /** Deletes all that the player has on the context. It loads nothing afterwards. */
+  dispose(): void {
+    this.#disposal.abort();
+    this.#cancelLoad();
+    this.#shown?.free();
+    this.#shown = undefined;
+    this.#uploader.free();
+  }
+
+  /** Frees the preset that is not shown, and returns the number of the next load. */
+  #cancelLoad(): number {
+    this.#next?.free();
+    this.#next = undefined;
+    return ++this.#loads;
+  }
+
+  /** Returns false if the context is lost. It may be lost halfway, and what fails then is not at fault. */
+  #onContext(body: (call: Call) => boolean): boolean {
+    const isLost = (): boolean => this.#gl.isContextLost();
+    try {
+      return !isLost() && calling(this.#module, body) && !isLost();
+    } catch (cause) {
+      if (isLost()) return false;
+      throw cause;
+    } finally {
+      this.#binding.names.returnBorrowed();
+    }
+  }
+
+  #abandon(event: Event): void {
+    // The browser restores only a context whose loss was handled.
+    event.preventDefault();
+    this.#shown?.abandon();
+    this.#next?.abandon();
+    this.#uploader.free();
+    this.#binding.names.releaseAll();
+  }
+}

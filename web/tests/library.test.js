@@ -1,0 +1,376 @@
+// The library, as a page uses it.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
+import { after, before, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { PNG } from "pngjs";
+import { Folder, ROOT, halation, launch, openPage, pixel, png, psnr, serve, shader, tinted } from "./support.js";
+
+const folder = new Folder();
+let server, browser;
+before(async () => {
+  server = await serve({ dist: `${ROOT}/web/dist`, files: folder.path, crt: `${ROOT}/examples/crt` });
+  browser = await launch();
+  folder.write("one.slang", tinted(1));
+  folder.write("two.slang", tinted(2));
+  folder.write("copy.slang", shader());
+});
+after(async () => {
+  await browser.close();
+  server.close();
+  folder.remove();
+});
+
+/** Gives the page a `player` on a `gl` of 4x4 pixels, and an `input` whose top row is red and bottom row blue. */
+async function setUp(entry) {
+  const library = await import(`/dist/${entry}.js`);
+  const gl = document.createElement("canvas").getContext("webgl2", { antialias: false, alpha: false });
+  Object.assign(gl.canvas, { width: 4, height: 4 });
+  const input = new ImageData(new Uint8ClampedArray([200, 0, 0, 255, 0, 0, 100, 255]), 1, 2);
+  const picture = () => {
+    const { width, height } = gl.canvas;
+    const pen = new OffscreenCanvas(width, height).getContext("2d");
+    pen.drawImage(gl.canvas, 0, 0);
+    return [...pen.getImageData(0, 0, width, height).data];
+  };
+  const player = await library.createPlayer(gl);
+  const color = (from = input, frame = {}) => player.draw(from, frame) && picture().slice(0, 3);
+  const refusal = (promise) =>
+    promise.then(
+      () => "none",
+      (error) => error.diagnostic,
+    );
+  const next = (type) =>
+    new Promise((seen) => gl.canvas.addEventListener(type, () => setTimeout(seen), { once: true }));
+  Object.assign(window, { library, gl, input, player, picture, color, refusal, next });
+}
+/* global library, gl, input, player, picture, color, refusal, next */
+
+function inPage(name, body, entry = "index") {
+  test(name, { timeout: 600_000 }, async (t) => {
+    const page = await openPage(browser, server.url);
+    t.after(() => page.context().close());
+    await page.evaluate(setUp, entry);
+    await body(page.evaluate.bind(page), page);
+    assert.deepEqual(page.complaints, []);
+  });
+}
+
+inPage("A preset at an address gives the native command's picture", async (run) => {
+  const expected = `${folder.path}/native.png`;
+  const scene = `${ROOT}/examples/crt/scene.png`;
+  halation([
+    "render",
+    `${ROOT}/examples/crt/crt.slangp`,
+    "--input",
+    scene,
+    "--output",
+    expected,
+    "--size",
+    "320x240",
+    "--frames",
+    "3",
+  ]);
+  const actual = await run(async () => {
+    Object.assign(gl.canvas, { width: 320, height: 240 });
+    const image = Object.assign(new Image(), { src: "/crt/scene.png" });
+    await Promise.all([image.decode(), player.load("/crt/crt.slangp")]);
+    for (let frame = 0; frame < 3; ++frame) player.draw(image);
+    return picture();
+  });
+  assert.ok(psnr(actual, PNG.sync.read(readFileSync(expected)).data) > 45);
+  assert.ok(server.requests.includes("/crt/shaders/glow.inc") && server.requests.includes("/crt/color-table.png"));
+});
+
+inPage("A canvas, a video and a texture are drawn upright", async (run) => {
+  const colors = await run(async () => {
+    const isDrawnEarly = player.draw(input);
+    await player.load("/files/copy.slang");
+    const canvas = Object.assign(document.createElement("canvas"), { width: 1, height: 2 });
+    canvas.getContext("2d").putImageData(input, 0, 0);
+    const video = Object.assign(document.createElement("video"), { muted: true });
+    const isEmptyDrawn = player.draw(video);
+    video.srcObject = canvas.captureStream();
+    canvas.getContext("2d").putImageData(input, 0, 0);
+    await video.play();
+    const texture = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, input);
+    const own = { texture, width: 1, height: 2 };
+    return [isDrawnEarly, isEmptyDrawn, color(canvas), color(video), color(own), color(own, { inputFlipped: true })];
+  });
+  assert.deepEqual(colors, [false, false, [200, 0, 0], [200, 0, 0], [200, 0, 0], [0, 0, 100]]);
+});
+
+inPage("A frame is fitted, cropped, turned, or drawn to a framebuffer", async (run) => {
+  const { fitted, cropped, turned, stored } = await run(async () => {
+    await player.load("/files/copy.slang");
+    const framebuffer = gl.createFramebuffer();
+    const texture = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, 1, 2);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+    gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    player.draw(input, { output: { framebuffer, width: 1, height: 2 } });
+    const stored = new Uint8Array(8);
+    gl.readPixels(0, 0, 1, 2, gl.RGBA, gl.UNSIGNED_BYTE, stored);
+    return {
+      cropped: color(input, { crop: { x: 0, y: 1, width: 1, height: 1 } }),
+      turned: color(input, { rotation: 2 }),
+      fitted: player.draw(input, { fit: "aspect" }) && picture(),
+      stored: [...stored],
+    };
+  });
+  assert.deepEqual(
+    [0, 1, 2, 3].map((x) => pixel({ width: 4, data: fitted }, x, 0)[0]),
+    [0, 200, 200, 0],
+  );
+  assert.deepEqual(
+    [cropped, turned],
+    [
+      [0, 0, 100],
+      [0, 0, 100],
+    ],
+  );
+  assert.deepEqual(stored, [0, 0, 100, 255, 200, 0, 0, 255]);
+});
+
+inPage("The host's state neither changes the picture nor is changed", async (run) => {
+  folder.write(
+    "lut.png",
+    png(1, 2, (_x, y) => [0, 50 + y, 0]),
+  );
+  const declarations = "layout(binding = 2) uniform sampler2D Lut;";
+  folder.write("lut.slang", shader({ main: "FragColor = texture(Source, uv) + texture(Lut, uv);", declarations }));
+  folder.write("lut.slangp", "shaders = 1\nshader0 = lut.slang\ntextures = Lut\nLut = lut.png\nLut_linear = false");
+  const { drawn, changed } = await run(async () => {
+    gl.bindVertexArray(gl.createVertexArray());
+    gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, gl.createBuffer());
+    gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, gl.createBuffer());
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    gl.activeTexture(gl.TEXTURE1);
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.bindSampler(1, gl.createSampler());
+    gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, true);
+    gl.pixelStorei(gl.UNPACK_SKIP_ROWS, 3);
+    gl.colorMask(false, true, false, true);
+    gl.scissor(1, 1, 2, 1);
+    gl.viewport(3, 2, 1, 1);
+    for (const name of [gl.SCISSOR_TEST, gl.BLEND, gl.CULL_FACE]) gl.enable(name);
+    const names = Object.keys(WebGL2RenderingContext).filter((name) => /(BUFFER|ARRAY|SAMPLER)_BINDING$|_BINDING_2D$|^UNPACK_/.test(name));
+    names.push(
+      "ACTIVE_TEXTURE",
+      "CURRENT_PROGRAM",
+      "COLOR_WRITEMASK",
+      "SCISSOR_BOX",
+      "VIEWPORT",
+      "SCISSOR_TEST",
+      "BLEND",
+    );
+    const read = (name) => (name.startsWith("VERTEX_ATTRIB") ? 0 : gl.getParameter(gl[name]));
+    const earlier = names.map(read);
+    await player.load("/files/lut.slangp");
+    const drawn = color();
+    const isSame = (a, b) => (a?.length ? String(a) === String(b) : a === b);
+    return { drawn, changed: names.filter((name, i) => !isSame(read(name), earlier[i])) };
+  });
+  assert.deepEqual(drawn, [200, 50, 0]);
+  assert.deepEqual(changed, []);
+});
+
+inPage("Parameters are listed, set and reset", async (run) => {
+  const seen = await run(async () => {
+    await player.load("/files/one.slang", { values: { RED: 20, GONE: 1 } });
+    const seen = [color()[0]];
+    player.setParameter("RED", 30);
+    seen.push(color()[0], player.menu());
+    player.resetParameters();
+    return [...seen, color()[0], (await refusal((async () => player.setParameter("REED", 1))())).code];
+  });
+  const entry = { name: "RED", label: "Red", group: "", kind: "integer", value: 30, resetValue: 10 };
+  assert.deepEqual(seen, [
+    20,
+    30,
+    [{ ...entry, minimum: 0, maximum: 255, step: 1, isUsed: true }],
+    10,
+    "unknown-parameter",
+  ]);
+});
+
+inPage("A load that fails names the file and the line, and the picture stays", async (run) => {
+  folder.write("a b#é/typo.slang", shader({ main: "FragColor = nothing;" }));
+  folder.write("lost.slang", shader({ header: '#include "//elsewhere.invalid/lost.inc"' }));
+  folder.write("damaged.halpack", "not a pack");
+  const [typo, lost, absent, damaged, replaced, kept] = await run(async () => {
+    await player.load("/files/one.slang");
+    const seen = [];
+    for (const name of ["a b%23é/typo.slang", "lost.slang", "absent.halpack", "damaged.halpack"])
+      seen.push(await refusal(player.load(`/files/${name}`)));
+    const [replaced] = await Promise.all(["two", "absent"].map((name) => refusal(player.load(`/files/${name}.slang`))));
+    return [...seen, replaced, color()];
+  });
+  assert.deepEqual([typo.file, typo.line], ["/files/a b#é/typo.slang", 15]);
+  assert.match(typo.message, /nothing/);
+  assert.deepEqual([lost.code, lost.line], ["file-not-found", 2]);
+  assert.ok(server.requests.some((path) => path.endsWith("/elsewhere.invalid/lost.inc")));
+  assert.deepEqual([absent.code, damaged.code, replaced.code], ["file-not-found", "bad-pack", "cancelled"]);
+  assert.deepEqual(kept, [10, 1, 0]);
+});
+
+inPage("Files are read in any letter case, and follow their changes", async (run) => {
+  const seen = await run(
+    async ([one, two]) => {
+      const files = new Map([
+        ["set/p.slangp", "shaders = 1\nshader0 = ../Shaders/A.slang"],
+        ["shaders/a.slang", new Blob([one])],
+      ]);
+      const preset = { files, path: "set/p.slangp" };
+      const seen = [await player.load(preset).then(() => color()[1])];
+      files.set("shaders/a.slang", two);
+      seen.push(await player.load(preset).then(() => color()[1]));
+      files.delete("shaders/a.slang");
+      return [...seen, (await refusal(player.load(preset))).code];
+    },
+    [tinted(1), tinted(2)],
+  );
+  assert.deepEqual(seen, [1, 2, "file-not-found"]);
+});
+
+inPage("The cache outlasts the page", async (run, page) => {
+  const count = async () => {
+    const compiler = new library.Compiler();
+    await compiler.pack("/crt/crt.slangp");
+    return (await compiler.statistics()).shadersCompiled;
+  };
+  assert.ok((await run(count)) >= 5);
+  await page.reload();
+  await run(setUp, "index");
+  assert.equal(await run(count), 0);
+});
+
+inPage("A lost context comes back with its preset and values, even during a load", async (run) => {
+  const seen = await run(async () => {
+    const losing = gl.getExtension("WEBGL_lose_context");
+    const loseAndRestore = async () => {
+      await next("webglcontextlost");
+      losing.restoreContext();
+      await next("webglcontextrestored");
+    };
+    await player.load("/files/one.slang", { values: { RED: 40 } });
+    color();
+    losing.loseContext();
+    const seen = [player.draw(input)];
+    await loseAndRestore();
+    seen.push(color());
+    const link = gl.linkProgram;
+    gl.linkProgram = () => {
+      gl.linkProgram = link;
+      losing.loseContext();
+    };
+    await Promise.all([player.load("/files/two.slang"), loseAndRestore()]);
+    return [...seen, color()];
+  });
+  assert.deepEqual(seen, [false, [40, 1, 0], [10, 2, 0]]);
+});
+
+inPage("A shader that nests deeply is compiled or refused at its line, and the page goes on", async (run) => {
+  const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
+  const kinds = {
+    brackets: (n) => ({ main: `FragColor = vec4(${"sin(".repeat(n)}uv.x${")".repeat(n)});` }),
+    operators: (n) => ({ main: `float u = uv.x; FragColor = vec4(${"u + ".repeat(n)}u);` }),
+    blocks: (n) => ({ main: `${"if (uv.x > 0.5) { FragColor.x += 1.0; ".repeat(n)}${"}".repeat(n)}` }),
+    branches: (n) => ({ main: "if (uv.x > 0.5) FragColor.x += 1.0; ".repeat(n) }),
+    alternatives: (n) => ({ main: `${"if (uv.x > 0.5) FragColor.x += 1.0; else ".repeat(n)};` }),
+    macros: (n) => ({ header: "#define M(x) x", main: `FragColor = vec4(${"M(".repeat(n)}1${")".repeat(n)});` }),
+    conditions: (n) => ({ header: `#if ${"(".repeat(n)}1${")".repeat(n)}\n#endif` }),
+    calls: (n) => ({
+      declarations: `float f0() { return uv.x; }\n${lines(n, (i) => `float f${i + 1}() { return f${i}(); }`)}`,
+      main: `FragColor = vec4(f${n}());`,
+    }),
+  };
+  for (const [kind, make] of Object.entries(kinds)) {
+    const texts = [60, 120, 250, 500, 1000, 2000, 4000, 20_000].map((depth) => shader(make(depth)));
+    const outcomes = await run(async (texts) => {
+      window.compiler ??= new library.Compiler();
+      const targets = ["glsl:300es", "hlsl", "msl"];
+      const pack = (text) =>
+        window.compiler.pack({ files: new Map([["s.slang", text]]), path: "s.slang" }, { targets });
+      return Promise.all(texts.map((text) => refusal(pack(text))));
+    }, texts);
+    assert.equal(outcomes[0], "none", kind);
+    assert.notEqual(outcomes.at(-1), "none", kind);
+    for (const outcome of outcomes)
+      assert.doesNotMatch(outcome.message ?? "", /browser's stack|compiler stopped/, kind);
+  }
+  assert.deepEqual(await run(() => player.load("/files/one.slang").then(() => color())), [10, 1, 0]);
+});
+
+inPage(
+  "The packs-only module plays the native command's packs, and fetches no compiler",
+  async (run, page) => {
+    halation([
+      "pack",
+      `${folder.path}/one.slang`,
+      `${folder.path}/two.slang`,
+      "--target",
+      "glsl:300es",
+      "--out",
+      `${folder.path}/both.halpack`,
+    ]);
+    halation(["pack", `${folder.path}/one.slang`, "--target", "spirv", "--out", `${folder.path}/other.halpack`]);
+    const seen = await run(async () => {
+      await player.load("/files/both.halpack", { entry: "two.slang" });
+      const seen = [color(), (await refusal(player.load("/files/other.halpack"))).code];
+      player.dispose();
+      seen.push(color());
+      return [...seen, (await refusal(player.load("/files/both.halpack"))).code];
+    });
+    assert.deepEqual(seen, [[10, 2, 0], "target-not-packed", false, "bad-argument"]);
+    assert.deepEqual(page.workers(), []);
+  },
+  "packs",
+);
+
+test("Compressed, the whole library is under 2 MB, and all but its compiler under 400 KB", (t) => {
+  const files = readdirSync(`${ROOT}/web/dist`, { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
+  const sizeOf = (names) =>
+    names.reduce((sum, name) => sum + gzipSync(readFileSync(`${ROOT}/web/dist/${name}`)).length, 0);
+  const [whole, packs] = [files, files.filter((name) => !/compiler|worker|index/.test(name))].map(sizeOf);
+  t.diagnostic(`${whole} and ${packs} bytes`);
+  assert.ok(whole < 2_000_000 && packs < 400_000);
+});
+
+test("The manual's page draws from the installed tarball, whose types check", { timeout: 600_000 }, async (t) => {
+  const [, html] = /```html\n([^`]*)```/.exec(readFileSync(`${ROOT}/docs/web.md`, "utf8"));
+  assert.ok(html.trim().split("\n").length < 15);
+  const tarball = readdirSync(`${ROOT}/build-web`).find((name) => name.endsWith(".tgz"));
+  const cwd = `${folder.path}/site`;
+  folder.write("site/index.html", html);
+  folder.write("site/package.json", '{ "type": "module" }');
+  folder.write("site/crt.slangp", "shaders = 1\nshader0 = ../two.slang");
+  folder.write(
+    "site/game.png",
+    png(2, 2, () => [9, 9, 9]),
+  );
+  folder.write(
+    "site/use.ts",
+    `import { type Frame, createPlayer } from "halation";
+    import * as packs from "halation/packs";
+    declare const gl: WebGL2RenderingContext;
+    (await createPlayer(gl)).draw(new Image(), { fit: "aspect" } satisfies Frame);
+    // @ts-expect-error The packs-only player takes no files.
+    await (await packs.createPlayer(gl)).load({ files: new Map(), path: "" });`,
+  );
+  execFileSync("npm", ["install", "--offline", "--silent", `${ROOT}/build-web/${tarball}`], { cwd });
+  execFileSync(`${ROOT}/web/node_modules/.bin/tsc`, ["--noEmit", "--strict", "--module", "nodenext", "use.ts"], {
+    cwd,
+    stdio: "inherit",
+  });
+
+  const page = await openPage(browser, `${server.url}/files/site/index.html`);
+  t.after(() => page.context().close());
+  const shown = async () => PNG.sync.read(await page.locator("canvas").screenshot());
+  for (let picture = await shown(); String(pixel(picture, picture.width / 2, 9)) !== "10,2,0"; picture = await shown())
+    assert.deepEqual(page.complaints, []);
+});
