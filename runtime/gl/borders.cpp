@@ -18,6 +18,9 @@ constexpr unsigned kPicksLevel = 4;
 constexpr unsigned kBlendsLevels = 8;
 constexpr unsigned kHasNoAlpha = 16;
 
+// An offset is written like "ivec2(-1, 2)". The bound keeps a damaged pack's text from multiplying.
+constexpr std::size_t kLongestOffset = 64;
+
 // A linear sample that overlaps the border is the edge's, times the share of it that lies inside.
 // Between two levels the shares are blended, which is close to blending the faded samples.
 constexpr std::string_view kFunctions = R"(
@@ -48,7 +51,7 @@ constexpr std::string_view kWrapper = R"(
 {kind}vec4 {name}(highp {kind}sampler2D image, int border, {point} point{parameters}) {{
   vec2 uv = {uv};
   ivec2 texels = textureSize(image, 0);
-  float share = hal_share(border, texels, uv, {offset}, (border & 12) != 0 ? {lod} : 0.0);
+  float share = hal_share(border, texels, uv,{offset}, (border & 12) != 0 ? {lod} : 0.0);
   {kind}vec4 color = {builtin}(image, point{arguments});
   color = share > 0.0 ? color{fade} : {kind}vec4(0);
   return (border & 16) != 0 ? {kind}vec4(color.rgb, 1) : color;
@@ -79,17 +82,21 @@ std::string_view word_at(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
 }
 
-/// Returns the arguments of the call whose opening parenthesis `text` starts with.
-std::vector<std::string_view> arguments_of(std::string_view text) {
-  std::vector<std::string_view> arguments;
-  int depth = 0;
-  for (std::size_t at = 0, start = 1; at < text.size() && (at == 0 || depth > 0); ++at) {
-    depth += text[at] == '(' ? 1 : text[at] == ')' ? -1 : 0;
-    if (depth > 1 || (depth == 1 && text[at] != ',')) continue;
-    arguments.push_back(trim(text.substr(start, at - start)));
+using Calls = std::map<const char*, std::vector<std::string_view>>;
+
+/// Returns the arguments of each call, by the address of its opening parenthesis.
+Calls find_calls(std::string_view code) {
+  Calls calls;
+  std::vector<std::pair<const char*, std::size_t>> open;  // Each has its next argument's start.
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (code[at] == '(') open.emplace_back(&code[at], at + 1);
+    if (open.empty() || (code[at] != ',' && code[at] != ')')) continue;
+    auto& [call, start] = open.back();
+    calls[call].push_back(code.substr(start, at - start));
     start = at + 1;
+    if (code[at] == ')') open.pop_back();
   }
-  return arguments;
+  return calls;
 }
 
 // A sampler can only be declared, or be an argument. So its border goes with it as one more
@@ -97,7 +104,7 @@ std::vector<std::string_view> arguments_of(std::string_view text) {
 class BorderWriter {
  public:
   BorderWriter(const CompiledAst<AnyTarget>& fragment, const Borders& borders)
-      : rest_(fragment.code) {
+      : rest_(fragment.code), calls_(find_calls(fragment.code)) {
     for (const TextureBinding& texture : fragment.bindings.textures)
       borders_[texture.code_name] = borders.at(texture.slot);
   }
@@ -166,23 +173,21 @@ class BorderWriter {
   }
 
   void copy_builtin(std::string_view function) {
-    const std::vector<std::string_view> arguments = arguments_of(rest_);
+    const std::vector<std::string_view>& arguments = calls_[rest_.data()];
     const std::string_view name = word_at(rest_.substr(1));
     const KnownSampler& sampler = *find(name);
     rest_.remove_prefix(1 + name.size());
     const auto builtin = Builtin::named(function);
     const std::size_t fewest =
         builtin ? builtin->leading_arguments() + (builtin->has_offset ? 1 : 0) : 0;
-    if (!builtin || sampler.border == "0" || arguments.size() < fewest) {
+    if (!builtin || sampler.border == "0" || arguments.size() < fewest ||
+        (builtin->has_offset && arguments[fewest - 1].size() > kLongestOffset)) {
       code_ += fmt::format("{}({}", function, name);
       return;
     }
     // An offset must be a constant, so it moves from the call into the wrapper.
-    const std::string_view offset = builtin->has_offset ? arguments[fewest - 1] : "ivec2(0)";
-    if (builtin->has_offset) {
-      const std::string_view before = arguments[fewest - 2];
-      offsets_.emplace_back(before.data() + before.size(), offset.data() + offset.size());
-    }
+    const std::string_view offset = builtin->has_offset ? arguments[fewest - 1] : " ivec2(0)";
+    if (builtin->has_offset) offsets_.emplace_back(offset.data() - 1, offset.size() + 1);
     code_ += fmt::format("{}({}, {}",
                          wrapper_for(*builtin, sampler.kind, offset, arguments.size() > fewest),
                          name, sampler.border);
@@ -206,7 +211,7 @@ class BorderWriter {
       arguments = ", dx, dy";
       lod = "hal_lod(texels, dx, dy)";
     }
-    if (builtin.has_offset) arguments += fmt::format(", {}", offset);
+    if (builtin.has_offset) arguments += fmt::format(",{}", offset);
     if (has_bias) {
       parameters += ", float bias";
       arguments += ", bias";
@@ -236,6 +241,7 @@ class BorderWriter {
   }
 
   std::string_view rest_;
+  Calls calls_;
   std::string code_;
   std::string wrappers_;
   std::map<std::string_view, int> borders_;

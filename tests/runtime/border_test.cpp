@@ -1,4 +1,5 @@
 // The border is transparent black. ES 3.0 has none, so there a program's variant supplies it.
+#include "runtime/gl/borders.hpp"
 #include "tests/support/stage.hpp"
 
 namespace halation::test {
@@ -66,6 +67,14 @@ TEST_CASE("The border of a format without alpha is opaque", "[chains]") {
   TestStage stage(GENERATE(Host::Gles, Host::SmallGles));
   CHECK(sampled(stage, "texture(Source, vec2(2))", "", "", "#pragma format R8_UNORM") ==
         Color{0, 0, 0, 255});
+}
+
+TEST_CASE("The variant of malformed code stays in proportion to it", "[runtime]") {
+  const std::string open = GENERATE("texture(S, ", "textureOffset(S, sampler2D , ", "),texture(S");
+  CompiledAst<AnyTarget> fragment{"precision highp int;\nuniform highp sampler2D S;\n" +
+                                  repeated(open, 20000) + repeated(")", 10000)};
+  fragment.bindings.textures.push_back({.code_name = "S"});
+  CHECK(runtime::gl::with_borders(fragment, {1}).size() < 4 * fragment.code.size());
 }
 
 }  // namespace

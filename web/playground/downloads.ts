@@ -9,7 +9,7 @@ const PACK_TARGETS = ["spirv", "glsl:330", "glsl:300es", "hlsl", "msl"];
 /** The browser reads a download's bytes after the click, and does not say when it has finished. */
 const MILLISECONDS_TO_KEEP = 60_000;
 
-export function setUpDownloads(workspace: Workspace, compiler: Compiler, stage: Stage): void {
+export function setUpDownloads(workspace: Workspace, compiler: Compiler, stage: Stage, values: () => Record<string, number>): void {
   const offer = (
     what: string,
     ending: string,
@@ -25,7 +25,6 @@ export function setUpDownloads(workspace: Workspace, compiler: Compiler, stage: 
     };
     onClick(`save-${what}`, () => attempt(`download the ${what}`, download()));
   };
-  const values = (): Record<string, number> => workspace.valuesOf(workspace.preset);
   offer("preset", "-tuned.slangp", (preset) => compiler.save(preset, values()));
   offer("pack", ".halpack", (preset) => compiler.pack(preset, { targets: PACK_TARGETS, values: values() }));
   offer("screenshot", ".png", () => stage.screenshot());

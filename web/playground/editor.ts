@@ -1,6 +1,6 @@
 // Edits the files of the chosen preset, and marks their errors and warnings.
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import type { EditorState } from "@codemirror/state";
+import { EditorState } from "@codemirror/state";
 import { EditorView } from "codemirror";
 import type { Diagnostic } from "halation";
 import { attempt, byId, make, nameOf } from "./page.js";
@@ -29,13 +29,17 @@ export class Editor {
   /** Drops what is shown, since the files themselves have been replaced. */
   reset(): void {
     this.#states.clear();
+    this.#paths = [];
     this.#path = "";
+    this.#view.setState(textState("No file", "", EditorState.readOnly.of(true)));
+    this.#listFiles();
   }
 
-  /** Lists these files, and opens the first unless one of them is open. */
-  async offer(paths: string[]): Promise<void> {
-    this.#paths = paths;
-    if (!paths.includes(this.#path) && paths[0]) await this.open(paths[0]);
+  /** Lists a preset and its files. Within one preset, none leaves the list, and the open one stays open. */
+  async offer(preset: string, paths: string[]): Promise<void> {
+    const isSame = this.#paths[0] === preset;
+    this.#paths = [...new Set([preset, ...(isSame ? this.#paths : []), ...paths])];
+    if (!isSame && !this.#paths.includes(this.#path)) await this.open(preset);
     this.#listFiles();
   }
 
@@ -90,7 +94,7 @@ export class Editor {
 
   #listFiles(): void {
     const { edits } = this.#workspace;
-    const options = [...new Set([...this.#paths, this.#path])].map((value) =>
+    const options = [...new Set([...this.#paths, this.#path])].filter(Boolean).map((value) =>
       make("option", { value }, `${nameOf(value)}${edits.has(value) ? " (edited)" : ""} — ${value}`),
     );
     this.#chooser.replaceChildren(...options);

@@ -26,6 +26,11 @@ function setStatus(text: string, hasFailed = false): void {
   Object.assign(byId("status", HTMLElement), { textContent: text, className: hasFailed ? "failed" : "" });
 }
 
+function diagnosticsOf(cause: unknown): Diagnostic[] {
+  if (cause instanceof HalationError) return [cause.diagnostic];
+  return [{ severity: "error", code: "internal-error", message: String(cause), file: "", line: 0, text: "" }];
+}
+
 export class Playground {
   readonly #workspace: Workspace;
   readonly #compiler: Compiler;
@@ -55,7 +60,7 @@ export class Playground {
     });
     this.#code = new CodeView(compiler);
     this.#openTab = setUpTabs(() => this.#code.update());
-    setUpDownloads(workspace, compiler, this.#stage);
+    setUpDownloads(workspace, compiler, this.#stage, () => (this.#shown === workspace.preset ? this.#valuesInUse() : {}));
     onOpen((opened) => this.#open(opened));
     onClick("forget", () => {
       if (!confirm("Forget the files that you opened here, with all your edits and values?")) return;
@@ -86,7 +91,7 @@ export class Playground {
     }
     if (![...opened.keys()].some((path) => /\.(slangp?|inc|h|params)$/i.test(path)))
       throw new Error("it holds no preset, shader, picture or video");
-    this.#workspace.add(opened);
+    await this.#workspace.add(opened);
     if (preset && !opened.has(this.#workspace.preset)) this.#workspace.preset = preset;
     this.#showFiles();
   }
@@ -121,47 +126,48 @@ export class Playground {
     );
   }
 
+  // The files and their problems do not wait for the picture, which a lost GPU may hold up for good.
   async #build(change: number): Promise<void> {
     const preset = { files: this.#workspace.files, path: this.#workspace.preset };
     const name = nameOf(preset.path);
     setStatus(`Compiling ${name}…`);
-    const refusal = await this.#load(preset).catch((cause: unknown) => {
-      if (cause instanceof HalationError) return cause.diagnostic;
-      throw cause;
-    });
-    if (change !== this.#changes) return;
-
-    const found = await this.#compiler.check(preset).catch(() => (refusal ? [refusal] : []));
-    const errors = found.filter(({ severity }) => severity === "error");
-    // The GPU's driver may refuse what the compiler took.
-    const diagnostics = refusal && errors.length === 0 ? [refusal, ...found] : found;
-    const failure = this.#player ? refusal : errors[0];
+    const loading = this.#load(preset).then(() => [], diagnosticsOf);
+    const found = await this.#compiler.check(preset).catch(diagnosticsOf);
     const used = await this.#compiler.dependencies(preset).catch((): string[] => []);
-    const paths = [...used, ...diagnostics.map(({ file }) => file)].map((path) => path.slice(1));
+    const paths = [...used, ...found.map(({ file }) => file)].map((path) => path.slice(1));
     const texts = paths.filter((path) => preset.files.has(path) && !/\.(png|jpe?g|tga|bmp)$/i.test(path));
-    await this.#editor.offer([...new Set([preset.path, ...texts])]);
-    this.#showProblems(diagnostics);
     if (change !== this.#changes) return;
-    const kept = this.#shown ? " The last good picture stays." : "";
-    setStatus(
-      failure ? `${name} does not load: ${failure.message}.${kept}` : `${name} is ready.`,
-      failure !== undefined,
-    );
+    await this.#editor.offer(preset.path, texts);
+    this.#showProblems(found);
+
+    const conclude = ([refusal]: Diagnostic[]): void => {
+      if (change !== this.#changes) return;
+      const error = found.find(({ severity }) => severity === "error");
+      // The GPU's driver may refuse what the compiler took.
+      if (refusal && !error) this.#showProblems([refusal, ...found]);
+      const failure = this.#player ? refusal : error;
+      const kept = this.#shown ? " The last good picture stays." : "";
+      setStatus(failure ? `${name} does not load: ${failure.message}.${kept}` : `${name} is ready.`, Boolean(failure));
+    };
+    void loading.then(conclude);
   }
 
-  async #load(preset: PresetSource & { path: string }): Promise<undefined> {
+  async #load(preset: PresetSource & { path: string }): Promise<void> {
     const player = this.#player;
     if (!player) return;
-    await player.load(preset, { values: this.#workspace.valuesOf(preset.path) });
+    await player.load(preset);
     this.#shown = preset.path;
-    // An edit may have removed a parameter, which a download would then fail on.
-    const menu = player.menu();
-    const tuned = menu.filter(({ value, resetValue }) => value !== resetValue);
-    this.#workspace.setValues(preset.path, Object.fromEntries(tuned.map(({ name, value }) => [name, value])));
-    this.#parameters.show(menu);
+    for (const [name, value] of Object.entries(this.#valuesInUse())) player.setParameter(name, value);
+    this.#parameters.show(player.menu());
     this.#thumbnails.show(player.passes());
     this.#code.show(preset, player.passes());
     this.#stage.redraw();
+  }
+
+  /** The value of a parameter that an edit has removed is kept, since the edit may be undone. */
+  #valuesInUse(): Record<string, number> {
+    const names = new Set(this.#player?.menu().map(({ name }) => name));
+    return Object.fromEntries(Object.entries(this.#workspace.valuesOf(this.#shown)).filter(([name]) => names.has(name)));
   }
 
   #showProblems(diagnostics: Diagnostic[]): void {

@@ -42,7 +42,9 @@ export async function sceneOf(file: Blob): Promise<Scene> {
     source.pause();
     URL.revokeObjectURL(source.src);
   };
-  await new Promise((ended) => (source.onloadeddata = source.onerror = ended));
+  // Until it has played or sought, a video may have no frame to hand over.
+  source.onloadeddata = () => (source.currentTime = 0);
+  await new Promise((ended) => (source.onseeked = source.onerror = ended));
   if (source.videoWidth === 0) {
     close();
     throw new Error("this browser cannot play that video");

@@ -1,91 +1,93 @@
-// The user's files, edits and values. IndexedDB keeps them for the next visit.
+// The user's files, edits and values. IndexedDB keeps a record for each, so that two tabs do not undo each other's.
 import type { Files } from "halation";
-import { createStore, delMany, getMany, set } from "idb-keyval";
+import { clear, createStore, del, entries, set, setMany } from "idb-keyval";
 import { attempt } from "./page.js";
 
 const EXAMPLE = "example/crt.slangp";
 
-interface Stored {
-  added: Map<string, Blob>;
-  edits: Map<string, string>;
-  /** For each preset, the values that differ from its own. */
-  values: Map<string, Record<string, number>>;
-  preset: string;
-}
-
-function fresh(): Stored {
-  return { added: new Map(), edits: new Map(), values: new Map(), preset: EXAMPLE };
-}
+type Values = Record<string, number>;
 
 export class Workspace {
   readonly #store = createStore("halation-playground", "workspace");
   readonly #example: ReadonlyMap<string, Blob>;
-  #state = fresh();
+  readonly #added = new Map<string, Blob>();
+  readonly #edits = new Map<string, string>();
+  /** For each preset, these are the values that the user has set. */
+  readonly #values = new Map<string, Values>();
+  #preset = EXAMPLE;
 
   constructor(example: ReadonlyMap<string, Blob>) {
     this.#example = example;
   }
 
   async restore(): Promise<void> {
-    const keys = Object.keys(this.#state);
-    const stored = await getMany<unknown>(keys, this.#store);
-    keys.forEach((key, index) => stored[index] && Object.assign(this.#state, { [key]: stored[index] }));
-    if (!this.files.has(this.preset)) this.#state.preset = EXAMPLE;
+    for (const [[kind, path], stored] of await entries<[string, string], unknown>(this.#store)) {
+      if (kind === "file") this.#added.set(path, stored as Blob);
+      if (kind === "edit") this.#edits.set(path, stored as string);
+      if (kind === "values") this.#values.set(path, stored as Values);
+      if (kind === "preset") this.#preset = stored as string;
+    }
+    if (!this.files.has(this.#preset)) this.#preset = EXAMPLE;
   }
 
   async forget(): Promise<void> {
-    this.#state = fresh();
-    await delMany(Object.keys(this.#state), this.#store);
+    for (const map of [this.#added, this.#edits, this.#values]) map.clear();
+    this.#preset = EXAMPLE;
+    await clear(this.#store);
   }
 
   get files(): Files {
-    return new Map<string, Blob | string>([...this.#example, ...this.#state.added, ...this.#state.edits]);
+    return new Map<string, Blob | string>([...this.#example, ...this.#added, ...this.#edits]);
   }
 
   get edits(): ReadonlyMap<string, string> {
-    return this.#state.edits;
+    return this.#edits;
   }
 
   get preset(): string {
-    return this.#state.preset;
+    return this.#preset;
   }
 
   set preset(path: string) {
-    this.#state.preset = path;
-    this.#keep("preset");
+    this.#preset = path;
+    this.#keep(set(["preset", ""], path, this.#store));
   }
 
-  valuesOf(preset: string): Record<string, number> {
-    return this.#state.values.get(preset) ?? {};
+  valuesOf(preset: string): Values {
+    return this.#values.get(preset) ?? {};
   }
 
-  setValues(preset: string, values: Record<string, number>): void {
-    this.#state.values.set(preset, values);
-    this.#keep("values");
+  setValues(preset: string, values: Values): void {
+    this.#values.set(preset, values);
+    this.#keep(set(["values", preset], values, this.#store));
   }
 
   /** An edit stays in force over a new file at its path, until it is reverted. */
-  add(files: ReadonlyMap<string, Blob>): void {
-    for (const [path, content] of files) this.#state.added.set(path, content);
-    this.#keep("added");
+  async add(files: ReadonlyMap<string, Blob>): Promise<void> {
+    // A file of the disk can no longer be read once another program saves it, so its bytes are copied.
+    const copies = await Promise.all(
+      [...files].map(async ([path, file]) => [path, file instanceof File ? new Blob([await file.arrayBuffer()]) : file] as const),
+    );
+    for (const [path, content] of copies) this.#added.set(path, content);
+    this.#keep(setMany(copies.map(([path, content]) => [["file", path], content]), this.#store));
   }
 
   /** With no text, the file goes back to what was opened. */
   edit(path: string, text?: string): void {
-    if (text === undefined) this.#state.edits.delete(path);
-    else this.#state.edits.set(path, text);
-    this.#keep("edits");
+    if (text === undefined) this.#edits.delete(path);
+    else this.#edits.set(path, text);
+    this.#keep(text === undefined ? del(["edit", path], this.#store) : set(["edit", path], text, this.#store));
   }
 
   async text(path: string): Promise<string> {
-    return new Response(this.files.get(path)).text();
+    return this.#edits.get(path) ?? this.originalText(path);
   }
 
   async originalText(path: string): Promise<string> {
-    return new Response(this.#state.added.get(path) ?? this.#example.get(path)).text();
+    return new Response(this.#added.get(path) ?? this.#example.get(path)).text();
   }
 
-  #keep(key: keyof Stored): void {
-    attempt("keep your work for the next visit", set(key, this.#state[key], this.#store));
+  #keep(storing: Promise<void>): void {
+    attempt("keep your work for the next visit", storing);
   }
 }

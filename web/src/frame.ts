@@ -1,3 +1,4 @@
+import { failure } from "./errors.js";
 import type { Call } from "./wasm/calls.js";
 import type { Pointer } from "./wasm/module.js";
 import type { PlayerModule } from "./wasm/player.js";
@@ -68,6 +69,7 @@ export function frameStruct(module: PlayerModule, call: Call, frame: Frame, inpu
     show_pass: frame.showPass === undefined ? 0 : call.words([frame.showPass]),
   });
   if (frame.fit) {
+    if (frame.viewport) throw failure("bad-argument", "a frame may have a viewport or a fit, but not both");
     const viewport = call.struct("rect", {});
     call.check(module._halation_fit_viewport(struct, FITS[frame.fit], viewport));
     call.write("frame", struct, { viewport, clear_output: true });

@@ -1,5 +1,5 @@
 // "halation": the player, with a compiler in a Web Worker that turns presets into packs for it.
-import { Compiler, type PresetSource } from "./compiler.js";
+import { Compiler, type PresetSource, addressOf } from "./compiler.js";
 import { type PackSource, readPack } from "./pack-source.js";
 import { Player, type PlayerOptions } from "./player.js";
 import instantiate from "./wasm/player.js";
@@ -13,7 +13,7 @@ let sharedCompiler: Compiler | undefined;
 
 function isPreset(source: PresetSource | PackSource): source is PresetSource {
   if (typeof source === "object" && !(source instanceof URL)) return "files" in source;
-  return /\.slangp?$/i.test(new URL(source, location.href).pathname);
+  return /\.slangp?$/i.test(addressOf(source).pathname);
 }
 
 /**
@@ -24,8 +24,8 @@ export async function createPlayer(
   gl: WebGL2RenderingContext,
   options: PlayerOptions & { compiler?: Compiler } = {},
 ): Promise<Player<PresetSource | PackSource>> {
-  const compiler = options.compiler ?? (sharedCompiler ??= new Compiler());
-  return new Player(await instantiate(), gl, options, (source) =>
-    isPreset(source) ? compiler.pack(source) : readPack(source),
+  const compiler = (): Compiler => options.compiler ?? (sharedCompiler ??= new Compiler());
+  return new Player(await instantiate(), gl, options, async (source, signal) =>
+    isPreset(source) ? compiler().pack(source, { signal }) : readPack(source, signal),
   );
 }

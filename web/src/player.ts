@@ -30,7 +30,7 @@ export interface LoadOptions {
 export class Player<Source> {
   readonly #module: PlayerModule;
   readonly #gl: WebGL2RenderingContext;
-  readonly #packOf: (source: Source) => Promise<Uint8Array>;
+  readonly #packOf: (source: Source, signal: AbortSignal) => Promise<Uint8Array>;
   readonly #binding: Binding;
   readonly #uploader: Uploader;
   readonly #makeChain: MakeChain;
@@ -38,7 +38,7 @@ export class Player<Source> {
   readonly #context: Pointer;
   #shown: LoadedPreset | undefined;
   #next: LoadedPreset | undefined;
-  #loads = 0;
+  #load = new AbortController();
   #frames = 0;
 
   /** Call `createPlayer` instead. */
@@ -46,7 +46,7 @@ export class Player<Source> {
     module: PlayerModule,
     gl: WebGL2RenderingContext,
     options: PlayerOptions,
-    packOf: (source: Source) => Promise<Uint8Array>,
+    packOf: (source: Source, signal: AbortSignal) => Promise<Uint8Array>,
   ) {
     if (!(gl instanceof WebGL2RenderingContext)) throw failure("unsupported", "a player needs a WebGL 2 context");
     this.#module = module;
@@ -77,12 +77,13 @@ export class Player<Source> {
    */
   async load(source: Source, { entry, values = {} }: LoadOptions = {}): Promise<void> {
     if (this.#disposal.signal.aborted) throw failure("bad-argument", "the player has been disposed of");
-    const turn = this.#cancelLoad();
+    this.#cancelLoad();
+    const { signal } = (this.#load = new AbortController());
     const pause = async (): Promise<void> => {
       await new Promise((resume) => setTimeout(resume));
-      if (turn !== this.#loads) throw failure("cancelled", "a later call has replaced this load");
+      if (signal.aborted) throw failure("cancelled", "a later call has replaced this load");
     };
-    const pack = await this.#packOf(source).finally(pause);
+    const pack = await this.#packOf(source, signal).finally(pause);
     const next = (this.#next = new LoadedPreset(this.#module, this.#context, this.#makeChain, pack, entry));
     try {
       for (const [name, value] of Object.entries(values))
@@ -91,7 +92,7 @@ export class Player<Source> {
       while (!this.#onContext((call) => next.prepare(call)));
       [this.#shown, this.#next] = [next, this.#shown];
     } finally {
-      if (turn === this.#loads) this.#cancelLoad();
+      if (!signal.aborted) this.#cancelLoad();
     }
   }
 
@@ -100,8 +101,10 @@ export class Player<Source> {
     const gl = this.#gl;
     const { names } = this.#binding;
     return this.#onContext((call) => {
-      const source = this.#shown && this.#uploader.upload(input);
-      if (!this.#shown || !source) return false;
+      if (!this.#shown) return false;
+      // A shown pass reads no input.
+      const source = (frame.showPass !== undefined && this.#uploader.last) || this.#uploader.upload(input);
+      if (!source) return false;
       if (!frame.paused && frame.showPass === undefined) ++this.#frames;
       const counted = { ...frame, frameCount: frame.frameCount ?? this.#frames };
       const output = frame.output ?? {
@@ -149,11 +152,11 @@ export class Player<Source> {
     this.#uploader.free();
   }
 
-  /** Frees the preset that is not shown, and returns the number of the next load. */
-  #cancelLoad(): number {
+  /** Frees the preset that is not shown. */
+  #cancelLoad(): void {
     this.#next?.free();
     this.#next = undefined;
-    return ++this.#loads;
+    this.#load.abort();
   }
 
   /** Returns false if the context is lost. It may be lost halfway, and what fails then is not at fault. */

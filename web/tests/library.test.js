@@ -145,8 +145,20 @@ inPage("The host's state neither changes the picture nor is changed", async (run
   folder.write("lut.slang", shader({ main: "FragColor = texture(Source, uv) + texture(Lut, uv);", declarations }));
   folder.write("lut.slangp", "shaders = 1\nshader0 = lut.slang\ntextures = Lut\nLut = lut.png\nLut_linear = false");
   const { drawn, changed } = await run(async () => {
+    const program = gl.createProgram();
+    for (const stage of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
+      const code = gl.createShader(stage);
+      gl.shaderSource(code, "void main() {}");
+      gl.compileShader(code);
+      gl.attachShader(program, code);
+    }
+    gl.linkProgram(program);
+    gl.useProgram(program);
+    gl.activeTexture(gl.TEXTURE2);
+    const [texture, buffer] = [gl.createTexture(), gl.createBuffer()];
+    gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.bindVertexArray(gl.createVertexArray());
-    gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, gl.createBuffer());
+    gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, buffer);
     gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, gl.createBuffer());
     gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
     gl.activeTexture(gl.TEXTURE1);
@@ -158,7 +170,9 @@ inPage("The host's state neither changes the picture nor is changed", async (run
     gl.scissor(1, 1, 2, 1);
     gl.viewport(3, 2, 1, 1);
     for (const name of [gl.SCISSOR_TEST, gl.BLEND, gl.CULL_FACE]) gl.enable(name);
-    const names = Object.keys(WebGL2RenderingContext).filter((name) => /(BUFFER|ARRAY|SAMPLER)_BINDING$|_BINDING_2D$|^UNPACK_/.test(name));
+    const names = Object.keys(WebGL2RenderingContext).filter((name) =>
+      /(BUFFER|ARRAY|SAMPLER)_BINDING$|_BINDING_2D$|^UNPACK_/.test(name),
+    );
     names.push(
       "ACTIVE_TEXTURE",
       "CURRENT_PROGRAM",
@@ -166,14 +180,18 @@ inPage("The host's state neither changes the picture nor is changed", async (run
       "SCISSOR_BOX",
       "VIEWPORT",
       "SCISSOR_TEST",
-      "BLEND",
+      "BLEND", "CULL_FACE",
     );
     const read = (name) => (name.startsWith("VERTEX_ATTRIB") ? 0 : gl.getParameter(gl[name]));
     const earlier = names.map(read);
     await player.load("/files/lut.slangp");
     const drawn = color();
     const isSame = (a, b) => (a?.length ? String(a) === String(b) : a === b);
-    return { drawn, changed: names.filter((name, i) => !isSame(read(name), earlier[i])) };
+    const changed = names.filter((name, i) => !isSame(read(name), earlier[i]));
+    gl.activeTexture(gl.TEXTURE2);
+    if (gl.getParameter(gl.TEXTURE_BINDING_2D) !== texture) changed.push("another unit");
+    if (gl.getIndexedParameter(gl.UNIFORM_BUFFER_BINDING, 0) !== buffer) changed.push("the uniform slot");
+    return { drawn, changed };
   });
   assert.deepEqual(drawn, [200, 50, 0]);
   assert.deepEqual(changed, []);
@@ -274,7 +292,7 @@ inPage("A lost context comes back with its preset and values, even during a load
   assert.deepEqual(seen, [false, [40, 1, 0], [10, 2, 0]]);
 });
 
-inPage("A shader that nests deeply is compiled or refused at its line, and the page goes on", async (run) => {
+inPage("A shader that nests deeply is compiled or refused by a limit, and the page goes on", async (run) => {
   const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
   const kinds = {
     brackets: (n) => ({ main: `FragColor = vec4(${"sin(".repeat(n)}uv.x${")".repeat(n)});` }),
@@ -299,7 +317,7 @@ inPage("A shader that nests deeply is compiled or refused at its line, and the p
       return Promise.all(texts.map((text) => refusal(pack(text))));
     }, texts);
     assert.equal(outcomes[0], "none", kind);
-    assert.notEqual(outcomes.at(-1), "none", kind);
+    assert.deepEqual([outcomes.at(-1).code, outcomes.at(-1).file], ["limit", "/s.slang"], kind);
     for (const outcome of outcomes)
       assert.doesNotMatch(outcome.message ?? "", /browser's stack|compiler stopped/, kind);
   }

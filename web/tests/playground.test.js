@@ -320,8 +320,9 @@ visiting("It works by keyboard", async (visit, page) => {
       await page.keyboard.press("Tab");
     }
   };
+  const choosing = page.waitForEvent("filechooser");
   await tabTo("#open-folder");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Enter")]);
+  const [chooser] = await Promise.all([choosing, page.keyboard.press("Enter")]);
   await chooser.setFiles(`${folder.path}/set`);
   await visit.status("one.slangp is ready");
   await tabTo("#presets");
@@ -372,6 +373,31 @@ visiting(
   },
 );
 
-visiting("Without the compiler's file it says so", (visit) => visit.status("cannot load the compiler"), {
-  prepare: (page) => page.context().route("**/compiler.wasm", (route) => route.fulfill({ status: 404 })),
+visiting("Without the compiler's file it says so", async (visit, page) => {
+  await visit.status("cannot load the compiler from compiler.wasm");
+  // Emscripten also reports that as an uncaught error of the worker.
+  page.complaints = page.complaints.filter((text) => !text.startsWith("Aborted"));
+}, { prepare: (page) => page.context().route("**/compiler.wasm", (route) => route.fulfill({ status: 404 })) });
+
+visiting("A passing fault costs neither the open file nor a value", async (visit, page) => {
+  await visit.openSet();
+  await page.getByRole("slider", { name: "Red" }).fill("90");
+  await visit.edit("set/shaders/tint.slang", shader());
+  await visit.color([0, 255, 0]);
+  await visit.edit("set/shaders/tint.slang", shader({ header: '#include "half-typed' }));
+  await visit.status("does not load");
+  await page.keyboard.press("Control+a");
+  await page.keyboard.insertText(tinted(7));
+  await visit.color([90, 7, 0]);
+});
+
+visiting("Two tabs keep each other's edits", async (visit, page) => {
+  await visit.openSet();
+  const other = new Visit(await page.context().newPage());
+  await other.page.goto(page.url());
+  await other.status("one.slangp is ready");
+  await visit.edit("set/shaders/tint.slang", tinted(7));
+  await other.edit("set/shaders/green.slang", shader());
+  await other.page.reload();
+  await other.color([10, 7, 0]);
 });

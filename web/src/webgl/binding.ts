@@ -208,7 +208,9 @@ export class Binding {
     const module = this.#module;
     const { names } = this;
     return {
-      CheckFramebufferStatus: (target) => gl.checkFramebufferStatus(target),
+      // Most queries wait for the browser's GPU process, so those that a frame makes are answered here if they can be.
+      CheckFramebufferStatus: (target) =>
+        target === gl.DRAW_FRAMEBUFFER && !gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING) ? gl.FRAMEBUFFER_COMPLETE : gl.checkFramebufferStatus(target),
       CreateProgram: () => names.own(gl.createProgram()),
       CreateShader: (stage) => names.own(gl.createShader(stage)),
       GetError: () => gl.getError(),
@@ -219,7 +221,7 @@ export class Binding {
         names.borrow(gl.getUniformLocation(names.get(program), module.UTF8ToString(name))),
       IsEnabled: (name) => gl.isEnabled(name),
       IsFramebuffer: (name) => gl.isFramebuffer(names.get(name)),
-      IsTexture: (name) => gl.isTexture(names.get(name)),
+      IsTexture: (name) => names.get(name) instanceof WebGLTexture,
     };
   }
 }

@@ -20,7 +20,8 @@ function sizeOf(source: TexImageSource): [width: number, height: number] {
 /** Turns any input into a texture. */
 export class Uploader {
   readonly #gl: WebGL2RenderingContext;
-  #texture: WebGLTexture | null = null;
+  /** It holds the last upload. */
+  last: TextureInput | undefined;
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
@@ -32,7 +33,8 @@ export class Uploader {
     const gl = this.#gl;
     const [width, height] = sizeOf(input);
     if (width === 0 || height === 0) return undefined;
-    const texture = (this.#texture ??= gl.createTexture());
+    const texture = this.last?.texture ?? gl.createTexture();
+    this.last = { texture, width, height };
     const hosts = gl.getParameter(gl.TEXTURE_BINDING_2D) as WebGLTexture | null;
     gl.bindTexture(gl.TEXTURE_2D, texture);
     try {
@@ -40,11 +42,11 @@ export class Uploader {
     } finally {
       gl.bindTexture(gl.TEXTURE_2D, hosts);
     }
-    return { texture, width, height };
+    return this.last;
   }
 
   free(): void {
-    this.#gl.deleteTexture(this.#texture);
-    this.#texture = null;
+    this.#gl.deleteTexture(this.last?.texture ?? null);
+    this.last = undefined;
   }
 }

@@ -50,13 +50,13 @@ export class GivenFiles implements FileSystem {
   }
 }
 
-/** The files of one origin, each fetched once. No path leads to another origin. */
+/** The files of one origin, each fetched once, and with the preset's own query. No path leads to another origin. */
 export class FetchedFiles implements FileSystem {
-  readonly #origin: string;
+  readonly #preset: URL;
   readonly #fetched = new Map<string, Uint8Array | "missing" | "unreachable">();
 
-  constructor(origin: string) {
-    this.#origin = origin;
+  constructor(preset: URL) {
+    this.#preset = preset;
   }
 
   status(path: string): Status {
@@ -77,7 +77,7 @@ export class FetchedFiles implements FileSystem {
   #fetch(path: string): Uint8Array | "missing" | "unreachable" {
     const request = new XMLHttpRequest();
     try {
-      const url = new URL(this.#origin);
+      const url = new URL(this.#preset);
       url.pathname = path.split("/").map(encodeURIComponent).join("/");
       request.open("GET", url, false);
       request.responseType = "arraybuffer";

@@ -4,7 +4,7 @@ import { calling } from "../wasm/calls.js";
 import instantiate from "../wasm/compiler.js";
 import { FetchedFiles, type FileSystem, GivenFiles, fileSystemStruct } from "./file-systems.js";
 import { Jobs } from "./jobs.js";
-import type { Place, Reply, Request } from "./messages.js";
+import type { JobRequest, Place, Reply } from "./messages.js";
 
 /** This is also the name of its IndexedDB database. The whole cache is kept in memory too, so it is small. */
 const CACHE_FOLDER = "/halation-cache";
@@ -21,7 +21,7 @@ let instance: Promise<Instance> | undefined;
 
 async function start(): Promise<Instance> {
   const module = await instantiate().catch((cause: unknown) => {
-    throw failure("io-error", `cannot load the compiler: ${String(cause)}`);
+    throw failure("io-error", `cannot load the compiler from compiler.wasm: ${String(cause)}`);
   });
   module.FS.mkdir(CACHE_FOLDER);
   module.FS.mount(module.FS.filesystems.IDBFS, {}, CACHE_FOLDER);
@@ -44,15 +44,19 @@ async function start(): Promise<Instance> {
 function enter(place: Place): string {
   if ("url" in place) {
     const url = new URL(place.url);
-    files = new FetchedFiles(url.origin);
-    return decodeURIComponent(url.pathname);
+    files = new FetchedFiles(url);
+    try {
+      return decodeURIComponent(url.pathname);
+    } catch {
+      throw failure("bad-argument", "the address has a '%' that is not an escape", place.url);
+    }
   }
   givenFiles.update(place.changed, place.removed);
   files = givenFiles;
   return `/${place.path}`;
 }
 
-async function run({ job, place, args }: Request): Promise<Reply> {
+async function run({ job, place, args }: JobRequest): Promise<Reply> {
   let path = "";
   try {
     path = enter(place);
@@ -71,7 +75,7 @@ async function run({ job, place, args }: Request): Promise<Reply> {
 }
 
 let queue: Promise<unknown> = (instance = start()).catch(() => (instance = undefined));
-onmessage = ({ data }: MessageEvent<Request>) => {
+onmessage = ({ data }: MessageEvent<JobRequest>) => {
   queue = queue.then(async () => {
     postMessage(await run(data));
     await instance?.then((started) => started.storeCache()).catch(() => (instance = undefined));

@@ -4,7 +4,7 @@ import type { Jobs } from "./jobs.js";
 
 export type Place = { url: string } | { path: string; changed: [string, Blob | string][]; removed: string[] };
 
-export interface Request {
+export interface JobRequest {
   job: keyof Jobs;
   place: Place;
   /** They follow the preset's path. */
