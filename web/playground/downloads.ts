@@ -9,7 +9,12 @@ const PACK_TARGETS = ["spirv", "glsl:330", "glsl:300es", "hlsl", "msl"];
 /** The browser reads a download's bytes after the click, and does not say when it has finished. */
 const MILLISECONDS_TO_KEEP = 60_000;
 
-export function setUpDownloads(workspace: Workspace, compiler: Compiler, stage: Stage, values: () => Record<string, number>): void {
+export function setUpDownloads(
+  workspace: Workspace,
+  compiler: Compiler,
+  stage: Stage,
+  values: () => Record<string, number>,
+): void {
   const offer = (
     what: string,
     ending: string,

@@ -94,9 +94,9 @@ export class Editor {
 
   #listFiles(): void {
     const { edits } = this.#workspace;
-    const options = [...new Set([...this.#paths, this.#path])].filter(Boolean).map((value) =>
-      make("option", { value }, `${nameOf(value)}${edits.has(value) ? " (edited)" : ""} — ${value}`),
-    );
+    const options = [...new Set([...this.#paths, this.#path])]
+      .filter(Boolean)
+      .map((value) => make("option", { value }, `${nameOf(value)}${edits.has(value) ? " (edited)" : ""} — ${value}`));
     this.#chooser.replaceChildren(...options);
     this.#chooser.value = this.#path;
     this.#revert.disabled = !edits.has(this.#path);

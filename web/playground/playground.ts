@@ -60,7 +60,9 @@ export class Playground {
     });
     this.#code = new CodeView(compiler);
     this.#openTab = setUpTabs(() => this.#code.update());
-    setUpDownloads(workspace, compiler, this.#stage, () => (this.#shown === workspace.preset ? this.#valuesInUse() : {}));
+    setUpDownloads(workspace, compiler, this.#stage, () =>
+      this.#shown === workspace.preset ? this.#valuesInUse() : {},
+    );
     onOpen((opened) => this.#open(opened));
     onClick("forget", () => {
       if (!confirm("Forget the files that you opened here, with all your edits and values?")) return;
@@ -167,7 +169,9 @@ export class Playground {
   /** The value of a parameter that an edit has removed is kept, since the edit may be undone. */
   #valuesInUse(): Record<string, number> {
     const names = new Set(this.#player?.menu().map(({ name }) => name));
-    return Object.fromEntries(Object.entries(this.#workspace.valuesOf(this.#shown)).filter(([name]) => names.has(name)));
+    return Object.fromEntries(
+      Object.entries(this.#workspace.valuesOf(this.#shown)).filter(([name]) => names.has(name)),
+    );
   }
 
   #showProblems(diagnostics: Diagnostic[]): void {

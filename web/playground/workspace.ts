@@ -66,10 +66,17 @@ export class Workspace {
   async add(files: ReadonlyMap<string, Blob>): Promise<void> {
     // A file of the disk can no longer be read once another program saves it, so its bytes are copied.
     const copies = await Promise.all(
-      [...files].map(async ([path, file]) => [path, file instanceof File ? new Blob([await file.arrayBuffer()]) : file] as const),
+      [...files].map(
+        async ([path, file]) => [path, file instanceof File ? new Blob([await file.arrayBuffer()]) : file] as const,
+      ),
     );
     for (const [path, content] of copies) this.#added.set(path, content);
-    this.#keep(setMany(copies.map(([path, content]) => [["file", path], content]), this.#store));
+    this.#keep(
+      setMany(
+        copies.map(([path, content]) => [["file", path], content]),
+        this.#store,
+      ),
+    );
   }
 
   /** With no text, the file goes back to what was opened. */

@@ -101,9 +101,15 @@ export class Compiler {
     for (const order of this.#orders.splice(0)) order.reject(cause);
   }
 
-  #run<Job extends keyof Jobs>(job: Job, source: PresetSource, args: ArgumentsOf<Job>, signal?: AbortSignal): Promise<ReturnType<Jobs[Job]>> {
+  #run<Job extends keyof Jobs>(
+    job: Job,
+    source: PresetSource,
+    args: ArgumentsOf<Job>,
+    signal?: AbortSignal,
+  ): Promise<ReturnType<Jobs[Job]>> {
     return new Promise((resolve, reject) => {
-      const preset = typeof source === "object" && "files" in source ? { ...source, files: new Map(source.files) } : source;
+      const preset =
+        typeof source === "object" && "files" in source ? { ...source, files: new Map(source.files) } : source;
       if (this.#orders.push({ job, preset, args, signal, resolve, reject }) === 1) this.#sendNext();
     });
   }

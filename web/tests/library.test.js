@@ -180,7 +180,8 @@ inPage("The host's state neither changes the picture nor is changed", async (run
       "SCISSOR_BOX",
       "VIEWPORT",
       "SCISSOR_TEST",
-      "BLEND", "CULL_FACE",
+      "BLEND",
+      "CULL_FACE",
     );
     const read = (name) => (name.startsWith("VERTEX_ATTRIB") ? 0 : gl.getParameter(gl[name]));
     const earlier = names.map(read);

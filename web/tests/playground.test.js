@@ -373,11 +373,15 @@ visiting(
   },
 );
 
-visiting("Without the compiler's file it says so", async (visit, page) => {
-  await visit.status("cannot load the compiler from compiler.wasm");
-  // Emscripten also reports that as an uncaught error of the worker.
-  page.complaints = page.complaints.filter((text) => !text.startsWith("Aborted"));
-}, { prepare: (page) => page.context().route("**/compiler.wasm", (route) => route.fulfill({ status: 404 })) });
+visiting(
+  "Without the compiler's file it says so",
+  async (visit, page) => {
+    await visit.status("cannot load the compiler from compiler.wasm");
+    // Emscripten also reports that as an uncaught error of the worker.
+    page.complaints = page.complaints.filter((text) => !text.startsWith("Aborted"));
+  },
+  { prepare: (page) => page.context().route("**/compiler.wasm", (route) => route.fulfill({ status: 404 })) },
+);
 
 visiting("A passing fault costs neither the open file nor a value", async (visit, page) => {
   await visit.openSet();

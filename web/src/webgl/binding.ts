@@ -210,7 +210,9 @@ export class Binding {
     return {
       // Most queries wait for the browser's GPU process, so those that a frame makes are answered here if they can be.
       CheckFramebufferStatus: (target) =>
-        target === gl.DRAW_FRAMEBUFFER && !gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING) ? gl.FRAMEBUFFER_COMPLETE : gl.checkFramebufferStatus(target),
+        target === gl.DRAW_FRAMEBUFFER && !gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING)
+          ? gl.FRAMEBUFFER_COMPLETE
+          : gl.checkFramebufferStatus(target),
       CreateProgram: () => names.own(gl.createProgram()),
       CreateShader: (stage) => names.own(gl.createShader(stage)),
       GetError: () => gl.getError(),
