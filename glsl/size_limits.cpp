@@ -10,6 +10,14 @@
 namespace halation::glsl {
 namespace {
 
+// glslang recurses through a function's blocks before they can be counted, which only a browser's
+// stack does not survive. A branch makes at least two.
+#ifdef __EMSCRIPTEN__
+constexpr std::size_t kFunctionBranches = limits::kBranchDepth / 2;
+#else
+constexpr std::size_t kFunctionBranches = limits::kShaderTokens;
+#endif
+
 class SizeCounter {
  public:
   Result<> count(const Token& before, const Token& token) {
@@ -24,9 +32,11 @@ class SizeCounter {
       return within(braces_ > 0 ? ++function_statements_ : 0, limits::kFunctionStatements,
                     "statements in one function");
     }
+    if (token.is("if") || token.is("for") || token.is("while") || token.is("switch"))
+      return within(++function_branches_, kFunctionBranches, "branches and loops in one function");
     if (token.is('{') && braces_++ == 0) {
       ++function_;
-      function_statements_ = 0;
+      function_statements_ = function_branches_ = 0;
     }
     if (token.is('}') && braces_ > 0) --braces_;
     in_initializer_ |= braces_ == 0 && token.is('=');
@@ -56,6 +66,7 @@ class SizeCounter {
   std::size_t function_ = 1;
   std::size_t statements_ = 0;
   std::size_t function_statements_ = 0;
+  std::size_t function_branches_ = 0;
   std::size_t calls_ = 0;
 };
 

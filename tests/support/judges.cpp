@@ -117,11 +117,17 @@ Result<std::string> glslang_preprocess(const std::string& text) {
 
 std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
   const runtime::gl::Api api = must(runtime::gl::Api::load(device));
-  runtime::gl::Program linked(api, std::make_shared<const AnyProgram>(program), nullptr);
-  linked.start(/*is_cached=*/false);
-  const Result<>& built = linked.finish();
-  api.UseProgram(0);
-  return built ? "" : built.error().message;
+  // ES code must also link as the variant that supplies borders, here in every slot.
+  std::vector<runtime::gl::Borders> variants(1);
+  if (program.fragment.code.starts_with("#version 300 es")) variants.emplace_back().fill(1);
+  for (const runtime::gl::Borders& borders : variants) {
+    runtime::gl::Program linked(api, std::make_shared<const AnyProgram>(program), borders, nullptr);
+    linked.start(/*is_cached=*/false);
+    const Result<>& built = linked.finish();
+    api.UseProgram(0);
+    if (!built) return built.error().message;
+  }
+  return "";
 }
 
 std::string glslang_verdict(const AnyProgram& program, Language language) {
