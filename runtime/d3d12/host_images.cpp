@@ -40,6 +40,17 @@ DXGI_FORMAT family_of(DXGI_FORMAT format) {
   return std::ranges::upper_bound(kFirsts, format)[-1];
 }
 
+// Wine says that typeless formats can be sampled and drawn to, so the device is not asked this.
+bool is_typeless(DXGI_FORMAT format) {
+  return format == DXGI_FORMAT_B8G8R8A8_TYPELESS || format == DXGI_FORMAT_B8G8R8X8_TYPELESS ||
+         (format < DXGI_FORMAT_A8_UNORM && format != DXGI_FORMAT_R11G11B10_FLOAT &&
+          family_of(format) == format);
+}
+
+bool can_view(const Device& device, DXGI_FORMAT format, D3D12_FORMAT_SUPPORT1 use) {
+  return !is_typeless(format) && (device.support_of(format) & use) != 0;
+}
+
 Result<> check_view_format(const char* role, DXGI_FORMAT view, DXGI_FORMAT texture) {
   if (family_of(view) == family_of(texture)) return {};
   return error(Code::BadArgument, "the {} has the DXGI_FORMAT {}, which cannot be viewed as {}",
@@ -75,8 +86,8 @@ Result<HostImages> HostImages::of(const Device& device, const Frame& frame,
   const D3D12_RESOURCE_DESC input = host.input->GetDesc();
   if (host.input_format == DXGI_FORMAT_UNKNOWN) host.input_format = input.Format;
   RETURN_IF_FAILED(check_view_format("input", host.input_format, input.Format));
-  const bool has_view = targets.input_view != 0 || (device.support_of(host.input_format) &
-                                                    D3D12_FORMAT_SUPPORT1_SHADER_LOAD) != 0;
+  const bool has_view = targets.input_view != 0 ||
+                        can_view(device, host.input_format, D3D12_FORMAT_SUPPORT1_SHADER_LOAD);
   if (!is_plain_2d(input) || (input.Flags & D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE) != 0 ||
       !has_view) {
     return error(Code::BadArgument,
@@ -91,8 +102,7 @@ Result<HostImages> HostImages::of(const Device& device, const Frame& frame,
     if (targets.output_view == 0) output_size = size_of(output);
     can_draw = is_plain_2d(output) && (output.Flags & D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET) != 0;
   }
-  if (!can_draw ||
-      (device.support_of(host.output_format) & D3D12_FORMAT_SUPPORT1_RENDER_TARGET) == 0) {
+  if (!can_draw || !can_view(device, host.output_format, D3D12_FORMAT_SUPPORT1_RENDER_TARGET)) {
     return error(Code::BadArgument,
                  "the output must be a 2D render target without multisampling; a typeless one, or "
                  "a view alone, needs an output_format");
