@@ -20,7 +20,7 @@ async function start(): Promise<void> {
     notify("The browser has reset the GPU. The picture returns with it."),
   );
   canvas.addEventListener("webglcontextrestored", () => notify(""));
-  const player = gl ? await createPlayer(gl, { compiler, inspectPasses: true }) : undefined;
+  const player = gl ? await createPlayer(gl, { compiler, inspectPasses: true, resetsState: true }) : undefined;
   new Playground(workspace, compiler, player, await movingScene(example.get("example/scene.png") ?? new Blob()));
 }
 

@@ -5,6 +5,7 @@ import { type Call, calling } from "./wasm/calls.js";
 import type { Pointer } from "./wasm/module.js";
 import type { PlayerModule } from "./wasm/player.js";
 import { Binding } from "./webgl/binding.js";
+import { HostState } from "./webgl/host-state.js";
 import { type Input, Uploader } from "./webgl/input.js";
 
 export interface PlayerOptions {
@@ -14,6 +15,11 @@ export interface PlayerOptions {
   inspectPasses?: boolean;
   /** Limits the bytes of the chain's images. The default is 3 GiB. */
   memoryBudget?: number;
+  /**
+   * Leave the scissor box, the colour mask, pixel unpacking and uniform buffers 0 and 1 at their defaults, rather than
+   * put yours back. Reading those waits for the browser's GPU process, which is long while a preset loads.
+   */
+  resetsState?: boolean;
 }
 
 export interface LoadOptions {
@@ -21,6 +27,18 @@ export interface LoadOptions {
   entry?: string;
   /** These values are set from the first frame on. Names that the preset lacks are ignored. */
   values?: Readonly<Record<string, number>>;
+}
+
+/** Resolves in a later task, once the GPU has done what it was given. The next query then does not block. */
+async function caughtUp(gl: WebGL2RenderingContext): Promise<void> {
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  gl.flush();
+  do {
+    await new Promise((resume) => setTimeout(resume));
+    // The fence goes with a lost context.
+    if (!fence || !gl.isSync(fence)) return;
+  } while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED);
+  gl.deleteSync(fence);
 }
 
 /**
@@ -52,8 +70,9 @@ export class Player<Source> {
     this.#module = module;
     this.#gl = gl;
     this.#packOf = packOf;
-    this.#binding = new Binding(module, gl);
-    this.#uploader = new Uploader(gl);
+    const state = new HostState(gl, options.resetsState ?? false);
+    this.#binding = new Binding(module, gl, state);
+    this.#uploader = new Uploader(gl, state);
     this.#context = calling(module, (call) =>
       call.out((out) => module._halation_context_create(call.struct("context_options", { no_cache: true }), out)),
     );
@@ -80,7 +99,7 @@ export class Player<Source> {
     this.#cancelLoad();
     const { signal } = (this.#load = new AbortController());
     const pause = async (): Promise<void> => {
-      await new Promise((resume) => setTimeout(resume));
+      await caughtUp(this.#gl);
       if (signal.aborted) throw failure("cancelled", "a later call has replaced this load");
     };
     const pack = await this.#packOf(source, signal).finally(pause);
@@ -178,6 +197,6 @@ export class Player<Source> {
     this.#shown?.abandon();
     this.#next?.abandon();
     this.#uploader.free();
-    this.#binding.names.releaseAll();
+    this.#binding.abandon();
   }
 }

@@ -5,11 +5,12 @@ import { ROOT, launch, openPage, serve } from "./support.js";
 
 async function runSuite() {
   const { Binding } = await import("/dist/webgl/binding.js");
+  const { HostState } = await import("/dist/webgl/host-state.js");
   const { default: instantiate } = await import("/bin/halation_pixel_suite.js");
   const lines = [];
   const module = await instantiate({ print: (line) => lines.push(line), printErr: (line) => lines.push(line) });
   const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
-  const binding = new Binding(module, gl);
+  const binding = new Binding(module, gl, new HostState(gl, false));
   binding.enableExtensions();
 
   // The suite's own host needs these too. WebGL has no debug output, so each readback asks for its errors instead.

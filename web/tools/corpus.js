@@ -1,7 +1,7 @@
 // node tools/corpus.js pictures INPUT.png FOLDER PRESET...: compares the browser's picture of each preset with the
 // native command's, on SwiftShader, and leaves both in FOLDER.
 // node tools/corpus.js speed INPUT.png PRESET...: times a first load beside the native command's.
-// Presets are named from SLANG_SHADERS.
+// Presets are named from SLANG_SHADERS. The player has `resetsState`, unless KEEP_STATE is set.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { PNG } from "pngjs";
@@ -14,13 +14,16 @@ const [action, input, ...rest] = process.argv.slice(2);
 const corpus = process.env.SLANG_SHADERS;
 const server = await serve({ dist: `${ROOT}/web/dist`, corpus, input: dirname(input) });
 
-async function setUp([name, width, height]) {
+async function setUp([name, width, height, resetsState]) {
   const { Compiler, createPlayer } = await import("/dist/index.js");
   const canvas = document.documentElement.appendChild(
     Object.assign(document.createElement("canvas"), { width, height }),
   );
   const compiler = new Compiler();
-  const player = await createPlayer(canvas.getContext("webgl2", { alpha: false, antialias: false }), { compiler });
+  const player = await createPlayer(canvas.getContext("webgl2", { alpha: false, antialias: false }), {
+    compiler,
+    resetsState,
+  });
   const image = Object.assign(new Image(), { src: `/input/${name}` });
   await Promise.all([image.decode(), compiler.statistics()]);
   Object.assign(window, { canvas, compiler, player, image });
@@ -32,7 +35,7 @@ async function inBrowser(script, argument) {
   const timer = setTimeout(() => browser.close(), 400_000);
   try {
     const page = await openPage(browser, server.url);
-    await page.evaluate(setUp, [basename(input), WIDTH, HEIGHT]);
+    await page.evaluate(setUp, [basename(input), WIDTH, HEIGHT, !process.env.KEEP_STATE]);
     const result = await page.evaluate(script, argument);
     if (page.complaints.length > 0) throw new Error(page.complaints[0]);
     return result;

@@ -2,11 +2,11 @@
 // serve, since it knows only the objects that it made, and a frame must put the host's back.
 import { viewOf } from "../wasm/calls.js";
 import type { Module, Pointer } from "../wasm/module.js";
+import type { HostState } from "./host-state.js";
+import { GL_COMPLETION_STATUS, Links } from "./links.js";
 import { Names } from "./names.js";
-import { withPlainUnpacking } from "./unpacking.js";
 
 const GL_NUM_EXTENSIONS = 0x821d;
-const GL_COMPLETION_STATUS = 0x91b1;
 
 /** A function must name all of its C arguments, since their count is part of its WebAssembly type. */
 type Functions<Result> = Record<string, (...args: number[]) => Result>;
@@ -19,17 +19,20 @@ export class Binding {
 
   readonly #module: Module;
   readonly #gl: WebGL2RenderingContext;
+  readonly #state: HostState;
   readonly #pointers = new Map<string, Pointer>();
   readonly #texts = new Map<string, Pointer>();
-  readonly #linkFences = new WeakMap<WebGLProgram, WebGLSync | null>();
+  #links: Links;
   #extensions: string[] = [];
 
   /** It is the `get_proc_address` of a `halation_gl_device`. */
   readonly getProcAddress: Pointer;
 
-  constructor(module: Module, gl: WebGL2RenderingContext) {
+  constructor(module: Module, gl: WebGL2RenderingContext, state: HostState) {
+    this.#state = state;
     this.#module = module;
     this.#gl = gl;
+    this.#links = new Links(gl);
     this.commands = { ...this.#objectCommands(), ...this.#programCommands(), ...this.#stateCommands() };
     this.queries = this.#queries();
     this.getProcAddress = module.addFunction((_user, name) => this.#pointerTo(module.UTF8ToString(name)), "iii");
@@ -38,8 +41,14 @@ export class Binding {
   /** Call it before making a chain, since a restored context has no extension enabled. */
   enableExtensions(): void {
     const wanted = ["EXT_color_buffer_float", "EXT_color_buffer_half_float", "OES_texture_float_linear"];
-    // A fence stands in for the last one. See `LinkProgram`.
+    // `Links` stands in for the last one where it is missing.
     this.#extensions = [...wanted.filter((name) => this.#gl.getExtension(name)), "KHR_parallel_shader_compile"];
+  }
+
+  /** Forgets the objects of a lost context. */
+  abandon(): void {
+    this.names.releaseAll();
+    this.#links = new Links(this.#gl);
   }
 
   #pointerTo(name: string): Pointer {
@@ -117,7 +126,7 @@ export class Binding {
       GetTexParameteriv: (target, name, out) => this.#answer(out, gl.getTexParameter(target, name)),
       SamplerParameteri: (sampler, name, value) => gl.samplerParameteri(names.get(sampler), name, value),
       TexImage2D: (target, level, internal, width, height, border, format, type, pixels) =>
-        withPlainUnpacking(gl, () =>
+        this.#state.withPlainUnpacking(() =>
           gl.texImage2D(target, level, internal, width, height, border, format, type, pixels ? bytes(pixels) : null),
         ),
     };
@@ -140,26 +149,21 @@ export class Binding {
         const program = names.get(name);
         // A deleted shader keeps its name while it is attached.
         for (const shader of gl.getAttachedShaders(program) ?? []) names.release(shader);
-        gl.deleteSync(this.#linkFences.get(program) ?? null);
         gl.deleteProgram(program);
         names.release(program);
       },
       DeleteShader: (shader) => gl.deleteShader(names.get(shader)),
       GetProgramInfoLog: (program, size, _length, out) => writeLog(gl.getProgramInfoLog(names.get(program)), size, out),
       GetProgramiv: (program, name, out) => {
-        const fence = name === GL_COMPLETION_STATUS && this.#linkFences.get(names.get(program));
-        const isLinked = fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.UNSIGNALED;
-        this.#answer(out, fence ? isLinked : gl.getProgramParameter(names.get(program), name));
+        const object = names.get(program);
+        this.#answer(
+          out,
+          name === GL_COMPLETION_STATUS ? this.#links.isDone(object) : gl.getProgramParameter(object, name),
+        );
       },
       GetShaderInfoLog: (shader, size, _length, out) => writeLog(gl.getShaderInfoLog(names.get(shader)), size, out),
       GetShaderiv: (shader, name, out) => this.#answer(out, gl.getShaderParameter(names.get(shader), name)),
-      LinkProgram: (program) => {
-        gl.linkProgram(names.get(program));
-        if (gl.getExtension("KHR_parallel_shader_compile")) return;
-        // The browser links in another process, and asking for the result would block the page until then.
-        this.#linkFences.set(names.get(program), gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0));
-        gl.flush();
-      },
+      LinkProgram: (program) => this.#links.start(names.get(program)),
       ShaderSource: (shader, count, texts, _lengths) =>
         gl.shaderSource(
           names.get(shader),
@@ -190,10 +194,10 @@ export class Binding {
       Flush: () => gl.flush(),
       GenerateMipmap: (target) => gl.generateMipmap(target),
       GetInteger64i_v: (name, index, out) =>
-        viewOf(this.#module).setBigInt64(out, BigInt(Number(gl.getIndexedParameter(name, index))), true),
-      GetIntegeri_v: (name, index, out) => this.#answer(out, gl.getIndexedParameter(name, index)),
+        viewOf(this.#module).setBigInt64(out, BigInt(Number(this.#state.indexedParameter(name, index))), true),
+      GetIntegeri_v: (name, index, out) => this.#answer(out, this.#state.indexedParameter(name, index)),
       GetIntegerv: (name, out) =>
-        this.#answer(out, name === GL_NUM_EXTENSIONS ? this.#extensions.length : gl.getParameter(name)),
+        this.#answer(out, name === GL_NUM_EXTENSIONS ? this.#extensions.length : this.#state.parameter(name)),
       PixelStorei: (name, value) => gl.pixelStorei(name, value),
       Scissor: (x, y, width, height) => gl.scissor(x, y, width, height),
       TexParameteri: (target, name, value) => gl.texParameteri(target, name, value),

@@ -1,4 +1,4 @@
-import { withPlainUnpacking } from "./unpacking.js";
+import type { HostState } from "./host-state.js";
 
 /** A texture of the player's own context. WebGL cannot tell its size, so you give that. */
 export interface TextureInput {
@@ -20,10 +20,12 @@ function sizeOf(source: TexImageSource): [width: number, height: number] {
 /** Turns any input into a texture. */
 export class Uploader {
   readonly #gl: WebGL2RenderingContext;
+  readonly #state: HostState;
   /** It holds the last upload. */
   last: TextureInput | undefined;
 
-  constructor(gl: WebGL2RenderingContext) {
+  constructor(gl: WebGL2RenderingContext, state: HostState) {
+    this.#state = state;
     this.#gl = gl;
   }
 
@@ -38,7 +40,7 @@ export class Uploader {
     const hosts = gl.getParameter(gl.TEXTURE_BINDING_2D) as WebGLTexture | null;
     gl.bindTexture(gl.TEXTURE_2D, texture);
     try {
-      withPlainUnpacking(gl, () => gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, input));
+      this.#state.withPlainUnpacking(() => gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, input));
     } finally {
       gl.bindTexture(gl.TEXTURE_2D, hosts);
     }
