@@ -49,10 +49,9 @@ export class LoadedPreset {
       return call.out((out) => module._halation_preset_open_pack(context, call.bytes(pack), pack.length, options, out));
     }));
     try {
-      this.#compiled = calling(module, (call) => {
-        const options = call.struct("compile_options", { decode_textures: true });
-        return call.out((out) => module._halation_compile(context, preset, call.text("glsl:300es"), options, out));
-      });
+      this.#compiled = calling(module, (call) =>
+        call.out((out) => module._halation_compile(context, preset, call.text("glsl:300es"), 0, out)),
+      );
     } catch (cause) {
       module._halation_preset_free(preset);
       throw cause;
@@ -74,7 +73,12 @@ export class LoadedPreset {
 
   /** Takes one small step towards the first frame, and returns whether that is ready. */
   prepare(call: Call): boolean {
-    return call.out((isReady) => this.#module._halation_chain_prepare(this.chain(call), isReady)) !== 0;
+    // Making the chain decodes the textures, which is a step of its own.
+    if (this.#chain === 0) {
+      this.chain(call);
+      return false;
+    }
+    return call.out((isReady) => this.#module._halation_chain_prepare(this.#chain, isReady)) !== 0;
   }
 
   setParameter(name: string, value: number): void {
