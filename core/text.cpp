@@ -45,6 +45,10 @@ std::string lower_ascii(std::string_view text) {
   return lower;
 }
 
+std::string_view word_at(std::string_view text) {
+  return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
+}
+
 std::string_view trim_start(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   return text;

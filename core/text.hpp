@@ -21,6 +21,9 @@ constexpr bool is_word_character(char c) {
 /// Lowers the case of ASCII letters. Unlike `fold_case`, it needs none of Unicode's large tables.
 std::string lower_ascii(std::string_view text);
 
+/// Returns the letters, digits and underscores that `text` starts with.
+std::string_view word_at(std::string_view text);
+
 std::string_view trim_start(std::string_view text);
 std::string_view trim(std::string_view text);
 

@@ -17,7 +17,7 @@ bool run_compiler(const Workers& workers, const CompilerRun& run) {
 }
 
 Diagnostic SourceLocator::at_first(const IdentifierTest& /*matches*/, Diagnostic diagnostic) const {
-  (void)reader_;
+  (void)reader_;  // Without this, clang warns that the member is unused in such a build.
   return in_shader(std::move(diagnostic));
 }
 

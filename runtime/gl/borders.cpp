@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "core/text.hpp"
@@ -78,10 +77,6 @@ struct Builtin {
   std::size_t leading_arguments() const { return has_gradients ? 4 : has_lod ? 3 : 2; }
 };
 
-std::string_view word_at(std::string_view text) {
-  return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
-}
-
 using Calls = std::map<const char*, std::vector<std::string_view>>;
 
 /// Returns the arguments of each call, by the address of its opening parenthesis.
@@ -146,7 +141,7 @@ class BorderWriter {
   void copy_word(std::string_view word) {
     if (word == "sampler2D" || word == "isampler2D" || word == "usampler2D")
       return copy_declaration(word);
-    // The shader's own names end in an underscore, or in one and a number.
+    // A name with an underscore is the shader's own, since `protect_names` appends one.
     if (rest_.starts_with('(') && word.find('_') == std::string_view::npos &&
         find(word_at(rest_.substr(1))) != nullptr &&
         (word.starts_with("texture") || word.starts_with("texel")))

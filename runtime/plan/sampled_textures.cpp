@@ -22,10 +22,6 @@ bool spirv_may_filter(const std::string& code, const TextureBinding& texture) {
   });
 }
 
-std::string_view word_at(std::string_view text) {
-  return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
-}
-
 std::string_view word_before(std::string_view text, std::size_t end) {
   std::size_t start = end;
   while (start > 0 && is_word_character(text[start - 1])) --start;
