@@ -131,7 +131,7 @@ if(NOT HALATION_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CR
   halation_suite(manual [manual])
   foreach(check installed released embedded fetched vendoring archives exports packs-only)
     add_test(NAME package-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${check} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-    set_tests_properties(package-${check} PROPERTIES ENVIRONMENT "DEPENDENCY_PREFIX=${CMAKE_PREFIX_PATH}" TIMEOUT 1800
+    set_tests_properties(package-${check} PROPERTIES ENVIRONMENT "DEPENDENCY_PREFIX=${CMAKE_PREFIX_PATH}" TIMEOUT 1200
                                                      SKIP_RETURN_CODE 77)
   endforeach()
   add_test(NAME frontend COMMAND xvfb-run -a -s "-screen 0 1024x768x24" ${CMAKE_CURRENT_SOURCE_DIR}/package/frontend
