@@ -17,7 +17,13 @@ namespace {
 constexpr std::string_view kSignature = "\x89HALPACK";
 constexpr std::uint32_t kVersion = 1;
 constexpr std::size_t kChecksumBytes = 16;
+
+// In a browser every load goes through a pack, so making one must be quick.
+#ifdef __EMSCRIPTEN__
+constexpr int kCompressionLevel = 1;
+#else
 constexpr int kCompressionLevel = 12;
+#endif
 
 }  // namespace
 

@@ -27,7 +27,9 @@ constexpr std::uint64_t kCodeBytesPerSourceByte = 8;
 // is registered. The gate itself is never destroyed.
 Gate& compiler_gate() {
   static Gate* const gate = [] {
+#ifndef __EMSCRIPTEN__  // A browser's module never exits, and each emitter is slow to start there.
     targets::build_static_tables();
+#endif
     static const auto kProcess = os::process_id();
     std::atexit([] {
       // In a forked child, or once Windows has ended them, the threads would never finish.
