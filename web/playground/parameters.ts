@@ -5,11 +5,6 @@ import { byId, make, matches, onClick } from "./page.js";
 /** A long menu starts with its groups closed. */
 const MOST_OPEN_ENTRIES = 40;
 
-/** A value is a 32-bit float, which shows its rounding if it is printed in full. */
-function shortly(value: number): string {
-  return String(Number(value.toPrecision(6)));
-}
-
 export class Parameters {
   readonly #filter = byId("filter", HTMLInputElement);
   readonly #onChange: (changes: MenuEntry[]) => void;
@@ -68,22 +63,22 @@ export class Parameters {
     const label = entry.label || entry.name;
     if (entry.kind === "heading") return make("p", { className: "quiet" }, label);
     const range = {
-      min: shortly(entry.minimum),
-      max: shortly(entry.maximum),
-      step: entry.step > 0 ? shortly(entry.step) : "any",
+      min: String(entry.minimum),
+      max: String(entry.maximum),
+      step: entry.step > 0 ? String(entry.step) : "any",
     };
     const inputs = (entry.kind === "switch" ? ["checkbox"] : ["number", "range"]).map((type) =>
       make("input", { type, ariaLabel: label, ...range }),
     );
-    const reset = make("button", { ariaLabel: `Reset ${label}`, title: `Reset to ${shortly(entry.resetValue)}` }, "↺");
+    const reset = make("button", { ariaLabel: `Reset ${label}`, title: `Reset to ${String(entry.resetValue)}` }, "↺");
     const show = (except?: HTMLInputElement): void => {
       for (const input of inputs)
-        if (input !== except) Object.assign(input, { value: shortly(entry.value), checked: entry.value !== 0 });
+        if (input !== except) Object.assign(input, { value: String(entry.value), checked: entry.value !== 0 });
       reset.disabled = entry.value === entry.resetValue;
     };
     const set = (value: number, from?: HTMLInputElement): void => {
       if (!Number.isFinite(Math.fround(value))) return;
-      entry.value = Math.fround(value);
+      entry.value = value;
       show(from);
       this.#onChange([entry]);
     };

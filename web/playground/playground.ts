@@ -44,6 +44,8 @@ export class Playground {
   readonly #openTab: (tab: Tab) => void;
   /** It is the preset that the picture and the sliders belong to, which is not the chosen one if that has failed. */
   #shown = "";
+  /** These are the paths of the files that the chosen preset reads. */
+  #used: string[] = [];
   #changes = 0;
   #isBuilding = false;
   #typing: number | undefined;
@@ -85,15 +87,18 @@ export class Playground {
 
   async #open(opened: Opened): Promise<void> {
     notify("");
-    const [preset] = presetsAmong(opened.keys());
+    const presets = presetsAmong(opened.keys());
     const media = [...opened].find(([path, { type }]) => !path.includes("/") && /^(image|video)\//.test(type));
-    if (media && !preset) {
+    if (media && presets.length === 0) {
       this.#stage.show(await sceneOf(media[1]));
       return;
     }
     if (![...opened.keys()].some((path) => /\.(slangp?|inc|h|params)$/i.test(path)))
       throw new Error("it holds no preset, shader, picture or video");
     await this.#workspace.add(opened);
+    // A shader is shown on its own only if it came with no preset, and the chosen one does not use it.
+    const preset =
+      presets.find((path) => /\.slangp$/i.test(path)) ?? presets.find((path) => !this.#used.includes(path));
     if (preset && !opened.has(this.#workspace.preset)) this.#workspace.preset = preset;
     this.#showFiles();
   }
@@ -136,8 +141,8 @@ export class Playground {
     const loading = this.#load(preset).then(() => [], diagnosticsOf);
     const found = await this.#compiler.check(preset).catch(diagnosticsOf);
     const used = await this.#compiler.dependencies(preset).catch((): string[] => []);
-    const paths = [...used, ...found.map(({ file }) => file)].map((path) => path.slice(1));
-    const texts = paths.filter((path) => preset.files.has(path) && !/\.(png|jpe?g|tga|bmp)$/i.test(path));
+    this.#used = [...used, ...found.map(({ file }) => file)].map((path) => path.slice(1));
+    const texts = this.#used.filter((path) => preset.files.has(path) && !/\.(png|jpe?g|tga|bmp)$/i.test(path));
     if (change !== this.#changes) return;
     await this.#editor.offer(preset.path, texts);
     this.#showProblems(found);
@@ -149,7 +154,8 @@ export class Playground {
       if (refusal && !error) this.#showProblems([refusal, ...found]);
       const failure = this.#player ? refusal : error;
       const kept = this.#shown ? " The last good picture stays." : "";
-      setStatus(failure ? `${name} does not load: ${failure.message}.${kept}` : `${name} is ready.`, Boolean(failure));
+      const cause = failure?.message.replace(/[^.?]$/, "$&.");
+      setStatus(cause ? `${name} does not load: ${cause}${kept}` : `${name} is ready.`, Boolean(failure));
     };
     void loading.then(conclude);
   }

@@ -12,7 +12,7 @@ export interface Diagnostic {
   text: string;
 }
 
-/** Every call that fails throws or rejects with one of these. */
+/** A call that fails throws or rejects with one of these, unless the browser itself refuses an argument. */
 export class HalationError extends Error {
   override readonly name = "HalationError";
 

@@ -70,6 +70,8 @@ export function frameStruct(module: PlayerModule, call: Call, frame: Frame, inpu
   });
   if (frame.fit) {
     if (frame.viewport) throw failure("bad-argument", "a frame may have a viewport or a fit, but not both");
+    if (!Object.hasOwn(FITS, frame.fit))
+      throw failure("bad-argument", `the fit '${frame.fit}' is not one of ${Object.keys(FITS).join(", ")}`);
     const viewport = call.struct("rect", {});
     call.check(module._halation_fit_viewport(struct, FITS[frame.fit], viewport));
     call.write("frame", struct, { viewport, clear_output: true });

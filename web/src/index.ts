@@ -1,8 +1,7 @@
 // "halation": the player, with a compiler in a Web Worker that turns presets into packs for it.
 import { Compiler, type PresetSource, addressOf } from "./compiler.js";
 import { type PackSource, readPack } from "./pack-source.js";
-import { Player, type PlayerOptions } from "./player.js";
-import instantiate from "./wasm/player.js";
+import { Player, type PlayerOptions, loadModule } from "./player.js";
 
 export { Compiler, type Files, type PackOptions, type PresetSource } from "./compiler.js";
 export type * from "./packs.js";
@@ -25,7 +24,7 @@ export async function createPlayer(
   options: PlayerOptions & { compiler?: Compiler } = {},
 ): Promise<Player<PresetSource | PackSource>> {
   const compiler = (): Compiler => options.compiler ?? (sharedCompiler ??= new Compiler());
-  return new Player(await instantiate(), gl, options, async (source, signal) =>
+  return new Player(await loadModule(), gl, options, async (source, signal) =>
     isPreset(source) ? compiler().pack(source, { signal }) : readPack(source, signal),
   );
 }

@@ -28,6 +28,12 @@ export interface Pass {
   name: string;
 }
 
+/** Gives 0.05 for the 32-bit float nearest to that. With all its digits, a slider's steps would miss the maximum. */
+function shortest(value: number): number {
+  const candidates = Array.from({ length: 9 }, (_, index) => Number(value.toPrecision(index + 1)));
+  return candidates.find((candidate) => Math.fround(candidate) === value) ?? value;
+}
+
 /** Makes a `halation_chain` of a `halation_compiled`. */
 export type MakeChain = (call: Call, compiled: Pointer) => Pointer;
 
@@ -88,7 +94,7 @@ export class LoadedPreset {
       call.check(module._halation_preset_set_parameter(this.#preset, call.text(name), value));
       if (this.#chain !== 0) call.check(module._halation_chain_set_parameter(this.#chain, call.text(name), value));
     });
-    for (const entry of this.menu) if (entry.name === name) entry.value = Math.fround(value);
+    for (const entry of this.menu) if (entry.name === name) entry.value = shortest(Math.fround(value));
   }
 
   /** Lets go of the chain of a lost context. */
@@ -111,9 +117,11 @@ export class LoadedPreset {
     );
     return Array.from({ length: module._halation_menu_count(menu) }, (_, index) => {
       const entry = read(module, "menu_entry", module._halation_menu_at(menu, index));
-      const { name, label, group, value, minimum, maximum, step, is_used: isUsed } = entry;
+      const { name, label, group, is_used: isUsed } = entry;
+      const value = shortest(entry.value);
+      const range = { minimum: shortest(entry.minimum), maximum: shortest(entry.maximum), step: shortest(entry.step) };
       const kind = KINDS[entry.kind] ?? "number";
-      return { name, label, group, kind, value, resetValue: value, minimum, maximum, step, isUsed };
+      return { name, label, group, kind, value, resetValue: value, ...range, isUsed };
     });
   }
 }

@@ -1,3 +1,4 @@
+import { meansMissing } from "./answers.js";
 import { failure } from "./errors.js";
 
 /** A pack's address or its bytes. It must hold code for "glsl:300es". */
@@ -11,9 +12,8 @@ export async function readPack(source: PackSource, signal: AbortSignal): Promise
     throw failure("io-error", `cannot fetch the pack: ${String(cause)}`, String(source));
   };
   const response = await fetch(source, { signal }).catch(unreachable);
-  if (!response.ok) {
-    const code = response.status === 404 ? "file-not-found" : "io-error";
-    throw failure(code, `cannot fetch the pack: the server answers ${String(response.status)}`, String(source));
-  }
+  if (meansMissing(response.status, response.headers.get("Content-Type")))
+    throw failure("file-not-found", "the server has no such pack", String(source));
+  if (!response.ok) unreachable(`the server answers ${String(response.status)}`);
   return new Uint8Array(await response.arrayBuffer().catch(unreachable));
 }

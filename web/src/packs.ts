@@ -1,7 +1,6 @@
 // "halation/packs": the player alone, for pages that only play.
 import { type PackSource, readPack } from "./pack-source.js";
-import { Player, type PlayerOptions } from "./player.js";
-import instantiate from "./wasm/player.js";
+import { Player, type PlayerOptions, loadModule } from "./player.js";
 
 export { type Diagnostic, HalationError } from "./errors.js";
 export type { Frame, Rect, Size } from "./frame.js";
@@ -15,5 +14,5 @@ export async function createPlayer(
   gl: WebGL2RenderingContext,
   options: PlayerOptions = {},
 ): Promise<Player<PackSource>> {
-  return new Player(await instantiate(), gl, options, readPack);
+  return new Player(await loadModule(), gl, options, readPack);
 }

@@ -3,7 +3,7 @@ import { type Frame, frameStruct } from "./frame.js";
 import { LoadedPreset, type MakeChain, type MenuEntry, type Pass } from "./loaded-preset.js";
 import { type Call, calling } from "./wasm/calls.js";
 import type { Pointer } from "./wasm/module.js";
-import type { PlayerModule } from "./wasm/player.js";
+import instantiate, { type PlayerModule } from "./wasm/player.js";
 import { Binding } from "./webgl/binding.js";
 import { HostState } from "./webgl/host-state.js";
 import { type Input, Uploader } from "./webgl/input.js";
@@ -27,6 +27,12 @@ export interface LoadOptions {
   entry?: string;
   /** These values are set from the first frame on. Names that the preset lacks are ignored. */
   values?: Readonly<Record<string, number>>;
+}
+
+export function loadModule(): Promise<PlayerModule> {
+  return instantiate().catch((cause: unknown) => {
+    throw failure("io-error", `cannot load the player from player.wasm: ${String(cause)}`);
+  });
 }
 
 /** Resolves in a later task, once the GPU has done what it was given. The next query then does not block. */

@@ -217,6 +217,46 @@ inPage("Parameters are listed, set and reset", async (run) => {
   ]);
 });
 
+inPage("A slider that is made from the menu reaches its maximum", async (run) => {
+  folder.write("steps.slang", shader({ header: '#pragma parameter P "P" 0.3 0.1 0.7 0.05', members: "float P;" }));
+  const seen = await run(async () => {
+    await player.load("/files/steps.slang");
+    player.setParameter("P", 0.45);
+    const [{ minimum: min, maximum: max, step, value, resetValue }] = player.menu();
+    const slider = Object.assign(document.createElement("input"), { type: "range", min, max, step, value: 9 });
+    return [slider.value, value, resetValue];
+  });
+  assert.deepEqual(seen, ["0.7", 0.45, 0.3]);
+});
+
+inPage("Names are fetched as a browser spells them, and a server's page is not a file", async (run, page) => {
+  folder.write("a+b.slangp", "shaders = 1\nshader0 = c+d 50%?.slang");
+  folder.write("c+d 50%?.slang", tinted(3));
+  const asked = [];
+  page.context().on("request", (request) => asked.push(new URL(request.url()).pathname));
+  await page.context().route("**/absent.*", (route) => route.fulfill({ contentType: "text/html", body: "<p>" }));
+  const seen = await run(async () => [
+    await player.load("/files/a%2Bb.slangp").then(() => color()[1]),
+    (await refusal(player.load("/files/absent.slangp"))).code,
+    (await refusal(player.load("/files/absent.halpack"))).code,
+  ]);
+  assert.deepEqual(seen, [3, "file-not-found", "file-not-found"]);
+  assert.deepEqual(
+    asked.filter((path) => /\+|%2B/.test(path)),
+    ["/files/a%2Bb.slangp", "/files/c+d%2050%25%3F.slang"],
+  );
+});
+
+inPage("An unknown fit and a missing module are errors with codes", async (run, page) => {
+  await page.route("**/player.wasm", (route) => route.fulfill({ status: 404 }));
+  const [fit, module] = await run(async () => [
+    await refusal(player.load("/files/one.slang").then(() => color(input, { fit: "cover" }))),
+    await refusal(library.createPlayer(gl)),
+  ]);
+  assert.deepEqual([fit.code, module.code], ["bad-argument", "io-error"]);
+  assert.match(module.message, /player\.wasm/);
+});
+
 inPage("A load that fails names the file and the line, and the picture stays", async (run) => {
   folder.write("a b#é/typo.slang", shader({ main: "FragColor = nothing;" }));
   folder.write("lost.slang", shader({ header: '#include "//elsewhere.invalid/lost.inc"' }));
@@ -241,10 +281,10 @@ inPage("Files are read in any letter case, and follow their changes", async (run
   const seen = await run(
     async ([one, two]) => {
       const files = new Map([
-        ["set/p.slangp", "shaders = 1\nshader0 = ../Shaders/A.slang"],
+        ["./set/p.slangp", "shaders = 1\nshader0 = ../Shaders/A.slang"],
         ["shaders/a.slang", new Blob([one])],
       ]);
-      const preset = { files, path: "set/p.slangp" };
+      const preset = { files, path: "/set/p.slangp" };
       const seen = [await player.load(preset).then(() => color()[1])];
       files.set("shaders/a.slang", two);
       seen.push(await player.load(preset).then(() => color()[1]));

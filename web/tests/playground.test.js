@@ -156,6 +156,16 @@ visiting("A zip opens, and a damaged one is named", async (visit, page) => {
   await visit.color([10, 1, 0]);
 });
 
+visiting("A preset is chosen before its shader, and stays when that is opened again", async (visit) => {
+  folder.write("a.slang", tinted(3));
+  folder.write("b.slangp", "shaders = 1\nshader0 = a.slang\nRED = 50");
+  await visit.drop("a.slang", "b.slangp");
+  await visit.status("b.slangp is ready");
+  folder.write("a.slang", tinted(4));
+  await visit.drop("a.slang");
+  await visit.color([50, 4, 0]);
+});
+
 visiting("A picture or a video becomes the input", async (visit, page) => {
   await visit.drop("copy.slang");
   await visit.status("copy.slang is ready");

@@ -1,4 +1,5 @@
 // The library reads files one at a time, as it finds their names. A worker may wait for each.
+import { meansMissing } from "../answers.js";
 import { type Call, calling } from "../wasm/calls.js";
 import type { CompilerModule } from "../wasm/compiler.js";
 import type { Pointer } from "../wasm/module.js";
@@ -17,6 +18,11 @@ export interface FileSystem {
   list(folder: string): Iterable<string>;
 }
 
+/** A page may name its files as "a.slang", "./a.slang" or "/a.slang". */
+export function rooted(path: string): string {
+  return path.replace(/^(\.?\/)*/, "/");
+}
+
 /** The files that a page has handed over. */
 export class GivenFiles implements FileSystem {
   readonly #files = new Map<string, Blob>();
@@ -24,8 +30,8 @@ export class GivenFiles implements FileSystem {
 
   update(changed: [string, Blob | string][], removed: string[]): void {
     if (changed.length + removed.length === 0) return;
-    for (const path of removed) this.#files.delete(`/${path}`);
-    for (const [path, content] of changed) this.#files.set(`/${path}`, new Blob([content]));
+    for (const path of removed) this.#files.delete(rooted(path));
+    for (const [path, content] of changed) this.#files.set(rooted(path), new Blob([content]));
     this.#folders = new Map();
     for (const path of this.#files.keys()) {
       const names = path.split("/");
@@ -78,14 +84,15 @@ export class FetchedFiles implements FileSystem {
     const request = new XMLHttpRequest();
     try {
       const url = new URL(this.#preset);
-      url.pathname = path.split("/").map(encodeURIComponent).join("/");
+      // Servers disagree on "+" and "%2B", so the preset keeps the page's spelling, and the rest get a browser's.
+      if (path !== decodeURIComponent(url.pathname)) url.pathname = encodeURI(path);
       request.open("GET", url, false);
       request.responseType = "arraybuffer";
       request.send();
     } catch {
       return "unreachable";
     }
-    if (request.status === 404) return "missing";
+    if (meansMissing(request.status, request.getResponseHeader("Content-Type"))) return "missing";
     return request.status === 200 ? new Uint8Array(request.response as ArrayBuffer) : "unreachable";
   }
 }

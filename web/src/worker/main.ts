@@ -2,7 +2,7 @@
 import { HalationError, failure } from "../errors.js";
 import { calling } from "../wasm/calls.js";
 import instantiate from "../wasm/compiler.js";
-import { FetchedFiles, type FileSystem, GivenFiles, fileSystemStruct } from "./file-systems.js";
+import { FetchedFiles, type FileSystem, GivenFiles, fileSystemStruct, rooted } from "./file-systems.js";
 import { Jobs } from "./jobs.js";
 import type { JobRequest, Place, Reply } from "./messages.js";
 
@@ -53,7 +53,7 @@ function enter(place: Place): string {
   }
   givenFiles.update(place.changed, place.removed);
   files = givenFiles;
-  return `/${place.path}`;
+  return rooted(place.path);
 }
 
 async function run({ job, place, args }: JobRequest): Promise<Reply> {
