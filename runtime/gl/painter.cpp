@@ -33,7 +33,7 @@ Painter::Painter(const Api& api) : api_(api) {
   }
 }
 
-Result<GpuImage> Painter::make_image(const PlannedImage& wanted, const void* pixels) const {
+GpuImage Painter::make_unchecked_image(const PlannedImage& wanted, const void* pixels) const {
   GpuImage made{{api_.GenTextures, api_.DeleteTextures},
                 {api_.GenFramebuffers, api_.DeleteFramebuffers},
                 wanted};
@@ -45,9 +45,14 @@ Result<GpuImage> Painter::make_image(const PlannedImage& wanted, const void* pix
   api_.TexImage2D(GL_TEXTURE_2D, 0, format.internal, static_cast<GLsizei>(wanted.size.width),
                   static_cast<GLsizei>(wanted.size.height), 0, format.layout, format.type, pixels);
   make_mipmaps(made);
+  attach(made.framebuffer, made.texture);
+  return made;
+}
+
+Result<GpuImage> Painter::make_image(const PlannedImage& wanted, const void* pixels) const {
+  GpuImage made = make_unchecked_image(wanted, pixels);
   // This also detects a failed allocation, without glGetError, which could consume the host's
   // errors.
-  attach(made.framebuffer, made.texture);
   if (api_.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     return error(Code::GpuError, "OpenGL cannot make an image of {}x{}", wanted.size.width,
                  wanted.size.height);

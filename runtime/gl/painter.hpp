@@ -23,6 +23,8 @@ class Painter {
 
   /// Makes an image, which holds `pixels` if they are given.
   Result<GpuImage> make_image(const PlannedImage& wanted, const void* pixels = nullptr) const;
+  /// Does the same without waiting for the driver to say that it can draw to the image.
+  GpuImage make_unchecked_image(const PlannedImage& wanted, const void* pixels = nullptr) const;
   void attach(GLuint framebuffer, GLuint texture) const;
 
   /// Readies the quads and the uniforms for the draws of `plan`.

@@ -112,13 +112,22 @@ Result<GLuint> GlProgramSet::program(const FramePlan& plan, const Step& draw) {
   return program.name();
 }
 
+// A check waits for the driver, which in a browser holds up the page. So each format gets only one.
+Result<GpuImage> GlProgramSet::make_stand_in(const PlannedImage& stand_in) {
+  if (drawable_formats_.contains(stand_in.format))
+    return resources_.painter.make_unchecked_image(stand_in);
+  Result<GpuImage> image = resources_.painter.make_image(stand_in);
+  if (image) drawable_formats_.insert(stand_in.format);
+  return image;
+}
+
 // Many drivers put off most of their compiling until a program first draws.
 Result<> GlProgramSet::warm_up(const Draw& draw, const std::vector<PlannedImage>& stand_ins,
                                GLuint program) {
   Painter& painter = resources_.painter;
   std::vector<GpuImage> images;
   for (const PlannedImage& stand_in : stand_ins) {
-    ASSIGN_OR_RETURN(GpuImage image, painter.make_image(stand_in));
+    ASSIGN_OR_RETURN(GpuImage image, make_stand_in(stand_in));
     painter.clear(image.framebuffer, stand_in.format);
     painter.make_mipmaps(image);
     images.push_back(std::move(image));

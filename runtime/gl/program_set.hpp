@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "runtime/backend.hpp"
@@ -48,6 +49,7 @@ class GlProgramSet final : public ProgramSet {
 
   Program& program_for(const FramePlan& plan, const Step& draw);
   Result<bool> finish_next_draw(Wait wait);
+  Result<GpuImage> make_stand_in(const PlannedImage& stand_in);
   Result<> warm_up(const Draw& draw, const std::vector<PlannedImage>& stand_ins, GLuint program);
 
   Resources& resources_;
@@ -56,6 +58,7 @@ class GlProgramSet final : public ProgramSet {
   bool is_cached_;
   bool is_cancelled_ = false;
   std::map<std::pair<std::uint32_t, Borders>, std::shared_ptr<Program>> programs_;
+  std::set<Format> drawable_formats_;
   std::size_t started_draws_ = 0;
   std::size_t finished_draws_ = 0;
   std::size_t finished_images_ = 0;

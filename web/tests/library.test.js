@@ -230,7 +230,7 @@ inPage("A slider that is made from the menu reaches its maximum", async (run) =>
 });
 
 inPage("Names are fetched as a browser spells them, and a server's page is not a file", async (run, page) => {
-  folder.write("a+b.slangp", "shaders = 1\nshader0 = c+d 50%?.slang");
+  folder.write("a+b.slangp", 'shaders = 1\nshader0 = "c+d 50%?.slang"');
   folder.write("c+d 50%?.slang", tinted(3));
   const asked = [];
   page.context().on("request", (request) => asked.push(new URL(request.url()).pathname));

@@ -66,10 +66,12 @@ async function comparePicture(preset, folder) {
 async function timeLoad(preset) {
   await player.load("/corpus/stock.slang");
   let longest = 0;
-  const timed = (task) => () => {
+  const timed = (task) => async () => {
     const start = performance.now();
     task();
-    queueMicrotask(() => queueMicrotask(() => (longest = Math.max(longest, performance.now() - start))));
+    // Whatever awaited this task runs within it, some microtasks later.
+    for (let turn = 0; turn < 100; ++turn) await null;
+    longest = Math.max(longest, performance.now() - start);
   };
   const { setTimeout: later } = window;
   window.setTimeout = (task, delay) => later(timed(task), delay);
