@@ -30,8 +30,11 @@ export interface Pass {
 
 /** Gives 0.05 for the 32-bit float nearest to that. With all its digits, a slider's steps would miss the maximum. */
 function shortest(value: number): number {
-  const candidates = Array.from({ length: 9 }, (_, index) => Number(value.toPrecision(index + 1)));
-  return candidates.find((candidate) => Math.fround(candidate) === value) ?? value;
+  for (let digits = 1; digits <= 9; ++digits) {
+    const candidate = Number(value.toPrecision(digits));
+    if (Math.fround(candidate) === value) return candidate;
+  }
+  return value;
 }
 
 /** Makes a `halation_chain` of a `halation_compiled`. */
