@@ -88,6 +88,7 @@ if(WIN32)
   endforeach()
 endif()
 halation_suite(random-directives [random-directives])
+set_tests_properties(random-directives PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
 halation_suite(random-programs [random-programs] MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLES_VERSION_OVERRIDE=3.0)
 
 # SwiftShader is a second Vulkan driver, which Debian ships inside Chromium.

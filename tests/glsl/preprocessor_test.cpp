@@ -43,12 +43,16 @@ Result<std::string> our_tokens(const std::string& text) {
   return tokens;
 }
 
+// Our preprocessor follows glslang 12.0. From 12.2 on, glslang expands arguments differently.
+bool can_glslang_judge() { return glsl::compiler_version().starts_with("glslang 12.0."); }
+
 std::string outcome(const Result<std::string>& tokens) { return tokens ? *tokens : "(refused)"; }
 
 TEST_CASE("Random directives and macros give glslang's tokens, or its refusal",
           "[random-directives]") {
   SKIP_IF(is_under_qemu() && sizeof(void*) == 4,
           "glslang's #if shifts differently on 32-bit ARM, and its exceptions cannot be caught");
+  SKIP_IF(!can_glslang_judge(), glsl::compiler_version() + " is not the release that we follow");
   std::size_t accepted = 0;
   std::size_t refused = 0;
   std::size_t unsure = 0;
@@ -98,7 +102,7 @@ TEST_CASE("Where glslang departs from C, so does our preprocessor", "[glsl]") {
     const std::string text = fmt::format("#version 450\n{}\n", lines);
     INFO(text);
     CHECK(outcome(our_tokens(text)) == expected);
-    CHECK(outcome(glslangs_tokens(text)) == expected);
+    if (can_glslang_judge()) CHECK(outcome(glslangs_tokens(text)) == expected);
   }
 }
 
