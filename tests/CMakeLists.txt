@@ -18,7 +18,12 @@ target_link_libraries(halation_tests PRIVATE halation_headless halation_subjects
 halation_link_dependencies(halation_tests PRIVATE Catch2 glslang json libjpeg-turbo libpng SPIRV-Tools)
 target_link_libraries(halation_tests PRIVATE $<TARGET_NAME_IF_EXISTS:halation_dependency::zlib>)
 halation_calls_glslang(support/judges.cpp)
-add_dependencies(halation_tests halation halation_command halation_librashader)
+add_dependencies(halation_tests halation halation_librashader)
+# Linux's build goes without this, because clang-tidy uses its flags and cannot read GCC's file.
+if(MINGW)
+  target_precompile_headers(halation_tests PRIVATE support/sandbox.hpp)
+  set_source_files_properties(support/catch2_main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 # The tests call the command by its name, from bash. In a cross build that name is a script.
 set(command_folder $<TARGET_FILE_DIR:halation_command>)
