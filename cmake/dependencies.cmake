@@ -36,7 +36,7 @@ macro(halation_describe_dependency name)
     set(targets fmt::fmt)
     set(packages fmt)
   elseif(${name} STREQUAL "zstd")
-    # Debian 13's zstd::libzstd is the static library, which would add 0.7 MB to ours.
+    # The shared library comes first: Debian 13's zstd::libzstd is static, and adds 0.7 MB to libhalation.
     set(targets zstd::libzstd_shared zstd::libzstd zstd::libzstd_static libzstd_static libzstd_shared)
     set(packages zstd)
     set(header zstd.h)

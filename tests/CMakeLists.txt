@@ -19,7 +19,8 @@ halation_link_dependencies(halation_tests PRIVATE Catch2 glslang json libjpeg-tu
 target_link_libraries(halation_tests PRIVATE $<TARGET_NAME_IF_EXISTS:halation_dependency::zlib>)
 halation_calls_glslang(support/judges.cpp)
 add_dependencies(halation_tests halation halation_librashader)
-# Linux's build goes without this, because clang-tidy uses its flags and cannot read GCC's file.
+# A precompiled header shortens CI. Linux's build has none, because clang-tidy takes that build's
+# flags and cannot read a header that GCC precompiled.
 if(MINGW)
   target_precompile_headers(halation_tests PRIVATE support/sandbox.hpp)
   set_source_files_properties(support/catch2_main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

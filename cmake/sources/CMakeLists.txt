@@ -148,7 +148,7 @@ function(declare_SPIRV-Tools)
     set(SPIRV-Headers_SOURCE_DIR "${HALATION_SOURCES}/SPIRV-Headers")
   endif()
   add_subdirectory("${HALATION_SOURCES}/SPIRV-Tools" SPIRV-Tools EXCLUDE_FROM_ALL)
-  # This is the slowest part of CI, and over a third of it is spent reading this header.
+  # The optimiser is the slowest library that CI builds, and its files spend much of that time parsing pass.h.
   if(MINGW AND HALATION_TESTS)
     target_precompile_headers(SPIRV-Tools-opt PRIVATE "${HALATION_SOURCES}/SPIRV-Tools/source/opt/pass.h")
   endif()
