@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <cmath>
+#include <optional>
 #include <utility>
 
 namespace {

@@ -1,7 +1,9 @@
 #include "preset_list.hpp"
 
+#include <chrono>
 #include <filesystem>
 #include <iostream>
+#include <iterator>
 
 namespace {
 

@@ -5,6 +5,7 @@
 
 #include <future>
 #include <halation/player.hpp>
+#include <optional>
 
 class PresetList {
  public:

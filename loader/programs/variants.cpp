@@ -1,5 +1,7 @@
 #include "loader/programs/variants.hpp"
 
+#include <iterator>
+
 #include "loader/programs/assembly.hpp"
 #include "loader/programs/baking.hpp"
 #include "loader/programs/bytecode.hpp"
