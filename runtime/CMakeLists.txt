@@ -48,7 +48,10 @@ else()
 endif()
 
 if(HALATION_D3D12)
-  halation_folder(d3d12 SOURCES d3d12/backend.cpp d3d12/device.cpp d3d12/host_images.cpp d3d12/timers.cpp USES runtime)
+  halation_folder(
+    d3d12
+    SOURCES d3d12/backend.cpp d3d12/device.cpp d3d12/host_images.cpp d3d12/timers.cpp d3d12/view_formats.cpp
+    USES runtime)
 else()
   halation_folder(d3d12 SOURCES d3d12/absent.cpp USES runtime)
 endif()

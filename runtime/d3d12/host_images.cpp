@@ -1,6 +1,7 @@
 #include "runtime/d3d12/host_images.hpp"
 
 #include "runtime/d3d12/backend.hpp"
+#include "runtime/d3d12/view_formats.hpp"
 
 namespace halation::runtime::d3d12 {
 namespace {
@@ -15,44 +16,24 @@ bool is_plain_2d(const D3D12_RESOURCE_DESC& texture) {
   return texture.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE2D && texture.SampleDesc.Count == 1;
 }
 
-// DXGI lists each family's typeless format first, except for the two that it added for BGR.
-DXGI_FORMAT family_of(DXGI_FORMAT format) {
-  constexpr DXGI_FORMAT kFirsts[] = {DXGI_FORMAT_UNKNOWN,
-                                     DXGI_FORMAT_R32G32B32A32_TYPELESS,
-                                     DXGI_FORMAT_R32G32B32_TYPELESS,
-                                     DXGI_FORMAT_R16G16B16A16_TYPELESS,
-                                     DXGI_FORMAT_R32G32_TYPELESS,
-                                     DXGI_FORMAT_R32G8X24_TYPELESS,
-                                     DXGI_FORMAT_R10G10B10A2_TYPELESS,
-                                     DXGI_FORMAT_R11G11B10_FLOAT,
-                                     DXGI_FORMAT_R8G8B8A8_TYPELESS,
-                                     DXGI_FORMAT_R16G16_TYPELESS,
-                                     DXGI_FORMAT_R32_TYPELESS,
-                                     DXGI_FORMAT_R24G8_TYPELESS,
-                                     DXGI_FORMAT_R8G8_TYPELESS,
-                                     DXGI_FORMAT_R16_TYPELESS,
-                                     DXGI_FORMAT_R8_TYPELESS};
-  if (format == DXGI_FORMAT_B8G8R8A8_UNORM || format == DXGI_FORMAT_B8G8R8A8_UNORM_SRGB)
-    return DXGI_FORMAT_B8G8R8A8_TYPELESS;
-  if (format == DXGI_FORMAT_B8G8R8X8_UNORM || format == DXGI_FORMAT_B8G8R8X8_UNORM_SRGB)
-    return DXGI_FORMAT_B8G8R8X8_TYPELESS;
-  if (format <= DXGI_FORMAT_UNKNOWN || format >= DXGI_FORMAT_A8_UNORM) return format;
-  return std::ranges::upper_bound(kFirsts, format)[-1];
-}
-
-// Wine says that typeless formats can be sampled and drawn to, so the device is not asked this.
-bool is_typeless(DXGI_FORMAT format) {
-  return format == DXGI_FORMAT_B8G8R8A8_TYPELESS || format == DXGI_FORMAT_B8G8R8X8_TYPELESS ||
-         (format < DXGI_FORMAT_A8_UNORM && format != DXGI_FORMAT_R11G11B10_FLOAT &&
-          family_of(format) == format);
-}
-
+// Wine says that typeless formats can be sampled and drawn to, so the device is not asked that.
 bool can_view(const Device& device, DXGI_FORMAT format, D3D12_FORMAT_SUPPORT1 use) {
   return !is_typeless(format) && (device.support_of(format) & use) != 0;
 }
 
-Result<> check_view_format(const char* role, DXGI_FORMAT view, DXGI_FORMAT texture) {
-  if (family_of(view) == family_of(texture)) return {};
+bool can_cast_typed_formats(const Device& device) {
+  D3D12_FEATURE_DATA_D3D12_OPTIONS3 options{};
+  return SUCCEEDED(
+             device->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS3, &options, sizeof options)) &&
+         options.CastingFullyTypedFormatSupported != FALSE;
+}
+
+// A typeless view gets a message of its own later.
+Result<> check_view_format(const Device& device, const char* role, DXGI_FORMAT view,
+                           DXGI_FORMAT texture) {
+  if (view == texture || is_typeless(view) ||
+      can_cast(texture, view, can_cast_typed_formats(device)))
+    return {};
   return error(Code::BadArgument, "the {} has the DXGI_FORMAT {}, which cannot be viewed as {}",
                role, static_cast<int>(texture), static_cast<int>(view));
 }
@@ -85,7 +66,7 @@ Result<HostImages> HostImages::of(const Device& device, const Frame& frame,
 
   const D3D12_RESOURCE_DESC input = host.input->GetDesc();
   if (host.input_format == DXGI_FORMAT_UNKNOWN) host.input_format = input.Format;
-  RETURN_IF_FAILED(check_view_format("input", host.input_format, input.Format));
+  RETURN_IF_FAILED(check_view_format(device, "input", host.input_format, input.Format));
   const bool has_view = targets.input_view != 0 ||
                         can_view(device, host.input_format, D3D12_FORMAT_SUPPORT1_SHADER_LOAD);
   if (!is_plain_2d(input) || (input.Flags & D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE) != 0 ||
@@ -98,7 +79,9 @@ Result<HostImages> HostImages::of(const Device& device, const Frame& frame,
   bool can_draw = true;
   if (host.output != nullptr) {
     const D3D12_RESOURCE_DESC output = host.output->GetDesc();
-    RETURN_IF_FAILED(check_view_format("output", host.output_format, output.Format));
+    // Nothing tells a swap chain's buffer from another texture.
+    if (!is_srgb_form(output.Format, host.output_format))
+      RETURN_IF_FAILED(check_view_format(device, "output", host.output_format, output.Format));
     if (targets.output_view == 0) output_size = size_of(output);
     can_draw = is_plain_2d(output) && (output.Flags & D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET) != 0;
   }
