@@ -121,11 +121,7 @@ Result<VulkanTargets> read_images(const halation_vulkan_targets* targets) {
 
 Result<GlTargets> read_images(const halation_gl_targets* targets) {
   ASSIGN_OR_RETURN(const auto c, read_struct(targets));
-  // A program that was built before this field existed has always had its input stretched.
-  const bool is_older =
-      targets != nullptr && targets->size <= offsetof(halation_gl_targets, stretches_input);
-  return GlTargets{c.input_texture, c.output_framebuffer, c.output_texture,
-                   c.stretches_input || is_older};
+  return GlTargets{c.input_texture, c.output_framebuffer, c.output_texture, c.stretches_input};
 }
 
 Result<D3D11Targets> read_images(const halation_d3d11_targets* targets) {
@@ -141,13 +137,17 @@ Result<D3D12Targets> read_images(const halation_d3d12_targets* targets) {
 
 Result<ChainOptions> read_options(const halation_chain_options* given) {
   ASSIGN_OR_RETURN(const auto c, read_struct(given));
+  if (c.output_alpha > HALATION_ALPHA_SHADER_ON_BLACK)
+    return error(Code::BadArgument, "the chain's output_alpha is out of range");
   return ChainOptions{.smooth = c.smooth,
                       .no_mipmaps = c.no_mipmaps,
                       .inspect_passes = c.inspect_passes,
                       .memory_budget = c.memory_budget,
                       .skip_passes = c.skip_passes,
                       .auto_bake = c.auto_bake,
-                      .never_wait = c.never_wait};
+                      .never_wait = c.never_wait,
+                      .output_alpha = static_cast<OutputAlpha>(c.output_alpha),
+                      .no_color_conversion = c.no_color_conversion};
 }
 
 }  // namespace halation::capi

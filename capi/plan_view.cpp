@@ -51,7 +51,8 @@ const halation_plan* PlanView::describe(const FramePlan& plan) {
     steps_.push_back({number(step.kind), step.image, step.program, view_of(step.viewport),
                       view_of(step.scissor), view_of(step.uniforms), view_of(step.push_constants),
                       &kQuadVertices[step.quad == Quad::Unit ? 0 : 16],
-                      inputs_.data() + step.first_input, step.input_count, nullptr, 0, step.level});
+                      inputs_.data() + step.first_input, step.input_count, nullptr, 0, step.level,
+                      0, step.clears_opaque, step.masks_alpha});
     if (step.kind != Step::Kind::Draw) continue;
     const Code& code = code_of(plan, step.program);
     steps_.back().code = &code.view;

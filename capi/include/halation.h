@@ -27,6 +27,7 @@
  * Structs that the library returns may grow at the end in later releases, so never copy or index
  *   them, except those marked "frozen". Enumerations may gain values.
  * Text is UTF-8, paths on Windows included.
+ * Versions. A function's comment ends with the version of Halation that first had the function.
  */
 #ifndef HALATION_H
 #define HALATION_H
@@ -37,7 +38,7 @@
 
 /* The version of this header. halation_version gives that of the library, which may be newer. */
 #define HALATION_VERSION_MAJOR 1
-#define HALATION_VERSION_MINOR 1
+#define HALATION_VERSION_MINOR 2
 #define HALATION_VERSION_PATCH 0
 
 /* A host may define this itself: as nothing, say, to hide a static Halation inside its own shared
@@ -67,14 +68,15 @@ typedef struct halation_menu halation_menu;
 typedef struct halation_preset_list halation_preset_list;
 typedef struct halation_strings halation_strings;
 
-/* Returns the library's version, such as "1.0.0". The string is static. */
+/* Returns the library's version, such as "1.0.0". The string is static. Since 1.0. */
 HALATION_API const char* halation_version(void);
 
-/* Returns whether this build can compile shaders. A build that cannot loads only packs. */
+/* Returns whether this build can compile shaders. A build that cannot loads only packs.
+ * Since 1.0. */
 HALATION_API bool halation_has_compiler(void);
 
 /* Returns the cache recipe: a version number that is part of the cache keys. Builds with the same
- * number can share a cache, whatever their processor and compiler. */
+ * number can share a cache, whatever their processor and compiler. Since 1.1. */
 HALATION_API uint32_t halation_cache_recipe(void);
 
 /* ---- Diagnostics ---------------------------------------------------------------------------- */
@@ -102,19 +104,19 @@ typedef struct halation_diagnostic {
   bool is_system_fault;
 } halation_diagnostic;
 
-/* Returns the details of an error. They live until you free the error. */
+/* Returns the details of an error. They live until you free the error. Since 1.0. */
 HALATION_API const halation_diagnostic* halation_error_diagnostic(const halation_error* error);
 
-/* Frees an error and its diagnostic. */
+/* Frees an error and its diagnostic. Since 1.0. */
 HALATION_API void halation_error_free(halation_error* error);
 
-/* Returns the number of strings in a list. */
+/* Returns the number of strings in a list. Since 1.0. */
 HALATION_API size_t halation_strings_count(const halation_strings* strings);
 
-/* Returns the string at `index`, or NULL past the end. It lives as long as the list. */
+/* Returns the string at `index`, or NULL past the end. It lives as long as the list. Since 1.0. */
 HALATION_API const char* halation_strings_at(const halation_strings* strings, size_t index);
 
-/* Frees a list and its strings. */
+/* Frees a list and its strings. Since 1.0. */
 HALATION_API void halation_strings_free(halation_strings* strings);
 
 /* ---- Contexts ------------------------------------------------------------------------------- */
@@ -176,11 +178,11 @@ typedef struct halation_context_options {
 } halation_context_options;
 
 /* Creates a context, which holds the cache, the number of worker threads and your callbacks. One
- * context can serve a whole program, on any number of threads. */
+ * context can serve a whole program, on any number of threads. Since 1.0. */
 HALATION_API halation_error* halation_context_create(const halation_context_options* options,
                                                      halation_context** out);
 
-/* Frees a context. The presets, jobs and chains that were made with it stay valid. */
+/* Frees a context. The presets, jobs and chains that were made with it stay valid. Since 1.0. */
 HALATION_API void halation_context_free(halation_context* context);
 
 /* Set `size`, and the library fills in the rest. */
@@ -193,7 +195,7 @@ typedef struct halation_statistics {
   uint64_t shaders_parsed;   /* Those among them that needed glslang and their source files. */
 } halation_statistics;
 
-/* Fills `out` with counts of what the context has done since it was created. */
+/* Fills `out` with counts of what the context has done since it was created. Since 1.0. */
 HALATION_API halation_error* halation_context_statistics(const halation_context* context,
                                                          halation_statistics* out);
 
@@ -212,16 +214,17 @@ typedef struct halation_cache_usage {
   uint64_t system_damaged;
 } halation_cache_usage;
 
-/* Counts the entries and bytes in the cache folder and the system caches, and fills `out`. */
+/* Counts the entries and bytes in the cache folder and the system caches, and fills `out`.
+ * Since 1.0. */
 HALATION_API halation_error* halation_cache_stats(const halation_context* context,
                                                   halation_cache_usage* out);
 
 /* Like halation_cache_stats, but also reads every entry, and removes the damaged ones from the
- * cache folder. */
+ * cache folder. Since 1.0. */
 HALATION_API halation_error* halation_cache_verify(const halation_context* context,
                                                    halation_cache_usage* out);
 
-/* Removes Halation's own files from the cache folder, and no others. */
+/* Removes Halation's own files from the cache folder, and no others. Since 1.0. */
 HALATION_API halation_error* halation_cache_clear(const halation_context* context);
 
 /* ---- Presets -------------------------------------------------------------------------------- */
@@ -239,30 +242,30 @@ typedef struct halation_open_options {
   const char* entry; /* Names a preset in a pack. May be NULL if the pack holds only one. */
 } halation_open_options;
 
-/* Reads a preset, a single shader or a pack from `path`. It compiles nothing. */
+/* Reads a preset, a single shader or a pack from `path`. It compiles nothing. Since 1.0. */
 HALATION_API halation_error* halation_preset_open(const halation_context* context, const char* path,
                                                   const halation_open_options* options,
                                                   halation_preset** out);
 
-/* Opens a preset from a pack that is in memory. The bytes are copied. */
+/* Opens a preset from a pack that is in memory. The bytes are copied. Since 1.0. */
 HALATION_API halation_error* halation_preset_open_pack(const halation_context* context,
                                                        const void* bytes, size_t size,
                                                        const halation_open_options* options,
                                                        halation_preset** out);
 
 /* Copies a preset. You own the copy and may change it, so use this to edit the read-only preset
- * that halation_compiled_preset returns. */
+ * that halation_compiled_preset returns. Since 1.0. */
 HALATION_API halation_error* halation_preset_copy(const halation_preset* preset,
                                                   halation_preset** out);
 
-/* Frees a preset. Do not pass the one that halation_compiled_preset returns. */
+/* Frees a preset. Do not pass the one that halation_compiled_preset returns. Since 1.0. */
 HALATION_API void halation_preset_free(halation_preset* preset);
 
-/* Lists the names of the presets in the pack at `path`. */
+/* Lists the names of the presets in the pack at `path`. Since 1.0. */
 HALATION_API halation_error* halation_pack_entries(const halation_context* context,
                                                    const char* path, halation_strings** out);
 
-/* Lists the names of the presets in a pack that is in memory. */
+/* Lists the names of the presets in a pack that is in memory. Since 1.0. */
 HALATION_API halation_error* halation_pack_entries_of(const void* bytes, size_t size,
                                                       halation_strings** out);
 
@@ -369,53 +372,54 @@ typedef struct halation_parameter {
   float step;
 } halation_parameter;
 
-/* Returns the path that a preset was opened from, or "" if it has none. */
+/* Returns the path that a preset was opened from, or "" if it has none. Since 1.1. */
 HALATION_API const char* halation_preset_path(const halation_preset* preset);
 
-/* Returns the number of passes in a preset. */
+/* Returns the number of passes in a preset. Since 1.0. */
 HALATION_API size_t halation_preset_pass_count(const halation_preset* preset);
 
-/* Returns the pass at `index`, or NULL past the end. Passes are in the order that they run. */
+/* Returns the pass at `index`, or NULL past the end. Passes are in the order that they run.
+ * Since 1.0. */
 HALATION_API const halation_pass* halation_preset_pass(const halation_preset* preset, size_t index);
 
-/* Returns the number of lookup textures in a preset. */
+/* Returns the number of lookup textures in a preset. Since 1.0. */
 HALATION_API size_t halation_preset_texture_count(const halation_preset* preset);
 
-/* Returns the texture at `index`, or NULL past the end. */
+/* Returns the texture at `index`, or NULL past the end. Since 1.0. */
 HALATION_API const halation_texture* halation_preset_texture(const halation_preset* preset,
                                                              size_t index);
 
-/* Returns the number of distinct parameters that a preset's shaders declare. */
+/* Returns the number of distinct parameters that a preset's shaders declare. Since 1.0. */
 HALATION_API size_t halation_preset_parameter_count(const halation_preset* preset);
 
 /* Returns the parameter at `index`, or NULL past the end. Parameters are in the order of their
- * first declaration. */
+ * first declaration. Since 1.0. */
 HALATION_API const halation_parameter* halation_preset_parameter(const halation_preset* preset,
                                                                  size_t index);
 
-/* Returns the number of warnings that loading a preset gave. */
+/* Returns the number of warnings that loading a preset gave. Since 1.0. */
 HALATION_API size_t halation_preset_warning_count(const halation_preset* preset);
 
-/* Returns the warning at `index`, or NULL past the end. */
+/* Returns the warning at `index`, or NULL past the end. Since 1.0. */
 HALATION_API const halation_diagnostic* halation_preset_warning(const halation_preset* preset,
                                                                 size_t index);
 
 /* Returns the colour space that the last pass writes when the output is HDR. SDR means that the
- * preset does not support HDR. */
+ * preset does not support HDR. Since 1.0. */
 HALATION_API halation_color_space halation_preset_color_space(const halation_preset* preset);
 
 /* Lists the targets that a preset from a pack can be compiled for. For any other preset, the list
- * is empty. */
+ * is empty. Since 1.0. */
 HALATION_API halation_error* halation_preset_packed_targets(const halation_preset* preset,
                                                             halation_strings** out);
 
 /* Lists every path that the preset depends on, sorted. That includes paths that were tried and not
- * found, since creating one could change the preset. */
+ * found, since creating one could change the preset. Since 1.0. */
 HALATION_API halation_error* halation_preset_dependencies(const halation_preset* preset,
                                                           halation_strings** out);
 
 /* Sets `*out` to whether opening the preset again could give a different result. It reads every
- * source file. */
+ * source file. Since 1.0. */
 HALATION_API halation_error* halation_preset_has_changed(const halation_preset* preset, bool* out);
 
 /* The pixels are 8-bit RGBA, top row first, without padding. */
@@ -425,26 +429,26 @@ typedef struct halation_image {
   const uint8_t* pixels;
 } halation_image;
 
-/* Decodes the preset's texture at `index`, which may be a PNG, JPEG, TGA or BMP file. */
+/* Decodes the preset's texture at `index`, which may be a PNG, JPEG, TGA or BMP file. Since 1.0. */
 HALATION_API halation_error* halation_preset_decode_texture(const halation_preset* preset,
                                                             size_t index, halation_image** out);
 
-/* Decodes a PNG, JPEG, TGA or BMP file that is in memory. */
+/* Decodes a PNG, JPEG, TGA or BMP file that is in memory. Since 1.0. */
 HALATION_API halation_error* halation_image_decode(const void* bytes, size_t size,
                                                    halation_image** out);
 
-/* Frees an image and its pixels. */
+/* Frees an image and its pixels. Since 1.0. */
 HALATION_API void halation_image_free(halation_image* image);
 
 /* Sets a parameter's value in this preset. Later compiles and saves use it; to change a running
  * chain, call halation_chain_set_parameter. It fails for an unknown name, for a value that is not
- * finite, and for a change to a parameter that is baked into the preset's pack. */
+ * finite, and for a change to a parameter that is baked into the preset's pack. Since 1.0. */
 HALATION_API halation_error* halation_preset_set_parameter(halation_preset* preset,
                                                            const char* name, float value);
 
 /* Makes a preset that runs the passes of `first` and then those of `second`, so it serves both to
  * append and to prepend. Where they share a name, the texture of `first` and the parameter value of
- * `second` win. Neither preset may come from a pack. */
+ * `second` win. Neither preset may come from a pack. Since 1.0. */
 HALATION_API halation_error* halation_preset_combine(const halation_context* context,
                                                      const halation_preset* first,
                                                      const halation_preset* second,
@@ -458,7 +462,7 @@ enum {
 };
 
 /* Saves a preset as a .slangp file. The write is atomic, and always goes to the machine's own disk,
- * even if the context has file callbacks. A preset from a pack cannot be saved. */
+ * even if the context has file callbacks. A preset from a pack cannot be saved. Since 1.0. */
 HALATION_API halation_error* halation_preset_save(const halation_context* context,
                                                   const halation_preset* preset, const char* path,
                                                   halation_save_form form);
@@ -470,13 +474,13 @@ typedef struct halation_text {
 } halation_text;
 
 /* Gives the text that halation_preset_save would write to `path`. If `path` is NULL, the paths in
- * the text are left whole, so that it can be stored anywhere. */
+ * the text are left whole, so that it can be stored anywhere. Since 1.1. */
 HALATION_API halation_error* halation_preset_save_text(const halation_context* context,
                                                        const halation_preset* preset,
                                                        const char* path, halation_save_form form,
                                                        halation_text** out);
 
-/* Frees a text and its characters. */
+/* Frees a text and its characters. Since 1.1. */
 HALATION_API void halation_text_free(halation_text* text);
 
 /* What a list of presets shows of one. */
@@ -490,20 +494,21 @@ typedef struct halation_preset_summary {
   bool uses_subframes;              /* A shader's text reads CurrentSubFrame. */
 } halation_preset_summary;
 
-/* Lists the presets below a folder, sorted by path. It reads their files and compiles nothing. */
+/* Lists the presets below a folder, sorted by path. It reads their files and compiles nothing.
+ * Since 1.1. */
 HALATION_API halation_error* halation_list_presets(const halation_context* context,
                                                    const char* folder,
                                                    const halation_open_options* options,
                                                    halation_preset_list** out);
 
-/* Returns the number of presets in a list. */
+/* Returns the number of presets in a list. Since 1.1. */
 HALATION_API size_t halation_preset_list_count(const halation_preset_list* list);
 
-/* Returns the preset at `index`, or NULL past the end. */
+/* Returns the preset at `index`, or NULL past the end. Since 1.1. */
 HALATION_API const halation_preset_summary* halation_preset_list_at(
     const halation_preset_list* list, size_t index);
 
-/* Frees a list and its summaries. */
+/* Frees a list and its summaries. Since 1.1. */
 HALATION_API void halation_preset_list_free(halation_preset_list* list);
 
 /* ---- Compiling ------------------------------------------------------------------------------ */
@@ -531,53 +536,54 @@ typedef struct halation_compile_options {
 } halation_compile_options;
 
 /* Compiles every pass of a preset for `target`, and blocks until that is done. Only what the cache
- * lacks is built. The result holds its own copy of the preset. */
+ * lacks is built. The result holds its own copy of the preset. Since 1.0. */
 HALATION_API halation_error* halation_compile(const halation_context* context,
                                               const halation_preset* preset, const char* target,
                                               const halation_compile_options* options,
                                               halation_compiled** out);
 
 /* Opens the preset at `path` and compiles it. This is a little faster than halation_preset_open
- * followed by halation_compile. */
+ * followed by halation_compile. Since 1.0. */
 HALATION_API halation_error* halation_load(const halation_context* context, const char* path,
                                            const char* target, const halation_open_options* open,
                                            const halation_compile_options* compile,
                                            halation_compiled** out);
 
-/* Frees a compiled preset. The chains that were created from it stay valid. */
+/* Frees a compiled preset. The chains that were created from it stay valid. Since 1.0. */
 HALATION_API void halation_compiled_free(halation_compiled* compiled);
 
 /* Starts halation_compile on a background thread, and returns at once. The arguments are copied, so
  * you may free or change them, but `progress_user` must outlive the job. Get the result with
- * halation_job_finish. */
+ * halation_job_finish. Since 1.0. */
 HALATION_API halation_error* halation_compile_start(const halation_context* context,
                                                     const halation_preset* preset,
                                                     const char* target,
                                                     const halation_compile_options* options,
                                                     halation_job** out);
 
-/* Starts halation_load on a background thread, in the same way as halation_compile_start. */
+/* Starts halation_load on a background thread, in the same way as halation_compile_start.
+ * Since 1.0. */
 HALATION_API halation_error* halation_load_start(const halation_context* context, const char* path,
                                                  const char* target,
                                                  const halation_open_options* open,
                                                  const halation_compile_options* compile,
                                                  halation_job** out);
 
-/* Returns true once the job has ended, so that halation_job_finish would not block. */
+/* Returns true once the job has ended, so that halation_job_finish would not block. Since 1.0. */
 HALATION_API bool halation_job_is_done(const halation_job* job);
 
-/* Returns the job's progress, from 0 to 1. */
+/* Returns the job's progress, from 0 to 1. Since 1.0. */
 HALATION_API float halation_job_progress(const halation_job* job);
 
 /* Asks the job to stop, and returns at once. The job first finishes the shaders that it is
- * compiling. If it stops early, halation_job_finish returns the error "cancelled". */
+ * compiling. If it stops early, halation_job_finish returns the error "cancelled". Since 1.0. */
 HALATION_API void halation_job_cancel(const halation_job* job);
 
 /* Waits for the job to end, and gives its compiled preset or returns its error. You must still free
- * the job. */
+ * the job. Since 1.0. */
 HALATION_API halation_error* halation_job_finish(halation_job* job, halation_compiled** out);
 
-/* Cancels the job, waits for it to stop, and frees it. */
+/* Cancels the job, waits for it to stop, and frees it. Since 1.0. */
 HALATION_API void halation_job_free(halation_job* job);
 
 typedef uint32_t halation_uniform_type;
@@ -651,25 +657,26 @@ typedef struct halation_program {
 } halation_program;
 
 /* Returns the preset as it was compiled, plus the warnings from compiling. It belongs to
- * `compiled`: do not free it, and copy it if you want to change it. */
+ * `compiled`: do not free it, and copy it if you want to change it. Since 1.0. */
 HALATION_API const halation_preset* halation_compiled_preset(const halation_compiled* compiled);
 
-/* Returns the target that was compiled for, with its version, such as "glsl:450". */
+/* Returns the target that was compiled for, with its version, such as "glsl:450". Since 1.0. */
 HALATION_API const char* halation_compiled_target(const halation_compiled* compiled);
 
 /* Returns the number of programs. There is one for each pass, and then the copy program, which
- * plans use for history and for the final blit. */
+ * plans use for history and for the final blit. Since 1.0. */
 HALATION_API size_t halation_compiled_program_count(const halation_compiled* compiled);
 
-/* Returns the code and bindings of the program at `index`, or NULL past the end. */
+/* Returns the code and bindings of the program at `index`, or NULL past the end. Since 1.0. */
 HALATION_API const halation_program* halation_compiled_program(const halation_compiled* compiled,
                                                                size_t index);
 
-/* Returns whether the parameter at that index is baked into the code, and so cannot be changed. */
+/* Returns whether the parameter at that index is baked into the code, and so cannot be changed.
+ * Since 1.0. */
 HALATION_API bool halation_compiled_is_baked(const halation_compiled* compiled, size_t parameter);
 
 /* Describes a SPIR-V module's memory model, variables and memory accesses, as lines of text. The
- * bytes may be in either byte order. */
+ * bytes may be in either byte order. Since 1.0. */
 HALATION_API halation_error* halation_spirv_describe(const void* bytes, size_t size,
                                                      halation_strings** out);
 
@@ -702,17 +709,18 @@ typedef struct halation_menu_entry {
   bool is_changed; /* `value` is not `reset_value`. */
 } halation_menu_entry;
 
-/* Makes a menu with an entry for each of a compiled preset's parameters, in their order. */
+/* Makes a menu with an entry for each of a compiled preset's parameters, in their order.
+ * Since 1.1. */
 HALATION_API halation_error* halation_compiled_menu(const halation_compiled* compiled,
                                                     halation_menu** out);
 
-/* Returns the number of entries in a menu. */
+/* Returns the number of entries in a menu. Since 1.1. */
 HALATION_API size_t halation_menu_count(const halation_menu* menu);
 
-/* Returns the entry at `index`, or NULL past the end. */
+/* Returns the entry at `index`, or NULL past the end. Since 1.1. */
 HALATION_API const halation_menu_entry* halation_menu_at(const halation_menu* menu, size_t index);
 
-/* Frees a menu and its entries. */
+/* Frees a menu and its entries. Since 1.1. */
 HALATION_API void halation_menu_free(halation_menu* menu);
 
 /* ---- Many presets at once ------------------------------------------------------------------- */
@@ -756,31 +764,39 @@ typedef struct halation_batch {
 
 /* Checks each preset of a batch: it compiles whole sources, decodes textures, and adds warnings for
  * authors. Every entry of a pack is checked, unless one is named. A broken preset is not an error:
- * it is reported, and counted in `*failed`. `failed` may be NULL. */
+ * it is reported, and counted in `*failed`. `failed` may be NULL. Since 1.0. */
 HALATION_API halation_error* halation_check(const halation_context* context,
                                             const halation_batch* batch, size_t* failed);
 
 /* Compiles each preset of a batch into the cache, so that it later loads without compiling. Broken
- * presets are counted as halation_check counts them. */
+ * presets are counted as halation_check counts them. Since 1.0. */
 HALATION_API halation_error* halation_precompile(const halation_context* context,
                                                  const halation_batch* batch, size_t* failed);
 
 /* Writes the presets of a batch, their code and their textures into one pack file at `path`. If a
  * preset is broken, it tries the rest and then fails with the error "broken-presets". With
  * `skip_broken`, it instead leaves such presets out, unless all are broken, and counts them in
- * `*failed`. `failed` may be NULL. */
+ * `*failed`. `failed` may be NULL. Since 1.0. */
 HALATION_API halation_error* halation_pack_write(const halation_context* context,
                                                  const halation_batch* batch, const char* path,
                                                  size_t* failed);
 
 /* Removes from the cache folder everything except what halation_precompile would put there for the
  * same batch, and fills `out` with what is left. It compiles nothing. If a preset does not open, it
- * fails and removes nothing, unless `skip_broken` is set. */
+ * fails and removes nothing, unless `skip_broken` is set. Since 1.1. */
 HALATION_API halation_error* halation_cache_prune(const halation_context* context,
                                                   const halation_batch* batch,
                                                   halation_cache_usage* out);
 
 /* ---- Chains --------------------------------------------------------------------------------- */
+
+/* Says what a chain writes to the output's alpha channel. Many shaders leave any value there. */
+typedef uint32_t halation_alpha;
+enum {
+  HALATION_ALPHA_OPAQUE = 0,         /* Every pixel that is drawn or cleared gets an alpha of 1. */
+  HALATION_ALPHA_SHADER = 1,         /* The last pass's alpha. Cleared pixels are transparent. */
+  HALATION_ALPHA_SHADER_ON_BLACK = 2 /* The last pass's alpha. Cleared pixels are opaque. */
+};
 
 typedef struct halation_chain_options {
   size_t size;
@@ -800,6 +816,10 @@ typedef struct halation_chain_options {
   /* With `auto_bake`, a frame goes on with a parameter's old value until the programs for its new
    * one are built, rather than wait for them. */
   bool never_wait;
+  uint8_t reserved1[5]; /* Earlier programs leave these bytes unset. */
+  halation_alpha output_alpha;
+  /* Write the last pass's colours as they are, even if the frame has another colour space. */
+  bool no_color_conversion;
 } halation_chain_options;
 
 /* Frozen. Coordinates are in pixels, from the first column and row of an image's memory. */
@@ -838,8 +858,8 @@ typedef struct halation_frame {
   float accelerometer[3];
   float accelerometer_rest[3];
 
-  /* These give the output's colour space, and settings that HDR shaders read under these names.
-   * Halation itself converts no colours. */
+  /* These give the output's colour space, and settings that HDR shaders read under these names. A
+   * picture in another colour space is converted, with SDR's white at `brightness_nits`. */
   halation_color_space color_space;
   float brightness_nits; /* 0 for 200. */
   float peak_nits;       /* 0 for 1000. */
@@ -860,12 +880,12 @@ typedef struct halation_frame {
    * It needs `inspect_passes`. */
   const uint32_t* show_pass;
 
-  /* Sets the pixels outside the viewport to zero, so a Vulkan output may start in any layout. A
+  /* Clears the pixels outside the viewport to black, so a Vulkan output may start in any layout. A
    * plan's last draw then has the whole output as its scissor. If there is nothing to draw, the
    * plan is one step that clears the output. */
   bool clear_output;
-  /* Says that the output is an sRGB image, which encodes what is drawn to it. Only desktop OpenGL
-   * needs this. */
+  /* Says that the output is an sRGB image, which encodes what is drawn to it. Only a window of
+   * desktop OpenGL needs this. */
   bool srgb_output;
   uint8_t reserved1[6]; /* Earlier programs leave these bytes unset. */
 
@@ -873,7 +893,8 @@ typedef struct halation_frame {
    * Passes that would draw what they drew then are left out. */
   bool repeats_input;
   /* Draws the last frame again in its place, so that history and feedback do not move on. Values
-   * and sizes may have changed. Give the same input and `frame_count`. */
+   * and sizes may have changed. Give the same input and `frame_count`. A chain that has no history
+   * and feedback yet builds them from this input. */
   bool paused;
 
   /* The rest say where the game's picture is. The layer is chosen first, and that is cropped,
@@ -898,7 +919,8 @@ enum {
 };
 
 /* Sets `*out` to a viewport in the middle of the frame's output. It follows the picture's size, and
- * the frame's `original_aspect` and `rotation`. If no whole multiple fits, it fits by aspect. */
+ * the frame's `original_aspect` and `rotation`. If no whole multiple fits, it fits by aspect.
+ * Since 1.1. */
 HALATION_API halation_error* halation_fit_viewport(const halation_frame* frame, halation_fit fit,
                                                    halation_rect* out);
 
@@ -931,7 +953,7 @@ typedef struct halation_vulkan_targets {
 } halation_vulkan_targets;
 
 /* Creates a chain that draws with Vulkan, from a preset compiled for "spirv". It uses no queue, and
- * builds its pipelines in the background. The VkDevice must outlive the chain. */
+ * builds its pipelines in the background. The VkDevice must outlive the chain. Since 1.0. */
 HALATION_API halation_error* halation_chain_create_vulkan(const halation_context* context,
                                                           const halation_compiled* compiled,
                                                           const halation_vulkan_device* device,
@@ -940,7 +962,7 @@ HALATION_API halation_error* halation_chain_create_vulkan(const halation_context
 
 /* Records one frame into the command buffer of `targets`. On an error, nothing has been recorded. A
  * chain that was fully prepared still works after an error, but may have lost its history and
- * feedback. */
+ * feedback. Since 1.0. */
 HALATION_API halation_error* halation_chain_draw_vulkan(halation_chain* chain,
                                                         const halation_frame* frame,
                                                         const halation_vulkan_targets* targets);
@@ -962,22 +984,23 @@ typedef struct halation_gl_targets {
   uint32_t output_framebuffer; /* 0 is the window. */
   uint32_t output_texture;     /* If not 0, it is drawn to instead of the framebuffer. */
   uint32_t reserved1;          /* Earlier programs leave these bytes unset. */
-  bool stretches_input; /* The whole input is stretched to the frame's size, whatever its own. */
+  /* The whole input is stretched to the frame's size. Otherwise another size is an error. */
+  bool stretches_input;
 } halation_gl_targets;
 
 /* Sets `*out` to the best target to compile for on the current GL context. `preset` may be NULL. If
- * it is from a pack, a target that the pack holds is preferred. The string is static. */
+ * it is from a pack, a target that the pack holds is preferred. The string is static. Since 1.0. */
 HALATION_API halation_error* halation_gl_target(const halation_gl_device* device,
                                                 const halation_preset* preset, const char** out);
 
 /* Sets `*out` to a static array of every target that the current GL context accepts, highest first,
  * and `*count` to its length. Pass them as `alternative_targets`, so that a cache made for a lower
- * version is used. */
+ * version is used. Since 1.1. */
 HALATION_API halation_error* halation_gl_runnable_targets(const halation_gl_device* device,
                                                           const char* const** out, size_t* count);
 
 /* Creates a chain that draws with the current GL context, and belongs to that context. The preset
- * must be compiled for a target that the context accepts; see halation_gl_target. */
+ * must be compiled for a target that the context accepts; see halation_gl_target. Since 1.0. */
 HALATION_API halation_error* halation_chain_create_gl(const halation_context* context,
                                                       const halation_compiled* compiled,
                                                       const halation_gl_device* device,
@@ -985,7 +1008,7 @@ HALATION_API halation_error* halation_chain_create_gl(const halation_context* co
                                                       halation_chain** out);
 
 /* Draws one frame with the chain's GL context, which must be current. A chain that was fully
- * prepared still works after an error, but may have lost its history and feedback. */
+ * prepared still works after an error, but may have lost its history and feedback. Since 1.0. */
 HALATION_API halation_error* halation_chain_draw_gl(halation_chain* chain,
                                                     const halation_frame* frame,
                                                     const halation_gl_targets* targets);
@@ -1032,14 +1055,14 @@ typedef struct halation_d3d12_targets {
 
 /* These set `*out` to the target to compile for on a Direct3D device. That is HLSL, whose bytecode
  * the chain compiles and caches. `preset` may be NULL. If it is from a pack, the bytecode that the
- * pack holds is preferred. The string is static. */
+ * pack holds is preferred. The string is static. Since 1.1. */
 HALATION_API halation_error* halation_d3d11_target(const halation_d3d11_device* device,
                                                    const halation_preset* preset, const char** out);
 HALATION_API halation_error* halation_d3d12_target(const halation_d3d12_device* device,
                                                    const halation_preset* preset, const char** out);
 
 /* These create a chain that draws with Direct3D, from a preset compiled to HLSL or to bytecode. It
- * builds its programs in the background, and holds a reference to the device. */
+ * builds its programs in the background, and holds a reference to the device. Since 1.1. */
 HALATION_API halation_error* halation_chain_create_d3d11(const halation_context* context,
                                                          const halation_compiled* compiled,
                                                          const halation_d3d11_device* device,
@@ -1053,7 +1076,7 @@ HALATION_API halation_error* halation_chain_create_d3d12(const halation_context*
 
 /* These draw or record one frame. On an error, nothing has been recorded into a Direct3D 12 command
  * list. A chain that was fully prepared still works after an error, but may have lost its history
- * and feedback. */
+ * and feedback. Since 1.1. */
 HALATION_API halation_error* halation_chain_draw_d3d11(halation_chain* chain,
                                                        const halation_frame* frame,
                                                        const halation_d3d11_targets* targets);
@@ -1062,57 +1085,59 @@ HALATION_API halation_error* halation_chain_draw_d3d12(halation_chain* chain,
                                                        const halation_d3d12_targets* targets);
 
 /* Frees a chain and its GPU objects. On Vulkan and Direct3D 12, the GPU must have finished the
- * chain's frames. On OpenGL, the chain's context must be current. */
+ * chain's frames. On OpenGL, the chain's context must be current. Since 1.0. */
 HALATION_API void halation_chain_free(halation_chain* chain);
 
 /* Frees a chain whose device was lost. It deletes nothing on that device, and needs no current
- * context. See docs/embedding.md. */
+ * context. See docs/embedding.md. Since 1.1. */
 HALATION_API void halation_chain_abandon(halation_chain* chain);
 
 /* Advances pipeline and texture creation by a small step, and sets `*ready` to whether all of it is
  * done. Call it once a frame while another chain draws; otherwise the first draw blocks to do this
  * work. If `ready` is NULL, it blocks until the chain is ready, and until any baking that has begun
- * has ended. After an error, free the chain. */
+ * has ended. After an error, free the chain. Since 1.0. */
 HALATION_API halation_error* halation_chain_prepare(halation_chain* chain, bool* ready);
 
 /* Moves the history, the feedback and the active pass count of `other` to `chain`, as you would
  * after baking. Both must run the same passes on the same device, though only the counts of passes
  * and textures are checked. Parameter values are not moved, and `other` starts afresh. On Vulkan
  * and Direct3D 12, free either chain only when the frames of both have finished. If you execute
- * plans yourself, keep your target images. */
+ * plans yourself, keep your target images. Since 1.0. */
 HALATION_API halation_error* halation_chain_continue_from(halation_chain* chain,
                                                           halation_chain* other);
 
 /* Sets a parameter's value for the frames that follow. It fails for an unknown name or a value that
  * is not finite, and changing a baked parameter is the error "baked-parameter". You may call it
- * while another thread draws. */
+ * while another thread draws. Since 1.0. */
 HALATION_API halation_error* halation_chain_set_parameter(const halation_chain* chain,
                                                           const char* name, float value);
 
-/* Sets `*out` to a parameter's current value. You may call it while another thread draws. */
+/* Sets `*out` to a parameter's current value. You may call it while another thread draws.
+ * Since 1.0. */
 HALATION_API halation_error* halation_chain_parameter(const halation_chain* chain, const char* name,
                                                       float* out);
 
 /* Tells a chain with `auto_bake` that the player may be about to change parameters. While this is
  * set, drawing and preparing build the unbaked programs in the background, and nothing new is
- * baked. You may call it while another thread draws. */
+ * baked. You may call it while another thread draws. Since 1.1. */
 HALATION_API halation_error* halation_chain_set_menu_open(const halation_chain* chain,
                                                           bool is_open);
 
 /* Returns whether the last frame was drawn with its values and sizes baked by `auto_bake`, in every
- * pass that can be baked. */
+ * pass that can be baked. Since 1.1. */
 HALATION_API bool halation_chain_is_fully_baked(const halation_chain* chain);
 
 /* Makes the chain run only its first `count` passes. A count above the preset's means all of them;
- * with 0, the input is shown unchanged. You may call it while another thread draws. */
+ * with 0, the input is shown unchanged. You may call it while another thread draws. Since 1.0. */
 HALATION_API halation_error* halation_chain_set_active_passes(const halation_chain* chain,
                                                               uint32_t count);
 
-/* Returns the number of passes that the chain runs. You may call it while another thread draws. */
+/* Returns the number of passes that the chain runs. You may call it while another thread draws.
+ * Since 1.0. */
 HALATION_API uint32_t halation_chain_active_passes(const halation_chain* chain);
 
 /* Sets `*milliseconds` to a pass's GPU time in the last frame, which must have finished. It fails
- * unless the chain has `inspect_passes` and the driver has timers. */
+ * unless the chain has `inspect_passes` and the driver has timers. Since 1.0. */
 HALATION_API halation_error* halation_chain_pass_time(halation_chain* chain, uint32_t pass,
                                                       double* milliseconds);
 
@@ -1135,7 +1160,7 @@ typedef struct halation_device_traits {
    * its targets and its textures instead. See the `level` of halation_step. */
   bool no_mipmap_generation;
   /* Only a whole image can be cleared, as in Direct3D 11 and Metal. Clear before a draw only if its
-   * scissor is the whole level. Before any other, the plan has a draw that writes the zeros. */
+   * scissor is the whole level. Before any other, the plan has a draw that writes the black. */
   bool no_scissored_clear;
 } halation_device_traits;
 
@@ -1179,8 +1204,8 @@ typedef struct halation_uniform_range {
 
 typedef uint32_t halation_step_kind;
 enum {
-  HALATION_STEP_CLEAR = 0,  /* Set every level of `image` to zero. */
-  HALATION_STEP_DRAW = 1,   /* Set `scissor` of `level` to zero, and draw there without blending. */
+  HALATION_STEP_CLEAR = 0,  /* Clear every level of `image` to black; see `clears_opaque`. */
+  HALATION_STEP_DRAW = 1,   /* Clear `scissor` of `level` so, and draw there without blending. */
   HALATION_STEP_MIPMAP = 2, /* Make each level of `image` from the one before, linearly. */
   /* Copy the rectangle `viewport` of the input's layer to `image`, which has its size. */
   HALATION_STEP_COPY_LAYER = 3
@@ -1198,13 +1223,16 @@ typedef struct halation_step {
   const float* vertices; /* A triangle strip of four vertices, each x, y, u, v. */
   const halation_texture_input* inputs;
   size_t input_count;
-  /* This is the code to draw with. It is that of `program`, unless the chain has `auto_bake`. Baked
-   * code reads no uniform or texture that `program` does not. */
+  /* This is the code to draw with. It is that of `program`, unless the chain has `auto_bake` or
+   * converts colours. Baked code reads no uniform or texture that `program` does not. */
   const halation_program* code;
   uint64_t code_id; /* It is never 0, and a chain or a player never uses it for other code. */
   /* This level of `image` is drawn to. It is 0 unless the device has `no_mipmap_generation`. Above
    * 0, the one input is the same image, which must be bound as a view of the level before alone. */
   uint32_t level;
+  uint32_t reserved1;
+  bool clears_opaque; /* A clear, or a draw's clear, sets alpha to 1 rather than 0. */
+  bool masks_alpha;   /* The draw writes only red, green and blue. */
 } halation_step;
 
 typedef struct halation_plan {
@@ -1220,7 +1248,7 @@ typedef struct halation_plan {
 } halation_plan;
 
 /* Creates a chain that draws nothing itself, from a preset compiled for any target. You execute the
- * steps that halation_chain_plan gives. `device` may be NULL for the default traits. */
+ * steps that halation_chain_plan gives. `device` may be NULL for the default traits. Since 1.0. */
 HALATION_API halation_error* halation_chain_create_custom(const halation_context* context,
                                                           const halation_compiled* compiled,
                                                           const halation_device_traits* device,
@@ -1229,7 +1257,7 @@ HALATION_API halation_error* halation_chain_create_custom(const halation_context
 
 /* Advances a custom chain by one frame, and sets `*out` to the steps that draw it. Execute every
  * plan, since later ones rely on its images. The plan belongs to the chain, and is valid until the
- * next call with this chain. */
+ * next call with this chain. Since 1.0. */
 HALATION_API halation_error* halation_chain_plan(halation_chain* chain, const halation_frame* frame,
                                                  const halation_plan** out);
 
@@ -1247,17 +1275,17 @@ typedef struct halation_player_options {
   bool no_reload;                      /* Do not load a preset again when its files change. */
 } halation_player_options;
 
-/* Creates a player with no device and no preset. */
+/* Creates a player with no device and no preset. Since 1.1. */
 HALATION_API halation_error* halation_player_create(const halation_context* context,
                                                     const halation_player_options* options,
                                                     halation_player** out);
 
 /* Does what halation_player_detach does, waits for the loads that it cancels, and frees a player.
- */
+ * Since 1.1. */
 HALATION_API void halation_player_free(halation_player* player);
 
 /* These give a player a device, which it must not have yet. Presets are compiled once it has had
- * one. A preset that was shown on an earlier device comes back with its values. */
+ * one. A preset that was shown on an earlier device comes back with its values. Since 1.1. */
 HALATION_API halation_error* halation_player_attach_vulkan(halation_player* player,
                                                            const halation_vulkan_device* device);
 HALATION_API halation_error* halation_player_attach_gl(halation_player* player,
@@ -1271,22 +1299,24 @@ HALATION_API halation_error* halation_player_attach_custom(halation_player* play
                                                            const char* target);
 
 /* Frees all that a player has on its device. On Vulkan and Direct3D 12, the GPU must have finished
- * its frames. */
+ * its frames. Since 1.1. */
 HALATION_API void halation_player_detach(halation_player* player);
 
-/* Lets go of a device that was lost, without deleting anything on it. The player stays valid. */
+/* Lets go of a device that was lost, without deleting anything on it. The player stays valid.
+ * Since 1.1. */
 HALATION_API void halation_player_abandon(halation_player* player);
 
 /* Moves loading on by a small step. Drawing does that too, so call it only while you draw no
- * frames. */
+ * frames. Since 1.1. */
 HALATION_API halation_error* halation_player_update(halation_player* player);
 
-/* Blocks until nothing is loading, and returns what halation_player_error would. */
+/* Blocks until nothing is loading, and returns what halation_player_error would. Since 1.1. */
 HALATION_API halation_error* halation_player_wait(halation_player* player);
 
 /* These draw one frame, as a chain's functions do. If the preset cannot, they draw without it, and
  * halation_player_error has the cause. So they fail only for a wrong frame, wrong targets or a
- * failing device. A plan is valid until the next call that takes the player without `const`. */
+ * failing device. A plan is valid until the next call that takes the player without `const`.
+ * Since 1.1. */
 HALATION_API halation_error* halation_player_draw_vulkan(halation_player* player,
                                                          const halation_frame* frame,
                                                          const halation_vulkan_targets* targets);
@@ -1304,18 +1334,19 @@ HALATION_API halation_error* halation_player_plan(halation_player* player,
                                                   const halation_plan** out);
 
 /* Starts to load a preset, a shader or a pack, in place of any load that is under way. A fault in
- * the files comes later, from halation_player_error. */
+ * the files comes later, from halation_player_error. Since 1.1. */
 HALATION_API halation_error* halation_player_load(const halation_player* player, const char* path,
                                                   const halation_open_options* options);
 
-/* Does the same with a copy of a preset that you have opened. It is not reloaded on edit. */
+/* Does the same with a copy of a preset that you have opened. It is not reloaded on edit.
+ * Since 1.1. */
 HALATION_API halation_error* halation_player_load_preset(const halation_player* player,
                                                          const halation_preset* preset);
 
-/* Stops a load, and stays with what is shown. */
+/* Stops a load, and stays with what is shown. Since 1.1. */
 HALATION_API halation_error* halation_player_cancel(const halation_player* player);
 
-/* Goes back to the plain picture. */
+/* Goes back to the plain picture. Since 1.1. */
 HALATION_API halation_error* halation_player_unload(const halation_player* player);
 
 /* Set `size`, and the library fills in the rest. */
@@ -1327,39 +1358,43 @@ typedef struct halation_player_state {
   bool is_loading;
 } halation_player_state;
 
-/* Fills `out` with what the player is doing. */
+/* Fills `out` with what the player is doing. Since 1.1. */
 HALATION_API halation_error* halation_player_status(const halation_player* player,
                                                     halation_player_state* out);
 
-/* Returns why the preset that was last asked for is not shown as its files now stand, or NULL. */
+/* Returns why the preset that was last asked for is not shown as its files now stand, or NULL.
+ * Since 1.1. */
 HALATION_API halation_error* halation_player_error(const halation_player* player);
 
 /* Sets a value for drawing and saving. While another preset loads, it is set in that one too, and
- * an unknown name is only a warning. Changed values outlast a reload, but not another load. */
+ * an unknown name is only a warning. Changed values outlast a reload, but not another load.
+ * Since 1.1. */
 HALATION_API halation_error* halation_player_set_parameter(const halation_player* player,
                                                            const char* name, float value);
 
-/* Sets `*out` to a parameter's current value. */
+/* Sets `*out` to a parameter's current value. Since 1.1. */
 HALATION_API halation_error* halation_player_parameter(const halation_player* player,
                                                        const char* name, float* out);
 
-/* Goes back to the values that the shown preset came with. */
+/* Goes back to the values that the shown preset came with. Since 1.1. */
 HALATION_API halation_error* halation_player_reset_parameters(const halation_player* player);
 
-/* See halation_chain_set_menu_open. */
+/* See halation_chain_set_menu_open. Since 1.1. */
 HALATION_API halation_error* halation_player_set_menu_open(const halation_player* player,
                                                            bool is_open);
 
-/* Makes the shown preset's menu, with the values as they are now. It is empty if none is shown. */
+/* Makes the shown preset's menu, with the values as they are now. It is empty if none is shown.
+ * Since 1.1. */
 HALATION_API halation_error* halation_player_menu(const halation_player* player,
                                                   halation_menu** out);
 
-/* Copies the shown preset, with the values as they are now. It fails if none is shown. */
+/* Copies the shown preset, with the values as they are now. It fails if none is shown.
+ * Since 1.1. */
 HALATION_API halation_error* halation_player_preset(const halation_player* player,
                                                     halation_preset** out);
 
 /* These save the shown preset with its current values, as halation_preset_save and
- * halation_preset_save_text do. */
+ * halation_preset_save_text do. Since 1.1. */
 HALATION_API halation_error* halation_player_save(const halation_player* player, const char* path,
                                                   halation_save_form form);
 HALATION_API halation_error* halation_player_save_text(const halation_player* player,

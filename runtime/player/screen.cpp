@@ -143,8 +143,10 @@ Result<const FramePlan*> Screen::draw_with(Slot& slot, const Frame& frame,
 Result<const FramePlan*> Screen::draw_plain(const Frame& frame, const HostTargets* targets) {
   if (!plain_.chain) {
     ASSIGN_OR_RETURN(const Chain::Compiled compiled, plain_picture_.compiled());
-    ASSIGN_OR_RETURN(plain_.chain,
-                     ChainState::create(context_, compiled, device_, {.smooth = options_.smooth}));
+    const ChainOptions options{.smooth = options_.smooth,
+                               .output_alpha = options_.output_alpha,
+                               .no_color_conversion = options_.no_color_conversion};
+    ASSIGN_OR_RETURN(plain_.chain, ChainState::create(context_, compiled, device_, options));
     plain_.chain->active_passes = 0;
   }
   return draw_with(plain_, frame, targets);

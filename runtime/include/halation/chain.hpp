@@ -6,6 +6,13 @@
 
 namespace halation {
 
+/// Says what a chain writes to the output's alpha channel. Many shaders leave any value there.
+enum class OutputAlpha {
+  Opaque,         ///< Every pixel that is drawn or cleared gets an alpha of 1.
+  Shader,         ///< The last pass's alpha. Cleared pixels are transparent.
+  ShaderOnBlack,  ///< The last pass's alpha. Cleared pixels are opaque.
+};
+
 struct ChainOptions {
   bool smooth = false;  ///< Filter linearly in passes that name no filter, and in the final blit.
   bool no_mipmaps = false;  ///< Ignore `mipmap_input`.
@@ -23,6 +30,9 @@ struct ChainOptions {
   /// With `auto_bake`, a frame goes on with a parameter's old value until the programs for its new
   /// one are built, rather than wait for them.
   bool never_wait = false;
+  OutputAlpha output_alpha = OutputAlpha::Opaque;
+  /// Write the last pass's colours as they are, even if the frame has another colour space.
+  bool no_color_conversion = false;
 };
 
 /// The handles are untyped, so that this header does not need Vulkan's.
@@ -59,7 +69,7 @@ struct GlTargets {
   std::uint32_t input_texture = 0;
   std::uint32_t output_framebuffer = 0;  ///< 0 is the window.
   std::uint32_t output_texture = 0;      ///< If not 0, it is drawn to instead of the framebuffer.
-  /// The whole input is stretched to the frame's size. Otherwise another shape is an error.
+  /// The whole input is stretched to the frame's size. Otherwise another size is an error.
   bool stretches_input = false;
 };
 

@@ -54,7 +54,9 @@ struct Frame {
   std::array<float, 3> accelerometer{};
   std::array<float, 3> accelerometer_rest{};
 
-  ColorSpace color_space = ColorSpace::Sdr;  ///< The output's colour space.
+  /// The output's colour space. A picture in another one is converted, with SDR's white at
+  /// `brightness_nits`.
+  ColorSpace color_space = ColorSpace::Sdr;
   float brightness_nits = 200;
   float peak_nits = 1000;
   float min_nits = 0;
@@ -71,16 +73,18 @@ struct Frame {
   /// needs ChainOptions::inspect_passes.
   std::optional<std::uint32_t> show_pass{};
 
-  /// Sets the pixels outside the viewport to zero, so a Vulkan output may start in any layout.
+  /// Clears the pixels outside the viewport to black, so a Vulkan output may start in any layout.
   bool clear_output = false;
-  /// The output is an sRGB image that encodes what is drawn to it. Only desktop OpenGL needs this.
+  /// The output is an sRGB image that encodes what is drawn to it. Only a window of desktop
+  /// OpenGL needs this.
   bool srgb_output = false;
   /// The input holds the same picture as in the last frame, as it does in subframes. Passes that
   /// would draw what they drew then are left out.
   bool repeats_input = false;
 
   /// Draw the last frame again in its place, so that history and feedback do not move on. Values
-  /// and sizes may have changed. Give the same input and `frame_count`.
+  /// and sizes may have changed. Give the same input and `frame_count`. A chain that has no history
+  /// and feedback yet builds them from this input.
   bool paused = false;
 
   // These four say where the game's picture is. They apply in this order.
@@ -124,7 +128,7 @@ struct DeviceTraits {
   /// each level of its targets and its textures instead. See Step::level.
   bool no_mipmap_generation = false;
   /// Only a whole image can be cleared, as in Direct3D 11 and Metal. Clear before a draw only if
-  /// its scissor is the whole level. Before any other, the plan has a draw that writes the zeros.
+  /// its scissor is the whole level. Before any other, the plan has a draw that writes the black.
   bool no_scissored_clear = false;
 };
 
@@ -181,8 +185,8 @@ inline constexpr std::array<float, 32> kQuadVertices{
 
 struct Step {
   enum class Kind {
-    Clear,   ///< Set every level of `image` to zero. Only `clear_output` does so to the output.
-    Draw,    ///< Set `scissor` of `level` to zero and draw a quad there, with no blending.
+    Clear,   ///< Clear every level of `image` to black. Only `clear_output` does so to the output.
+    Draw,    ///< Clear `scissor` of `level` to black and draw a quad there, with no blending.
     Mipmap,  ///< Make each level of `image` from the one before, linearly.
     /// Copy the rectangle `viewport` of the input's layer to `image`, which has its size.
     CopyLayer,
@@ -205,6 +209,8 @@ struct Step {
   /// This level of `image` is drawn to. It is 0 unless the device has `no_mipmap_generation`. Above
   /// 0, the one input is the same image, which must be bound as a view of the level before alone.
   std::uint32_t level = 0;
+  bool clears_opaque = false;  ///< A Clear, or a Draw's clear, sets alpha to 1 rather than 0.
+  bool masks_alpha = false;    ///< The draw writes only red, green and blue.
 };
 
 struct FramePlan {
@@ -217,7 +223,7 @@ struct FramePlan {
   std::vector<std::uint8_t> uniform_bytes{};
   bool clears_output = false;  ///< No pixel of the output is kept, so none needs to be loaded.
   /// Step::program indexes these. They are the compiled preset's, unless the chain has baked its
-  /// own. Each of those reads no uniform or texture that the preset's program does not.
+  /// own or converts colours. A baked one reads no uniform or texture that the preset's does not.
   std::vector<CompiledPass<AnyTarget>> programs{};
   std::vector<std::shared_ptr<const Image>> textures{};
   std::optional<std::uint32_t> input_layer{};  ///< It is the frame's.
