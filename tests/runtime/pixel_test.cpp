@@ -43,6 +43,44 @@ TEST_CASE("Both blocks reach both stages", "[pixels]") {
   CHECK(pixel(stage.picture(), 2, 2) == Color{8, 6, 17, 12});
 }
 
+TEST_CASE("Each kind of size reaches a pass, and follows the input and the output", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  stage.write("lut.png", gradient({7, 9}));
+  const Shader reader = coloring(
+      "vec4(SourceSize.x + 10.0 * OriginalSize.y, 1.0 / FirstSize.w, LutSize.x * LutSize.y,"
+      " OutputSize.x + 10.0 * FinalViewportSize.y) / 255.0",
+      "vec4 SourceSize, OriginalSize, FirstSize, LutSize, OutputSize, FinalViewportSize;");
+  stage.use({{}, {}, reader},
+            "alias0 = First\nscale_type0 = source\nscale0 = 2\nscale_type1 = source\nscale1 = 3\n"
+            "textures = Lut\nLut = lut.png");
+  stage.draw(gradient({5, 6}));
+  CHECK(pixel(stage.picture(), 0, 0) == Color{30 + 60, 12, 63, 4 + 40});
+  stage.draw(gradient({2, 3}));
+  CHECK(pixel(stage.picture(), 0, 0) == Color{12 + 30, 6, 63, 4 + 40});
+  stage.set_output({8, 2});
+  stage.draw(gradient({5, 6}));
+  CHECK(pixel(stage.picture(), 0, 0) == Color{30 + 60, 12, 63, 8 + 20});
+}
+
+TEST_CASE("Parameters and sizes steer branches, loops and indices", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  const Shader shader{
+      .main = R"(float sum = 0.0;
+          for (int i = 0; i < int(TAPS); ++i) sum += texelFetch(Source, ivec2(i, 0), 0).r;
+          const float table[3] = float[](11.0, 22.0, 33.0);
+          float mode = MODE < 0.5 ? 5.0 : MODE < 1.5 ? SourceSize.y : texture(Original, uv).b * 255.0;
+          FragColor = vec4(sum * 255.0, table[int(MODE)], mode, SourceSize.x > TAPS ? 1 : 2) / 255.0;)",
+      .members = "float TAPS; float MODE; vec4 SourceSize;",
+      .declarations = "layout(binding = 2) uniform sampler2D Original;",
+      .header = "#pragma parameter TAPS \"\" 2 0 4\n#pragma parameter MODE \"\" 0 0 2"};
+  const auto drawn = [&](const char* keys) {
+    return pixel(stage.render({shader}, keys, gradient({4, 3}, 70)), 1, 1);
+  };
+  CHECK(drawn("") == Color{10 + 30, 11, 5, 1});
+  CHECK(drawn("TAPS = 0\nMODE = 1") == Color{0, 22, 3, 1});
+  CHECK(drawn("TAPS = 4\nMODE = 2") == Color{10 + 30 + 50 + 70, 33, 70, 2});
+}
+
 TEST_CASE("Filters and wrap modes sample as they should", "[pixels]") {
   TestStage stage(EVERY_HOST);
   const Image input = gradient({4, 4});

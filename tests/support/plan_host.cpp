@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <span>
+#include <tuple>
 
 #include "tests/support/sandbox.hpp"
 
@@ -56,6 +57,8 @@ PlanHost::PlanHost(const GlDevice& device, const std::string& preset, bool auto_
 
 PlanHost::~PlanHost() { halation_chain_free(chain_); }
 
+void PlanHost::prepare_all() { must_succeed(halation_chain_prepare(chain_, nullptr)); }
+
 GLuint PlanHost::program_for(const halation_step& step) {
   GLuint& program = programs_[step.code_id];
   if (program != 0) return program;
@@ -101,6 +104,7 @@ const halation_plan* PlanHost::plan_for(const Frame& frame) const {
   told.viewport = &viewport;
   told.mvp = frame.mvp ? frame.mvp->data() : nullptr;
   told.clear_output = frame.clear_output;
+  told.frame_time_delta = frame.frame_time_delta;
   told.paused = frame.paused;
   told.repeats_input = frame.repeats_input;
   told.input_flipped = frame.input_flipped;

@@ -20,6 +20,10 @@ class PlanHost {
 
   void draw(const Frame& frame, const GlTargets& targets);
 
+  /// These are for a host with a chain of its own.
+  void prepare_all();
+  bool is_fully_baked() const { return halation_chain_is_fully_baked(chain_); }
+
  private:
   struct Texture {
     runtime::gl::Object name;

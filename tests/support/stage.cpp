@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "tests/support/array_input.hpp"
 #include "tests/support/hlsl_round_trip.hpp"
@@ -9,6 +10,11 @@
 #include "tests/support/small_devices.hpp"
 
 namespace halation::test {
+namespace {
+
+bool bakes_itself() { return std::getenv("HALATION_TEST_AUTO_BAKE") != nullptr; }
+
+}  // namespace
 
 std::vector<Host> direct3d_or(std::vector<Host> usual) {
   const char* version = std::getenv("HALATION_DIRECT3D");
@@ -18,10 +24,14 @@ std::vector<Host> direct3d_or(std::vector<Host> usual) {
 
 std::vector<Host> hosts() {
   if (kOnWeb) return {Host::Gles, Host::SmallGles};
+  if (std::getenv("HALATION_GLES_ONLY") != nullptr) return {Host::Gles, Host::SmallGles};
   if (const auto named = direct3d_or({}); !named.empty())
     return {named.front(), named.front() == Host::D3D11 ? Host::OldD3D11 : Host::DxbcD3D12};
   if (std::getenv("HALATION_GL_ONLY") != nullptr) return {Host::Gl, Host::Gles};
   if (std::getenv("HALATION_VULKAN_ONLY") != nullptr) return {Host::Vulkan, Host::Hlsl};
+  // A chain cannot bake code that has been through another compiler. Direct3D's suites bake HLSL.
+  if (bakes_itself())
+    return {Host::Vulkan, Host::Gl, Host::Gles, Host::Plan, Host::SmallVulkan, Host::SmallGles};
   return {Host::Vulkan, Host::Gl,          Host::Gles,     Host::Plan,
           Host::Hlsl,   Host::SmallVulkan, Host::SmallGles};
 }
@@ -47,8 +57,6 @@ bool is_near(Color a, Color b) {
 }
 
 namespace {
-
-bool bakes_itself() { return std::getenv("HALATION_TEST_AUTO_BAKE") != nullptr; }
 
 headless::Api api_of(Host host) {
   using headless::Api;
@@ -97,23 +105,29 @@ TestStage::~TestStage() {
 
 Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view keys,
                             const CompileOptions& options) {
-  const Context context = cached_context();
+  // A pass that fails to bake draws the right picture unbaked, so only the log shows it.
+  const Context context = cached_context({.log = [this](const Diagnostic& warning) {
+    if (bakes_itself() && contains(warning.message, "runs unbaked"))
+      debug_messages_.push_back(to_string(warning));
+  }});
+  const ChainOptions running{.auto_bake = bakes_itself() && host_ != Host::Hlsl};
   const AnyTarget target = target_of(host_, *gpu);
   Compiled compiled = must(context.load(write_preset(passes, keys), target, {}, options));
   if (host_ == Host::SmallVulkan)
-    return must(
-        Chain::create(context, share(std::move(compiled)), smallest_vulkan(gpu->handles().vulkan)));
+    return must(Chain::create(context, share(std::move(compiled)),
+                              smallest_vulkan(gpu->handles().vulkan), running));
   if (host_ == Host::SmallGles)
-    return must(
-        Chain::create(context, share(std::move(compiled)), smallest_gles(gpu->handles().gl)));
+    return must(Chain::create(context, share(std::move(compiled)), smallest_gles(gpu->handles().gl),
+                              running));
   return must(gpu->create_chain(
       context, host_ == Host::Hlsl ? hlsl_to_spirv(std::move(compiled)) : std::move(compiled),
-      {.auto_bake = bakes_itself() && host_ != Host::Hlsl}));
+      running));
 }
 
 void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
   gpu->wait();
   frames_ = 0;
+  must_bake_ = bakes_itself() && host_ != Host::Hlsl;
   if (host_ == Host::Plan) {
     plan_host_ =
         std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), bakes_itself());
@@ -126,6 +140,38 @@ void TestStage::draw(const Image& input, Frame frame) {
   frame.input_size = input.size;
   frame.output_size = output_;
   frame.frame_count = frame.paused ? frames_ : ++frames_;
+  const bool is_empty =
+      frame.viewport && std::min(frame.viewport->size.width, frame.viewport->size.height) == 0;
+  if (is_empty || !std::exchange(must_bake_, false)) {
+    submit(input, frame);
+    return;
+  }
+  play_until_baked(input, frame);
+  frame.clear_history = true;
+  submit(input, frame);
+  CHECK(is_fully_baked());
+}
+
+bool TestStage::is_fully_baked() const {
+  return host_ == Host::Plan ? plan_host_->is_fully_baked() : chain.value().is_fully_baked();
+}
+
+void TestStage::play_until_baked(const Image& input, Frame frame) {
+  // Sizes are baked after 15 frames of this length.
+  constexpr int kMostFrames = 30;
+  frame.frame_time_delta = 100'000;
+  frame.paused = false;
+  for (int i = 0; i < kMostFrames && !is_fully_baked(); ++i) {
+    submit(input, frame);
+    if (host_ == Host::Plan) {
+      plan_host_->prepare_all();
+    } else {
+      must(chain.value().prepare_all());
+    }
+  }
+}
+
+void TestStage::submit(const Image& input, const Frame& frame) {
   const auto record = [&](const headless::Targets& targets) -> Result<> {
     if (host_ == Host::Plan) {
       plan_host_->draw(frame, targets.gl);

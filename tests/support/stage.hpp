@@ -56,7 +56,8 @@ class TestStage : public Sandbox {
   /// Makes the chain that `draw` uses.
   void use(const std::vector<Shader>& passes, std::string_view keys = {});
 
-  /// Submits one frame without waiting. The frame's sizes and count are filled in.
+  /// Submits one frame without waiting. The frame's sizes and count are filled in. With
+  /// HALATION_TEST_AUTO_BAKE, the first frame after `use` is drawn with its values and sizes baked.
   void draw(const Image& input, Frame frame = {});
   Image picture() { return must(gpu->read_output()); }
   /// The picture after one frame of a new chain.
@@ -73,12 +74,17 @@ class TestStage : public Sandbox {
   std::optional<Chain> chain;
 
  private:
+  void submit(const Image& input, const Frame& frame);
+  bool is_fully_baked() const;
+  void play_until_baked(const Image& input, Frame frame);
+
   Host host_;
   bool is_bgra_;
   std::vector<std::string> debug_messages_;
   std::unique_ptr<PlanHost> plan_host_;
   Size output_{};
   std::uint64_t frames_ = 0;
+  bool must_bake_ = false;
 };
 
 }  // namespace halation::test
