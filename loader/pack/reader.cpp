@@ -12,6 +12,8 @@
 #include "core/text.hpp"
 #include "loader/budget.hpp"
 #include "loader/origin.hpp"
+#include "loader/programs/assembly.hpp"
+#include "targets/languages.hpp"
 
 namespace halation::loader {
 namespace {
@@ -84,6 +86,8 @@ class PackOrigin final : public PresetOrigin {
                      container_->blob(packed->programs[index], limits::kImageFileBytes));
     auto program = format_v1::decode_program(bytes);
     if (!program || !is_well_formed(*program)) return damaged_pack("a program cannot be read");
+    if (targets::is_bytecode(target) && index < record_.passes.size())
+      RETURN_IF_FAILED(check_samplers(*program, index, preset, pass));
     return std::make_shared<const StoredProgram>(*std::move(program));
   }
 
@@ -107,6 +111,16 @@ class PackOrigin final : public PresetOrigin {
     if (moved == packed.end())
       return error(Code::FileNotFound, "the pack holds no shader '{}'", shader);
     return static_cast<std::size_t>(moved - packed.begin());
+  }
+
+  Result<> check_samplers(const StoredProgram& program, std::size_t index, const Preset& preset,
+                          std::size_t pass) const {
+    if (index == pass && preset.passes == record_.passes && preset.textures == record_.textures)
+      return {};
+    const Preset packed{
+        .passes = record_.passes, .textures = record_.textures, .parameters = record_.parameters};
+    return check_same_sampling(program, packed, static_cast<std::uint32_t>(index), preset,
+                               static_cast<std::uint32_t>(pass));
   }
 
   Diagnostic not_packed(AnyTarget target) const {

@@ -51,6 +51,18 @@ std::shared_ptr<const AnyProgram> adapt_to_samplers(
   return std::make_shared<const AnyProgram>(std::move(adapted));
 }
 
+// Returns nothing if the names do not resolve, which `assemble` reports.
+std::optional<PassInputs> inputs_of(const StoredProgram& stored, const Preset& preset,
+                                    std::uint32_t pass) {
+  const auto resolver =
+      reflect::NameResolver::of(preset.passes, preset.textures, preset.parameters);
+  if (!resolver) return std::nullopt;
+  Diagnostics ignored;
+  auto inputs = resolver->resolve(pass, stored.shader_interface, stored.program.bindings(),
+                                  reflect::Locator(preset.path), ignored);
+  return inputs ? std::optional(*std::move(inputs)) : std::nullopt;
+}
+
 std::unique_ptr<reflect::Locator> locator_for(const Preset& preset, std::size_t pass) {
   const std::string& shader = preset.passes[pass].path;
   if (const SourceOrigin* sources = preset.origin->sources())
@@ -94,6 +106,27 @@ std::shared_ptr<const AnyProgram> hlsl_of_pass(const std::shared_ptr<const Store
                                                   reflect::Locator(preset.path), ignored)
                                   : resolver.error();
   return assembled ? assembled->program : nullptr;
+}
+
+Result<> check_same_sampling(const StoredProgram& stored, const Preset& packed,
+                             std::uint32_t packed_pass, const Preset& preset, std::uint32_t pass) {
+  const std::optional<PassInputs> before = inputs_of(stored, packed, packed_pass);
+  const std::optional<PassInputs> after = inputs_of(stored, preset, pass);
+  if (!before || !after) return {};
+  const std::vector<TextureBinding>& textures = stored.program.fragment.bindings.textures;
+  for (std::size_t i = 0; i < textures.size(); ++i) {
+    const TextureSource then = reflect::resolve_source(before->textures[i], packed_pass);
+    const TextureSource now = reflect::resolve_source(after->textures[i], pass);
+    const bool has_same_wrap = textures[i].sample_type == SampleType::Float ||
+                               wrap_of(packed, then) == wrap_of(preset, now);
+    if (has_same_wrap && has_mipmaps(packed, then) == has_mipmaps(preset, now)) continue;
+    return error(
+        Code::Unsupported,
+        "the {} of '{}' in pass {} cannot change, since the pack's bytecode depends on that; "
+        "pack the changed preset, or use HLSL",
+        has_same_wrap ? "mipmaps" : "wrap mode", textures[i].name, pass);
+  }
+  return {};
 }
 
 Result<CompiledPass<AnyTarget>> assemble_one(const Preset& preset, std::uint32_t pass,

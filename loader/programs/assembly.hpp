@@ -24,4 +24,10 @@ std::optional<CompiledPreset<AnyTarget>> assemble(const Preset& preset, AnyTarge
 std::shared_ptr<const targets::AnyProgram> hlsl_of_pass(
     const std::shared_ptr<const StoredProgram>& stored, const Preset& preset, std::uint32_t pass);
 
+/// Fails if bytecode that was compiled for pass `packed_pass` of `packed` would sample wrongly as
+/// pass `pass` of `preset`. Bytecode has its textures' mipmaps, and the wrap modes of those that
+/// hold integers, compiled in.
+Result<> check_same_sampling(const StoredProgram& stored, const Preset& packed,
+                             std::uint32_t packed_pass, const Preset& preset, std::uint32_t pass);
+
 }  // namespace halation::loader

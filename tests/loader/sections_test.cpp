@@ -8,10 +8,10 @@ namespace halation::test {
 namespace {
 
 // Returns a pack of one preset for HLSL. `sections` is given the blobs of its programs.
-std::string pack_with(
-    const std::function<std::string(const std::vector<std::uint32_t>&)>& sections) {
+std::string pack_with(const std::function<std::string(const std::vector<std::uint32_t>&)>& sections,
+                      const std::vector<Shader>& passes = {Shader{}}) {
   const Sandbox box;
-  must(uncached_context().pack({box.write_preset({{}})}, box.path("p.halpack"),
+  must(uncached_context().pack({box.write_preset(passes)}, box.path("p.halpack"),
                                {.targets = {Hlsl{}}}));
   const auto old = must(cache::Container::open(box.read("p.halpack")));
   CHECK(old.size_of(old.root() + 1) == 0);
@@ -35,6 +35,32 @@ TEST_CASE("A pack's sections add targets, and what is unknown in them is skipped
   const auto bytes = must(context.compile(preset, Dxbc{40})).passes.at(0).program->fragment.code;
   CHECK(std::string(bytes.begin(), bytes.end()) ==
         must(context.compile(preset, Hlsl{})).passes.at(0).program->fragment.code);
+}
+
+TEST_CASE("Packed bytecode refuses a change of the sampling that is compiled into it", "[loader]") {
+  const Shader writer{.main = "FragColor = uvec4(texture(Source, uv));",
+                      .header = "#pragma name Counts\n#pragma format R32_UINT",
+                      .output_type = "uvec4"};
+  const Shader reader{.main = "FragColor = vec4(texture(Counts, uv));",
+                      .declarations = "layout(binding = 2) uniform usampler2D Counts;"};
+  const std::string pack = pack_with(
+      [](const std::vector<std::uint32_t>& programs) {
+        return to_bytes(1U, "targets", to_bytes(1U, "p.slangp", "dxbc:50", programs));
+      },
+      {writer, reader, {}});
+  const Context context = uncached_context();
+  const auto changed = [&](std::size_t pass, const auto& change) {
+    Preset preset = must(context.open_pack(pack));
+    change(preset.passes.at(pass).settings);
+    CHECK(context.compile(preset, Hlsl{}));
+    return context.compile(preset, Dxbc{50});
+  };
+  const auto repeat = [](PassSettings& settings) { settings.wrap = Wrap::Repeat; };
+  const auto add_mipmaps = [](PassSettings& settings) { settings.mipmap_input = true; };
+  CHECK(contains(refusal(changed(1, repeat)).message, "wrap mode of 'Counts' in pass 1"));
+  CHECK(contains(refusal(changed(2, add_mipmaps)).message, "mipmaps of 'Source' in pass 2"));
+  // A sampler does the wrapping of any other texture.
+  CHECK(changed(2, repeat));
 }
 
 TEST_CASE("Damaged sections are refused", "[loader]") {
