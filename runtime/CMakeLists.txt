@@ -1,11 +1,16 @@
+set(converter converter_absent.cpp)
+if(HALATION_COMPILER)
+  set(converter converter.cpp)
+endif()
+
 halation_folder(
   runtime
   SOURCES baking/bake_job.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
-          plan/formats.cpp plan/graph.cpp plan/input_copies.cpp plan/layout.cpp plan/lowering.cpp
-          plan/needless_passes.cpp plan/planner.cpp plan/redraw_filter.cpp plan/sampled_textures.cpp
-          plan/shared_images.cpp plan/uniforms.cpp
+          plan/color_conversion.cpp plan/formats.cpp plan/graph.cpp plan/input_copies.cpp plan/layout.cpp
+          plan/lowering.cpp plan/needless_passes.cpp plan/planner.cpp plan/redraw_filter.cpp
+          plan/sampled_textures.cpp plan/shared_images.cpp plan/uniforms.cpp
           player/load_job.cpp player/plain_picture.cpp player/selection.cpp player/screen.cpp
-          chain_state.cpp shared/driver_cache.cpp
+          chain_state.cpp ${converter} shared/driver_cache.cpp
   API_SOURCES chain.cpp direct3d_targets.cpp plan/color_space.cpp plan/viewport.cpp player/listing.cpp
               player/player.cpp
   USES loader)

@@ -54,8 +54,8 @@ class Backend {
   /// are. It is called before the frame is planned, so that such an error keeps the history.
   virtual Result<> accept_targets(const Frame& frame, const HostTargets& targets) = 0;
 
-  /// Carries out one plan, with a prepared set that has the plan's programs. It builds whatever the
-  /// set's samples did not foresee.
+  /// Carries out one plan, with a prepared set that has the plan's passes. It builds whatever the
+  /// set's samples did not foresee, which may be other code for the copy program.
   virtual Result<> draw(const FramePlan& plan, const std::shared_ptr<ProgramSet>& programs,
                         const HostTargets& targets) = 0;
 

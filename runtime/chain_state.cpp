@@ -4,6 +4,7 @@
 
 #include "loader/parameters.hpp"
 #include "loader/textures.hpp"
+#include "runtime/converter.hpp"
 #include "runtime/d3d11/backend.hpp"
 #include "runtime/d3d12/backend.hpp"
 #include "runtime/gl/backend.hpp"
@@ -81,7 +82,8 @@ ChainState::ChainState(const Context& context, Chain::Compiled compiled, DeviceT
       settings(planner.compiled()),
       baker(context, planner, settings, backend.get(), options),
       values(settings.values.begin(), settings.values.end()),
-      active_passes(settings.active_passes) {
+      active_passes(settings.active_passes),
+      context_(context) {
   const std::vector<Parameter>& parameters = planner.compiled().preset.parameters;
   for (std::size_t i = 0; i < parameters.size(); ++i)
     parameter_indices_.emplace(parameters[i].name, i);
@@ -106,8 +108,16 @@ Result<> ChainState::prepare(Wait wait) {
   return catching([&] { return baker.prepare(wait); });
 }
 
+Result<> ChainState::load_converter() {
+  const CompiledPreset<AnyTarget>& compiled = planner.compiled();
+  const auto converter = compile_converter(context_, compiled.target);
+  const Result<> used = converter ? planner.use_converter(*converter) : converter.error();
+  return used ? used : in_file(compiled.preset.path, used.error());
+}
+
 Result<ChainState::PlannedFrame> ChainState::plan_with_bake(const Frame& frame) {
   read_settings();
+  if (planner.lacks_converter(frame, settings)) RETURN_IF_FAILED(load_converter());
   ASSIGN_OR_RETURN(const Bake* bake, baker.bake_for(frame));
   planner.use(bake->passes);
   ASSIGN_OR_RETURN(FramePlan* const plan, planner.plan(frame, settings));

@@ -45,8 +45,10 @@ class ChainState {
   };
 
   void read_settings();
+  Result<> load_converter();
   Result<PlannedFrame> plan_with_bake(const Frame& frame);
 
+  Context context_;
   std::unordered_map<std::string_view, std::size_t> parameter_indices_;
 };
 

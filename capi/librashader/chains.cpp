@@ -5,14 +5,12 @@ using namespace libra;
 
 namespace {
 
-constexpr std::uint32_t kGlSrgb = 0x8C43;  // GL_SRGB8_ALPHA8
-
 // Clients give their output's format only when they draw. Most draw to a swapchain in
 // VK_FORMAT_B8G8R8A8_UNORM, so the pipeline for that is built in advance.
 constexpr std::uint32_t kLikeliestVulkanOutput = 44;
 
 constexpr std::pair<std::uint32_t, halation_format> kGlFormats[] = {
-    {kGlSrgb, HALATION_FORMAT_R8G8B8A8_SRGB},
+    {0x8C43, HALATION_FORMAT_R8G8B8A8_SRGB},             // GL_SRGB8_ALPHA8
     {0x8059, HALATION_FORMAT_A2B10G10R10_UNORM_PACK32},  // GL_RGB10_A2
     {0x881A, HALATION_FORMAT_R16G16B16A16_SFLOAT},       // GL_RGBA16F
     {0x8814, HALATION_FORMAT_R32G32B32A32_SFLOAT},       // GL_RGBA32F
@@ -70,11 +68,10 @@ Error* libra_gl_filter_chain_frame(Chain** chain, std::size_t frame_count, GlIma
                                    GlImage out, const Viewport* viewport, const float* mvp,
                                    const FrameOptions* options) {
   return guarded([&] {
-    Frame frame(frame_count, image, out, kGlFormats, viewport, mvp, options);
-    frame.srgb_output = out.format == kGlSrgb;
+    const Frame frame(frame_count, image, out, kGlFormats, viewport, mvp, options);
     // Mesen declares an input that is smaller than its texture.
     const halation_gl_targets targets{sizeof targets, image.handle, 0, out.handle, 0, true};
-    check(halation_chain_draw_gl(held(chain).handle.get(), &frame, &targets), Errno::Runtime);
+    draw_frame(chain, frame, targets, halation_chain_draw_gl);
   });
 }
 
@@ -85,7 +82,7 @@ Error* libra_vk_filter_chain_frame(Chain** chain, void* command_buffer, std::siz
     const Frame frame(frame_count, image, out, kVulkanFormats, viewport, mvp, options);
     const halation_vulkan_targets targets{
         sizeof targets, command_buffer, image.handle, out.handle, image.format, out.format, 0, 0};
-    check(halation_chain_draw_vulkan(held(chain).handle.get(), &frame, &targets), Errno::Runtime);
+    draw_frame(chain, frame, targets, halation_chain_draw_vulkan);
   });
 }
 

@@ -34,10 +34,19 @@ struct Frame : halation_frame {
 
 bool wants_auto_bake();
 
+/// Has `draw` draw one frame. Like librashader, it draws nothing while no pass is active.
+template <class Targets, class Draw>
+void draw_frame(Chain** chain, const Frame& frame, const Targets& targets, Draw draw) {
+  halation_chain* const handle = held(chain).handle.get();
+  if (halation_chain_active_passes(handle) > 0)
+    check(draw(handle, &frame, &targets), Errno::Runtime);
+}
+
 /// Consumes the preset, compiles it, and has `create` make its chain.
 template <class Options, class Device, class Create>
 void create_chain(Preset** preset, const char* target, std::span<const char* const> alternatives,
-                  const Device& device, const Options* options, Create create, Chain** out) {
+                  const Device& device, const Options* options, Create create, Chain** out,
+                  halation_alpha alpha = HALATION_ALPHA_SHADER) {
   held(preset);
   given(out);
   const std::unique_ptr<Preset> taken = take(preset);
@@ -57,6 +66,9 @@ void create_chain(Preset** preset, const char* target, std::span<const char* con
   running.size = sizeof running;
   running.no_mipmaps = options != nullptr && options->force_no_mipmaps;
   running.auto_bake = wants_auto_bake();
+  // librashader writes the shader's values as they are, and its clients encode HDR themselves.
+  running.output_alpha = alpha;
+  running.no_color_conversion = true;
   auto chain = std::make_unique<Chain>();
   halation_chain* created = nullptr;
   check(create(context.get(), compiled, &device, &running, &created), Errno::Runtime);

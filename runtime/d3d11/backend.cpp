@@ -13,10 +13,8 @@
 namespace halation::runtime::d3d11 {
 namespace {
 
-using direct3d::kTransparent;
-
-// Direct3D 11's shaders serve every format.
-constexpr DXGI_FORMAT kAnyFormat = DXGI_FORMAT_UNKNOWN;
+using direct3d::black_of;
+using direct3d::TargetState;
 
 // Direct3D will not have one texture bound for reading and for writing at the same time.
 void unbind_textures(ID3D11DeviceContext& context) {
@@ -36,6 +34,7 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     factory_.chain = &chain;
     ASSIGN_OR_RETURN(quads_, device_.make_quads());
     ASSIGN_OR_RETURN(rasterizer_, device_.make_rasterizer());
+    ASSIGN_OR_RETURN(alpha_mask_, device_.make_alpha_mask());
     timers_.create(device_, chain.timed_programs);
     return {};
   }
@@ -82,13 +81,14 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
   bool is_free_threaded() const override {
     return (device_->GetCreationFlags() & D3D11_CREATE_DEVICE_SINGLETHREADED) == 0;
   }
-  std::optional<DXGI_FORMAT> format_for(const FramePlan& /*plan*/,
+  // Direct3D 11's shaders serve every format and write mask.
+  std::optional<TargetState> target_for(const FramePlan& /*plan*/,
                                         const Step& /*step*/) const override {
-    return kAnyFormat;
+    return TargetState{};
   }
   direct3d::PipelineResult make_pipeline(const BindingMap& /*bindings*/,
                                          const loader::Bytecode& code,
-                                         DXGI_FORMAT /*format*/) const override {
+                                         TargetState /*target*/) const override {
     return device_.make_shaders(code);
   }
   Result<bool> prepare_texture(const FramePlan& plan) override {
@@ -99,7 +99,7 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     shaders_.clear();
     for (const Step& step : plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
-      ASSIGN_OR_RETURN(const auto pipeline, programs.pipeline(step.program, kAnyFormat));
+      ASSIGN_OR_RETURN(const auto pipeline, programs.pipeline(plan, step));
       shaders_.push_back(static_cast<const Shaders*>(pipeline.get()));
       for (const UniformRange range : {step.uniforms, step.push_constants}) {
         if (range.size == 0 || constants_.contains(key_of(range))) continue;
@@ -126,7 +126,7 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     auto shaders = shaders_.begin();
     for (const Step& step : plan.steps) {
       switch (step.kind) {
-        case Step::Kind::Clear: clear(step.image); break;
+        case Step::Kind::Clear: clear(step); break;
         case Step::Kind::Draw: drawn = draw_quad(plan, step, **shaders++); break;
         case Step::Kind::CopyLayer: copy_layer(step); break;
         case Step::Kind::Mipmap: break;  // The planner supplies draws instead.
@@ -146,14 +146,13 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     context.DSSetShader(nullptr, nullptr, 0);
     context.GSSetShader(nullptr, nullptr, 0);
     context.RSSetState(rasterizer_.Get());
-    context.OMSetBlendState(nullptr, nullptr, ~0U);
   }
 
-  void clear(std::uint32_t image) {
-    if (image == FramePlan::kOutput)
-      return host_.context->ClearRenderTargetView(host_.output, kTransparent);
-    for (const auto& level : images_[image].levels)
-      host_.context->ClearRenderTargetView(level.target.Get(), kTransparent);
+  void clear(const Step& step) {
+    if (step.image == FramePlan::kOutput)
+      return host_.context->ClearRenderTargetView(host_.output, black_of(step).data());
+    for (const auto& level : images_[step.image].levels)
+      host_.context->ClearRenderTargetView(level.target.Get(), black_of(step).data());
   }
 
   void copy_layer(const Step& step) {
@@ -195,6 +194,7 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
         step.image == FramePlan::kOutput ? host_.output
                                          : images_[step.image].levels[step.level].target.Get();
     context.OMSetRenderTargets(1, &target, nullptr);
+    context.OMSetBlendState(step.masks_alpha ? alpha_mask_.Get() : nullptr, nullptr, ~0U);
     for (const TextureInput& input :
          std::span(plan.inputs).subspan(step.first_input, step.input_count)) {
       views.at(input.slot) = view_for(step, input);
@@ -213,7 +213,7 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
 
     timers_.begin_pass(context, step.program);
     if (step.scissor.size == size_of_level(plan.images[step.image].size, step.level))
-      context.ClearRenderTargetView(target, kTransparent);
+      context.ClearRenderTargetView(target, black_of(step).data());
     context.Draw(4, 0);
     timers_.end_pass(context, step.program);
     return {};
@@ -223,6 +223,7 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
   bool restores_state_;
   ComPtr<ID3D11Buffer> quads_;
   ComPtr<ID3D11RasterizerState> rasterizer_;
+  ComPtr<ID3D11BlendState> alpha_mask_;
   std::map<std::pair<UINT, UINT>, ComPtr<ID3D11Buffer>> constants_;
   std::array<ComPtr<ID3D11SamplerState>, kSamplerCount> samplers_;
   // Direct3D 11 keeps an object alive for as long as the GPU needs it.

@@ -112,4 +112,18 @@ Result<ComPtr<ID3D11RasterizerState>> Device::make_rasterizer() const {
   return state;
 }
 
+Result<ComPtr<ID3D11BlendState>> Device::make_alpha_mask() const {
+  D3D11_BLEND_DESC description{};
+  description.RenderTarget[0] = {.SrcBlend = D3D11_BLEND_ONE,
+                                 .DestBlend = D3D11_BLEND_ZERO,
+                                 .BlendOp = D3D11_BLEND_OP_ADD,
+                                 .SrcBlendAlpha = D3D11_BLEND_ONE,
+                                 .DestBlendAlpha = D3D11_BLEND_ZERO,
+                                 .BlendOpAlpha = D3D11_BLEND_OP_ADD,
+                                 .RenderTargetWriteMask = direct3d::kRedGreenAndBlue};
+  ComPtr<ID3D11BlendState> state;
+  RETURN_IF_FAILED(check(handle->CreateBlendState(&description, &state), "create a blend state"));
+  return state;
+}
+
 }  // namespace halation::runtime::d3d11

@@ -45,6 +45,7 @@ class Device {
   Result<ComPtr<ID3D11Buffer>> make_quads() const;
   Result<ComPtr<ID3D11Buffer>> make_constant_buffer(UINT size) const;
   Result<ComPtr<ID3D11RasterizerState>> make_rasterizer() const;
+  Result<ComPtr<ID3D11BlendState>> make_alpha_mask() const;
 
   ComPtr<ID3D11Device> handle;
 };

@@ -12,7 +12,8 @@
 namespace halation::runtime::d3d12 {
 namespace {
 
-using direct3d::kTransparent;
+using direct3d::black_of;
+using direct3d::TargetState;
 using Commands = ID3D12GraphicsCommandList;
 
 constexpr UINT kLargestSamplerHeap = 2048;
@@ -99,14 +100,15 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
 
  private:
   bool is_free_threaded() const override { return true; }
-  std::optional<DXGI_FORMAT> format_for(const FramePlan& plan, const Step& step) const override {
-    if (step.image != FramePlan::kOutput) return direct3d::to_dxgi(plan.images[step.image].format);
+  std::optional<TargetState> target_for(const FramePlan& plan, const Step& step) const override {
+    if (step.image != FramePlan::kOutput)
+      return TargetState{direct3d::to_dxgi(plan.images[step.image].format)};
     if (host_.output_format == DXGI_FORMAT_UNKNOWN) return std::nullopt;
-    return host_.output_format;
+    return TargetState{host_.output_format, step.masks_alpha};
   }
   direct3d::PipelineResult make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,
-                                         DXGI_FORMAT format) const override {
-    return device_.make_pipeline(bindings, code, format);
+                                         TargetState target) const override {
+    return device_.make_pipeline(bindings, code, target);
   }
   Result<bool> prepare_texture(const FramePlan& plan) override {
     return images_.prepare_texture(plan);
@@ -118,8 +120,7 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
     slot.pipelines.clear();
     for (const Step& step : plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
-      ASSIGN_OR_RETURN(slot.pipelines.emplace_back(),
-                       programs.pipeline(step.program, format_for(plan, step).value()));
+      ASSIGN_OR_RETURN(slot.pipelines.emplace_back(), programs.pipeline(plan, step));
     }
     const UINT count = std::max(static_cast<UINT>(plan.inputs.size()), 1U);
     if (count <= slot.samplers.size) return {};
@@ -149,7 +150,7 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
     auto pipeline = slot.pipelines.begin();
     for (const Step& step : plan.steps) {
       switch (step.kind) {
-        case Step::Kind::Clear: clear(plan, step.image); break;
+        case Step::Kind::Clear: clear(plan, step); break;
         case Step::Kind::CopyLayer: copy_layer(step); break;
         case Step::Kind::Draw:
           bind(plan, step, static_cast<const Pipeline&>(**pipeline++), slot);
@@ -193,10 +194,10 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
     transition(*host_.commands, texture, level, D3D12_RESOURCE_STATE_RENDER_TARGET, kReadable);
   }
 
-  void clear(const FramePlan& plan, std::uint32_t image) {
-    for (UINT level = 0; level < plan.images[image].levels; ++level) {
-      with_target(image, level, [&](D3D12_CPU_DESCRIPTOR_HANDLE target) {
-        host_.commands->ClearRenderTargetView(target, kTransparent, 0, nullptr);
+  void clear(const FramePlan& plan, const Step& step) {
+    for (UINT level = 0; level < plan.images[step.image].levels; ++level) {
+      with_target(step.image, level, [&](D3D12_CPU_DESCRIPTOR_HANDLE target) {
+        host_.commands->ClearRenderTargetView(target, black_of(step).data(), 0, nullptr);
       });
     }
   }
@@ -251,7 +252,7 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
     with_target(step.image, step.level, [&](D3D12_CPU_DESCRIPTOR_HANDLE target) {
       // Hardware has a faster way to clear a whole image, which a rectangle may rule out.
       const bool is_output = step.image == FramePlan::kOutput;
-      commands.ClearRenderTargetView(target, kTransparent, is_output ? 1 : 0,
+      commands.ClearRenderTargetView(target, black_of(step).data(), is_output ? 1 : 0,
                                      is_output ? &scissor : nullptr);
       commands.OMSetRenderTargets(1, &target, FALSE, nullptr);
       commands.DrawInstanced(4, 1, 0, 0);

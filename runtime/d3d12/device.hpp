@@ -72,7 +72,7 @@ class Device {
   /// Shaders can see every kind of heap but that of render targets.
   Result<DescriptorHeap> make_heap(D3D12_DESCRIPTOR_HEAP_TYPE kind, UINT size) const;
   direct3d::PipelineResult make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,
-                                         DXGI_FORMAT format) const;
+                                         direct3d::TargetState target) const;
 
   ComPtr<ID3D12Device> handle;
 };

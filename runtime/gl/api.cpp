@@ -44,6 +44,37 @@ constexpr PixelFormat kPixelFormats[] = {
 };
 static_assert(std::size(kPixelFormats) == std::size(presets::kFormats));
 
+// Returns whether the driver answers a query that it is free to refuse.
+bool is_answered(const Api& api, const auto& query) {
+  std::array<GLint, 2> answer{-1, -1};
+  query(answer.data());
+  // A refusal raised a GL error. We caused it, so we clear it.
+  if (answer[0] == -1) api.GetError();
+  return answer[0] != -1;
+}
+
+// A loader may give an address for any name, so only versions and extensions can be trusted.
+void drop_missing_state(Api& api, const GlDevice& host) {
+  if (api.is_es && api.has_extension("GL_EXT_clip_control")) {
+    api.ClipControl =
+        reinterpret_cast<PFNGLCLIPCONTROLPROC>(host.get_proc_address("glClipControlEXT"));
+  } else if (api.is_es || (api.version < 45 && !api.has_extension("GL_ARB_clip_control"))) {
+    api.ClipControl = nullptr;
+  }
+  if (!api.is_at_least(40, 30) && !api.has_extension("GL_ARB_transform_feedback2"))
+    api.PauseTransformFeedback = api.ResumeTransformFeedback = nullptr;
+  if (!api.is_at_least(30, 32)) {
+    api.Enablei = api.Disablei = nullptr;
+    api.ColorMaski = nullptr;
+  }
+  if (api.is_es || (api.version < 41 && !api.has_extension("GL_ARB_viewport_array"))) {
+    api.ViewportIndexedf = nullptr;
+    api.ScissorIndexed = nullptr;
+  }
+  if (api.is_es || !is_answered(api, [&](GLint* out) { api.GetIntegerv(GL_POLYGON_MODE, out); }))
+    api.PolygonMode = nullptr;
+}
+
 }  // namespace
 
 PixelFormat to_gl(Format format) { return kPixelFormats[static_cast<std::size_t>(format) - 1]; }
@@ -82,7 +113,44 @@ Result<Api> Api::load(const GlDevice& host) {
   api.has_border_clamp = api.is_at_least(0, 32) ||
                          api.has_extension("GL_OES_texture_border_clamp") ||
                          api.has_extension("GL_EXT_texture_border_clamp");
+  const auto* renderer = reinterpret_cast<const char*>(api.GetString(GL_RENDERER));
+  api.is_webgl = fmt::format("{} {}", text, renderer).find("WebGL") != std::string::npos;
+  api.is_compatibility_profile = !api.is_es && (api.integer(GL_CONTEXT_PROFILE_MASK) &
+                                                GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
+  api.has_srgb_switch = !api.is_es || api.has_extension("GL_EXT_sRGB_write_control");
+  api.has_indexed_bindings = api.has_direct_access() && is_answered(api, [&](GLint* out) {
+                               api.GetIntegeri_v(GL_SAMPLER_BINDING, 0, out);
+                             });
+  drop_missing_state(api, host);
   return api;
+}
+
+void Api::set_switch(GLenum name, bool is_on) const {
+  const bool is_indexed =
+      Enablei != nullptr &&
+      (name == GL_BLEND || (name == GL_SCISSOR_TEST && ScissorIndexed != nullptr));
+  if (is_indexed) return (is_on ? Enablei : Disablei)(name, 0);
+  (is_on ? Enable : Disable)(name);
+}
+
+void Api::set_color_mask(bool red, bool green, bool blue, bool alpha) const {
+  if (ColorMaski != nullptr) return ColorMaski(0, red, green, blue, alpha);
+  ColorMask(red, green, blue, alpha);
+}
+
+void Api::set_viewport(Rect rect) const {
+  const auto [width, height] = rect.size;
+  if (ViewportIndexedf == nullptr)
+    return Viewport(rect.x, rect.y, static_cast<GLsizei>(width), static_cast<GLsizei>(height));
+  ViewportIndexedf(0, static_cast<float>(rect.x), static_cast<float>(rect.y),
+                   static_cast<float>(width), static_cast<float>(height));
+}
+
+void Api::set_scissor(Rect rect) const {
+  const auto width = static_cast<GLsizei>(rect.size.width);
+  const auto height = static_cast<GLsizei>(rect.size.height);
+  if (ScissorIndexed != nullptr) return ScissorIndexed(0, rect.x, rect.y, width, height);
+  Scissor(rect.x, rect.y, width, height);
 }
 
 GLint Api::integer(GLenum name) const {

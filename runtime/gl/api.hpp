@@ -31,7 +31,8 @@
 #define HALATION_GL_OPTIONAL_FUNCTIONS(X) \
   X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode) \
   X(CheckNamedFramebufferStatus) X(GetTextureLevelParameteriv) X(GetTextureParameteriv) \
-  X(GetTexLevelParameteriv)
+  X(GetTexLevelParameteriv) X(ClipControl) X(PauseTransformFeedback) X(ResumeTransformFeedback) \
+  X(Enablei) X(Disablei) X(ColorMaski) X(ViewportIndexedf) X(ScissorIndexed)
 // clang-format on
 
 namespace halation::runtime::gl {
@@ -45,19 +46,30 @@ struct Api {
   bool is_at_least(int desktop_version, int es_version) const {
     return version >= (is_es ? es_version : desktop_version);
   }
-  /// Returns whether objects and texture units can be queried without binding them, as in OpenGL
-  /// 4.5.
+  /// Returns whether objects can be queried without binding them, as in OpenGL 4.5.
   bool has_direct_access() const { return !is_es && version >= 45; }
   /// Returns the highest GLSL that the context takes.
   AnyTarget highest_target() const;
   bool takes(AnyTarget target) const;
   DeviceTraits traits() const;
 
+  // Where the context has such state for each draw buffer or viewport, these set only the first's.
+  // The state of the others is the host's, and no chain saves it.
+  void set_switch(GLenum name, bool is_on) const;
+  void set_color_mask(bool red, bool green, bool blue, bool alpha) const;
+  void set_viewport(Rect rect) const;
+  void set_scissor(Rect rect) const;
+
   bool is_es = false;
   int version = 0;
   bool compiles_in_parallel = false;
   bool has_border_clamp = true;
+  bool is_webgl = false;
+  bool is_compatibility_profile = false;
+  bool has_srgb_switch = false;       ///< Without GL_FRAMEBUFFER_SRGB, sRGB images always encode.
+  bool has_indexed_bindings = false;  ///< A texture unit can be read without making it active.
 
+  // An optional function that sets state is null unless the context has that state, and can say it.
 #define HALATION_DECLARE(name) decltype(&gl##name) name = nullptr;
   HALATION_GL_FUNCTIONS(HALATION_DECLARE)
   HALATION_GL_OPTIONAL_FUNCTIONS(HALATION_DECLARE)

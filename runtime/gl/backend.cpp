@@ -1,6 +1,7 @@
 // Carries out frame plans on the current OpenGL or OpenGL ES context.
 #include "runtime/gl/backend.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "runtime/gl/input_check.hpp"
@@ -83,9 +84,15 @@ class GlBackend final : public Backend {
     const auto& targets = std::get<GlTargets>(host);
     RETURN_IF_FAILED(StateGuard::check_restorable(api_));
     RETURN_IF_FAILED(check_output_name(targets));
-    const bool is_output_proven = is_known_complete(targets);
+    const Output output{targets.output_framebuffer, targets.output_texture,
+                        plan.images[FramePlan::kOutput].size};
+    const bool is_output_proven = is_known_complete(output);
     const StateGuard guard(api_, resources_->units);
     Result<> drawn = is_output_proven ? Result<>() : check_output(targets);
+    if (drawn && !is_output_proven) {
+      std::ranges::rotate(complete_outputs_, complete_outputs_.begin() + 1);
+      complete_outputs_.back() = output;
+    }
     if (is_output_proven && targets.output_texture != 0) attach_output(targets.output_texture);
     if (drawn) drawn = draw_steps(plan, static_cast<GlProgramSet&>(*programs), targets);
     // An attachment would keep the host's texture alive after the host deletes it.
@@ -94,6 +101,14 @@ class GlBackend final : public Backend {
   }
 
  private:
+  struct Output {
+    GLuint framebuffer = 0;
+    GLuint texture = 0;
+    Size size{};
+
+    bool operator==(const Output&) const = default;
+  };
+
   // Using an invalid name would raise a GL error, which the host would later find.
   Result<> check_output_name(const GlTargets& targets) const {
     const bool exists = targets.output_texture != 0
@@ -111,17 +126,18 @@ class GlBackend final : public Backend {
   // Returns whether the output is known to be complete without binding it. A query after a state
   // change would stall a driver that queues calls. A texture counts as complete if it has the name,
   // format and width of the last complete one.
-  bool is_known_complete(const GlTargets& targets) {
+  bool is_known_complete(const Output& output) {
+    // A browser waits for its GPU process to answer, and itself refuses a draw to a bad output.
+    if (api_.is_webgl) return std::ranges::count(complete_outputs_, output) > 0;
     if (!api_.has_direct_access()) return false;
-    if (targets.output_texture == 0)
-      return api_.CheckNamedFramebufferStatus(targets.output_framebuffer, GL_DRAW_FRAMEBUFFER) ==
+    if (output.texture == 0)
+      return api_.CheckNamedFramebufferStatus(output.framebuffer, GL_DRAW_FRAMEBUFFER) ==
              GL_FRAMEBUFFER_COMPLETE;
     const std::array<GLint, 3> last = output_storage_;
-    output_storage_[0] = static_cast<GLint>(targets.output_texture);
-    api_.GetTextureLevelParameteriv(targets.output_texture, 0, GL_TEXTURE_INTERNAL_FORMAT,
+    output_storage_[0] = static_cast<GLint>(output.texture);
+    api_.GetTextureLevelParameteriv(output.texture, 0, GL_TEXTURE_INTERNAL_FORMAT,
                                     &output_storage_[1]);
-    api_.GetTextureLevelParameteriv(targets.output_texture, 0, GL_TEXTURE_WIDTH,
-                                    &output_storage_[2]);
+    api_.GetTextureLevelParameteriv(output.texture, 0, GL_TEXTURE_WIDTH, &output_storage_[2]);
     return output_storage_ == last;
   }
 
@@ -159,7 +175,8 @@ class GlBackend final : public Backend {
         continue;
       }
       if (step.image == FramePlan::kOutput) {
-        painter.clear(output_of(targets), format, plan.clears_output ? nullptr : &step.scissor);
+        painter.clear(output_of(targets), format, plan.clears_output ? nullptr : &step.scissor,
+                      step.clears_opaque);
       } else if (step.kind != Step::Kind::Mipmap) {
         painter.clear(image.framebuffer, format);
       }
@@ -195,6 +212,7 @@ class GlBackend final : public Backend {
   std::unique_ptr<Resources> resources_;
   Object output_framebuffer_{api_.GenFramebuffers, api_.DeleteFramebuffers};
   std::array<GLint, 3> output_storage_{};  // The last good output texture's name, format and width.
+  std::array<Output, 4> complete_outputs_{};  // Hosts take turns with a few outputs.
   std::vector<Object> timers_;
   std::uint32_t timed_passes_ = 0;
 };

@@ -1,22 +1,10 @@
 #include "runtime/gl/input_check.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/errors.hpp"
 
 namespace halation::runtime::gl {
-namespace {
-
-// Hosts have long given an upscaled texture with its native size, which the first pass stretches.
-bool is_scaled_from(Size texture, Size told) {
-  if (texture.width == 0 || texture.height == 0) return false;
-  const double scale = static_cast<double>(texture.width) / told.width;
-  return (texture.width % told.width == 0 && texture.height % told.height == 0) ||
-         std::abs(told.height * scale - texture.height) <= 1;
-}
-
-}  // namespace
 
 // Returns nothing if the texture has another target. Only binding it can tell in every profile, and
 // that would stall a driver that queues calls. So a name whose shape is as before is taken on
@@ -79,12 +67,11 @@ Result<> InputCheck::run(const GlTargets& targets, const Frame& frame) {
   if (frame.input_layer && !shape->samples_as_stored)
     return error(Code::Unsupported, "an array input must have no swizzle, and a base level of 0");
   const Size told = frame.input_size;
-  const bool can_stretch = !frame.input_crop && !frame.input_layer &&
-                           (targets.stretches_input || is_scaled_from(*shape->size, told));
+  const bool can_stretch = targets.stretches_input && !frame.input_crop && !frame.input_layer;
   if (*shape->size == told || can_stretch) return {};
   return error(Code::BadArgument,
                "the input texture is {}x{}, but the frame says {}x{}; give the texture's size, and "
-               "the picture's place in it as input_crop",
+               "the picture's place in it as input_crop or its native size, or set stretches_input",
                shape->size->width, shape->size->height, told.width, told.height);
 }
 

@@ -15,11 +15,6 @@ constexpr GLint kMinFilters[3][2] = {{GL_NEAREST, GL_LINEAR},
                                      {GL_NEAREST_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_NEAREST},
                                      {GL_NEAREST_MIPMAP_LINEAR, GL_LINEAR_MIPMAP_LINEAR}};
 
-void set_rect(PFNGLVIEWPORTPROC set, Rect rect) {
-  set(rect.x, rect.y, static_cast<GLsizei>(rect.size.width),
-      static_cast<GLsizei>(rect.size.height));
-}
-
 }  // namespace
 
 Painter::Painter(const Api& api) : api_(api) {
@@ -74,14 +69,19 @@ void Painter::begin(const FramePlan& plan) const {
                   plan.uniform_bytes.data(), GL_STREAM_DRAW);
 }
 
-void Painter::clear(GLuint framebuffer, Format format, const Rect* scissor) const {
+void Painter::clear(GLuint framebuffer, Format format, const Rect* scissor, bool is_opaque) const {
   api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-  (scissor != nullptr ? api_.Enable : api_.Disable)(GL_SCISSOR_TEST);
-  if (scissor != nullptr) set_rect(api_.Scissor, *scissor);
-  if (!api_.is_es)
-    (format == Format::R8G8B8A8_SRGB ? api_.Enable : api_.Disable)(GL_FRAMEBUFFER_SRGB);
+  api_.set_switch(GL_SCISSOR_TEST, scissor != nullptr);
+  if (scissor != nullptr) api_.set_scissor(*scissor);
+  // The switch affects only sRGB images. Desktop drivers make windows sRGB without being asked,
+  // so a window encodes only if the host says so.
+  if (api_.has_srgb_switch) {
+    api_.set_switch(GL_FRAMEBUFFER_SRGB,
+                    framebuffer != 0 || api_.is_es || format == Format::R8G8B8A8_SRGB);
+  }
+  const std::array<GLfloat, 4> black{0, 0, 0, is_opaque ? 1.0F : 0.0F};
   switch (format == Format::Unspecified ? SampleType::Float : sample_type_of(format)) {
-    case SampleType::Float: return api_.ClearBufferfv(GL_COLOR, 0, std::array<GLfloat, 4>{}.data());
+    case SampleType::Float: return api_.ClearBufferfv(GL_COLOR, 0, black.data());
     case SampleType::Int: return api_.ClearBufferiv(GL_COLOR, 0, std::array<GLint, 4>{}.data());
     case SampleType::Uint: return api_.ClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{}.data());
   }
@@ -99,9 +99,8 @@ Result<> Painter::copy_layer(GLuint texture, std::uint32_t layer, Rect part,
     api_.FramebufferTextureLayer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, name, 0,
                                  static_cast<GLint>(layer));
   };
-  // With this switch, a blit decodes an sRGB texture as sampling would.
+  // This turns GL_FRAMEBUFFER_SRGB on, so the blit decodes an sRGB texture as sampling would.
   clear(image.framebuffer, image.description.format);
-  if (!api_.is_es) api_.Enable(GL_FRAMEBUFFER_SRGB);
   api_.BindFramebuffer(GL_READ_FRAMEBUFFER, layer_reader_);
   attach_layer(texture);
   const GLenum status = api_.CheckFramebufferStatus(GL_READ_FRAMEBUFFER);
@@ -132,8 +131,10 @@ void Painter::draw(const Step& step, GLuint program) const {
     if (range.size > 0)
       api_.BindBufferRange(GL_UNIFORM_BUFFER, range.slot, uniforms_, range.offset, range.size);
   }
-  set_rect(api_.Viewport, step.viewport);
+  api_.set_viewport(step.viewport);
+  if (step.masks_alpha) api_.set_color_mask(true, true, true, false);
   api_.DrawArrays(GL_TRIANGLE_STRIP, step.quad == Quad::Unit ? 0 : 4, 4);
+  if (step.masks_alpha) api_.set_color_mask(true, true, true, true);
 }
 
 GLuint Painter::sampler_for(Sampler wanted) {

@@ -30,7 +30,8 @@ class Painter {
   /// Readies the quads and the uniforms for the draws of `plan`.
   void begin(const FramePlan& plan) const;
   /// Binds a framebuffer, and clears it. With a `scissor`, this and the draws keep inside that.
-  void clear(GLuint framebuffer, Format format, const Rect* scissor = nullptr) const;
+  void clear(GLuint framebuffer, Format format, const Rect* scissor = nullptr,
+             bool is_opaque = false) const;
   void make_mipmaps(const GpuImage& image) const;
   /// Fills `image` with a part of one layer of an array texture.
   Result<> copy_layer(GLuint texture, std::uint32_t layer, Rect part, const GpuImage& image) const;

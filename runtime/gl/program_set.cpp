@@ -48,9 +48,9 @@ GlProgramSet::GlProgramSet(Resources& resources, std::vector<FramePlan> samples,
 
 Program& GlProgramSet::program_for(const FramePlan& plan, const Step& draw) {
   const Borders borders = resources_.api.has_border_clamp ? Borders{} : borders_of(plan, draw);
-  std::shared_ptr<Program>& program = programs_[{draw.program, borders}];
+  const auto& code = plan.programs[draw.program].program;
+  std::shared_ptr<Program>& program = programs_[{code.get(), borders}];
   if (!program) {
-    const auto& code = samples_.front().programs[draw.program].program;
     program = resources_.programs.get({code.get(), borders}, resources_.api, code, borders,
                                       resources_.cache);
   }

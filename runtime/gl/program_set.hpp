@@ -57,7 +57,7 @@ class GlProgramSet final : public ProgramSet {
   std::vector<Draw> draws_;
   bool is_cached_;
   bool is_cancelled_ = false;
-  std::map<std::pair<std::uint32_t, Borders>, std::shared_ptr<Program>> programs_;
+  std::map<std::pair<const void*, Borders>, std::shared_ptr<Program>> programs_;
   std::set<Format> drawable_formats_;
   std::size_t started_draws_ = 0;
   std::size_t finished_draws_ = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bitset>
+
 #include "core/limits.hpp"
 #include "reflect/builtins.hpp"
 #include "runtime/gl/api.hpp"
@@ -27,11 +29,15 @@ class StateGuard {
   };
 
   void read();
+  Rect rect(GLenum state) const;
+  bool has_usual_clipping() const {
+    return clip_origin_ == GL_LOWER_LEFT && clip_depth_ == GL_NEGATIVE_ONE_TO_ONE;
+  }
   GLuint name(GLenum binding) const { return static_cast<GLuint>(api_.integer(binding)); }
 
   const Api& api_;
   std::uint32_t units_;
-  std::array<bool, 20> switches_{};
+  std::bitset<32> switches_;
   std::array<GLint, 4> unpacking_{};
   GLuint program_ = name(GL_CURRENT_PROGRAM);
   GLuint vertex_array_ = name(GL_VERTEX_ARRAY_BINDING);
@@ -44,10 +50,13 @@ class StateGuard {
   std::array<GLuint, limits::kBindings> textures_{};
   std::array<GLuint, limits::kBindings> samplers_{};
   std::array<BufferRange, 2> uniform_ranges_{};
-  std::array<GLint, 4> viewport_{};
-  std::array<GLint, 4> scissor_{};
+  Rect viewport_ = rect(GL_VIEWPORT);
+  Rect scissor_ = rect(GL_SCISSOR_BOX);
   std::array<GLint, 4> color_mask_{};
   std::array<GLint, 2> polygon_mode_{GL_FILL, GL_FILL};
+  GLenum clip_origin_ = GL_LOWER_LEFT;
+  GLenum clip_depth_ = GL_NEGATIVE_ONE_TO_ONE;
+  bool is_capturing_ = false;  // Transform feedback is active and not paused.
 };
 
 }  // namespace halation::runtime::gl

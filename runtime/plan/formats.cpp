@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/errors.hpp"
 #include "presets/formats.hpp"
 
 namespace halation::runtime {
@@ -24,6 +25,21 @@ Format usable_format(Format wanted, bool filtered, const DeviceTraits& device) {
     format = &presets::info_of(format->fallback);
   return format->value;
 }
+
+Result<> check_keeps_floats(Format wanted, Format usable, const DeviceTraits& device,
+                            AnyTarget target) {
+  const std::string_view name = presets::info_of(wanted).name;
+  const bool is_unrenderable = std::ranges::count(device.unrenderable_formats, wanted) > 0;
+  if (!is_floating_point(wanted) ||
+      (is_floating_point(usable) && !(is_unrenderable && name.ends_with("32_SFLOAT"))))
+    return {};
+  const bool is_es = target.language == Language::GlslEs;
+  return error(Code::Unsupported, "the device cannot {} the float format {}{}",
+               is_unrenderable ? "draw to" : "filter", name,
+               is_es && is_unrenderable ? "; it lacks EXT_color_buffer_float" : "");
+}
+
+bool is_floating_point(Format format) { return presets::info_of(format).name.ends_with("SFLOAT"); }
 
 std::uint32_t full_mip_levels(Size size) {
   return static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)));

@@ -34,6 +34,12 @@ bool is_read_linearly(const CompiledPreset<AnyTarget>& compiled, std::span<const
   });
 }
 
+Diagnostic in_pass(const Preset& preset, std::uint32_t pass, const Diagnostic& cause) {
+  Diagnostic failure = in_file(preset.path, cause);
+  failure.pass = static_cast<int>(pass);
+  return failure;
+}
+
 float scaled_side(Scale scale, std::uint32_t Size::* side, Size source, const FrameSizes& frame) {
   const Size viewport =
       frame.is_turned ? Size{frame.viewport.height, frame.viewport.width} : frame.viewport;
@@ -64,12 +70,10 @@ Result<std::vector<Size>> pass_sizes(const Preset& preset, const FrameSizes& fra
     const float height =
         scaled_side(settings.scaled ? settings.scale_y : unscaled, &Size::height, source, frame);
     if (!(width <= largest && height <= largest)) {
-      Diagnostic failure = in_file(
-          preset.path,
+      return in_pass(
+          preset, pass,
           error(Code::Limit, "the pass would be {}x{} for a {}x{} input; the limit is {} a side",
                 width, height, frame.input.width, frame.input.height, largest));
-      failure.pass = static_cast<int>(pass);
-      return failure;
     }
     sizes.push_back({static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)});
   }
@@ -78,7 +82,8 @@ Result<std::vector<Size>> pass_sizes(const Preset& preset, const FrameSizes& fra
 
 Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compiled,
                                         const ChainGraph& graph, const FrameSizes& frame,
-                                        const DeviceTraits& device, const ChainOptions& options) {
+                                        const DeviceTraits& device, const ChainOptions& options,
+                                        std::optional<ColorSpace> converted_from) {
   ASSIGN_OR_RETURN(const std::vector<Size> sizes, pass_sizes(compiled.preset, frame, device));
   const std::uint32_t count = frame.active_passes;
   const auto passes = std::span(compiled.preset.passes).first(count);
@@ -87,9 +92,13 @@ Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compile
     const bool is_last = pass + 1 == count;
     const bool wants_mipmaps = !options.no_mipmaps && reflect::output_has_mipmaps(passes, pass);
     const bool has_feedback = graph.has_feedback(pass, count);
-    const bool is_direct = is_last && can_draw_to_output(compiled.preset, pass) && !has_feedback &&
-                           !options.inspect_passes;
-    const Format wanted = loader::requested_format(compiled.preset, pass);
+    const bool needs_no_image = is_last && can_draw_to_output(compiled.preset, pass) &&
+                                !has_feedback && !options.inspect_passes;
+    const bool is_direct = needs_no_image && !converted_from;
+    // The converter starts from the picture that an SDR output would have got.
+    const Format wanted = needs_no_image && converted_from == ColorSpace::Sdr
+                              ? Format::Unspecified
+                              : loader::requested_format(compiled.preset, pass);
     PlannedImage image{is_direct ? Role::Output : Role::Target, sizes[pass],
                        usable_format(wanted, false, device)};
     // A less precise format is chosen only if the image is really filtered.
@@ -97,6 +106,9 @@ Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compile
         (wants_mipmaps || (is_last && options.smooth) ||
          is_read_linearly(compiled, graph.readers_of(pass, count), options)))
       image.format = usable_format(wanted, true, device);
+    if (const Result<> kept = check_keeps_floats(wanted, image.format, device, compiled.target);
+        !kept && !is_direct)
+      return in_pass(compiled.preset, pass, kept.error());
     if (wants_mipmaps && can_filter(image.format, device))
       image.levels = full_mip_levels(image.size);
     layouts.push_back({.image = image,

@@ -38,10 +38,12 @@ struct PassLayout {
 Result<std::vector<Size>> pass_sizes(const Preset& preset, const FrameSizes& frame,
                                      const DeviceTraits& device);
 
-/// Returns a layout for each active pass. `share_images` completes them.
+/// Returns a layout for each active pass. `share_images` completes them. With `converted_from`, the
+/// last pass writes that colour space to an image, from which the converter draws the output.
 Result<std::vector<PassLayout>> lay_out(const CompiledPreset<AnyTarget>& compiled,
                                         const ChainGraph& graph, const FrameSizes& frame,
-                                        const DeviceTraits& device, const ChainOptions& options);
+                                        const DeviceTraits& device, const ChainOptions& options,
+                                        std::optional<ColorSpace> converted_from = {});
 
 bool samples_linearly(const PassSettings& settings, const ChainOptions& options);
 

@@ -24,7 +24,7 @@ void Planner::lower_steps(const Frame& frame) {
     // Only the output is ever drawn to in part.
     if (step.kind == Step::Kind::Draw && device_.no_scissored_clear &&
         step.scissor.size != plan_.images[step.image].size)
-      draw_zeros(frame);
+      draw_black(step.clears_opaque, frame);
     plan_.steps.push_back(step);
   }
 }
@@ -39,10 +39,13 @@ void Planner::draw_levels(std::uint32_t image, const Frame& frame) {
   }
 }
 
-void Planner::draw_zeros(const Frame& frame) {
+void Planner::draw_black(bool is_opaque, const Frame& frame) {
   const Matrix upright = final_mvp({}, device_);
-  clear_if_new(blank_image_, {PlannedImage::Role::Target, {1, 1}});
-  plan_copy(slots_.back(), {blank_image_}, FramePlan::kOutput, frame, &upright);
+  const std::uint32_t black = is_opaque ? opaque_image_ : blank_image_;
+  if (clear_if_new(black, {PlannedImage::Role::Target, {1, 1}}))
+    plan_.steps.back().clears_opaque = is_opaque;
+  plan_copy(slots_.back(), {black}, FramePlan::kOutput, frame, &upright);
+  plan_.steps.back().masks_alpha = false;
 }
 
 }  // namespace halation::runtime

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/plan/formats.hpp"
+
 namespace halation::runtime {
 namespace {
 
@@ -44,12 +46,17 @@ void skip_unread_passes(const ChainGraph& graph, std::span<PassLayout> layouts) 
 }
 
 // The first pass stays, since the format of the host's image is not known for certain.
-void skip_copies(std::span<const CompiledPass<AnyTarget>> passes, std::span<PassLayout> layouts) {
+void skip_copies(std::span<const CompiledPass<AnyTarget>> passes, const Preset& preset,
+                 const ChainOptions& options, std::span<PassLayout> layouts) {
   for (std::size_t pass = 1; pass < layouts.size(); ++pass) {
     PassLayout& layout = layouts[pass];
     if (!passes[pass].is_plain_copy || layout.has_feedback ||
         layout.image != layouts[pass - 1].image)
       continue;
+    // A filter gives a pixel's neighbours a weight of zero, and zero times infinity is a NaN.
+    const bool is_filtered =
+        samples_linearly(preset.passes[pass].settings, options) || layout.image.levels > 1;
+    if (is_filtered && is_floating_point(layout.image.format)) continue;
     layout.is_drawn = false;
     layout.owner = layouts[pass - 1].owner;
   }

@@ -9,8 +9,9 @@ namespace halation::runtime {
 /// bring its reader back, and its earlier frames could not be drawn then.
 void skip_unread_passes(const ChainGraph& graph, std::span<PassLayout> layouts);
 
-/// Leaves out the passes that copy an image to another of the same kind.
-void skip_copies(std::span<const CompiledPass<AnyTarget>> passes, std::span<PassLayout> layouts);
+/// Leaves out the passes that copy an image exactly to another of the same kind.
+void skip_copies(std::span<const CompiledPass<AnyTarget>> passes, const Preset& preset,
+                 const ChainOptions& options, std::span<PassLayout> layouts);
 
 /// Gives a pass an image of its own if it changes less often than one of its readers, so that the
 /// RedrawFilter finds its picture still there. Unless `has_repeats`, the input always changes.

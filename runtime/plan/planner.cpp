@@ -25,6 +25,13 @@ constexpr std::uint32_t kFirstTexture = 2;
 constexpr std::uint32_t kHistorySlot = 1;
 constexpr std::uint32_t kFirstInputSlot = 2;
 
+// The converter's block holds a matrix and its values, rounded up to a vec4.
+constexpr std::uint32_t kConverterBytes = sizeof(Matrix) + 16;
+static_assert(sizeof(Matrix) + sizeof(ConverterValues) <= kConverterBytes);
+
+// After this many frames, feedback that keeps 95% a frame is within half a step of 8 bits.
+constexpr std::uint32_t kSettlingFrames = 120;
+
 bool is_empty(Size size) { return size.width == 0 || size.height == 0; }
 
 Rect clipped(Rect rect, Size bounds) {
@@ -51,8 +58,11 @@ Planner::Planner(Chain::Compiled compiled, DeviceTraits device, ChainOptions opt
       graph_(preset_graph_),
       device_(std::move(device)),
       options_(options),
+      conversion_(*compiled_, options),
       blank_image_(kFirstTexture + static_cast<std::uint32_t>(compiled_->preset.textures.size())),
-      first_shared_(blank_image_ + 1 + std::tuple_size_v<InputImages>),
+      opaque_image_(blank_image_ + 1),
+      first_input_copy_(opaque_image_ + 1),
+      first_shared_(first_input_copy_ + std::tuple_size_v<InputImages>),
       first_feedback_(first_shared_ + copy_program()),
       first_history_(first_feedback_ + 2 * copy_program()) {
   for (const auto& format : presets::kFormats)
@@ -78,7 +88,8 @@ void Planner::add_slot(std::uint32_t program) {
     if (!block) return UniformRange{};
     const std::size_t offset =
         round_up(plan_.uniform_bytes.size(), std::max(device_.uniform_alignment, 16U));
-    plan_.uniform_bytes.resize(offset + block->size);
+    const std::uint32_t room = program == copy_program() ? kConverterBytes : 0;
+    plan_.uniform_bytes.resize(offset + std::max(block->size, room));
     return UniformRange{static_cast<std::uint32_t>(offset), block->size, block->slot};
   };
   slot.uniforms = reserve(slot.bindings.uniforms);
@@ -89,10 +100,34 @@ void Planner::use(const Passes& passes) {
   if (std::ranges::equal(passes, std::span(plan_.programs).first(copy_program()), {},
                          &CompiledPass<AnyTarget>::program, &CompiledPass<AnyTarget>::program))
     return;
-  // All that allocates comes first, so that a failure changes nothing.
-  ChainGraph graph(passes);
   Passes programs = passes;
-  programs.push_back(compiled_->copy);
+  programs.push_back(plan_.programs.back());
+  use_programs(std::move(programs));
+}
+
+bool Planner::lacks_converter(const Frame& frame, const Settings& settings) const {
+  return conversion_.source_for(frame, settings.active_passes) &&
+         plan_.programs.back().program == compiled_->copy.program;
+}
+
+Result<> Planner::use_converter(const CompiledPass<AnyTarget>& converter) {
+  // The backends have made room for the preset's copy program, which a pack may have replaced.
+  const BindingMap& ours = slots_[copy_program()].bindings;
+  const BindingMap theirs = converter.program->bindings();
+  if (!ours.uniforms || ours.push_constants || !theirs.uniforms ||
+      ours.uniforms->slot != theirs.uniforms->slot ||
+      !std::ranges::equal(ours.textures, theirs.textures, {}, &TextureBinding::slot,
+                          &TextureBinding::slot))
+    return error(Code::BadBinding, "the preset's copy program does not have Halation's bindings");
+  Passes programs = plan_.programs;
+  programs.back() = converter;
+  use_programs(std::move(programs));
+  return {};
+}
+
+void Planner::use_programs(Passes programs) {
+  // All that allocates comes first, so that a failure changes nothing.
+  ChainGraph graph(std::span<const CompiledPass<AnyTarget>>(programs).first(copy_program()));
   std::vector<DrawSlot> slots = slots_;
   const auto narrow = [](UniformRange& range, const std::optional<BufferBinding>& block) {
     range = {range.offset, block ? block->size : 0, block ? block->slot : 0};
@@ -117,7 +152,9 @@ std::vector<FramePlan> Planner::sample_plans(const Passes& passes,
   std::vector<FramePlan> samples;
   for (const Frame& wanted : frame ? std::span(&*frame, 1) : std::span<const Frame>(common)) {
     Planner planner(compiled_, device_, options_);
-    planner.use(passes);
+    Passes programs = passes;
+    programs.push_back(plan_.programs.back());
+    planner.use_programs(std::move(programs));
     // A copy that is left out at these sizes may have to be drawn at others.
     for (CompiledPass<AnyTarget>& program : planner.plan_.programs) program.is_plain_copy = false;
     for (const Frame& each : {wanted, common.front(), Frame{{1, 1}, {1, 1}}}) {
@@ -171,8 +208,11 @@ Result<> Planner::plan_steps(const Frame& frame, const Settings& settings) {
       frame.srgb_output ? Format::R8G8B8A8_SRGB : Format::Unspecified};
   if (is_empty(frame.input_size) || is_empty(picture_size(frame)) ||
       is_empty(clipped(viewport_, frame.output_size).size)) {
-    if (frame.clear_output)
-      plan_.steps.push_back({.image = FramePlan::kOutput, .scissor = {0, 0, frame.output_size}});
+    if (frame.clear_output) {
+      plan_.steps.push_back({.image = FramePlan::kOutput,
+                             .scissor = {0, 0, frame.output_size},
+                             .clears_opaque = clears_output_opaque(frame)});
+    }
     return {};
   }
   plan_.images[FramePlan::kInput] = {Role::Input, frame.input_size, frame.input_format};
@@ -181,10 +221,12 @@ Result<> Planner::plan_steps(const Frame& frame, const Settings& settings) {
 
   ASSIGN_OR_RETURN(const InputCopies copies, input_copies(frame, device_));
   has_repeats_ |= frame.repeats_input;
-  RETURN_IF_FAILED(update_layout({FrameSizes::of(frame, settings.active_passes), frame.input_format,
-                                  has_repeats_, input_images(copies, frame.input_format)}));
+  const auto converted_from = conversion_.source_for(frame, settings.active_passes);
+  RETURN_IF_FAILED(
+      update_layout({FrameSizes::of(frame, settings.active_passes), frame.input_format,
+                     has_repeats_, input_images(copies, frame.input_format), converted_from}));
   move_on(frame.paused);
-  start_persistent_images(picture_size(frame));
+  start_persistent_images(picture_size(frame), frame.paused);
   plan_input(copies, frame);
   const auto count = static_cast<std::uint32_t>(layouts_.size());
   for (std::uint32_t pass = 0; pass < count; ++pass) {
@@ -192,8 +234,7 @@ Result<> Planner::plan_steps(const Frame& frame, const Settings& settings) {
   }
   if (count == 0 || layouts_.back().image.role != Role::Output) {
     const std::uint32_t last = count == 0 ? picture_image_ : output_image(count - 1);
-    plan_copy(slots_[copy_program()], {.image = last, .sampler = {options_.smooth}},
-              FramePlan::kOutput, frame);
+    plan_blit({.image = last, .sampler = {options_.smooth}}, converted_from, frame);
   }
   plan_history(frame);
   if (skips_passes()) redraws_.apply(plan_, frame.repeats_input && follows_on, first_feedback_);
@@ -203,26 +244,38 @@ Result<> Planner::plan_steps(const Frame& frame, const Settings& settings) {
 
 Result<> Planner::update_layout(const LayoutKey& key) {
   if (key_ == key) return {};
-  ASSIGN_OR_RETURN(std::vector<PassLayout> layouts,
-                   lay_out(*compiled_, preset_graph_, key.sizes, device_, options_));
+  ASSIGN_OR_RETURN(std::vector<PassLayout> layouts, lay_out(*compiled_, preset_graph_, key.sizes,
+                                                            device_, options_, key.converted_from));
+  RETURN_IF_FAILED(check_input_format(key));
   if (skips_passes()) {
     skip_unread_passes(graph_, layouts);
-    skip_copies(plan_.programs, layouts);
+    skip_copies(plan_.programs, compiled_->preset, options_, layouts);
     keep_steady_outputs(plan_.programs, graph_, has_repeats_, layouts);
   }
   share_images(graph_, layouts);
   add_textures(layouts);
+  // Keeping images only saves time, so a chain that cannot afford them redraws instead.
+  if (skips_passes() && !check_memory(key, layouts)) {
+    for (PassLayout& layout : layouts) layout.is_kept = false;
+    share_images(graph_, layouts);
+  }
   RETURN_IF_FAILED(check_memory(key, layouts));
   layouts_ = std::move(layouts);
   key_ = key;
   redraws_.reset();
-  std::fill(plan_.images.begin() + blank_image_ + 1, plan_.images.begin() + first_feedback_,
+  std::fill(plan_.images.begin() + first_input_copy_, plan_.images.begin() + first_feedback_,
             PlannedImage{});
   for (std::uint32_t pass = 0; pass < copy_program(); ++pass) {
     if (pass < layouts_.size() && layouts_[pass].has_feedback) continue;
     plan_.images[feedback_image(pass, false)] = plan_.images[feedback_image(pass, true)] = {};
   }
   return {};
+}
+
+Result<> Planner::check_input_format(const LayoutKey& key) const {
+  if (history_.empty() && key.input_images == InputImages{}) return {};
+  return check_keeps_floats(key.input_format, history_image({}, key.input_format).format, device_,
+                            compiled_->target);
 }
 
 // A texture stays once it is in use, so that a slider cannot have it uploaded again and again.
@@ -276,29 +329,35 @@ Planner::InputImages Planner::input_images(const InputCopies& copies, Format inp
 // A paused frame takes the last one's place. So it draws to the same feedback images, and takes
 // the last input out of the history, where the spare image still holds the oldest one.
 void Planner::move_on(bool is_paused) {
-  if (!is_paused) odd_frame_ = !odd_frame_;
+  if (!is_paused || settling_frames_ > 0) odd_frame_ = !odd_frame_;
+  settling_frames_ = is_paused && settling_frames_ > 0 ? settling_frames_ - 1 : 0;
   if (is_paused && !history_.empty()) std::ranges::rotate(history_, history_.begin() + 1);
 }
 
-void Planner::clear_if_new(std::uint32_t index, const PlannedImage& image) {
-  if (plan_.images[index].role != Role::Unused) return;
+bool Planner::clear_if_new(std::uint32_t index, const PlannedImage& image) {
+  if (plan_.images[index].role != Role::Unused) return false;
   plan_.images[index] = image;
   plan_.steps.push_back({Step::Kind::Clear, index});
+  return true;
 }
 
-// Creates any missing history and feedback images at the current sizes, and clears them to zero.
-void Planner::start_persistent_images(Size picture) {
+// Creates any missing history and feedback images at the current sizes, and clears them to zero. A
+// running game replaces those zeros within moments, but a pause would leave them in the picture.
+void Planner::start_persistent_images(Size picture, bool is_paused) {
   for (std::size_t age = 0; age + 1 < history_.size(); ++age) {
-    clear_if_new(history_[age], {Role::Target, picture});
+    has_short_history_ |= is_paused && plan_.images[history_[age]].role == Role::Unused;
+    if (!has_short_history_) clear_if_new(history_[age], {Role::Target, picture});
   }
   for (std::uint32_t pass = 0; pass < layouts_.size(); ++pass) {
-    if (layouts_[pass].has_feedback) clear_if_new(feedback_image(pass, true), layouts_[pass].image);
+    if (!layouts_[pass].has_feedback) continue;
+    const bool is_new = clear_if_new(feedback_image(pass, true), layouts_[pass].image);
+    if (is_new && is_paused) settling_frames_ = kSettlingFrames;
   }
   if (layouts_.size() < copy_program()) clear_if_new(blank_image_, {Role::Target, {1, 1}});
 }
 
 void Planner::plan_input(const InputCopies& copies, const Frame& frame) {
-  const std::uint32_t first = blank_image_ + 1;
+  const std::uint32_t first = first_input_copy_;
   std::ranges::copy(input_images(copies, frame.input_format), plan_.images.begin() + first);
   picture_image_ = copies.layer ? first : FramePlan::kInput;
   if (copies.layer) {
@@ -331,6 +390,14 @@ void Planner::plan_copy(const DrawSlot& slot, TextureInput source, std::uint32_t
   for (const TextureBinding& binding : slot.bindings.textures) add_input(binding, source);
 }
 
+void Planner::plan_blit(TextureInput source, std::optional<ColorSpace> converted_from,
+                        const Frame& frame) {
+  DrawSlot& slot = slots_[copy_program()];
+  slot.values =
+      converted_from ? ColorConversion::values_for(*converted_from, frame) : ConverterValues{};
+  plan_copy(slot, source, FramePlan::kOutput, frame);
+}
+
 // Copies the input into the history. A draw is used rather than a transfer, since it accepts any
 // input format and needs no further usage flags on the host's image.
 void Planner::plan_history(const Frame& frame) {
@@ -352,7 +419,7 @@ Result<> Planner::plan_shown_pass(const Frame& frame) {
   if (sample_type_of(layouts_[pass].image.format) != SampleType::Float) {
     return error(Code::Unsupported, "pass {} holds integers, which have no colours to show", pass);
   }
-  plan_copy(slots_[copy_program()], {output_image(pass)}, FramePlan::kOutput, frame);
+  plan_blit({output_image(pass)}, std::nullopt, frame);
   return {};
 }
 
@@ -373,7 +440,7 @@ Result<> Planner::plan_rerun(std::uint32_t pass, const Frame& frame) {
     TextureInput input = input_for(edge.source);
     // The frame's own input has since gone to the front of the history.
     if (edge.source.kind == Kind::History && edge.crosses_frames())
-      input.image = history_[edge.source.index];
+      input.image = history_at(edge.source.index);
     add_input(slot.bindings.textures[edge.texture], input);
   }
   return {};
@@ -386,13 +453,14 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
   const Matrix usual_mvp = is_final ? final_mvp(frame, device_) : inner_mvp(device_);
   const BuiltinInputs facts{frame, mvp != nullptr ? *mvp : usual_mvp, output_size, viewport_.size,
                             compiled_->preset.passes[pass].settings.frame_count_mod};
+  const float* const values = slot.program == copy_program() ? slot.values.data() : values_.data();
   const auto fill = [&](const std::optional<BufferBinding>& block, UniformRange range,
                         const std::vector<UniformSource>& sources) {
     for (std::size_t i = 0; block && i < sources.size(); ++i) {
       std::uint8_t* out = &plan_.uniform_bytes[range.offset + block->members[i].offset];
       const UniformSource& source = sources[i];
       if (source.kind == UniformSource::Kind::Parameter) {
-        std::memcpy(out, &values_[source.parameter], sizeof(float));
+        std::memcpy(out, &values[source.parameter], sizeof(float));
       } else if (source.kind == UniformSource::Kind::TextureSize) {
         write_size(out, size_of(reflect::resolve_source(source.texture, pass)));
       } else {
@@ -411,6 +479,10 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
                                       : clipped(viewport, plan_.images[target].size),
        device_.uses_clip_quad && !is_final && mvp == nullptr ? Quad::Clip : Quad::Unit,
        slot.uniforms, slot.push_constants, static_cast<std::uint32_t>(plan_.inputs.size())});
+  // Clearing to opaque and masking alpha needs no further draw, and no variant of the program.
+  Step& step = plan_.steps.back();
+  step.clears_opaque = is_final && clears_output_opaque(frame);
+  step.masks_alpha = step.clears_opaque && options_.output_alpha == OutputAlpha::Opaque;
 }
 
 void Planner::add_input(const TextureBinding& binding, TextureInput input) {
@@ -422,6 +494,13 @@ void Planner::add_input(const TextureBinding& binding, TextureInput input) {
     sampler.wrap = Wrap::ClampToEdge;
   plan_.inputs.push_back({input.image, binding.slot, binding.sampler_slot, sampler});
   ++plan_.steps.back().input_count;
+}
+
+std::uint32_t Planner::history_at(std::size_t age) const {
+  for (std::size_t i = age + 1; i-- > 0;) {
+    if (plan_.images[history_[i]].role != Role::Unused) return history_[i];
+  }
+  return picture_image_;
 }
 
 std::uint32_t Planner::feedback_image(std::uint32_t pass, bool previous) const {
@@ -453,7 +532,7 @@ TextureInput Planner::input_for(TextureSource resolved) const {
   };
   switch (kind) {
     case Kind::Source: throw std::logic_error("a texture's source was not resolved");
-    case Kind::History: return of_pass(index == 0 ? picture_image_ : history_[index - 1]);
+    case Kind::History: return of_pass(index == 0 ? picture_image_ : history_at(index - 1));
     case Kind::PassOutput: return of_pass(output_image(index));
     case Kind::PassFeedback:
       return of_pass(index < layouts_.size() ? feedback_image(index, true) : blank_image_);
@@ -478,6 +557,8 @@ Size Planner::size_of(TextureSource resolved) const {
 void Planner::forget_images() {
   std::fill(plan_.images.begin() + blank_image_, plan_.images.end(), PlannedImage{});
   has_mipmaps_.assign(has_mipmaps_.size(), false);
+  has_short_history_ = false;
+  settling_frames_ = 0;
   redraws_.reset();
 }
 
@@ -485,6 +566,8 @@ void Planner::continue_from(Planner& other) {
   odd_frame_ = other.odd_frame_;
   key_.reset();
   forget_images();
+  has_short_history_ = other.has_short_history_;
+  settling_frames_ = other.settling_frames_;
   plan_.images.resize(std::max(plan_.images.size(), other.plan_.images.size()));
   std::copy(other.plan_.images.begin() + first_feedback_,
             other.plan_.images.begin() + first_history_, plan_.images.begin() + first_feedback_);

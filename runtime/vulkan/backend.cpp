@@ -175,6 +175,7 @@ class VulkanBackend final : public Backend {
   Result<> prepare_draws(const FramePlan& plan, const VulkanTargets& targets,
                          const FrameSlot& slot) {
     PipelineSet& programs = *slot.programs;
+    RETURN_IF_FAILED(programs.use_copy_program(plan.programs.back().program));
     draws_.clear();
     draws_by_program_.assign(plan.programs.size(), 0);
     for (const Step& step : plan.steps) {
@@ -186,7 +187,7 @@ class VulkanBackend final : public Backend {
       ASSIGN_OR_RETURN(draw.render_pass, is_output
                                              ? output_pass_
                                              : pipelines_.render_pass(format, Attachment::Target));
-      ASSIGN_OR_RETURN(draw.pipeline, programs.pipeline(step.program, format));
+      ASSIGN_OR_RETURN(draw.pipeline, programs.pipeline(step.program, {format, step.masks_alpha}));
       draw.set = programs.descriptor_set(frames_drawn_ % slots_.size(), step.program,
                                          draws_by_program_[step.program]++);
     }
@@ -239,7 +240,7 @@ class VulkanBackend final : public Backend {
       switch (step.kind) {
         case Step::Kind::Clear:
           if (step.image == FramePlan::kOutput) {
-            begin_render_pass(commands, output_pass_, slot.output_framebuffer, step.scissor);
+            begin_render_pass(commands, output_pass_, slot.output_framebuffer, step);
             device_.CmdEndRenderPass(commands);
           } else {
             record_clear(device_, commands, images_[step.image]);
@@ -256,14 +257,15 @@ class VulkanBackend final : public Backend {
   }
 
   void begin_render_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer,
-                         Rect area) const {
-    const VkClearValue zero{};
+                         const Step& step) const {
+    VkClearValue black{};
+    if (step.clears_opaque) black.color.float32[3] = 1;
     const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                       .renderPass = pass,
                                       .framebuffer = framebuffer,
-                                      .renderArea = to_rect(area),
+                                      .renderArea = to_rect(step.scissor),
                                       .clearValueCount = 1,
-                                      .pClearValues = &zero};
+                                      .pClearValues = &black};
     device_.CmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
   }
 
@@ -287,7 +289,7 @@ class VulkanBackend final : public Backend {
     VkFramebuffer framebuffer = step.image == FramePlan::kOutput ? slot.output_framebuffer
                                                                  : images_[step.image].framebuffer;
     VkPipelineLayout layout = slot.programs->layout(step.program);
-    begin_render_pass(commands, draw.render_pass, framebuffer, step.scissor);
+    begin_render_pass(commands, draw.render_pass, framebuffer, step);
     device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw.pipeline);
     device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1,
                                   &draw.set, 0, nullptr);

@@ -1,6 +1,7 @@
 #include "runtime/vulkan/pipeline_set.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/bytes.hpp"
 #include "core/limits.hpp"
@@ -13,12 +14,19 @@ std::string identity_of(const VkPhysicalDeviceProperties& driver) {
       std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
 }
 
+Result<std::shared_ptr<SharedProgram>> PipelineSet::share_program(
+    const std::shared_ptr<const CompiledProgram<AnyTarget>>& code) {
+  std::shared_ptr<SharedProgram> program = factory_.programs.get(code.get(), code);
+  if (program->layout.pipeline == VK_NULL_HANDLE) {
+    ASSIGN_OR_RETURN(program->layout, factory_.pipelines.make_layout(code->bindings()));
+  }
+  return program;
+}
+
 Result<> PipelineSet::start(VkFormat output_format) {
   for (const CompiledPass<AnyTarget>& each : sample_.programs) {
-    SharedProgram& program =
-        *programs_.emplace_back(factory_.programs.get(each.program.get(), each.program));
-    if (program.layout.pipeline != VK_NULL_HANDLE) continue;
-    ASSIGN_OR_RETURN(program.layout, factory_.pipelines.make_layout(program.code->bindings()));
+    ASSIGN_OR_RETURN(auto program, share_program(each.program));
+    programs_.push_back(std::move(program));
   }
   RETURN_IF_FAILED(make_descriptor_sets());
   return builder_.start([this, output_format](const std::atomic<bool>& is_cancelled) -> Result<> {
@@ -34,8 +42,18 @@ Result<bool> PipelineSet::prepare(Wait wait) {
   return true;
 }
 
-Result<VkPipeline> PipelineSet::pipeline(std::uint32_t program, VkFormat format) {
-  const Draw draw{program, format};
+Result<> PipelineSet::use_copy_program(
+    const std::shared_ptr<const CompiledProgram<AnyTarget>>& code) {
+  if (programs_.back()->code == code) return {};
+  ASSIGN_OR_RETURN(auto program, share_program(code));
+  replaced_copy_ = std::exchange(programs_.back(), std::move(program));
+  std::erase_if(pipelines_,
+                [&](const auto& entry) { return entry.first.first + 1 == programs_.size(); });
+  return {};
+}
+
+Result<VkPipeline> PipelineSet::pipeline(std::uint32_t program, TargetState target) {
+  const Draw draw{program, target};
   if (const auto found = pipelines_.find(draw); found != pipelines_.end()) return found->second;
   ASSIGN_OR_RETURN(VkPipeline built, build(draw));
   store_driver_cache();
@@ -106,12 +124,12 @@ void PipelineSet::store_driver_cache() {
 }
 
 Result<VkPipeline> PipelineSet::build(Draw draw) {
-  const auto [number, format] = draw;
+  const auto [number, target] = draw;
   SharedProgram& program = *programs_[number];
   const std::lock_guard lock(program.mutex);
-  Owned<VkPipeline>& pipeline = program.pipelines[format];
+  Owned<VkPipeline>& pipeline = program.pipelines[target];
   if (pipeline == VK_NULL_HANDLE) {
-    auto made = factory_.pipelines.make_pipeline(*program.code, program.layout.pipeline, format,
+    auto made = factory_.pipelines.make_pipeline(*program.code, program.layout.pipeline, target,
                                                  driver_cache_);
     if (!made) return factory_.chain->in_program(number, made.error());
     pipeline = *std::move(made);
@@ -126,7 +144,7 @@ Result<> PipelineSet::build_all(VkFormat output_format, const std::atomic<bool>&
                                 ? output_format
                                 : to_vulkan(sample_.images[step.image].format);
     if (step.kind == Step::Kind::Draw && format != VK_FORMAT_UNDEFINED)
-      draws.emplace_back(step.program, format);
+      draws.emplace_back(step.program, TargetState{format, step.masks_alpha});
   }
   // The largest go first, so that none is left to run alone at the end. A program's second draw
   // goes last, or a worker would only wait for its first.

@@ -17,7 +17,7 @@ struct SharedProgram {
   std::shared_ptr<const CompiledProgram<AnyTarget>> code;
   ProgramLayout layout;
   std::mutex mutex;  ///< It guards `pipelines`.
-  std::map<VkFormat, Owned<VkPipeline>> pipelines;
+  std::map<TargetState, Owned<VkPipeline>> pipelines;
 };
 
 /// What a backend's pipeline sets share.
@@ -43,8 +43,11 @@ class PipelineSet final : public ProgramSet {
   Result<bool> prepare(Wait wait) override;
   void cancel() override { builder_.cancel(); }
 
+  /// Makes `code` the copy program of a prepared set. It must bind what the set's own does.
+  Result<> use_copy_program(const std::shared_ptr<const CompiledProgram<AnyTarget>>& code);
+
   /// Returns a pipeline of a prepared set. If it does not exist yet, this builds it.
-  Result<VkPipeline> pipeline(std::uint32_t program, VkFormat format);
+  Result<VkPipeline> pipeline(std::uint32_t program, TargetState target);
 
   VkPipelineLayout layout(std::uint32_t program) const {
     return programs_[program]->layout.pipeline;
@@ -55,8 +58,10 @@ class PipelineSet final : public ProgramSet {
   }
 
  private:
-  using Draw = std::pair<std::uint32_t, VkFormat>;
+  using Draw = std::pair<std::uint32_t, TargetState>;
 
+  Result<std::shared_ptr<SharedProgram>> share_program(
+      const std::shared_ptr<const CompiledProgram<AnyTarget>>& code);
   Result<> make_descriptor_sets();
   Result<> open_driver_cache();
   void store_driver_cache();
@@ -70,7 +75,8 @@ class PipelineSet final : public ProgramSet {
   std::size_t stored_bytes_ = 0;
   Owned<VkPipelineCache> driver_cache_;
   std::vector<std::shared_ptr<SharedProgram>> programs_;
-  std::map<Draw, VkPipeline> pipelines_;  // Frames find these without a lock.
+  std::shared_ptr<SharedProgram> replaced_copy_;  // Frames in flight may still draw with it.
+  std::map<Draw, VkPipeline> pipelines_;          // Frames find these without a lock.
   Owned<VkDescriptorPool> pool_;
   std::vector<VkDescriptorSet> sets_;
   std::vector<std::size_t> first_sets_;  // Says where in `sets_` each program's sets begin.

@@ -90,10 +90,10 @@ Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, Attachm
 }
 
 Result<Owned<VkPipeline>> Pipelines::make_pipeline(const CompiledProgram<AnyTarget>& code,
-                                                   VkPipelineLayout layout, VkFormat format,
+                                                   VkPipelineLayout layout, TargetState target,
                                                    VkPipelineCache cache) {
   RETURN_IF_FAILED(check_requirements(device_, code));
-  ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(format, Attachment::Target));
+  ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(target.format, Attachment::Target));
   ASSIGN_OR_RETURN(const auto vertex, make_module(device_, code.vertex.code));
   ASSIGN_OR_RETURN(const auto fragment, make_module(device_, code.fragment.code));
   constexpr VkStructureType kStage = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
@@ -129,11 +129,12 @@ Result<Owned<VkPipeline>> Pipelines::make_pipeline(const CompiledProgram<AnyTarg
   const VkPipelineMultisampleStateCreateInfo samples{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-  const VkPipelineColorBlendAttachmentState all_channels{.colorWriteMask = 0xf};
+  const VkPipelineColorBlendAttachmentState channels{.colorWriteMask =
+                                                         target.masks_alpha ? 0x7U : 0xfU};
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = 1,
-      .pAttachments = &all_channels};
+      .pAttachments = &channels};
   const VkDynamicState dynamic_states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
   const VkPipelineDynamicStateCreateInfo dynamic{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,

@@ -1,6 +1,7 @@
 // Makes pipelines, their layouts, and the render passes that they are built for.
 #pragma once
 
+#include <compare>
 #include <map>
 #include <mutex>
 
@@ -19,6 +20,14 @@ enum class Attachment {
   ClearedOutput,  ///< The host's image, which may come in any layout.
 };
 
+/// What a pipeline depends on, beside its program.
+struct TargetState {
+  VkFormat format;
+  bool masks_alpha;
+
+  auto operator<=>(const TargetState&) const = default;
+};
+
 inline constexpr VkShaderStageFlags kBothStages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
@@ -30,7 +39,7 @@ class Pipelines {
   Result<VkRenderPass> render_pass(VkFormat format, Attachment attachment);
   Result<ProgramLayout> make_layout(const BindingMap& bindings) const;
   Result<Owned<VkPipeline>> make_pipeline(const CompiledProgram<AnyTarget>& code,
-                                          VkPipelineLayout layout, VkFormat format,
+                                          VkPipelineLayout layout, TargetState target,
                                           VkPipelineCache cache);
 
  private:

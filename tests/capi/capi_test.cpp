@@ -30,6 +30,8 @@ static_assert(same({HALATION_SCALE_SOURCE, HALATION_SCALE_VIEWPORT, HALATION_SCA
 static_assert(same({HALATION_COLOR_SPACE_SDR, HALATION_COLOR_SPACE_HDR10,
                     HALATION_COLOR_SPACE_SCRGB, HALATION_COLOR_SPACE_PQ_SCRGB},
                    {ColorSpace::Sdr, ColorSpace::Hdr10, ColorSpace::ScRgb, ColorSpace::PqScRgb}));
+static_assert(same({HALATION_ALPHA_OPAQUE, HALATION_ALPHA_SHADER, HALATION_ALPHA_SHADER_ON_BLACK},
+                   {OutputAlpha::Opaque, OutputAlpha::Shader, OutputAlpha::ShaderOnBlack}));
 static_assert(same({HALATION_SAVE_SIMPLE, HALATION_SAVE_FULL}, {SaveForm::Simple, SaveForm::Full}));
 static_assert(same({HALATION_UNIFORM_FLOAT, HALATION_UNIFORM_INT, HALATION_UNIFORM_UINT,
                     HALATION_UNIFORM_VEC3, HALATION_UNIFORM_VEC4, HALATION_UNIFORM_MAT4},

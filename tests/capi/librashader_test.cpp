@@ -116,6 +116,19 @@ TEST_CASE("The drop-in bakes the values of the first frame, unless that is turne
   CHECK(context.statistics().shaders_compiled == (bakes ? 0 : 1));
 }
 
+TEST_CASE("The drop-in writes the shader's own alpha and encoding", "[librashader]") {
+  Client client(Host::Gl);
+  libra::Preset* preset = client.preset_of({.main = "FragColor = vec4(0.4, 0.4, 0.4, 0.2);",
+                                            .header = "#pragma format A2B10G10R10_UNORM_PACK32"});
+  libra::Chain* chain = nullptr;
+  ok(LIBRA(gl_filter_chain_create)(&preset, Client::load_gl, nullptr, &chain));
+  const libra::Viewport viewport{1, 1, 2, 2};
+  const Image picture = client.draw_gl(&chain, nullptr, {4, 4}, &viewport);
+  CHECK(pixel(picture, 1, 1) == Color{102, 102, 102, 51});
+  CHECK(pixel(picture, 0, 0) == Color{});
+  ok(LIBRA(gl_filter_chain_free)(&chain));
+}
+
 TEST_CASE("86Box: dynamic rendering, BGRA, and several chains in series", "[librashader]") {
   Client client(Host::Vulkan, true);
   std::array<libra::Chain*, 2> chains{};
@@ -144,8 +157,9 @@ TEST_CASE("86Box: dynamic rendering, BGRA, and several chains in series", "[libr
   ok(LIBRA(vk_filter_chain_set_active_pass_count)(chains.data(), 0));
   ok(LIBRA(vk_filter_chain_get_active_pass_count)(chains.data(), &active));
   CHECK(active == 0);
+  client.set_output({4, 4}, 9);
   draw(chains[0]);
-  CHECK(client.picture() == gradient({4, 4}, 35));
+  CHECK(client.picture() == solid_image({4, 4}, {9, 9, 9, 9}));
   for (libra::Chain*& chain : chains) ok(LIBRA(vk_filter_chain_free)(&chain));
 }
 

@@ -152,7 +152,9 @@ TEST_CASE("HLSL draws what SPIR-V draws, on 50 presets", "[corpus-hlsl-pictures]
       must(decode_image(must(os::native_files()->read(source_path("examples/crt/scene.png")))));
   const Context context = uncached_context();
   const auto draw = [&](Compiled compiled) {
-    Chain chain = must(gpu->create_chain(context, std::move(compiled)));
+    Chain chain =
+        must(gpu->create_chain(context, std::move(compiled),
+                               {.output_alpha = OutputAlpha::Shader, .no_color_conversion = true}));
     must(gpu->set_output({512, 384}));
     for (std::uint64_t frame = 1; frame <= 3; ++frame) {
       must(gpu->set_input(headless::scrolled(input, frame)));

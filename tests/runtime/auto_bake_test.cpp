@@ -286,7 +286,7 @@ TEST_CASE("If the driver refuses a baked program, the unbaked one draws", "[chai
   faulty.pipelines_to_refuse = 1;
   if (GENERATE(false, true)) must(stage.chain->prepare_all());
   stage.draw(gradient({1, 1}));
-  CHECK(pixel(stage.picture(), 0, 0) == Color{9, 9, 9, 9});
+  CHECK(pixel(stage.picture(), 0, 0) == Color{9, 9, 9, 255});
   CHECK(codes_of(warnings) == Names{"driver-refused"});
   stage.chain.reset();
   CHECK(faulty.objects == 0);
@@ -311,7 +311,7 @@ TEST_CASE("A chain that runs out of memory while a value goes live draws it in t
     must(chain.set_parameter("A", 20));
     faulty.calls_before_fault = calls;
     if (!stage.gpu->draw(chain, frame)) must(stage.gpu->draw(chain, frame));
-    CHECK(pixel(stage.picture(), 0, 0) == Color{20, 20, 20, 20});
+    CHECK(pixel(stage.picture(), 0, 0) == Color{20, 20, 20, 255});
   }
   CHECK(faulty.objects == 0);
 }

@@ -189,10 +189,9 @@ TEST_CASE("OpenGL refuses an input that is not what the frame says", "[pixels]")
       return stage.chain->draw({.input_size = {6, 4}, .output_size = {4, 4}}, targets.gl);
     }));
     CHECK_FALSE(draw({4, 4}, {.input_crop = Rect{0, 0, {2, 2}}}));
+    CHECK(contains(refusal(draw({4, 4})).message, "stretches_input"));
   }
-  // Programs for the first release give an upscaled texture with its native size.
-  CHECK(draw({4, 4}));
-  CHECK(draw({6, 6}));
+  CHECK(draw({8, 8}));
   CHECK(stage.picture().size == Size{4, 4});  // This fails if a GL error was left behind.
   stage.forgive("glBindTexture");
   stage.forgive("color attachment incomplete");  // ES 3.0 finds a missing layer only by trying it.

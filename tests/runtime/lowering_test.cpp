@@ -47,7 +47,7 @@ TEST_CASE("Mipmaps become draws: a pass's in each frame, and a texture's in the 
   CHECK(levels_drawn(*steady) == "1:4x1 2:2x1 3:1x1 ");
 }
 
-TEST_CASE("A clear of a part of the output becomes a draw of zeros", "[runtime]") {
+TEST_CASE("A clear of a part of the output becomes a draw of black", "[runtime]") {
   Chain chain = chain_for({.no_scissored_clear = true});
   const auto output_draws = [&](const Frame& frame) {
     return std::ranges::count(must(chain.plan(frame))->steps, FramePlan::kOutput, &Step::image);
@@ -58,6 +58,20 @@ TEST_CASE("A clear of a part of the output becomes a draw of zeros", "[runtime]"
   CHECK(output_draws(frame) == 2);
   frame.clear_output = true;
   CHECK(output_draws(frame) == 1);
+}
+
+TEST_CASE("The draw that stands in for a clear writes the alpha that the last pass masks",
+          "[runtime]") {
+  Chain chain = chain_for({.no_scissored_clear = true});
+  Frame frame = kFrame;
+  frame.viewport = {2, 2, {8, 8}};
+  const FramePlan* plan = must(chain.plan(frame));
+  const auto last = plan->steps.rbegin();
+  CHECK(last[0].masks_alpha);
+  CHECK_FALSE(last[1].masks_alpha);
+  CHECK(last[2].kind == Step::Kind::Clear);
+  CHECK(last[2].image == plan->inputs.at(last[1].first_input).image);
+  CHECK(last[2].clears_opaque);
 }
 
 TEST_CASE("With clip_y_is_up, every pass puts the picture's top at y = +1", "[runtime]") {

@@ -109,12 +109,29 @@ TEST_CASE("Format flags count only on a scaled pass, and formats fall back", "[r
         Format::R32G32B32A32_SFLOAT);
   CHECK(format("filter_linear1 = true", {.unfilterable_formats = {Format::R32G32B32A32_SFLOAT}}) ==
         Format::R16G16B16A16_SFLOAT);
-  CHECK(format("", {.unrenderable_formats = {Format::R32G32B32A32_SFLOAT,
-                                             Format::R16G16B16A16_SFLOAT}}) ==
-        Format::R8G8B8A8_UNORM);
+  CHECK(format("scale_type0 = source\nrgb10_framebuffer0 = true",
+               {.unrenderable_formats = {Format::A2B10G10R10_UNORM_PACK32}}) ==
+        Format::R16G16B16A16_SFLOAT);
   CHECK(color_space_of(Planned({{.header = "#pragma format A2B10G10R10_UNORM_PACK32"}})
                            .chain.compiled()
                            .preset) == ColorSpace::Hdr10);
+}
+
+TEST_CASE("Floats that the device cannot draw to are refused, wherever they would be kept",
+          "[runtime]") {
+  const Sandbox box;
+  const auto plan = [&](const std::vector<Shader>& passes, Format input_format) {
+    const DeviceTraits device{.unrenderable_formats = {Format::R32G32B32A32_SFLOAT}};
+    Chain chain = must(Chain::create(uncached_context(), share(must(box.load(passes))), device));
+    const auto planned =
+        chain.plan({.input_size = {2, 2}, .output_size = {2, 2}, .input_format = input_format});
+    return planned ? "" : planned.error().message;
+  };
+  const Shader precise{.header = "#pragma format R32G32B32A32_SFLOAT"};
+  CHECK(contains(plan({precise, {}}, Format::R8G8B8A8_UNORM), "R32G32B32A32_SFLOAT"));
+  CHECK(contains(plan({reading("OriginalHistory1")}, Format::R32G32B32A32_SFLOAT),
+                 "R32G32B32A32_SFLOAT"));
+  CHECK(plan({precise}, Format::R32G32B32A32_SFLOAT).empty());
 }
 
 TEST_CASE("A sampler's settings come from the pass that RetroArch takes them from", "[runtime]") {

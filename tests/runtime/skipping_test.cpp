@@ -92,6 +92,43 @@ TEST_CASE("A copy is left out if it changes neither size nor format", "[runtime]
   CHECK(Skipping(passes, "mipmap_input3 = true").next() == Programs{0, 2, 3});
 }
 
+TEST_CASE("A copy of floats is left out only if it is not filtered", "[runtime]") {
+  const std::vector<Shader> passes{mixing({"Source"}), {}, mixing({"Source"})};
+  const std::string floats =
+      "scale_type0 = source\nfloat_framebuffer0 = true\n"
+      "scale_type1 = source\nfloat_framebuffer1 = true\n";
+  CHECK(Skipping(passes, floats).next() == Programs{0, 2});
+  CHECK(Skipping(passes, floats + "filter_linear1 = true").next() == Programs{0, 1, 2});
+  CHECK(Skipping(passes, floats, {.smooth = true, .skip_passes = true}).next() ==
+        Programs{0, 1, 2});
+  CHECK(Skipping(passes, "filter_linear1 = true").next() == Programs{0, 2});
+}
+
+TEST_CASE("Leaving passes out changes no pixel beside an infinity", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  const std::string format = "#pragma format R16G16B16A16_SFLOAT";
+  const std::vector<Shader> passes{
+      {.main = "FragColor = vec4(0.5 / abs(floor(gl_FragCoord.y) - 2.0));", .header = format},
+      {.header = format},
+      {}};
+  const Image whole = stage.render(passes, "filter_linear1 = true", gradient({4, 4}));
+  stage.options.skip_passes = true;
+  CHECK(stage.render(passes, "filter_linear1 = true", gradient({4, 4})) == whole);
+}
+
+TEST_CASE("Images are kept only if the memory budget has room for them", "[runtime]") {
+  const std::vector passes{mixing({"Lut"}), mixing({"Source", "Original"}), mixing({"Source"}),
+                           mixing({"Source"})};
+  // The texture takes 16 bytes, and each image 256. Two images are enough, and a third is faster.
+  const auto second_frame = [&](std::uint64_t images) {
+    Skipping skipping(passes, kLut, {.memory_budget = 16 + images * 256, .skip_passes = true});
+    skipping.next();
+    return skipping.next();
+  };
+  CHECK(second_frame(3) == Programs{1, 2, 3});
+  CHECK(second_frame(2) == Programs{0, 1, 2, 3});
+}
+
 TEST_CASE("A repeated input redraws only what depends on time", "[runtime]") {
   Skipping skipping({mixing({"Source"}), mixing({"Source"}, "float(FrameCount)"),
                      mixing({"Source"}, "float(CurrentSubFrame)"), mixing({"Source"})},

@@ -37,7 +37,7 @@ PlanHost::PlanHost(const GlDevice& device, halation_player* player)
   must_succeed(halation_player_attach_custom(player, &traits, kTarget));
 }
 
-PlanHost::PlanHost(const GlDevice& device, const std::string& preset, bool auto_bake)
+PlanHost::PlanHost(const GlDevice& device, const std::string& preset, const ChainOptions& chain)
     : gl_(must(runtime::gl::Api::load(device))) {
   halation_context_options options{};
   options.size = sizeof options;
@@ -48,7 +48,10 @@ PlanHost::PlanHost(const GlDevice& device, const std::string& preset, bool auto_
   must_succeed(halation_load(context, preset.c_str(), kTarget, nullptr, nullptr, &compiled));
   halation_chain_options running{};
   running.size = sizeof running;
-  running.auto_bake = auto_bake;
+  running.skip_passes = chain.skip_passes;
+  running.auto_bake = chain.auto_bake;
+  running.output_alpha = static_cast<halation_alpha>(chain.output_alpha);
+  running.no_color_conversion = chain.no_color_conversion;
   const halation_device_traits traits = gl_traits();
   must_succeed(halation_chain_create_custom(context, compiled, &traits, &running, &chain_));
   halation_compiled_free(compiled);
@@ -105,6 +108,9 @@ const halation_plan* PlanHost::plan_for(const Frame& frame) const {
   told.mvp = frame.mvp ? frame.mvp->data() : nullptr;
   told.clear_output = frame.clear_output;
   told.frame_time_delta = frame.frame_time_delta;
+  told.color_space = static_cast<halation_color_space>(frame.color_space);
+  told.brightness_nits = frame.brightness_nits;
+  told.source_hdr = frame.source_hdr;
   told.paused = frame.paused;
   told.repeats_input = frame.repeats_input;
   told.input_flipped = frame.input_flipped;
@@ -151,8 +157,8 @@ void PlanHost::draw(const Frame& frame, const GlTargets& targets) {
     (is_draw ? gl_.Enable : gl_.Disable)(GL_SCISSOR_TEST);
     gl_.Scissor(step->scissor.x, step->scissor.y, static_cast<GLsizei>(step->scissor.width),
                 static_cast<GLsizei>(step->scissor.height));
-    if (step->kind != HALATION_STEP_MIPMAP)
-      gl_.ClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
+    const std::array<float, 4> black{0, 0, 0, step->clears_opaque ? 1.0F : 0.0F};
+    if (step->kind != HALATION_STEP_MIPMAP) gl_.ClearBufferfv(GL_COLOR, 0, black.data());
     if (is_draw) {
       draw_quad(*plan, *step, names);
     } else if (step->kind == HALATION_STEP_COPY_LAYER) {
@@ -201,7 +207,9 @@ void PlanHost::draw_quad(const halation_plan& plan, const halation_step& step,
   }
   gl_.Viewport(step.viewport.x, step.viewport.y, static_cast<GLsizei>(step.viewport.width),
                static_cast<GLsizei>(step.viewport.height));
+  gl_.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, step.masks_alpha ? GL_FALSE : GL_TRUE);
   gl_.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  gl_.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
 }  // namespace halation::test

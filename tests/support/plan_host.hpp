@@ -11,7 +11,7 @@ namespace halation::test {
 /// rule of presets, and of the GL backend it borrows only the table of functions and formats.
 class PlanHost {
  public:
-  PlanHost(const GlDevice& device, const std::string& preset, bool auto_bake);
+  PlanHost(const GlDevice& device, const std::string& preset, const ChainOptions& chain);
   /// Attaches itself to `player`, and draws that one's plans.
   PlanHost(const GlDevice& device, halation_player* player);
   PlanHost(const PlanHost&) = delete;

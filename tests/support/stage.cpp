@@ -104,15 +104,16 @@ TestStage::~TestStage() {
 }
 
 Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view keys,
-                            const CompileOptions& options) {
+                            const CompileOptions& compiling) {
   // A pass that fails to bake draws the right picture unbaked, so only the log shows it.
   const Context context = cached_context({.log = [this](const Diagnostic& warning) {
     if (bakes_itself() && contains(warning.message, "runs unbaked"))
       debug_messages_.push_back(to_string(warning));
   }});
-  const ChainOptions running{.auto_bake = bakes_itself() && host_ != Host::Hlsl};
+  ChainOptions running = options;
+  running.auto_bake = bakes_itself() && host_ != Host::Hlsl;
   const AnyTarget target = target_of(host_, *gpu);
-  Compiled compiled = must(context.load(write_preset(passes, keys), target, {}, options));
+  Compiled compiled = must(context.load(write_preset(passes, keys), target, {}, compiling));
   if (host_ == Host::SmallVulkan)
     return must(Chain::create(context, share(std::move(compiled)),
                               smallest_vulkan(gpu->handles().vulkan), running));
@@ -129,8 +130,9 @@ void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
   frames_ = 0;
   must_bake_ = bakes_itself() && host_ != Host::Hlsl;
   if (host_ == Host::Plan) {
-    plan_host_ =
-        std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), bakes_itself());
+    ChainOptions running = options;
+    running.auto_bake = bakes_itself();
+    plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), running);
   } else {
     chain = make_chain(passes, keys);
   }

@@ -204,8 +204,8 @@ TEST_CASE("Packing functions give the same bits on the oldest GLSL", "[targets][
        {std::pair{Host::Gl, Glsl{150}}, {Host::Gles, Glsl{300, true}}}) {
     TestStage stage(host);
     stage.set_output(expected.size);
-    stage.chain =
-        must(stage.gpu->create_chain(uncached_context(), must(stage.load({shader}, "", target))));
+    stage.chain = must(stage.gpu->create_chain(
+        uncached_context(), must(stage.load({shader}, "", target)), stage.options));
     stage.draw(gradient({1, 1}));
     CHECK(stage.picture().pixels == expected.pixels);
   }

@@ -45,7 +45,7 @@ Shape shape_of(View* view, UINT (*level_of)(const Description&)) {
   view->GetDesc(&description);
   texture->GetDesc(&whole);
   const UINT level = level_of(description);
-  return {description.Format, std::max(whole.Width >> level, 1U),
+  return {static_cast<std::uint32_t>(description.Format), std::max(whole.Width >> level, 1U),
           std::max(whole.Height >> level, 1U)};
 }
 
@@ -61,7 +61,8 @@ UINT output_level(const D3D11_RENDER_TARGET_VIEW_DESC& view) {
 
 Shape shape_of(ID3D12Resource* resource) {
   const D3D12_RESOURCE_DESC description = given(resource)->GetDesc();
-  return {description.Format, static_cast<std::uint32_t>(description.Width), description.Height};
+  return {static_cast<std::uint32_t>(description.Format),
+          static_cast<std::uint32_t>(description.Width), description.Height};
 }
 
 // On Direct3D, librashader's quad has the picture's top at y = 1, and ours has it at y = 0.
@@ -76,10 +77,10 @@ std::array<float, 16> for_our_quad(const float* mvp) {
 }
 
 template <class Targets, class Draw>
-void draw_frame(Chain** chain, Frame& frame, const Targets& targets, Draw draw) {
+void draw_turned(Chain** chain, Frame& frame, const Targets& targets, Draw draw) {
   const std::array<float, 16> mvp = for_our_quad(frame.mvp);
   frame.mvp = mvp.data();
-  check(draw(held(chain).handle.get(), &frame, &targets), Errno::Runtime);
+  draw_frame(chain, frame, targets, draw);
 }
 
 template <class Device, class Find>
@@ -114,8 +115,9 @@ Error* libra_d3d12_filter_chain_create(Preset** preset, void* device, const D3D1
     const halation_d3d12_device host{sizeof host, given(device),
                                      has_count ? options->frames_in_flight : 0,
                                      DXGI_FORMAT_R8G8B8A8_UNORM};
+    // librashader clears to opaque black on this API alone.
     create_chain(preset, target_for(preset, host, halation_d3d12_target), {}, host, options,
-                 halation_chain_create_d3d12, out);
+                 halation_chain_create_d3d12, out, HALATION_ALPHA_SHADER_ON_BLACK);
   });
 }
 
@@ -139,7 +141,7 @@ Error* libra_d3d11_filter_chain_frame(Chain** chain, void* context, std::size_t 
     Frame frame(frame_count, shape_of(image, input_level), shape_of(out, output_level),
                 kDxgiFormats, viewport, mvp, options);
     const halation_d3d11_targets targets{sizeof targets, context, image, out};
-    draw_frame(chain, frame, targets, halation_chain_draw_d3d11);
+    draw_turned(chain, frame, targets, halation_chain_draw_d3d11);
   });
 }
 
@@ -166,7 +168,7 @@ Error* libra_d3d12_filter_chain_frame(Chain** chain, void* command_list, std::si
         .output_format = output.format,
         .input_view = has_input_view ? image.source.descriptor : 0,
         .output_view = has_output_view ? out.output.descriptor : 0};
-    draw_frame(chain, frame, targets, halation_chain_draw_d3d12);
+    draw_turned(chain, frame, targets, halation_chain_draw_d3d12);
   });
 }
 

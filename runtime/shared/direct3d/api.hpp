@@ -9,6 +9,7 @@
 #include <wrl/client.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -116,6 +117,12 @@ inline constexpr UINT kVertexBytes = 4 * sizeof(float);
 /// The quad is chosen by a buffer offset, so that gl_VertexIndex counts from 0.
 inline UINT offset_of(Quad quad) { return quad == Quad::Unit ? 0 : 4 * kVertexBytes; }
 
-inline constexpr float kTransparent[4] = {};
+/// Returns the colour that a step clears to.
+inline std::array<float, 4> black_of(const Step& step) {
+  return {0, 0, 0, step.clears_opaque ? 1.0F : 0.0F};
+}
+
+/// Both APIs have the same bits in a write mask.
+inline constexpr UINT8 kRedGreenAndBlue = 0x7;
 
 }  // namespace halation::runtime::direct3d

@@ -26,13 +26,13 @@ Result<> check_bindings(const BindingMap& bindings) {
 }  // namespace
 
 void BuildJob::add(std::uint32_t number, const std::shared_ptr<SharedProgram>& program,
-                   std::optional<DXGI_FORMAT> format) {
+                   std::optional<TargetState> target) {
   const bool is_afresh = goal_ == Goal::Optimized || !program->code;
-  if (!is_afresh && (!format || program->pipelines.contains(*format))) return;
+  if (!is_afresh && (!target || program->pipelines.contains(*target))) return;
   auto order = std::ranges::find(orders_, program, &Order::program);
   if (order == orders_.end())
     order = orders_.insert(order, {number, program, is_afresh ? nullptr : program->code});
-  if (format) order->pipelines[*format];
+  if (target) order->pipelines[*target];
 }
 
 Result<> BuildJob::start() {
@@ -83,15 +83,15 @@ Result<> BuildJob::compile(const std::atomic<bool>& is_cancelled) {
 void BuildJob::make_pipelines(Order& order) const {
   const BindingMap bindings = order.program->source->bindings();
   const Result<> fits = check_bindings(bindings);
-  for (auto& [format, pipeline] : order.pipelines)
-    pipeline = fits ? factory_.builder.make_pipeline(bindings, *order.code, format) : fits.error();
+  for (auto& [target, pipeline] : order.pipelines)
+    pipeline = fits ? factory_.builder.make_pipeline(bindings, *order.code, target) : fits.error();
 }
 
 Result<> BuildJob::finish() {
   RETURN_IF_FAILED(task_.wait());
   for (Order& order : orders_) {
     if (!factory_.builder.is_free_threaded()) make_pipelines(order);
-    for (const auto& [format, pipeline] : order.pipelines) {
+    for (const auto& [target, pipeline] : order.pipelines) {
       if (!pipeline) return factory_.chain->in_program(order.number, pipeline.error());
     }
     SharedProgram& program = *order.program;
@@ -101,8 +101,8 @@ Result<> BuildJob::finish() {
       program.code = order.code;
       program.is_final |= order.code->is_optimized;
     }
-    for (const auto& [format, pipeline] : order.pipelines) {
-      if (replaces || !program.pipelines.contains(format)) program.pipelines[format] = *pipeline;
+    for (const auto& [target, pipeline] : order.pipelines) {
+      if (replaces || !program.pipelines.contains(target)) program.pipelines[target] = *pipeline;
     }
   }
   return {};
@@ -121,7 +121,7 @@ Result<std::shared_ptr<ProgramSet>> Programs::build(ProgramFactory& factory, Fra
   for (const Step& step : set->sample_.steps) {
     if (step.kind != Step::Kind::Draw) continue;
     job.add(step.program, set->programs_[step.program],
-            factory.builder.format_for(set->sample_, step));
+            factory.builder.target_for(set->sample_, step));
   }
   job.add(static_cast<std::uint32_t>(set->programs_.size() - 1), set->programs_.back(), {});
   RETURN_IF_FAILED(job.start());
@@ -150,15 +150,20 @@ void Programs::cancel() {
   if (status_) status_ = error(Code::Cancelled, "cancelled");
 }
 
-PipelineResult Programs::pipeline(std::uint32_t program, DXGI_FORMAT format) {
+PipelineResult Programs::pipeline(const FramePlan& plan, const Step& draw) {
+  const std::uint32_t program = draw.program;
+  const TargetState target = factory_.builder.target_for(plan, draw).value();
+  // The converter may have replaced the copy program since the set was built.
+  if (const auto& code = plan.programs[program].program; programs_[program]->source != code)
+    programs_[program] = factory_.programs.get(code.get(), code);
   auto& pipelines = programs_[program]->pipelines;
-  if (!pipelines.contains(format)) {
+  if (!pipelines.contains(target)) {
     BuildJob job(factory_, BuildJob::Goal::Drawable, is_cached_);
-    job.add(program, programs_[program], format);
+    job.add(program, programs_[program], target);
     RETURN_IF_FAILED(job.start());
     RETURN_IF_FAILED(job.finish());
   }
-  return pipelines.at(format);
+  return pipelines.at(target);
 }
 
 void Programs::optimize(std::optional<BuildJob>& job) {
@@ -172,7 +177,7 @@ void Programs::optimize(std::optional<BuildJob>& job) {
   (*next)->is_final = true;
   const auto number = static_cast<std::uint32_t>(next - programs_.begin());
   job.emplace(factory_, BuildJob::Goal::Optimized, is_cached_).add(number, *next, {});
-  for (const auto& [format, pipeline] : (*next)->pipelines) job->add(number, *next, format);
+  for (const auto& [target, pipeline] : (*next)->pipelines) job->add(number, *next, target);
   if (!job->start()) job.reset();
 }
 

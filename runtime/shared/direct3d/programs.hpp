@@ -2,6 +2,7 @@
 // quick, and the optimised code takes over when it is ready.
 #pragma once
 
+#include <compare>
 #include <map>
 
 #include "core/tasks/background_task.hpp"
@@ -12,7 +13,15 @@
 
 namespace halation::runtime::direct3d {
 
-/// A backend's objects for drawing with one program to one format.
+/// What a pipeline depends on, beside its program.
+struct TargetState {
+  DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;
+  bool masks_alpha = false;
+
+  auto operator<=>(const TargetState&) const = default;
+};
+
+/// A backend's objects for drawing with one program and one TargetState.
 struct Pipeline {
   virtual ~Pipeline() = default;
 };
@@ -25,10 +34,10 @@ class Builder {
 
   /// If this is true, `make_pipeline` is called on worker threads.
   virtual bool is_free_threaded() const = 0;
-  /// Returns the format of the pipeline that a draw needs, or nothing if that is not known yet.
-  virtual std::optional<DXGI_FORMAT> format_for(const FramePlan& plan, const Step& step) const = 0;
+  /// Returns the state of the pipeline that a draw needs, or nothing if that is not known yet.
+  virtual std::optional<TargetState> target_for(const FramePlan& plan, const Step& step) const = 0;
   virtual PipelineResult make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,
-                                       DXGI_FORMAT format) const = 0;
+                                       TargetState target) const = 0;
   /// Creates one texture that the plan needs. Returns true if none was missing.
   virtual Result<bool> prepare_texture(const FramePlan& plan) = 0;
 };
@@ -41,7 +50,7 @@ struct SharedProgram {
   std::shared_ptr<const targets::AnyProgram> source;
   std::shared_ptr<const loader::Bytecode> code{};
   bool is_final = false;  ///< The code is optimised, or cannot be.
-  std::map<DXGI_FORMAT, std::shared_ptr<const Pipeline>> pipelines{};
+  std::map<TargetState, std::shared_ptr<const Pipeline>> pipelines{};
 };
 
 /// What a backend's program sets share.
@@ -60,9 +69,9 @@ class BuildJob {
   BuildJob(const ProgramFactory& factory, Goal goal, bool is_cached)
       : factory_(factory), goal_(goal), is_cached_(is_cached) {}
 
-  /// Asks for a program's code, and for its pipeline for `format` if one is given.
+  /// Asks for a program's code, and for its pipeline for `target` if one is given.
   void add(std::uint32_t number, const std::shared_ptr<SharedProgram>& program,
-           std::optional<DXGI_FORMAT> format);
+           std::optional<TargetState> target);
   Result<> start();
   bool is_done() const { return task_.is_done(); }
   /// Cancels the work without waiting, and returns true once it has stopped.
@@ -78,7 +87,7 @@ class BuildJob {
     std::uint32_t number;
     std::shared_ptr<SharedProgram> program;
     std::shared_ptr<const loader::Bytecode> code;
-    std::map<DXGI_FORMAT, PipelineResult> pipelines{};
+    std::map<TargetState, PipelineResult> pipelines{};
   };
 
   Result<> compile(const std::atomic<bool>& is_cancelled);
@@ -101,8 +110,8 @@ class Programs final : public ProgramSet {
   Result<bool> prepare(Wait wait) override;
   void cancel() override;
 
-  /// Returns a pipeline of a prepared set. If it does not exist yet, this builds it.
-  PipelineResult pipeline(std::uint32_t program, DXGI_FORMAT format);
+  /// Returns a prepared set's pipeline for a draw. If it does not exist yet, this builds it.
+  PipelineResult pipeline(const FramePlan& plan, const Step& draw);
 
   /// Moves the optimising on, one program at a time, so that it takes little from the game. Call it
   /// after each frame. `job` belongs to the backend, whose sets take turns with it.

@@ -82,6 +82,19 @@ TEST_CASE("The drop-in draws on Direct3D 12, from resources or from descriptors"
     return Result<>();
   }));
   CHECK(stage.picture() == gradient({4, 4}, 6));
+
+  must(stage.gpu->set_input(solid_image({4, 4}, {1, 2, 3, 4})));
+  must(stage.gpu->submit([&](const headless::Targets& targets) {
+    const libra::Viewport viewport{1, 1, 2, 2};
+    ok(LIBRA(d3d12_filter_chain_frame)(
+        &chain, targets.d3d12.command_list, 0,
+        {Kind::Resource, {static_cast<ID3D12Resource*>(targets.d3d12.input)}},
+        {Kind::Resource, {static_cast<ID3D12Resource*>(targets.d3d12.output)}}, &viewport, nullptr,
+        nullptr));
+    return Result<>();
+  }));
+  CHECK(pixel(stage.picture(), 0, 0) == Color{0, 0, 0, 255});
+  CHECK(pixel(stage.picture(), 1, 1) == Color{1, 2, 4, 4});
   ok(LIBRA(d3d12_filter_chain_free)(&chain));
 }
 

@@ -1,0 +1,88 @@
+#include "runtime/converter.hpp"
+
+#include "core/errors.hpp"
+
+namespace halation::runtime {
+namespace {
+
+// The curves and the primaries are those of IEC 61966-2-1 (sRGB), ITU-R BT.2100 and BT.2087.
+constexpr std::string_view kSource = R"(#version 450
+#pragma parameter FROM "The source's colour space" 0 0 2 1
+#pragma parameter TO "The output's colour space" 0 0 2 1
+#pragma parameter WHITE "SDR's white in nits" 0 0 10000 1
+layout(std140, binding = 0) uniform UBO { mat4 MVP; float FROM; float TO; float WHITE; };
+#pragma stage vertex
+layout(location = 0) in vec4 Position;
+layout(location = 1) in vec2 TexCoord;
+layout(location = 0) out vec2 uv;
+void main() {
+  gl_Position = MVP * Position;
+  uv = TexCoord;
+}
+#pragma stage fragment
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 FragColor;
+layout(binding = 1) uniform sampler2D Source;
+
+const float HDR10 = 1.0, SCRGB = 2.0;
+const float SCRGB_NITS = 80.0, PQ_NITS = 10000.0;
+const float M1 = 2610.0 / 16384.0, M2 = 2523.0 / 32.0;
+const float C1 = 3424.0 / 4096.0, C2 = 2413.0 / 128.0, C3 = 2392.0 / 128.0;
+const mat3 BT709_TO_BT2020 = mat3(0.627404, 0.069097, 0.016391,
+                                  0.329283, 0.919541, 0.088013,
+                                  0.043313, 0.011362, 0.895596);
+const mat3 BT2020_TO_BT709 = mat3(1.660491, -0.124550, -0.018151,
+                                  -0.587641, 1.132899, -0.100579,
+                                  -0.072850, -0.008349, 1.118730);
+
+// Both functions measure light in nits, with BT.709's primaries.
+vec3 decode(vec3 signal) {
+  if (FROM == SCRGB) return signal * SCRGB_NITS;
+  vec3 x = clamp(signal, 0.0, 1.0);
+  if (FROM == HDR10) {
+    vec3 p = pow(x, vec3(1.0 / M2));
+    return BT2020_TO_BT709 * pow(max(p - C1, 0.0) / (C2 - C3 * p), vec3(1.0 / M1)) * PQ_NITS;
+  }
+  return mix(x / 12.92, pow((x + 0.055) / 1.055, vec3(2.4)), step(0.04045, x)) * WHITE;
+}
+
+vec3 encode(vec3 nits) {
+  if (TO == SCRGB) return nits / SCRGB_NITS;
+  if (TO == HDR10) {
+    vec3 p = pow(clamp(BT709_TO_BT2020 * nits / PQ_NITS, 0.0, 1.0), vec3(M1));
+    return pow((C1 + C2 * p) / (1.0 + C3 * p), vec3(M2));
+  }
+  vec3 x = clamp(nits / WHITE, 0.0, 1.0);
+  return mix(x * 12.92, 1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, x));
+}
+
+void main() {
+  vec4 color = texture(Source, uv);
+  if (FROM != TO) color.rgb = encode(decode(color.rgb));
+  FragColor = color;
+}
+)";
+
+class ConverterFile final : public FileSystem {
+ public:
+  FileStatus status(const std::string& /*path*/) const override {
+    return {FileKind::Regular, kSource.size()};
+  }
+  Result<std::string> read(const std::string& /*path*/) const override {
+    return std::string(kSource);
+  }
+};
+
+}  // namespace
+
+Result<CompiledPass<AnyTarget>> compile_converter(const Context& context, AnyTarget target) {
+  ContextOptions options = context.options();
+  options.files = std::make_shared<ConverterFile>();
+  options.confine_to.clear();
+  options.load_budget = 0;
+  ASSIGN_OR_RETURN(const auto compiled,
+                   Context(std::move(options)).load("(converter).slang", target));
+  return compiled.passes.front();
+}
+
+}  // namespace halation::runtime

@@ -1,0 +1,12 @@
+// The program that takes the copy program's place in a chain that converts between colour spaces.
+// Few chains need the converter, so it is compiled on first use rather than with every preset.
+#pragma once
+
+#include "halation/context.hpp"
+
+namespace halation::runtime {
+
+/// The converter binds what the copy program binds, and has ConverterValues as its parameters.
+Result<CompiledPass<AnyTarget>> compile_converter(const Context& context, AnyTarget target);
+
+}  // namespace halation::runtime
