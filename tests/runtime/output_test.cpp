@@ -13,7 +13,7 @@ const Shader kSeeThrough{.main = "if (uv.x < 0.5) discard; FragColor = vec4(1, 0
 
 TEST_CASE("The viewport is opaque by default, and other pixels are left alone", "[pixels]") {
   TestStage stage(EVERY_HOST);
-  stage.options = {};
+  stage.chain_options = {};
   for (const char* keys : {"", "scale_type0 = absolute\nscale0 = 2"}) {
     stage.set_output({4, 4}, 9);
     const Image picture =
@@ -33,7 +33,7 @@ TEST_CASE("Each choice of the output's alpha governs drawn and cleared pixels", 
   for (const auto& [choice, drawn, cleared] : {std::tuple{OutputAlpha::Opaque, 255, 255},
                                                {OutputAlpha::Shader, 51, 0},
                                                {OutputAlpha::ShaderOnBlack, 51, 255}}) {
-    stage.options.output_alpha = choice;
+    stage.chain_options.output_alpha = choice;
     const Image picture = stage.render({kSeeThrough}, "", gradient({2, 2}),
                                        {.viewport = Rect{1, 1, {2, 2}}, .clear_output = true});
     CHECK(pixel(picture, 0, 0) == Color{0, 0, 0, cleared});
@@ -105,7 +105,7 @@ TEST_CASE("An HDR picture is converted for SDR, and for the other encoding", "[p
   CHECK(is_near(drawn_for(stage, ColorSpace::Hdr10, writing("0.4", kHdr10Format)), grey(102)));
   CHECK(is_near(drawn_for(stage, ColorSpace::Sdr, writing("1.25", kScRgbFormat)), grey(188)));
   CHECK(is_near(drawn_for(stage, ColorSpace::Hdr10, writing("12.5", kScRgbFormat)), grey(192)));
-  stage.options.no_color_conversion = true;
+  stage.chain_options.no_color_conversion = true;
   CHECK(drawn_for(stage, ColorSpace::Sdr, writing("0.4", kHdr10Format)) == grey(102));
   CHECK(drawn_for(stage, ColorSpace::Hdr10, writing("0.4", "")) == grey(102));
 }

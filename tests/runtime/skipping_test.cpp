@@ -112,7 +112,7 @@ TEST_CASE("Leaving passes out changes no pixel beside an infinity", "[pixels]") 
       {.header = format},
       {}};
   const Image whole = stage.render(passes, "filter_linear1 = true", gradient({4, 4}));
-  stage.options.skip_passes = true;
+  stage.chain_options.skip_passes = true;
   CHECK(stage.render(passes, "filter_linear1 = true", gradient({4, 4})) == whole);
 }
 

@@ -104,16 +104,16 @@ TestStage::~TestStage() {
 }
 
 Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view keys,
-                            const CompileOptions& compiling) {
+                            const CompileOptions& options) {
   // A pass that fails to bake draws the right picture unbaked, so only the log shows it.
   const Context context = cached_context({.log = [this](const Diagnostic& warning) {
     if (bakes_itself() && contains(warning.message, "runs unbaked"))
       debug_messages_.push_back(to_string(warning));
   }});
-  ChainOptions running = options;
+  ChainOptions running = chain_options;
   running.auto_bake = bakes_itself() && host_ != Host::Hlsl;
   const AnyTarget target = target_of(host_, *gpu);
-  Compiled compiled = must(context.load(write_preset(passes, keys), target, {}, compiling));
+  Compiled compiled = must(context.load(write_preset(passes, keys), target, {}, options));
   if (host_ == Host::SmallVulkan)
     return must(Chain::create(context, share(std::move(compiled)),
                               smallest_vulkan(gpu->handles().vulkan), running));
@@ -130,7 +130,7 @@ void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
   frames_ = 0;
   must_bake_ = bakes_itself() && host_ != Host::Hlsl;
   if (host_ == Host::Plan) {
-    ChainOptions running = options;
+    ChainOptions running = chain_options;
     running.auto_bake = bakes_itself();
     plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), running);
   } else {

@@ -52,7 +52,7 @@ class TestStage : public Sandbox {
   void reopen_gpu();
 
   Chain make_chain(const std::vector<Shader>& passes, std::string_view keys = {},
-                   const CompileOptions& compiling = {});
+                   const CompileOptions& options = {});
   /// Makes the chain that `draw` uses.
   void use(const std::vector<Shader>& passes, std::string_view keys = {});
 
@@ -71,7 +71,7 @@ class TestStage : public Sandbox {
   void forgive(std::string_view word);
 
   /// New chains get these. Many tests read a value from alpha, so the shader's is kept.
-  ChainOptions options{.output_alpha = OutputAlpha::Shader};
+  ChainOptions chain_options{.output_alpha = OutputAlpha::Shader};
   std::unique_ptr<headless::Gpu> gpu;
   std::optional<Chain> chain;
 

@@ -205,7 +205,7 @@ TEST_CASE("Packing functions give the same bits on the oldest GLSL", "[targets][
     TestStage stage(host);
     stage.set_output(expected.size);
     stage.chain = must(stage.gpu->create_chain(
-        uncached_context(), must(stage.load({shader}, "", target)), stage.options));
+        uncached_context(), must(stage.load({shader}, "", target)), stage.chain_options));
     stage.draw(gradient({1, 1}));
     CHECK(stage.picture().pixels == expected.pixels);
   }
