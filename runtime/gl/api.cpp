@@ -44,6 +44,11 @@ constexpr PixelFormat kPixelFormats[] = {
 };
 static_assert(std::size(kPixelFormats) == std::size(presets::kFormats));
 
+void set_rect(PFNGLVIEWPORTPROC set, Rect rect) {
+  set(rect.x, rect.y, static_cast<GLsizei>(rect.size.width),
+      static_cast<GLsizei>(rect.size.height));
+}
+
 // Returns whether the driver answers a query that it is free to refuse.
 bool is_answered(const Api& api, const auto& query) {
   std::array<GLint, 2> answer{-1, -1};
@@ -66,10 +71,6 @@ void drop_missing_state(Api& api, const GlDevice& host) {
   if (!api.is_at_least(30, 32)) {
     api.Enablei = api.Disablei = nullptr;
     api.ColorMaski = nullptr;
-  }
-  if (api.is_es || (api.version < 41 && !api.has_extension("GL_ARB_viewport_array"))) {
-    api.ViewportIndexedf = nullptr;
-    api.ScissorIndexed = nullptr;
   }
   if (api.is_es || !is_answered(api, [&](GLint* out) { api.GetIntegerv(GL_POLYGON_MODE, out); }))
     api.PolygonMode = nullptr;
@@ -126,10 +127,7 @@ Result<Api> Api::load(const GlDevice& host) {
 }
 
 void Api::set_switch(GLenum name, bool is_on) const {
-  const bool is_indexed =
-      Enablei != nullptr &&
-      (name == GL_BLEND || (name == GL_SCISSOR_TEST && ScissorIndexed != nullptr));
-  if (is_indexed) return (is_on ? Enablei : Disablei)(name, 0);
+  if (name == GL_BLEND && Enablei != nullptr) return (is_on ? Enablei : Disablei)(name, 0);
   (is_on ? Enable : Disable)(name);
 }
 
@@ -138,20 +136,9 @@ void Api::set_color_mask(bool red, bool green, bool blue, bool alpha) const {
   ColorMask(red, green, blue, alpha);
 }
 
-void Api::set_viewport(Rect rect) const {
-  const auto [width, height] = rect.size;
-  if (ViewportIndexedf == nullptr)
-    return Viewport(rect.x, rect.y, static_cast<GLsizei>(width), static_cast<GLsizei>(height));
-  ViewportIndexedf(0, static_cast<float>(rect.x), static_cast<float>(rect.y),
-                   static_cast<float>(width), static_cast<float>(height));
-}
+void Api::set_viewport(Rect rect) const { set_rect(Viewport, rect); }
 
-void Api::set_scissor(Rect rect) const {
-  const auto width = static_cast<GLsizei>(rect.size.width);
-  const auto height = static_cast<GLsizei>(rect.size.height);
-  if (ScissorIndexed != nullptr) return ScissorIndexed(0, rect.x, rect.y, width, height);
-  Scissor(rect.x, rect.y, width, height);
-}
+void Api::set_scissor(Rect rect) const { set_rect(Scissor, rect); }
 
 GLint Api::integer(GLenum name) const {
   GLint value = 0;

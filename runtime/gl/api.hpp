@@ -32,7 +32,7 @@
   X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode) \
   X(CheckNamedFramebufferStatus) X(GetTextureLevelParameteriv) X(GetTextureParameteriv) \
   X(GetTexLevelParameteriv) X(ClipControl) X(PauseTransformFeedback) X(ResumeTransformFeedback) \
-  X(Enablei) X(Disablei) X(ColorMaski) X(ViewportIndexedf) X(ScissorIndexed)
+  X(Enablei) X(Disablei) X(ColorMaski)
 // clang-format on
 
 namespace halation::runtime::gl {
@@ -53,10 +53,11 @@ struct Api {
   bool takes(AnyTarget target) const;
   DeviceTraits traits() const;
 
-  // Where the context has such state for each draw buffer or viewport, these set only the first's.
-  // The state of the others is the host's, and no chain saves it.
+  // Where each draw buffer has its own blending and mask, these two set only the first buffer's,
+  // since no chain saves the others'.
   void set_switch(GLenum name, bool is_on) const;
   void set_color_mask(bool red, bool green, bool blue, bool alpha) const;
+
   void set_viewport(Rect rect) const;
   void set_scissor(Rect rect) const;
 

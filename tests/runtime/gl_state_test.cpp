@@ -75,25 +75,21 @@ TEST_CASE("An ES host that has turned sRGB writes off does not darken an sRGB pa
   CHECK(real_gl.IsEnabled(GL_FRAMEBUFFER_SRGB) == GL_FALSE);
 }
 
-TEST_CASE("The state of the host's other draw buffers and viewports stays", "[chains]") {
+TEST_CASE("The blending and masks of the host's other draw buffers stay", "[chains]") {
   GlStage stage(Host::Gl);
-  SKIP_IF(!real_gl.is_at_least(41, 99), "the driver has one viewport");
-  for (const GLenum name : {GL_BLEND, GL_SCISSOR_TEST}) real_gl.Enablei(name, 1);
+  real_gl.Enable(GL_BLEND);
+  real_gl.Disablei(GL_BLEND, 2);
+  stage.find<PFNGLBLENDFUNCPROC>("glBlendFunc")(GL_ZERO, GL_ZERO);
   real_gl.ColorMaski(1, GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
-  real_gl.ViewportIndexedf(1, 5, 6, 7, 8);
-  real_gl.ScissorIndexed(1, 1, 2, 3, 4);
   stage.use({{}});
   CHECK(stage.draws_the_input());
-  const auto second = [](GLenum name) {
-    std::array<GLint, 4> values{};
-    real_gl.GetIntegeri_v(name, 1, values.data());
-    return values;
-  };
-  for (const GLenum name : {GL_BLEND, GL_SCISSOR_TEST})
-    CHECK(stage.find<PFNGLISENABLEDIPROC>("glIsEnabledi")(name, 1) == GL_TRUE);
-  CHECK(second(GL_COLOR_WRITEMASK) == std::array{0, 1, 0, 1});
-  CHECK(second(GL_VIEWPORT) == std::array{5, 6, 7, 8});
-  CHECK(second(GL_SCISSOR_BOX) == std::array{1, 2, 3, 4});
+  for (const GLuint buffer : {0U, 1U, 2U}) {
+    CHECK(stage.find<PFNGLISENABLEDIPROC>("glIsEnabledi")(GL_BLEND, buffer) ==
+          (buffer == 2 ? GL_FALSE : GL_TRUE));
+  }
+  std::array<GLint, 4> mask{};
+  real_gl.GetIntegeri_v(GL_COLOR_WRITEMASK, 1, mask.data());
+  CHECK(mask == std::array{0, 1, 0, 1});
 }
 
 TEST_CASE("The host's transform feedback is paused for a frame", "[chains]") {

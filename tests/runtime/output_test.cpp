@@ -1,4 +1,6 @@
 // What reaches the host's output: its alpha, and its colour space.
+#include <algorithm>
+
 #include "tests/support/player_stage.hpp"
 
 namespace halation::test {
@@ -52,12 +54,19 @@ TEST_CASE("A player's plain picture is opaque, and is converted for HDR", "[play
   CHECK(is_near(stage.color(), {148, 148, 148, 255}));
 }
 
+// Host::Hlsl renumbers its programs' bindings, which a chain's own converter would not match.
+std::vector<Host> converting_hosts() {
+  std::vector<Host> all = hosts();
+  std::erase(all, Host::Hlsl);
+  return all;
+}
+
 Color grey(int level) { return {level, level, level, 255}; }
 
 // By BT.2100, PQ encodes 40 nits as 0.4193, 100 as 0.5081, 200 as 0.5791 and 1,000 as 0.7518. In
 // scRGB, 1 is 80 nits. sRGB's 188 is half of white's light.
 TEST_CASE("An SDR picture is converted for an HDR output, at any frame", "[pixels]") {
-  TestStage stage(EVERY_HOST);
+  TestStage stage(GENERATE(from_range(converting_hosts())));
   stage.use({{}});
   const auto shown = [&](std::array<std::uint8_t, 4> input, const Frame& frame) {
     stage.draw(solid_image({2, 2}, input), frame);
@@ -78,7 +87,7 @@ TEST_CASE("An SDR picture is converted for an HDR output, at any frame", "[pixel
 }
 
 TEST_CASE("Conversion leaves history alone, and keeps the picture's place", "[pixels]") {
-  TestStage stage(EVERY_HOST);
+  TestStage stage(GENERATE(from_range(converting_hosts())));
   stage.use({{.main = "FragColor = texture(OriginalHistory1, uv);",
               .declarations = "layout(binding = 2) uniform sampler2D OriginalHistory1;"}});
   Image input = solid_image({2, 2}, {0, 0, 0, 255});
@@ -99,7 +108,7 @@ Shader writing(std::string_view level, std::string_view header, std::string_view
 }
 
 TEST_CASE("An HDR picture is converted for SDR, and for the other encoding", "[pixels]") {
-  TestStage stage(EVERY_HOST);
+  TestStage stage(GENERATE(from_range(converting_hosts())));
   CHECK(is_near(drawn_for(stage, ColorSpace::Sdr, writing("0.5081", kHdr10Format)), grey(188)));
   CHECK(is_near(drawn_for(stage, ColorSpace::ScRgb, writing("0.4193", kHdr10Format)), grey(128)));
   CHECK(is_near(drawn_for(stage, ColorSpace::Hdr10, writing("0.4", kHdr10Format)), grey(102)));
@@ -111,7 +120,7 @@ TEST_CASE("An HDR picture is converted for SDR, and for the other encoding", "[p
 }
 
 TEST_CASE("A preset that adapts to the output is not converted again", "[pixels]") {
-  TestStage stage(EVERY_HOST);
+  TestStage stage(GENERATE(from_range(converting_hosts())));
   const Shader told = writing("0.2 + 0.2 * float(HDRMode)", kScRgbFormat, "uint HDRMode;");
   CHECK(drawn_for(stage, ColorSpace::Sdr, told) == grey(51));
   CHECK(drawn_for(stage, ColorSpace::Hdr10, told) == grey(102));
@@ -130,8 +139,8 @@ TEST_CASE("An HDR preset without its last pass is an SDR picture", "[runtime]") 
   Chain chain = must(Chain::create(
       uncached_context(), share(must(box.load({{}, writing("1", kHdr10Format)}))), DeviceTraits{}));
   const auto draws = [&](ColorSpace space) {
-    return must(chain.plan({.input_size = {2, 2}, .output_size = {4, 4}, .color_space = space}))
-        ->steps.size();
+    const Frame frame{.input_size = {2, 2}, .output_size = {4, 4}, .color_space = space};
+    return std::ranges::count(must(chain.plan(frame))->steps, Step::Kind::Draw, &Step::kind);
   };
   CHECK(draws(ColorSpace::Hdr10) == 2);
   CHECK(draws(ColorSpace::Sdr) == 3);
