@@ -198,8 +198,9 @@ TEST_CASE("Random chains draw the same pictures with passes left out", "[chains]
     const Context context = stage.cached_context();
     const Compiled compiled =
         must(context.load(stage.write_preset(random.passes, random.keys), stage.gpu->target()));
-    Chain whole = must(stage.gpu->create_chain(context, compiled));
-    Chain lean = must(stage.gpu->create_chain(context, compiled, {.skip_passes = true}));
+    Chain whole = must(stage.gpu->create_chain(context, compiled, stage.chain_options));
+    Chain lean = must(stage.gpu->create_chain(
+        context, compiled, {.skip_passes = true, .output_alpha = OutputAlpha::Shader}));
     const headless::WaitOnExit wait(*stage.gpu);
     Frame frame{.input_size = {4, 4}, .output_size = {4, 4}};
     for (int step = 0; step < 30; ++step) {
