@@ -49,6 +49,7 @@ class ChainState {
   Result<PlannedFrame> plan_with_bake(const Frame& frame);
 
   Context context_;
+  bool has_sought_box_filter_ = false;
   std::unordered_map<std::string_view, std::size_t> parameter_indices_;
 };
 

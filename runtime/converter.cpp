@@ -10,7 +10,9 @@ constexpr std::string_view kSource = R"(#version 450
 #pragma parameter FROM "The source's colour space" 0 0 2 1
 #pragma parameter TO "The output's colour space" 0 0 2 1
 #pragma parameter WHITE "SDR's white in nits" 0 0 10000 1
-layout(std140, binding = 0) uniform UBO { mat4 MVP; float FROM; float TO; float WHITE; };
+#pragma parameter BOX_X "The width to average over, as a share of the source's" 0 0 1
+#pragma parameter BOX_Y "The height to average over" 0 0 1
+layout(std140, binding = 0) uniform UBO { mat4 MVP; float FROM, TO, WHITE, BOX_X, BOX_Y; };
 #pragma stage vertex
 layout(location = 0) in vec4 Position;
 layout(location = 1) in vec2 TexCoord;
@@ -56,8 +58,27 @@ vec3 encode(vec3 nits) {
   return mix(x * 12.92, 1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, x));
 }
 
+// Weighs each pixel by its area within the box. Rounding leaves slivers, which do not count.
+vec4 box_average() {
+  vec2 size = vec2(textureSize(Source, 0));
+  vec2 low = max(uv - 0.5 * vec2(BOX_X, BOX_Y), 0.0) * size;
+  vec2 high = min(uv + 0.5 * vec2(BOX_X, BOX_Y), 1.0) * size;
+  ivec2 first = ivec2(low + 0.01), last = ivec2(high - 0.01);
+  vec4 sum = vec4(0.0);
+  float area = 0.0;
+  for (int y = first.y; y <= last.y; ++y) {
+    for (int x = first.x; x <= last.x; ++x) {
+      vec2 overlap = min(vec2(x, y) + 1.0, high) - max(vec2(x, y), low);
+      sum += overlap.x * overlap.y * texelFetch(Source, ivec2(x, y), 0);
+      area += overlap.x * overlap.y;
+    }
+  }
+  return sum / area;
+}
+
 void main() {
   vec4 color = texture(Source, uv);
+  if (BOX_X > 0.0) color = box_average();
   if (FROM != TO) color.rgb = encode(decode(color.rgb));
   FragColor = color;
 }

@@ -6,7 +6,7 @@
 namespace halation::runtime {
 
 /// The values of the converter's parameters, in their order. With zeros it copies unchanged.
-using ConverterValues = std::array<float, 3>;
+using ConverterValues = std::array<float, 5>;
 
 class ColorConversion {
  public:

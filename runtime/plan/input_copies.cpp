@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/limits.hpp"
 #include "runtime/plan/formats.hpp"
 
 namespace halation::runtime {
@@ -26,10 +27,22 @@ Matrix mvp_for(Rect part, Size whole, bool flips) {
   return {x_scale, 0, 0, 0, 0, y_scale, 0, 0, 0, 0, 1, 0, x_offset, y_offset, 0, 1};
 }
 
-// A linear sample averages two pixels on each axis, so an even multiple is halved first. That
-// never mixes what belongs to two native pixels.
-std::uint32_t next_side(std::uint32_t side, std::uint32_t native) {
-  return side % (2 * native) == 0 ? side / 2 : native;
+// Each draw halves the pixels that stand for one native pixel, rounding up, and so never mixes
+// what belongs to two. A huge factor shrinks faster, which keeps the last draw's boxes small.
+std::uint32_t next_side(std::uint32_t side, std::uint32_t native, std::uint32_t draws_left) {
+  constexpr std::uint32_t kLargestBoxSide = 32;
+  std::uint32_t largest_factor = 1;
+  while (--draws_left > 0) largest_factor *= kLargestBoxSide;
+  return native * std::min((side + 2 * native - 1) / (2 * native), largest_factor);
+}
+
+std::array<float, 2> box_for(Size part, Size whole, Size next) {
+  const auto is_one_sample = [](std::uint32_t from, std::uint32_t to) {
+    return from == to || from == 2 * to;
+  };
+  if (is_one_sample(part.width, next.width) && is_one_sample(part.height, next.height)) return {};
+  return {static_cast<float>(1.0 * part.width / next.width / whole.width),
+          static_cast<float>(1.0 * part.height / next.height / whole.height)};
 }
 
 }  // namespace
@@ -64,18 +77,26 @@ Result<InputCopies> input_copies(const Frame& frame, const DeviceTraits& device)
   }
   const Size native = picture_size(frame);
   for (bool flips = frame.input_flipped; flips || whole != native; flips = false) {
-    const Size next = copies.draw_count + 1 == kMostInputDraws
-                          ? native
-                          : Size{next_side(part.size.width, native.width),
-                                 next_side(part.size.height, native.height)};
+    const std::uint32_t draws_left = kMostInputDraws - copies.draw_count;
+    const Size next{next_side(part.size.width, native.width, draws_left),
+                    next_side(part.size.height, native.height, draws_left)};
     copies.draws[copies.draw_count++] = {next, mvp_for(part, whole, flips != device.clip_y_is_up),
-                                         next != part.size};
+                                         next != part.size, box_for(part.size, whole, next)};
     whole = next;
     part = {0, 0, whole};
   }
   if (copies.draw_count > 0 && sample_type_of(frame.input_format) != SampleType::Float)
     return error(Code::Unsupported, "an input of integers cannot be cropped, flipped or reduced");
   return copies;
+}
+
+bool needs_box_filter(const Frame& frame, const DeviceTraits& device) {
+  const Size native = picture_size(frame);
+  if (native == crop_of(frame).size || native.width == 0 || native.height == 0) return false;
+  if (std::max(frame.input_size.width, frame.input_size.height) > limits::kImageSide) return false;
+  const Result<InputCopies> copies = input_copies(frame, device);
+  return copies &&
+         std::ranges::any_of(copies->draws, [](const InputDraw& draw) { return draw.box[0] > 0; });
 }
 
 }  // namespace halation::runtime

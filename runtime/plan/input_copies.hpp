@@ -5,13 +5,17 @@
 
 namespace halation::runtime {
 
-/// Three halvings average all the pixels of a picture that was upscaled 8 times.
+/// With three halvings, even the plain copy program reads every pixel of a picture that was
+/// upscaled 8 times.
 inline constexpr std::uint32_t kMostInputDraws = 3;
 
 struct InputDraw {
   Size size{};  ///< The size of the image that it fills.
   Matrix mvp{};
   bool reduces = false;
+  /// What one drawn pixel covers, as a share of the source's width and height. It is zero if one
+  /// linear sample already gives that area's mean.
+  std::array<float, 2> box{};
 };
 
 /// A plain input needs none of these.
@@ -26,6 +30,9 @@ Size picture_size(const Frame& frame);
 
 /// Returns the picture's width over its height as it should be shown, before any rotation.
 float picture_aspect(const Frame& frame);
+
+/// Returns whether any of the frame's input draws has a `box`.
+bool needs_box_filter(const Frame& frame, const DeviceTraits& device);
 
 /// Fails if the frame's crop leaves the input, or if it needs a draw that cannot read its format.
 Result<InputCopies> input_copies(const Frame& frame, const DeviceTraits& device);

@@ -26,7 +26,7 @@ constexpr std::uint32_t kHistorySlot = 1;
 constexpr std::uint32_t kFirstInputSlot = 2;
 
 // The converter's block holds a matrix and its values, rounded up to a vec4.
-constexpr std::uint32_t kConverterBytes = sizeof(Matrix) + 16;
+constexpr std::uint32_t kConverterBytes = sizeof(Matrix) + 32;
 static_assert(sizeof(Matrix) + sizeof(ConverterValues) <= kConverterBytes);
 
 // After this many frames, feedback that keeps 95% a frame is within half a step of 8 bits.
@@ -108,6 +108,11 @@ void Planner::use(const Passes& passes) {
 bool Planner::lacks_converter(const Frame& frame, const Settings& settings) const {
   return conversion_.source_for(frame, settings.active_passes) &&
          plan_.programs.back().program == compiled_->copy.program;
+}
+
+bool Planner::lacks_box_filter(const Frame& frame) const {
+  return plan_.programs.back().program == compiled_->copy.program &&
+         needs_box_filter(frame, device_);
 }
 
 Result<> Planner::use_converter(const CompiledPass<AnyTarget>& converter) {
@@ -260,6 +265,7 @@ Result<> Planner::update_layout(const LayoutKey& key) {
     share_images(graph_, layouts);
   }
   RETURN_IF_FAILED(check_memory(key, layouts));
+  has_diverted_pass_ = is_diverted_from_output(key);
   layouts_ = std::move(layouts);
   key_ = key;
   redraws_.reset();
@@ -270,6 +276,16 @@ Result<> Planner::update_layout(const LayoutKey& key) {
     plan_.images[feedback_image(pass, false)] = plan_.images[feedback_image(pass, true)] = {};
   }
   return {};
+}
+
+// Returns whether the last pass has an image of its own only so that it can be inspected.
+bool Planner::is_diverted_from_output(const LayoutKey& key) const {
+  if (!options_.inspect_passes) return false;
+  ChainOptions plain = options_;
+  plain.inspect_passes = false;
+  const auto layouts =
+      lay_out(*compiled_, preset_graph_, key.sizes, device_, plain, key.converted_from);
+  return layouts && !layouts->empty() && layouts->back().image.role == Role::Output;
 }
 
 Result<> Planner::check_input_format(const LayoutKey& key) const {
@@ -366,8 +382,9 @@ void Planner::plan_input(const InputCopies& copies, const Frame& frame) {
   }
   for (std::uint32_t i = 0; i < copies.draw_count; ++i) {
     const InputDraw& draw = copies.draws[i];
-    plan_copy(slots_[copy_program() + kFirstInputSlot + i],
-              {.image = picture_image_, .sampler = {draw.reduces}}, first + 1 + i, frame,
+    DrawSlot& slot = slots_[copy_program() + kFirstInputSlot + i];
+    slot.values = {0, 0, 0, draw.box[0], draw.box[1]};
+    plan_copy(slot, {.image = picture_image_, .sampler = {draw.reduces}}, first + 1 + i, frame,
               &draw.mvp);
     picture_image_ = first + 1 + i;
   }
@@ -450,7 +467,11 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
                        Size output_size, const Frame& frame, const Matrix* mvp) {
   const bool is_rerun = frame.show_pass && frame.reruns_shown_pass;
   const bool is_final = target == FramePlan::kOutput && !is_rerun;
-  const Matrix usual_mvp = is_final ? final_mvp(frame, device_) : inner_mvp(device_);
+  // Another quad would round the varyings differently, and so change what nearest samples read.
+  const bool is_as_final = has_diverted_pass_ && slot.program + 1 == layouts_.size();
+  const Matrix usual_mvp = is_final      ? final_mvp(frame, device_)
+                           : is_as_final ? final_mvp({}, device_)
+                                         : inner_mvp(device_);
   const BuiltinInputs facts{frame, mvp != nullptr ? *mvp : usual_mvp, output_size, viewport_.size,
                             compiled_->preset.passes[pass].settings.frame_count_mod};
   const float* const values = slot.program == copy_program() ? slot.values.data() : values_.data();
@@ -477,7 +498,8 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
       {Step::Kind::Draw, target, slot.program, viewport,
        is_final && frame.clear_output ? Rect{0, 0, frame.output_size}
                                       : clipped(viewport, plan_.images[target].size),
-       device_.uses_clip_quad && !is_final && mvp == nullptr ? Quad::Clip : Quad::Unit,
+       device_.uses_clip_quad && !is_final && !is_as_final && mvp == nullptr ? Quad::Clip
+                                                                             : Quad::Unit,
        slot.uniforms, slot.push_constants, static_cast<std::uint32_t>(plan_.inputs.size())});
   // Clearing to opaque and masking alpha needs no further draw, and no variant of the program.
   Step& step = plan_.steps.back();

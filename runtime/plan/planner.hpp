@@ -37,6 +37,8 @@ class Planner {
   /// Returns whether the frame needs its colours converted, and `use_converter` is yet to be
   /// called.
   bool lacks_converter(const Frame& frame, const Settings& settings) const;
+  /// Likewise for a reduced input, which the copy program can only average roughly.
+  bool lacks_box_filter(const Frame& frame) const;
   /// Makes `converter` the copy program of all later frames.
   Result<> use_converter(const CompiledPass<AnyTarget>& converter);
 
@@ -92,6 +94,7 @@ class Planner {
   void use_programs(Passes programs);
   Result<> plan_steps(const Frame& frame, const Settings& settings);
   Result<> update_layout(const LayoutKey& key);
+  bool is_diverted_from_output(const LayoutKey& key) const;
   Result<> check_input_format(const LayoutKey& key) const;
   void add_textures(std::span<const PassLayout> layouts);
   Result<> check_memory(const LayoutKey& key, std::span<const PassLayout> layouts) const;
@@ -152,6 +155,7 @@ class Planner {
   std::uint32_t settling_frames_ = 0;  // Feedback moves on in this many more paused frames.
   std::uint32_t picture_image_ = FramePlan::kInput;  // It is the input, or its last copy.
 
+  bool has_diverted_pass_ = false;
   std::optional<LayoutKey> key_;
   std::vector<PassLayout> layouts_;
   bool has_repeats_ = false;  // Once a frame has repeated its input, more are expected to.

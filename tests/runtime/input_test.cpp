@@ -84,6 +84,32 @@ TEST_CASE("Reducing by a power of two averages every pixel", "[pixels]") {
                 {30, 0, 0, 255}));
 }
 
+TEST_CASE("Reducing by any factor gives each native pixel the mean of its area", "[pixels]") {
+  const Host host = EVERY_HOST;
+  CAPTURE(host);
+  TestStage stage(host);
+  stage.use({{}});
+  stage.set_output(kNative);
+  for (const Size size : {Size{15, 9}, {30, 18}, {25, 21}, {10, 30}, {7, 8}, {60, 48}, {1500, 3}}) {
+    Image input = solid_image(size, {0, 0, 0, 255});
+    for (std::size_t i = 0; i < input.pixels.size() / 4; ++i)
+      input.pixels[4 * i] = i * i % 7 < 2 ? 255 : 0;
+    stage.draw(input, {.native_size = kNative});
+    const Image picture = stage.picture();
+    // On a grid of both sizes' product, every cell lies in one pixel of each picture.
+    for (std::uint32_t y = 0; y < kNative.height; ++y) {
+      for (std::uint32_t x = 0; x < kNative.width; ++x) {
+        double sum = 0;
+        for (std::uint32_t cell = 0; cell < size.width * size.height; ++cell)
+          sum += pixel(input, (x * size.width + cell % size.width) / kNative.width,
+                       (y * size.height + cell / size.width) / kNative.height)[0];
+        INFO(size.width << "x" << size.height << " at " << x << "," << y);
+        CHECK(std::abs(pixel(picture, x, y)[0] - sum / (size.width * size.height)) <= 2);
+      }
+    }
+  }
+}
+
 TEST_CASE("A repeated input is still cropped where the frame says", "[pixels]") {
   TestStage stage(EVERY_HOST);
   stage.use({{}, {}});
