@@ -60,6 +60,29 @@ std::string fold_case(std::string_view text) {
   return {folded, folded + size};
 }
 
+std::vector<std::string_view> characters_of(std::string_view text) {
+  std::vector<std::string_view> characters;
+  while (!text.empty()) {
+    utf8proc_int32_t point = 0;
+    const auto read = utf8proc_iterate(bytes_of(text), std::ssize(text), &point);
+    characters.push_back(text.substr(0, read > 0 ? static_cast<std::size_t>(read) : 1));
+    text.remove_prefix(characters.back().size());
+  }
+  return characters;
+}
+
+CharacterKind kind_of_character(std::string_view character) {
+  utf8proc_int32_t point = 0;
+  if (utf8proc_iterate(bytes_of(character), std::ssize(character), &point) <= 0)
+    return CharacterKind::Other;
+  const std::string_view category = utf8proc_category_string(point);
+  if (category[0] == 'Z' || point == '\t') return CharacterKind::Space;
+  if (category[0] != 'P' && category[0] != 'S') return CharacterKind::Other;
+  const bool is_paired = utf8proc_get_property(point)->bidi_mirrored != 0 || category == "Ps" ||
+                         category == "Pe" || category == "Pi" || category == "Pf";
+  return is_paired ? CharacterKind::PairedMark : CharacterKind::Mark;
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {

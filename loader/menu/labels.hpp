@@ -9,7 +9,7 @@ namespace halation::loader {
 struct Label {
   std::string text;  ///< The words, without padding or ornaments.
   bool is_indented = false;
-  bool is_framed = false;  ///< It stands in brackets or between rules, as titles do.
+  bool is_framed = false;  ///< It stands in brackets or between marks, as titles do.
   bool is_remark = false;  ///< Its first word is one such as "INFO".
 };
 

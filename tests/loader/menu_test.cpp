@@ -46,6 +46,23 @@ TEST_CASE("Titles start groups, and other text is a note in them", "[loader]") {
               "switch 'Mask' in 'd'", "heading '' in ''", "switch 'Last' in 'e'"});
 }
 
+TEST_CASE("A title's frame may be of any punctuation or symbol", "[loader]") {
+  for (const char* title :
+       {" ── Tube (old) ── ", "++ Tube (old) +++", "★ Tube (old) ★", "【Tube (old)】",
+        " «« Tube (old) »»:", "-=[ Tube (old) ]=-", "► Tube (old) ◄", "* * * Tube (old) * * *",
+        "::: Tube (old) :::", "{Tube (old)}", "❄️ Tube (old) ❄️", "╔══ Tube (old) ══╗"}) {
+    INFO(title);
+    CHECK(menu_for({R"(a "[ First ]" 0 0 0 0)", fmt::format(R"(b "{}" 0 0 1 1)", title),
+                    R"(u "Gain" 0 0 1 0.1)"}) ==
+          Lines{"heading 'First' in ''", "heading 'Tube (old)' in ''", "number 'Gain' in 'b'"});
+  }
+  for (const std::string label :
+       {"(Old) Gain (dB)", "'Soft' or 'sharp'", "↳ Tilt by 5°", "-1 .. +1", "(-1: Auto)"}) {
+    CHECK(menu_for({fmt::format(R"(a "{}" 0 0 1 1)", label)}) ==
+          Lines{fmt::format("switch '{}' in ''", label)});
+  }
+}
+
 TEST_CASE("A gap takes its title from the switch that stands over its settings", "[loader]") {
   CHECK(menu_for({R"(a " " 0 0 0 1)", R"(u1 "★ Halo ==>" 0 0 1 1)", R"(u2 "    . Gain" 0 0 1 0.1)",
                   R"(b "    -1=auto" 0 0 0 1)", R"(e " " 0 0 0 1)", R"(u4 "  ★ Size" 0 0 2 1)",
