@@ -13,7 +13,7 @@ endif()
 halation_folder(
   core
   SOURCES digest.cpp text.cpp unicode.cpp
-          files/confinement.cpp files/path.cpp files/snapshot.cpp files/text_file.cpp
+          files/confinement.cpp files/name_index.cpp files/path.cpp files/shares.cpp files/snapshot.cpp files/text_file.cpp
           images/codec.cpp os/clock.cpp ${system} ${thread} tasks/background_task.cpp tasks/workers.cpp
   API_SOURCES errors.cpp
   DEPENDENCIES fast_float libjpeg-turbo libpng stb utf8proc xxHash)

@@ -6,7 +6,7 @@ endif()
 halation_folder(
   loader
   SOURCES cache_entries.cpp context_state.cpp editing.cpp pass_format.cpp stored_program.cpp
-          batch/batch.cpp batch/commands.cpp batch/search.cpp
+          batch/batch.cpp batch/commands.cpp batch/open_each.cpp batch/search.cpp batch/value_files.cpp
           lints/chain_lints.cpp lints/shader_lints.cpp
           menu/labels.cpp
           open/manifest.cpp open/opener.cpp open/shader_set.cpp open/source_origin.cpp

@@ -59,7 +59,11 @@ std::string PathResolver::substitute(std::string_view written, const std::string
 Result<std::string> PathResolver::anchor(std::string path, const std::string& holder) const {
   std::ranges::replace(path, '\\', '/');
   const bool from_root = path.starts_with(":/");
-  if (!from_root && !path.starts_with("~/")) return path::join(path::folder(holder), path);
+  if (!from_root && !path.starts_with("~/")) {
+    std::string whole = path::join(path::folder(holder), path);
+    RETURN_IF_FAILED(files_.check_named_by(holder, whole));
+    return whole;
+  }
   const std::string& base = from_root ? options_.root : options_.home;
   if (base.empty()) {
     return error(Code::NoRoot, "'{}' starts at the {}", path,

@@ -228,6 +228,7 @@ Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
   const bool is_converted = !is_utf8(relative);
   if (is_converted) {
     const std::string exact = path::join(path::folder(includer), relative);
+    RETURN_IF_FAILED(files.check_named_by(includer, exact));
     if (files.status(exact).kind == FileKind::Regular) return IncludeTarget{exact};
     relative = to_utf8(relative);
   }
@@ -238,6 +239,7 @@ Result<IncludeTarget> find_include(Snapshot& files, const std::string& includer,
     const std::string& base = follows_links ? files.real_path(includer) : includer;
     if (follows_links && base == includer) break;
     const std::string wanted = path::join(path::folder(base), relative);
+    RETURN_IF_FAILED(files.check_named_by(base, wanted));
     ASSIGN_OR_RETURN(const std::string found, files.find_file(wanted));
     if (files.status(wanted).kind == FileKind::Missing) missing.push_back(wanted);
     const FileKind kind = files.status(found).kind;

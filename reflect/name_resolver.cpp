@@ -29,6 +29,14 @@ bool is_typo_of_any(const std::string& name, const std::vector<std::string>& kno
   return !adds_a_suffix && (ours == name.end() || !is_digit(*ours));
 }
 
+// The name `AFeedback` is made from the alias `A`. A pass with the whole name as its alias would
+// satisfy the shader too, but with this frame's picture.
+std::string feedback_advice(std::string_view name, std::string_view suffix) {
+  if (!name.ends_with(suffix) || name == suffix) return {};
+  return fmt::format("; to read a pass's last frame, give that pass the alias '{}'",
+                     name.substr(0, name.size() - suffix.size()));
+}
+
 }  // namespace
 
 Result<NameResolver> NameResolver::of(std::span<const Pass> passes,
@@ -194,7 +202,8 @@ Result<UniformSource> NameResolver::uniform(std::uint32_t pass,
     return as_parameter();
   }
 
-  const std::string hint = suggestion(name, uniform_names());
+  const std::string hint =
+      feedback_advice(name, "FeedbackSize") + suggestion(name, uniform_names());
   return error(Code::UnknownUniform,
                "the uniform '{}' is no built-in, no parameter and no texture's size{}", name,
                !hint.empty()            ? hint
@@ -206,7 +215,8 @@ Result<TextureSource> NameResolver::sampler(std::uint32_t pass, const std::strin
   auto source = named_texture(name);
   if (!source) source = find_builtin_texture(name);
   if (!source) {
-    const std::string hint = suggestion(name, texture_names(""));
+    const std::string hint =
+        feedback_advice(name, "Feedback") + suggestion(name, texture_names(""));
     return error(
         Code::UnknownSampler,
         "the sampler '{}' is no built-in, no pass's alias and no texture of the preset{}", name,

@@ -5,6 +5,7 @@
 #include "core/errors.hpp"
 #include "core/files/confinement.hpp"
 #include "core/files/path.hpp"
+#include "core/files/shares.hpp"
 #include "core/limits.hpp"
 #include "core/os/os.hpp"
 #include "core/text.hpp"
@@ -61,6 +62,15 @@ const std::string& Snapshot::real_path(const std::string& path) {
     const std::string real = files_->canonical(path);
     return real.empty() ? path : real;
   });
+}
+
+Result<> Snapshot::check_named_by(const std::string& holder, const std::string& path) {
+  if (!path::is_on_network(path)) return {};
+  std::vector<std::string> trusted{holder, real_path(holder)};
+  for (const std::string& folder : host_folders_) {
+    if (!folder.empty()) trusted.push_back(path::normalize(files_->absolute(folder)));
+  }
+  return check_share(path, trusted);
 }
 
 // A folder that may not be listed counts as empty, since the paths through it still work.
@@ -134,12 +144,14 @@ Result<std::string> Snapshot::find_file(const std::string& path) {
       if (status(exact).kind != FileKind::Missing) next.push_back(exact);
       const Result<Listing>& listing = list(folder);
       if (!listing) return listing.error();
-      for (auto [match, end] = listing->by_folded_name.equal_range(wanted); match != end; ++match) {
+      const auto [first, end] = listing->by_folded_name.equal_range(wanted);
+      const bool is_listed = std::any_of(
+          first, end, [&](const auto& match) { return listing->names[match.second] == part; });
+      for (auto match = first; match != end; ++match) {
         const std::string& name = listing->names[match->second];
         if (name == part) continue;
         // A caseless disk finds one file under both spellings, and the listed one is true.
-        if (!next.empty() && next.back() == exact && std::ranges::count(listing->names, part) == 0)
-          next.pop_back();
+        if (!next.empty() && next.back() == exact && !is_listed) next.pop_back();
         next.push_back(path::join(folder, name));
       }
     }
@@ -181,8 +193,10 @@ Diagnostic Snapshot::unreadable_error(const std::string& path) {
   } else if (folder != path::folder(path)) {
     absence.message += fmt::format(": there is no file '{}' in '{}'", parts.back(), folder);
   }
-  if (const auto& listing = list(folder))
-    absence.message += suggestion(parts[missing], listing->names);
+  if (const auto& listing = list(folder)) {
+    const NameIndex& index = name_indices_.get(folder, [&] { return NameIndex(listing->names); });
+    absence.message += suggestion(parts[missing], index.candidates_for(parts[missing]));
+  }
   return absence;
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/files/name_index.hpp"
 #include "core/files/text_file.hpp"
 #include "core/tasks/memo.hpp"
 
@@ -14,7 +15,10 @@ Result<std::string> read_file(const FileSystem& files, const std::string& path, 
 /// files. A system failure is not cached. Thread-safe.
 class Snapshot {
  public:
-  explicit Snapshot(std::shared_ptr<const FileSystem> files) : files_(std::move(files)) {}
+  /// Any file may name the network shares that hold `host_folders`.
+  explicit Snapshot(std::shared_ptr<const FileSystem> files,
+                    std::vector<std::string> host_folders = {})
+      : files_(std::move(files)), host_folders_(std::move(host_folders)) {}
 
   const std::shared_ptr<const FileSystem>& files() const { return files_; }
   const FileStatus& status(const std::string& path);
@@ -35,6 +39,10 @@ class Snapshot {
   /// Returns `path` with its symbolic links followed, or unchanged if they cannot be.
   const std::string& real_path(const std::string& path);
 
+  /// Fails if `path`, which is written in the file `holder`, is on a network share that neither
+  /// holds that file nor was named by the host. Call this before anything else with such a path.
+  Result<> check_named_by(const std::string& holder, const std::string& path);
+
   /// Returns an error that says why `path` cannot be read as a file, with a guess at what was
   /// meant.
   Diagnostic unreadable_error(const std::string& path);
@@ -54,10 +62,12 @@ class Snapshot {
   const Result<Listing>& list(const std::string& folder);
 
   std::shared_ptr<const FileSystem> files_;
+  std::vector<std::string> host_folders_;
   Memo<std::string, FileStatus> statuses_;
   Memo<std::string, Result<TextFile>> texts_;
   Memo<std::string, Result<Digest>> digests_;
   Memo<std::string, Result<Listing>> listings_;
+  Memo<std::string, NameIndex> name_indices_;
   Memo<std::string, std::string> real_paths_;
 };
 

@@ -39,10 +39,11 @@ Result<BatchSummary> Batch::run(const std::vector<std::string>& paths, const Con
   if (paths.empty())
     return error(Code::FileNotFound, "there is no .slangp preset in what was named");
   const std::vector<Item> items = list_items(paths);
-  const std::size_t count = summary_.presets = items.size();
+  const std::size_t count = item_count_ = items.size();
+  ValueFiles value_files(opener_, paths, options_.open);
   for (std::size_t start = 0; start < count; start += kPresetsPerWave) {
     const auto wave = std::span(items).subspan(start, std::min(kPresetsPerWave, count - start));
-    RETURN_IF_FAILED(run_wave({wave.begin(), wave.end()}, start, consume));
+    RETURN_IF_FAILED(run_wave({wave.begin(), wave.end()}, start, value_files, consume));
   }
   if (options_.compile.progress) options_.compile.progress(count, count);
   if (unmatched_.empty() || summary_.failed == summary_.presets) return summary_;
@@ -55,21 +56,26 @@ Result<BatchSummary> Batch::run(const std::vector<std::string>& paths, const Con
 std::vector<Batch::Item> Batch::list_items(const std::vector<std::string>& paths) {
   std::vector<Item> items;
   for (const std::string& path : paths) {
-    const auto entries = depth_ == Depth::Check && options_.open.entry.empty()
-                             ? opener_.pack_entry_names(path)
-                             : std::vector<std::string>{};
-    if (entries.size() < 2) {
+    if (depth_ != Depth::Check) {
       items.push_back({path});
-    } else {
-      for (const std::string& entry : entries) items.push_back({path, entry});
+      continue;
     }
+    for (const std::string& entry : opener_.entries_to_open(path, options_.open))
+      items.push_back({path, entry});
   }
   return items;
 }
 
-Result<> Batch::run_wave(std::vector<Item> items, std::size_t done, const Consumer& consume) {
+Result<> Batch::run_wave(std::vector<Item> items, std::size_t done, ValueFiles& value_files,
+                         const Consumer& consume) {
   for_each(items, [&](Item& item) { open(item); });
   for (Item& item : items) {
+    item.holds_only_values =
+        !item.preset && value_files.explains(item.path, item.report.diagnostics.back());
+    if (item.holds_only_values) {
+      item.report = {item.report.path, true};
+      continue;
+    }
     const Result<> applied =
         item.preset ? apply_options(*item.preset, item.report.diagnostics) : Result<>();
     if (!applied) item.fail(in_file_unless_placed(item.path, applied.error()));
@@ -77,7 +83,9 @@ Result<> Batch::run_wave(std::vector<Item> items, std::size_t done, const Consum
   }
   if (depth_ != Depth::Open) RETURN_IF_FAILED(compile(items, done));
   for (const Item& item : items) {
+    if (item.holds_only_values && depth_ != Depth::Check) continue;
     if (item.report.ok && consume) RETURN_IF_FAILED(consume(*item.preset, programs_));
+    ++summary_.presets;
     summary_.failed += item.report.ok ? 0 : 1;
     if (options_.report) options_.report(item.report);
   }
@@ -125,7 +133,7 @@ Result<> Batch::compile(std::vector<Item>& items, std::size_t done) {
   }
   const auto count_presets = [&](std::size_t shaders, std::size_t total) {
     const Progress& progress = options_.compile.progress;
-    return !progress || progress(done + items.size() * shaders / (total + 1), summary_.presets);
+    return !progress || progress(done + items.size() * shaders / (total + 1), item_count_);
   };
   RETURN_IF_FAILED(programs_.build(presets, targets_, std::move(side_tasks), count_presets));
   if (depth_ == Depth::Check) shader_lints_.examine(presets, programs_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "loader/batch/value_files.hpp"
 #include "loader/lints/shader_lints.hpp"
 #include "loader/open/opener.hpp"
 #include "loader/programs/program_store.hpp"
@@ -31,6 +32,7 @@ class Batch {
     std::string entry{};  // Set only if a pack expands to several items.
     PresetReport report{};
     std::optional<Preset> preset{};
+    bool holds_only_values = false;  // Another preset refers to it, and is checked with it.
 
     void fail(const Diagnostic& error) {
       report.diagnostics.push_back(error);
@@ -39,7 +41,8 @@ class Batch {
   };
 
   std::vector<Item> list_items(const std::vector<std::string>& paths);
-  Result<> run_wave(std::vector<Item> items, std::size_t done, const Consumer& consume);
+  Result<> run_wave(std::vector<Item> items, std::size_t done, ValueFiles& value_files,
+                    const Consumer& consume);
   void open(Item& item);
   Result<> apply_options(Preset& preset, Diagnostics& warnings);
   Result<> compile(std::vector<Item>& items, std::size_t done);
@@ -54,6 +57,7 @@ class Batch {
   Opener opener_;
   ShaderLints shader_lints_;
   TextureStore textures_;
+  std::size_t item_count_ = 0;
   BatchSummary summary_;
   // The parameters that the options name but that no preset so far has declared.
   std::set<std::string> unmatched_;

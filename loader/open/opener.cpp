@@ -11,6 +11,15 @@
 #include "presets/lint.hpp"
 
 namespace halation::loader {
+namespace {
+
+std::vector<std::string> folders_named_in(const ContextOptions& options) {
+  std::vector<std::string> folders = options.confine_to;
+  folders.insert(folders.end(), {options.root, options.home});
+  return folders;
+}
+
+}  // namespace
 
 bool is_source_name(std::string_view path) {
   const std::string extension = path::extension(path);
@@ -20,7 +29,8 @@ bool is_source_name(std::string_view path) {
 Opener::Opener(ContextState& context, ShaderListener listener)
     : context_(context),
       listener_(std::move(listener)),
-      sources_(std::make_shared<Sources>(context.options.files)) {}
+      sources_(
+          std::make_shared<Sources>(context.options.files, folders_named_in(context.options))) {}
 
 Result<Preset> Opener::open(const std::string& path, const OpenOptions& options,
                             Diagnostics& warnings, bool lint) {
@@ -51,9 +61,25 @@ Diagnostics Opener::errors_beside(const Diagnostic& failure) {
   return others;
 }
 
-std::vector<std::string> Opener::pack_entry_names(const std::string& path) {
+std::vector<std::string> Opener::entries_to_open(const std::string& path,
+                                                 const OpenOptions& options) {
+  if (!options.entry.empty()) return {""};
   const auto& pack = pack_at(path::normalize(context_.options.files->absolute(path)));
-  return pack && *pack ? (*pack)->entries() : std::vector<std::string>{};
+  auto entries = pack && *pack ? (*pack)->entries() : std::vector<std::string>{};
+  if (entries.size() < 2) return {""};
+  return entries;
+}
+
+std::vector<std::string> Opener::preset_files(const std::string& path, const OpenOptions& options) {
+  if (path::extension(path) != ".slangp") return {};
+  const presets::PathOptions path_options{context_.options.root, context_.options.home,
+                                          options.wildcards};
+  Diagnostics ignored;
+  presets::PathResolver paths(files(), path_options, ignored);
+  const auto tree = presets::read_reference_tree(
+      path::normalize(context_.options.files->absolute(path)), sources_->configs, paths, ignored);
+  if (!tree || tree->root().find("shaders") == nullptr) return {};
+  return {paths.tried().begin(), paths.tried().end()};
 }
 
 const Result<std::optional<PackReader>>& Opener::pack_at(const std::string& path) {

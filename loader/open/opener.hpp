@@ -19,8 +19,12 @@ class Opener {
   Result<Preset> open(const std::string& path, const OpenOptions& options, Diagnostics& warnings,
                       bool lint = false);
 
-  /// Returns the names of the presets in a pack, or none if `path` is not a valid pack.
-  std::vector<std::string> pack_entry_names(const std::string& path);
+  /// Returns the names of the presets in a pack that holds several, unless `options` names one.
+  /// Otherwise it returns one empty name.
+  std::vector<std::string> entries_to_open(const std::string& path, const OpenOptions& options);
+
+  /// Returns the files that a text preset's keys come from, or none if it has no passes.
+  std::vector<std::string> preset_files(const std::string& path, const OpenOptions& options);
 
   /// Returns a preset of these passes and textures, with every parameter at its initial value. It
   /// fills in the shaders of `origin`.

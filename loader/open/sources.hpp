@@ -10,7 +10,9 @@ namespace halation::loader {
 /// A snapshot of the files for one load or one batch, in which each is read and parsed once. It
 /// owns the text that every ConfigLine, ShaderSource and Token of that load points into.
 struct Sources {
-  explicit Sources(std::shared_ptr<const FileSystem> file_system) : files(std::move(file_system)) {}
+  explicit Sources(std::shared_ptr<const FileSystem> file_system,
+                   std::vector<std::string> host_folders = {})
+      : files(std::move(file_system), std::move(host_folders)) {}
 
   Snapshot files;
   presets::ConfigFiles configs{files};

@@ -142,5 +142,38 @@ TEST_CASE("Confinement asks nothing of a server that it was not given", "[core]"
   CHECK_FALSE(contains(files->asked, "theirs"));
 }
 
+TEST_CASE("A preset may name only its own share, or one that the host has named", "[core]") {
+  // This serves every file from memory, so no server is ever contacted.
+  struct Witness : FileSystem {
+    FileStatus status(const std::string& path) const override {
+      return asked += path, FileStatus{FileKind::Regular};
+    }
+    Result<std::string> read(const std::string& path) const override {
+      return path.ends_with("p.slangp") ? preset : path.ends_with("s.slang") ? shader : "//";
+    }
+    std::string canonical(const std::string& path) const override { return asked += path, path; }
+    std::string preset;
+    std::string shader;
+    mutable std::string asked;
+  };
+  const std::string plain = "shaders = 1\nshader0 = s.slang\n";
+  for (const auto& [keys, header] : std::vector<std::pair<std::string, std::string>>{
+           {"shaders = 1\nshader0 = \\\\nas\\share\\s.slang", ""},
+           {plain + "textures = T\nT = //nas/share/t.png", ""},
+           {plain + "#include \"//nas/share/more.params\"", ""},
+           {plain, "#pragma include_optional \"//nas/share/a.inc\""}}) {
+    INFO(keys << header);
+    const auto files = std::make_shared<Witness>();
+    files->preset = keys;
+    files->shader = Shader{.header = header}.text();
+    ContextOptions options{.jobs = 1, .no_cache = true, .files = files};
+    CHECK(refusal(Context(options).open("C:/p.slangp")).code == "forbidden-path");
+    CHECK_FALSE(contains(files->asked, "nas"));
+    CHECK(Context(options).open("//nas/share/a/p.slangp"));
+    options.root = "//nas/share/b";
+    CHECK(Context(options).open("C:/p.slangp"));
+  }
+}
+
 }  // namespace
 }  // namespace halation::test
