@@ -1,8 +1,8 @@
 if(WIN32)
-  set(system os/windows.cpp)
+  set(system os/windows.cpp os/windows_file_identity.cpp)
   set(gl_context headless/wgl.cpp)
 else()
-  set(system os/posix.cpp)
+  set(system os/posix.cpp os/posix_file_identity.cpp)
   set(gl_context headless/egl.cpp)
 endif()
 
@@ -30,10 +30,11 @@ target_link_libraries(halation_json PUBLIC halation_internal PRIVATE halation_de
 add_executable(
   halation_command
   main.cpp arguments.cpp batch_arguments.cpp common.cpp depfile.cpp recording_files.cpp reporter.cpp selection.cpp watch.cpp
-  cache.cpp compile.cpp completions.cpp diff.cpp inspect.cpp pack.cpp precompile.cpp save.cpp
-  check/command.cpp check/formats.cpp
-  gallery/command.cpp gallery/page.cpp gallery/previews.cpp gallery/record.cpp
-  pictures/hdr.cpp pictures/picture.cpp pictures/ppm.cpp
+  cache.cpp compile.cpp completions.cpp inspect.cpp pack.cpp precompile.cpp save.cpp
+  check/command.cpp check/formats.cpp check/redactor.cpp
+  diff/code.cpp diff/command.cpp
+  gallery/command.cpp gallery/page.cpp gallery/previews.cpp gallery/public_names.cpp gallery/record.cpp
+  pictures/hdr.cpp pictures/metadata.cpp pictures/picture.cpp pictures/ppm.cpp
   render/command.cpp render/device_options.cpp render/frame_options.cpp render/input.cpp render/inspection.cpp
   render/output.cpp render/playback.cpp render/protected_files.cpp render/renderer.cpp render/report_text.cpp
   render/sequence.cpp render/warm_up.cpp)

@@ -21,13 +21,34 @@ std::string nearest_folder(std::string missing) {
   return missing;
 }
 
+// Make and Ninja share no escape for these. Make would drop the rule or take it for a pattern, and
+// Ninja would split the path, and so build every time.
+constexpr std::string_view kUnwritable = "\"%&'*;<=>?^`|";
+
+bool is_writable(std::string_view path) {
+  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7F; };
+  const auto holds = [&](std::string_view part) { return path.find(part) != path.npos; };
+  const bool names_archive_member = path.ends_with(')') && holds("(");
+  return path.find_first_of(kUnwritable) == path.npos && std::ranges::none_of(path, is_control) &&
+         !holds("\\#") && !holds("\\:") && !holds("\\$") && !path.ends_with('\\') &&
+         !path.ends_with(':') && !path.ends_with(' ') && !path.starts_with('~') &&
+         !names_archive_member;
+}
+
+// The trouble may be only in the folders above the project, which a relative path leaves out.
+std::string writable_spelling(const std::string& whole_path) {
+  if (is_writable(whole_path)) return whole_path;
+  const std::string relative = path::relative(absolute("."), whole_path);
+  return relative.empty() ? "." : relative;
+}
+
 // Escapes a path in the way that Make, Ninja and CMake all read.
 Result<std::string> escape(const std::string& path) {
-  // Make has no escape for these, and would silently drop the rule or the path.
-  if (path.find_first_of("\n\r\t=;") != std::string::npos || path.ends_with('\\')) {
+  if (!is_writable(path)) {
     return in_file(path, error(Code::CannotSave,
-                               "a depfile cannot name a path that has a line break, a tab, '=' or "
-                               "';', or that ends in a backslash"));
+                               "a depfile cannot name this path so that both Make and Ninja read "
+                               "it; avoid {} and control characters, and end it in a letter",
+                               kUnwritable));
   }
   std::string escaped;
   std::size_t backslashes = 0;
@@ -41,6 +62,19 @@ Result<std::string> escape(const std::string& path) {
     backslashes = c == '\\' ? backslashes + 1 : 0;
   }
   return escaped;
+}
+
+Result<std::string> rule_text(const std::string& output, const std::set<std::string>& inputs) {
+  ASSIGN_OR_RETURN(std::string rule, escape(output));
+  rule += ':';
+  // Make stops at an input that has since been deleted, unless it has an empty rule of its own.
+  std::string empty_rules;
+  for (const std::string& input : inputs) {
+    ASSIGN_OR_RETURN(const std::string escaped, escape(writable_spelling(input)));
+    rule += " \\\n  " + escaped;
+    empty_rules += escaped + ":\n";
+  }
+  return rule + "\n" + empty_rules;
 }
 
 }  // namespace
@@ -82,16 +116,13 @@ Result<> Depfile::write_rule(const std::string& output, const Paths& searched) c
     inputs.insert(absolute(path));
   }
 
-  ASSIGN_OR_RETURN(std::string rule, escape(output));
-  rule += ':';
-  // Make stops at an input that has since been deleted, unless it has an empty rule of its own.
-  std::string empty_rules;
-  for (const std::string& input : inputs) {
-    ASSIGN_OR_RETURN(const std::string escaped, escape(input));
-    rule += " \\\n  " + escaped;
-    empty_rules += escaped + ":\n";
+  const Result<std::string> rule = rule_text(output, inputs);
+  if (!rule) {
+    // Make would take an output without its rule as up to date from now on.
+    os::remove_file(output);
+    return rule.error();
   }
-  RETURN_IF_FAILED(write_output(path_, rule + "\n" + empty_rules));
+  RETURN_IF_FAILED(write_output(path_, *rule));
   // Writing the depfile changed its folder's modification time. That folder may be an input, so the
   // output is touched to stay newer than it.
   os::touch(output);

@@ -32,7 +32,19 @@ std::string RecordingFiles::canonical(const std::string& path) const {
 void RecordingFiles::note_read(const std::string& path) const {
   const FileStatus found = os::native_files()->status(path);
   const std::lock_guard lock(mutex_);
-  visits_.try_emplace(path, Visit{found}).first->second.was_read = true;
+  Visit& visit = visits_.try_emplace(path, Visit{found}).first->second;
+  if (!std::exchange(visit.was_read, true) && found.kind == FileKind::Regular)
+    files_read_.push_back(path);
+}
+
+std::vector<std::string> RecordingFiles::files_read(std::size_t skipped) const {
+  const std::lock_guard lock(mutex_);
+  return {files_read_.begin() + static_cast<std::ptrdiff_t>(skipped), files_read_.end()};
+}
+
+void RecordingFiles::note_search(std::function<std::vector<std::string>()> run) {
+  std::vector<std::string> found = run();
+  searches_.push_back({std::move(run), std::move(found)});
 }
 
 std::map<std::string, RecordingFiles::Visit> RecordingFiles::visits() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -17,6 +18,12 @@ class RecordingFiles final : public FileSystem {
     bool was_read = false;  ///< The file was read, or the folder was listed.
   };
 
+  /// A search of folders for the command's inputs.
+  struct Search {
+    std::function<std::vector<std::string>()> run;
+    std::vector<std::string> found;
+  };
+
   FileStatus status(const std::string& path) const override;
   Result<std::string> read(const std::string& path) const override;
   Result<std::vector<std::string>> list(const std::string& folder) const override;
@@ -26,10 +33,18 @@ class RecordingFiles final : public FileSystem {
   /// Records `path` as if it had been read.
   void note_read(const std::string& path) const;
   std::map<std::string, Visit> visits() const;
+  /// Returns the files that were read, in order, less the first `skipped`.
+  std::vector<std::string> files_read(std::size_t skipped) const;
+
+  /// Records a search, with what it finds now. `run` must stay callable as long as this lives.
+  void note_search(std::function<std::vector<std::string>()> run);
+  const std::vector<Search>& searches() const { return searches_; }
 
  private:
   mutable std::mutex mutex_;
   mutable std::map<std::string, Visit> visits_;
+  mutable std::vector<std::string> files_read_;
+  std::vector<Search> searches_;
 };
 
 }  // namespace halation::cli

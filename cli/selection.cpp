@@ -59,6 +59,7 @@ void Selection::declare(Arguments& arguments, const char* paths_help) {
 std::vector<std::string> Selection::find(const FileSystem& files,
                                          std::string_view extension) const {
   std::vector<std::string> found = loader::find_presets(files, paths, extension);
+  if (excluded.empty()) return found;
   std::erase_if(found, [&](const std::string& file) {
     // The search puts each file's path together from the path under which it found the file.
     const auto folder = std::ranges::find_if(paths, [&](const std::string& each) {

@@ -5,7 +5,8 @@
 
 namespace halation::cli {
 
-/// Calls `run`, and again whenever a file that it looked at has changed. It returns only if `run`
+/// Calls `run`, and again whenever a file that it looked at has changed, or a search that it noted
+/// finds other files. It returns only if `run`
 /// finds the usage wrong.
 ExitStatus watch(const std::function<ExitStatus(const std::shared_ptr<RecordingFiles>&)>& run);
 

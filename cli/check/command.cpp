@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/check/formats.hpp"
+#include "cli/check/redactor.hpp"
 #include "cli/selection.hpp"
 #include "cli/watch.hpp"
 #include "core/files/path.hpp"
@@ -82,7 +83,7 @@ struct Check {
     return usage_error("the format must be text, json, sarif or github, not '{}'", format);
   }
 
-  Result<BatchOptions> batch_options(CheckPrinter& printer) const {
+  Result<BatchOptions> batch_options(CheckPrinter& printer, Redactor& redactor) const {
     ASSIGN_OR_RETURN(auto silenced, parse_codes(allowed));
     ASSIGN_OR_RETURN(const auto fatal, parse_codes(denied));
     // A code that is denied by name overrides `--allow`. `--deny all` does not.
@@ -93,11 +94,12 @@ struct Check {
       ASSIGN_OR_RETURN(options.targets, parse_targets(targets));
     }
     ASSIGN_OR_RETURN(options.open, common.open_options());
-    options.report = [&printer, silenced, fatal](PresetReport report) {
+    options.report = [&printer, &redactor, silenced, fatal](PresetReport report) {
       std::erase_if(report.diagnostics, [&](const Diagnostic& each) {
         return each.severity == Severity::Warning && silenced.contains(each.code);
       });
       for (Diagnostic& each : report.diagnostics) {
+        redactor.redact(each);
         if (fatal.contains(each.code)) each.severity = Severity::Error;
         if (each.severity == Severity::Error) report.ok = false;
       }
@@ -106,23 +108,30 @@ struct Check {
     return options;
   }
 
-  // `recorded` may be null, unless all shaders are to be checked.
+  std::vector<std::string> find(const char* extension, RecordingFiles& recorded,
+                                const FileSystem& files) const {
+    if (watches)
+      recorded.note_search([=, this] { return selection.find(*os::native_files(), extension); });
+    return selection.find(files, extension);
+  }
+
   Result<ExitStatus> check_once(const std::shared_ptr<RecordingFiles>& recorded) const {
     ASSIGN_OR_RETURN(const Context context, common.context(recorded));
     ASSIGN_OR_RETURN(const ReportFormat chosen, report_format());
     CheckPrinter printer(chosen);
-    ASSIGN_OR_RETURN(const BatchOptions options, batch_options(printer));
+    Redactor redactor(*recorded, selection.paths);
+    ASSIGN_OR_RETURN(const BatchOptions options, batch_options(printer, redactor));
     const auto check = [&](const std::vector<std::string>& paths) {
       return paths.empty() ? BatchSummary{} : context.check(paths, options);
     };
     const FileSystem& files = *context.options().files;
-    ASSIGN_OR_RETURN(const BatchSummary named, check(selection.find(files, ".slangp")));
+    ASSIGN_OR_RETURN(const BatchSummary named, check(find(".slangp", *recorded, files)));
     std::size_t shaders = 0;
     // Some includes end in .slang too. Those that a shader includes are known after the first turn.
     for (const char* word : {"#version", "#pragma stage"}) {
       if (!all_shaders) break;
       ASSIGN_OR_RETURN(const BatchSummary others,
-                       check(unread_shaders(selection.find(files, ".slang"), *recorded, word)));
+                       check(unread_shaders(find(".slang", *recorded, files), *recorded, word)));
       shaders += others.presets;
     }
     if (named.presets + shaders == 0) {
@@ -138,7 +147,7 @@ struct Check {
       const auto status = check_once(files);
       return status ? *status : fail(status.error());
     };
-    return watches ? watch(once) : once(all_shaders ? std::make_shared<RecordingFiles>() : nullptr);
+    return watches ? watch(once) : once(std::make_shared<RecordingFiles>());
   }
 
   Selection selection;

@@ -4,6 +4,7 @@
 
 #include "cli/gallery/page.hpp"
 #include "cli/gallery/previews.hpp"
+#include "cli/gallery/public_names.hpp"
 #include "cli/os/os.hpp"
 #include "cli/render/device_options.hpp"
 #include "cli/render/frame_options.hpp"
@@ -12,8 +13,9 @@
 #include "core/files/path.hpp"
 #include "core/limits.hpp"
 #include "core/os/os.hpp"
+#include "core/tasks/memo.hpp"
 #include "core/text.hpp"
-#include "loader/batch/search.hpp"
+#include "loader/batch/open_each.hpp"
 #include "loader/menu/menu.hpp"
 
 namespace halation::cli {
@@ -39,11 +41,13 @@ std::string first_error_in(const std::string& log_path) {
 }
 
 // Unlike a file's time, its content stays the same in a fresh checkout.
-Digest digest_of_preset(const Preset& preset) {
+Digest digest_of_preset(const Preset& preset, Memo<std::string, Digest>& digests) {
   ByteWriter contents;
   for (const std::string& file : dependencies(preset)) {
-    const auto found = os::read_if_present(file, limits::kPackBytes);
-    contents(Digest::of(found ? std::string_view(found->bytes) : ""));
+    contents(digests.get(file, [&] {
+      const auto found = os::read_if_present(file, limits::kPackBytes);
+      return Digest::of(found ? std::string_view(found->bytes) : "");
+    }));
   }
   return Digest::of(contents.take());
 }
@@ -56,9 +60,19 @@ Result<> check_is_ours(const std::string& page_path) {
                  error(Code::CannotSave, "this would overwrite a page that is no gallery"));
 }
 
+// A preset's file, and its name within that if the file is a pack of several.
+struct Subject {
+  std::string path;
+  std::string entry;
+
+  std::string named(const std::string& file) const {
+    return entry.empty() ? file : fmt::format("{}({})", file, entry);
+  }
+};
+
 struct Gallery {
   void declare(Arguments& arguments) {
-    selection.declare(arguments, "Presets, or folders to search for them");
+    selection.declare(arguments, "Presets, packs, or folders to search for presets");
     arguments.add("--input", "IN.png", input_path, "Your screenshot, at the game's own size");
     arguments.add("--out", "DIR", folder, "Gets index.html and the pictures; run again to resume");
     arguments.require("--input");
@@ -72,17 +86,18 @@ struct Gallery {
     common.declare(arguments);
   }
 
-  std::vector<std::string> render_arguments(const std::string& preset,
-                                            const std::string& stem) const {
+  std::vector<std::string> render_arguments(const Subject& subject, const std::string& stem) const {
     std::vector<std::string> words{"render",
-                                   preset,
+                                   os::absolute_path(subject.path),
                                    "--input=" + os::absolute_path(input_path),
                                    "--output=" + stem + kPictureEnding,
                                    "--json",
                                    "--warm-up=auto",
                                    fmt::format("--warm-up-limit={}", kWarmUpLimit)};
-    for (const auto& [option, value] :
-         {std::pair{"--size=", frame.size}, {"--aspect=", frame.aspect}, {"--backend=", backend}}) {
+    for (const auto& [option, value] : {std::pair{"--size=", frame.size},
+                                        {"--aspect=", frame.aspect},
+                                        {"--backend=", backend},
+                                        {"--entry=", subject.entry}}) {
       if (!value.empty()) words.push_back(option + value);
     }
     std::ranges::move(common.as_arguments(), std::back_inserter(words));
@@ -114,7 +129,7 @@ struct Gallery {
          loader::build_menu(preset->parameters, std::vector<bool>(preset->parameters.size()))) {
       if (entry.kind != ParameterKind::Heading) card.labels.push_back(entry.label);
     }
-    card.record.inputs = digest_of(setting, digest_of_preset(*preset)).hex();
+    card.record.inputs = digest_of(setting, digest_of_preset(*preset, file_digests)).hex();
     const auto earlier = read_record(stem_of(card) + ".json");
     if (earlier && is_done(*earlier, card.record.inputs, stem_of(card))) {
       card.record = *earlier;
@@ -126,12 +141,12 @@ struct Gallery {
   }
 
   // Fills in the card's record or its failure. An error ends the whole gallery.
-  Result<> draw(const std::string& preset, Card& card) {
+  Result<> draw(const Subject& subject, Card& card) {
     const std::string stem = stem_of(card);
     card.is_to_come = false;
     os::remove_file(stem + ".json");
     ASSIGN_OR_RETURN(const std::optional<unsigned> outcome,
-                     os::run_self(render_arguments(preset, stem), stem + ".out", stem + ".log",
+                     os::run_self(render_arguments(subject, stem), stem + ".out", stem + ".log",
                                   std::chrono::seconds(time_limit)));
     std::optional<Record> report = outcome == 0U ? read_record(stem + ".out") : std::nullopt;
     const std::string cause = first_error_in(stem + ".log");
@@ -153,7 +168,7 @@ struct Gallery {
   }
 
   // If the card has no picture, prints why, and words that for the page.
-  void report_failure(const std::string& preset, const std::string& base, Card& card) {
+  void report_failure(const Subject& subject, const PublicNames& names, Card& card) {
     if (card.record.missed_time_limit > 0) {
       card.failure = fmt::format("it was not drawn within {}; --time-limit gives it longer",
                                  count_of(card.record.missed_time_limit, "second"));
@@ -162,10 +177,9 @@ struct Gallery {
     ++failures;
     status = std::max(status, kBadInput);
     erase_progress_bar();
-    print_line("FAILED {}: {}", preset, card.failure);
+    print_line("FAILED {}: {}", subject.named(subject.path), card.failure);
     std::fflush(stdout);
-    // The page may be published, so it names no folder above the presets.
-    if (base != path::root(base)) replace_all(card.failure, base + "/", "");
+    card.failure = names.without_folders(card.failure);
   }
 
   // Returns a digest of all that every picture depends on.
@@ -182,11 +196,7 @@ struct Gallery {
   Result<> make() {
     ASSIGN_OR_RETURN(const Digest setting, check_setting());
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
-    ASSIGN_OR_RETURN(const Context loud, common.context());
-    // Warnings are for authors, who get them from `check`.
-    ContextOptions quiet = loud.options();
-    quiet.log = {};
-    const Context context(quiet);
+    ASSIGN_OR_RETURN(const Context context, common.context());
     const FileSystem& files = *context.options().files;
     const std::vector<std::string> presets = selection.find(files, ".slangp");
     if (presets.empty())
@@ -194,29 +204,32 @@ struct Gallery {
     const std::string page_path = path::join(folder, "index.html");
     RETURN_IF_FAILED(check_is_ours(page_path));
     RETURN_IF_FAILED(os::create_folders(path::join(folder, "pictures")));
-    const std::string base = loader::common_folder(files, selection.paths);
+    const PublicNames names(files, selection.paths);
 
+    std::vector<Subject> subjects;
     std::vector<Card> cards;
-    for (const std::string& file : presets) {
-      const std::string name = path::relative(base, path::normalize(files.absolute(file)));
-      cards.push_back(make_card(context.open(file, options), name, setting));
-      report_failure(file, base, cards.back());
-    }
+    loader::open_each(context, presets, options, [&](const loader::OpenedPreset& opened) {
+      const Subject& subject = subjects.emplace_back(Subject{opened.path, opened.entry});
+      cards.push_back(
+          make_card(opened.preset, subject.named(names.name_of(subject.path)), setting));
+      report_failure(subject, names, cards.back());
+    });
     const auto write_page = [&] {
-      return write_output(page_path, gallery_page(path::name(base), cards));
+      return write_output(page_path, gallery_page(names.title(), cards));
     };
     RETURN_IF_FAILED(write_page());
     const Progress progress = progress_bar("Drawing");
-    for (std::size_t i = 0; i < cards.size(); ++i) {
+    for (std::size_t i = 0, drawn = 0; i < cards.size(); ++i) {
       if (!cards[i].is_to_come) continue;
-      RETURN_IF_FAILED(draw(os::absolute_path(presets[i]), cards[i]));
-      report_failure(presets[i], base, cards[i]);
-      RETURN_IF_FAILED(write_page());
+      RETURN_IF_FAILED(draw(subjects[i], cards[i]));
+      report_failure(subjects[i], names, cards[i]);
+      if (is_page_due(++drawn, cards.size())) RETURN_IF_FAILED(write_page());
       if (progress) progress(i + 1, cards.size());
     }
+    RETURN_IF_FAILED(write_page());
     erase_progress_bar();
     print_line("{} shows {} of {}; {} failed, {} kept from an earlier run", page_path,
-               presets.size() - failures, count_of(presets.size(), "preset"), failures, resumed);
+               cards.size() - failures, count_of(cards.size(), "preset"), failures, resumed);
     return {};
   }
 
@@ -233,6 +246,7 @@ struct Gallery {
   std::string backend;
   CommonOptions common;
 
+  Memo<std::string, Digest> file_digests;
   std::size_t resumed = 0;
   std::size_t failures = 0;
   ExitStatus status = kDone;

@@ -59,10 +59,24 @@ function sort() {
   list.append(...[...cards].sort((a, b) => rank(a) - rank(b)));
 }
 
+// A browser restores the controls without an event, so the page keeps their values itself.
+function remember() {
+  history.replaceState({ search: search.value, order: order.value }, "");
+}
+
+function restore() {
+  search.value = history.state?.search ?? search.value;
+  order.value = history.state?.order ?? order.value;
+  filter();
+  sort();
+}
+
 search.addEventListener("input", filter);
+search.addEventListener("input", remember);
 order.addEventListener("change", sort);
-filter();
-sort();
+order.addEventListener("change", remember);
+addEventListener("pageshow", restore);
+restore();
 )js";
 
 std::string escaped(std::string_view text) {
@@ -134,8 +148,8 @@ std::string gallery_page(std::string_view title, std::span<const Card> cards) {
 <title>{0}</title>
 <style>{1}</style>
 <header><h1>{0}</h1>
-<input type="search" placeholder="Search by name" aria-label="Search by name" autofocus>
-<select aria-label="Order"><option value="name">By name<option value="cost">By cost<option value="passes">By passes</select>
+<input type="search" placeholder="Search by name" aria-label="Search by name" autocomplete="off" autofocus>
+<select aria-label="Order" autocomplete="off"><option value="name">By name<option value="cost">By cost<option value="passes">By passes</select>
 <output></output></header>
 <main>
 {2}</main>

@@ -24,6 +24,13 @@ struct Card {
 /// Every page holds this, which tells it from one that is not ours to replace.
 inline constexpr std::string_view kPageMark = R"(<meta name="generator" content="Halation">)";
 
+/// Returns whether to write the page again after drawing this many presets. Each write takes in
+/// every card, so a run makes a bounded number of them.
+constexpr bool is_page_due(std::size_t drawn, std::size_t cards) {
+  constexpr std::size_t kMostWrites = 50;
+  return drawn % (cards / kMostWrites + 1) == 0;
+}
+
 std::string gallery_page(std::string_view title, std::span<const Card> cards);
 
 }  // namespace halation::cli

@@ -8,6 +8,7 @@
 #include <stb_image_write.h>
 
 #include "cli/common.hpp"
+#include "cli/pictures/metadata.hpp"
 #include "cli/pictures/ppm.hpp"
 #include "core/files/path.hpp"
 #include "core/files/snapshot.hpp"
@@ -72,12 +73,15 @@ Result<Image> read_picture(const std::string& path) {
   ASSIGN_OR_RETURN(const std::string bytes,
                    read_file(*os::native_files(), path, limits::kImageFileBytes));
   Diagnostics warnings;
-  auto image =
-      bytes.starts_with(kPpmSignature) ? decode_ppm(bytes) : decode_image(bytes, &warnings);
+  std::string_view rest = bytes;
+  const bool is_ppm = bytes.starts_with(kPpmSignature);
+  auto image = is_ppm ? consume_ppm(rest) : decode_image(bytes, &warnings);
   for (const Diagnostic& each : warnings) print(in_file(path, each));
   if (!image) return in_file(path, image.error());
   for (std::size_t alpha = 3; alpha < image->pixels.size(); alpha += 4) image->pixels[alpha] = 255;
-  return image;
+  if (is_ppm ? rest.find(kPpmSignature) != std::string_view::npos : is_animated_png(bytes))
+    print_note("'{}' holds several frames, and all but the first are left out", path);
+  return upright(*std::move(image), bytes);
 }
 
 Result<std::string> encode(const Image& image, PictureFormat format) {

@@ -27,7 +27,7 @@ bool is_foreign_name(std::string_view path);
 /// video's extension, and an error if it is that of a format which cannot be written.
 Result<PictureFormat> format_of(const std::string& path);
 
-/// Reads a game's picture, which has no transparency. Warnings are printed.
+/// Reads a game's picture, which has no transparency, and turns it upright. Warnings are printed.
 Result<Image> read_picture(const std::string& path);
 
 /// Encodes a picture's colours, without its alpha.

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "core/os/os.hpp"
 #include "core/text.hpp"
 
 namespace halation::cli {
@@ -92,7 +95,7 @@ Result<std::optional<Image>> read_ppm(const ByteSource& source) {
   return std::optional(std::move(image));
 }
 
-Result<Image> decode_ppm(std::string_view bytes) {
+Result<Image> consume_ppm(std::string_view& bytes) {
   ASSIGN_OR_RETURN(std::optional<Image> image, read_ppm([&](std::span<char> room) {
                      const std::size_t count = bytes.copy(room.data(), room.size());
                      bytes.remove_prefix(count);
@@ -100,6 +103,25 @@ Result<Image> decode_ppm(std::string_view bytes) {
                    }));
   if (!image) return not_ppm();
   return *std::move(image);
+}
+
+ByteSource file_source(const std::string& path) {
+  const auto file = std::make_shared<std::ifstream>(
+      std::filesystem::path(std::u8string(path.begin(), path.end())), std::ios::binary);
+  return [file](std::span<char> room) -> Result<std::size_t> {
+    file->read(room.data(), std::ssize(room));
+    if (!file->is_open() || file->bad()) return error(Code::IoError, "cannot read it");
+    return static_cast<std::size_t>(file->gcount());
+  };
+}
+
+bool is_ppm_video(const std::string& path) {
+  if (os::native_files()->status(path).kind != FileKind::Regular) return false;
+  const ByteSource source = file_source(path);
+  if (!read_ppm(source)) return false;
+  std::string rest(kLongestHeader, '\0');
+  const Result<std::size_t> count = source(rest);
+  return count && rest.find(kPpmSignature) < *count;
 }
 
 std::string ppm_header(Size size, unsigned largest_sample) {

@@ -5,6 +5,8 @@
 #include "cli/render/report_text.hpp"
 #include "cli/render/warm_up.hpp"
 #include "cli/watch.hpp"
+#include "core/files/path.hpp"
+#include "core/os/os.hpp"
 #include "core/text.hpp"
 
 namespace halation::cli {
@@ -36,7 +38,7 @@ struct Render {
                   "Draw N frames (default: 1 of a picture, and all of a video)", 1);
     arguments.add("--scroll", "N", playback.scroll, "Move the input right by N pixels a frame");
     arguments.add_flag("--separate", playback.separates_pictures,
-                       "The input's pictures are unrelated: start each with no history");
+                       "Start each picture of a video with no history, as a folder's do");
     arguments.add("--warm-up", "N|auto", warm_up,
                   "First draw N frames that are not kept, or draw until the picture settles");
     arguments.suggest("--warm-up", {"auto"});
@@ -71,8 +73,9 @@ struct Render {
     return {};
   }
 
-  PlaybackOptions playback_options() const {
+  PlaybackOptions playback_options(const Input& input) const {
     PlaybackOptions options = playback;
+    options.separates_pictures |= input.kind() == Input::Kind::Folder;
     options.warms_up_until_settled = warm_up == "auto";
     options.warm_up_frames = warm_up == "auto" ? warm_up_limit : parse_index(warm_up).value_or(0);
     return options;
@@ -99,8 +102,8 @@ struct Render {
     if (!played.has_settled)
       print_note("the picture was still changing after {} of warm-up",
                  count_of(warm_up_limit, "frame"));
-    const bool is_at_rest =
-        playback.scroll == 0 && (input.kind() == Input::Kind::Still || playback.separates_pictures);
+    const bool is_at_rest = playback.scroll == 0 && (input.kind() == Input::Kind::Still ||
+                                                     playback_options(input).separates_pictures);
     if (!warm_up.empty() || !is_at_rest) return {};
     if (inspects()) RETURN_IF_FAILED(renderer.redraw());
     ASSIGN_OR_RETURN(const bool is_unsettled, needs_warm_up(renderer));
@@ -129,32 +132,35 @@ struct Render {
     ASSIGN_OR_RETURN(const ColorSpace space, playback.frame.output_space());
     ASSIGN_OR_RETURN(const Context context, common.context(files));
     ASSIGN_OR_RETURN(const OpenOptions open, common.open_options());
-    if (files) files->note_read(input_path);
+    if (files) {
+      files->note_read(input_path);
+      files->note_read(os::absolute_path(std::string(path::folder(input_path))));
+      files->note_search([this] { return Input::list(input_path); });
+    }
     ASSIGN_OR_RETURN(const auto input, Input::open(input_path));
     for (const std::string& file : input->files()) {
       if (files) files->note_read(file);
     }
-    if (files && !input->sequel().empty()) files->note_read(input->sequel());
     ASSIGN_OR_RETURN(Preset preset, context.open(path, open));
     RETURN_IF_FAILED(set_parameters(preset, assignments));
-    if (space != ColorSpace::Sdr && color_space_of(preset) == ColorSpace::Sdr)
-      print_note("this preset is not made for HDR, and its values are taken as {}",
-                 playback.frame.color_space);
 
     const bool is_still = input->kind() == Input::Kind::Still;
-    const bool is_moving = !is_still || playback.frames > 1 || playback.frame.subframes > 1;
     // A user who names one picture as both the input and the output means to replace it.
-    const bool may_replace_input = is_still && !watches && !Sequence::parse(output_path);
-    const ProtectedFiles all_read(preset, input->files());
+    const bool may_replace_input =
+        is_still && !watches && output_path != kStandardStream && !Sequence::parse(output_path);
+    const ProtectedFiles all_read(
+        preset, input->files(),
+        input->reads_standard_input() ? os::identity_of_standard_input() : std::nullopt);
     const ProtectedFiles preset_alone(preset, {});
     ASSIGN_OR_RETURN(const auto output,
                      output_path.empty()
                          ? Result<std::unique_ptr<Output>>()
-                         : Output::open(output_path, space, is_moving, *input,
+                         : Output::open(output_path, space, playback.frame.subframes, *input,
                                         may_replace_input ? preset_alone : all_read));
-    ASSIGN_OR_RETURN(const auto renderer, device.open(context, preset, inspects()));
+    ASSIGN_OR_RETURN(const auto renderer,
+                     device.open(context, preset, inspects(), output != nullptr));
     ASSIGN_OR_RETURN(const Played played,
-                     play(*input, *renderer, output.get(), playback_options()));
+                     play(*input, *renderer, output.get(), playback_options(*input)));
     ASSIGN_OR_RETURN(const json::RenderReport report, examine(*renderer, played, all_read));
     print_report(report);
     std::fflush(stdout);
@@ -190,7 +196,7 @@ const Command kRender{
     "  halation render crt.slangp --input game.png --output shaded.png --size 1440x1080 --warm-up "
     "auto\n"
     "  halation render crt.slangp --input game.png --passes passes/ --probe 100,50\n"
-    "  halation render crt.slangp --input shots/ --output shaded/ --separate\n"
+    "  halation render crt.slangp --input shots/ --output shaded/\n"
     "  ffmpeg -i in.mp4 -f image2pipe -c:v ppm - | halation render crt.slangp --input - --output - "
     "|\n"
     "    ffmpeg -f image2pipe -c:v ppm -framerate 60 -i - out.mp4",

@@ -62,11 +62,14 @@ void DeviceOptions::declare(Arguments& arguments) {
                 "Memory for the chain's images (default: 3G)");
   arguments.add_flag("--auto-bake", auto_bake,
                      "Let the chain bake itself and skip needless passes");
+  arguments.add_flag("--no-color-conversion", no_color_conversion,
+                     "Write the last pass's values, whatever colour space it is made for");
   baking.declare(arguments);
 }
 
 Result<std::unique_ptr<Renderer>> DeviceOptions::open(const Context& context, const Preset& preset,
-                                                      bool inspects_passes) const {
+                                                      bool inspects_passes,
+                                                      bool keeps_output) const {
   ASSIGN_OR_RETURN(const std::uint64_t budget, parse_bytes("--memory-budget", memory_budget));
   ASSIGN_OR_RETURN(auto gpu, open_gpu(backend, preset));
   ASSIGN_OR_RETURN(const AnyTarget target, gpu->target_for(preset));
@@ -76,11 +79,15 @@ Result<std::unique_ptr<Renderer>> DeviceOptions::open(const Context& context, co
     ASSIGN_OR_RETURN(options.alternative_targets, gl_runnable_targets(gpu->handles().gl));
   }
   ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));
-  ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled),
-                                                  {.inspect_passes = inspects_passes,
-                                                   .memory_budget = budget,
-                                                   .auto_bake = auto_bake}));
-  return std::make_unique<Renderer>(std::move(gpu), std::move(chain));
+  ChainOptions chain_options{
+      .memory_budget = budget, .auto_bake = auto_bake, .no_color_conversion = no_color_conversion};
+  std::optional<Chain> plain;
+  if (inspects_passes && keeps_output) {
+    ASSIGN_OR_RETURN(plain, gpu->create_chain(context, compiled, chain_options));
+  }
+  chain_options.inspect_passes = inspects_passes;
+  ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled), chain_options));
+  return std::make_unique<Renderer>(std::move(gpu), std::move(chain), std::move(plain));
 }
 
 }  // namespace halation::cli

@@ -15,11 +15,12 @@ Result<std::unique_ptr<headless::Gpu>> open_gpu(const std::string& backend, cons
 struct DeviceOptions {
   void declare(Arguments& arguments);
   Result<std::unique_ptr<Renderer>> open(const Context& context, const Preset& preset,
-                                         bool inspects_passes) const;
+                                         bool inspects_passes, bool keeps_output) const;
 
   std::string backend;
   std::string memory_budget;
   bool auto_bake = false;
+  bool no_color_conversion = false;
   BakeOptions baking;
 };
 

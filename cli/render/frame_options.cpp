@@ -32,11 +32,21 @@ Result<Rect> parse_crop(const std::string& text, Size input) {
   return Rect{static_cast<std::int32_t>(*x), static_cast<std::int32_t>(*y), size};
 }
 
+// Reads a number, or two with ':' or '/' between them. Returns 0 for anything else.
+float parse_ratio(std::string_view text) {
+  float ratio = consume_float(text).value_or(0);
+  if (consume(text, ":") || consume(text, "/")) ratio /= consume_float(text).value_or(0);
+  return text.empty() ? ratio : 0;
+}
+
+Result<float> parse_fps(const std::string& text) {
+  if (const float fps = parse_ratio(text); fps >= 0.01F && fps <= 10'000) return fps;
+  return usage_error("--fps takes a rate such as 30 or 30000/1001, from 0.01 to 10000, not '{}'",
+                     text);
+}
+
 Result<float> parse_aspect(const std::string& text) {
-  std::string_view rest = text;
-  float aspect = consume_float(rest).value_or(0);
-  if (consume(rest, ":") || consume(rest, "/")) aspect /= consume_float(rest).value_or(0);
-  if (rest.empty() && aspect >= 0.01F && aspect <= 100) return aspect;
+  if (const float aspect = parse_ratio(text); aspect >= 0.01F && aspect <= 100) return aspect;
   return usage_error("'{}' is no aspect; write one such as 4:3 or 1.333, from 0.01 to 100", text);
 }
 
@@ -61,6 +71,7 @@ void FrameOptions::declare(Arguments& arguments) {
   arguments.add("--crop", "X,Y,WxH", crop, "Use only this part of the input");
   arguments.add("--native", "WxH", native, "Reduce an upscaled input to this size first");
   arguments.add("--aspect", "A", aspect, "The game's shape, such as 4:3 (default: the input's)");
+  arguments.add("--fps", "RATE", fps, "The input's frames a second, such as 29.97 (default: 60)");
   arguments.add("--rotation", "N", rotation, "Quarter turns, counter-clockwise", 0, 3);
   arguments.add("--subframes", "N", subframes, "Draw each frame N times, as a fast screen does", 1,
                 64);
@@ -86,6 +97,10 @@ Result<Frame> FrameOptions::frame_for(Size input) const {
   }
   if (!aspect.empty()) {
     ASSIGN_OR_RETURN(frame.original_aspect, parse_aspect(aspect));
+  }
+  if (!fps.empty()) {
+    ASSIGN_OR_RETURN(frame.original_fps, parse_fps(fps));
+    frame.frame_time_delta = static_cast<std::uint32_t>(std::lround(1e6 / frame.original_fps));
   }
   ASSIGN_OR_RETURN(frame.output_size, size.empty() ? default_viewport(frame) : parse_size(size));
   return frame;

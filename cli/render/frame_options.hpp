@@ -16,6 +16,7 @@ struct FrameOptions {
   std::string crop;
   std::string native;
   std::string aspect;
+  std::string fps;
   std::string color_space = "sdr";
   std::uint32_t rotation = 0;
   std::uint32_t subframes = 1;

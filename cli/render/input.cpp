@@ -6,7 +6,6 @@
 #include "cli/os/os.hpp"
 #include "cli/pictures/picture.hpp"
 #include "cli/pictures/ppm.hpp"
-#include "cli/render/sequence.hpp"
 #include "core/files/path.hpp"
 #include "core/os/os.hpp"
 #include "core/text.hpp"
@@ -27,11 +26,40 @@ std::string sort_key(const std::string& name) {
   return key + name;
 }
 
-Next read_from_stream(std::size_t index) {
-  auto image = read_ppm(os::read_standard_input);
+// The files of a folder or of a sequence.
+struct Listing {
+  std::string folder;
+  std::optional<Sequence> sequence;
+  std::vector<std::string> pictures{};  // Their names, in the order of drawing.
+  std::vector<std::string> left_out{};
+};
+
+// Returns nothing if `path` names one file.
+Result<std::optional<Listing>> list_pictures(const std::string& path) {
+  const auto kind_of = [](const std::string& each) {
+    return os::native_files()->status(each).kind;
+  };
+  const auto sequence = kind_of(path) == FileKind::Missing ? Sequence::parse(path) : std::nullopt;
+  if (kind_of(path) != FileKind::Folder && !sequence) return {};
+  Listing listing{os::absolute_path(sequence ? std::string(path::folder(path)) : path), sequence};
+  if (kind_of(listing.folder) == FileKind::Missing)
+    return in_file(path, error(Code::FileNotFound, "there is no such folder"));
+  ASSIGN_OR_RETURN(std::vector<std::string> names, os::list_folder(listing.folder));
+  std::ranges::sort(names, {}, sort_key);
+  for (std::string& name : names) {
+    if (sequence ? !sequence->number_in(name) : name.starts_with('.')) continue;
+    if (kind_of(path::join(listing.folder, name)) == FileKind::Folder) continue;
+    const bool is_drawn = sequence ? sequence->holds(name) : is_picture_name(name);
+    (is_drawn ? listing.pictures : listing.left_out).push_back(std::move(name));
+  }
+  return std::optional(std::move(listing));
+}
+
+Next read_from_stream(const ByteSource& source, const std::string& name, std::size_t index) {
+  auto image = read_ppm(source);
   if (image && !*image && index == 0) image = error(Code::BadImage, "the stream is empty");
   if (!image) {
-    Diagnostic failure = in_file("standard input", image.error());
+    Diagnostic failure = in_file(name, image.error());
     failure.message = fmt::format("picture {}: {}", index + 1, failure.message);
     return failure;
   }
@@ -39,10 +67,13 @@ Next read_from_stream(std::size_t index) {
   return picture ? Next(InputPicture{*std::move(picture)}) : Next();
 }
 
-Next read_from_files(const std::vector<std::string>& files, std::size_t index) {
+Next read_from_files(const std::vector<std::string>& files, const std::optional<Sequence>& sequence,
+                     std::size_t index) {
   if (index == files.size()) return {};
   ASSIGN_OR_RETURN(Image image, read_picture(files[index]));
-  return {InputPicture{std::move(image), std::string(path::name(files[index]))}};
+  const std::string name(path::name(files[index]));
+  return {
+      InputPicture{std::move(image), {name, sequence ? sequence->number_in(name) : std::nullopt}}};
 }
 
 }  // namespace
@@ -75,38 +106,48 @@ Input::~Input() {
   ahead_->close();
   if (!reader_.joinable()) return;
   // The other end of a pipe may never write again.
-  kind_ == Kind::Stream ? reader_.detach() : reader_.join();
+  reads_standard_input() ? reader_.detach() : reader_.join();
+}
+
+std::vector<std::string> Input::list(const std::string& path) {
+  const auto listing = list_pictures(path);
+  return listing && *listing ? (*listing)->pictures : std::vector<std::string>{};
 }
 
 Result<> Input::find_files(const std::string& path) {
-  const FileKind found = os::native_files()->status(path).kind;
-  const auto sequence = found == FileKind::Missing ? Sequence::parse(path) : std::nullopt;
-  if (found != FileKind::Folder && !sequence) {
+  ASSIGN_OR_RETURN(const std::optional<Listing> listing, list_pictures(path));
+  if (!listing) {
     files_ = {path};
+    kind_ = is_ppm_video(path) ? Kind::Stream : Kind::Still;
     return {};
   }
-  kind_ = sequence ? Kind::Sequence : Kind::Folder;
-  const std::string folder = os::absolute_path(sequence ? std::string(path::folder(path)) : path);
-  if (os::native_files()->status(folder).kind == FileKind::Missing)
-    return in_file(path, error(Code::FileNotFound, "there is no such folder"));
-  ASSIGN_OR_RETURN(std::vector<std::string> names, os::list_folder(folder));
-  std::erase_if(names, [&](const std::string& name) {
-    return sequence ? !sequence->number_of(name) : name.starts_with('.') || !is_picture_name(name);
-  });
-  if (names.empty()) return in_file(path, error(Code::FileNotFound, "there is no picture here"));
-  std::ranges::sort(names, {}, sort_key);
-  for (const std::string& name : names) files_.push_back(path::join(folder, name));
-  if (!sequence) return {};
-  first_number_ = sequence->number_of(names.front()).value_or(1);
-  sequel_ = sequence->path_of(std::uint64_t{sequence->number_of(names.back()).value_or(0)} + 1);
+  sequence_ = listing->sequence;
+  kind_ = sequence_ ? Kind::Sequence : Kind::Folder;
+  for (const std::string& name : listing->left_out) {
+    print_note("'{}' is left out, since {}", name,
+               sequence_ ? "its number has other padding"
+                         : "it is not named as a PNG, JPEG, TGA, BMP or PPM");
+  }
+  if (listing->pictures.empty())
+    return in_file(path, error(Code::FileNotFound, "there is no picture here"));
+  for (const std::string& name : listing->pictures)
+    files_.push_back(path::join(listing->folder, name));
+  if (sequence_) first_number_ = sequence_->number_in(listing->pictures.front()).value_or(1);
   return {};
 }
 
 void Input::start_reading() {
-  reader_ = std::thread([ahead = ahead_, files = files_] {
+  std::function<Next(std::size_t)> read;
+  if (kind_ != Kind::Stream) {
+    read = std::bind_front(read_from_files, files_, sequence_);
+  } else if (reads_standard_input()) {
+    read = std::bind_front(read_from_stream, os::read_standard_input, "standard input");
+  } else {
+    read = std::bind_front(read_from_stream, file_source(files_.front()), files_.front());
+  }
+  reader_ = std::thread([ahead = ahead_, read = std::move(read)] {
     for (std::size_t index = 0;; ++index) {
-      Next next = catching(
-          [&] { return files.empty() ? read_from_stream(index) : read_from_files(files, index); });
+      Next next = catching([&] { return read(index); });
       const bool is_last = !next || !*next;
       if (!ahead->push(std::move(next)) || is_last) return;
     }
@@ -114,7 +155,7 @@ void Input::start_reading() {
 }
 
 Next Input::next() {
-  if (kind_ == Kind::Still) return {InputPicture{still_, std::string(path::name(files_.front()))}};
+  if (kind_ == Kind::Still) return {InputPicture{still_}};
   return ahead_->pop().value_or(Next());
 }
 

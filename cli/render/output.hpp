@@ -21,33 +21,35 @@ class Output {
     Sequence,  ///< So does this.
   };
 
-  /// `is_moving` says that more than one picture may be drawn. `kept` must outlive the output.
+  /// Each frame makes `subframes` pictures. `kept` must outlive the output.
   static Result<std::unique_ptr<Output>> open(const std::string& path, ColorSpace space,
-                                              bool is_moving, const Input& input,
+                                              std::uint32_t subframes, const Input& input,
                                               const ProtectedFiles& kept);
   ~Output() { queue_.close(); }
 
   Kind kind() const { return kind_; }
 
   /// Queues a picture. `name` is that of its input. It fails if an earlier picture did.
-  Result<> write(headless::Pixels pixels, std::string name);
+  Result<> write(headless::Pixels pixels, PictureName name);
   /// Waits until all is written.
   Result<> finish();
 
  private:
   struct Queued {
     headless::Pixels pixels;
-    std::string name;
+    PictureName name;
   };
 
   Result<PictureFormat> format_for(const std::string& path) const;
-  std::string next_path(const std::string& name);
+  std::string next_path(const PictureName& name);
   Result<> write_now(Queued picture);
 
   Kind kind_ = Kind::File;
   std::string path_;
   Sequence sequence_;
-  std::uint64_t next_number_ = 1;
+  std::uint64_t first_number_ = 1;
+  std::uint64_t subframes_ = 1;
+  std::uint64_t written_ = 0;
   ColorSpace space_ = ColorSpace::Sdr;
   const ProtectedFiles* kept_ = nullptr;
   Channel<Queued> queue_;

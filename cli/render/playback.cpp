@@ -27,7 +27,8 @@ class Playback {
   bool writes(Output::Kind kind) const { return output_ != nullptr && output_->kind() == kind; }
 
   Result<> draw_all() {
-    const std::size_t count = options_.frames > 0 ? options_.frames : input_.files().size();
+    const std::size_t known = input_.kind() == Input::Kind::Stream ? 0 : input_.files().size();
+    const std::size_t count = options_.frames > 0 ? options_.frames : known;
     const Progress progress = count > 0 ? progress_bar("Rendering") : Progress();
     while (count == 0 || played_.frames < count) {
       // Whoever feeds the stream may be waiting for this frame before it sends the next.
@@ -95,9 +96,9 @@ class Playback {
   const PlaybackOptions& options_;
   Played played_;
   bool is_whole_ = false;  // The output image holds a finished frame.
-  std::string name_;
+  PictureName name_;
   headless::Readback pending_;
-  std::string pending_name_;
+  PictureName pending_name_;
 };
 
 }  // namespace

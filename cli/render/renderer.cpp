@@ -46,6 +46,7 @@ Result<> Renderer::draw(const std::function<Result<>()>& drawn) {
     frame.clear_history = frame.swap_count == 1;
     frame.repeats_input = subframe > 1;
     RETURN_IF_FAILED(draw_to(frame, screen_format()));
+    if (plain_) RETURN_IF_FAILED(gpu_->draw(*plain_, frame));
     if (drawn) RETURN_IF_FAILED(drawn());
   }
   return {};

@@ -11,8 +11,10 @@ FloatImage to_floats(const headless::Pixels& pixels);
 /// Draws one frame after another through a chain, and counts them.
 class Renderer {
  public:
-  Renderer(std::unique_ptr<headless::Gpu> gpu, Chain chain)
-      : gpu_(std::move(gpu)), chain_(std::move(chain)) {}
+  /// A chain that keeps its passes for inspection draws its last pass in another way, which can
+  /// change pixels. If there is a `plain` chain too, each frame's output comes from that one.
+  Renderer(std::unique_ptr<headless::Gpu> gpu, Chain chain, std::optional<Chain> plain)
+      : gpu_(std::move(gpu)), chain_(std::move(chain)), plain_(std::move(plain)) {}
   ~Renderer() { gpu_->wait(); }
 
   /// Sets the picture for the frames that follow, and all of `frame` but its counts.
@@ -38,6 +40,7 @@ class Renderer {
 
   std::unique_ptr<headless::Gpu> gpu_;
   Chain chain_;
+  std::optional<Chain> plain_;
   Frame frame_;
   std::pair<Size, Format> output_;
 };

@@ -13,13 +13,13 @@ std::optional<Sequence> Sequence::parse(const std::string& path) {
   if (percent == std::string_view::npos) return std::nullopt;
   Sequence sequence{path.substr(0, path.size() - name.size() + percent)};
   std::string_view rest = name.substr(percent + 1);
-  consume(rest, "0");  // As in ffmpeg, the padding is zeros either way.
-  if (!rest.empty() && is_digit(rest[0])) {
-    sequence.digits = static_cast<std::size_t>(rest[0] - '0');
-    rest.remove_prefix(1);
-  }
-  if (!consume(rest, "d")) return std::nullopt;
-  sequence.after = rest;
+  // As in ffmpeg, the padding is zeros either way. Without the 0, "my%20dog" would be a sequence.
+  const std::size_t most_digits = consume(rest, "0") ? 2 : 1;
+  const std::size_t end = rest.find('d');
+  const auto digits = end == 0 ? 1 : parse_index(rest.substr(0, end));
+  if (end > most_digits || !digits) return std::nullopt;
+  sequence.digits = *digits;
+  sequence.after = rest.substr(end + 1);
   return sequence;
 }
 
@@ -27,11 +27,14 @@ std::string Sequence::path_of(std::uint64_t number) const {
   return fmt::format("{}{:0{}}{}", before, number, digits, after);
 }
 
-std::optional<std::uint32_t> Sequence::number_of(std::string_view name) const {
-  std::string_view rest = name;
-  if (!consume(rest, path::name(before)) || !rest.ends_with(after)) return std::nullopt;
-  const auto number = parse_index(rest.substr(0, rest.size() - after.size()));
-  return number && path::name(path_of(*number)) == name ? number : std::nullopt;
+std::optional<std::uint32_t> Sequence::number_in(std::string_view name) const {
+  if (!consume(name, path::name(before)) || !name.ends_with(after)) return std::nullopt;
+  return parse_index(name.substr(0, name.size() - after.size()));
+}
+
+bool Sequence::holds(std::string_view name) const {
+  const auto number = number_in(name);
+  return number && path::name(path_of(*number)) == name;
 }
 
 }  // namespace halation::cli

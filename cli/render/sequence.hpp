@@ -11,8 +11,10 @@ struct Sequence {
   static std::optional<Sequence> parse(const std::string& path);
 
   std::string path_of(std::uint64_t number) const;
-  /// Returns the number of the file that has this name in the sequence's folder, if it belongs.
-  std::optional<std::uint32_t> number_of(std::string_view name) const;
+  /// Returns the number in a file's name, however it is padded, if the rest of the name fits.
+  std::optional<std::uint32_t> number_in(std::string_view name) const;
+  /// Returns whether the file that has this name in the sequence's folder belongs to it.
+  bool holds(std::string_view name) const;
 
   std::string before;
   std::size_t digits = 1;

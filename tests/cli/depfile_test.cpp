@@ -58,6 +58,46 @@ TEST_CASE("Make reads a depfile whose paths hold its own punctuation", "[cli]") 
   CHECK(contains(box.run("mv a*/ a=b; rm p.*; make").err, "a depfile cannot name"));
 }
 
+TEST_CASE("With any punctuation in a path, a depfile is right or is refused", "[cli]") {
+  SKIP_IF(kOnWindows, "Windows allows few of these in a name");
+  const Sandbox box;
+  box.write("Makefile", "%.halpack:\n\tsh pack\n-include p.d\n");
+  box.write("pack", "halation pack \"$IN\" --target spirv --out \"$OUT\" --depfile p.d\n");
+  // The line prints R for a refusal that leaves no pack. Otherwise each tool says whether the pack
+  // is up to date, before and after a change.
+  box.write("try", R"sh(
+    escaped=$(printf %s "$OUT" | sed 's/[$ :]/$&/g')
+    printf 'rule r\n command = sh pack\n depfile = p.d\nbuild %s: r\n' "$escaped" > build.ninja
+    rm -f p.d; sh pack > log 2>&1 || { [ -e "$OUT" ] || { grep -q cannot-save log && echo R; }; exit; }
+    ask() { make -q -- "$OUT" > log 2>&1; printf $?; ninja -n | grep -c 'no work'; }
+    ninja > log; ask; sleep 0.02; touch "$IN"; ask)sh");
+  for (const char c : std::string_view(R"( !"#$%&'()*+,-.:;<=>?@[\]^_`{|}~)")) {
+    for (const bool is_in_output : {false, true}) {
+      const std::string name = fmt::format("a{}b", c);
+      const std::string shader = (is_in_output ? "plain" : name) + ".slang";
+      box.write(shader, Shader{});
+      box.write("in", shader);
+      box.write("out", (is_in_output ? name : "plain") + ".halpack");
+      const std::string answers = box.run("IN=$(cat in) OUT=$(cat out) sh try").out;
+      INFO(name << (is_in_output ? " as the output" : " as an input"));
+      const bool is_refused =
+          std::string_view(R"("%&'*;<=>?^`|)").find(c) != std::string_view::npos;
+      CHECK(answers == (is_refused ? "R\n" : "01\n10\n"));
+    }
+  }
+}
+
+TEST_CASE("A depfile works in a project whose own folder it cannot name", "[cli]") {
+  SKIP_IF(kOnWindows && is_emulated(), "under Wine, Ninja is Linux's, and knows no drive letter");
+  const Sandbox box;
+  box.write("R&D/s.slang", Shader{});
+  box.write("R&D/build/build.ninja",
+            "rule r\n depfile = p.d\n command = halation pack ../s.slang --target spirv --out $out "
+            "--depfile p.d\nbuild p.halpack: r\n");
+  CHECK(contains(box.run("cd R*/build; ninja && ninja").out, "no work"));
+  CHECK(contains(box.run("cd R*/build; sleep 0.02; touch ../s.slang; ninja").out, "Packed"));
+}
+
 TEST_CASE("A depfile names each folder that was searched for presets", "[cli]") {
   const Sandbox box;
   box.write("s/a.slang", Shader{});

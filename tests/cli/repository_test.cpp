@@ -67,6 +67,57 @@ TEST_CASE("SARIF and annotations have relative paths, and each finding once", "[
   CHECK(box.run("halation check . --format xml").status == 2);
 }
 
+TEST_CASE("check quotes no private file that a stranger's preset names", "[cli]") {
+  const Sandbox box;
+  for (const char* name : {"notes.txt", "repo/.git/config"}) box.write(name, "hunter2 hunter2\n");
+  box.write("account", "hunter2 = 1\n");
+  box.write("unused.txt", "float hunter2;\n");
+  const auto include = [](const char* file) {
+    return Shader{.declarations = fmt::format("#include \"{}\"", file)};
+  };
+  const auto check = [&](const char* format) {
+    const CommandResult result = box.run(fmt::format(
+        "cd repo; halation check . --all-shaders --target spirv --deny all --format {}", format));
+    CHECK(result.status == 1);
+    return result.out + result.err;
+  };
+  box.write("repo/outside.slang", include("../notes.txt"));
+  box.write("repo/hidden.slang", include(".git/config"));
+  box.write("repo/guess.slang", Shader{.main = "FragColor = vec4(hunter3);",
+                                       .declarations = "#include \"../unused.txt\""});
+  box.write("repo/plain.slang", Shader{});
+  box.write("repo/keys.slangp", "shaders = 1\nshader0 = plain.slang\n#include \"../account\"");
+  if (!kOnWindows) {
+    box.run("ln -s ../notes.txt repo/link.inc; ln -s ../notes.txt repo/link.slangp");
+    box.write("repo/linked.slang", include("link.inc"));
+  }
+  for (const char* format : {"text", "json", "sarif", "github"}) {
+    const std::string report = check(format);
+    INFO(report);
+    CHECK_FALSE(contains(report, "hunter2"));
+    for (const char* part : {"notes.txt", "account", "hunter3"}) CHECK(contains(report, part));
+  }
+
+  box.write("shared.inc", "a shared mistake\n");
+  box.write("repo/parts/own.txt", "our own mistake\n");
+  box.write("repo/shared.slang", include("../shared.inc"));
+  box.write("repo/a/own.slang", include("../parts/own.txt"));
+  const std::string report = check("text");
+  CHECK(contains(report, "a shared mistake"));
+  CHECK(contains(report, "our own mistake"));
+}
+
+TEST_CASE("A file of values passes if a preset refers to it", "[cli]") {
+  const WithExample box;
+  box.write("crt/a/inner.slangp", "# No values yet.");
+  box.write("crt/a/values.slangp", "#reference inner.slangp");
+  box.write("crt/z.slangp", "#reference crt.slangp\n#reference a/values.slangp");
+  CHECK(contains(box.output_of("halation check crt --target spirv"), "4 of 4 presets passed"));
+  box.output_of("halation precompile crt --target spirv");
+  box.write("crt/z.slangp", "#reference a/values.slangp");
+  CHECK(contains(box.run("halation check crt --target spirv").out, "1 of 4 presets passed"));
+}
+
 TEST_CASE("bash completes commands, options and their values", "[cli]") {
   const WithExample box;
   const auto completed = [&](const char* words) {

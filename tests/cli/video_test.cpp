@@ -71,7 +71,7 @@ TEST_CASE("A stream's frame comes out before the next goes in", "[cli][gpu]") {
   CHECK(reds_in(box.read("out.ppm")) == std::vector{1, 1});
 }
 
-TEST_CASE("A folder or a sequence is a video, unless its pictures are separate", "[cli][gpu]") {
+TEST_CASE("A folder's pictures are separate, and a sequence is a video", "[cli][gpu]") {
   const Rendering box;
   box.write_preset({kHistoryMean});
   box.write("in/f9.png", solid_image({1, 1}, {20, 0, 0, 255}));
@@ -80,8 +80,10 @@ TEST_CASE("A folder or a sequence is a video, unless its pictures are separate",
   box.rendered("--input in --output out");
   CHECK(box.files("out") == std::vector<std::string>{"out/f10.png", "out/f9.png"});
   CHECK(box.picture("out/f10.png").size == Size{8, 4});
+  CHECK(box.red_of("out/f10.png") == 50);
+  box.rendered("--input in/f%d.png --output out");
   CHECK(box.red_of("out/f10.png") == 60);
-  box.rendered("--input in --output out --separate");
+  box.rendered("--input in/f%d.png --output out --separate");
   CHECK(box.red_of("out/f10.png") == 50);
   box.rendered("--input in/f%d.png --output seq/%3d.bmp");
   CHECK(box.red_of("seq/009.bmp") == 10);
@@ -96,6 +98,80 @@ TEST_CASE("A folder or a sequence is a video, unless its pictures are separate",
   CHECK(box.red_of("in/f9.png") == 20);
 }
 
+TEST_CASE("A video is never replaced by what is drawn from it", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{}});
+  const std::string video = ppm(1) + ppm(2) + ppm(3);
+  box.write("v.ppm", video);
+  box.write("1.ppm", ppm(9));
+  for (const char* command :
+       {"$R --input - --output v.ppm < v.ppm", "$R --input - --output ./%d.ppm < 1.ppm",
+        "$R --input - --output - < v.ppm >> v.ppm", "cat v.ppm | $R --input - --output v.ppm",
+        "$R --input v.ppm --output v.ppm", "$R --input v.ppm --output - >> v.ppm",
+        "$R --input 1.ppm --output - >> 1.ppm"}) {
+    INFO(command);
+    const CommandResult result =
+        box.run(fmt::format("R='timeout 20 halation render p.slangp --frames 9'; {}", command));
+    CHECK(result.status == 1);
+    CHECK(contains(result.err, "[cannot-save]"));
+    CHECK(box.read("v.ppm") == video);
+    CHECK(box.read("1.ppm") == ppm(9));
+  }
+  box.rendered("--input - --output 1.ppm --size 1x1 < v.ppm");
+  CHECK(box.read("1.ppm") == ppm(3));
+}
+
+TEST_CASE("Each picture of the input is drawn, or named as left out", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{}});
+  box.write("in/clip.ppm", ppm(5) + ppm(6) + "\n" + ppm(7));
+  box.rendered("--input in/clip.ppm --output - --size 1x1 > out.ppm");
+  CHECK(reds_in(box.read("out.ppm")) == std::vector{5, 6, 7});
+
+  // The chunk after the header announces two frames, and its checksum is zlib's.
+  const std::string animation(
+      "\0\0\0\x08"
+      "acTL\0\0\0\x02\0\0\0\0\xf3\x8d\x93\x70",
+      20);
+  box.write("in/moving.png", box.read("in.png").insert(33, animation));
+  for (const char* name : {"in/photo.webp", "in/old.pcx", "in/.hidden"}) box.write(name, "");
+  for (const char* name : {"in/f1.ppm", "in/f02.ppm"}) box.write(name, ppm(1));
+  const CommandResult folder = box.render("--input in --output out");
+  CHECK(folder.status == 0);
+  for (const char* name : {"clip.ppm", "moving.png", "photo.webp", "old.pcx"})
+    CHECK(contains(folder.err, name));
+  for (const char* name : {".hidden", "f1.ppm", "f02.ppm"}) CHECK_FALSE(contains(folder.err, name));
+  CHECK(contains(box.render("--input in/f%d.ppm --output o.png").err, "'f02.ppm' is left out"));
+}
+
+TEST_CASE("A numbered output has the input's numbers", "[cli][gpu]") {
+  using Names = std::vector<std::string>;
+  const Rendering box;
+  box.write_preset({{}});
+  for (const int number : {0, 3, 12}) box.write(fmt::format("f{}.ppm", number), ppm(number + 1));
+  box.rendered("--input f%d.ppm --output a/%02d.png");
+  CHECK(box.files("a") == Names{"a/00.png", "a/03.png", "a/12.png"});
+  CHECK(box.red_of("a/12.png") == 13);
+  box.rendered("--input f%d.ppm --output b/%d.png --subframes 2 --frames 2");
+  CHECK(box.files("b") == Names{"b/0.png", "b/1.png", "b/6.png", "b/7.png"});
+  box.rendered("--input in.png --output c/%010d.png");
+  CHECK(box.files("c") == Names{"c/0000000001.png"});
+}
+
+TEST_CASE("--fps sets the rate and the time between frames", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{.main = "FragColor = vec4(OriginalFPS, FrameTimeDelta / 1000, 0, 1) / 255.0;",
+                     .members = "float OriginalFPS; uint FrameTimeDelta;"}});
+  for (const auto& [option, rate, milliseconds] :
+       {std::tuple{"", 60, 16}, {"--fps 25", 25, 40}, {"--fps 24000/1001", 24, 41}}) {
+    box.rendered(fmt::format("--input in.png --output o.png {}", option));
+    CHECK(box.red_of("o.png") == rate);
+    CHECK(box.picture("o.png").pixels[1] == milliseconds);
+  }
+  for (const char* rate : {"0", "-30", "30/0", "fast", "nan"})
+    CHECK(box.render(fmt::format("--input in.png --json --fps={}", rate)).status == 2);
+}
+
 TEST_CASE("The output's name gives its format", "[cli][gpu]") {
   const Rendering box;
   box.write_preset({{.main = "FragColor = vec4(0.4);"}});
@@ -103,7 +179,7 @@ TEST_CASE("The output's name gives its format", "[cli][gpu]") {
                                     {"o.bmp", "BM"},
                                     {"o.tga", ""},
                                     {"o.tmp", "\x89PNG"},
-                                    {"100%d.png", "\x89PNG"}}) {
+                                    {"50%darker.png", "\x89PNG"}}) {
     box.rendered(fmt::format("--input in.png --output {}", name));
     CHECK(box.read(name).starts_with(start));
     CHECK(box.red_of(name) == 102);
@@ -180,17 +256,6 @@ TEST_CASE("An HDR output is saved as HDR10 in 16 bits", "[cli][gpu][backends]") 
     REQUIRE(png_image_finish_read(&png, nullptr, samples.data(), 0, nullptr) != 0);
     for (const png_uint_16 sample : samples) CHECK(std::abs(sample - 0.7518 * 65535) < 10);
   }
-}
-
-TEST_CASE("render --watch draws again when a shader is saved", "[cli][gpu]") {
-  const Rendering box;
-  box.write_preset({{.main = "A mistake."}});
-  box.write("mended.slang", Shader{});
-  box.output_of(
-      R"(timeout 100 halation render p.slangp --input in.png --output o.png --watch > log 2>&1 &
-    timeout 60 sh -c 'until grep -qs Watching log; do sleep 0.1; done'; cp mended.slang 0.slang
-    timeout 60 sh -c 'until [ -e o.png ]; do sleep 0.1; done'; kill $!)");
-  CHECK(box.red_of("o.png") == 100);
 }
 
 }  // namespace

@@ -1,8 +1,13 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "cli/common.hpp"
+#include "cli/diff/code.hpp"
+#include "cli/diff/matching.hpp"
 #include "core/files/path.hpp"
-#include "loader/open/source_origin.hpp"
+#include "loader/origin.hpp"
 #include "presets/formats.hpp"
 #include "presets/vocabulary.hpp"
 
@@ -40,6 +45,19 @@ Settings settings_of(const Texture& texture) {
           {"wrap_mode", std::string(name_of(presets::kWraps, texture.wrap))}};
 }
 
+Settings settings_of(const Parameter& parameter) {
+  return {{"label", fmt::format("\"{}\"", parameter.label)},
+          {"default", fmt::format("{}", parameter.initial)},
+          {"range",
+           fmt::format("{} to {} by {}", parameter.minimum, parameter.maximum, parameter.step)}};
+}
+
+std::string targets_of(const Preset& preset) {
+  std::vector<std::string> names;
+  for (const AnyTarget target : preset.packed_targets) names.push_back(to_string(target));
+  return fmt::format("{}", fmt::join(names, ","));
+}
+
 std::string shown_path(const Preset& preset, const std::string& file) {
   return path::relative(path::folder(preset.path), file);
 }
@@ -47,14 +65,17 @@ std::string shown_path(const Preset& preset, const std::string& file) {
 // Files are compared by their content, so two copies of a folder do not differ.
 class Comparison {
  public:
-  Comparison(const Preset& first, const Preset& second) : a_(first), b_(second) {}
+  Comparison(const Context& context, const Preset& first, const Preset& second)
+      : a_(first), b_(second), code_(context, first, second) {}
 
   void print() {
     compare_passes();
+    if (!code_.obstacle().empty()) add("? the code cannot be compared: {}", code_.obstacle());
     print_section("Passes");
     compare_named(a_.textures, b_.textures, [](const Preset& preset, const Texture& texture) {
       return fmt::format("{} ({})", texture.name, shown_path(preset, texture.path));
     });
+    compare_texture_order();
     print_section("Textures");
     compare_named(a_.parameters, b_.parameters,
                   [](const Preset& /*preset*/, const Parameter& parameter) {
@@ -64,6 +85,9 @@ class Comparison {
     if (a_.hdr_mode != b_.hdr_mode)
       add("~ hdr_mode: {} -> {}", name_of(presets::kHdrModes, a_.hdr_mode),
           name_of(presets::kHdrModes, b_.hdr_mode));
+    if (!a_.packed_targets.empty() && !b_.packed_targets.empty() &&
+        a_.packed_targets != b_.packed_targets)
+      add("~ targets: {} -> {}", targets_of(a_), targets_of(b_));
     print_section("Output");
     if (!differs_) print_line("The presets have the same passes, textures and values");
   }
@@ -88,18 +112,10 @@ class Comparison {
     }
   }
 
-  // A pack has no sources, so this may be unknown.
-  std::optional<bool> have_same_code(const Pass& a, const Pass& b) const {
-    const loader::SourceOrigin* first = a_.origin->sources();
-    const loader::SourceOrigin* second = b_.origin->sources();
-    if (first == nullptr || second == nullptr) return std::nullopt;
-    return first->shaders->shaders.at(a.path).digest == second->shaders->shaders.at(b.path).digest;
-  }
-
   bool correspond(std::size_t i, std::size_t j) const {
     const Pass& a = a_.passes[i];
     const Pass& b = b_.passes[j];
-    return path::name(a.path) == path::name(b.path) || have_same_code(a, b).value_or(false);
+    return path::name(a.path) == path::name(b.path) || code_.is_same(i, j).value_or(false);
   }
 
   // Passes are paired along their longest common subsequence, so one more pass is one difference.
@@ -130,7 +146,7 @@ class Comparison {
     const Pass& b = b_.passes[j];
     const std::string subject = fmt::format(
         "pass {}{} ({})", i, i == j ? "" : fmt::format(" -> {}", j), path::name(b.path));
-    if (!have_same_code(a, b).value_or(true)) add("~ {}: the code differs", subject);
+    if (!code_.is_same(i, j).value_or(true)) add("~ {}: the code differs", subject);
     compare_settings(subject, settings_of(a), settings_of(b));
   }
 
@@ -145,22 +161,37 @@ class Comparison {
 
   void compare(const Parameter& a, const Parameter& b) {
     if (a.value != b.value) add("~ {}: {} -> {}", a.name, a.value, b.value);
+    compare_settings(a.name, settings_of(a), settings_of(b));
   }
 
   template <class Item>
   void compare_named(const std::vector<Item>& first, const std::vector<Item>& second,
                      const auto& describe) {
-    for (const Item& each : first) {
-      const auto other = std::ranges::find(second, each.name, &Item::name);
-      other == second.end() ? add("- {}", describe(a_, each)) : compare(each, *other);
+    const auto in_second = match_by_name(first, second, std::mem_fn(&Item::name));
+    for (std::size_t i = 0; i < first.size(); ++i)
+      in_second[i] ? compare(first[i], second[*in_second[i]]) : add("- {}", describe(a_, first[i]));
+    const auto in_first = match_by_name(second, first, std::mem_fn(&Item::name));
+    for (std::size_t i = 0; i < second.size(); ++i) {
+      if (!in_first[i]) add("+ {}", describe(b_, second[i]));
     }
-    for (const Item& each : second) {
-      if (std::ranges::count(first, each.name, &Item::name) == 0) add("+ {}", describe(b_, each));
+  }
+
+  // A shader may read a texture by its place in the list, as UserN. A texture that is only pushed
+  // along by one that comes or goes is not named.
+  void compare_texture_order() {
+    const auto places = match_by_name(a_.textures, b_.textures, std::mem_fn(&Texture::name));
+    auto kept = places;
+    std::erase(kept, std::nullopt);
+    if (std::ranges::is_sorted(kept)) return;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (places[i] && *places[i] != i)
+        add("~ {}: place User{} -> User{}", a_.textures[i].name, i, *places[i]);
     }
   }
 
   const Preset& a_;
   const Preset& b_;
+  CodeComparison code_;
   std::vector<std::string> lines_;
   bool differs_ = false;
 };
@@ -177,9 +208,7 @@ struct Diff {
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     ASSIGN_OR_RETURN(const Preset first, context.open(first_path, options));
     ASSIGN_OR_RETURN(const Preset second, context.open(second_path, options));
-    if (first.origin->sources() == nullptr || second.origin->sources() == nullptr)
-      print_note("a pack has no sources, so shaders are compared by name alone");
-    Comparison(first, second).print();
+    Comparison(context, first, second).print();
     return {};
   }
 
