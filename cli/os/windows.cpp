@@ -1,12 +1,14 @@
 #include <fcntl.h>
 #include <io.h>
 
+#include <atomic>
 #include <cstdio>
 #include <memory>
 
 #include "cli/os/os.hpp"
 #include "core/errors.hpp"
 #include "core/os/windows/libraries.hpp"
+#include "core/os/windows/paths.hpp"
 
 // This header needs windows.h before it.
 #include <shellapi.h>
@@ -40,14 +42,24 @@ std::string quoted(const std::string& word) {
 
 Handle create_for_child(const std::string& path) {
   SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
-  return {CreateFileW(to_wide(path).c_str(), GENERIC_WRITE, FILE_SHARE_READ, &inherited,
+  return {CreateFileW(extended_path(path).c_str(), GENERIC_WRITE, FILE_SHARE_READ, &inherited,
                       CREATE_ALWAYS, 0, nullptr),
           CloseHandle};
 }
 
+std::atomic<UINT> shells_code_page = 0;
+
+// Ctrl+C ends the process without running destructors. Returning FALSE lets it do so.
+BOOL WINAPI restore_code_page(DWORD /*event*/) {
+  SetConsoleOutputCP(shells_code_page);
+  return FALSE;
+}
+
 }  // namespace
 
-Console::Console() : shells_code_page_(GetConsoleOutputCP()) {
+Console::Console() {
+  shells_code_page = GetConsoleOutputCP();
+  SetConsoleCtrlHandler(restore_code_page, TRUE);
   SetConsoleOutputCP(CP_UTF8);
   // Scripts then get the same bytes as on other systems, with no carriage returns.
   _setmode(_fileno(stdout), _O_BINARY);
@@ -56,7 +68,7 @@ Console::Console() : shells_code_page_(GetConsoleOutputCP()) {
   std::setvbuf(stderr, nullptr, _IONBF, 0);
 }
 
-Console::~Console() { SetConsoleOutputCP(shells_code_page_); }
+Console::~Console() { SetConsoleOutputCP(shells_code_page); }
 
 // `main`'s own arguments have lost every letter that the user's code page lacks.
 std::vector<std::string> command_arguments(int count, char** /*words*/) {
