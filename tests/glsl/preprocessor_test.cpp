@@ -1,5 +1,10 @@
 // Our preprocessor against glslang's, token for token.
 #include "glsl/preprocessor.hpp"
+
+#include <cstdlib>
+#include <numeric>
+
+#include "core/os/os.hpp"
 #include "core/text.hpp"
 #include "glsl/glslang.hpp"
 #include "loader/open/sources.hpp"
@@ -43,42 +48,93 @@ Result<std::string> our_tokens(const std::string& text) {
   return tokens;
 }
 
-// Our preprocessor follows glslang 12.0. From 12.2 on, glslang expands arguments differently.
-bool can_glslang_judge() { return glsl::compiler_version().starts_with("glslang 12.0."); }
-
 std::string outcome(const Result<std::string>& tokens) { return tokens ? *tokens : "(refused)"; }
 
-TEST_CASE("Random directives and macros give glslang's tokens, or its refusal",
-          "[random-directives]") {
-  SKIP_IF(is_under_qemu() && sizeof(void*) == 4,
-          "glslang's #if shifts differently on 32-bit ARM, and its exceptions cannot be caught");
-  SKIP_IF(!can_glslang_judge(), glsl::compiler_version() + " is not the release that we follow");
+// Our preprocessor follows glslang 12.0 on x86. From 12.2 on, glslang expands arguments
+// differently, and on 32-bit ARM its #if shifts differently and its exceptions cannot be caught.
+bool can_glslang_judge() {
+  return glsl::compiler_version().starts_with("glslang 12.0.") &&
+         !(is_under_qemu() && sizeof(void*) == 4);
+}
+
+constexpr std::uint32_t kRecordedSeeds = 1500;
+constexpr const char* kRecordedAnswers = "tests/glsl/glslang-12.0-answers.txt";
+constexpr const char* kNotCompared = "-";
+
+std::string short_digest(const std::string& text) { return Digest::of(text).hex().substr(0, 12); }
+
+// glslang must not see what passes a limit, and its reading of the rest is garbage.
+bool is_comparable(const Result<std::string>& ours) {
+  return ours || ours.error().code == "glsl-error";
+}
+
+std::string glslangs_answer(const std::string& text) {
+  const Result<std::string> theirs = glslangs_tokens(text);
+  if (!theirs && theirs.error().code == "internal-error") return kNotCompared;
+  return short_digest(outcome(theirs));
+}
+
+// Each line has the digest of one seed's text, and that of glslang's tokens for it.
+void record_answers() {
+  REQUIRE(can_glslang_judge());
+  std::string lines;
+  for (std::uint32_t seed = 0; seed < kRecordedSeeds; ++seed) {
+    const std::string text = random_directives(seed);
+    lines += fmt::format("{} {}\n", short_digest(text),
+                         is_comparable(our_tokens(text)) ? glslangs_answer(text) : kNotCompared);
+  }
+  must(os::write_atomically(source_path(kRecordedAnswers), lines, false));
+}
+
+// `answer_for` takes a seed and its text, and returns the digest of glslang's tokens.
+template <class Answer>
+void compare_with_glslang(const std::vector<std::uint32_t>& all, Answer answer_for) {
   std::size_t accepted = 0;
   std::size_t refused = 0;
   std::size_t unsure = 0;
-  for (const std::uint32_t seed : seeds(1500)) {
+  for (const std::uint32_t seed : all) {
     const std::string text = random_directives(seed);
     const Result<std::string> ours = our_tokens(text);
-    // glslang must not see what passes a limit, and its reading of the rest is garbage.
-    if (!ours && ours.error().code != "glsl-error") {
+    const std::string theirs = is_comparable(ours) ? answer_for(seed, text) : kNotCompared;
+    if (theirs == kNotCompared) {
       ++unsure;
       continue;
     }
-    const Result<std::string> theirs = glslangs_tokens(text);
-    if (!theirs && theirs.error().code == "internal-error") {
-      ++unsure;
-      continue;
+    if (short_digest(outcome(ours)) != theirs) {
+      FAIL_CHECK(
+          "seed " << seed << "\n"
+                  << text << "\nours: " << (ours ? *ours : to_string(ours.error()))
+                  << (can_glslang_judge() ? "\nglslang's: " + outcome(glslangs_tokens(text)) : ""));
     }
-    INFO("seed " << seed << "\n"
-                 << text << (ours ? "" : to_string(ours.error()))
-                 << (theirs ? "" : theirs.error().message));
-    CHECK(outcome(ours) == outcome(theirs));
     ++(ours ? accepted : refused);
   }
   fmt::print("{} alike, {} refused by both, {} not compared\n", accepted, refused, unsure);
   CHECK(accepted > refused);
   CHECK(refused > 0);
   CHECK(unsure < accepted / 8);
+}
+
+TEST_CASE("Random directives and macros give glslang's tokens, or its refusal",
+          "[random-directives]") {
+  SKIP_IF(!can_glslang_judge(),
+          glsl::compiler_version() + " on this system is not the one that we follow");
+  compare_with_glslang(seeds(kRecordedSeeds), [](std::uint32_t /*seed*/, const std::string& text) {
+    return glslangs_answer(text);
+  });
+}
+
+TEST_CASE("Random directives and macros give the answers recorded from glslang 12.0", "[glsl]") {
+  if (std::getenv("HALATION_WRITE_GOLDEN") != nullptr) record_answers();
+  const std::string recorded = must(os::native_files()->read(source_path(kRecordedAnswers)));
+  const auto lines = split(recorded, '\n');
+  std::vector<std::uint32_t> all(kRecordedSeeds);
+  std::iota(all.begin(), all.end(), 0U);
+  compare_with_glslang(all, [&](std::uint32_t seed, const std::string& text) {
+    INFO("The generator has changed, so record the answers again; see docs/contributing.md.");
+    const auto digests = split(lines.at(seed), ' ');
+    REQUIRE(digests.at(0) == short_digest(text));
+    return std::string(digests.at(1));
+  });
 }
 
 TEST_CASE("Where glslang departs from C, so does our preprocessor", "[glsl]") {

@@ -7,6 +7,14 @@
 namespace halation::test {
 namespace {
 
+// A braced list is evaluated in order, unlike the operands of +. Every compiler must make the same
+// text of a seed, since glslang's answers to these texts are recorded.
+std::string in_order(std::initializer_list<std::string> parts) {
+  std::string text;
+  for (const std::string& part : parts) text += part;
+  return text;
+}
+
 // So few names are used that macros often meet themselves and each other.
 class DirectiveWriter {
  public:
@@ -55,7 +63,7 @@ class DirectiveWriter {
 
   std::string call(int depth, std::string (DirectiveWriter::*argument)(int, int)) {
     const std::string name = function();
-    std::string text = name + gap() + (is_in_code_ && dice_.one_in(8) ? "\n(" : "(");
+    std::string text = in_order({name, gap(), is_in_code_ && dice_.one_in(8) ? "\n(" : "("});
     for (int i = 0, count = arity(name) + (slips() ? 1 : 0); i < count; ++i) {
       text += i > 0 ? "," : "";
       text += is_in_code_ && dice_.one_in(8) ? "\n" : gap();
@@ -68,7 +76,7 @@ class DirectiveWriter {
     if (dice_.one_in(6)) return dice_.pick({"+ ## +", "< ## < ## =", "-##=", "&## &"});
     std::string text = slips() ? number() : word();
     do {
-      text += gap() + "##" + gap();
+      text += in_order({gap(), "##", gap()});
       text += dice_.one_in(4) ? dice_.pick({"1", "3px", "B", "y"}) : word();
     } while (dice_.one_in(4));
     return text;
@@ -83,7 +91,9 @@ class DirectiveWriter {
         case 1:
           text += dice_.pick({"+", "-", "++", "<<=", "^^", ";", "::", ".", "?", "!=", "+-", "&&&"});
           break;
-        case 5: text += "(" + code(dice_.below(3), depth + 1) + dice_.pick({")", ", x)"}); break;
+        case 5:
+          text += in_order({"(", code(dice_.below(3), depth + 1), dice_.pick({")", ", x)"})});
+          break;
         case 6:
         case 7: text += call(depth, &DirectiveWriter::code); break;
         case 8: text += is_in_code_ ? word() : paste(); break;
@@ -97,13 +107,14 @@ class DirectiveWriter {
     std::string text;
     for (int i = 0; i < count; ++i) {
       if (i > 0) {
-        text += blank() + dice_.pick({"+", "-", "*", "==", "!=", "<", ">=", "&&", "||", "&", "|",
-                                      "^", "<<", ">>", "/", "%"});
+        text += blank();
+        text += dice_.pick({"+", "-", "*", "==", "!=", "<", ">=", "&&", "||", "&", "|", "^", "<<",
+                            ">>", "/", "%"});
         text += blank();
       }
       if (dice_.one_in(5)) text += dice_.pick({"!", "- ", "~", "+ "});
       switch (dice_.below(depth > 2 ? 6 : 9)) {
-        case 0: text += "defined" + gap() + "(" + word() + ")"; break;
+        case 0: text += in_order({"defined", gap(), "(", word(), ")"}); break;
         case 1: text += "defined " + word(); break;
         case 2:
           text += dice_.pick({"N", "M", "VULKAN", "__VERSION__", "GL_core_profile", "nothing"});
@@ -156,7 +167,8 @@ class DirectiveWriter {
 
   void conditional(int depth) {
     if (dice_.one_in(3)) {
-      directive(dice_.pick({"ifdef", "ifndef"}), word());
+      const std::string name = dice_.pick({"ifdef", "ifndef"});
+      directive(name, word());
     } else {
       directive("if", condition(1 + dice_.below(3), 0));
     }
@@ -204,7 +216,7 @@ class DirectiveWriter {
         case 8:
         case 9:
         case 10: conditional(depth); break;
-        default: text_ += code(1 + dice_.below(4), 0) + (slips() ? "\n" : ";\n");
+        default: text_ += in_order({code(1 + dice_.below(4), 0), slips() ? "\n" : ";\n"});
       }
     }
   }
