@@ -60,7 +60,7 @@ TEST_CASE("The same recipe gives the same cache entries", "[golden]") {
   if (const auto outputs = golden(compilers, actual.outputs)) {
     CHECK(*outputs == actual.outputs);
   } else {
-    fmt::print("There are no golden outputs for {}\n", loader::compiler_versions());
+    note_skip("the entries, since there are no golden outputs for " + loader::compiler_versions());
   }
 }
 

@@ -35,6 +35,7 @@ std::vector<MicrosoftCompiler> microsoft_compilers() {
   // These judges start Wine. On Windows, Direct3D's suites call the compilers instead.
   if (kOnWindows) return compilers;
   if (const char* library = std::getenv("HALATION_FXC")) compilers.push_back({"fxc", library});
+  if (compilers.empty()) note_skip("FXC's verdict, since HALATION_FXC is not set");
   if (const char* library = std::getenv("HALATION_DXC")) compilers.push_back({"dxc", library});
   return compilers;
 }

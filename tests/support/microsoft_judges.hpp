@@ -15,7 +15,7 @@ struct MicrosoftCompiler {
 };
 
 /// Returns those whose libraries HALATION_FXC (d3dcompiler_47.dll) and HALATION_DXC
-/// (dxcompiler.dll) name.
+/// (dxcompiler.dll) name. Without FXC, the test is reported as skipped.
 std::vector<MicrosoftCompiler> microsoft_compilers();
 
 /// Returns each program's complaint, or nothing, or kTimedOut after so many seconds of processor

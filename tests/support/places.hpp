@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "tests/support/skips.hpp"
+
 namespace halation::test {
 
 /// A path in the checkout.
@@ -38,12 +40,3 @@ bool is_emulated();
 inline bool is_under_qemu() { return is_emulated() && !kOnWindows; }
 
 }  // namespace halation::test
-
-/// Leaves out the rest of a test on some systems, and prints its name with the reason.
-#define SKIP_IF(condition, reason)   \
-  do {                               \
-    if (condition) {                 \
-      WARN("Skipped: " << (reason)); \
-      return;                        \
-    }                                \
-  } while (false)
