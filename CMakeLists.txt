@@ -17,6 +17,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/settings.cmake)
+include(cmake/unity.cmake)
 
 include(cmake/dependencies.cmake)
 halation_declare_dependencies(${HALATION_DEPENDENCIES})
@@ -58,6 +59,16 @@ if(HALATION_TESTS)
   elseif(WIN32)
     add_subdirectory(examples/d3d11)
   endif()
+endif()
+
+if(CMAKE_UNITY_BUILD)
+  get_directory_property(folders SUBDIRECTORIES)
+  list(REMOVE_ITEM folders ${PROJECT_SOURCE_DIR}/cmake/sources)
+  foreach(folder IN LISTS folders)
+    # A system's headers bring macros with common names, and the files that stand in for a part are
+    # compiled too rarely for a clash to be noticed.
+    halation_unite(${folder} ALONE "windows|posix|wgl|egl|direct3d|headless/d3d|absent|inline_thread")
+  endforeach()
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

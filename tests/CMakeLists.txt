@@ -19,9 +19,8 @@ halation_link_dependencies(halation_tests PRIVATE Catch2 glslang json libjpeg-tu
 target_link_libraries(halation_tests PRIVATE $<TARGET_NAME_IF_EXISTS:halation_dependency::zlib>)
 halation_calls_glslang(support/judges.cpp)
 add_dependencies(halation_tests halation halation_librashader)
-# A precompiled header shortens CI. Linux's build has none, because clang-tidy takes that build's
-# flags and cannot read a header that GCC precompiled.
-if(MINGW)
+# Unless they are compiled in groups, the tests' files spend most of their time on this header.
+if(NOT CMAKE_UNITY_BUILD)
   target_precompile_headers(halation_tests PRIVATE support/sandbox.hpp)
   set_source_files_properties(support/catch2_main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endif()
@@ -57,9 +56,9 @@ if(CMAKE_CROSSCOMPILING AND NOT WIN32)
   set(seconds 7200)
 endif()
 
-# halation_suite(NAME TAGS [VARIABLE=VALUE...])
-function(halation_suite name tags)
-  add_test(NAME ${name} COMMAND halation_tests ${tags})
+# halation_set_up_suite(NAME [VARIABLE=VALUE...])
+# A suite in which nothing fails is reported as skipped if any of its tests was.
+function(halation_set_up_suite name)
   set(environment
       XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/user-cache
       LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
@@ -69,20 +68,25 @@ function(halation_suite name tags)
       LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-leaks.txt
       TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-races.txt
       LOCALAPPDATA=${CMAKE_CURRENT_BINARY_DIR}/user-cache
+      HALATION_SKIP_STATUS=77
       ${ARGN})
   if(WIN32 AND CMAKE_CROSSCOMPILING)
     list(APPEND environment VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)
   endif()
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${seconds}
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT ${seconds} SKIP_RETURN_CODE 77
                                            FAIL_REGULAR_EXPRESSION "No test cases matched")
+endfunction()
+
+# halation_suite(NAME TAGS [VARIABLE=VALUE...])
+function(halation_suite name tags)
+  add_test(NAME ${name} COMMAND halation_tests ${tags})
+  halation_set_up_suite(${name} ${ARGN})
 endfunction()
 
 foreach(suite core spirv presets glsl reflect targets cache loader runtime pixels chains player capi librashader cli release fuzz stress endurance)
   halation_suite(${suite} [${suite}])
 endforeach()
-# With compilers that have no golden outputs, only the keys are checked, and this shows as skipped.
 halation_suite(golden [golden])
-set_tests_properties(golden PROPERTIES SKIP_REGULAR_EXPRESSION "no golden outputs.*All tests passed")
 # The oldest contexts that a chain takes.
 halation_suite(pixels-oldest-gl [pixels],[gl32] MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLES_VERSION_OVERRIDE=3.0 HALATION_GL_ONLY=1)
 
@@ -91,10 +95,10 @@ if(WIN32)
   foreach(version 11 12)
     halation_suite(d3d${version} [pixels],[backends],[direct3d],[d3d${version}] HALATION_DIRECT3D=${version})
     halation_suite(d3d${version}-auto-baked [pixels] HALATION_DIRECT3D=${version} HALATION_TEST_AUTO_BAKE=1)
+    halation_suite(d3d${version}-programs [fxc-programs] HALATION_DIRECT3D=${version})
   endforeach()
 endif()
 halation_suite(random-directives [random-directives])
-set_tests_properties(random-directives PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
 halation_suite(random-programs [random-programs] MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLES_VERSION_OVERRIDE=3.0)
 
 # SwiftShader is a second Vulkan driver, which Debian ships inside Chromium.
@@ -102,6 +106,13 @@ find_file(HALATION_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium N
 halation_suite(pixels-swiftshader [pixels] VK_ICD_FILENAMES=${HALATION_SWIFTSHADER} HALATION_VULKAN_ONLY=1)
 if(NOT HALATION_SWIFTSHADER)
   set_tests_properties(pixels-swiftshader PROPERTIES DISABLED ON)
+endif()
+
+# ANGLE is the OpenGL ES of browsers and of many Android devices. Without a platform named, it hangs.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME pixels-angle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run-if HALATION_ANGLE
+           sh -c [[LD_LIBRARY_PATH=$HALATION_ANGLE:$LD_LIBRARY_PATH exec "$@"]] - $<TARGET_FILE:halation_tests> [pixels])
+  halation_set_up_suite(pixels-angle ANGLE_DEFAULT_PLATFORM=swiftshader HALATION_GLES_ONLY=1)
 endif()
 
 # halation_corpus_suite(NAME [VARIABLE...]) is skipped unless SLANG_SHADERS and those variables are set.
@@ -136,7 +147,7 @@ endif()
 if(NOT HALATION_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
   halation_suite(abi [abi])
   halation_suite(manual [manual])
-  foreach(check installed released embedded fetched vendoring archives exports packs-only)
+  foreach(check installed released embedded fetched vendoring vcpkg archives exports packs-only)
     add_test(NAME package-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${check} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     set_tests_properties(package-${check} PROPERTIES ENVIRONMENT "DEPENDENCY_PREFIX=${CMAKE_PREFIX_PATH}" TIMEOUT 1200
                                                      SKIP_RETURN_CODE 77)
@@ -144,3 +155,11 @@ if(NOT HALATION_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CR
   add_test(NAME frontend COMMAND xvfb-run -a -s "-screen 0 1024x768x24" ${CMAKE_CURRENT_SOURCE_DIR}/package/frontend
                                  $<TARGET_FILE:halation-frontend> ${PROJECT_SOURCE_DIR})
 endif()
+
+# The longest suites start first, so that none is left to run alone at the end.
+foreach(suite package-vendoring package-fetched package-packs-only port-bytecode port-windows-zip random-programs targets
+              d3d11 d3d11-programs cli pixels-auto-baked)
+  if(TEST ${suite})
+    set_tests_properties(${suite} PROPERTIES COST 100)
+  endif()
+endforeach()

@@ -10,6 +10,13 @@ if(MSVC)
 else()
   add_compile_options(-w)
 endif()
+# The dependencies' private names clash, so a unity build does not apply to them.
+set(CMAKE_UNITY_BUILD OFF)
+# A build for tests is not shipped, and spends longer compiling these libraries than running them.
+# At -O0, MinGW's archiver and linker would take minutes over the inline functions' sections.
+if(HALATION_TESTS AND NOT MSVC)
+  add_compile_options(-O1)
+endif()
 
 # source_library(NAME [SOURCES glob...] [EXCLUDE regex] [INCLUDE folder...])
 # Relative paths start at the dependency's folder.
@@ -148,9 +155,13 @@ function(declare_SPIRV-Tools)
     set(SPIRV-Headers_SOURCE_DIR "${HALATION_SOURCES}/SPIRV-Headers")
   endif()
   add_subdirectory("${HALATION_SOURCES}/SPIRV-Tools" SPIRV-Tools EXCLUDE_FROM_ALL)
-  # The optimiser is the slowest library that CI builds, and its files spend much of that time parsing pass.h.
-  if(MINGW AND HALATION_TESTS)
-    target_precompile_headers(SPIRV-Tools-opt PRIVATE "${HALATION_SOURCES}/SPIRV-Tools/source/opt/pass.h")
+  # This is the slowest library to compile, and its files spend most of that time on their headers.
+  if(HALATION_TESTS AND NOT MSVC)
+    set(folder "${HALATION_SOURCES}/SPIRV-Tools/source")
+    halation_unite("${folder}" ALONE "^(diff|fuzz|link|lint|reduce|wasm)/")
+    # This file's generated tables have the same names as opcode.cpp's.
+    set_source_files_properties("${folder}/operand.cpp" DIRECTORY "${folder}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_target_properties(SPIRV-Tools-opt SPIRV-Tools-static PROPERTIES UNITY_BUILD ON)
   endif()
   add_library(halation_source_SPIRV-Tools INTERFACE)
   target_link_libraries(halation_source_SPIRV-Tools INTERFACE SPIRV-Tools-opt)

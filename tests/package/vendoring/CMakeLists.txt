@@ -11,7 +11,7 @@ set(BUILD_EXTERNAL OFF CACHE BOOL "")
 set(SKIP_GLSLANG_INSTALL ON CACHE BOOL "")
 
 foreach(project IN LISTS ORDER)
-  set(CMAKE_CXX_FLAGS "${${project}_FLAGS}")
+  set(CMAKE_UNITY_BUILD ${${project}_UNITY})
   add_subdirectory(${${project}_FOLDER} ${project} EXCLUDE_FROM_ALL)
 endforeach()
 
