@@ -23,7 +23,11 @@ class GlGpu final : public Gpu {
     if (debug_messages_ != nullptr) {
       gl_.Enable(GL_DEBUG_OUTPUT);
       gl_.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-      find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback")(on_debug_message, this);
+      // Before ES 3.2 this function has its extension's suffix, and ANGLE refuses the other name.
+      auto set_callback = find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallbackKHR");
+      if (api_ != Api::Gles || set_callback == nullptr)
+        set_callback = find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback");
+      set_callback(on_debug_message, this);
     }
     objects_ = {{gl_.GenTextures, gl_.DeleteTextures},
                 {gl_.GenTextures, gl_.DeleteTextures},
