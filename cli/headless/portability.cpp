@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#define VK(instance, name) reinterpret_cast<PFN_vk##name>(get_proc(instance, "vk" #name))
+#define VK_FUNCTION(instance, name) reinterpret_cast<PFN_vk##name>(get_proc(instance, "vk" #name))
 
 namespace halation::headless {
 namespace {
@@ -26,7 +26,7 @@ VkInstanceCreateFlags Portability::prepare_instance(PFN_vkGetInstanceProcAddr ge
                                                     std::vector<const char*>& extensions) {
   const auto add = [&](const char* name) {
     const auto enumerate = [&](std::uint32_t* count, VkExtensionProperties* list) {
-      VK(nullptr, EnumerateInstanceExtensionProperties)(nullptr, count, list);
+      VK_FUNCTION(nullptr, EnumerateInstanceExtensionProperties)(nullptr, count, list);
     };
     if (!has_extension(enumerate, name)) return false;
     extensions.push_back(name);
@@ -40,12 +40,12 @@ VkInstanceCreateFlags Portability::prepare_instance(PFN_vkGetInstanceProcAddr ge
 void Portability::prepare_device(PFN_vkGetInstanceProcAddr get_proc, VkInstance instance,
                                  VkPhysicalDevice physical, VkDeviceCreateInfo& info) {
   const auto enumerate = [&](std::uint32_t* count, VkExtensionProperties* list) {
-    VK(instance, EnumerateDeviceExtensionProperties)(physical, nullptr, count, list);
+    VK_FUNCTION(instance, EnumerateDeviceExtensionProperties)(physical, nullptr, count, list);
   };
   if (!can_ask_features_ || !has_extension(enumerate, kSubset)) return;
   features_ = {.sType = kSubsetFeatures};
   VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features_};
-  VK(instance, GetPhysicalDeviceFeatures2KHR)(physical, &all);
+  VK_FUNCTION(instance, GetPhysicalDeviceFeatures2KHR)(physical, &all);
   info.pNext = &features_;
   info.enabledExtensionCount = 1;
   info.ppEnabledExtensionNames = &kSubset;
