@@ -18,9 +18,6 @@ class Console {
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console();
-
- private:
-  [[maybe_unused]] unsigned shells_code_page_ = 0;
 };
 
 /// Returns `main`'s arguments after the program's name. On Windows they are converted to UTF-8.

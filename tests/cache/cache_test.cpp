@@ -1,5 +1,6 @@
 #include "cache/cache.hpp"
 
+#include <chrono>
 #include <filesystem>
 
 #include "tests/support/sandbox.hpp"

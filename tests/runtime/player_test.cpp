@@ -1,5 +1,6 @@
 // A player's switching, reloading, values and devices.
 #include <future>
+#include <tuple>
 
 #include "core/os/os.hpp"
 #include "tests/support/allocations.hpp"

@@ -1,6 +1,7 @@
 #include "core/os/windows/libraries.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <future>
 
 #include "tests/support/sandbox.hpp"
