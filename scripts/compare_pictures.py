@@ -3,7 +3,9 @@
 unbaked, or another backend's with Vulkan's. Needs SLANG_SHADERS, and ImageMagick's `compare`."""
 
 import argparse
+import json
 import os
+import random
 import subprocess
 import sys
 from collections import defaultdict
@@ -16,6 +18,8 @@ import corpus
 
 ENOUGH_DECIBELS = 50
 REQUIRED_SHARE = 0.98
+REQUIRED_SHARE_BAKED = 0.99
+SLIDERS = ("default", "min", "max", "random")
 RETROARCH_DRIVERS = {"vulkan": "vulkan", "gl": "glcore"}
 
 
@@ -33,6 +37,9 @@ def parse_arguments() -> argparse.Namespace:
         "--judge", help="a command that takes PRESET IN.png OUT.png WxH FRAMES vulkan|glcore"
     )
     parser.add_argument("--baked", action="store_true", help="compare baked with unbaked")
+    parser.add_argument(
+        "--sliders", default=",".join(SLIDERS), help="where --baked puts all sliders, in turn"
+    )
     parser.add_argument(
         "--against-vulkan", metavar="HALATION", help="compare with this command's Vulkan picture"
     )
@@ -53,7 +60,18 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if not (options.judge or options.baked or options.against_vulkan):
         parser.error("give --judge, --baked or --against-vulkan")
+    if not set(options.sliders.split(",")) <= set(SLIDERS):
+        parser.error(f"--sliders takes {', '.join(SLIDERS)}")
     return options
+
+
+def slider_value(parameter: dict[str, float], position: str, dice: random.Random) -> float:
+    """A value that a menu can reach: an end of the slider, or a whole number of steps along it."""
+    if position != "random":
+        return parameter[position]
+    low, high, step = parameter["min"], parameter["max"], parameter["step"]
+    steps = int((high - low) / step + 1e-6) if step > 0 and high > low else 0
+    return low + step * dice.randint(0, steps)
 
 
 def psnr(first: Path, second: Path) -> float:
@@ -120,7 +138,34 @@ class Comparison:
                 refusal.write_text(failure)
         return refusal.read_text() if refusal.exists() else None
 
+    def set_options(self, preset: str, position: str) -> list[str]:
+        """The options of `render` that put every slider at this position."""
+        if position == "default":
+            return []
+        command = [self.options.halation, "inspect", "--json", str(corpus.root() / preset)]
+        listing = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        dice = random.Random(f"{self.options.seed} {preset}")
+        return [
+            f"--set={each['name']}={slider_value(each, position, dice):.7g}"
+            for each in listing["parameters"]
+            if each["used"]
+        ]
+
+    def compare_baked(self, preset: str, backend: str, position: str) -> Outcome:
+        values = self.set_options(preset, position)
+        plain = self.picture(f"halation-{backend}-{position}", preset)
+        baked = self.picture(f"halation-{backend}-{position}-baked", preset)
+        refusal = self.render(preset, backend, plain, *values)
+        failure = refusal or self.render(preset, backend, baked, *values, "--auto-bake")
+        decibels, note = verdict(plain, refusal, baked, failure)
+        return Outcome(preset, f"{backend}-baked", decibels, f"{position} {note}".strip())
+
     def compare(self, preset: str, backend: str) -> Iterator[Outcome]:
+        if self.options.baked:
+            for position in self.options.sliders.split(","):
+                yield self.compare_baked(preset, backend, position)
+        if not (self.options.judge or self.options.against_vulkan):
+            return
         plain = self.picture(f"halation-{backend}", preset)
         failure = self.render(preset, backend, plain)
         if self.options.judge:
@@ -135,12 +180,6 @@ class Comparison:
             )
             yield Outcome(
                 preset, f"{backend}-against-vulkan", *verdict(expected, refusal, plain, failure)
-            )
-        if self.options.baked:
-            baked = self.picture(f"halation-{backend}-baked", preset)
-            baked_failure = failure or self.render(preset, backend, baked, "--auto-bake")
-            yield Outcome(
-                preset, f"{backend}-baked", *verdict(plain, failure, baked, baked_failure)
             )
 
 
@@ -163,7 +202,8 @@ def main() -> int:
         close = sum(figure >= ENOUGH_DECIBELS for figure in judged)
         apart = len(all_figures) - len(judged)
         print(f"{series}: {close} of {len(judged)} reach {ENOUGH_DECIBELS} dB; {apart} apart")
-        passed = passed and bool(judged) and close >= REQUIRED_SHARE * len(judged)
+        share = REQUIRED_SHARE_BAKED if series.endswith("-baked") else REQUIRED_SHARE
+        passed = passed and bool(judged) and close >= share * len(judged)
     return 0 if passed else 1
 
 
