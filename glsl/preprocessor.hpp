@@ -14,7 +14,8 @@ namespace halation::glsl {
 inline constexpr std::string_view kRetroArchMacros =
     "#define _HAS_ORIGINALASPECT_UNIFORMS\n"
     "#define _HAS_FRAMETIME_UNIFORMS\n"
-    "#define _HAS_SENSOR_UNIFORMS\n";
+    "#define _HAS_SENSOR_UNIFORMS\n"
+    "#define _HAS_SWAPCOUNT_UNIFORM\n";
 
 /// Gives the value of a macro that the compiler defines by itself, such as an extension's name.
 using CompilerMacros = std::function<std::optional<int>(std::string_view version_line, Stage stage,

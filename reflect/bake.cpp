@@ -16,8 +16,9 @@ Id size_constant(Editor& module, Size size) {
 
 }  // namespace
 
-void replace_with_constants(Editor& module, const StageReflection& reflection,
-                            const BakedValues& values, const BakedSizes& sizes) {
+KnownUniforms known_uniforms(Editor& module, const StageReflection& reflection,
+                             const BakedValues& values, const BakedSizes& sizes) {
+  constexpr Id kAnySize = 0;
   std::map<std::pair<Id, Word>, Id> members;
   for (const auto* block : {&reflection.uniforms, &reflection.push_constants}) {
     if (!*block) continue;
@@ -25,28 +26,32 @@ void replace_with_constants(Editor& module, const StageReflection& reflection,
       const std::pair key{(*block)->variable, each.index};
       if (const auto value = values.find(each.member.name); value != values.end())
         members[key] = module.float_constant(value->second);
-      if (const auto size = sizes.find(each.member.name);
-          size != sizes.end() && each.member.type == UniformType::Vec4)
-        members[key] = size_constant(module, size->second);
+      if (each.member.type != UniformType::Vec4) continue;
+      const auto size = sizes.find(each.member.name);
+      members[key] = size != sizes.end() ? size_constant(module, size->second) : kAnySize;
     }
   }
-  // For a pointer to a member or to one of its components, this holds the instruction to load it.
-  std::map<Id, Instruction> loads;
-  for (Instruction& instruction : module.code) {
-    if (instruction.is_access_chain() && instruction.operands.size() >= 2) {
-      const auto member = members.find(
-          {instruction[0], module.constant_value(instruction[1]).value_or(Module::kWhole)});
-      if (member == members.end()) continue;
-      Instruction& load =
-          loads[instruction.result] = {Op::OpCopyObject, 0, 0, {id(member->second)}};
-      if (instruction.operands.size() == 2) continue;
-      load.op = Op::OpVectorExtractDynamic;
-      load.operands.push_back(instruction.operands[2]);
-    } else if (instruction.op == Op::OpLoad && loads.contains(instruction[0])) {
-      const Instruction& load = loads[instruction[0]];
-      instruction = {load.op, instruction.type, instruction.result, load.operands};
+
+  KnownUniforms known;
+  std::map<Id, std::pair<const Instruction*, Id>> pointers;
+  for (const Instruction& each : module.code) {
+    if (each.is_access_chain() && each.operands.size() >= 2) {
+      const auto member =
+          members.find({each[0], module.constant_value(each[1]).value_or(Module::kWhole)});
+      if (member != members.end()) pointers[each.result] = {&each, member->second};
+    }
+    if (each.op != Op::OpLoad || !pointers.contains(each[0])) continue;
+    const auto [chain, constant] = pointers[each[0]];
+    if (constant == kAnySize) {
+      known.sizes.insert(each.result);
+    } else if (chain->operands.size() == 2) {
+      known.baked[each.result] = {Op::OpCopyObject, each.type, each.result, {id(constant)}};
+    } else {
+      known.baked[each.result] = {
+          Op::OpVectorExtractDynamic, each.type, each.result, {id(constant), chain->operands[2]}};
     }
   }
+  return known;
 }
 
 }  // namespace halation::reflect

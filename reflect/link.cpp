@@ -27,6 +27,8 @@ Result<ReflectedStage> read_stage(const spirv::Words& words, Stage stage, const 
   ASSIGN_OR_RETURN(StageReflection reflection, reflect_stage(module.declared(), stage, locator));
   RETURN_IF_FAILED(spirv::check_complexity(module));
   spirv::remove_unneeded_extensions(module);
+  // Shaders are written on desktops, which ignore `mediump` and `lowp`. Mobile drivers do not.
+  module.remove_decoration(spirv::Decoration::RelaxedPrecision);
   return ReflectedStage{std::move(module), std::move(reflection)};
 }
 

@@ -8,6 +8,7 @@
 #include "reflect/varyings.hpp"
 #include "spirv/dead_code.hpp"
 #include "spirv/prune.hpp"
+#include "spirv/zero_variables.hpp"
 
 namespace halation::reflect {
 namespace {
@@ -36,10 +37,14 @@ Result<ShaderVariant> make_variant(LinkedShader shader, const BakedValues& baked
   ShaderVariant variant{{}, {}, std::move(shader.shader_interface)};
   const BakedValues values = select_values(baked, parameters_read(variant.shader_interface));
   const bool is_baked = !values.empty() || !sizes.empty();
-  for (ReflectedStage* stage : {&vertex, &fragment}) {
-    if (!is_baked) break;
-    replace_with_constants(stage->module, stage->reflection, values, sizes);
-    spirv::prune(stage->module, is_cancelled);
+  spirv::zero_unset_variables(vertex.module);
+  spirv::zero_unset_variables(fragment.module);
+  if (is_baked) {
+    const auto to_prune = [&](ReflectedStage& stage) {
+      return spirv::StageToPrune{stage.module,
+                                 known_uniforms(stage.module, stage.reflection, values, sizes)};
+    };
+    spirv::prune(to_prune(vertex), to_prune(fragment), is_cancelled);
     if (is_cancelled()) return error(Code::Cancelled, "cancelled");
   }
 

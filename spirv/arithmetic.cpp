@@ -1,10 +1,9 @@
 #include "spirv/arithmetic.hpp"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 
 namespace halation::spirv {
 namespace {
@@ -73,6 +72,8 @@ Bits on_floats(Op op, float a, float b) {
     case Op::OpFDiv: return b != 0 ? real(a / b) : kUndefined;
     case Op::OpFMod: return b != 0 ? real(a - b * std::floor(a / b)) : kUndefined;
     case Op::OpFNegate: return real(-a);
+    case Op::OpIsNan:
+    case Op::OpIsInf: return 0;
     case Op::OpFOrdEqual: return a == b;
     case Op::OpFOrdNotEqual:
     case Op::OpFUnordNotEqual: return a != b;
@@ -104,8 +105,16 @@ Bits integer_function(Word function, Word a, Word b, Word c) {
   }
 }
 
+Bits smooth_step(float from, float to, float x) {
+  if (from == to) return kUndefined;
+  const float t = std::clamp((x - from) / (to - from), 0.0F, 1.0F);
+  return real(t * t * (3 - 2 * t));
+}
+
 Bits float_function(Word function, float a, float b, float c) {
   const double wide = a;
+  // A GPU's sine loses its accuracy as the angle grows, and shaders make noise from that.
+  const bool is_small_angle = std::abs(a) < 100;
   switch (function) {
     case GLSLstd450FAbs: return real(std::abs(a));
     case GLSLstd450FSign: return real(a == 0 ? 0 : std::copysign(1.0F, a));
@@ -120,8 +129,21 @@ Bits float_function(Word function, float a, float b, float c) {
     case GLSLstd450FClamp: return b <= c ? real(std::clamp(a, b, c)) : kUndefined;
     case GLSLstd450FMix: return real(a * (1 - c) + b * c);
     case GLSLstd450Step: return real(b < a ? 0 : 1);
+    case GLSLstd450SmoothStep: return smooth_step(a, b, c);
+    case GLSLstd450Fma: return real(a * b + c);
+    case GLSLstd450Radians: return rounded(wide * std::numbers::pi / 180);
+    case GLSLstd450Degrees: return rounded(wide * 180 / std::numbers::pi);
+    case GLSLstd450Sin: return is_small_angle ? rounded(std::sin(wide)) : kUndefined;
+    case GLSLstd450Cos: return is_small_angle ? rounded(std::cos(wide)) : kUndefined;
+    case GLSLstd450Tan: return std::abs(a) < 1.5F ? rounded(std::tan(wide)) : kUndefined;
+    case GLSLstd450Asin: return std::abs(a) <= 1 ? rounded(std::asin(wide)) : kUndefined;
+    case GLSLstd450Acos: return std::abs(a) <= 1 ? rounded(std::acos(wide)) : kUndefined;
+    case GLSLstd450Atan: return rounded(std::atan(wide));
+    case GLSLstd450Atan2: return b > 0 ? rounded(std::atan2(wide, double{b})) : kUndefined;
+    case GLSLstd450InverseSqrt: return a > 0 ? rounded(1 / std::sqrt(wide)) : kUndefined;
     case GLSLstd450Sqrt: return a >= 0 ? real(std::sqrt(a)) : kUndefined;
-    case GLSLstd450Pow: return a > 0 ? rounded(std::pow(wide, double{b})) : kUndefined;
+    case GLSLstd450Pow:
+      return a > 0 || (a == 0 && b > 0) ? rounded(std::pow(wide, double{b})) : kUndefined;
     case GLSLstd450Exp: return rounded(std::exp(wide));
     case GLSLstd450Exp2: return rounded(std::exp2(wide));
     case GLSLstd450Log: return a > 0 ? rounded(std::log(wide)) : kUndefined;
@@ -132,16 +154,16 @@ Bits float_function(Word function, float a, float b, float c) {
 
 }  // namespace
 
-std::optional<Word> compute(const Instruction& instruction, std::span<const Word> operands) {
+std::optional<Word> compute(Operation operation, std::span<const Word> operands) {
   const auto bits = [&](std::size_t i) { return i < operands.size() ? operands[i] : 0; };
   const auto number = [&](std::size_t i) { return std::bit_cast<float>(bits(i)); };
-  const bool is_function = instruction.op == Op::OpExtInst;
-  const Bits result = is_function ? integer_function(instruction[1], bits(0), bits(1), bits(2))
-                                  : on_integers(instruction.op, bits(0), bits(1));
+  const bool is_function = operation.op == Op::OpExtInst;
+  const Bits result = is_function ? integer_function(operation.function, bits(0), bits(1), bits(2))
+                                  : on_integers(operation.op, bits(0), bits(1));
   if (result || !is_ordinary(number(0)) || !is_ordinary(number(1)) || !is_ordinary(number(2)))
     return result;
-  return is_function ? float_function(instruction[1], number(0), number(1), number(2))
-                     : on_floats(instruction.op, number(0), number(1));
+  return is_function ? float_function(operation.function, number(0), number(1), number(2))
+                     : on_floats(operation.op, number(0), number(1));
 }
 
 }  // namespace halation::spirv

@@ -1,25 +1,27 @@
 // Works out what is known of an instruction's result, from what is known of its operands.
 #pragma once
 
-#include "spirv/editor.hpp"
-#include "spirv/known_values.hpp"
+#include "spirv/calculator.hpp"
 
 namespace halation::spirv {
 
 class Evaluator {
  public:
   /// At first, only the module's constants are known.
-  explicit Evaluator(const Editor& module);
+  Evaluator(const Editor& module, KnownValues& known);
 
   Value& operator[](Id id) { return values_[id]; }
   Id type_of(Id id) const { return types_[id]; }
   /// Returns the width of a scalar or vector type of bools or 32-bit numbers, or 0 for any other.
   Word width_of(Id type) const { return widths_[type]; }
 
-  /// The result is unknown for an instruction that depends on more than its operands.
+  /// Returns a value of a scalar or vector type whose components differ, within the same bounds.
+  Value varying(Id type, Estimate each);
+
   Value evaluate(const Instruction& instruction);
 
-  KnownValues known;
+  /// The ids that were evaluated as operands which the driver must not see as constants.
+  std::vector<bool> is_hazard;
 
  private:
   Value constant(Id id);
@@ -27,10 +29,12 @@ class Evaluator {
   Value construct(const Instruction& instruction);
   Value shuffle(const Instruction& instruction);
   Value reduce(const Instruction& instruction);
-  Value componentwise(const Instruction& instruction);
-  Value component(const Instruction& instruction, Word index);
+  Value calculate(const Instruction& instruction, Operation operation,
+                  std::span<const Operand> operands);
+  Shape shape_of(Id type) const;
 
   const Editor& module_;
+  KnownValues& known_;
   Id standard_library_;
   std::vector<Id> types_;
   std::vector<Value> values_;

@@ -1,15 +1,22 @@
 #pragma once
 
-#include <functional>
-
-#include "spirv/editor.hpp"
+#include "spirv/interpreter.hpp"
 
 namespace halation::spirv {
 
-/// Removes all that a module's constants make needless: values that are known, branches that are
-/// never taken, and code that then changes no output. The remaining arithmetic stays as written,
-/// and no function is inlined. The module must be glslang's, and the time is linear in its size.
-/// Once `is_cancelled` returns true, it stops, and the module is of no use.
-void prune(Editor& module, const std::function<bool()>& is_cancelled);
+struct StageToPrune {
+  Editor& module;
+  KnownUniforms uniforms;
+};
+
+/// Turns baked uniforms into constants, and removes all that these make needless: values that are
+/// known, branches that are never taken, and code that then changes no output. The remaining
+/// arithmetic stays as written, and no function is inlined. Where a constant could change a result
+/// (see hazards.hpp), the code still computes that one value from the uniform.
+///
+/// The modules must be glslang's, and the time is linear in their size. Once `is_cancelled` returns
+/// true, it stops, and the modules are of no use.
+void prune(const StageToPrune& vertex, const StageToPrune& fragment,
+           const std::function<bool()>& is_cancelled);
 
 }  // namespace halation::spirv

@@ -8,8 +8,11 @@ namespace halation::targets {
 
 CompiledAst<Glsl> emit(reflect::VariantStage stage, Glsl target) {
   rewrite_for_text(stage);
-  // Shaders are written on desktops, which ignore `mediump` and `lowp`. ES drivers do not.
-  stage.module.remove_decoration(spirv::Decoration::RelaxedPrecision);
+  // Browsers on Windows turn WebGL's code into HLSL, for Direct3D's compiler.
+  if (target.es && target.version == 300) {
+    rewrites::fold_float_bits(stage.module);
+    rewrites::roll_repeated_calls(stage.module);
+  }
   if (target.es) {
     rewrites::cancel_perspective(stage.module);
     rewrites::index_output_through_variable(stage.module);

@@ -103,9 +103,9 @@ Result<std::string> glslang_preprocess(const std::string& text) {
   const char* start = text.c_str();
   shader.setStrings(&start, 1);
   shader.setPreamble(
-      "#extension GL_GOOGLE_cpp_style_line_directive : require\n#define "
-      "_HAS_ORIGINALASPECT_UNIFORMS\n"
-      "#define _HAS_FRAMETIME_UNIFORMS\n#define _HAS_SENSOR_UNIFORMS\n");
+      "#extension GL_GOOGLE_cpp_style_line_directive : require\n"
+      "#define _HAS_ORIGINALASPECT_UNIFORMS\n#define _HAS_FRAMETIME_UNIFORMS\n"
+      "#define _HAS_SENSOR_UNIFORMS\n#define _HAS_SWAPCOUNT_UNIFORM\n");
   glslang::TShader::ForbidIncluder includer;
   std::string output;
   if (shader.preprocess(GetDefaultResources(), 100, ENoProfile, false, false,

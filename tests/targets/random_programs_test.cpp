@@ -65,13 +65,12 @@ std::string verdict(const AnyProgram& program, Language language) {
   return language == Language::Msl ? clang_verdict(program) : glslang_verdict(program, language);
 }
 
-// FXC says these when it has crashed, has refused its own bytecode, or has lost an initialiser.
+// FXC says these when it has crashed, or has lost an initialiser.
 bool is_fault_of_fxc(const std::string& verdict, const std::string& code) {
   std::smatch unset;
   if (std::regex_search(verdict, unset, std::regex("X4000: variable '(\\w+)'")))
     return std::regex_search(code, std::regex("\\w " + unset.str(1) + "(\\[\\d+\\])* = "));
-  return verdict == kTimedOut || contains(fold_case(verdict), "internal error") ||
-         contains(verdict, "X8000");
+  return verdict == kTimedOut || contains(fold_case(verdict), "internal error");
 }
 
 // Returns the count of programs on which FXC gave no verdict.
