@@ -29,8 +29,10 @@ class VariableCheck {
         continue;
       Diagnostic found =
           earlier.empty()
-              ? warning(Code::UnsetVariable,
-                        "'{}' is read before it is set, so its value differs between drivers", name)
+              ? warning(
+                    Code::UnsetVariable,
+                    "'{}' is read before it is set; it is zero here, but may not be in RetroArch",
+                    name)
               : warning(Code::UnsetVariable,
                         "'{}' is set only in an 'if' with no 'else', so it may be read here before "
                         "it is set",

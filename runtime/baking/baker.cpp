@@ -30,6 +30,7 @@ Baker::Baker(const Context& context, const Planner& planner, const Settings& set
              Backend* backend, const ChainOptions& options)
     : shared_{context, planner, settings, backend},
       settings_(settings),
+      delayed_settings_(settings),
       can_bake_(options.auto_bake && loader::can_rebake(planner.compiled().preset)),
       never_waits_(options.never_wait),
       is_read_(loader::used_parameters(planner.compiled())),
@@ -81,6 +82,14 @@ Result<const Bake*> Baker::bake_for(const Frame& frame) {
   is_fully_baked_ = best != nullptr && best->constants.sizes;
   start_background_job();
   return current_;
+}
+
+const Settings& Baker::settings_for(const Bake& bake) {
+  if (bake.constants.has_values_of(settings_)) return settings_;
+  delayed_settings_ = settings_;
+  for (std::size_t i = 0; i < bake.constants.values.size(); ++i)
+    delayed_settings_.values[i] = bake.constants.values[i].value_or(settings_.values[i]);
+  return delayed_settings_;
 }
 
 bool Baker::recover_from(const Diagnostic& failure) {

@@ -25,6 +25,9 @@ class Baker {
 
   /// Returns the programs for a frame. They stay valid until the next call.
   Result<const Bake*> bake_for(const Frame& frame);
+  /// Returns the settings to draw those programs with. While a changed value waits for its
+  /// programs, the old value is kept, since baked code may also read it as a uniform.
+  const Settings& settings_for(const Bake& bake);
   bool is_fully_baked() const { return is_fully_baked_; }
 
   /// If one of the last frame's baked programs caused the failure, drops it and returns true.
@@ -48,6 +51,7 @@ class Baker {
 
   BakeState shared_;
   const Settings& settings_;
+  Settings delayed_settings_;
   bool can_bake_;
   bool never_waits_;
   std::vector<bool> is_read_;     // Says for each parameter whether a pass reads it.

@@ -150,6 +150,25 @@ TEST_CASE("A host that never waits gets a new value late, and never old sizes",
   CHECK(baking.live_in(0) == Names{"A", "SourceSize"});
 }
 
+TEST_CASE("A value that waits for its programs is not half applied", "[runtime][threads]") {
+  TestStage stage(Host::Gl);
+  stage.set_output({1, 1});
+  // The divisor is 0, so it stays a uniform, and the other use of P becomes a constant.
+  const Shader shader{.main = "FragColor = vec4(uv.x / P, P, 0, 1);",
+                      .members = "float P;",
+                      .header = "#pragma parameter P \"\" 0 0 1"};
+  stage.chain = must(stage.gpu->create_chain(stage.cached_context(),
+                                             must(stage.load({shader}, "", Glsl{330})),
+                                             {.auto_bake = true, .never_wait = true}));
+  stage.draw(gradient({1, 1}));
+  const Color before = pixel(stage.picture(), 0, 0);
+  CHECK(before == Color{255, 0, 0, 255});
+  must(stage.chain->set_parameter("P", 1));
+  stage.draw(gradient({1, 1}));
+  const Color after = pixel(stage.picture(), 0, 0);
+  CHECK((after == before || is_near(after, {128, 255, 0, 255})));
+}
+
 TEST_CASE("Once a menu is open, no slider needs a compile", "[runtime]") {
   Baking baking;
   baking.chain.set_menu_open(true);

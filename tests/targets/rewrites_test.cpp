@@ -44,16 +44,20 @@ TEST_CASE("A float that is given by its bits becomes a literal in HLSL, unless i
   const Shader shader = seeing(
       "seen.xy = vec2(intBitsToFloat(0x41200000), -uintBitsToFloat(0xc0400000u)) * float(one);\n"
       "seen.z = intBitsToFloat(0x7f800000) > float(one) ? 7.0 : 0.0;");
-  for (const Host host : {Host::Vulkan, Host::Hlsl})
+  for (const Host host : {Host::Vulkan, Host::Hlsl, Host::SmallGles})
     CHECK(pixel(TestStage(host).render({shader}, "", gradient({4, 4})), 0, 0) ==
           Color{10, 3, 7, 0});
   const std::string code =
       must(Sandbox().load({shader}, "", Hlsl{})).passes[0].program->fragment.code;
   CHECK(contains(code, "asfloat(2139095040)"));
   CHECK(code.find("asfloat(") == code.rfind("asfloat("));
+  const std::string for_browsers = program_of(shader, Glsl{300, true}).fragment.code;
+  CHECK(contains(for_browsers, "intBitsToFloat(2139095040)"));
+  CHECK(for_browsers.find("BitsToFloat(") == for_browsers.rfind("BitsToFloat("));
 }
 
-TEST_CASE("Many calls in a row with other constants become a loop in HLSL alone", "[targets]") {
+TEST_CASE("Many calls in a row with other constants become a loop where FXC compiles them",
+          "[targets]") {
   // The function is long, and each call depends on the one before.
   const std::string function = fmt::format(
       "int cursor = 0; int glyph(ivec2 shape, int one) {{ int sum = 0; {} return (sum + ++cursor * "
@@ -77,6 +81,7 @@ TEST_CASE("Many calls in a row with other constants become a loop in HLSL alone"
                                  [](std::string_view line) { return contains(line, "glyph_("); });
   };
   CHECK(mentions(Hlsl{}) == 1 + 2);
+  CHECK(mentions(Glsl{300, true}) == 1 + 2);
   CHECK(mentions(Glsl{}) == 1 + 24);
 }
 

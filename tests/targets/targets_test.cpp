@@ -273,5 +273,19 @@ TEST_CASE("Targets are read with and without their versions", "[targets]") {
     CHECK(refusal(parse_target(text)).code == "bad-target");
 }
 
+TEST_CASE("SPIR-V has no relaxed precision, which a mobile driver would obey", "[targets]") {
+  const Shader shader{.main = "mediump float half_x = uv.x * 0.5; FragColor = vec4(half_x);"};
+  const std::string code = disassemble(program_of(shader, Spirv{}).fragment.code);
+  CHECK(contains(code, "half_x"));
+  CHECK_FALSE(contains(code, "RelaxedPrecision"));
+}
+
+TEST_CASE("A shader can ask whether SwapCount is bound", "[targets]") {
+  const Shader shader{
+      .main = "\n#ifdef _HAS_SWAPCOUNT_UNIFORM\nFragColor = vec4(SwapCount);\n#endif\n",
+      .members = "uint SwapCount;"};
+  CHECK(contains(program_of(shader, Glsl{330}).fragment.code, "SwapCount)"));
+}
+
 }  // namespace
 }  // namespace halation::test
