@@ -196,7 +196,8 @@ class Predictor {
     if (hazards_ == 0 && c_.folds_to(1)) return become(b_);
     // Constant ends that are equal, or zero, take the weight out of the formula.
     hazard_if(c_.may_be_nan && (a_.may_be(0) || b_.may_be(0) || overlap(a_, b_)), kFirst | kSecond);
-    if (c_.is_within(0, 1)) bound(around(a_, b_));
+    bound(c_.is_within(0, 1) ? around(a_, b_)
+                             : Bounds(a_) * (Bounds(1, 1) + -Bounds(c_)) + Bounds(b_) * c_);
   }
 
   void smooth_step() {
