@@ -43,6 +43,13 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--against-vulkan", metavar="HALATION", help="compare with this command's Vulkan picture"
     )
+    parser.add_argument(
+        "--optimized",
+        action="append",
+        choices=["unbaked", "baked"],
+        default=[],
+        help="with --against-vulkan on Direct3D, also draw this kind of FXC's optimised code",
+    )
     parser.add_argument("--input", required=True, help="the picture to shade")
     parser.add_argument(
         "--pictures", type=Path, required=True, help="keeps the expected pictures between runs"
@@ -62,6 +69,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("give --judge, --baked or --against-vulkan")
     if not set(options.sliders.split(",")) <= set(SLIDERS):
         parser.error(f"--sliders takes {', '.join(SLIDERS)}")
+    if options.optimized and not options.against_vulkan:
+        parser.error("--optimized needs --against-vulkan")
     return options
 
 
@@ -129,6 +138,15 @@ class Comparison:
         command += ["--frames", options.frames, "--scroll", "1", "--backend", backend]
         return self.run(command)
 
+    def render_optimized(self, preset: str, backend: str, kind: str, out: Path) -> str | None:
+        """Draws from a pack, since a chain starts on unoptimised code and a pack holds none."""
+        pack = out.with_suffix(".halpack").resolve()
+        command = [self.options.halation, "pack", str(corpus.root() / preset), "--target", "dxbc"]
+        command += ["--out", str(pack), *(["--bake"] if kind == "baked" else [])]
+        failure = self.run(command) or self.render(str(pack), backend, out)
+        pack.unlink(missing_ok=True)
+        return failure
+
     def ask_judge(self, preset: str, driver: str, out: Path) -> str | None:
         options = self.options
         refusal = out.with_suffix(".refused")
@@ -167,7 +185,11 @@ class Comparison:
         if not (self.options.judge or self.options.against_vulkan):
             return
         plain = self.picture(f"halation-{backend}", preset)
-        failure = self.render(preset, backend, plain)
+        # The cache may hold optimised code from an earlier run.
+        uncached = ["--no-cache"] if self.options.optimized else []
+        # RetroArch writes an HDR preset's values to an SDR screen as they are.
+        unconverted = ["--no-color-conversion"] if self.options.judge else []
+        failure = self.render(preset, backend, plain, *uncached, *unconverted)
         if self.options.judge:
             expected = self.picture(RETROARCH_DRIVERS[backend], preset)
             refusal = self.ask_judge(preset, RETROARCH_DRIVERS[backend], expected)
@@ -181,6 +203,11 @@ class Comparison:
             yield Outcome(
                 preset, f"{backend}-against-vulkan", *verdict(expected, refusal, plain, failure)
             )
+            for kind in self.options.optimized:
+                series = f"{backend}-{kind}-optimized"
+                optimized = self.picture(f"halation-{series}", preset)
+                failure = self.render_optimized(preset, backend, kind, optimized)
+                yield Outcome(preset, series, *verdict(expected, refusal, optimized, failure))
 
 
 def main() -> int:
