@@ -123,7 +123,7 @@ Result<ChainState::PlannedFrame> ChainState::plan_with_bake(const Frame& frame) 
     static_cast<void>(load_converter());
   ASSIGN_OR_RETURN(const Bake* bake, baker.bake_for(frame));
   planner.use(bake->passes);
-  ASSIGN_OR_RETURN(FramePlan* const plan, planner.plan(frame, settings));
+  ASSIGN_OR_RETURN(FramePlan* const plan, planner.plan(frame, baker.settings_for(*bake)));
   return PlannedFrame{plan, bake};
 }
 

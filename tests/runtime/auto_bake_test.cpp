@@ -256,8 +256,10 @@ TEST_CASE(
   const Context context = stage.cached_context();
   const Compiled compiled =
       must(context.load(stage.write_preset(kSwitched, kSwitchedKeys), stage.gpu->target()));
-  Chain unbaked = must(stage.gpu->create_chain(context, compiled));
-  Chain baked = must(stage.gpu->create_chain(context, compiled, {.auto_bake = true}));
+  Chain unbaked = must(stage.gpu->create_chain(context, compiled, stage.chain_options));
+  ChainOptions baking = stage.chain_options;
+  baking.auto_bake = true;
+  Chain baked = must(stage.gpu->create_chain(context, compiled, baking));
   const headless::WaitOnExit wait(*stage.gpu);
 
   int fully_baked_frames = 0;

@@ -33,7 +33,8 @@ TEST_CASE("Random programs of floats draw the same unbaked, baked, and baked wit
   const Context context = stage.cached_context();
   const auto draw = [&](Result<Compiled> compiled) {
     stage.gpu->wait();
-    stage.chain = must(stage.gpu->create_chain(context, must(std::move(compiled))));
+    stage.chain =
+        must(stage.gpu->create_chain(context, must(std::move(compiled)), stage.chain_options));
     stage.draw(gradient(kSize));
     return stage.picture();
   };

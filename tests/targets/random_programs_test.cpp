@@ -52,7 +52,7 @@ void check_pictures(const std::vector<Subject>& subjects, Host host, AnyTarget t
     stage.gpu->wait();
     Compiled compiled = must(context.load(path, target, {}, options));
     if (host == Host::Hlsl) compiled = hlsl_to_spirv(std::move(compiled));
-    stage.chain = must(stage.gpu->create_chain(context, std::move(compiled)));
+    stage.chain = must(stage.gpu->create_chain(context, std::move(compiled), stage.chain_options));
     stage.draw(gradient({1, 1}));
     CHECK(stage.picture().pixels == program.picture.pixels);
     // Mesa says this of a global that main sets, where an earlier function reads it.
