@@ -5,7 +5,7 @@ endif()
 
 halation_folder(
   loader
-  SOURCES cache_entries.cpp context_state.cpp editing.cpp pass_format.cpp stored_program.cpp
+  SOURCES cache_entries.cpp combine.cpp context_state.cpp pass_format.cpp stored_program.cpp
           batch/batch.cpp batch/commands.cpp batch/open_each.cpp batch/search.cpp batch/value_files.cpp
           lints/chain_lints.cpp lints/shader_lints.cpp
           menu/labels.cpp
@@ -13,6 +13,7 @@ halation_folder(
           pack/format_v1.cpp pack/reader.cpp pack/sections.cpp pack/writer.cpp
           programs/assembly.cpp programs/baking.cpp programs/bytecode.cpp programs/compile.cpp
           programs/copy_shader.cpp programs/program_store.cpp programs/rebake.cpp programs/variants.cpp ${compiler}
+          saving/destination.cpp saving/merge.cpp saving/revision.cpp saving/save.cpp saving/stored_preset.cpp
   API_SOURCES context.cpp dependencies.cpp menu/menu.cpp parameters.cpp textures.cpp
   USES targets cache)
 set_source_files_properties(context.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_VERSION="${PROJECT_VERSION}")

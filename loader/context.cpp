@@ -3,10 +3,11 @@
 #include "core/errors.hpp"
 #include "core/limits.hpp"
 #include "loader/batch/commands.hpp"
-#include "loader/editing.hpp"
+#include "loader/combine.hpp"
 #include "loader/open/opener.hpp"
 #include "loader/programs/compile.hpp"
 #include "loader/recipe.hpp"
+#include "loader/saving/save.hpp"
 
 namespace halation {
 namespace {
@@ -96,13 +97,17 @@ Result<Preset> Context::combine(const Preset& first, const Preset& second) const
 }
 
 Result<SaveForm> Context::save(const Preset& preset, const std::string& path, SaveForm form) const {
-  return catching([&] { return loader::save(*state_, preset, path, form); });
+  return catching([&]() -> Result<SaveForm> {
+    ASSIGN_OR_RETURN(const auto saved,
+                     loader::save(options(), preset, path, form, loader::SaveTo::Disk));
+    return saved.form;
+  });
 }
 
 Result<std::string> Context::save_text(const Preset& preset, const std::string& path,
                                        SaveForm form) const {
   return catching([&]() -> Result<std::string> {
-    ASSIGN_OR_RETURN(loader::SavedText saved, loader::save_text(*state_, preset, path, form));
+    ASSIGN_OR_RETURN(auto saved, loader::save(options(), preset, path, form, loader::SaveTo::Text));
     return std::move(saved.text);
   });
 }

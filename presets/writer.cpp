@@ -3,162 +3,181 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cmath>
-#include <map>
-#include <set>
+#include <algorithm>
 
-#include "core/errors.hpp"
-#include "core/files/path.hpp"
 #include "core/text.hpp"
 #include "presets/vocabulary.hpp"
 
 namespace halation::presets {
 namespace {
 
-constexpr std::string_view kEndsValue("\"\n\r\0", 4);
+using Entry = std::pair<std::string, std::string>;
+using Entries = std::vector<Entry>;
 
-constexpr std::string_view kSharedKey = "two things would share this key";
+const char* flag(bool value) { return value ? "true" : "false"; }
 
-// Formats a number with six decimals, as RetroArch does, unless that would change its value.
-std::string number(float value) {
+Entries sampling_entries(const PassSettings& settings, const std::string& index) {
+  Entries entries;
+  if (!settings.alias.empty()) entries.emplace_back("alias" + index, settings.alias);
+  if (settings.filter != Filter::Unspecified)
+    entries.emplace_back("filter_linear" + index, flag(settings.filter == Filter::Linear));
+  entries.emplace_back("wrap_mode" + index, name_of(kWraps, settings.wrap));
+  for (const auto& [key, is_set] : {std::pair{"mipmap_input", settings.mipmap_input},
+                                    {"srgb_framebuffer", settings.srgb_framebuffer},
+                                    {"float_framebuffer", settings.float_framebuffer},
+                                    {"rgb10_framebuffer", settings.rgb10_framebuffer}}) {
+    if (is_set) entries.emplace_back(key + index, flag(true));
+  }
+  if (settings.frame_count_mod != 0)
+    entries.emplace_back("frame_count_mod" + index, std::to_string(settings.frame_count_mod));
+  return entries;
+}
+
+Entries scale_entries(const PassSettings& settings, const std::string& index) {
+  Entries entries;
+  if (!settings.scaled) return entries;
+  for (const auto& [axis, scale] : {std::pair{"_x", settings.scale_x}, {"_y", settings.scale_y}}) {
+    entries.emplace_back("scale_type" + (axis + index), name_of(kScaleTypes, scale.type));
+    entries.emplace_back("scale" + (axis + index), scale.type == ScaleType::Absolute
+                                                       ? fmt::format("{:.0f}", scale.value)
+                                                       : format_number(scale.value));
+  }
+  return entries;
+}
+
+Entries texture_entries(const Texture& texture) {
+  return {{texture.name + "_linear", flag(texture.linear)},
+          {texture.name + "_mipmap", flag(texture.mipmap)},
+          {texture.name + "_wrap_mode", std::string(name_of(kWraps, texture.wrap))}};
+}
+
+std::string texture_list(std::span<const Texture> textures) {
+  return fmt::format("{}", fmt::join(names_in(textures), ";"));
+}
+
+bool has_key(const Entries& entries, const std::string& key) {
+  return std::ranges::count(entries, key, &Entry::first) > 0;
+}
+
+void write_changes(ConfigEditor& file, const Entries& old, const Entries& wanted) {
+  for (const Entry& entry : old) {
+    if (!has_key(wanted, entry.first)) file.erase(entry.first);
+  }
+  for (const Entry& entry : wanted) {
+    if (std::ranges::count(old, entry) == 0) file.set(entry.first, entry.second);
+  }
+}
+
+// A key for both axes wins over the keys for one, and is kept as long as the axes agree.
+void write_scale(ConfigEditor& file, const Entries& old, const Entries& wanted,
+                 const std::string& index) {
+  if (old == wanted) return;
+  const std::string stems[] = {"scale_type", "scale"};
+  for (std::size_t i = 0; i < std::size(stems); ++i) {
+    const std::string joint = stems[i] + index;
+    if (wanted.empty()) {
+      for (const char* axis : {"", "_x", "_y"}) file.erase(stems[i] + axis + index);
+      continue;
+    }
+    const Entry& x = wanted[i];
+    const Entry& y = wanted[i + std::size(stems)];
+    if (file.has(joint) && x.second == y.second) {
+      if (old.empty() || old[i] != x || old[i + std::size(stems)] != y) file.set(joint, x.second);
+      continue;
+    }
+    file.erase(joint);
+    file.set(x.first, x.second);
+    file.set(y.first, y.second);
+  }
+}
+
+void erase_pass(ConfigEditor& file, const std::string& index) {
+  for (const char* key : kPassKeys) file.erase(key + index);
+}
+
+void write_pass(ConfigEditor& file, const Pass* old, const Pass& wanted, const std::string& index) {
+  // Entries for a pass that did not exist have done nothing so far, and must not start to.
+  if (old == nullptr) erase_pass(file, index);
+  const auto of_old = [&](auto entries_of) {
+    return old != nullptr ? entries_of(old->settings, index) : Entries{};
+  };
+  file.start_paragraph();
+  if (old == nullptr || old->path != wanted.path) file.set_path("shader" + index, wanted.path);
+  write_changes(file, of_old(sampling_entries), sampling_entries(wanted.settings, index));
+  write_scale(file, of_old(scale_entries), scale_entries(wanted.settings, index), index);
+}
+
+void write_textures(ConfigEditor& file, std::span<const Texture> old,
+                    std::span<const Texture> wanted) {
+  for (const Texture& texture : old) {
+    if (std::ranges::count(wanted, texture.name, &Texture::name) > 0) continue;
+    file.erase(texture.name);
+    write_changes(file, texture_entries(texture), {});
+  }
+  if (wanted.empty()) return file.erase("textures");
+  file.start_paragraph();
+  if (texture_list(old) != texture_list(wanted)) file.set("textures", texture_list(wanted));
+  for (const Texture& texture : wanted) {
+    const auto before = std::ranges::find(old, texture.name, &Texture::name);
+    const bool is_new = before == old.end();
+    if (is_new && !file.has(texture.name)) file.set_path(texture.name, texture.path);
+    write_changes(file, is_new ? Entries{} : texture_entries(*before), texture_entries(texture));
+  }
+}
+
+void check_texture_names(ConfigEditor& file, PassChain chain) {
+  std::set<std::string> taken = keys_of(chain);
+  for (const Texture& texture : chain.textures) {
+    if (texture.name.find(';') != std::string::npos)
+      file.refuse(texture.name, "a texture's name cannot hold ';'");
+    if (!taken.insert(texture.name).second) file.refuse(texture.name, kSharedKey);
+  }
+}
+
+}  // namespace
+
+std::string format_number(float value) {
   std::string text = fmt::format("{:.6f}", value);
   std::string_view view = text;
   return consume_float(view) == value ? text : fmt::format("{}", value);
 }
 
-class PresetWriter {
- public:
-  explicit PresetWriter(const std::string& folder) : folder_(folder) {}
-
-  void add(const std::string& key, std::string_view value) {
-    if (key.empty() || key.find_first_of(" \t\v\f#") != std::string::npos ||
-        key.find_first_of(kEndsValue) != std::string::npos || key.starts_with("//") ||
-        key.starts_with("/*")) {
-      fail(key, "a key cannot hold a blank, a quote, '#' or a line break");
-    }
-    if (!written_.emplace(key, value).second) fail(key, kSharedKey);
-    text_ += fmt::format("{} = {}\n", key, quoted(value));
+std::set<std::string> keys_of(PassChain chain) {
+  std::set<std::string> keys{"shaders", "textures"};
+  for (std::size_t i = 0; i < chain.passes.size(); ++i) {
+    for (const char* key : kPassKeys) keys.insert(key + std::to_string(i));
   }
-
-  void add_flag(const std::string& key, bool value) { add(key, value ? "true" : "false"); }
-  void add_path(const std::string& key, const std::string& path) { add(key, relative(path)); }
-  void add_reference(const std::string& path) {
-    text_ += fmt::format("#reference {}\n", quoted(relative(path)));
+  for (const Texture& texture : chain.textures) {
+    for (const Entry& entry : texture_entries(texture)) keys.insert(entry.first);
   }
-  void add_gap() { text_ += '\n'; }
-
-  void add_pass(const Pass& pass, const std::string& index) {
-    const PassSettings& settings = pass.settings;
-    add_gap();
-    for (const char* key : kPassKeys) reserved_.insert(key + index);
-    add_path("shader" + index, pass.path);
-    if (!settings.alias.empty()) add("alias" + index, settings.alias);
-    if (settings.filter != Filter::Unspecified)
-      add_flag("filter_linear" + index, settings.filter == Filter::Linear);
-    add("wrap_mode" + index, name_of(kWraps, settings.wrap));
-    for (const auto& [key, is_set] : {std::pair{"mipmap_input", settings.mipmap_input},
-                                      {"srgb_framebuffer", settings.srgb_framebuffer},
-                                      {"float_framebuffer", settings.float_framebuffer},
-                                      {"rgb10_framebuffer", settings.rgb10_framebuffer}}) {
-      if (is_set) add_flag(key + index, true);
-    }
-    if (settings.frame_count_mod != 0)
-      add("frame_count_mod" + index, std::to_string(settings.frame_count_mod));
-    if (!settings.scaled) return;
-    for (const auto& [axis, scale] :
-         {std::pair{"_x", settings.scale_x}, {"_y", settings.scale_y}}) {
-      add("scale_type" + (axis + index), name_of(kScaleTypes, scale.type));
-      add("scale" + (axis + index), scale.type == ScaleType::Absolute
-                                        ? fmt::format("{:.0f}", scale.value)
-                                        : number(scale.value));
-    }
-  }
-
-  void add_textures(std::span<const Texture> textures) {
-    reserved_.insert("textures");
-    if (textures.empty()) return;
-    for (const Texture& texture : textures) {
-      if (texture.name.find(';') != std::string::npos)
-        fail(texture.name, "a texture's name cannot hold ';'");
-    }
-    add_gap();
-    add("textures", fmt::format("{}", fmt::join(names_in(textures), ";")));
-    for (const Texture& texture : textures) {
-      add_path(texture.name, texture.path);
-      add_flag(texture.name + "_linear", texture.linear);
-      add_flag(texture.name + "_mipmap", texture.mipmap);
-      add(texture.name + "_wrap_mode", name_of(kWraps, texture.wrap));
-    }
-  }
-
-  void add_parameter(const Parameter& parameter) {
-    // If a parameter has the same name as another key, loading would read that key as its value.
-    if (const auto other = written_.find(parameter.name); other != written_.end()) {
-      std::string_view text = other->second;
-      if (consume_float(text).value_or(0) != parameter.value) fail(parameter.name, kSharedKey);
-    } else if (parameter.value != parameter.initial) {
-      if (!std::isfinite(parameter.value)) fail(parameter.name, "its value is not a finite number");
-      if (reserved_.contains(parameter.name)) fail(parameter.name, kSharedKey);
-      add(parameter.name, number(parameter.value));
-    }
-  }
-
-  Result<std::string> finish(std::span<const Parameter> parameters) {
-    add_gap();
-    for (const Parameter& parameter : parameters) add_parameter(parameter);
-    if (text_.ends_with("\n\n")) text_.pop_back();
-    if (error_) return *error_;
-    return std::move(text_);
-  }
-
- private:
-  std::string quoted(std::string_view value) {
-    if (value.find_first_of(kEndsValue) != std::string::npos)
-      fail(value, "a value cannot hold a quote or a line break");
-    return fmt::format("\"{}\"", value);
-  }
-
-  std::string relative(const std::string& path) {
-    const std::string way = path::relative(folder_, path);
-    if (way.find('\\') != std::string::npos) fail(way, "a backslash would be read as a separator");
-    const bool looks_anchored = way.starts_with(":/") || way.starts_with("~/");
-    return looks_anchored ? "./" + way : way;
-  }
-
-  void fail(std::string_view what, std::string_view why) {
-    if (!error_)
-      error_ = error(Code::CannotSave, "'{}' cannot be written into a preset: {}", what, why);
-  }
-
-  const std::string& folder_;
-  std::string text_;
-  std::map<std::string, std::string> written_;
-  std::set<std::string> reserved_;  // Keys that would change a setting if they were written.
-  std::optional<Diagnostic> error_;
-};
-
-}  // namespace
-
-Result<std::string> write_full_preset(const std::string& folder, std::span<const Pass> passes,
-                                      std::span<const Texture> textures,
-                                      std::span<const Parameter> parameters, HdrMode hdr_mode) {
-  PresetWriter writer(folder);
-  writer.add("shaders", std::to_string(passes.size()));
-  if (hdr_mode != HdrMode::Auto) writer.add(kHdrModeKey, name_of(kHdrModes, hdr_mode));
-  for (std::size_t i = 0; i < passes.size(); ++i) writer.add_pass(passes[i], std::to_string(i));
-  writer.add_textures(textures);
-  return writer.finish(parameters);
+  return keys;
 }
 
-Result<std::string> write_simple_preset(const std::string& folder, const std::string& base,
-                                        std::span<const Texture> textures,
-                                        std::span<const Parameter> parameters,
-                                        std::optional<HdrMode> hdr_mode) {
-  PresetWriter writer(folder);
-  writer.add_reference(base);
-  if (hdr_mode) writer.add(kHdrModeKey, name_of(kHdrModes, *hdr_mode));
-  for (const Texture& texture : textures) writer.add_path(texture.name, texture.path);
-  return writer.finish(parameters);
+std::string describe(PassChain chain) {
+  std::string text;
+  const auto add = [&](const Entries& entries) {
+    for (const auto& [key, value] : entries) text += fmt::format("{} = {}\n", key, value);
+  };
+  for (const Pass& pass : chain.passes) {
+    add({Entry("shader", pass.path)});
+    add(sampling_entries(pass.settings, {}));
+    add(scale_entries(pass.settings, {}));
+  }
+  for (const Texture& texture : chain.textures) add(texture_entries(texture));
+  return text;
+}
+
+void write_chain(ConfigEditor& file, PassChain old, PassChain wanted) {
+  check_texture_names(file, wanted);
+  if (old.passes.size() != wanted.passes.size())
+    file.set("shaders", std::to_string(wanted.passes.size()));
+  for (std::size_t i = wanted.passes.size(); i < old.passes.size(); ++i)
+    erase_pass(file, std::to_string(i));
+  for (std::size_t i = 0; i < wanted.passes.size(); ++i) {
+    write_pass(file, i < old.passes.size() ? &old.passes[i] : nullptr, wanted.passes[i],
+               std::to_string(i));
+  }
+  write_textures(file, old.textures, wanted.textures);
 }
 
 }  // namespace halation::presets

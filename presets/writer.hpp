@@ -1,26 +1,34 @@
-// Writes presets as text. The format has no escapes, so a name or value that it cannot express is
-// an error.
+// Turns a preset's passes and textures into the entries of its file.
 #pragma once
 
 #include <span>
 
-#include "halation/result.hpp"
 #include "halation/settings.hpp"
+#include "presets/config_editor.hpp"
 
 namespace halation::presets {
 
-/// Returns the text of a preset with all its passes and textures, and the parameter values that
-/// differ from their `initial`. Paths are relative to `folder`.
-Result<std::string> write_full_preset(const std::string& folder, std::span<const Pass> passes,
-                                      std::span<const Texture> textures,
-                                      std::span<const Parameter> parameters,
-                                      HdrMode hdr_mode = HdrMode::Auto);
+/// The part of a preset that only the file with the `shaders` key can set: the passes, and the
+/// names and settings of the textures.
+struct PassChain {
+  std::span<const Pass> passes{};
+  std::span<const Texture> textures{};
+};
 
-/// Returns the text of a preset that has a #reference to `base`, followed by any `hdr_mode`, the
-/// paths of `textures`, and the parameter values that differ from their `initial`.
-Result<std::string> write_simple_preset(const std::string& folder, const std::string& base,
-                                        std::span<const Texture> textures,
-                                        std::span<const Parameter> parameters,
-                                        std::optional<HdrMode> hdr_mode);
+/// Formats a number with six decimals, as RetroArch does, unless that would change its value.
+std::string format_number(float value);
+
+/// Returns every key that could describe `chain`, whether or not it needs the key. The keys of the
+/// textures' paths are not among them, since any referring file may set those.
+std::set<std::string> keys_of(PassChain chain);
+
+/// Returns a text that is equal for two chains if they would be written alike.
+std::string describe(PassChain chain);
+
+/// Changes the entries of a file that describes `old`, so that it describes `wanted`. Paths are
+/// written as they are given, and a texture's only if the file has no entry for it.
+void write_chain(ConfigEditor& file, PassChain old, PassChain wanted);
+
+inline constexpr std::string_view kSharedKey = "two things would share this key";
 
 }  // namespace halation::presets

@@ -9,7 +9,8 @@ halation_folder(
           plan/color_conversion.cpp plan/formats.cpp plan/graph.cpp plan/input_copies.cpp plan/layout.cpp
           plan/lowering.cpp plan/needless_passes.cpp plan/planner.cpp plan/redraw_filter.cpp
           plan/sampled_textures.cpp plan/shared_images.cpp plan/uniforms.cpp
-          player/load_job.cpp player/plain_picture.cpp player/selection.cpp player/screen.cpp
+          player/host_values.cpp player/load_job.cpp player/plain_picture.cpp player/saving.cpp
+          player/selection.cpp player/screen.cpp
           chain_state.cpp ${converter} shared/driver_cache.cpp
   API_SOURCES chain.cpp direct3d_targets.cpp plan/color_space.cpp plan/viewport.cpp player/listing.cpp
               player/player.cpp

@@ -462,7 +462,9 @@ enum {
 };
 
 /* Saves a preset as a .slangp file. The write is atomic, and always goes to the machine's own disk,
- * even if the context has file callbacks. A preset from a pack cannot be saved. Since 1.0. */
+ * even if the context has file callbacks. In an existing file, only the lines that must change do.
+ * An edit made since the preset was opened stays, or else the error is "file-changed". A preset
+ * from a pack cannot be saved. Since 1.0. */
 HALATION_API halation_error* halation_preset_save(const halation_context* context,
                                                   const halation_preset* preset, const char* path,
                                                   halation_save_form form);
@@ -700,7 +702,7 @@ typedef struct halation_menu_entry {
   const char* group;
   halation_parameter_kind kind;
   float value;
-  /* This is the shader's default. In a player's menu it is the value that the preset came with. */
+  /* This is the shader's default. In a player's menu it is the value that a reset gives. */
   float reset_value;
   float minimum;
   float maximum;
@@ -1367,8 +1369,8 @@ HALATION_API halation_error* halation_player_status(const halation_player* playe
 HALATION_API halation_error* halation_player_error(const halation_player* player);
 
 /* Sets a value for drawing and saving. While another preset loads, it is set in that one too, and
- * an unknown name is only a warning. Changed values outlast a reload, but not another load.
- * Since 1.1. */
+ * an unknown name is only a warning. A value outlasts reloads until it is saved into the preset's
+ * own file, but it does not outlast another load. Since 1.1. */
 HALATION_API halation_error* halation_player_set_parameter(const halation_player* player,
                                                            const char* name, float value);
 
@@ -1376,7 +1378,8 @@ HALATION_API halation_error* halation_player_set_parameter(const halation_player
 HALATION_API halation_error* halation_player_parameter(const halation_player* player,
                                                        const char* name, float* out);
 
-/* Goes back to the values that the shown preset came with. Since 1.1. */
+/* Goes back to the values that the shown preset came with. If its file holds only a #reference and
+ * values, as a saved one does, those are the values of the preset that it refers to. Since 1.1. */
 HALATION_API halation_error* halation_player_reset_parameters(const halation_player* player);
 
 /* See halation_chain_set_menu_open. Since 1.1. */
@@ -1394,7 +1397,9 @@ HALATION_API halation_error* halation_player_preset(const halation_player* playe
                                                     halation_preset** out);
 
 /* These save the shown preset with its current values, as halation_preset_save and
- * halation_preset_save_text do. Since 1.1. */
+ * halation_preset_save_text do. During a load they save the preset that is loading, unless `path`
+ * is the shown one's file. They refuse to write over the file of a preset that has failed to load.
+ * Since 1.1. */
 HALATION_API halation_error* halation_player_save(const halation_player* player, const char* path,
                                                   halation_save_form form);
 HALATION_API halation_error* halation_player_save_text(const halation_player* player,

@@ -11,15 +11,12 @@
 #include "presets/lint.hpp"
 
 namespace halation::loader {
-namespace {
 
 std::vector<std::string> folders_named_in(const ContextOptions& options) {
   std::vector<std::string> folders = options.confine_to;
   folders.insert(folders.end(), {options.root, options.home});
   return folders;
 }
-
-}  // namespace
 
 bool is_source_name(std::string_view path) {
   const std::string extension = path::extension(path);
@@ -134,12 +131,6 @@ Result<Preset> Opener::open_text(const std::string& path, SourceOrigin& origin,
                    presets::read_reference_tree(path, sources_->configs, paths, warnings));
   ASSIGN_OR_RETURN(presets::PresetKeys keys, presets::read_keys(tree, paths, warnings));
   origin.preset_paths.insert(origin.preset_paths.end(), paths.tried().begin(), paths.tried().end());
-  for (const presets::Layer& layer : tree.layers)
-    origin.reference_depth = std::max(origin.reference_depth, layer.chain.size());
-  if (const auto& chain = tree.root().chain; !chain.empty()) {
-    origin.first_reference =
-        chain.size() > 1 ? chain[chain.size() - 2].file : tree.root().file->path;
-  }
 
   ASSIGN_OR_RETURN(Preset preset, read_shaders(keys.passes, keys.textures, origin, warnings));
   ASSIGN_OR_RETURN(const auto setters, presets::apply_values(tree, preset.parameters, warnings));

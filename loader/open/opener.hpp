@@ -9,6 +9,9 @@ namespace halation::loader {
 /// Returns whether a file of this name is always read as text, and never as a pack.
 bool is_source_name(std::string_view path);
 
+/// Returns the folders that the host has named, whose network shares any preset may use.
+std::vector<std::string> folders_named_in(const ContextOptions& options);
+
 /// Reads each file once, however many presets it opens. Thread-safe.
 class Opener {
  public:

@@ -2,6 +2,7 @@
 
 #include "loader/open/shader_set.hpp"
 #include "loader/origin.hpp"
+#include "loader/saving/save_log.hpp"
 
 namespace halation::loader {
 
@@ -21,12 +22,13 @@ struct SourceOrigin final : PresetOrigin {
   std::shared_ptr<const ShaderSet> shaders;
   std::vector<std::string> preset_paths;  ///< The paths that were tried for presets and textures.
   std::map<std::string, std::string> wildcards;
-  std::string first_reference;  ///< The top file's first #reference led to this file.
-  std::size_t reference_depth = 0;
   std::vector<bool> sets_value;  ///< Says for each parameter whether the preset has a value for it.
   /// If the preset was opened for a check, this has the line that names each texture's file.
   std::vector<Location> texture_lines;
   bool is_lone_shader = false;
+  std::vector<Preset> parts;  ///< If presets were combined into this one, these are they.
+  SaveClock::time_point opened_at = SaveClock::now();
+  std::shared_ptr<SaveLog> saves = std::make_shared<SaveLog>();
 };
 
 }  // namespace halation::loader

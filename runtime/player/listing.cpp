@@ -71,7 +71,7 @@ Result<std::vector<PresetSummary>> list_presets(const Context& context, const st
       const std::string name = path::relative(top, each);
       list.push_back({each, name.substr(0, name.size() - path::extension(name).size())});
     }
-    std::ranges::sort(list, {}, &PresetSummary::name);
+    std::ranges::sort(list, {}, &PresetSummary::path);
     Lister lister(context, options);
     loader::Services::of(context).workers.for_each(list.size(), [&](std::size_t i) {
       if (const Result<> filled = lister.fill_in(list[i]); !filled) list[i].error = filled.error();

@@ -5,14 +5,31 @@
 #include "core/errors.hpp"
 #include "loader/open/opener.hpp"
 #include "loader/programs/compiler.hpp"
+#include "loader/saving/stored_preset.hpp"
 #include "targets/languages.hpp"
 
 namespace halation::runtime {
 
-Result<> LoadedPreset::choose(std::string_view name, float value) {
-  RETURN_IF_FAILED(preset.set_parameter(name, value));
-  chosen.emplace(name);
-  return {};
+LoadRequest::LoadRequest(std::string whole_path, OpenOptions open_options)
+    : path(std::move(whole_path)),
+      options(std::move(open_options)),
+      saves_(std::make_shared<loader::SaveLog>()) {
+  saves_->copies.emplace();
+}
+
+OpenedPreset LoadRequest::open(const Context& context, Diagnostics& warnings) const {
+  return adopt(catching([&] {
+    return loader::Opener(loader::Services::state_of(context)).open(path, options, warnings);
+  }));
+}
+
+OpenedPreset LoadRequest::adopt(Result<Preset> preset) const {
+  if (preset) loader::use_save_log(*preset, saves_);
+  return std::make_shared<const Result<Preset>>(std::move(preset));
+}
+
+void LoadedPreset::apply_values(std::map<std::string, Diagnostic>* refusals) {
+  preset = order.request->values.applied_to(**order.opened, reset_values, refusals);
 }
 
 bool LoadedPreset::draws_like(const LoadedPreset& other) const {
@@ -49,12 +66,12 @@ Result<std::shared_ptr<LoadedPreset>> LoadJob::wait() {
 bool LoadJob::is_edited() const {
   if (!order_.opened) return true;
   const Result<Preset>& earlier = *order_.opened;
-  if (earlier) return has_changed(*earlier);
+  // An edit that undoes a save leaves the files as they were opened, but changes the values.
+  if (earlier) return has_changed(*earlier) || loader::was_saved_since_opening(*earlier);
   // A preset that did not open has no list of files, so it is tried again, without its warnings.
   Diagnostics warnings;
-  const auto now = loader::Opener(loader::Services::state_of(context_))
-                       .open(order_.request->path, order_.request->options, warnings);
-  return now || now.error() != earlier.error();
+  const OpenedPreset now = order_.request->open(context_, warnings);
+  return *now || now->error() != earlier.error();
 }
 
 Result<> LoadJob::run(const std::atomic<bool>& is_cancelled) {
@@ -64,8 +81,8 @@ Result<> LoadJob::run(const std::atomic<bool>& is_cancelled) {
     is_loading_ = true;
   }
   if (!order_.opened) {
-    order_.opened = std::make_shared<const Result<Preset>>(
-        context_.open(order_.request->path, order_.request->options));
+    order_.opened =
+        order_.request->adopt(context_.open(order_.request->path, order_.request->options));
   }
   const Result<Preset>& opened = *order_.opened;
   if (!opened) return opened.error();
@@ -81,8 +98,8 @@ Result<> LoadJob::run(const std::atomic<bool>& is_cancelled) {
                                                     .alternative_targets = targets_,
                                                     .cancel = &is_cancelled}));
   const Chain::Compiled shared = share(std::move(compiled));
-  loaded_ = std::make_shared<LoadedPreset>(
-      LoadedPreset{order_, shared, menu_of(*shared), shared->preset});
+  loaded_ = std::make_shared<LoadedPreset>(LoadedPreset{
+      order_, shared, menu_of(*shared), loader::reset_values(context_.options(), *opened)});
   return {};
 }
 

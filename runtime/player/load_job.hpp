@@ -1,23 +1,33 @@
 #pragma once
 
-#include <set>
-
 #include "core/tasks/background_task.hpp"
 #include "halation/player.hpp"
+#include "runtime/player/host_values.hpp"
 
 namespace halation::runtime {
 
-/// One call to `Player::load`. Its address tells a reload from a switch.
-struct LoadRequest {
-  std::string path;  ///< It is empty if the host gave a Preset.
-  OpenOptions options;
-};
-
-/// What came of opening a request's files. A later look compares them with this.
+/// Holds the opened preset, so that later edits can be detected.
 using OpenedPreset = std::shared_ptr<const Result<Preset>>;
 
+/// One call to `Player::load`, which its reloads share. Its address tells a reload from a switch.
+class LoadRequest {
+ public:
+  explicit LoadRequest(std::string whole_path = {}, OpenOptions open_options = {});
+
+  OpenedPreset open(const Context& context, Diagnostics& warnings) const;
+  /// Makes `preset` a version of this request, so that it knows what other versions have saved.
+  OpenedPreset adopt(Result<Preset> preset) const;
+
+  const std::string path;  ///< It is empty if the host gave a Preset.
+  const OpenOptions options;
+  HostValues values;  ///< Selection's mutex guards them.
+
+ private:
+  std::shared_ptr<loader::SaveLog> saves_;
+};
+
 struct LoadOrder {
-  std::shared_ptr<const LoadRequest> request{};
+  std::shared_ptr<LoadRequest> request{};
   OpenedPreset opened{};  ///< If it is null, the request's path is opened.
 };
 
@@ -25,11 +35,12 @@ struct LoadOrder {
 struct LoadedPreset {
   LoadOrder order;
   Chain::Compiled compiled;
-  std::vector<MenuEntry> menu;                  ///< It keeps the values that the preset came with.
-  Preset preset;                                ///< It has the current values.
-  std::set<std::string, std::less<>> chosen{};  ///< The parameters that the host has set.
+  std::vector<MenuEntry> menu;  ///< Its values are not kept up to date.
+  std::vector<float> reset_values;
+  Preset preset{};  ///< It has the current values.
 
-  Result<> choose(std::string_view name, float value);
+  /// Sets `preset` from the files' values and the host's. See HostValues for `refusals`.
+  void apply_values(std::map<std::string, Diagnostic>* refusals = nullptr);
   /// Returns whether a chain that was made for `other` would do for this one.
   bool draws_like(const LoadedPreset& other) const;
 };

@@ -2,12 +2,29 @@
 
 #include "runtime/d3d11/backend.hpp"
 #include "runtime/d3d12/backend.hpp"
+#include "runtime/player/saving.hpp"
 #include "runtime/player/screen.hpp"
 #include "targets/languages.hpp"
 
 namespace halation {
 
 using runtime::Wait;
+
+namespace {
+
+// A host may release its Direct3D device once it has attached it, and a player has no chain until
+// its first load or frame. A backend that is never started holds the reference meanwhile.
+Result<std::unique_ptr<runtime::Backend>> hold_device(const Context& context,
+                                                      const runtime::HostDevice& device) {
+  const loader::Services& services = loader::Services::of(context);
+  if (const auto* host = std::get_if<D3D11Device>(&device))
+    return runtime::d3d11::create_backend(services, *host);
+  if (const auto* host = std::get_if<D3D12Device>(&device))
+    return runtime::d3d12::create_backend(services, *host);
+  return {};
+}
+
+}  // namespace
 
 struct Player::State {
   State(const Context& given, const PlayerOptions& options)
@@ -21,9 +38,11 @@ struct Player::State {
       if (screen)
         return error(Code::BadArgument, "the player has a device; detach or abandon that first");
       RETURN_IF_FAILED(runtime::check_device(context, device));
+      ASSIGN_OR_RETURN(auto held, hold_device(context, device));
       auto made = std::make_unique<runtime::Screen>(context, selection, std::move(device),
                                                     targets.front(), chain_options);
       selection.use_device(std::move(targets));
+      device_reference = std::move(held);
       screen = std::move(made);
       return {};
     });
@@ -43,9 +62,14 @@ struct Player::State {
     return {};
   }
 
+  Result<loader::SavedPreset> save(const std::string& path, SaveForm form, loader::SaveTo where) {
+    return catching([&] { return runtime::save(context, selection, path, form, where); });
+  }
+
   Context context;
   ChainOptions chain_options;
   runtime::Selection selection;
+  std::unique_ptr<runtime::Backend> device_reference;
   std::unique_ptr<runtime::Screen> screen;
 };
 
@@ -79,7 +103,10 @@ Result<> Player::attach(const DeviceTraits& device, AnyTarget target) {
   return state_->attach(device, {target});
 }
 
-void Player::detach() { state_->screen.reset(); }
+void Player::detach() {
+  state_->screen.reset();
+  state_->device_reference.reset();
+}
 
 void Player::abandon() {
   if (state_->screen) state_->screen->abandon();
@@ -126,13 +153,12 @@ Result<const FramePlan*> Player::plan(const Frame& frame) {
 void Player::load(const std::string& path, const OpenOptions& options) {
   // A reload must find the same file, even if the working folder has changed by then.
   const std::string whole_path = state_->context.options().files->absolute(path);
-  state_->selection.load(
-      {std::make_shared<runtime::LoadRequest>(runtime::LoadRequest{whole_path, options})});
+  state_->selection.load({std::make_shared<runtime::LoadRequest>(whole_path, options)});
 }
 
 void Player::load(Preset preset) {
-  state_->selection.load({std::make_shared<runtime::LoadRequest>(),
-                          std::make_shared<Result<Preset>>(std::move(preset))});
+  const auto request = std::make_shared<runtime::LoadRequest>();
+  state_->selection.load({request, request->adopt(std::move(preset))});
 }
 
 void Player::cancel() { state_->selection.cancel(); }
@@ -153,13 +179,13 @@ std::vector<MenuEntry> Player::menu() const { return state_->selection.menu(); }
 Result<Preset> Player::preset() const { return state_->selection.preset(); }
 
 Result<SaveForm> Player::save(const std::string& path, SaveForm form) const {
-  ASSIGN_OR_RETURN(const Preset current, preset());
-  return state_->context.save(current, path, form);
+  ASSIGN_OR_RETURN(const auto saved, state_->save(path, form, loader::SaveTo::Disk));
+  return saved.form;
 }
 
 Result<std::string> Player::save_text(const std::string& path, SaveForm form) const {
-  ASSIGN_OR_RETURN(const Preset current, preset());
-  return state_->context.save_text(current, path, form);
+  ASSIGN_OR_RETURN(auto saved, state_->save(path, form, loader::SaveTo::Text));
+  return std::move(saved.text);
 }
 
 }  // namespace halation

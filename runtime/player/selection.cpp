@@ -49,7 +49,6 @@ void Selection::forget_order() {
   supersede_job();
   order_.reset();
   candidate_.reset();
-  early_values_.clear();
   set_error(load_error_, std::nullopt);
 }
 
@@ -80,21 +79,21 @@ Result<> Selection::set_parameter(std::string_view name, float value) {
   const std::lock_guard lock(mutex_);
   if (!is_switching()) {
     if (!shown_) return nothing_shown(Code::UnknownParameter);
-    RETURN_IF_FAILED(shown_->choose(name, value));
+    RETURN_IF_FAILED(shown_->preset.set_parameter(name, value));
   }
-  // A preset that failed to load may yet be mended, and then takes over.
-  if (!shown_ || shown_->order.request != watched_.request)
-    early_values_.insert_or_assign(std::string(name), value);
+  // A preset that failed to load may yet be fixed, and then takes over.
+  watched_.request->values.set(name, value);
   for (const Loaded& each : {shown_, candidate_}) {
-    if (each && has_parameter(each->preset, name)) (void)each->choose(name, value);
+    if (each && has_parameter(each->preset, name) && each->preset.set_parameter(name, value))
+      each->order.request->values.set(name, value);
   }
   return {};
 }
 
 Result<float> Selection::parameter(std::string_view name) const {
   const std::lock_guard lock(mutex_);
-  const auto early = early_values_.find(name);
-  if (is_switching() && early != early_values_.end()) return early->second;
+  if (const auto early = is_switching() ? order_->request->values.find(name) : std::nullopt)
+    return *early;
   if (!shown_) return nothing_shown(Code::UnknownParameter);
   const auto found = std::ranges::find(shown_->preset.parameters, name, &Parameter::name);
   if (found == shown_->preset.parameters.end())
@@ -104,12 +103,11 @@ Result<float> Selection::parameter(std::string_view name) const {
 
 void Selection::reset_parameters() {
   const std::lock_guard lock(mutex_);
-  early_values_.clear();
+  if (shown_) shown_->order.request->values.reset(&**shown_->order.opened);
+  if (watched_.request && (!shown_ || shown_->order.request != watched_.request))
+    watched_.request->values.reset(nullptr);
   for (const Loaded& each : {shown_, candidate_}) {
-    if (!each) continue;
-    each->chosen.clear();
-    for (std::size_t i = 0; i < each->menu.size(); ++i)
-      each->preset.parameters[i].value = each->menu[i].value;
+    if (each) each->apply_values();
   }
 }
 
@@ -118,7 +116,8 @@ std::vector<MenuEntry> Selection::menu() const {
   if (!shown_) return {};
   std::vector<MenuEntry> menu = shown_->menu;
   for (std::size_t i = 0; i < menu.size(); ++i) {
-    menu[i].reset_value = std::exchange(menu[i].value, shown_->preset.parameters[i].value);
+    menu[i].value = shown_->preset.parameters[i].value;
+    menu[i].reset_value = shown_->reset_values[i];
     menu[i].is_changed = menu[i].value != menu[i].reset_value;
   }
   return menu;
@@ -128,6 +127,11 @@ Result<Preset> Selection::preset() const {
   const std::lock_guard lock(mutex_);
   if (!shown_) return nothing_shown(Code::BadArgument);
   return shown_->preset;
+}
+
+Selection::Orders Selection::orders() const {
+  const std::lock_guard lock(mutex_);
+  return {shown_ ? shown_->order : LoadOrder{}, watched_, is_switching(), load_error_};
 }
 
 void Selection::copy_settings(const LoadedPreset& from, ChainState& to) const {
@@ -161,7 +165,7 @@ void Selection::start_job_if_due() {
   } else if (shown_ && shown_on_device_ == OnDevice::NotYet && !suits_device(*shown_)) {
     start(shown_->order, LoadJob::When::Now);
   } else if (reloads_ && watched_.request && !watched_.request->path.empty() &&
-             Clock::now() >= next_look_) {
+             now_() >= next_look_) {
     start(watched_, LoadJob::When::IfEdited);
   }
 }
@@ -194,7 +198,7 @@ Selection::Loaded Selection::update(Wait wait) {
 
 void Selection::finish_job(LoadJob& job, Diagnostics& warnings) {
   const Result<Loaded> loaded = job.wait();
-  next_look_ = Clock::now() + kTimeBetweenLooks;
+  next_look_ = now_() + kTimeBetweenLooks;
   if (!job.is_loading()) return;
   const LoadOrder& order = job.order();
   const bool was_resuming = shown_ && order.opened == shown_->order.opened;
@@ -206,7 +210,11 @@ void Selection::finish_job(LoadJob& job, Diagnostics& warnings) {
   }
   LoadedPreset& fresh = **loaded;
   const bool is_reload = shown_ && shown_->order.request == order.request;
-  carry_values(fresh, is_reload, warnings);
+  if (is_reload) {
+    fresh.apply_values();
+  } else {
+    apply_early_values(fresh, warnings);
+  }
   // Saving over the shown preset changes only values, and must not cost it its history.
   if (is_reload && shown_on_device_ == OnDevice::Built && fresh.draws_like(*shown_)) {
     fresh.compiled = shown_->compiled;
@@ -219,29 +227,20 @@ void Selection::finish_job(LoadJob& job, Diagnostics& warnings) {
   candidate_ = *loaded;
 }
 
-void Selection::carry_values(LoadedPreset& to, bool is_reload, Diagnostics& warnings) const {
-  if (is_reload) {
-    for (const Parameter& now : shown_->preset.parameters) {
-      // An edit may have removed the parameter.
-      if (shown_->chosen.contains(now.name) && has_parameter(to.preset, now.name))
-        (void)to.choose(now.name, now.value);
-    }
-    return;
-  }
-  for (const auto& [name, value] : early_values_) {
-    const Result<> set = to.choose(name, value);
-    if (set || (shown_ && has_parameter(shown_->preset, name))) continue;
-    warnings.emplace_back(set.error()).severity = Severity::Warning;
+void Selection::apply_early_values(LoadedPreset& to, Diagnostics& warnings) const {
+  std::map<std::string, Diagnostic> refusals;
+  to.apply_values(&refusals);
+  for (const auto& [name, cause] : refusals) {
+    // The value may have been meant for the preset that is still shown.
+    if (shown_ && has_parameter(shown_->preset, name)) continue;
+    warnings.emplace_back(cause).severity = Severity::Warning;
   }
 }
 
 bool Selection::accept(const Loaded& built) {
   const std::lock_guard lock(mutex_);
   if (built == candidate_) {
-    if (built->order.opened == watched_.opened) {
-      set_error(load_error_, std::nullopt);
-      early_values_.clear();
-    }
+    if (built->order.opened == watched_.opened) set_error(load_error_, std::nullopt);
     order_.reset();
     show(std::move(candidate_));
   }
@@ -264,6 +263,7 @@ void Selection::go_back(const Loaded& earlier, const Diagnostic& cause) {
   const std::lock_guard lock(mutex_);
   if (!shown_) return;
   show(earlier);
+  earlier->apply_values();
   shown_on_device_ = OnDevice::Built;
   if (!order_) set_error(load_error_, cause);
 }

@@ -16,8 +16,13 @@ namespace halation::runtime {
 class Selection {
  public:
   using Loaded = std::shared_ptr<LoadedPreset>;
+  using Clock = std::chrono::steady_clock;
 
-  Selection(const Context& context, bool reloads) : context_(context), reloads_(reloads) {}
+  /// `now` gives the time that paces the checks for edits.
+  Selection(
+      const Context& context, bool reloads,
+      std::function<Clock::time_point()> now = [] { return Clock::now(); })
+      : context_(context), reloads_(reloads), now_(std::move(now)) {}
   ~Selection();
 
   // These do what Player's functions of the same names do.
@@ -31,6 +36,20 @@ class Selection {
   void set_menu_open(bool is_open) { is_menu_open_ = is_open; }
   std::vector<MenuEntry> menu() const;
   Result<Preset> preset() const;
+
+  struct Orders {
+    LoadOrder shown;   ///< It has no request if the plain picture is shown.
+    LoadOrder latest;  ///< It has the same request as `shown`, unless it is loading or has failed.
+    bool is_loading;
+    std::optional<Diagnostic> error;
+  };
+  Orders orders() const;
+  /// Calls `use` with a request's values, while no other thread can change them.
+  template <class Use>
+  void with_values(LoadRequest& request, Use use) {
+    const std::lock_guard lock(mutex_);
+    use(request.values);
+  }
 
   // The rest are for the thread that draws.
 
@@ -49,14 +68,12 @@ class Selection {
   void copy_settings(const LoadedPreset& from, ChainState& to) const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   // These need the mutex to be held.
   void forget_order();
   void supersede_job();
   void start_job_if_due();
   void finish_job(LoadJob& job, Diagnostics& warnings);
-  void carry_values(LoadedPreset& to, bool is_reload, Diagnostics& warnings) const;
+  void apply_early_values(LoadedPreset& to, Diagnostics& warnings) const;
   void show(Loaded loaded);
   void set_error(std::optional<Diagnostic>& kept, std::optional<Diagnostic> cause);
   bool suits_device(const LoadedPreset& loaded) const;
@@ -64,6 +81,7 @@ class Selection {
 
   Context context_;
   bool reloads_;
+  std::function<Clock::time_point()> now_;
   std::atomic<bool> is_menu_open_ = false;
 
   mutable std::mutex mutex_;  // It guards all that follows.
@@ -71,7 +89,6 @@ class Selection {
   std::optional<LoadOrder> order_;  // It stays set until its preset is shown, or has failed.
   LoadOrder watched_;               // It is the latest request, as it was last opened.
   Clock::time_point next_look_;
-  std::map<std::string, float, std::less<>> early_values_;  // These were set during a switch.
   Loaded candidate_;
   Loaded shown_;
   enum class OnDevice { NotYet, Built, Refused } shown_on_device_ = OnDevice::NotYet;

@@ -12,7 +12,6 @@
 #include "loader/open/manifest.hpp"
 #include "loader/open/opener.hpp"
 #include "loader/pack/writer.hpp"
-#include "presets/writer.hpp"
 #include "reflect/name_resolver.hpp"
 #include "spirv/describe.hpp"
 #include "tests/fuzz/memory_files.hpp"
@@ -121,8 +120,10 @@ bool feed_preset(std::string_view input) {
   Diagnostics warnings;
   const auto preset = loader::Opener(context).open("/p.slangp", {}, warnings, true);
   if (!is_accepted(preset)) return false;
-  const auto text = presets::write_full_preset("/", preset->passes, preset->textures,
-                                               preset->parameters, preset->hdr_mode);
+  const auto text = Context(options_for(files)).save_text(*preset, "/saved.slangp", SaveForm::Full);
+  // Saving reads its text back, and that must not be what catches a fault of the writer.
+  require(text || !text.error().message.starts_with("the saved preset would not load"),
+          "a preset is written as it is");
   if (!is_accepted(text) || !files->files.emplace("/saved.slangp", *text).second) return true;
   const auto again = Context(options_for(files)).open("/saved.slangp");
   require(again && again->passes == preset->passes && again->textures == preset->textures &&

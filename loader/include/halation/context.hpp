@@ -164,8 +164,8 @@ class HALATION_CXX_API Context {
   /// Returns a preset that runs the passes of `first` and then those of `second`. Where they share
   /// a name, the texture of `first` and the value of `second` win.
   Result<Preset> combine(const Preset& first, const Preset& second) const;
-  /// Saves a preset as text, and returns the form that was used. The write is atomic, and always
-  /// goes to the machine's own disk.
+  /// Saves a preset atomically to the machine's disk, and returns the form that was used. In an
+  /// existing file only the lines that must change do, and an edit stays or gives `file-changed`.
   Result<SaveForm> save(const Preset& preset, const std::string& path,
                         SaveForm form = SaveForm::Simple) const;
   /// Returns the text that `save` would write to `path`. With no `path`, the paths in the text are

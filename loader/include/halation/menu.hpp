@@ -21,7 +21,7 @@ struct MenuEntry {
   /// group, and any other heading starts a group.
   std::string group{};
   float value = 0;
-  /// This is the shader's default. In a Player's menu it is the value that the preset came with.
+  /// This is the shader's default. In a Player's menu it is what `reset_parameters` gives.
   float reset_value = 0;
   float minimum = 0;
   float maximum = 0;

@@ -82,10 +82,12 @@ class HALATION_CXX_API Player {
   PlayerStatus status() const;
 
   /// Sets a value for drawing and saving. While another preset loads, it is set in that one too,
-  /// and an unknown name is only a warning. Changed values outlast a reload, but not a `load`.
+  /// and an unknown name is only a warning. A value outlasts reloads until it is saved into the
+  /// preset's own file, but it does not outlast a `load`.
   Result<> set_parameter(std::string_view name, float value);
   Result<float> parameter(std::string_view name) const;
-  /// Goes back to the values that the shown preset came with.
+  /// Goes back to the values that the shown preset came with. If its file holds only a #reference
+  /// and values, as a saved one does, those are the values of the preset that it refers to.
   void reset_parameters();
   /// See Chain::set_menu_open.
   void set_menu_open(bool is_open);
@@ -94,7 +96,9 @@ class HALATION_CXX_API Player {
   std::vector<MenuEntry> menu() const;
   /// Returns the shown preset, with the current values. It fails if none is shown.
   Result<Preset> preset() const;
-  /// These pass `preset()` to the Context's functions of the same names.
+  /// These save the shown preset with its current values, as the Context's functions do. During a
+  /// `load` they save the preset that is loading, unless `path` is the shown one's file. They
+  /// refuse to write over the file of a preset that has failed to load.
   Result<SaveForm> save(const std::string& path, SaveForm form = SaveForm::Simple) const;
   Result<std::string> save_text(const std::string& path = {},
                                 SaveForm form = SaveForm::Simple) const;
