@@ -5,6 +5,7 @@ import type { Module, Pointer } from "../wasm/module.js";
 import type { HostState } from "./host-state.js";
 import { GL_COMPLETION_STATUS, Links } from "./links.js";
 import { Names } from "./names.js";
+import { Outputs } from "./outputs.js";
 
 const GL_NUM_EXTENSIONS = 0x821d;
 
@@ -211,11 +212,12 @@ export class Binding {
     const gl = this.#gl;
     const module = this.#module;
     const { names } = this;
+    const outputs = new Outputs(gl);
     return {
-      // Most queries wait for the browser's GPU process, so those that a frame makes are answered here if they can be.
+      // The backend checks a framebuffer of its own only when it has changed, but the host's in every frame.
       CheckFramebufferStatus: (target) =>
-        target === gl.DRAW_FRAMEBUFFER && !gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING)
-          ? gl.FRAMEBUFFER_COMPLETE
+        target === gl.DRAW_FRAMEBUFFER && !names.isOwned(gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING) as object | null)
+          ? outputs.status()
           : gl.checkFramebufferStatus(target),
       CreateProgram: () => names.own(gl.createProgram()),
       CreateShader: (stage) => names.own(gl.createShader(stage)),
@@ -226,7 +228,7 @@ export class Binding {
       GetUniformLocation: (program, name) =>
         names.borrow(gl.getUniformLocation(names.get(program), module.UTF8ToString(name))),
       IsEnabled: (name) => gl.isEnabled(name),
-      IsFramebuffer: (name) => gl.isFramebuffer(names.get(name)),
+      IsFramebuffer: (name) => outputs.exists(names.get(name)),
       IsTexture: (name) => names.get(name) instanceof WebGLTexture,
     };
   }

@@ -20,6 +20,10 @@ export class Names {
     return (this.#owned.get(name) ?? this.#borrowed.get(name) ?? null) as object;
   }
 
+  isOwned(object: object | null): boolean {
+    return object !== null && this.#owned.has(this.#names.get(object) ?? 0);
+  }
+
   release(object: object | null): void {
     if (object) this.#owned.delete(this.#names.get(object) ?? 0);
   }
