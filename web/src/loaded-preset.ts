@@ -1,8 +1,14 @@
+import { failure } from "./errors.js";
 import { type Call, calling, read } from "./wasm/calls.js";
 import type { Pointer } from "./wasm/module.js";
 import type { PlayerModule } from "./wasm/player.js";
 
 const KINDS = ["heading", "switch", "integer", "number"] as const;
+
+/** A preset is given up after losing the context this often. The browser would soon block WebGL for the whole page. */
+const MOST_LOSSES = 2;
+/** A preset that has drawn this many frames was not the cause of an earlier loss. */
+const FRAMES_TO_FORGIVE = 600;
 
 /** A parameter, as a settings menu shows it. See `halation_menu_entry` in halation.h. */
 export interface MenuEntry {
@@ -49,6 +55,9 @@ export class LoadedPreset {
   readonly #preset: Pointer;
   readonly #compiled: Pointer;
   #chain: Pointer = 0;
+  #hasUsedContext = false;
+  #losses = 0;
+  #framesSinceLoss = 0;
 
   constructor(module: PlayerModule, context: Pointer, makeChain: MakeChain, pack: Uint8Array, entry?: string) {
     this.#module = module;
@@ -72,19 +81,25 @@ export class LoadedPreset {
     this.menu = calling(module, (call) => this.#readMenu(call));
   }
 
-  /** Returns the chain, which it makes if there is none. The context must not be lost. */
-  chain(call: Call): Pointer {
-    if (this.#chain !== 0) return this.#chain;
-    this.#chain = this.#makeChain(call, this.#compiled);
-    for (const { name, value, resetValue } of this.menu) if (value !== resetValue) this.setParameter(name, value);
-    return this.#chain;
+  /** Throws if the preset has lost the context too often to be tried again. */
+  checkRestorable(): void {
+    if (this.#losses >= MOST_LOSSES)
+      throw failure(
+        "gpu-error",
+        "the browser has reset the GPU twice under this preset, which may be too heavy for it",
+      );
+  }
+
+  draw(call: Call, frame: Pointer, targets: Pointer): void {
+    call.check(this.#module._halation_chain_draw_gl(this.#ensureChain(call), frame, targets));
+    if (++this.#framesSinceLoss === FRAMES_TO_FORGIVE) this.#losses = 0;
   }
 
   /** Takes one small step towards the first frame, and returns whether that is ready. */
   prepare(call: Call): boolean {
     // Making the chain decodes the textures, which is a step of its own.
     if (this.#chain === 0) {
-      this.chain(call);
+      this.#ensureChain(call);
       return false;
     }
     return call.out((isReady) => this.#module._halation_chain_prepare(this.#chain, isReady)) !== 0;
@@ -100,16 +115,35 @@ export class LoadedPreset {
     for (const entry of this.menu) if (entry.name === name) entry.value = shortest(Math.fround(value));
   }
 
+  /** Counts a loss of the context against this preset, if the preset has used that context. Returns whether it has. */
+  blame(): boolean {
+    if (!this.#hasUsedContext) return false;
+    ++this.#losses;
+    this.#framesSinceLoss = 0;
+    return true;
+  }
+
   /** Lets go of the chain of a lost context. */
   abandon(): void {
     this.#module._halation_chain_abandon(this.#chain);
     this.#chain = 0;
+    this.#hasUsedContext = false;
   }
 
   free(): void {
     this.#module._halation_chain_free(this.#chain);
     this.#module._halation_compiled_free(this.#compiled);
     this.#module._halation_preset_free(this.#preset);
+  }
+
+  /** Returns the chain, which it makes if there is none. The context must not be lost. */
+  #ensureChain(call: Call): Pointer {
+    if (this.#chain !== 0) return this.#chain;
+    this.checkRestorable();
+    this.#hasUsedContext = true;
+    this.#chain = this.#makeChain(call, this.#compiled);
+    for (const { name, value, resetValue } of this.menu) if (value !== resetValue) this.setParameter(name, value);
+    return this.#chain;
   }
 
   #readMenu(call: Call): MenuEntry[] {

@@ -113,15 +113,20 @@ export class Player<Source> {
     try {
       for (const [name, value] of Object.entries(values))
         if (next.menu.some((each) => each.name === name)) next.setParameter(name, value);
-      do await pause();
-      while (!this.#onContext((call) => next.prepare(call)));
+      do {
+        await pause();
+        next.checkRestorable();
+      } while (!this.#onContext((call) => next.prepare(call)));
       [this.#shown, this.#next] = [next, this.#shown];
     } finally {
       if (!signal.aborted) this.#cancelLoad();
     }
   }
 
-  /** Draws one frame. It returns false if there is none: before the first load, or while the context is lost. */
+  /**
+   * Draws one frame. It returns false if there is none: before the first load, or while the context is lost. Once the
+   * shown preset has lost the context twice, it throws "gpu-error" until another load succeeds.
+   */
   draw(input: Input, frame: Frame = {}): boolean {
     const gl = this.#gl;
     const { names } = this.#binding;
@@ -142,7 +147,7 @@ export class Player<Source> {
         output_framebuffer: names.borrow(output.framebuffer),
       });
       const struct = frameStruct(this.#module, call, counted, source, output);
-      call.check(this.#module._halation_chain_draw_gl(this.#shown.chain(call), struct, targets));
+      this.#shown.draw(call, struct, targets);
       return true;
     });
   }
@@ -200,6 +205,8 @@ export class Player<Source> {
   #abandon(event: Event): void {
     // The browser restores only a context whose loss was handled.
     event.preventDefault();
+    // The shown preset has drawn before, so one that is being prepared is the likelier cause.
+    if (!this.#next?.blame()) this.#shown?.blame();
     this.#shown?.abandon();
     this.#next?.abandon();
     this.#uploader.free();
