@@ -67,6 +67,11 @@ export class Compiler {
     return this.#run("save", preset, [values]);
   }
 
+  /** Returns the value that a preset gives each of its parameters, by name. It compiles nothing. */
+  parameters(preset: PresetSource): Promise<Record<string, number>> {
+    return this.#run("parameters", preset, []);
+  }
+
   /** Lists the paths that a preset depends on. That includes those that were tried and not found. */
   dependencies(preset: PresetSource): Promise<string[]> {
     return this.#run("dependencies", preset, []);

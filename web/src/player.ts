@@ -8,9 +8,14 @@ import { Binding } from "./webgl/binding.js";
 import { HostState } from "./webgl/host-state.js";
 import { type Input, Uploader } from "./webgl/input.js";
 
+/** These are values of `halation_alpha`. */
+const OUTPUT_ALPHAS = { opaque: 0, shader: 1 };
+
 export interface PlayerOptions {
   /** Filter linearly in passes that name no filter, and in the final blit. */
   smooth?: boolean;
+  /** "shader" writes the last pass's alpha, which many shaders leave at any value. The default is "opaque". */
+  outputAlpha?: keyof typeof OUTPUT_ALPHAS;
   /** Keep every pass's output, for a frame's `showPass`. This costs memory. */
   inspectPasses?: boolean;
   /** Limits the bytes of the chain's images. The default is 3 GiB. */
@@ -73,6 +78,12 @@ export class Player<Source> {
     packOf: (source: Source, signal: AbortSignal) => Promise<Uint8Array>,
   ) {
     if (!(gl instanceof WebGL2RenderingContext)) throw failure("unsupported", "a player needs a WebGL 2 context");
+    const { outputAlpha = "opaque" } = options;
+    if (!Object.hasOwn(OUTPUT_ALPHAS, outputAlpha))
+      throw failure(
+        "bad-argument",
+        `the output alpha '${outputAlpha}' is not one of ${Object.keys(OUTPUT_ALPHAS).join(", ")}`,
+      );
     this.#module = module;
     this.#gl = gl;
     this.#packOf = packOf;
@@ -89,6 +100,7 @@ export class Player<Source> {
         smooth: options.smooth,
         inspect_passes: options.inspectPasses,
         memory_budget: options.memoryBudget,
+        output_alpha: OUTPUT_ALPHAS[outputAlpha],
         skip_passes: true,
       });
       return call.out((out) => module._halation_chain_create_gl(this.#context, compiled, device, settings, out));

@@ -79,7 +79,7 @@ inPage("A preset at an address gives the native command's picture", async (run) 
     for (let frame = 0; frame < 3; ++frame) player.draw(image);
     return picture();
   });
-  assert.ok(psnr(actual, PNG.sync.read(readFileSync(expected)).data) > 45);
+  assert.ok(psnr(actual, PNG.sync.read(readFileSync(expected)).data) >= 50);
   assert.ok(server.requests.includes("/crt/shaders/glow.inc") && server.requests.includes("/crt/color-table.png"));
 });
 
@@ -196,6 +196,24 @@ inPage("The host's state neither changes the picture nor is changed", async (run
   });
   assert.deepEqual(drawn, [200, 50, 0]);
   assert.deepEqual(changed, []);
+});
+
+inPage("The picture is opaque, unless the page asks for the shader's alpha", async (run) => {
+  folder.write("clear.slang", shader({ main: "FragColor = vec4(0.2);" }));
+  const seen = await run(async () => {
+    const alphaWith = async (options) => {
+      const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
+      const player = await library.createPlayer(gl, options);
+      await player.load("/files/clear.slang");
+      player.draw(input);
+      const drawn = new Uint8Array(4);
+      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, drawn);
+      return drawn[3];
+    };
+    const unknown = await refusal(alphaWith({ outputAlpha: "clear" }));
+    return [await alphaWith({}), await alphaWith({ outputAlpha: "shader" }), unknown.code];
+  });
+  assert.deepEqual(seen, [255, 51, "bad-argument"]);
 });
 
 inPage("Parameters are listed, set and reset", async (run) => {
@@ -333,6 +351,101 @@ inPage("A lost context comes back with its preset and values, even during a load
   assert.deepEqual(seen, [false, [40, 1, 0], [10, 2, 0]]);
 });
 
+/** Gives the page `reset`, which loses the context and waits until it is back. */
+function allowResets() {
+  const losing = gl.getExtension("WEBGL_lose_context");
+  window.reset = async () => {
+    losing.loseContext();
+    await next("webglcontextlost");
+    losing.restoreContext();
+    await next("webglcontextrestored");
+  };
+}
+/* global reset */
+
+inPage("A preset that loses the context twice is given up, unless it drew for long in between", async (run) => {
+  await run(allowResets);
+  const seen = await run(async () => {
+    const seen = [];
+    const drawAfterReset = async () => {
+      await reset();
+      try {
+        seen.push(color());
+      } catch (error) {
+        seen.push(error.diagnostic.code);
+      }
+    };
+    await player.load("/files/one.slang");
+    await drawAfterReset();
+    await drawAfterReset();
+    await player.load("/files/two.slang");
+    await drawAfterReset();
+    for (let frame = 0; frame < 600; ++frame) player.draw(input);
+    await drawAfterReset();
+    return seen;
+  });
+  assert.deepEqual(seen, [[10, 1, 0], "gpu-error", [10, 2, 0], [10, 2, 0]]);
+});
+
+inPage("A load that loses the context twice is rejected, and the earlier preset stays", async (run) => {
+  await run(allowResets);
+  const seen = await run(async () => {
+    await player.load("/files/one.slang");
+    const { linkProgram } = gl;
+    const resets = [];
+    gl.linkProgram = () => gl.isContextLost() || resets.push(reset());
+    const { code } = await refusal(player.load("/files/two.slang"));
+    await Promise.all(resets);
+    gl.linkProgram = linkProgram;
+    return [code, resets.length, color()];
+  });
+  assert.deepEqual(seen, ["gpu-error", 2, [10, 1, 0]]);
+});
+
+inPage("Steady frames to the page's framebuffers do not wait for the GPU process", async (run, page) => {
+  const seen = await run(async () => {
+    await player.load("/files/one.slang");
+    const outputs = [4, 2].map((width) => {
+      const [framebuffer, texture] = [gl.createFramebuffer(), gl.createTexture()];
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, width, 4);
+      gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+      gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+      return { framebuffer, width, height: 4 };
+    });
+    const drawAll = () => outputs.forEach((output) => player.draw(input, { output }));
+    drawAll();
+    const waits = [];
+    for (const name of ["checkFramebufferStatus", "isFramebuffer", "getError", "isTexture", "finish"]) {
+      const query = gl[name].bind(gl);
+      gl[name] = (...args) => waits.push(name) && query(...args);
+    }
+    player.setParameter("RED", 70);
+    for (let frame = 0; frame < 10; ++frame) drawAll();
+    const steadyWaits = [...waits];
+    const stored = new Uint8Array(4);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, stored);
+
+    const refusalOf = async (output) => (await refusal((async () => player.draw(input, { output }))())).code;
+    gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, null, 0);
+    gl.deleteFramebuffer(outputs[0].framebuffer);
+    const refusals = [await refusalOf(outputs[0]), await refusalOf({ ...outputs[1], width: 1 })];
+    return [steadyWaits, [...stored], refusals, gl.getError()];
+  });
+  assert.deepEqual(seen, [[], [70, 1, 0, 255], ["bad-argument", "bad-argument"], 0]);
+  // The browser logs the attempt to bind the deleted framebuffer.
+  page.complaints = page.complaints.filter((text) => !text.includes("bindFramebuffer"));
+});
+
+inPage("A compiler gives a preset's values without compiling it", async (run) => {
+  folder.write("valued.slangp", "shaders = 1\nshader0 = one.slang\nRED = 25");
+  const seen = await run(async () => {
+    const compiler = new library.Compiler();
+    return [await compiler.parameters("/files/valued.slangp"), (await compiler.statistics()).shadersCompiled];
+  });
+  assert.deepEqual(seen, [{ RED: 25 }, 0]);
+});
+
 inPage("A shader that nests deeply is compiled or refused by a limit, and the page goes on", async (run) => {
   const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
   const kinds = {
@@ -403,7 +516,8 @@ test("Compressed, the whole library is under 2 MB, and all but its compiler unde
 test("The manual's page draws from the installed tarball, whose types check", { timeout: 600_000 }, async (t) => {
   const [, html] = /```html\n([^`]*)```/.exec(readFileSync(`${ROOT}/docs/web.md`, "utf8"));
   assert.ok(html.trim().split("\n").length < 15);
-  const tarball = readdirSync(`${ROOT}/build-web`).find((name) => name.endsWith(".tgz"));
+  const { version } = JSON.parse(readFileSync(`${ROOT}/web/package.json`, "utf8"));
+  const tarball = `halation-${version}.tgz`;
   const cwd = `${folder.path}/site`;
   folder.write("site/index.html", html);
   folder.write("site/package.json", '{ "type": "module" }');

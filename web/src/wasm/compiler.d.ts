@@ -29,6 +29,8 @@ export interface CompilerModule extends Module {
   _halation_pack_write(context: Pointer, batch: Pointer, path: Pointer, failed: Pointer): Pointer;
   _halation_preset_dependencies(preset: Pointer, out: Pointer): Pointer;
   _halation_preset_open(context: Pointer, path: Pointer, options: Pointer, out: Pointer): Pointer;
+  _halation_preset_parameter(preset: Pointer, index: number): Pointer;
+  _halation_preset_parameter_count(preset: Pointer): number;
   _halation_preset_save_text(context: Pointer, preset: Pointer, path: Pointer, form: number, out: Pointer): Pointer;
   _halation_text_free(text: Pointer): void;
 }

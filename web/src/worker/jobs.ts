@@ -94,6 +94,17 @@ export class Jobs {
     });
   }
 
+  parameters(path: string): Record<string, number> {
+    const module = this.#module;
+    return calling(module, (call) => {
+      const preset = this.#open(call, path);
+      const parameters = Array.from({ length: module._halation_preset_parameter_count(preset) }, (_, index) =>
+        read(module, "parameter", module._halation_preset_parameter(preset, index)),
+      );
+      return Object.fromEntries(parameters.map(({ name, value }) => [name, value]));
+    });
+  }
+
   dependencies(path: string): string[] {
     const module = this.#module;
     return calling(module, (call) =>
