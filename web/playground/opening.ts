@@ -2,7 +2,12 @@
 import { unzipSync } from "fflate";
 import { attempt, byId, messageOf, onClick } from "./page.js";
 
-export type Opened = Map<string, Blob>;
+/** The files of one zip, or all the others that were opened at once. */
+export interface Opened {
+  files: Map<string, Blob>;
+  /** The zip's name, or "". */
+  zip: string;
+}
 
 const MOST_UNPACKED_BYTES = 1 << 30;
 
@@ -11,7 +16,7 @@ function isWanted(path: string): boolean {
   return !/(^|\/)(\.|__MACOSX\/)|\/$/.test(path);
 }
 
-export async function unzip(zip: Blob): Promise<Opened> {
+export async function unzip(zip: Blob): Promise<Map<string, Blob>> {
   let bytes = 0;
   const entries = unzipSync(new Uint8Array(await zip.arrayBuffer()), {
     filter: ({ name, originalSize }) => {
@@ -37,22 +42,23 @@ async function filesBelow(entry: FileSystemEntry): Promise<[string, Blob][]> {
   }
 }
 
-async function withZipsUnpacked(files: [string, Blob][]): Promise<Opened> {
-  const opened: Opened = new Map();
+async function withZipsUnpacked(files: [string, Blob][]): Promise<Opened[]> {
+  const loose = new Map<string, Blob>();
+  const zips: Opened[] = [];
   for (const [path, file] of files) {
     if (!/^[^/]*\.zip$/i.test(path)) {
-      if (isWanted(path)) opened.set(path, file);
+      if (isWanted(path)) loose.set(path, file);
       continue;
     }
     const unpacked = await unzip(file).catch((cause: unknown) => {
       throw new Error(`${path}: ${messageOf(cause)}`);
     });
-    for (const [inner, content] of unpacked) opened.set(inner, content);
+    zips.push({ files: unpacked, zip: path });
   }
-  return opened;
+  return [{ files: loose, zip: "" }, ...zips];
 }
 
-export function onOpen(listener: (opened: Opened) => Promise<void>): void {
+export function onOpen(listener: (openings: Opened[]) => Promise<void>): void {
   const open = (files: Promise<[string, Blob][]>): void =>
     attempt("open that", files.then(withZipsUnpacked).then(listener));
   for (const kind of ["files", "folder"]) {

@@ -23,9 +23,9 @@ export function messageOf(cause: unknown): string {
 }
 
 /** Shows a message at the top of the page, or with "" takes it away. */
-export function notify(text: string): void {
+export function notify(text: string, kind: "error" | "advice" = "error"): void {
   byId("notice-text", HTMLElement).textContent = text;
-  byId("notice", HTMLElement).hidden = text === "";
+  Object.assign(byId("notice", HTMLElement), { hidden: text === "", className: kind });
 }
 
 /** Lets work go on in the background, and tells the user if it fails. */
@@ -44,12 +44,4 @@ export function matches(text: string, search: string): boolean {
     .toLowerCase()
     .split(/\s+/)
     .every((word) => lower.includes(word));
-}
-
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-export function stemOf(path: string): string {
-  return nameOf(path).replace(/\.[^.]*$/, "");
 }

@@ -1,6 +1,7 @@
 // The sliders, under the headings that the preset's author gave them.
 import type { MenuEntry } from "halation";
 import { byId, make, matches, onClick } from "./page.js";
+import { parameterRow } from "./parameter-row.js";
 
 /** A long menu starts with its groups closed. */
 const MOST_OPEN_ENTRIES = 40;
@@ -8,6 +9,7 @@ const MOST_OPEN_ENTRIES = 40;
 export class Parameters {
   readonly #filter = byId("filter", HTMLInputElement);
   readonly #onChange: (changes: MenuEntry[]) => void;
+  #preset = "";
   #menu: MenuEntry[] = [];
   readonly #isOpen = new Map<string, boolean>();
 
@@ -23,7 +25,14 @@ export class Parameters {
     });
   }
 
-  show(menu: MenuEntry[]): void {
+  /** The search, the open groups and the scroll position last as long as the preset. */
+  show(preset: string, menu: MenuEntry[]): void {
+    if (preset !== this.#preset) {
+      this.#filter.value = "";
+      this.#isOpen.clear();
+      byId("parameters", HTMLElement).scrollTop = 0;
+    }
+    this.#preset = preset;
     this.#menu = menu;
     this.#fill();
   }
@@ -60,36 +69,7 @@ export class Parameters {
   }
 
   #row(entry: MenuEntry): HTMLElement {
-    const label = entry.label || entry.name;
-    if (entry.kind === "heading") return make("p", { className: "quiet" }, label);
-    const range = {
-      min: String(entry.minimum),
-      max: String(entry.maximum),
-      step: entry.step > 0 ? String(entry.step) : "any",
-    };
-    const inputs = (entry.kind === "switch" ? ["checkbox"] : ["number", "range"]).map((type) =>
-      make("input", { type, ariaLabel: label, ...range }),
-    );
-    const reset = make("button", { ariaLabel: `Reset ${label}`, title: `Reset to ${String(entry.resetValue)}` }, "↺");
-    const show = (except?: HTMLInputElement): void => {
-      for (const input of inputs)
-        if (input !== except) Object.assign(input, { value: String(entry.value), checked: entry.value !== 0 });
-      reset.disabled = entry.value === entry.resetValue;
-    };
-    const set = (value: number, from?: HTMLInputElement): void => {
-      if (!Number.isFinite(Math.fround(value))) return;
-      entry.value = value;
-      show(from);
-      this.#onChange([entry]);
-    };
-    for (const input of inputs)
-      input.oninput = () => set(input.type === "checkbox" ? Number(input.checked) : input.valueAsNumber, input);
-    reset.onclick = () => {
-      set(entry.resetValue);
-      inputs.at(-1)?.focus();
-    };
-    show();
-    const name = make("label", { title: entry.name, onclick: () => inputs.at(-1)?.focus() }, label);
-    return make("div", { className: "parameter" }, name, ...inputs, reset);
+    if (entry.kind === "heading") return make("p", { className: "quiet" }, entry.label || entry.name);
+    return parameterRow(entry, () => this.#onChange([entry]));
   }
 }

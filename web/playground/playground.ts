@@ -1,40 +1,41 @@
 // Ties the page's parts together: it compiles the chosen preset, and shows what comes of that.
-import {
-  type Compiler,
-  type Diagnostic,
-  HalationError,
-  type MenuEntry,
-  type Player,
-  type PresetSource,
-} from "halation";
+import type { Compiler, Diagnostic, MenuEntry, Player, PresetSource } from "halation";
 import { CodeView } from "./code-view.js";
 import { setUpDownloads } from "./downloads.js";
 import { Editor } from "./editor.js";
 import { type Opened, onOpen } from "./opening.js";
-import { attempt, byId, make, nameOf, notify, onClick } from "./page.js";
+import { attempt, byId, notify, onClick } from "./page.js";
 import { Parameters } from "./parameters.js";
-import { PresetList, presetsAmong } from "./preset-list.js";
-import { type Scene, sceneOf } from "./scenes.js";
+import { isPreset, isSource, isTexture, nameOf, stemOf } from "./paths.js";
+import { place } from "./placement.js";
+import { PresetList } from "./preset-list.js";
+import {
+  MISSING_FILE_ADVICE,
+  diagnosticsOf,
+  firstError,
+  hiddenChangeWarning,
+  sentenceOf,
+  showProblems,
+} from "./problems.js";
+import { type Scene, mediaAmong, sceneOf } from "./scenes.js";
 import { Stage } from "./stage.js";
 import { type Tab, setUpTabs } from "./tabs.js";
 import { Thumbnails } from "./thumbnails.js";
-import type { Workspace } from "./workspace.js";
+import type { Change, Workspace } from "./workspace.js";
 
 const MILLISECONDS_AFTER_TYPING = 250;
+/** No more of a folder's presets than these are tried, in the search for one that loads. */
+const MOST_PRESETS_TO_TRY = 100;
 
 function setStatus(text: string, hasFailed = false): void {
   Object.assign(byId("status", HTMLElement), { textContent: text, className: hasFailed ? "failed" : "" });
-}
-
-function diagnosticsOf(cause: unknown): Diagnostic[] {
-  if (cause instanceof HalationError) return [cause.diagnostic];
-  return [{ severity: "error", code: "internal-error", message: String(cause), file: "", line: 0, text: "" }];
 }
 
 export class Playground {
   readonly #workspace: Workspace;
   readonly #compiler: Compiler;
   readonly #player: Player<PresetSource> | undefined;
+  readonly #defaultScene: Scene;
   readonly #list = new PresetList((path) => this.#choose(path));
   readonly #parameters = new Parameters((changes) => this.#setValues(changes));
   readonly #thumbnails = new Thumbnails((pass) => this.#showCode(pass));
@@ -46,6 +47,7 @@ export class Playground {
   #shown = "";
   /** These are the paths of the files that the chosen preset reads. */
   #used: string[] = [];
+  #error: Diagnostic | undefined;
   #changes = 0;
   #isBuilding = false;
   #typing: number | undefined;
@@ -55,68 +57,167 @@ export class Playground {
     this.#workspace = workspace;
     this.#compiler = compiler;
     this.#player = player;
+    this.#defaultScene = scene;
     this.#stage = new Stage(player, scene, this.#thumbnails, (fault) => notify(fault && `Cannot draw: ${fault}`));
-    this.#editor = new Editor(workspace, () => {
-      clearTimeout(this.#typing);
-      this.#typing = setTimeout(() => this.#rebuild(), MILLISECONDS_AFTER_TYPING);
-    });
+    this.#editor = new Editor(workspace, () => this.#rebuildSoon());
     this.#code = new CodeView(compiler);
     this.#openTab = setUpTabs(() => this.#code.update());
-    setUpDownloads(workspace, compiler, this.#stage, () =>
-      this.#shown === workspace.preset ? this.#valuesInUse() : {},
-    );
-    onOpen((opened) => this.#open(opened));
+    setUpDownloads(workspace, compiler, async () => ({
+      name: `${stemOf(this.#shown)}.png`,
+      content: await this.#stage.screenshot(),
+    }));
+    onOpen((openings) => this.#open(openings));
     onClick("forget", () => {
-      if (!confirm("Forget the files that you opened here, with all your edits and values?")) return;
+      if (!confirm("Forget the files and the picture that you opened here, with all your edits and values?")) return;
+      notify("");
       attempt("forget them", workspace.forget());
+      this.#showKeptScene();
       this.#showFiles();
     });
+    workspace.onChange = (changes) => this.#followOtherTab(changes);
+    this.#showKeptScene();
     this.#showFiles();
+    this.#showConflict();
   }
 
   #showFiles(): void {
     this.#editor.reset();
-    this.#list.show(presetsAmong(this.#workspace.files.keys()), this.#workspace.preset);
+    this.#list.show(this.#workspace.presets, this.#workspace.preset);
     this.#rebuild();
   }
 
+  #showKeptScene(): void {
+    const show = async (kept: Blob | undefined): Promise<void> =>
+      this.#stage.show(kept ? await sceneOf(kept) : this.#defaultScene);
+    attempt("bring back your picture", show(this.#workspace.scene));
+  }
+
+  #followOtherTab(changes: Set<Change>): void {
+    if (changes.has("files")) this.#showFiles();
+    if (changes.has("edits")) {
+      this.#editor.follow();
+      this.#showConflict();
+      this.#rebuildSoon();
+    }
+    if (changes.has("values")) this.#showValues();
+    // Each tab keeps its own picture until that is forgotten.
+    if (changes.has("scene") && !this.#workspace.scene) this.#showKeptScene();
+  }
+
+  /** The editor asks the user about each conflict. */
+  #showConflict(): void {
+    const [path] = this.#workspace.conflictingPaths;
+    if (path) this.#showFile(path);
+  }
+
   #choose(path: string): void {
+    notify("");
     this.#workspace.preset = path;
     this.#rebuild();
   }
 
-  async #open(opened: Opened): Promise<void> {
+  async #open(openings: Opened[]): Promise<void> {
     notify("");
-    const presets = presetsAmong(opened.keys());
-    const media = [...opened].find(([path, { type }]) => !path.includes("/") && /^(image|video)\//.test(type));
-    if (media && presets.length === 0) {
-      this.#stage.show(await sceneOf(media[1]));
-      return;
+    const added = new Set<string>();
+    let media: Blob | undefined;
+    for (const opened of openings) {
+      const { files, project } = await place(opened, this.#workspace);
+      if ([...files.keys()].some((path) => isSource(path) || this.#isWanted(path))) {
+        await this.#workspace.add(files, project);
+        for (const path of files.keys()) added.add(path);
+      } else {
+        media ??= mediaAmong(files);
+      }
     }
-    if (![...opened.keys()].some((path) => /\.(slangp?|inc|h|params)$/i.test(path)))
-      throw new Error("it holds no preset, shader, picture or video");
-    await this.#workspace.add(opened);
+    if (added.size === 0 && !media) throw new Error("it holds no preset, shader, picture or video");
+    if (added.size > 0) await this.#showAdded(added);
+    if (media) {
+      this.#stage.show(await sceneOf(media));
+      await this.#workspace.keepScene(media);
+    }
+  }
+
+  /** Returns whether the chosen preset reads this file or misses it, in which case a picture is its texture. */
+  #isWanted(path: string): boolean {
+    const error = this.#error;
+    return this.#used.includes(path) || (error?.code === "file-not-found" && error.message.includes(`/${path}'`));
+  }
+
+  async #showAdded(added: Set<string>): Promise<void> {
+    const workspace = this.#workspace;
     // A shader is shown on its own only if it came with no preset, and the chosen one does not use it.
-    const preset =
-      presets.find((path) => /\.slangp$/i.test(path)) ?? presets.find((path) => !this.#used.includes(path));
-    if (preset && !opened.has(this.#workspace.preset)) this.#workspace.preset = preset;
+    const listed = workspace.presets.filter((path) => added.has(path));
+    const presets = listed.filter(listed.some(isPreset) ? isPreset : (path) => !this.#isWanted(path));
+    const [first] = presets;
+    if (first && !added.has(workspace.preset)) {
+      workspace.preset = (presets.length > 1 ? await this.#firstThatLoads(presets) : undefined) ?? first;
+    }
     this.#showFiles();
+    const hidden = (await this.#hidingEdits()).filter((path) => added.has(path));
+    if (hidden.length > 0)
+      notify(`Your edits hide changes to ${hidden.join(", ")}. Choose in the editor which text to keep.`, "advice");
+  }
+
+  /** Tells the user if a preset is passed over for a missing file. */
+  async #firstThatLoads(presets: string[]): Promise<string | undefined> {
+    setStatus("Looking for a preset that loads…");
+    const files = await this.#workspace.files();
+    let advice = "";
+    for (const path of presets.slice(0, MOST_PRESETS_TO_TRY)) {
+      const error = firstError(await this.#compiler.check({ files, path }).catch(diagnosticsOf));
+      if (!error) {
+        if (advice) notify(advice, "advice");
+        return path;
+      }
+      if (error.code === "file-not-found")
+        advice ||= `Some presets need more files. ${nameOf(path)}: ${sentenceOf(error)} ${MISSING_FILE_ADVICE}`;
+    }
+    return undefined;
+  }
+
+  async #hidingEdits(): Promise<string[]> {
+    const workspace = this.#workspace;
+    const paths: string[] = [];
+    for (const path of workspace.editedPaths)
+      if (workspace.hidesChange(path, (await workspace.original(path)).text)) paths.push(path);
+    return paths;
   }
 
   #setValues(changes: MenuEntry[]): void {
-    const values = new Map(Object.entries(this.#workspace.valuesOf(this.#shown)));
     for (const { name, value, resetValue } of changes) {
       this.#player?.setParameter(name, value);
-      if (value === resetValue) values.delete(name);
-      else values.set(name, value);
+      this.#workspace.setValue(this.#shown, name, value === resetValue ? undefined : value);
     }
-    this.#workspace.setValues(this.#shown, Object.fromEntries(values));
+    this.#stage.redraw();
+  }
+
+  /** Gives the player and the sliders the values that are kept for the shown preset. */
+  #showValues(): void {
+    const player = this.#player;
+    if (!player || !this.#shown) return;
+    const values = new Map(Object.entries(this.#workspace.valuesOf(this.#shown)));
+    for (const { name, value, resetValue } of player.menu()) {
+      const wanted = values.get(name) ?? resetValue;
+      if (wanted !== value) player.setParameter(name, wanted);
+    }
+    this.#parameters.show(this.#shown, player.menu());
     this.#stage.redraw();
   }
 
   #showCode(pass: number): void {
     this.#openTab("code");
     this.#code.choose(pass);
+  }
+
+  #showFile(path: string, line = 0): void {
+    if (!this.#workspace.paths.has(path)) return;
+    this.#openTab("editor");
+    attempt("show that file", this.#editor.open(path, line));
+  }
+
+  #rebuildSoon(): void {
+    clearTimeout(this.#typing);
+    this.#typing = setTimeout(() => this.#rebuild(), MILLISECONDS_AFTER_TYPING);
   }
 
   // One build runs at a time, and the changes that come meanwhile share the next.
@@ -135,27 +236,37 @@ export class Playground {
 
   // The files and their problems do not wait for the picture, which a lost GPU may hold up for good.
   async #build(change: number): Promise<void> {
-    const preset = { files: this.#workspace.files, path: this.#workspace.preset };
-    const name = nameOf(preset.path);
+    const path = this.#workspace.preset;
+    const name = nameOf(path);
     setStatus(`Compiling ${name}…`);
+    this.#stage.stopSettling();
+    const preset = { path, files: await this.#workspace.files() };
     const loading = this.#load(preset).then(() => [], diagnosticsOf);
     const found = await this.#compiler.check(preset).catch(diagnosticsOf);
     const used = await this.#compiler.dependencies(preset).catch((): string[] => []);
-    this.#used = [...used, ...found.map(({ file }) => file)].map((path) => path.slice(1));
-    const texts = this.#used.filter((path) => preset.files.has(path) && !/\.(png|jpe?g|tga|bmp)$/i.test(path));
+    this.#used = [...used, ...found.map(({ file }) => file)].map((file) => file.slice(1));
+    const error = (this.#error = firstError(found));
     if (change !== this.#changes) return;
-    await this.#editor.offer(preset.path, texts);
+    await this.#editor.offer(
+      path,
+      this.#used.filter((file) => preset.files.has(file) && !isTexture(file)),
+    );
+    found.push(...(await this.#hidingEdits()).map(hiddenChangeWarning));
     this.#showProblems(found);
 
     const conclude = ([refusal]: Diagnostic[]): void => {
       if (change !== this.#changes) return;
-      const error = found.find(({ severity }) => severity === "error");
       // The GPU's driver may refuse what the compiler took.
       if (refusal && !error) this.#showProblems([refusal, ...found]);
       const failure = this.#player ? refusal : error;
-      const kept = this.#shown ? " The last good picture stays." : "";
-      const cause = failure?.message.replace(/[^.?]$/, "$&.");
-      setStatus(cause ? `${name} does not load: ${cause}${kept}` : `${name} is ready.`, Boolean(failure));
+      if (!failure) {
+        setStatus(`${name} is ready.`);
+        return;
+      }
+      this.#stage.settle();
+      const kept = this.#shown && `${nameOf(this.#shown)}, as it last loaded`;
+      byId("shown", HTMLElement).textContent = kept;
+      setStatus(`${name} does not load: ${sentenceOf(failure)}${kept && ` The picture is of ${kept}.`}`, true);
     };
     void loading.then(conclude);
   }
@@ -165,38 +276,15 @@ export class Playground {
     if (!player) return;
     await player.load(preset);
     this.#shown = preset.path;
-    for (const [name, value] of Object.entries(this.#valuesInUse())) player.setParameter(name, value);
-    this.#parameters.show(player.menu());
+    byId("shown", HTMLElement).textContent = nameOf(preset.path);
+    this.#showValues();
     this.#thumbnails.show(player.passes());
     this.#code.show(preset, player.passes());
-    this.#stage.redraw();
-  }
-
-  /** The value of a parameter that an edit has removed is kept, since the edit may be undone. */
-  #valuesInUse(): Record<string, number> {
-    const names = new Set(this.#player?.menu().map(({ name }) => name));
-    return Object.fromEntries(
-      Object.entries(this.#workspace.valuesOf(this.#shown)).filter(([name]) => names.has(name)),
-    );
+    this.#stage.restart();
   }
 
   #showProblems(diagnostics: Diagnostic[]): void {
     this.#editor.mark(diagnostics);
-    const errorsFirst = diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity));
-    const items = errorsFirst.map(({ severity, code, message, file, line }) => {
-      const path = file.slice(1);
-      const onclick = (): void => {
-        if (!this.#workspace.files.has(path)) return;
-        this.#openTab("editor");
-        attempt("show that file", this.#editor.open(path, line));
-      };
-      const place = make(
-        "span",
-        { className: "quiet" },
-        `${path}${line ? `:${String(line)}` : ""} · ${severity} · ${code}`,
-      );
-      return make("li", {}, make("button", { className: severity, onclick }, message, place));
-    });
-    byId("problems", HTMLElement).replaceChildren(...items);
+    showProblems(diagnostics, (path, line) => this.#showFile(path, line));
   }
 }

@@ -1,9 +1,5 @@
-import { byId, make, matches, stemOf } from "./page.js";
-
-/** A shader counts as a preset if it was opened on its own. */
-export function presetsAmong(paths: Iterable<string>): string[] {
-  return [...paths].filter((path) => /\.slangp$|^[^/]*\.slang$/i.test(path)).sort();
-}
+import { byId, make, matches } from "./page.js";
+import { folderOf, stemOf } from "./paths.js";
 
 export class PresetList {
   readonly #search = byId("search", HTMLInputElement);
@@ -27,7 +23,7 @@ export class PresetList {
     const found = this.#presets.filter((path) => matches(path, this.#search.value));
     const folders = new Map<string, HTMLOptGroupElement>();
     for (const path of found) {
-      const label = path.slice(0, path.lastIndexOf("/") + 1) || "/";
+      const label = folderOf(path) || "/";
       const folder = folders.get(label) ?? make("optgroup", { label, title: label });
       folders.set(label, folder);
       folder.append(make("option", { value: path, title: path }, stemOf(path)));

@@ -2,6 +2,16 @@
 import type { Size } from "halation";
 import { make } from "./page.js";
 
+const MEDIA_TYPES = new Map([
+  ...["avif", "bmp", "gif", "jpeg", "png", "webp"].map((ending) => [ending, `image/${ending}`] as const),
+  ["jpg", "image/jpeg"],
+  ["mkv", "video/x-matroska"],
+  ["mov", "video/quicktime"],
+  ["mp4", "video/mp4"],
+  ["ogv", "video/ogg"],
+  ["webm", "video/webm"],
+]);
+
 export interface Scene extends Size {
   readonly source: HTMLCanvasElement | HTMLVideoElement | ImageBitmap;
   advance?(): void;
@@ -30,6 +40,15 @@ export async function movingScene(picture: Blob): Promise<Scene> {
   };
   advance();
   return { source, width, height, advance };
+}
+
+/** Returns the first picture or video by name. A zip's files have no type, so their names tell it. */
+export function mediaAmong(files: ReadonlyMap<string, Blob>): Blob | undefined {
+  for (const [path, file] of [...files].sort(([a], [b]) => a.localeCompare(b))) {
+    const type = file.type || (MEDIA_TYPES.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase()) ?? "");
+    if (/^(image|video)\//.test(type)) return file.slice(0, file.size, type);
+  }
+  return undefined;
 }
 
 export async function sceneOf(file: Blob): Promise<Scene> {

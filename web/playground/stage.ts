@@ -2,7 +2,11 @@
 import type { Frame, Player, PresetSource, Size } from "halation";
 import { byId, messageOf } from "./page.js";
 import type { Scene } from "./scenes.js";
+import { Split } from "./split.js";
 import type { Thumbnails } from "./thumbnails.js";
+
+/** A chain that has no history moves its feedback on for this many paused frames, as if the scene were running. */
+const FRAMES_TO_SETTLE = 120;
 
 export class Stage {
   readonly #window = byId("window", HTMLElement);
@@ -11,7 +15,7 @@ export class Stage {
   readonly #before = byId("before", HTMLCanvasElement);
   readonly #pause = byId("pause", HTMLButtonElement);
   readonly #compare = byId("compare", HTMLButtonElement);
-  readonly #split = byId("split", HTMLInputElement);
+  readonly #split = new Split();
   readonly #viewport = byId("viewport", HTMLSelectElement);
   readonly #zoom = byId("zoom", HTMLSelectElement);
   readonly #rows = byId("rows", HTMLSelectElement);
@@ -19,7 +23,9 @@ export class Stage {
   readonly #thumbnails: Thumbnails;
   readonly #onFault: (message: string) => void;
   #scene: Scene;
-  #isStale = true;
+  /** The frames that are still to be drawn, even if the scene is paused. */
+  #framesDue = 1;
+  #hasOldHistory = false;
   #isShaded = false;
   #fault = "";
 
@@ -42,10 +48,10 @@ export class Stage {
         this.#layOut();
       });
     }
-    for (const control of [this.#split, this.#viewport, this.#zoom, this.#rows])
-      control.addEventListener("input", () => this.#layOut());
+    for (const control of [this.#viewport, this.#zoom]) control.addEventListener("input", () => this.#layOut());
+    this.#rows.addEventListener("input", () => this.#startOver());
     new ResizeObserver(() => this.#layOut()).observe(this.#window, { box: "border-box" });
-    this.#after.addEventListener("webglcontextrestored", () => this.redraw());
+    this.#after.addEventListener("webglcontextrestored", () => this.settle());
     this.#tick();
   }
 
@@ -54,11 +60,28 @@ export class Stage {
     this.#scene = scene;
     scene.setPaused?.(this.#isPaused);
     this.#layOut();
+    this.#startOver();
+  }
+
+  /** Starts on another preset, whose faults are reported afresh. */
+  restart(): void {
+    if (this.#fault) this.#onFault((this.#fault = ""));
+    this.settle();
+  }
+
+  /** Has a paused picture drawn until its feedback has built up. */
+  settle(): void {
+    this.#framesDue = FRAMES_TO_SETTLE;
+  }
+
+  /** Leaves the GPU to a preset that is loading, rather than settle a paused picture that is about to go. */
+  stopSettling(): void {
+    this.#framesDue = Math.min(this.#framesDue, 1);
   }
 
   /** Has the picture drawn again, even if it is paused. */
   redraw(): void {
-    this.#isStale = true;
+    this.#framesDue ||= 1;
   }
 
   screenshot(): Promise<Blob> {
@@ -74,6 +97,12 @@ export class Stage {
     return this.#pause.ariaPressed === "true";
   }
 
+  /** The input has become another picture, which must not be mixed with the last. */
+  #startOver(): void {
+    this.#hasOldHistory = true;
+    this.settle();
+  }
+
   #layOut(): void {
     const box = this.#window;
     const room = { width: box.offsetWidth * devicePixelRatio, height: box.offsetHeight * devicePixelRatio };
@@ -82,7 +111,10 @@ export class Stage {
     const [width = 1, height = 1] = this.#viewport.value
       ? this.#viewport.value.split("x").map(Number)
       : [scene.width, scene.height].map((side) => Math.max(Math.floor(side * toFit(scene)), 1));
-    if (this.#after.width !== width || this.#after.height !== height) Object.assign(this.#after, { width, height });
+    if (this.#after.width !== width || this.#after.height !== height) {
+      Object.assign(this.#after, { width, height });
+      this.settle();
+    }
 
     // A zoom counts the screen's own pixels, and keeps the middle of the view where it is.
     const zoom = Number(this.#zoom.value);
@@ -94,27 +126,35 @@ export class Stage {
     style.height = `${String(height * scale)}px`;
     classList.toggle("zoomed", zoom > 0);
     box.scrollTo(middleX * box.scrollWidth - box.clientWidth / 2, middleY * box.scrollHeight - box.clientHeight / 2);
-    this.#split.hidden = this.#compare.ariaPressed !== "true";
+    this.#split.isOn = this.#compare.ariaPressed === "true";
+    this.#split.place();
     this.redraw();
   }
 
   #tick(): void {
     requestAnimationFrame(() => this.#tick());
-    if (this.#isPaused && !this.#isStale) return;
+    if (this.#isPaused && this.#framesDue === 0) return;
     if (!this.#isPaused) this.#scene.advance?.();
     this.#draw(this.#isPaused);
-    if (this.#isShaded && (this.#isPaused || this.#thumbnails.isDue())) {
+    this.#framesDue = this.#isShaded ? Math.max(this.#framesDue - 1, 0) : 0;
+    const isLast = this.#isPaused && this.#framesDue === 0;
+    if (this.#isShaded && (isLast || this.#thumbnails.isDue())) {
       // They are drawn in a corner of the canvas, so the frame is then drawn again.
       this.#thumbnails.update((frame) => this.#player?.draw(this.#scene.source, frame), this.#after);
       this.#draw(true);
     }
-    this.#isStale = false;
   }
 
   #draw(paused: boolean): void {
     const { source, width, height } = this.#scene;
     const rows = Number(this.#rows.value);
-    const frame: Frame = { paused, nativeSize: { width: Math.round((width * rows) / height), height: rows } };
+    const frame: Frame = {
+      paused,
+      nativeSize: { width: Math.round((width * rows) / height), height: rows },
+      clearHistory: this.#hasOldHistory,
+    };
+    // A viewport of the window's size already has the scene's shape.
+    if (this.#viewport.value) frame.fit = "aspect";
     let fault: unknown;
     try {
       this.#isShaded = this.#player?.draw(source, frame) ?? false;
@@ -122,11 +162,12 @@ export class Stage {
       this.#isShaded = false;
       fault = cause;
     }
+    if (this.#isShaded) this.#hasOldHistory = false;
     const message = fault ? messageOf(fault) : "";
     if (message !== this.#fault) this.#onFault((this.#fault = message));
 
-    this.#before.hidden = this.#isShaded && this.#split.hidden;
-    this.#picture.style.setProperty("--split", `${this.#isShaded ? this.#split.value : "100"}%`);
+    this.#before.hidden = this.#isShaded && !this.#split.isOn;
+    this.#picture.classList.toggle("split", this.#isShaded && this.#split.isOn);
     if (!this.#before.hidden) Object.assign(this.#before, { width, height }).getContext("2d")?.drawImage(source, 0, 0);
   }
 }

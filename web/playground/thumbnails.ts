@@ -1,6 +1,7 @@
 // The chain, as a small picture of each pass.
 import { type Frame, HalationError, type Pass } from "halation";
-import { byId, make, stemOf } from "./page.js";
+import { byId, make } from "./page.js";
+import { stemOf } from "./paths.js";
 
 const SIZE = { width: 96, height: 72 };
 const MILLISECONDS_BETWEEN = 1000;

@@ -1,100 +1,200 @@
-// The user's files, edits and values. IndexedDB keeps a record for each, so that two tabs do not undo each other's.
-import type { Files } from "halation";
-import { clear, createStore, del, entries, set, setMany } from "idb-keyval";
-import { attempt } from "./page.js";
+// The user's files, edits, values and picture. These are the stored records:
+//
+//   ["file", path]           a Blob, as it was opened
+//   ["project", path]        the Project that the file came with
+//   ["edit", path]           the file's edited text
+//   ["base", path]           the text that the edit was made from
+//   ["value", preset, name]  a parameter's value
+//   ["preset", ""]           the path of the preset that any tab chose last
+//   ["scene", ""]            a Blob of the picture or the video
+import { migrate } from "./migration.js";
+import { messageOf, notify } from "./page.js";
+import { isListed } from "./paths.js";
+import { type Key, Storage } from "./storage.js";
+import { type TextFile, readTextFile } from "./text-file.js";
 
 const EXAMPLE = "example/crt.slangp";
+const NO_CONTENT = new Blob();
 
-type Values = Record<string, number>;
+/** Files that were opened together. */
+export interface Project {
+  /** The name of the zip that held them, or "". */
+  zip: string;
+  /** The folder that they were put in to keep them apart from another project's, or "". */
+  folder: string;
+}
+
+export type Values = Record<string, number>;
+
+/** What another tab has changed. */
+export type Change = "files" | "edits" | "values" | "scene";
+
+const CHANGES: Partial<Record<string, Change>> = {
+  file: "files",
+  edit: "edits",
+  base: "edits",
+  value: "values",
+  scene: "scene",
+};
 
 export class Workspace {
-  readonly #store = createStore("halation-playground", "workspace");
+  readonly #storage = new Storage({
+    onChange: (keys) => this.#follow(keys),
+    onFailure: (cause) => notify(`Cannot keep your work for the next visit: ${messageOf(cause)}`),
+  });
   readonly #example: ReadonlyMap<string, Blob>;
-  readonly #added = new Map<string, Blob>();
-  readonly #edits = new Map<string, string>();
-  /** For each preset, these are the values that the user has set. */
-  readonly #values = new Map<string, Values>();
+  readonly #texts = new WeakMap<Blob, Promise<TextFile>>();
   #preset = EXAMPLE;
+  onChange: ((changes: Set<Change>) => void) | undefined;
 
   constructor(example: ReadonlyMap<string, Blob>) {
     this.#example = example;
   }
 
   async restore(): Promise<void> {
-    for (const [[kind, path], stored] of await entries<[string, string], unknown>(this.#store)) {
-      if (kind === "file") this.#added.set(path, stored as Blob);
-      if (kind === "edit") this.#edits.set(path, stored as string);
-      if (kind === "values") this.#values.set(path, stored as Values);
-      if (kind === "preset") this.#preset = stored as string;
-    }
-    if (!this.files.has(this.#preset)) this.#preset = EXAMPLE;
+    await this.#storage.load();
+    await migrate(this.#storage, (path) => this.#opened(path));
+    await this.#dropEmptyEdits();
+    this.#preset = (this.#storage.get(["preset", ""]) as string | undefined) ?? EXAMPLE;
   }
 
-  async forget(): Promise<void> {
-    for (const map of [this.#added, this.#edits, this.#values]) map.clear();
+  forget(): Promise<void> {
     this.#preset = EXAMPLE;
-    await clear(this.#store);
+    return this.#storage.clear();
   }
 
-  get files(): Files {
-    return new Map<string, Blob | string>([...this.#example, ...this.#added, ...this.#edits]);
+  get paths(): Set<string> {
+    return new Set([...this.#example.keys(), ...this.#pathsOf("file"), ...this.editedPaths]);
   }
 
-  get edits(): ReadonlyMap<string, string> {
-    return this.#edits;
+  /** Lists what the user can choose, in order. */
+  get presets(): string[] {
+    return [...this.paths].filter((path) => isListed(path.slice(this.projectOf(path).folder.length))).sort();
+  }
+
+  get editedPaths(): string[] {
+    return this.#pathsOf("edit");
+  }
+
+  /** Returns every file, as it is edited. */
+  async files(): Promise<Map<string, Blob>> {
+    const files = new Map([...this.paths].map((path) => [path, this.#opened(path)]));
+    for (const [[, path = ""], text] of this.#storage.all("edit"))
+      files.set(path, (await this.original(path)).encode(text as string));
+    return files;
+  }
+
+  projectOf(path: string): Project {
+    return (this.#storage.get(["project", path]) as Project | undefined) ?? { zip: "", folder: "" };
+  }
+
+  /** Adds or replaces files. An edit stays in force over the new file at its path. */
+  async add(files: ReadonlyMap<string, Blob>, project: Project): Promise<void> {
+    const records = await Promise.all(
+      [...files].map(async ([path, file]): Promise<[Key, unknown][]> => {
+        // A file of the disk can no longer be read once another program saves it, so its bytes are copied.
+        const content = file instanceof File ? new Blob([await file.arrayBuffer()]) : file;
+        return [
+          [["file", path], content],
+          [["project", path], project],
+        ];
+      }),
+    );
+    await this.#storage.setBatch(records.flat());
+    await this.#dropEmptyEdits();
   }
 
   get preset(): string {
-    return this.#preset;
+    const path = this.#preset;
+    return this.#opened(path) !== NO_CONTENT || this.editOf(path) !== undefined ? path : EXAMPLE;
   }
 
   set preset(path: string) {
     this.#preset = path;
-    this.#keep(set(["preset", ""], path, this.#store));
+    this.#storage.set(["preset", ""], path);
   }
 
+  get scene(): Blob | undefined {
+    return this.#storage.get(["scene", ""]) as Blob | undefined;
+  }
+
+  keepScene(scene: Blob): Promise<void> {
+    return this.#storage.setBatch([[["scene", ""], scene]]);
+  }
+
+  /** The value of a parameter that an edit has removed is among these, since the edit may be undone. */
   valuesOf(preset: string): Values {
-    return this.#values.get(preset) ?? {};
+    const records = this.#storage.all("value").filter(([key]) => key[1] === preset);
+    return Object.fromEntries(records.map(([[, , name = ""], value]) => [name, value as number]));
   }
 
-  setValues(preset: string, values: Values): void {
-    this.#values.set(preset, values);
-    this.#keep(set(["values", preset], values, this.#store));
+  /** With no value, the parameter goes back to the preset's own. */
+  setValue(preset: string, name: string, value: number | undefined): void {
+    this.#storage.set(["value", preset, name], value);
   }
 
-  /** An edit stays in force over a new file at its path, until it is reverted. */
-  async add(files: ReadonlyMap<string, Blob>): Promise<void> {
-    // A file of the disk can no longer be read once another program saves it, so its bytes are copied.
-    const copies = await Promise.all(
-      [...files].map(
-        async ([path, file]) => [path, file instanceof File ? new Blob([await file.arrayBuffer()]) : file] as const,
-      ),
-    );
-    for (const [path, content] of copies) this.#added.set(path, content);
-    this.#keep(
-      setMany(
-        copies.map(([path, content]) => [["file", path], content]),
-        this.#store,
-      ),
-    );
+  /** Returns a file as it was opened. */
+  original(path: string): Promise<TextFile> {
+    const content = this.#opened(path);
+    const text = this.#texts.get(content) ?? readTextFile(content);
+    this.#texts.set(content, text);
+    return text;
   }
 
-  /** With no text, the file goes back to what was opened. */
-  edit(path: string, text?: string): void {
-    if (text === undefined) this.#edits.delete(path);
-    else this.#edits.set(path, text);
-    this.#keep(text === undefined ? del(["edit", path], this.#store) : set(["edit", path], text, this.#store));
+  editOf(path: string): string | undefined {
+    return this.#storage.get(["edit", path]) as string | undefined;
   }
 
-  async text(path: string): Promise<string> {
-    return this.#edits.get(path) ?? this.originalText(path);
+  /** Text that equals the original is no edit. */
+  edit(path: string, text: string, original: string): void {
+    if (text === original) this.setBase(path, undefined);
+    else if (this.editOf(path) === undefined) this.setBase(path, original);
+    this.#storage.setUnlessChanged(["edit", path], text === original ? undefined : text);
   }
 
-  async originalText(path: string): Promise<string> {
-    return new Response(this.#added.get(path) ?? this.#example.get(path)).text();
+  /** Records which text an edit is meant to replace. */
+  setBase(path: string, original: string | undefined): void {
+    this.#storage.set(["base", path], original);
   }
 
-  #keep(storing: Promise<void>): void {
-    attempt("keep your work for the next visit", storing);
+  /** Returns whether the file has changed since it was edited. */
+  hidesChange(path: string, original: string): boolean {
+    return this.editOf(path) !== undefined && (this.#storage.get(["base", path]) ?? original) !== original;
+  }
+
+  /** Returns whether another tab changed the file while this one did. This tab's text is not stored meanwhile. */
+  hasConflict(path: string): boolean {
+    return this.#storage.hasConflict(["edit", path]);
+  }
+
+  get conflictingPaths(): string[] {
+    return [...this.paths].filter((path) => this.hasConflict(path));
+  }
+
+  keepOwnEdit(path: string): void {
+    this.#storage.overwrite(["edit", path]);
+  }
+
+  takeOtherEdit(path: string): Promise<void> {
+    return this.#storage.discard(["edit", path]);
+  }
+
+  #opened(path: string): Blob {
+    return (this.#storage.get(["file", path]) as Blob | undefined) ?? this.#example.get(path) ?? NO_CONTENT;
+  }
+
+  #pathsOf(kind: string): string[] {
+    return this.#storage.all(kind).map(([[, path = ""]]) => path);
+  }
+
+  async #dropEmptyEdits(): Promise<void> {
+    for (const path of this.editedPaths) {
+      const { text } = await this.original(path);
+      if (text === this.editOf(path)) this.edit(path, text, text);
+    }
+  }
+
+  #follow(keys: Key[]): void {
+    this.onChange?.(new Set(keys.flatMap(([kind]) => CHANGES[kind] ?? [])));
   }
 }

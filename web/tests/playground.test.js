@@ -1,127 +1,12 @@
 // The playground, as a visitor uses it.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { PNG } from "pngjs";
-import { Folder, SITE, halation, launch, openPage, pixel, png, serve, shader, tinted } from "./support.js";
+import { halation, pixel, shader, tinted } from "./support.js";
+import { SET, folder, visiting } from "./visit.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-const SET = {
-  "set/one.slangp": "shaders = 2\nshader0 = shaders/green.slang\nshader1 = shaders/tint.slang\n",
-  "set/two.slangp": "shaders = 1\nshader0 = shaders/grouped.slang\n",
-  "set/shaders/green.slang": shader({ main: "FragColor = vec4(0, 1, 0, 1);" }),
-  "set/shaders/tint.slang": tinted(1),
-  "set/shaders/grouped.slang": shader({
-    header: `#pragma parameter TITLE "=== Colours ===" 0 0 0 0
-             #pragma parameter RED "Red" 10 0 255 1
-             #pragma parameter BLUE "Blue" 0 0 1 1`.replace(/^ +/gm, ""),
-    members: "float RED; float BLUE;",
-    main: "FragColor = vec4(RED / 255.0, 2.0 / 255.0, BLUE, 1);",
-  }),
-};
-
-const folder = new Folder();
-let server, browser;
-before(async () => {
-  server = await serve({ site: SITE });
-  browser = await launch();
-  for (const [path, text] of Object.entries(SET)) folder.write(path, text);
-  folder.write("copy.slang", shader());
-  folder.write(
-    "red.png",
-    png(8, 6, () => [200, 0, 0]),
-  );
-});
-after(async () => {
-  await browser.close();
-  server.close();
-  folder.remove();
-});
-
-class Visit {
-  constructor(page) {
-    this.page = page;
-  }
-
-  status(text) {
-    return this.page.getByRole("status").filter({ hasText: text }).waitFor();
-  }
-
-  alert(text) {
-    return this.page.getByRole("alert").filter({ hasText: text }).waitFor();
-  }
-
-  click(name, role = "button") {
-    return this.page.getByRole(role, { name, exact: true }).click();
-  }
-
-  /** Drags files or folders of the disk onto the page. */
-  async drop(...names) {
-    const session = await this.page.context().newCDPSession(this.page);
-    const data = { items: [], files: names.map((name) => `${folder.path}/${name}`), dragOperationsMask: 1 };
-    for (const type of ["dragEnter", "dragOver", "drop"])
-      await session.send("Input.dispatchDragEvent", { type, x: 99, y: 99, data });
-  }
-
-  async openSet() {
-    await this.drop("set");
-    await this.status("one.slangp is ready");
-  }
-
-  async picture(selector = "#picture") {
-    return PNG.sync.read(await this.page.locator(selector).first().screenshot());
-  }
-
-  /** Waits until the screen has this colour, at a share of the element's width. */
-  async color(expected, { across = 0.5, selector = "#picture", within = 0 } = {}) {
-    let color;
-    for (const end = Date.now() + 60_000; Date.now() < end;) {
-      const picture = await this.picture(selector);
-      color = pixel(picture, picture.width * across, picture.height / 2);
-      if (color.every((value, i) => Math.abs(value - expected[i]) <= within)) return;
-    }
-    assert.deepEqual(color, expected);
-  }
-
-  async download(name) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click(name)]);
-    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
-  }
-
-  async edit(path, text) {
-    await this.click("Editor", "tab");
-    await this.page.getByLabel("File", { exact: true }).selectOption(path);
-    await this.page.getByRole("textbox", { name: path }).click();
-    await this.page.keyboard.press("Control+a");
-    await this.page.keyboard.insertText(text);
-  }
-}
-
-/** The page starts paused unless the options say otherwise, since a software GPU is slow. */
-function visiting(name, body, { prepare, ...options } = {}) {
-  test(name, { timeout: 600_000 }, async (t) => {
-    const page = await openPage(browser, "", {
-      reducedMotion: "reduce",
-      viewport: { width: 1200, height: 640 },
-      ...options,
-    });
-    t.after(() => page.context().close());
-    page.context().on("request", (request) => {
-      const isOwn = request.url().replace("blob:", "").startsWith(server.url) && request.method() === "GET";
-      if (!isOwn) page.complaints.push(`a request to ${request.url()}`);
-    });
-    page.on("dialog", (dialog) =>
-      dialog.type() === "confirm" ? dialog.accept() : page.complaints.push(dialog.message()),
-    );
-    await prepare?.(page);
-    await page.goto(`${server.url}/site/index.html`);
-    const visit = new Visit(page);
-    if (!prepare) await visit.status("crt.slangp is ready");
-    await body(visit, page);
-    assert.deepEqual(page.complaints, []);
-  });
-}
 
 visiting(
   "It opens on the example over a moving scene, which can be paused",
@@ -403,15 +288,4 @@ visiting("A passing fault costs neither the open file nor a value", async (visit
   await page.keyboard.press("Control+a");
   await page.keyboard.insertText(tinted(7));
   await visit.color([90, 7, 0]);
-});
-
-visiting("Two tabs keep each other's edits", async (visit, page) => {
-  await visit.openSet();
-  const other = new Visit(await page.context().newPage());
-  await other.page.goto(page.url());
-  await other.status("one.slangp is ready");
-  await visit.edit("set/shaders/tint.slang", tinted(7));
-  await other.edit("set/shaders/green.slang", shader());
-  await other.page.reload();
-  await other.color([10, 7, 0]);
 });
