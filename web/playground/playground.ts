@@ -69,7 +69,7 @@ export class Playground {
     onOpen((openings) => this.#open(openings));
     onClick("forget", () => {
       if (!confirm("Forget the files and the picture that you opened here, with all your edits and values?")) return;
-      notify("");
+      this.#leavePreset();
       attempt("forget them", workspace.forget());
       this.#showKeptScene();
       this.#showFiles();
@@ -110,8 +110,15 @@ export class Playground {
     if (path) this.#showFile(path);
   }
 
-  #choose(path: string): void {
+  /** Drops what was true only of the chosen preset. */
+  #leavePreset(): void {
     notify("");
+    this.#used = [];
+    this.#error = undefined;
+  }
+
+  #choose(path: string): void {
+    this.#leavePreset();
     this.#workspace.preset = path;
     this.#rebuild();
   }
@@ -145,11 +152,11 @@ export class Playground {
 
   async #showAdded(added: Set<string>): Promise<void> {
     const workspace = this.#workspace;
-    // A shader is shown on its own only if it came with no preset, and the chosen one does not use it.
+    // A shader is shown on its own only if it came with no preset. The chosen preset stays if it uses what came.
     const listed = workspace.presets.filter((path) => added.has(path));
-    const presets = listed.filter(listed.some(isPreset) ? isPreset : (path) => !this.#isWanted(path));
+    const presets = listed.some(isPreset) ? listed.filter(isPreset) : listed;
     const [first] = presets;
-    if (first && !added.has(workspace.preset)) {
+    if (first && !presets.some((path) => this.#isWanted(path)) && !added.has(workspace.preset)) {
       workspace.preset = (presets.length > 1 ? await this.#firstThatLoads(presets) : undefined) ?? first;
     }
     this.#showFiles();

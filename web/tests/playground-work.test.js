@@ -180,7 +180,7 @@ visiting("A preset that is still compiling is downloaded with its values", async
 });
 
 visiting("An edited file keeps its encoding, its byte order mark and its line endings", async (visit) => {
-  const latin = Buffer.from(`// Café\n${tinted(1)}`.replaceAll("\n", "\r\n"), "latin1");
+  const latin = Buffer.from(`${tinted(1)}// Café\n`.replaceAll("\n", "\r\n"), "latin1");
   const marked = Buffer.from(`\uFEFF# Café\n${MAIN}`);
   await visit.drop(writeZip("encodings.zip", { "main.slangp": marked, "shaders/main.slang": latin }));
   await visit.status("main.slangp is ready");
@@ -196,7 +196,7 @@ visiting("An edited file keeps its encoding, its byte order mark and its line en
 });
 
 visiting("The whole example is downloaded with its edits and values, and passes the check", async (visit, page) => {
-  await page.locator("#parameters [type=range]").first().press("End");
+  await page.locator("#parameters [type=range]").first().press("Home");
   await visit.append("example/shaders/glow.inc", "// mine\n");
   const files = await visit.unzip("All files");
   for (const [path, bytes] of Object.entries(files)) folder.write(`whole/${path}`, bytes);
@@ -257,7 +257,7 @@ async function storeAsVersion11(records) {
   await new Promise((oncomplete) => Object.assign(transaction, { oncomplete }));
 }
 
-const latinTint = (green) => `// Café\n${tinted(green)}`.replaceAll("\n", "\r\n");
+const latinTint = (green) => `${tinted(green)}// Café\n`.replaceAll("\n", "\r\n");
 
 visiting(
   "Work that version 1.1 stored opens whole",
@@ -275,6 +275,7 @@ visiting(
       await visit.choose("set/two.slangp");
       await page.reload();
     }
+    await visit.color([70, 2, 255]);
     await visit.click("Reset all");
     await page.reload();
     await visit.color([10, 2, 0]);
