@@ -20,7 +20,9 @@ target_link_libraries(halation_tests PRIVATE $<TARGET_NAME_IF_EXISTS:halation_de
 halation_calls_glslang(support/judges.cpp)
 add_dependencies(halation_tests halation halation_librashader)
 # Unless they are compiled in groups, the tests' files spend most of their time on this header.
-if(NOT CMAKE_UNITY_BUILD)
+# MinGW's linker is slow on large unoptimised objects, so there they are never grouped.
+if(MINGW OR NOT CMAKE_UNITY_BUILD)
+  set_target_properties(halation_tests PROPERTIES UNITY_BUILD OFF)
   target_precompile_headers(halation_tests PRIVATE support/sandbox.hpp)
   set_source_files_properties(support/catch2_main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endif()
