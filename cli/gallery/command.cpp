@@ -1,6 +1,7 @@
 // Each preset is drawn by `render` in a process of its own, since nothing else can end a draw that
 // hangs, or outlive a driver that crashes.
 #include <algorithm>
+#include <iterator>
 
 #include "cli/gallery/page.hpp"
 #include "cli/gallery/previews.hpp"

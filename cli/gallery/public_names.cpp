@@ -1,6 +1,7 @@
 #include "cli/gallery/public_names.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "core/files/path.hpp"

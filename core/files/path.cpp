@@ -1,6 +1,7 @@
 #include "core/files/path.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <locale>
 
 #include "core/text.hpp"

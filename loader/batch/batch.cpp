@@ -1,6 +1,7 @@
 #include "loader/batch/batch.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "core/errors.hpp"

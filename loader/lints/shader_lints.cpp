@@ -1,6 +1,7 @@
 #include "loader/lints/shader_lints.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "presets/pragma_lint.hpp"
 

@@ -1,5 +1,6 @@
 // The drop-in library, opened and called as its real clients do.
 #include <cstring>
+#include <tuple>
 
 #include "runtime/gl/api.hpp"
 #include "tests/capi/drop_in.hpp"

@@ -1,4 +1,6 @@
 // What `render --passes` and `--probe` say of each pass.
+#include <cmath>
+
 #include <nlohmann/json.hpp>
 
 #include "tests/cli/rendering.hpp"

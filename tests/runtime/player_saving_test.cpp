@@ -1,6 +1,7 @@
 // What a player saves, and what becomes of its values when files change.
 #include <chrono>
 #include <thread>
+#include <tuple>
 
 #include "halation/player.hpp"
 #include "tests/support/sandbox.hpp"
