@@ -46,8 +46,9 @@ Estimate widen(const Estimate& a, const Estimate& b) {
   // A bound stops here, since an infinite one would not tell that the value does pass zero.
   constexpr float kFar = 0x1p20F;
   Estimate moved = b;
-  if (b.low < a.low) moved.low = b.low > 0 ? kLeastPositive : b.low == 0 ? 0 : -kFar;
-  if (b.high > a.high) moved.high = kFar;
+  if (b.low < a.low && std::isfinite(b.low))
+    moved.low = b.low > 0 ? kLeastPositive : b.low == 0 ? 0 : -kFar;
+  if (b.high > a.high && std::isfinite(b.high)) moved.high = kFar;
   return either(a, moved);
 }
 

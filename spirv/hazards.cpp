@@ -204,7 +204,8 @@ class Predictor {
     const bool may_divide_by_zero =
         a_.is_foldable && b_.is_foldable ? overlap(a_, b_) : are_made_equal(a_, b_);
     hazard_if(may_divide_by_zero, kFirst | kSecond);
-    hazard_if(b_.folds_to(0) && a_.may_be(0), kSecond);
+    // A driver would drop a zero edge from the divisor, whose zero may then change its sign.
+    hazard_if((a_.folds_to(0) || b_.folds_to(0)) && overlap(a_, b_), kFirst | kSecond);
     confine({0, 1});
     result_.may_be_nan = false;
   }
