@@ -47,7 +47,6 @@ class Lister {
   // The cache would save no reading here, and would gain an entry for every preset.
   static ContextOptions without_cache(ContextOptions options) {
     options.no_cache = true;
-    options.confine_to.clear();  // The files are confined already.
     return options;
   }
 
