@@ -98,7 +98,7 @@ namespace halation::loader {
 namespace {
 
 // Raise this whenever a lint of a shader's code finds or says something else.
-constexpr std::uint32_t kLintRules = 1;
+constexpr std::uint32_t kLintRules = 2;
 
 template <class T>
 std::optional<T> decode_after_compilers(std::string_view bytes) {

@@ -1,5 +1,5 @@
 #version 450
-// This exercises includes, the preprocessor, the slimmer, baking and the linking of varyings.
+// This exercises includes, the preprocessor, the slimmer, baking, its hazards and the linking of varyings.
 #include "common.inc"
 #pragma include_optional "absent.inc"
 #pragma name First
@@ -40,5 +40,7 @@ void main() {
   vec4 sum = texture(Source, taps[0]) * TWICE(float(__LINE__), IN);
   if (params.MODE > 2.5) sum += texture(OriginalHistory1, taps[1]);
   if (params.MODE > 0.5) sum += texture(FirstFeedback, taps[TAPS - 1] + turn[odd]);
-  FragColor = sum * total;
+  float unset;
+  if (params.MODE > 2.5) unset = taps[0].x;
+  FragColor = sum * total + unset + pow(taps[0].y - 0.5, GAIN * 2.0);
 }
