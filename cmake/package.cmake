@@ -29,7 +29,7 @@ install(FILES ${PROJECT_BINARY_DIR}/halation-config.cmake ${PROJECT_BINARY_DIR}/
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/halation.pc.in halation.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/halation.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs PATTERN halation.1 EXCLUDE)
 
 install(DIRECTORY examples TYPE DOC)

@@ -62,7 +62,10 @@ export class Compiler {
     return this.#run("code", preset, [target]);
   }
 
-  /** Returns the text of a preset that lies beside this one, refers to it, and sets these values. */
+  /**
+   * Returns the text of a preset that lies beside this one and sets these values. The text refers
+   * to this preset, or to its base if this one holds only values.
+   */
   save(preset: PresetSource, values: Readonly<Record<string, number>>): Promise<string> {
     return this.#run("save", preset, [values]);
   }
