@@ -21,6 +21,7 @@ CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target) {
   rewrites::split_gather_offsets(stage.module);
   rewrites::gathers_to_samples(stage.module, /*integers_only=*/target.shader_model >= 50);
   rewrites::integer_samples_to_fetches(stage.module);
+  rewrites::end_loops_with_breaks(stage.module);
   rewrites::roll_repeated_calls(stage.module);
   rewrites::keep_loops_with_derivatives(stage.module);
 

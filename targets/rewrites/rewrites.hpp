@@ -87,6 +87,11 @@ void gathers_to_samples(spirv::Editor& module, bool integers_only = false);
 /// function's parameter may be any sampler.
 std::set<spirv::Id> sample_level_zero_in_loops(spirv::Editor& module);
 
+/// SPIRV-Cross may nest a loop's body in an `if` whose `else` leaves the loop. Direct3D's compiler
+/// then silently loses a write to an array that comes before a `break` in that body. In a loop that
+/// has a `break` and may write to an array, this turns the test into an `if` that only breaks.
+void end_loops_with_breaks(spirv::Editor& module);
+
 /// Marks each loop that takes derivatives as `[loop]`, or Direct3D's compiler would unroll it. Run
 /// it after `drop_control_flow_hints`.
 void keep_loops_with_derivatives(spirv::Editor& module);

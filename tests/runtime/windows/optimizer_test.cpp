@@ -39,5 +39,19 @@ TEST_CASE("Random programs draw what their arithmetic says, with and without FXC
   CHECK(uncompiled.size() <= 2 + all.size() / 50);
 }
 
+TEST_CASE("A loop keeps what it writes to an array just before a break", "[fxc-programs]") {
+  TestStage stage(ANY_BACKEND(Host::D3D11));
+  for (const char* loop : {"for (i = 0; i <= x && cells[1] < 7; ++i)", "while (++i, i <= x)"}) {
+    const Shader shader{
+        .main = fmt::format("int x = int(gl_FragCoord.x), i = -1, cells[2] = int[](1, 0);\n"
+                            "{} {{ if (i == 2) {{ cells = int[](x + 5, 6); break; }} }}\n"
+                            "FragColor = vec4(cells[0], cells[1], 0, 255) / 255.0;",
+                            loop)};
+    const Image picture = stage.render({shader}, "", gradient({4, 4}));
+    CHECK(pixel(picture, 1, 0) == Color{1, 0, 0, 255});
+    CHECK(pixel(picture, 3, 0) == Color{8, 6, 0, 255});
+  }
+}
+
 }  // namespace
 }  // namespace halation::test
