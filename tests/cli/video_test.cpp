@@ -98,17 +98,14 @@ TEST_CASE("A folder's pictures are separate, and a sequence is a video", "[cli][
   CHECK(box.red_of("in/f9.png") == 20);
 }
 
-TEST_CASE("A video is never replaced by what is drawn from it", "[cli][gpu]") {
+// Checks that each command is refused, and changes neither v.ppm nor 1.ppm. $R renders.
+void check_input_survives(std::initializer_list<const char*> commands) {
   const Rendering box;
   box.write_preset({{}});
   const std::string video = ppm(1) + ppm(2) + ppm(3);
   box.write("v.ppm", video);
   box.write("1.ppm", ppm(9));
-  for (const char* command :
-       {"$R --input - --output v.ppm < v.ppm", "$R --input - --output ./%d.ppm < 1.ppm",
-        "$R --input - --output - < v.ppm >> v.ppm", "cat v.ppm | $R --input - --output v.ppm",
-        "$R --input v.ppm --output v.ppm", "$R --input v.ppm --output - >> v.ppm",
-        "$R --input 1.ppm --output - >> 1.ppm"}) {
+  for (const char* command : commands) {
     INFO(command);
     const CommandResult result =
         box.run(fmt::format("R='timeout 20 halation render p.slangp --frames 9'; {}", command));
@@ -119,6 +116,19 @@ TEST_CASE("A video is never replaced by what is drawn from it", "[cli][gpu]") {
   }
   box.rendered("--input - --output 1.ppm --size 1x1 < v.ppm");
   CHECK(box.read("1.ppm") == ppm(3));
+}
+
+TEST_CASE("A video is never replaced by what is drawn from it", "[cli][gpu]") {
+  check_input_survives({"$R --input - --output v.ppm < v.ppm",
+                        "cat v.ppm | $R --input - --output v.ppm",
+                        "$R --input v.ppm --output v.ppm"});
+}
+
+TEST_CASE("A file that the shell has opened is never both input and output", "[cli][gpu]") {
+  SKIP_IF(kOnWindows && is_emulated(), "Wine cannot identify a file that Linux's shell opened");
+  check_input_survives(
+      {"$R --input - --output ./%d.ppm < 1.ppm", "$R --input - --output - < v.ppm >> v.ppm",
+       "$R --input v.ppm --output - >> v.ppm", "$R --input 1.ppm --output - >> 1.ppm"});
 }
 
 TEST_CASE("Each picture of the input is drawn, or named as left out", "[cli][gpu]") {
