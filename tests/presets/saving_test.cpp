@@ -69,7 +69,10 @@ TEST_CASE("What the format cannot hold is refused, and the old file stays", "[pr
   const Sandbox box;
   box.write_preset({{.header = "#pragma parameter A#1 \"\" 0 0 1"}});
   box.write("out.slangp", "old");
-  for (const char* name : {"a\"b", "a\nshaders = 9", "a\\b"}) {
+  std::vector<std::string> names{"a\"b", "a\nshaders = 9"};
+  // On Windows a backslash is a separator, and is saved as one.
+  if (!kOnWindows) names.emplace_back("a\\b");
+  for (const std::string& name : names) {
     Preset preset = must(box.open());
     preset.passes[0].path = box.path(name);
     CHECK(refusal(uncached_context().save(preset, box.path("out.slangp"))).code == "cannot-save");

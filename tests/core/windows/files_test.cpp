@@ -72,7 +72,9 @@ TEST_CASE("A file is not overwritten under another letter case", "[core]") {
 
 TEST_CASE("A device's name is no file", "[core]") {
   const Sandbox box;
-  CHECK(refusal(box.load({{.header = "#include \"//./NUL\""}})).code == "not-a-file");
+  // Such a path can also lead to a share, so it is refused before Windows sees it.
+  CHECK(refusal(box.load({{.header = "#include \"//./NUL\""}})).code == "forbidden-path");
+  CHECK(os::native_files()->status("//./NUL").kind == FileKind::Special);
   CHECK(os::native_files()->status("//?/pipe/x").kind == FileKind::Special);
   CHECK_FALSE(os::write_atomically("NUL", "", false));
 }
