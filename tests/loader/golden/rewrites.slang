@@ -51,5 +51,10 @@ void main() {
   half_.z += text * intBitsToFloat(1040187392);
   half_.xy += unpackHalf2x16(packUnorm2x16(uv));
   half_ = fma(half_, vec4(GAIN), vec4(row.flags[one] ? row.cells[0] : 0));
+  float found[2] = float[](0.0, 1.0);
+  for (int i = 0; i < 4 && i < one; ++i) {
+    if (half_.x > float(i)) { found[1] = half_.y; break; }
+  }
+  half_.z += found[one & 1];
   for (int i = 0; i < 4; ++i) FragColor[i] = half_[i];
 }
