@@ -132,8 +132,11 @@ class Saver {
                        baseline_.is_copy ? SaveClock::time_point::min() : origin_.opened_at);
     }
     auto stored = *bytes ? destination_.read(**bytes) : bytes->error();
-    if (stored) old_ = PresetText{**bytes, *std::move(stored)};
-    if (stored || !is_known()) return {};
+    if (stored) {
+      old_ = PresetText{**bytes, *std::move(stored)};
+      return {};
+    }
+    if (!is_known()) return {};
     Diagnostic cause = stored.error();
     if (is_system_fault(cause)) return cause;
     cause.code = name_of(Code::FileChanged);
