@@ -16,7 +16,14 @@ namespace {
 
 TEST_CASE("Only the presets that are broken in themselves fail, each for its cause",
           "[corpus-check]") {
-  const auto broken = broken_presets();
+  auto broken = broken_presets();
+  // A file of values that a preset refers to passes `check`, though it cannot be opened alone.
+  std::erase_if(broken, [](const auto& each) {
+    if (each.second != "no 'shaders' key") return false;
+    const std::string path = corpus_folder() + "/" + each.first;
+    CHECK(contains(refusal(uncached_context().open(path)).message, each.second));
+    return true;
+  });
   const auto report = [&](const PresetReport& each) {
     const auto known = broken.find(path::relative(corpus_folder(), each.path));
     const auto error = std::ranges::find(each.diagnostics, Severity::Error, &Diagnostic::severity);
