@@ -5,10 +5,10 @@
 namespace halation::test {
 namespace {
 
-using Lines = std::vector<std::string>;
+using Rows = std::vector<std::string>;
 
 // Each line is a `#pragma parameter`'s text. The shader reads those whose names start with "u".
-Lines menu_for(const Lines& declarations, std::string_view keys = {}) {
+Rows menu_for(const Rows& declarations, std::string_view keys = {}) {
   Shader shader{.main = "FragColor = vec4(0);"};
   for (const std::string& line : declarations) {
     const std::string name = line.substr(0, line.find(' '));
@@ -16,7 +16,7 @@ Lines menu_for(const Lines& declarations, std::string_view keys = {}) {
     shader.members += fmt::format("float {};", name);
     if (name.starts_with('u')) shader.main += fmt::format("FragColor += {};", name);
   }
-  Lines lines;
+  Rows lines;
   for (const MenuEntry& each : menu_of(must(Sandbox().load({shader}, keys)))) {
     constexpr const char* kKinds[] = {"heading", "switch", "integer", "number"};
     lines.push_back(fmt::format("{} '{}' in '{}'{}", kKinds[static_cast<int>(each.kind)],
@@ -29,9 +29,9 @@ Lines menu_for(const Lines& declarations, std::string_view keys = {}) {
 TEST_CASE("A parameter's kind follows from its range", "[loader]") {
   CHECK(menu_for({R"(u1 "On" 0 0 1 1)", R"(u2 "Mode" 0 -1 3 1)", R"(u3 "Mix" 0 0 1 0.5)",
                   R"(u4 "Odd" 0.5 0.5 4.5 1)", R"(u5 "  " 0 0 0 0)", R"(spare "Spare" 0 0 1 1)"},
-                 "u2 = 2") == Lines{"switch 'On' in ''", "integer 'Mode' in '' changed",
-                                    "number 'Mix' in ''", "number 'Odd' in ''", "number 'u5' in ''",
-                                    "switch 'Spare' in ''"});
+                 "u2 = 2") == Rows{"switch 'On' in ''", "integer 'Mode' in '' changed",
+                                   "number 'Mix' in ''", "number 'Odd' in ''", "number 'u5' in ''",
+                                   "switch 'Spare' in ''"});
 }
 
 TEST_CASE("Titles start groups, and other text is a note in them", "[loader]") {
@@ -40,10 +40,10 @@ TEST_CASE("Titles start groups, and other text is a note in them", "[loader]") {
                   R"(u2 "   [Old] Gain [dB]" 0 0 1 0.1)", R"(c " " 0 0 0.001 0.001)",
                   R"(d "=== Mask ===" 0 0 0.001 0.001)", R"(u3 "[ Mask ]" 0 0 1 1)",
                   R"(e "-------" 0 0 0 1)", R"(u4 "Last" 0 0 1 1)"}) ==
-        Lines{"heading 'GLOW' in ''", "integer 'Glow Size (px)' in 'a'",
-              "heading 'INFO: Needs a mask' in 'a'", "heading 'Or not' in 'a'",
-              "number '[Old] Gain [dB]' in 'a'", "heading '' in ''", "heading 'Mask' in ''",
-              "switch 'Mask' in 'd'", "heading '' in ''", "switch 'Last' in 'e'"});
+        Rows{"heading 'GLOW' in ''", "integer 'Glow Size (px)' in 'a'",
+             "heading 'INFO: Needs a mask' in 'a'", "heading 'Or not' in 'a'",
+             "number '[Old] Gain [dB]' in 'a'", "heading '' in ''", "heading 'Mask' in ''",
+             "switch 'Mask' in 'd'", "heading '' in ''", "switch 'Last' in 'e'"});
 }
 
 TEST_CASE("A title's frame may be of any punctuation or symbol", "[loader]") {
@@ -54,12 +54,12 @@ TEST_CASE("A title's frame may be of any punctuation or symbol", "[loader]") {
     INFO(title);
     CHECK(menu_for({R"(a "[ First ]" 0 0 0 0)", fmt::format(R"(b "{}" 0 0 1 1)", title),
                     R"(u "Gain" 0 0 1 0.1)"}) ==
-          Lines{"heading 'First' in ''", "heading 'Tube (old)' in ''", "number 'Gain' in 'b'"});
+          Rows{"heading 'First' in ''", "heading 'Tube (old)' in ''", "number 'Gain' in 'b'"});
   }
   for (const std::string label :
        {"(Old) Gain (dB)", "'Soft' or 'sharp'", "↳ Tilt by 5°", "-1 .. +1", "(-1: Auto)"}) {
     CHECK(menu_for({fmt::format(R"(a "{}" 0 0 1 1)", label)}) ==
-          Lines{fmt::format("switch '{}' in ''", label)});
+          Rows{fmt::format("switch '{}' in ''", label)});
   }
 }
 
@@ -67,9 +67,9 @@ TEST_CASE("A gap takes its title from the switch that stands over its settings",
   CHECK(menu_for({R"(a " " 0 0 0 1)", R"(u1 "★ Halo ==>" 0 0 1 1)", R"(u2 "    . Gain" 0 0 1 0.1)",
                   R"(b "    -1=auto" 0 0 0 1)", R"(e " " 0 0 0 1)", R"(u4 "  ★ Size" 0 0 2 1)",
                   R"(c " " 0 0 0 1)", R"(u3 "★ Tate" 0 0 2 1)", R"(d " " 0 0 0 1)"}) ==
-        Lines{"heading 'Halo' in ''", "switch 'Halo' in 'a'", "number 'Gain' in 'a'",
-              "heading '-1=auto' in 'a'", "heading '' in 'a'", "integer 'Size' in 'a'",
-              "heading '' in ''", "integer 'Tate' in 'c'", "heading '' in ''"});
+        Rows{"heading 'Halo' in ''", "switch 'Halo' in 'a'", "number 'Gain' in 'a'",
+             "heading '-1=auto' in 'a'", "heading '' in 'a'", "integer 'Size' in 'a'",
+             "heading '' in ''", "integer 'Tate' in 'c'", "heading '' in ''"});
 }
 
 TEST_CASE("A folder's presets are listed without compiling", "[loader]") {
