@@ -24,7 +24,8 @@ TEST_CASE("Random programs draw what their arithmetic says, with and without FXC
       INFO("seed " << seed << " as " << to_string(target));
       stage.gpu->wait();
       try {
-        stage.chain = must(stage.gpu->create_chain(context, must(context.load(path, target))));
+        stage.chain = must(stage.gpu->create_chain(context, must(context.load(path, target)),
+                                                   stage.chain_options));
         stage.draw(gradient({1, 1}));
         CHECK(stage.picture().pixels == program.picture.pixels);
       } catch (const std::runtime_error& failure) {
