@@ -151,7 +151,11 @@ class Predictor {
       case GLSLstd450Acos: undefined_if(!a_.is_within(-1, 1), kFirst); break;
       case GLSLstd450Acosh: undefined_if(x.low < 1, kFirst); break;
       case GLSLstd450Atanh: infinite_if(x.low <= -1 || x.high >= 1, kFirst); break;
-      case GLSLstd450Atan2: undefined_if(a_.may_be(0) && b_.may_be(0), kAllOperands); break;
+      case GLSLstd450Atan2:
+        undefined_if(a_.may_be(0) && b_.may_be(0), kAllOperands);
+        // The sign of a zero chooses between pi and -pi.
+        hazard_if(a_.may_be(0) && b_.low < 0, kFirst);
+        break;
       default: break;
     }
   }
