@@ -80,9 +80,9 @@ class Interpreter {
 
   bool is_over_budget() const { return steps_ + known_.work() > budget_ || is_cancelled_(); }
 
-  void meet_into(std::optional<Value>& so_far, Value value, bool is_run_time_choice = true) {
-    so_far = so_far ? known_.meet(*so_far, value, is_run_time_choice ? either_at_run_time : either)
-                    : value;
+  void meet_into(std::optional<Value>& so_far, Value value,
+                 decltype(either)& combine = either_at_run_time) {
+    so_far = so_far ? known_.meet(*so_far, value, combine) : value;
   }
 
   std::vector<const Instruction*> variables_of(auto... storage_classes) const {
@@ -229,20 +229,19 @@ class Interpreter {
     if (std::exchange(state.has_repeated, repeats) && repeats)
       memory = known_.meet(state.entered, memory, widen);
     if (repeats && (memory == state.entered || state.entered == Value::Unknown)) return;
+    auto& combine = state.ends_run_time_choice ? either_at_run_time : either;
     const Id predecessor = module_.code[graph_.blocks[from].label].result;
     for (Index at = graph_.blocks[to].label + 1; module_.code[at].op == Op::OpPhi; ++at) {
       const Instruction& phi = module_.code[at];
       for (std::size_t i = 0; i < phi.operands.size(); i += 2) {
         if (phi[i + 1] != predecessor) continue;
         const Value value = values_[phi[i]];
-        std::optional<Value> so_far;
-        if (state.arriving) so_far = values_[phi.result];
-        meet_into(so_far, value, state.ends_run_time_choice);
-        values_[phi.result] = so_far.value_or(value);
+        Value& joined = values_[phi.result];
+        joined = state.arriving ? known_.meet(joined, value, combine) : value;
       }
     }
     if (!state.arriving) frame.waiting.push(to);
-    meet_into(state.arriving, memory, state.ends_run_time_choice);
+    meet_into(state.arriving, memory, combine);
   }
 
   // Returns false if the run ends in the instruction.
