@@ -88,8 +88,8 @@ void fields(auto& archive, MaybeConst<loader::StoredProgram> auto& stored) {
   auto& shader_interface = stored.shader_interface;
   archive(shader_interface.members, shader_interface.samplers,
           shader_interface.has_both_vertex_inputs, shader_interface.unwritten_inputs,
-          shader_interface.is_plain_copy, stored.program.vertex, stored.program.fragment,
-          stored.with_mipmaps);
+          shader_interface.is_plain_copy, shader_interface.is_opaque, stored.program.vertex,
+          stored.program.fragment, stored.with_mipmaps);
 }
 
 }  // namespace halation

@@ -23,6 +23,7 @@ struct ShaderInterface {
   // The cache keeps the rest, and packs do not.
   std::vector<std::string> unwritten_inputs{};  ///< Fragment inputs that the vertex stage lacks.
   bool is_plain_copy = false;
+  bool is_opaque = false;
 };
 
 /// Parameter values to turn into constants, by name.

@@ -4,6 +4,7 @@
 #include "core/limits.hpp"
 #include "reflect/bake.hpp"
 #include "reflect/blocks.hpp"
+#include "reflect/opaque_output.hpp"
 #include "reflect/plain_copy.hpp"
 #include "reflect/varyings.hpp"
 #include "spirv/dead_code.hpp"
@@ -51,6 +52,7 @@ Result<ShaderVariant> make_variant(LinkedShader shader, const BakedValues& baked
   const std::vector<bool> used = spirv::remove_dead_code(fragment.module);
   variant.shader_interface.is_plain_copy = is_plain_copy(shader);
   write_zero_if_unwritten(fragment.module, used);
+  variant.shader_interface.is_opaque = has_opaque_output(fragment.module);
   ASSIGN_OR_RETURN(variant.shader_interface.unwritten_inputs,
                    link_varyings(vertex.module, fragment.module, used, locator));
   if (is_baked) spirv::remove_dead_control_flow(vertex.module);

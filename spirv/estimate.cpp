@@ -30,7 +30,8 @@ Estimate either(const Estimate& a, const Estimate& b) {
                 .hides_nan = a.hides_nan || b.hides_nan,
                 .is_foldable = a.is_foldable && b.is_foldable,
                 .is_identity = a.is_identity,
-                .is_round = a.is_round && b.is_round};
+                .is_round = a.is_round && b.is_round,
+                .anchor = a.anchor == b.anchor ? a.anchor : Anchor{}};
   if (both != a) both.symbol = combine_symbols(a.symbol, b.symbol);
   return both;
 }

@@ -11,6 +11,17 @@ namespace halation::spirv {
 inline constexpr float kUnbounded = std::numeric_limits<float>::infinity();
 inline constexpr float kLeastPositive = std::numeric_limits<float>::min();
 
+/// Says that a value is another one, or its negative, plus an offset within bounds. Bounds alone
+/// cannot tell that `x - floor(x)` is small, or that `w + (1.0 - w)` is not zero.
+struct Anchor {
+  Word symbol = 0;  ///< The other value's symbol, or 0 if there is no such value.
+  bool is_negated = false;
+  float low = 0;
+  float high = 0;
+
+  bool operator==(const Anchor&) const = default;
+};
+
 /// The default describes any finite number that varies at run time.
 struct Estimate {
   /// Returns the estimate of a constant. The bounds of an integer tell only whether it is zero.
@@ -30,6 +41,7 @@ struct Estimate {
   bool is_identity = false;
   /// The value has so few binary places that sums and products of such values are not rounded.
   bool is_round = false;
+  Anchor anchor{};
 
   bool operator==(const Estimate&) const = default;
 

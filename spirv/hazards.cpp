@@ -51,6 +51,15 @@ Bounds smaller(Bounds a, Bounds b) { return -larger(-a, -b); }
 Bounds around(Bounds a, Bounds b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
 bool overlap(Bounds a, Bounds b) { return a.low <= b.high && b.low <= a.high; }
 
+Anchor anchor_of(const Estimate& a) { return a.anchor.symbol != 0 ? a.anchor : Anchor{a.symbol}; }
+Anchor operator-(Anchor a) { return {a.symbol, !a.is_negated, -a.high, -a.low}; }
+
+Anchor operator+(Anchor a, Bounds offset) {
+  if (!(offset.high - offset.low < kHuge)) return {};
+  return {a.symbol, a.is_negated, static_cast<float>(a.low + offset.low),
+          static_cast<float>(a.high + offset.high)};
+}
+
 // Builds one operation's prediction. It starts with what holds for any operation.
 class Predictor {
  public:
@@ -82,6 +91,7 @@ class Predictor {
       case Op::OpFNegate:
         bound(-Bounds(a_));
         result_.is_round = a_.is_round;
+        result_.anchor = -anchor_of(a_);
         break;
       case Op::OpFAdd: add(); break;
       case Op::OpFSub: subtract(); break;
@@ -114,7 +124,10 @@ class Predictor {
         result_.is_round = a_.is_round;
         break;
       case GLSLstd450FSign: round({x.low > 0 ? 1.0 : -1.0, 1}); break;
-      case GLSLstd450Floor: round({std::floor(x.low), std::floor(x.high)}); break;
+      case GLSLstd450Floor:
+        round({std::floor(x.low), std::floor(x.high)});
+        result_.anchor = anchor_of(a_) + Bounds(-1, 0);
+        break;
       case GLSLstd450Ceil: round({std::ceil(x.low), std::ceil(x.high)}); break;
       case GLSLstd450Trunc:
       case GLSLstd450Round:
@@ -163,8 +176,7 @@ class Predictor {
   void add() {
     if (a_.folds_to(0)) return become(b_);
     if (b_.folds_to(0)) return become(a_);
-    bound(Bounds(a_) + b_);
-    result_.is_round = a_.is_round && b_.is_round;
+    bound_sum(b_, anchor_of(b_));
   }
 
   void subtract() {
@@ -172,7 +184,21 @@ class Predictor {
     // A driver would negate instead, and the sign of a zero is the sign of its reciprocal.
     hazard_if(a_.folds_to(0) && b_.may_be(0), kFirst);
     if (are_made_equal(a_, b_)) return become_zero_unless(!a_.is_finite(), kAllOperands);
-    bound(Bounds(a_) + -Bounds(b_));
+    bound_sum(-Bounds(b_), -anchor_of(b_));
+  }
+
+  // Bounds the sum of the first operand and another value. Anchors only narrow bounds that are
+  // finite already, since a value without bounds is trusted.
+  void bound_sum(Bounds other, Anchor theirs) {
+    const Anchor ours = anchor_of(a_);
+    Bounds sum = Bounds(a_) + other;
+    if (ours.symbol == 0 || ours.symbol != theirs.symbol || ours.is_negated == theirs.is_negated) {
+      result_.anchor = a_.high - a_.low > other.high - other.low ? ours + other : theirs + a_;
+    } else if (sum.high - sum.low < kHuge) {
+      sum = {std::max<double>(sum.low, ours.low + theirs.low),
+             std::min<double>(sum.high, ours.high + theirs.high)};
+    }
+    bound(sum);
     result_.is_round = a_.is_round && b_.is_round;
   }
 

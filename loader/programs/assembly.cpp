@@ -81,7 +81,8 @@ Result<CompiledPass<AnyTarget>> assemble_pass(const std::shared_ptr<const Stored
   if (!inputs) return locator.in_shader(inputs.error());
   auto program = adapt_to_samplers(stored, target, preset, pass, *inputs);
   return CompiledPass<AnyTarget>{std::move(program), *std::move(inputs),
-                                 stored->shader_interface.is_plain_copy};
+                                 stored->shader_interface.is_plain_copy,
+                                 stored->shader_interface.is_opaque};
 }
 
 // The preset's aliases and parameters must not affect the copy shader, so it gets an empty

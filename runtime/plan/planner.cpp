@@ -504,7 +504,8 @@ void Planner::add_draw(const DrawSlot& slot, std::uint32_t pass, std::uint32_t t
   // Clearing to opaque and masking alpha needs no further draw, and no variant of the program.
   Step& step = plan_.steps.back();
   step.clears_opaque = is_final && clears_output_opaque(frame);
-  step.masks_alpha = step.clears_opaque && options_.output_alpha == OutputAlpha::Opaque;
+  step.masks_alpha = step.clears_opaque && options_.output_alpha == OutputAlpha::Opaque &&
+                     !plan_.programs[slot.program].is_opaque;
 }
 
 void Planner::add_input(const TextureBinding& binding, TextureInput input) {

@@ -103,6 +103,21 @@ TEST_CASE("A pass that baking switches off still writes its output", "[targets]"
   CHECK(contains(baked(shader, Glsl{300, true}).fragment.code, " = vec4(0.0)"));
 }
 
+TEST_CASE("Only a pass whose every path writes an alpha of 1 is opaque", "[targets]") {
+  const auto is_opaque = [](const std::string& main) {
+    return must(Sandbox().load({{.main = main}})).passes[0].is_opaque;
+  };
+  CHECK(is_opaque("FragColor = vec4(texture(Source, uv).rgb, 1);"));
+  CHECK(is_opaque("FragColor = vec4(1); if (uv.x > 0.5) FragColor = vec4(FragColor.rg, uv.y, 1);"));
+  for (const char* main :
+       {"FragColor = texture(Source, uv);", "FragColor = vec4(1, 1, 1, uv.x);", "",
+        "if (uv.x > 0.5) FragColor = vec4(1);", "FragColor = vec4(1); FragColor.a = uv.x;",
+        "FragColor = vec4(uv, 0, 1); FragColor *= uv.x;", "FragColor = vec4(uv, 1, 0.999);"}) {
+    INFO(main);
+    CHECK_FALSE(is_opaque(main));
+  }
+}
+
 TEST_CASE("Only a pass that draws Source unchanged is a plain copy", "[targets]") {
   const auto is_copy = [](const Shader& shader) {
     return must(Sandbox().load({shader}, "", Spirv{}, {.bake = true})).passes[0].is_plain_copy;

@@ -95,6 +95,20 @@ TEST_CASE("Loops and weights that round no differently are baked", "[targets]") 
   }
 }
 
+TEST_CASE("Weights that add up to one are not taken for a divisor of zero", "[targets]") {
+  const auto keeps_factor = [](std::string_view divisor) {
+    const std::string main = fmt::format(
+        "float at = texture(Source, uv).r * 256.0, part = at - (floor(at - 0.5) + 0.5);"
+        "float w = part * part * (3.0 - 2.0 * part); R = P / ({});",
+        divisor);
+    return contains(baked_code(with_parameter(0, main)), "P_");
+  };
+  CHECK_FALSE(keeps_factor("(1.0 - w) + w"));
+  CHECK_FALSE(keeps_factor("part + 0.25"));
+  CHECK(keeps_factor("(1.0 - w) - w"));
+  CHECK(keeps_factor("part - 0.25"));
+}
+
 TEST_CASE("A variable that nothing has set is zero", "[targets]") {
   const std::string declarations =
       "float total; void add(float a) { total += a; }\n"

@@ -37,6 +37,7 @@ struct CompiledPass {
   std::shared_ptr<const CompiledProgram<Target>> program{};
   PassInputs inputs{};         ///< The source of each of `program->bindings()`.
   bool is_plain_copy = false;  ///< The pass is known to draw `Source` unchanged.
+  bool is_opaque = false;      ///< The pass is known to write an alpha of 1.
 };
 
 template <class Target>
@@ -74,7 +75,7 @@ CompiledPreset<To> convert(CompiledPreset<From> from, [[maybe_unused]] To target
         program = std::make_shared<const CompiledProgram<To>>(CompiledProgram<To>{
             convert<To>(pass.program->vertex), convert<To>(pass.program->fragment)});
       }
-      return CompiledPass<To>{program, pass.inputs, pass.is_plain_copy};
+      return CompiledPass<To>{program, pass.inputs, pass.is_plain_copy, pass.is_opaque};
     };
     // This names every member, so it stops compiling when CompiledPreset gains one.
     auto& [preset, old_target, passes, copy, baked, images] = from;
