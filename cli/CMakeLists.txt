@@ -31,7 +31,7 @@ add_executable(
   halation_command
   main.cpp arguments.cpp batch_arguments.cpp common.cpp depfile.cpp recording_files.cpp reporter.cpp selection.cpp watch.cpp
   cache.cpp compile.cpp completions.cpp inspect.cpp pack.cpp precompile.cpp save.cpp
-  check/command.cpp check/formats.cpp check/redactor.cpp
+  check/command.cpp check/formats.cpp
   diff/code.cpp diff/command.cpp
   gallery/command.cpp gallery/page.cpp gallery/previews.cpp gallery/public_names.cpp gallery/record.cpp
   pictures/hdr.cpp pictures/metadata.cpp pictures/picture.cpp pictures/ppm.cpp

@@ -32,14 +32,7 @@ std::string RecordingFiles::canonical(const std::string& path) const {
 void RecordingFiles::note_read(const std::string& path) const {
   const FileStatus found = os::native_files()->status(path);
   const std::lock_guard lock(mutex_);
-  Visit& visit = visits_.try_emplace(path, Visit{found}).first->second;
-  if (!std::exchange(visit.was_read, true) && found.kind == FileKind::Regular)
-    files_read_.push_back(path);
-}
-
-std::vector<std::string> RecordingFiles::files_read(std::size_t skipped) const {
-  const std::lock_guard lock(mutex_);
-  return {files_read_.begin() + static_cast<std::ptrdiff_t>(skipped), files_read_.end()};
+  visits_.try_emplace(path, Visit{found}).first->second.was_read = true;
 }
 
 void RecordingFiles::note_search(std::function<std::vector<std::string>()> run) {

@@ -33,8 +33,6 @@ class RecordingFiles final : public FileSystem {
   /// Records `path` as if it had been read.
   void note_read(const std::string& path) const;
   std::map<std::string, Visit> visits() const;
-  /// Returns the files that were read, in order, less the first `skipped`.
-  std::vector<std::string> files_read(std::size_t skipped) const;
 
   /// Records a search, with what it finds now. `run` must stay callable as long as this lives.
   void note_search(std::function<std::vector<std::string>()> run);
@@ -43,7 +41,6 @@ class RecordingFiles final : public FileSystem {
  private:
   mutable std::mutex mutex_;
   mutable std::map<std::string, Visit> visits_;
-  mutable std::vector<std::string> files_read_;
   std::vector<Search> searches_;
 };
 

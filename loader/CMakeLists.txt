@@ -6,7 +6,8 @@ endif()
 halation_folder(
   loader
   SOURCES cache_entries.cpp combine.cpp context_state.cpp pass_format.cpp stored_program.cpp
-          batch/batch.cpp batch/commands.cpp batch/open_each.cpp batch/search.cpp batch/value_files.cpp
+          batch/batch.cpp batch/check.cpp batch/commands.cpp batch/open_each.cpp batch/redactor.cpp batch/search.cpp
+          batch/value_files.cpp
           lints/chain_lints.cpp lints/shader_lints.cpp
           menu/labels.cpp
           open/manifest.cpp open/opener.cpp open/shader_set.cpp open/source_origin.cpp

@@ -2,7 +2,9 @@
 // files.
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "loader/batch/check.hpp"
 #include "loader/batch/commands.hpp"
+#include "loader/batch/search.hpp"
 #include "loader/combine.hpp"
 #include "loader/open/opener.hpp"
 #include "loader/programs/compile.hpp"
@@ -114,7 +116,10 @@ Result<std::string> Context::save_text(const Preset& preset, const std::string& 
 
 Result<BatchSummary> Context::check(const std::vector<std::string>& paths,
                                     const BatchOptions& options) const {
-  return catching([&] { return loader::check(*state_, paths, options); });
+  return catching([&] {
+    return loader::check_found(*this, loader::find_presets(*state_->options.files, paths), paths,
+                               options);
+  });
 }
 
 Result<BatchSummary> Context::precompile(const std::vector<std::string>& paths,

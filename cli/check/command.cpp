@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "cli/check/formats.hpp"
-#include "cli/check/redactor.hpp"
 #include "cli/selection.hpp"
 #include "cli/watch.hpp"
 #include "core/files/path.hpp"
@@ -9,6 +8,7 @@
 #include "core/limits.hpp"
 #include "core/os/os.hpp"
 #include "core/text.hpp"
+#include "loader/batch/check.hpp"
 
 namespace halation::cli {
 namespace {
@@ -83,7 +83,7 @@ struct Check {
     return usage_error("the format must be text, json, sarif or github, not '{}'", format);
   }
 
-  Result<BatchOptions> batch_options(CheckPrinter& printer, Redactor& redactor) const {
+  Result<BatchOptions> batch_options(CheckPrinter& printer) const {
     ASSIGN_OR_RETURN(auto silenced, parse_codes(allowed));
     ASSIGN_OR_RETURN(const auto fatal, parse_codes(denied));
     // A code that is denied by name overrides `--allow`. `--deny all` does not.
@@ -94,12 +94,11 @@ struct Check {
       ASSIGN_OR_RETURN(options.targets, parse_targets(targets));
     }
     ASSIGN_OR_RETURN(options.open, common.open_options());
-    options.report = [&printer, &redactor, silenced, fatal](PresetReport report) {
+    options.report = [&printer, silenced, fatal](PresetReport report) {
       std::erase_if(report.diagnostics, [&](const Diagnostic& each) {
         return each.severity == Severity::Warning && silenced.contains(each.code);
       });
       for (Diagnostic& each : report.diagnostics) {
-        redactor.redact(each);
         if (fatal.contains(each.code)) each.severity = Severity::Error;
         if (each.severity == Severity::Error) report.ok = false;
       }
@@ -119,10 +118,10 @@ struct Check {
     ASSIGN_OR_RETURN(const Context context, common.context(recorded));
     ASSIGN_OR_RETURN(const ReportFormat chosen, report_format());
     CheckPrinter printer(chosen);
-    Redactor redactor(*recorded, selection.paths);
-    ASSIGN_OR_RETURN(const BatchOptions options, batch_options(printer, redactor));
+    ASSIGN_OR_RETURN(const BatchOptions options, batch_options(printer));
     const auto check = [&](const std::vector<std::string>& paths) {
-      return paths.empty() ? BatchSummary{} : context.check(paths, options);
+      return paths.empty() ? BatchSummary{}
+                           : loader::check_found(context, paths, selection.paths, options);
     };
     const FileSystem& files = *context.options().files;
     ASSIGN_OR_RETURN(const BatchSummary named, check(find(".slangp", *recorded, files)));

@@ -83,11 +83,13 @@ Result<> Batch::run_wave(std::vector<Item> items, std::size_t done, ValueFiles& 
     item.report.ok = depth_ == Depth::Open && item.preset;
   }
   if (depth_ != Depth::Open) RETURN_IF_FAILED(compile(items, done));
-  for (const Item& item : items) {
+  for (Item& item : items) {
     if (item.holds_only_values && depth_ != Depth::Check) continue;
     if (item.report.ok && consume) RETURN_IF_FAILED(consume(*item.preset, programs_));
     ++summary_.presets;
     summary_.failed += item.report.ok ? 0 : 1;
+    if (redactor_)
+      redactor_->redact(item.report.diagnostics, item.path, item.preset ? &*item.preset : nullptr);
     if (options_.report) options_.report(item.report);
   }
   return {};

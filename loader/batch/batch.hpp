@@ -1,5 +1,6 @@
 #pragma once
 
+#include "loader/batch/redactor.hpp"
 #include "loader/batch/value_files.hpp"
 #include "loader/lints/shader_lints.hpp"
 #include "loader/open/opener.hpp"
@@ -22,6 +23,12 @@ class Batch {
   using Consumer = std::function<Result<>(const Preset&, ProgramStore&)>;
 
   Batch(ContextState& context, const BatchOptions& options, Depth depth);
+
+  /// Keeps the reports from quoting the files that are private, as Redactor judges from these
+  /// paths.
+  void withhold_files_outside(const std::vector<std::string>& given_paths) {
+    redactor_.emplace(opener_, options_.open, given_paths);
+  }
 
   /// Runs the batch. `paths` must name files, not folders.
   Result<BatchSummary> run(const std::vector<std::string>& paths, const Consumer& consume = {});
@@ -55,6 +62,7 @@ class Batch {
   std::vector<AnyTarget> targets_;
   ProgramStore programs_;
   Opener opener_;
+  std::optional<Redactor> redactor_;
   ShaderLints shader_lints_;
   TextureStore textures_;
   std::size_t item_count_ = 0;

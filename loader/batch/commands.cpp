@@ -54,13 +54,6 @@ std::size_t count_not_cached(ContextState& context, std::span<const std::vector<
 
 }  // namespace
 
-Result<BatchSummary> check(ContextState& context, const std::vector<std::string>& paths,
-                           BatchOptions options) {
-  options.compile.whole_source = options.compile.decode_textures = true;
-  return Batch(context, options, Batch::Depth::Check)
-      .run(find_presets(*context.options.files, paths));
-}
-
 Result<BatchSummary> precompile(ContextState& context, const std::vector<std::string>& paths,
                                 const BatchOptions& options) {
   std::vector<std::vector<Digest>> needed;

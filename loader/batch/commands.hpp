@@ -5,9 +5,6 @@
 
 namespace halation::loader {
 
-Result<BatchSummary> check(ContextState& context, const std::vector<std::string>& paths,
-                           BatchOptions options);
-
 Result<BatchSummary> precompile(ContextState& context, const std::vector<std::string>& paths,
                                 const BatchOptions& options);
 
