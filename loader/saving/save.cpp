@@ -6,6 +6,7 @@
 #include "core/files/path.hpp"
 #include "core/limits.hpp"
 #include "core/os/os.hpp"
+#include "core/os/save_lock.hpp"
 #include "core/rounding.hpp"
 #include "loader/open/source_origin.hpp"
 #include "loader/saving/merge.hpp"
@@ -13,6 +14,9 @@
 
 namespace halation::loader {
 namespace {
+
+// A save takes milliseconds, so a lock that is held for this long is not held by a running one.
+constexpr std::chrono::seconds kLockPatience(10);
 
 // One save of one preset.
 class Saver {
@@ -261,6 +265,10 @@ Result<SavedPreset> save(const ContextOptions& context, const Preset& preset,
   }
   const DefaultRounding rounding;
   const std::string whole = path.empty() ? "" : path::normalize(context.files->absolute(path));
+  // Of two saves that both merged with the same old text, the later would undo the earlier.
+  const auto turn = where == SaveTo::Disk
+                        ? os::SaveLock::take(os::canonical_path(whole), kLockPatience)
+                        : nullptr;
   auto saved = Saver(context, preset, whole, where).save(form);
   if (saved || saved.error().code != Code::CannotSave) return saved;
   return in_file(whole, saved.error());

@@ -1,6 +1,8 @@
 // Saving over a file that exists: what stays, what is merged, and what is refused.
 #include <filesystem>
+#include <future>
 
+#include "core/os/save_lock.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {
@@ -160,6 +162,39 @@ TEST_CASE("An edit that was made after opening stays, or the save is refused", "
     CHECK(refusal(box.save(mine, name)).code == "file-changed");
     CHECK(box.read(name) == edit);
   }
+}
+
+TEST_CASE("Presets that save one file at the same time keep each other's values", "[presets]") {
+  const Shelf box;
+  box.write("mine.slangp", "#reference base.slangp\n");
+  for (const float value : {3.F, 4.F, 6.F, 7.F, 8.F, 9.F}) {
+    const Preset first = box.with("mine.slangp", "A", value);
+    const Preset second = box.with("mine.slangp", "B", value);
+    auto other = std::async(std::launch::async, [&] { return box.save(first, "mine.slangp"); });
+    must(box.save(second, "mine.slangp"));
+    must(other.get());
+    const Preset saved = must(box.open("mine.slangp"));
+    for (const Parameter& each : saved.parameters) CHECK(each.value == value);
+  }
+}
+
+TEST_CASE("A lock that is held too long is given up, and one that is released is free", "[core]") {
+  const Sandbox box;
+  const auto is_free = [&] {
+    const auto take = [&] { return os::SaveLock::take(box.path("p.slangp"), {}) != nullptr; };
+    return std::async(std::launch::async, take).get();
+  };
+  auto held = os::SaveLock::take(box.path("p.slangp"), {});
+  CHECK_FALSE(is_free());
+  held.reset();
+  CHECK(is_free());
+}
+
+TEST_CASE("A preset is saved under a name that leaves no room for a suffix", "[presets]") {
+  const Shelf box;
+  const std::string name = repeated("ゲ", 80) + ".slangp";
+  must(box.save(box.with("base.slangp", "A", 7), name));
+  CHECK(must(box.open(name)).parameters[0].value == 7);
 }
 
 TEST_CASE("A preset's own earlier saves are not taken for edits", "[presets]") {
