@@ -87,14 +87,30 @@ bool stands_between_rules(std::string_view text) {
          is_rule(text.back());
 }
 
+// Returns what is between two runs of marks that spaces set off, as in "-=-= Mask -=-=".
+std::optional<Characters> inside_runs_of_marks(Characters text) {
+  const auto run_length = [](auto first, auto last) {
+    const auto end = std::find_if_not(first, last, is_mark);
+    return end != last && is_gap(*end) ? static_cast<std::size_t>(end - first) : 0;
+  };
+  const std::size_t left = run_length(text.begin(), text.end());
+  const std::size_t right = run_length(text.rbegin(), text.rend());
+  if (left < 2 || right < 2) return std::nullopt;
+  // The end of ">> Gain (%)" is a unit.
+  if (const std::string_view opener = text[text.size() - right]; opener == "(" || opener == "[")
+    return std::nullopt;
+  return trimmed(text.subspan(left, text.size() - left - right), is_gap);
+}
+
 // Returns the title within a frame, which is empty for a rule alone; or nothing without a frame.
 std::optional<std::string> framed_title(std::string_view text) {
   if (text.ends_with(':') && !text.starts_with(':')) text = trim(text.substr(0, text.size() - 1));
   const std::vector<std::string_view> characters = characters_of(text);
   if (characters.size() > 2 && std::ranges::all_of(characters, is_decoration)) return "";
   const Characters whole = trimmed(characters, is_gap);
-  const std::optional<Characters> inside = inside_mirrored_frame(whole);
+  std::optional<Characters> inside = inside_mirrored_frame(whole);
   const bool has_ascii_frame = stands_between_rules(text) || (inside && text.starts_with('['));
+  if (!inside && !has_ascii_frame) inside = inside_runs_of_marks(whole);
   if (!inside && !has_ascii_frame) return std::nullopt;
   const Characters title = trimmed(inside.value_or(whole), [&](std::string_view each) {
     return has_ascii_frame && kFrames.find(each) != std::string_view::npos;

@@ -50,14 +50,15 @@ TEST_CASE("A title's frame may be of any punctuation or symbol", "[loader]") {
   for (const char* title :
        {" ── Tube (old) ── ", "++ Tube (old) +++", "★ Tube (old) ★", "【Tube (old)】",
         " «« Tube (old) »»:", "-=[ Tube (old) ]=-", "► Tube (old) ◄", "* * * Tube (old) * * *",
-        "::: Tube (old) :::", "{Tube (old)}", "❄️ Tube (old) ❄️", "╔══ Tube (old) ══╗"}) {
+        "::: Tube (old) :::", "{Tube (old)}", "❄️ Tube (old) ❄️", "╔══ Tube (old) ══╗",
+        "-=-= Tube (old) -=-=", "++ Tube (old) --", "+--[ Tube (old) ]--"}) {
     INFO(title);
     CHECK(menu_for({R"(a "[ First ]" 0 0 0 0)", fmt::format(R"(b "{}" 0 0 1 1)", title),
                     R"(u "Gain" 0 0 1 0.1)"}) ==
           Rows{"heading 'First' in ''", "heading 'Tube (old)' in ''", "number 'Gain' in 'b'"});
   }
-  for (const std::string label :
-       {"(Old) Gain (dB)", "'Soft' or 'sharp'", "↳ Tilt by 5°", "-1 .. +1", "(-1: Auto)"}) {
+  for (const std::string label : {"(Old) Gain (dB)", "'Soft' or 'sharp'", "↳ Tilt by 5°",
+                                  "-1 .. +1", "(-1: Auto)", "++ Gain (%)"}) {
     CHECK(menu_for({fmt::format(R"(a "{}" 0 0 1 1)", label)}) ==
           Rows{fmt::format("switch '{}' in ''", label)});
   }
