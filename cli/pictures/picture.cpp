@@ -84,6 +84,11 @@ Result<Image> read_picture(const std::string& path) {
   return upright(*std::move(image), bytes);
 }
 
+bool is_animation(const std::string& path) {
+  const auto file = os::read_if_present(path, limits::kImageFileBytes);
+  return file && is_animated_png(file->bytes);
+}
+
 Result<std::string> encode(const Image& image, PictureFormat format) {
   if (format == PictureFormat::Png) return encode_png(image, false);
   std::string ppm = encode_ppm(image);

@@ -30,6 +30,9 @@ Result<PictureFormat> format_of(const std::string& path);
 /// Reads a game's picture, which has no transparency, and turns it upright. Warnings are printed.
 Result<Image> read_picture(const std::string& path);
 
+/// Returns whether a file is an animated PNG, of which `read_picture` gives only the first frame.
+bool is_animation(const std::string& path);
+
 /// Encodes a picture's colours, without its alpha.
 Result<std::string> encode(const Image& image, PictureFormat format);
 

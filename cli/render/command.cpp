@@ -1,4 +1,5 @@
 #include "cli/json/json.hpp"
+#include "cli/pictures/picture.hpp"
 #include "cli/render/device_options.hpp"
 #include "cli/render/inspection.hpp"
 #include "cli/render/playback.hpp"
@@ -146,8 +147,8 @@ struct Render {
 
     const bool is_still = input->kind() == Input::Kind::Still;
     // A user who names one picture as both the input and the output means to replace it.
-    const bool may_replace_input =
-        is_still && !watches && output_path != kStandardStream && !Sequence::parse(output_path);
+    const bool may_replace_input = is_still && !watches && output_path != kStandardStream &&
+                                   !Sequence::parse(output_path) && !is_animation(input_path);
     const ProtectedFiles all_read(
         preset, input->files(),
         input->reads_standard_input() ? os::identity_of_standard_input() : std::nullopt);

@@ -32,6 +32,7 @@ struct Listing {
   std::optional<Sequence> sequence;
   std::vector<std::string> pictures{};  // Their names, in the order of drawing.
   std::vector<std::string> left_out{};
+  std::vector<std::string> subfolders{};
 };
 
 // Returns nothing if `path` names one file.
@@ -48,7 +49,10 @@ Result<std::optional<Listing>> list_pictures(const std::string& path) {
   std::ranges::sort(names, {}, sort_key);
   for (std::string& name : names) {
     if (sequence ? !sequence->number_in(name) : name.starts_with('.')) continue;
-    if (kind_of(path::join(listing.folder, name)) == FileKind::Folder) continue;
+    if (kind_of(path::join(listing.folder, name)) == FileKind::Folder) {
+      listing.subfolders.push_back(std::move(name));
+      continue;
+    }
     const bool is_drawn = sequence ? sequence->holds(name) : is_picture_name(name);
     (is_drawn ? listing.pictures : listing.left_out).push_back(std::move(name));
   }
@@ -128,6 +132,8 @@ Result<> Input::find_files(const std::string& path) {
                sequence_ ? "its number has other padding"
                          : "it is not named as a PNG, JPEG, TGA, BMP or PPM");
   }
+  for (const std::string& name : listing->subfolders)
+    print_note("'{}' is left out, since it is a folder", name);
   if (listing->pictures.empty())
     return in_file(path, error(Code::FileNotFound, "there is no picture here"));
   for (const std::string& name : listing->pictures)

@@ -14,7 +14,7 @@ namespace halation::cli {
 /// What an output needs to name a picture after its input.
 struct PictureName {
   std::string file{};                     ///< The file's name, if it has a file of its own.
-  std::optional<std::uint32_t> number{};  ///< Its number, if it is part of a sequence.
+  std::optional<std::uint64_t> number{};  ///< Its number, if it is part of a sequence.
 };
 
 struct InputPicture {
@@ -42,7 +42,7 @@ class Input {
   /// Returns the files that it reads, in order.
   const std::vector<std::string>& files() const { return files_; }
   bool reads_standard_input() const { return files_.empty(); }
-  std::uint32_t first_number() const { return first_number_; }
+  std::uint64_t first_number() const { return first_number_; }
 
   /// Returns whether `next` would return without waiting.
   bool is_ready() const { return kind_ == Kind::Still || !ahead_->is_empty(); }
@@ -57,7 +57,7 @@ class Input {
 
   Kind kind_ = Kind::Still;
   std::vector<std::string> files_;
-  std::uint32_t first_number_ = 1;
+  std::uint64_t first_number_ = 1;
   std::optional<Sequence> sequence_;
   Image still_;
   std::shared_ptr<Ahead> ahead_ = std::make_shared<Ahead>();

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
+
 #include "core/files/path.hpp"
 #include "core/text.hpp"
 
@@ -27,9 +29,13 @@ std::string Sequence::path_of(std::uint64_t number) const {
   return fmt::format("{}{:0{}}{}", before, number, digits, after);
 }
 
-std::optional<std::uint32_t> Sequence::number_in(std::string_view name) const {
+std::optional<std::uint64_t> Sequence::number_in(std::string_view name) const {
   if (!consume(name, path::name(before)) || !name.ends_with(after)) return std::nullopt;
-  return parse_index(name.substr(0, name.size() - after.size()));
+  // Frames may be numbered by the clock, which takes more than 32 bits.
+  const char* const end = name.data() + name.size() - after.size();
+  std::uint64_t number = 0;
+  const auto read = std::from_chars(name.data(), end, number);
+  return read.ec == std::errc() && read.ptr == end ? std::optional(number) : std::nullopt;
 }
 
 bool Sequence::holds(std::string_view name) const {

@@ -12,7 +12,7 @@ struct Sequence {
 
   std::string path_of(std::uint64_t number) const;
   /// Returns the number in a file's name, however it is padded, if the rest of the name fits.
-  std::optional<std::uint32_t> number_in(std::string_view name) const;
+  std::optional<std::uint64_t> number_in(std::string_view name) const;
   /// Returns whether the file that has this name in the sequence's folder belongs to it.
   bool holds(std::string_view name) const;
 

@@ -8,6 +8,14 @@ namespace {
 
 std::string ppm(int red) { return fmt::format("P6\n1 1\n255\n{}\x02\x04", static_cast<char>(red)); }
 
+// The chunk after the header announces two frames, and its checksum is zlib's.
+std::string animated(std::string png) {
+  return png.insert(33,
+                    "\0\0\0\x08"
+                    "acTL\0\0\0\x02\0\0\0\0\xf3\x8d\x93\x70",
+                    20);
+}
+
 std::vector<int> reds_in(std::string_view stream) {
   std::vector<int> reds;
   const std::size_t step = ppm(0).size();
@@ -124,6 +132,15 @@ TEST_CASE("A video is never replaced by what is drawn from it", "[cli][gpu]") {
                         "$R --input v.ppm --output v.ppm"});
 }
 
+TEST_CASE("An animated PNG is never replaced by its first frame", "[cli][gpu]") {
+  const Rendering box;
+  box.write_preset({{}});
+  const std::string animation = animated(box.read("in.png"));
+  box.write("moving.png", animation);
+  CHECK(contains(box.render("--input moving.png --output moving.png").err, "[cannot-save]"));
+  CHECK(box.read("moving.png") == animation);
+}
+
 TEST_CASE("A file that the shell has opened is never both input and output", "[cli][gpu]") {
   SKIP_IF(kOnWindows && is_emulated(), "Wine cannot identify a file that Linux's shell opened");
   check_input_survives(
@@ -138,17 +155,13 @@ TEST_CASE("Each picture of the input is drawn, or named as left out", "[cli][gpu
   box.rendered("--input in/clip.ppm --output - --size 1x1 > out.ppm");
   CHECK(reds_in(box.read("out.ppm")) == std::vector{5, 6, 7});
 
-  // The chunk after the header announces two frames, and its checksum is zlib's.
-  const std::string animation(
-      "\0\0\0\x08"
-      "acTL\0\0\0\x02\0\0\0\0\xf3\x8d\x93\x70",
-      20);
-  box.write("in/moving.png", box.read("in.png").insert(33, animation));
+  box.write("in/moving.png", animated(box.read("in.png")));
   for (const char* name : {"in/photo.webp", "in/old.pcx", "in/.hidden"}) box.write(name, "");
   for (const char* name : {"in/f1.ppm", "in/f02.ppm"}) box.write(name, ppm(1));
+  box.write("in/older/f3.ppm", ppm(1));
   const CommandResult folder = box.render("--input in --output out");
   CHECK(folder.status == 0);
-  for (const char* name : {"clip.ppm", "moving.png", "photo.webp", "old.pcx"})
+  for (const char* name : {"clip.ppm", "moving.png", "photo.webp", "old.pcx", "older"})
     CHECK(contains(folder.err, name));
   for (const char* name : {".hidden", "f1.ppm", "f02.ppm"}) CHECK_FALSE(contains(folder.err, name));
   CHECK(contains(box.render("--input in/f%d.ppm --output o.png").err, "'f02.ppm' is left out"));
@@ -166,6 +179,9 @@ TEST_CASE("A numbered output has the input's numbers", "[cli][gpu]") {
   CHECK(box.files("b") == Names{"b/0.png", "b/1.png", "b/6.png", "b/7.png"});
   box.rendered("--input in.png --output c/%010d.png");
   CHECK(box.files("c") == Names{"c/0000000001.png"});
+  for (const char* name : {"t1798761600000.ppm", "t1798761600017.ppm"}) box.write(name, ppm(1));
+  box.rendered("--input t%d.ppm --output d/%d.png");
+  CHECK(box.files("d") == Names{"d/1798761600000.png", "d/1798761600017.png"});
 }
 
 TEST_CASE("--fps sets the rate and the time between frames", "[cli][gpu]") {
