@@ -25,10 +25,16 @@ bool needs_quotes(std::string_view value) {
          std::ranges::any_of(value, [](char c) { return c <= ' ' || c >= 0x7f || c == '#'; });
 }
 
-// The parser takes all of `0.5//note` as the value, but only the number is read.
-std::size_t length_without_note(std::string_view value) {
-  std::string_view rest = value;
-  return consume_float(rest) && rest.starts_with("//") ? value.size() - rest.size() : value.size();
+bool starts_note(std::string_view text) {
+  return text.starts_with("//") || text.starts_with("/*") || text.starts_with(';');
+}
+
+// The parser takes all of `0.5//note` as the value, but only the number is read. The list of
+// textures has semicolons of its own.
+std::size_t length_without_note(const ConfigLine& line) {
+  std::string_view rest = line.value;
+  const bool has_note = line.key != "textures" && consume_float(rest) && starts_note(rest);
+  return line.value.size() - (has_note ? rest.size() : 0);
 }
 
 }  // namespace
@@ -49,7 +55,7 @@ ConfigEditor::ConfigEditor(std::string_view bytes, std::set<std::string> include
       continue;
     }
     const auto start = static_cast<std::size_t>(parsed->value.data() - whole.data());
-    const std::size_t length = length_without_note(parsed->value);
+    const std::size_t length = length_without_note(*parsed);
     lines_.push_back({parsed->kind, std::string(whole.substr(0, start)),
                       std::string(whole.substr(start, length)),
                       std::string(whole.substr(start + length))});
@@ -138,7 +144,7 @@ void ConfigEditor::set_value(Line& line, std::string_view value) {
     refuse(value, "a value cannot hold a quote or a line break");
   if (to_utf8(line.value) == value) return;
   // Without a blank, a note would become part of a new value that is not a number.
-  if (!line.head.ends_with('"') && line.tail.starts_with("//")) line.tail.insert(0, " ");
+  if (!line.head.ends_with('"') && starts_note(line.tail)) line.tail.insert(0, " ");
   if (!line.head.ends_with('"') && needs_quotes(value)) {
     line.head += '"';
     line.tail.insert(0, "\"");
@@ -151,9 +157,13 @@ void ConfigEditor::check_path(std::string_view path) {
 }
 
 void ConfigEditor::remove(Line& line) {
-  const std::size_t start =
-      std::min({line.tail.find('#'), line.tail.find("//"), line.tail.find("/*")});
-  std::string comment = start == kNone ? "" : line.tail.substr(start);
+  std::string_view tail = line.tail;
+  if (line.head.ends_with('"')) consume(tail, "\"");
+  const std::size_t start = std::min({tail.find('#'), tail.find("//"), tail.find("/*")});
+  std::string comment(start == kNone ? "" : tail.substr(start));
+  // The parser ignores whatever follows a value, so a note there needs no mark.
+  if (std::ranges::any_of(tail.substr(0, start), is_word_character))
+    comment = "# " + std::string(trim_start(tail));
   // At the start of a line, these comments would become directives.
   if (comment.starts_with("#reference") || comment.starts_with("#include")) comment.insert(0, "# ");
   line = Line{.tail = std::move(comment)};

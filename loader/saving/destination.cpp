@@ -107,4 +107,17 @@ std::string Destination::path_to(const std::string& target, const std::string& p
   return from_given_folder;
 }
 
+std::string Destination::path_like(const std::string& target, std::string written,
+                                   const std::string& holder) const {
+  std::ranges::replace(written, '\\', '/');
+  if (written.starts_with(":/") || written.starts_with("~/")) return path_to(target, written);
+  if (path_.empty() || written.find('$') == std::string::npos) return path_to(target);
+  for (const std::string& name : {holder, real_path(holder)}) {
+    std::string moved =
+        path::relative(path::folder(real_path_), path::join(path::folder(name), written));
+    if (leads_to(moved, target)) return moved;
+  }
+  return path_to(target);
+}
+
 }  // namespace halation::loader

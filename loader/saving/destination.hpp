@@ -27,6 +27,10 @@ class Destination {
   /// Returns a path to write for `target`, which leads there by any of the file's names. It is
   /// `preferred` if that does, and otherwise relative if possible.
   std::string path_to(const std::string& target, const std::string& preferred = {}) const;
+  /// Returns a path to write for `target`, which the file `holder` spells as `written`. It keeps
+  /// that spelling's wildcards, `:/` or `~/` if they still lead there.
+  std::string path_like(const std::string& target, std::string written,
+                        const std::string& holder) const;
 
  private:
   class Draft;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/errors.hpp"
-#include "loader/saving/merge.hpp"
 #include "presets/vocabulary.hpp"
 #include "presets/writer.hpp"
 
@@ -125,7 +124,11 @@ Result<PresetText> Revision::with_reference(const std::string& written) const {
   return finish(editor, wanted, destination);
 }
 
-Result<PresetText> Revision::with_own_passes() const {
+Result<PresetText> Revision::with_own_passes(const TextByKey& spellings) const {
+  const auto path_to = [&](const std::string& subject, const std::string& target) {
+    const auto found = spellings.find(subject);
+    return destination.path_to(target, found == spellings.end() ? "" : found->second);
+  };
   ConfigEditor editor = editor_for(old);
   editor.erase_references();
   if (replaces_other_preset) {
@@ -147,10 +150,10 @@ Result<PresetText> Revision::with_own_passes() const {
           (!spelling || k == i))
         spelling = written[k].path;
     }
-    passes[i].path = spelling ? *spelling : destination.path_to(passes[i].path);
+    passes[i].path = spelling ? *spelling : path_to(passes[i].path, passes[i].path);
   }
   std::vector<Texture> textures = wanted.textures;
-  for (Texture& texture : textures) texture.path = destination.path_to(texture.path);
+  for (Texture& texture : textures) texture.path = path_to(texture.name, texture.path);
   presets::write_chain(editor, {written, before.textures}, {passes, textures});
   return finish(editor, wanted, destination);
 }

@@ -1,7 +1,7 @@
 // Works out the text that makes a file load as a given preset, with the fewest changes.
 #pragma once
 
-#include "loader/saving/destination.hpp"
+#include "loader/saving/merge.hpp"
 
 namespace halation::loader {
 
@@ -17,8 +17,9 @@ struct Revision {
   Result<PresetText> with_same_passes() const;
   /// Returns a simple preset whose #reference is `written`.
   Result<PresetText> with_reference(const std::string& written) const;
-  /// Returns a full preset.
-  Result<PresetText> with_own_passes() const;
+  /// Returns a full preset. `spellings` has the paths to prefer where the old file has none, by a
+  /// shader's path or a texture's name.
+  Result<PresetText> with_own_passes(const TextByKey& spellings) const;
 
   const Destination& destination;
   const Preset& wanted;

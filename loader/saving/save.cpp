@@ -165,17 +165,40 @@ class Saver {
     const std::size_t referrer = opened_->base_layer() + 1;
     if (referrer == opened_->tree.layers.size()) return destination_.path_to(base);
     const presets::Layer& layer = opened_->tree.layers[referrer];
-    std::string written(layer.references.front()->value);
-    std::ranges::replace(written, '\\', '/');
-    if (written.starts_with(":/") || written.starts_with("~/"))
-      return destination_.path_to(base, written);
-    if (written.find('$') == std::string::npos) return destination_.path_to(base);
-    for (const std::string& holder : {layer.file->path, destination_.real_path(layer.file->path)}) {
-      const std::string moved = path::relative(path::folder(destination_.real_path(path())),
-                                               path::join(path::folder(holder), written));
-      if (!path().empty() && destination_.path_to(base, moved) == moved) return moved;
+    return destination_.path_like(base, std::string(layer.references.front()->value),
+                                  layer.file->path);
+  }
+
+  // A file that takes in the passes of its references must go on following the game, as they did.
+  TextByKey inherited_spellings() const {
+    TextByKey spellings;
+    if (baseline_.is_copy) return spellings;
+    if (opened_) add_spellings(*opened_, spellings);
+    for (const Preset& part : origin_.parts) {
+      if (const auto stored = StoredPreset::as_opened(context_, part))
+        add_spellings(*stored, spellings);
     }
-    return destination_.path_to(base);
+    return spellings;
+  }
+
+  void add_spellings(const StoredPreset& stored, TextByKey& spellings) const {
+    // The last layer that has the key gives the path.
+    const auto add = [&](const std::string& subject, const std::string& target,
+                         const std::string& key, std::span<const presets::Layer> layers) {
+      const auto layer =
+          std::find_if(layers.rbegin(), layers.rend(),
+                       [&](const presets::Layer& each) { return each.find(key) != nullptr; });
+      spellings.emplace(
+          subject,
+          destination_.path_like(target, std::string(layer->find(key)->value), layer->file->path));
+    };
+    const std::span<const presets::Layer> layers = stored.tree.layers;
+    for (std::size_t i = 0; i < stored.settings.passes.size(); ++i) {
+      const std::string& shader = stored.settings.passes[i].path;
+      add(shader, shader, "shader" + std::to_string(i), layers.first(1));
+    }
+    for (const Texture& texture : stored.settings.textures)
+      add(texture.name, texture.path, texture.name, layers);
   }
 
   bool keeps_old_passes(const Preset& wanted, const std::string& base) const {
@@ -200,7 +223,7 @@ class Saver {
         if (auto simple = revision.with_reference(reference_to(base))) return simple;
       }
     }
-    return revision.with_own_passes();
+    return revision.with_own_passes(inherited_spellings());
   }
 
   Result<> write(const std::string& bytes) const {

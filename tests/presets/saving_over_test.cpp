@@ -49,6 +49,9 @@ TEST_CASE("Saving a value over a file changes nothing but that value", "[presets
        "#reference base.slangp\n\t A  =  7.000000 # soft\n\nB = \"4\"\nA = 8"},
       {"#reference base.slangp\nA=\"3\";\n", "#reference base.slangp\nA=\"7.000000\";\n"},
       {"#reference base.slangp\nA = 3// soft\n", "#reference base.slangp\nA = 7.000000 // soft\n"},
+      {"#reference base.slangp\nA = 3/*soft*/\n",
+       "#reference base.slangp\nA = 7.000000 /*soft*/\n"},
+      {"#reference base.slangp\nA = 3;soft\n", "#reference base.slangp\nA = 7.000000 ;soft\n"},
       {"#reference base.slangp\nA =\n", "#reference base.slangp\nA =7.000000\n"},
       {"\xef\xbb\xbf# One\r\n#reference base.slangp\r\n# Two",
        "\xef\xbb\xbf# One\r\n#reference base.slangp\r\n# Two\r\nA = \"7.000000\"\r\n"},
@@ -77,6 +80,8 @@ TEST_CASE("A value that is back at its base's loses its lines, but not its comme
   const Shelf box;
   CHECK(box.tuned("#reference base.slangp\nB = 6 # dim\nA = 3\nB = 7\n", "B", 5) ==
         "#reference base.slangp\n# dim\nA = 3\n");
+  CHECK(box.tuned("#reference base.slangp\r\nB = \"6\" ; too dim\r\nB = \"7\";\r\n", "B", 5) ==
+        "#reference base.slangp\r\n# ; too dim\r\n");
 }
 
 TEST_CASE("A changed pass changes only its own lines", "[presets]") {
@@ -112,6 +117,21 @@ TEST_CASE("A simple preset that becomes a full one keeps its own lines", "[prese
   std::filesystem::remove(box.path("base.slangp"));
   const Preset again = must(box.open("mine.slangp", kTetris));
   CHECK(std::pair(again.parameters[0].value, again.parameters[1].value) == std::pair(7.F, 5.F));
+}
+
+TEST_CASE("A file that takes in its base's passes goes on following the game", "[presets]") {
+  const Shelf box;
+  for (const char* name : {"tetris.slang", "doom.slang"}) box.write(name, Shader{});
+  box.write("art/doom.png", "");
+  box.write("base.slangp", "shaders = 1\nshader0 = $GAME$.slang\ntextures = T\nT = art/$GAME$.png");
+  box.write("own/mine.slangp", "#reference ../base.slangp\n");
+  Preset mine = must(box.open("own/mine.slangp", kTetris));
+  if (GENERATE(false, true)) mine = must(box.context.combine(mine, must(box.open("t.slang"))));
+  must(box.save(mine, "own/mine.slangp", SaveForm::Full));
+  std::filesystem::remove(box.path("base.slangp"));
+  const Preset doom = must(box.open("own/mine.slangp", {.wildcards = {{"GAME", "doom"}}}));
+  CHECK(doom.passes.at(0).path == box.path("doom.slang"));
+  CHECK(doom.textures.at(0).path == box.path("art/doom.png"));
 }
 
 TEST_CASE("Saving one preset over another leaves only the comments of that one", "[presets]") {
