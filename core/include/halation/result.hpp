@@ -38,6 +38,7 @@ struct Diagnostic {
   std::string source_line{};
   int pass = -1;                  ///< -1 where no single pass is concerned.
   std::vector<Location> chain{};  ///< The includes or references that led here, nearest first.
+  int column = 0;  ///< Counts the characters of the location's line from 1; 0 means unknown.
 
   bool operator==(const Diagnostic&) const = default;
 };

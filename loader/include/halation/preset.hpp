@@ -39,6 +39,14 @@ struct CompiledPass {
   bool is_plain_copy = false;  ///< The pass is known to draw `Source` unchanged.
 };
 
+/// The chain options on which code that emulates Wrap::ClampToBorder depends.
+struct BorderEmulation {
+  bool smooth = false;
+  bool no_mipmaps = false;
+
+  bool operator==(const BorderEmulation&) const = default;
+};
+
 template <class Target>
 struct CompiledPreset {
   Preset preset{};
@@ -48,6 +56,8 @@ struct CompiledPreset {
   CompiledPass<Target> copy{};
   std::vector<bool> baked{};  ///< For each parameter, whether its value is fixed in the code.
   std::vector<std::shared_ptr<const Image>> images{};  ///< The textures, with `decode_textures`.
+  /// A chain sets this in its own copy, if its device has DeviceTraits::no_border_clamp.
+  std::optional<BorderEmulation> border_emulation{};
 };
 
 namespace detail {
@@ -57,7 +67,7 @@ CompiledAst<To> convert(const CompiledAst<From>& stage) {
   typename To::Code code;
   code.resize(stage.code.size() * sizeof stage.code[0] / sizeof code[0]);
   std::memcpy(code.data(), stage.code.data(), code.size() * sizeof code[0]);
-  return {std::move(code), stage.entry_point, stage.bindings};
+  return {std::move(code), stage.entry_point, stage.bindings, stage.needs_strict_floats};
 }
 
 /// Converts between AnyTarget and the target that it stands for.
@@ -77,12 +87,13 @@ CompiledPreset<To> convert(CompiledPreset<From> from, [[maybe_unused]] To target
       return CompiledPass<To>{program, pass.inputs, pass.is_plain_copy};
     };
     // This names every member, so it stops compiling when CompiledPreset gains one.
-    auto& [preset, old_target, passes, copy, baked, images] = from;
+    auto& [preset, old_target, passes, copy, baked, images, border_emulation] = from;
     CompiledPreset<To> to{.preset = std::move(preset),
                           .target = target,
                           .copy = convert_pass(copy),
                           .baked = std::move(baked),
-                          .images = std::move(images)};
+                          .images = std::move(images),
+                          .border_emulation = border_emulation};
     for (const auto& pass : passes) to.passes.push_back(convert_pass(pass));
     return to;
   }

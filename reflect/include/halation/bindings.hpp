@@ -40,6 +40,8 @@ struct TextureBinding {
   std::uint32_t slot = 0;   ///< Binding in set 0, texture unit, `t` register or texture index.
   std::uint32_t sampler_slot = 0;  ///< `s` register or sampler index; elsewhere equal to `slot`.
   SampleType sample_type = SampleType::Float;
+  /// The code may sample the texture. If not, it only fetches or gathers texels, or reads the size.
+  bool is_filtered = true;
 
   bool operator==(const TextureBinding&) const = default;
 };

@@ -72,6 +72,8 @@ struct CompiledAst {
   typename Target::Code code{};
   std::string entry_point{};
   BindingMap bindings{};
+  /// The code tests for NaN or infinity, so its compiler must not assume that floats are finite.
+  bool needs_strict_floats = false;
 
   bool operator==(const CompiledAst&) const = default;
 };
