@@ -8,7 +8,7 @@
 #include <chrono>
 
 #include "capi/librashader/abi.hpp"
-#include "cli/headless/gpu.hpp"
+#include "runtime/device/headless.hpp"
 #include "cli/os/os.hpp"
 #include "core/images/codec.hpp"
 #include "core/os/os.hpp"

@@ -6,7 +6,7 @@
 #include "core/unicode.hpp"
 #include "loader/menu/menu.hpp"
 #include "presets/formats.hpp"
-#include "runtime/plan/formats.hpp"
+#include "runtime/graph/formats.hpp"
 
 namespace halation::json {
 namespace {
@@ -35,7 +35,7 @@ Result<ChainView> view_chain(const Context& context, const Chain::Compiled& comp
                    Chain::create(context, compiled, DeviceTraits{}, {.memory_budget = UINT64_MAX}));
   ASSIGN_OR_RETURN(const FramePlan* plan,
                    chain.plan({.input_size = input, .output_size = viewport}));
-  const runtime::ChainGraph graph(compiled->passes);
+  const runtime::PassGraph graph(compiled->passes);
   ChainView view{.input = input, .viewport = viewport, .passes = {}, .menu = menu_of(*compiled)};
   for (const Step& step : plan->steps) {
     if (step.kind != Step::Kind::Draw) continue;

@@ -3,7 +3,7 @@
 
 #include "halation/chain.hpp"
 #include "halation/menu.hpp"
-#include "runtime/plan/graph.hpp"
+#include "runtime/graph/pass_graph.hpp"
 
 namespace halation::json {
 

@@ -7,7 +7,7 @@
 #include "core/limits.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "runtime/plan/input_copies.hpp"
+#include "runtime/graph/input_copies.hpp"
 
 namespace halation::cli {
 namespace {

@@ -10,8 +10,8 @@
 #include "core/os/os.hpp"
 #include "loader/pass_format.hpp"
 #include "presets/formats.hpp"
-#include "runtime/plan/graph.hpp"
-#include "runtime/plan/layout.hpp"
+#include "runtime/graph/pass_graph.hpp"
+#include "runtime/graph/layout.hpp"
 
 namespace halation::cli {
 namespace {
@@ -163,7 +163,7 @@ json::Fault fault_in(const PassReport& pass, std::uint32_t index, const Frame& f
 Result<json::Fault> trace_fault(Renderer& renderer, const std::vector<PassReport>& passes,
                                 std::uint32_t first_faulty) {
   const json::Fault last = fault_in(passes[first_faulty], first_faulty, renderer.frame());
-  const runtime::ChainGraph graph(renderer.chain().compiled().passes);
+  const runtime::PassGraph graph(renderer.chain().compiled().passes);
   const auto is_float_feedback = [&](const runtime::Edge& edge) {
     return edge.source.kind == TextureSource::Kind::PassFeedback &&
            edge.source.index < passes.size() && holds_floats(passes[edge.source.index].format);

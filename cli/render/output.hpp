@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "cli/headless/gpu.hpp"
+#include "runtime/device/headless.hpp"
 #include "cli/pictures/picture.hpp"
 #include "cli/render/input.hpp"
 #include "cli/render/protected_files.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/headless/gpu.hpp"
+#include "runtime/device/headless.hpp"
 #include "cli/pictures/picture.hpp"
 
 namespace halation::cli {

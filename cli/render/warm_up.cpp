@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/plan/graph.hpp"
+#include "runtime/graph/pass_graph.hpp"
 
 namespace halation::cli {
 namespace {
@@ -53,7 +53,7 @@ Result<double> change_after(Renderer& renderer, std::uint32_t count, Tiles& tile
 // How far a chain looks back.
 struct Memory {
   explicit Memory(const Chain& chain) {
-    const runtime::ChainGraph graph(chain.compiled().passes);
+    const runtime::PassGraph graph(chain.compiled().passes);
     for (const runtime::Edge& edge : graph.edges()) {
       if (edge.source.kind == TextureSource::Kind::History)
         history = std::max(history, edge.source.index);

@@ -4,7 +4,7 @@
 
 #include "core/tasks/background_task.hpp"
 #include "loader/programs/rebake.hpp"
-#include "runtime/backend.hpp"
+#include "runtime/device/backend.hpp"
 #include "runtime/baking/constants.hpp"
 
 namespace halation::runtime {

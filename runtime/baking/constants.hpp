@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reflect/interface.hpp"
-#include "runtime/plan/planner.hpp"
+#include "runtime/frame/planner.hpp"
 
 namespace halation::runtime {
 

@@ -2,19 +2,18 @@
 #include "runtime/d3d11/backend.hpp"
 
 #include <cstring>
-#include <span>
+#include <map>
 
 #include "runtime/d3d11/host_views.hpp"
 #include "runtime/d3d11/state_guard.hpp"
 #include "runtime/d3d11/timers.hpp"
-#include "runtime/shared/direct3d/image_table.hpp"
-#include "runtime/shared/samplers.hpp"
+#include "runtime/device/image_table.hpp"
+#include "runtime/device/samplers.hpp"
 
 namespace halation::runtime::d3d11 {
 namespace {
 
 using direct3d::black_of;
-using direct3d::TargetState;
 
 // Direct3D will not have one texture bound for reading and for writing at the same time.
 void unbind_textures(ID3D11DeviceContext& context) {
@@ -22,85 +21,50 @@ void unbind_textures(ID3D11DeviceContext& context) {
   context.PSSetShaderResources(0, limits::kBindings, none.data());
 }
 
-class D3D11Backend final : public Backend, private direct3d::Builder {
+class D3D11Backend final : public Backend {
  public:
-  D3D11Backend(const loader::Services& services, Device device, bool restores_state)
-      : device_(std::move(device)), restores_state_(restores_state), factory_{*this, services} {}
+  D3D11Backend(Device device, bool restores_state) : device_(std::move(device)), restores_state_(restores_state) {}
 
   DeviceTraits traits() const override { return device_.traits(); }
-
-  Result<> start(const ChainDescription& chain) override {
-    RETURN_IF_FAILED(direct3d::check_runnable(chain.target, device_.runnable_targets()));
-    factory_.chain = &chain;
-    ASSIGN_OR_RETURN(quads_, device_.make_quads());
-    ASSIGN_OR_RETURN(rasterizer_, device_.make_rasterizer());
-    ASSIGN_OR_RETURN(alpha_mask_, device_.make_alpha_mask());
-    timers_.create(device_, chain.timed_programs);
-    return {};
-  }
-
-  Result<std::shared_ptr<ProgramSet>> build(std::vector<FramePlan> samples,
-                                            bool is_cached) override {
-    return direct3d::Programs::build(factory_, std::move(samples.front()), is_cached);
-  }
-
-  Result<> swap_targets(Backend& other) override {
-    auto* peer = dynamic_cast<D3D11Backend*>(&other);
-    if (peer == nullptr || peer->device_.handle.Get() != device_.handle.Get())
-      return error(Code::BadArgument, "the chains are on different devices");
-    images_.swap_targets(peer->images_);
-    return {};
-  }
-
-  std::vector<double> pass_times() override { return timers_.read(device_); }
-
-  bool wind_down() override { return !optimizer_ || optimizer_->wind_down(); }
-
-  // A lost device's objects must still be released, or the device itself would never be freed.
-  void abandon() override {}
-
-  Result<> accept_targets(const Frame& frame, const HostTargets& host) override {
-    const auto* targets = std::get_if<D3D11Targets>(&host);
-    if (targets == nullptr) return wrong_api();
-    ASSIGN_OR_RETURN(host_, HostViews::of(device_, frame, *targets));
-    return {};
-  }
-
-  Result<> draw(const FramePlan& plan, const std::shared_ptr<ProgramSet>& set,
-                const HostTargets& /*targets*/) override {
-    auto& programs = static_cast<direct3d::Programs&>(*set);
-    RETURN_IF_FAILED(prepare_draws(plan, programs));
-    RETURN_IF_FAILED(images_.update(plan, host_.input_format, frames_drawn_));
-    RETURN_IF_FAILED(draw_steps(plan));
-    ++frames_drawn_;
-    programs.optimize(optimizer_);
-    return {};
-  }
-
- private:
+  std::vector<AnyTarget> runnable_targets() const override { return device_.runnable_targets(); }
+  std::uint32_t layer_format() const override { return static_cast<std::uint32_t>(host_.input_format); }
+  const void* host_device() const override { return device_.handle.Get(); }
   bool is_free_threaded() const override {
     return (device_->GetCreationFlags() & D3D11_CREATE_DEVICE_SINGLETHREADED) == 0;
   }
-  // Direct3D 11's shaders serve every format and write mask.
-  std::optional<TargetState> target_for(const FramePlan& /*plan*/,
-                                        const Step& /*step*/) const override {
-    return TargetState{};
-  }
-  direct3d::PipelineResult make_pipeline(const BindingMap& /*bindings*/,
-                                         const loader::Bytecode& code,
-                                         TargetState /*target*/) const override {
-    return device_.make_shaders(code);
-  }
-  Result<bool> prepare_texture(const FramePlan& plan) override {
-    return images_.prepare_texture(plan);
+  std::vector<double> pass_times() override { return timers_.read(device_); }
+
+  Result<Handle> make_image(const ImageRequest& request) override {
+    ASSIGN_OR_RETURN(Device::Image made, device_.make_image(request.description, direct3d::format_of(request), request.pixels));
+    return Handle(std::make_shared<Device::Image>(std::move(made)));
   }
 
-  Result<> prepare_draws(const FramePlan& plan, direct3d::Programs& programs) {
-    shaders_.clear();
+  // Direct3D 11's shaders serve every format and write mask.
+  Result<Handle> make_pipeline(const PipelineRequest& request) override {
+    RETURN_IF_FAILED(direct3d::check_bindings(request.program.bindings()));
+    return device_.make_shaders(*request.bytecode);
+  }
+
+  Result<> accept_targets(const Frame& frame, const HostTargets& host) override {
+    ASSIGN_OR_RETURN(const auto targets, host.as<D3D11Targets>());
+    ASSIGN_OR_RETURN(host_, HostViews::of(device_, frame, targets));
+    return {};
+  }
+
+  Result<> record(const Recording& frame) override {
+    if (!alpha_mask_) {
+      ASSIGN_OR_RETURN(quads_, device_.make_quads());
+      ASSIGN_OR_RETURN(rasterizer_, device_.make_rasterizer());
+      ASSIGN_OR_RETURN(alpha_mask_, device_.make_alpha_mask());
+    }
+    timers_.create(device_, frame.timed_programs);
+    RETURN_IF_FAILED(prepare_draws(frame.plan));
+    return draw_steps(frame);
+  }
+
+ private:
+  Result<> prepare_draws(const FramePlan& plan) {
     for (const Step& step : plan.steps) {
-      if (step.kind != Step::Kind::Draw) continue;
-      ASSIGN_OR_RETURN(const auto pipeline, programs.pipeline(plan, step));
-      shaders_.push_back(static_cast<const Shaders*>(pipeline.get()));
       for (const UniformRange range : {step.uniforms, step.push_constants}) {
         if (range.size == 0 || constants_.contains(key_of(range))) continue;
         ASSIGN_OR_RETURN(auto buffer, device_.make_constant_buffer(range.size));
@@ -117,19 +81,19 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     return {};
   }
 
-  Result<> draw_steps(const FramePlan& plan) {
+  Result<> draw_steps(const Recording& frame) {
     ID3D11DeviceContext& context = *host_.context;
     std::optional<StateGuard> guard;
     if (restores_state_) guard.emplace(context, device_->GetFeatureLevel());
     set_fixed_state(context);
     Result<> drawn;
-    auto shaders = shaders_.begin();
-    for (const Step& step : plan.steps) {
+    auto shaders = frame.pipelines.begin();
+    for (const Step& step : frame.plan.steps) {
       switch (step.kind) {
-        case Step::Kind::Clear: clear(step); break;
-        case Step::Kind::Draw: drawn = draw_quad(plan, step, **shaders++); break;
-        case Step::Kind::CopyLayer: copy_layer(step); break;
-        case Step::Kind::Mipmap: break;  // The planner supplies draws instead.
+        case Step::Kind::Clear: clear(frame, step); break;
+        case Step::Kind::Draw: drawn = draw_quad(frame, step, *static_cast<const Shaders*>((shaders++)->get())); break;
+        case Step::Kind::CopyLayer: copy_layer(frame, step); break;
+        case Step::Kind::Mipmap: break;  // The graph has draws instead.
       }
       if (!drawn) break;
     }
@@ -148,16 +112,16 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     context.RSSetState(rasterizer_.Get());
   }
 
-  void clear(const Step& step) {
+  void clear(const Recording& frame, const Step& step) {
     if (step.image == FramePlan::kOutput)
       return host_.context->ClearRenderTargetView(host_.output, black_of(step).data());
-    for (const auto& level : images_[step.image].levels)
+    for (const auto& level : frame.images.get<Device::Image>(step.image).levels)
       host_.context->ClearRenderTargetView(level.target.Get(), black_of(step).data());
   }
 
-  void copy_layer(const Step& step) {
+  void copy_layer(const Recording& frame, const Step& step) {
     const auto box = direct3d::to_box<D3D11_BOX>(step.viewport);
-    host_.context->CopySubresourceRegion(images_[step.image].texture.Get(), 0, 0, 0, 0,
+    host_.context->CopySubresourceRegion(frame.images.get<Device::Image>(step.image).texture.Get(), 0, 0, 0, 0,
                                          host_.input_texture, host_.input_subresource, &box);
   }
 
@@ -177,13 +141,14 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     return {};
   }
 
-  ID3D11ShaderResourceView* view_for(const Step& step, const TextureInput& input) {
+  ID3D11ShaderResourceView* view_for(const Recording& frame, const Step& step, const TextureInput& input) {
     if (input.image == FramePlan::kInput) return host_.input;
-    const Device::Image& image = images_[input.image];
+    const Device::Image& image = frame.images.get<Device::Image>(input.image);
     return (step.level > 0 ? image.levels[step.level - 1].view : image.view).Get();
   }
 
-  Result<> draw_quad(const FramePlan& plan, const Step& step, const Shaders& shaders) {
+  Result<> draw_quad(const Recording& frame, const Step& step, const Shaders& shaders) {
+    const FramePlan& plan = frame.plan;
     ID3D11DeviceContext& context = *host_.context;
     RETURN_IF_FAILED(set_constants(plan, step.uniforms));
     RETURN_IF_FAILED(set_constants(plan, step.push_constants));
@@ -192,12 +157,12 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
     unbind_textures(context);
     ID3D11RenderTargetView* const target =
         step.image == FramePlan::kOutput ? host_.output
-                                         : images_[step.image].levels[step.level].target.Get();
+                                         : frame.images.get<Device::Image>(step.image).levels[step.level].target.Get();
     context.OMSetRenderTargets(1, &target, nullptr);
     context.OMSetBlendState(step.masks_alpha ? alpha_mask_.Get() : nullptr, nullptr, ~0U);
     for (const TextureInput& input :
-         std::span(plan.inputs).subspan(step.first_input, step.input_count)) {
-      views.at(input.slot) = view_for(step, input);
+         Draw{plan, step}.inputs()) {
+      views.at(input.slot) = view_for(frame, step, input);
       samplers.at(input.sampler_slot) = samplers_[number_of(input.sampler)].Get();
     }
     context.PSSetShaderResources(0, limits::kBindings, views.data());
@@ -226,28 +191,15 @@ class D3D11Backend final : public Backend, private direct3d::Builder {
   ComPtr<ID3D11BlendState> alpha_mask_;
   std::map<std::pair<UINT, UINT>, ComPtr<ID3D11Buffer>> constants_;
   std::array<ComPtr<ID3D11SamplerState>, kSamplerCount> samplers_;
-  // Direct3D 11 keeps an object alive for as long as the GPU needs it.
-  direct3d::ImageTable<Device> images_{device_, /*frames_in_flight=*/0};
   Timers timers_;
   HostViews host_;
-  std::vector<const Shaders*> shaders_;  // There is one for each draw of the frame.
-  std::uint64_t frames_drawn_ = 0;
-  direct3d::ProgramFactory factory_;
-  std::optional<direct3d::BuildJob> optimizer_;  // It comes last, so that it ends first.
 };
 
 }  // namespace
 
-Result<std::vector<AnyTarget>> runnable_targets(const D3D11Device& device) {
-  ASSIGN_OR_RETURN(const Device opened, Device::of(device));
-  return opened.runnable_targets();
-}
-
-Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
-                                                const D3D11Device& device) {
+NewBackend create_backend(const D3D11Device& device) {
   ASSIGN_OR_RETURN(Device opened, Device::of(device));
-  return std::unique_ptr<Backend>(
-      std::make_unique<D3D11Backend>(services, std::move(opened), !device.no_state_restore));
+  return std::unique_ptr<Backend>(std::make_unique<D3D11Backend>(std::move(opened), !device.no_state_restore));
 }
 
 }  // namespace halation::runtime::d3d11

@@ -70,7 +70,7 @@ Result<Device::Image> Device::make_image(const PlannedImage& wanted, DXGI_FORMAT
   return image;
 }
 
-direct3d::PipelineResult Device::make_shaders(const loader::Bytecode& code) const {
+Result<Handle> Device::make_shaders(const loader::Bytecode& code) const {
   const auto& [vertex, pixel, is_optimized] = code;
   const auto& elements = direct3d::kVertexLayout<D3D11_INPUT_ELEMENT_DESC>;
   auto made = std::make_shared<Shaders>();
@@ -82,7 +82,7 @@ direct3d::PipelineResult Device::make_shaders(const loader::Bytecode& code) cons
                                        vertex.data(), vertex.size(), &made->layout);
   }
   RETURN_IF_FAILED(direct3d::check_shader(status));
-  return std::shared_ptr<const direct3d::Pipeline>(std::move(made));
+  return Handle(std::move(made));
 }
 
 Result<ComPtr<ID3D11Buffer>> Device::make_quads() const {

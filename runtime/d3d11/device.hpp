@@ -1,7 +1,8 @@
 // Creates objects on the host's Direct3D 11 device.
 #pragma once
 
-#include "runtime/shared/direct3d/programs.hpp"
+#include "halation/chain.hpp"
+#include "runtime/direct3d/api.hpp"
 
 // This header needs the definition that the one above makes.
 #include <d3d11_1.h>
@@ -11,7 +12,7 @@ namespace halation::runtime::d3d11 {
 using direct3d::check;
 using direct3d::ComPtr;
 
-struct Shaders final : direct3d::Pipeline {
+struct Shaders {
   ComPtr<ID3D11VertexShader> vertex;
   ComPtr<ID3D11PixelShader> pixel;
   ComPtr<ID3D11InputLayout> layout;
@@ -41,7 +42,7 @@ class Device {
   /// Level 0 holds `pixels`, if they are given.
   Result<Image> make_image(const PlannedImage& wanted, DXGI_FORMAT format,
                            const halation::Image* pixels) const;
-  direct3d::PipelineResult make_shaders(const loader::Bytecode& code) const;
+  Result<Handle> make_shaders(const loader::Bytecode& code) const;
   Result<ComPtr<ID3D11Buffer>> make_quads() const;
   Result<ComPtr<ID3D11Buffer>> make_constant_buffer(UINT size) const;
   Result<ComPtr<ID3D11RasterizerState>> make_rasterizer() const;

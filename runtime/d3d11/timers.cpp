@@ -23,7 +23,7 @@ std::optional<Data> data_of(ID3D11DeviceContext& context, ID3D11Query* query) {
 void Timers::create(const Device& device, std::uint32_t passes) {
   const D3D11_QUERY_DESC clock{D3D11_QUERY_TIMESTAMP_DISJOINT};
   const D3D11_QUERY_DESC stamp{D3D11_QUERY_TIMESTAMP};
-  if (passes == 0 || FAILED(device->CreateQuery(&clock, &clock_))) return;
+  if (passes == 0 || clock_ || FAILED(device->CreateQuery(&clock, &clock_))) return;
   stamps_.resize(2 * std::size_t{passes});
   for (ComPtr<ID3D11Query>& query : stamps_) {
     if (FAILED(device->CreateQuery(&stamp, &query))) return stamps_.clear();

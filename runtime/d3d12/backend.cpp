@@ -2,18 +2,16 @@
 #include "runtime/d3d12/backend.hpp"
 
 #include <cstring>
-#include <span>
 
 #include "core/alignment.hpp"
 #include "runtime/d3d12/host_images.hpp"
 #include "runtime/d3d12/timers.hpp"
-#include "runtime/shared/direct3d/image_table.hpp"
+#include "runtime/device/image_table.hpp"
 
 namespace halation::runtime::d3d12 {
 namespace {
 
 using direct3d::black_of;
-using direct3d::TargetState;
 using Commands = ID3D12GraphicsCommandList;
 
 constexpr UINT kLargestSamplerHeap = 2048;
@@ -21,106 +19,75 @@ constexpr UINT kLargestSamplerHeap = 2048;
 // The resources of one frame in flight. They are reused once that frame has finished.
 struct FrameSlot {
   Buffer uniforms;
+  std::size_t uniform_bytes = 0;
   DescriptorHeap views;  // Both heaps have a descriptor for each of the plan's inputs.
   DescriptorHeap samplers;
-  std::vector<std::shared_ptr<const direct3d::Pipeline>> pipelines;  // There is one for each draw.
-  std::vector<ComPtr<ID3D12Resource>> kept_alive;
+  std::vector<ComPtr<ID3D12Resource>> uploads;
 };
 
-class D3D12Backend final : public Backend, private direct3d::Builder {
+class D3D12Backend final : public Backend {
  public:
-  D3D12Backend(const loader::Services& services, Device device, const D3D12Device& host)
-      : device_(std::move(device)),
-        images_(device_, host.frames_in_flight),
-        slots_(host.frames_in_flight),
-        host_{.output_format = static_cast<DXGI_FORMAT>(host.output_format)},
-        factory_{*this, services} {}
+  D3D12Backend(Device device, const D3D12Device& host)
+      : device_(std::move(device)), slots_(host.frames_in_flight), host_{.output_format = static_cast<DXGI_FORMAT>(host.output_format)} {}
 
   DeviceTraits traits() const override { return device_.traits(); }
-
-  Result<> start(const ChainDescription& chain) override {
-    RETURN_IF_FAILED(direct3d::check_runnable(chain.target, device_.runnable_targets()));
-    factory_.chain = &chain;
-    const std::size_t uniform_bytes =
-        round_up(chain.uniform_bytes + 1, D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT);
-    for (FrameSlot& slot : slots_) {
-      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(D3D12_HEAP_TYPE_UPLOAD, uniform_bytes));
-    }
-    ASSIGN_OR_RETURN(quads_, device_.make_buffer(D3D12_HEAP_TYPE_UPLOAD, sizeof kQuadVertices));
-    std::memcpy(quads_.mapped, kQuadVertices.data(), sizeof kQuadVertices);
-    ASSIGN_OR_RETURN(target_heap_, device_.make_heap(D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1));
-    timers_.create(device_, chain.timed_programs);
-    return {};
-  }
-
-  Result<std::shared_ptr<ProgramSet>> build(std::vector<FramePlan> samples,
-                                            bool is_cached) override {
-    return direct3d::Programs::build(factory_, std::move(samples.front()), is_cached);
-  }
-
-  Result<> swap_targets(Backend& other) override {
-    auto* peer = dynamic_cast<D3D12Backend*>(&other);
-    if (peer == nullptr || peer->device_.handle.Get() != device_.handle.Get() ||
-        peer->slots_.size() != slots_.size()) {
-      return error(Code::BadArgument,
-                   "the chains differ in their device or their frames in flight");
-    }
-    images_.swap_targets(peer->images_);
-    return {};
-  }
-
+  std::vector<AnyTarget> runnable_targets() const override { return device_.runnable_targets(); }
+  std::uint32_t layer_format() const override { return static_cast<std::uint32_t>(host_.input_format); }
+  const void* host_device() const override { return device_.handle.Get(); }
+  std::uint32_t frames_in_flight() const override { return static_cast<std::uint32_t>(slots_.size()); }
+  bool is_free_threaded() const override { return true; }
   std::vector<double> pass_times() override { return timers_.read(); }
 
-  bool wind_down() override { return !optimizer_ || optimizer_->wind_down(); }
+  Result<Handle> make_image(const ImageRequest& request) override {
+    ASSIGN_OR_RETURN(Device::Image made, device_.make_image(request.description, direct3d::format_of(request), request.pixels));
+    return Handle(std::make_shared<Device::Image>(std::move(made)));
+  }
 
-  // A removed device's objects must still be released, or no new device can be created.
-  void abandon() override {}
+  std::optional<PipelineState> state_for(Draw draw) const override {
+    const DXGI_FORMAT format = draw.step.image == FramePlan::kOutput ? host_.output_format : direct3d::to_dxgi(draw.plan.images[draw.step.image].format);
+    if (format == DXGI_FORMAT_UNKNOWN) return std::nullopt;
+    return PipelineState{static_cast<std::uint32_t>(format), draw.step.masks_alpha};
+  }
+
+  Result<Handle> make_pipeline(const PipelineRequest& request) override {
+    const BindingMap bindings = request.program.bindings();
+    RETURN_IF_FAILED(direct3d::check_bindings(bindings));
+    return device_.make_pipeline(bindings, *request.bytecode, request.state);
+  }
 
   Result<> accept_targets(const Frame& frame, const HostTargets& host) override {
-    const auto* targets = std::get_if<D3D12Targets>(&host);
-    if (targets == nullptr) return wrong_api();
+    ASSIGN_OR_RETURN(const auto targets, host.as<D3D12Targets>());
     RETURN_IF_FAILED(check(device_->GetDeviceRemovedReason(), "draw"));
-    ASSIGN_OR_RETURN(host_, HostImages::of(device_, frame, *targets));
+    ASSIGN_OR_RETURN(host_, HostImages::of(device_, frame, targets));
     return {};
   }
 
-  Result<> draw(const FramePlan& plan, const std::shared_ptr<ProgramSet>& set,
-                const HostTargets& /*targets*/) override {
-    auto& programs = static_cast<direct3d::Programs&>(*set);
-    FrameSlot& slot = slots_[frames_drawn_ % slots_.size()];
+  Result<> record(const Recording& frame) override {
+    FrameSlot& slot = slots_[frame.slot];
     // All that can fail comes first, so that a failure leaves the command list untouched.
-    RETURN_IF_FAILED(prepare_slot(plan, programs, slot));
-    RETURN_IF_FAILED(images_.update(plan, host_.input_format, frames_drawn_));
-    std::memcpy(slot.uniforms.mapped, plan.uniform_bytes.data(), plan.uniform_bytes.size());
-    record(plan, *host_.commands, slot);
-    ++frames_drawn_;
-    programs.optimize(optimizer_);
+    if (!target_heap_.handle) {
+      ASSIGN_OR_RETURN(quads_, device_.make_buffer(D3D12_HEAP_TYPE_UPLOAD, sizeof kQuadVertices));
+      std::memcpy(quads_.mapped, kQuadVertices.data(), sizeof kQuadVertices);
+      ASSIGN_OR_RETURN(target_heap_, device_.make_heap(D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1));
+    }
+    timers_.create(device_, frame.timed_programs);
+    RETURN_IF_FAILED(prepare_slot(frame.plan, slot));
+    std::ranges::copy(frame.plan.uniform_bytes, slot.uniforms.mapped);
+    images_ = &frame.images;
+    record_steps(frame, *host_.commands, slot);
     return {};
   }
 
  private:
-  bool is_free_threaded() const override { return true; }
-  std::optional<TargetState> target_for(const FramePlan& plan, const Step& step) const override {
-    if (step.image != FramePlan::kOutput)
-      return TargetState{direct3d::to_dxgi(plan.images[step.image].format)};
-    if (host_.output_format == DXGI_FORMAT_UNKNOWN) return std::nullopt;
-    return TargetState{host_.output_format, step.masks_alpha};
-  }
-  direct3d::PipelineResult make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,
-                                         TargetState target) const override {
-    return device_.make_pipeline(bindings, code, target);
-  }
-  Result<bool> prepare_texture(const FramePlan& plan) override {
-    return images_.prepare_texture(plan);
-  }
+  Device::Image& image_at(std::size_t number) const { return images_->get<Device::Image>(number); }
 
-  Result<> prepare_slot(const FramePlan& plan, direct3d::Programs& programs, FrameSlot& slot) {
-    slot.kept_alive.clear();
-    slot.kept_alive.reserve(plan.images.size());
-    slot.pipelines.clear();
-    for (const Step& step : plan.steps) {
-      if (step.kind != Step::Kind::Draw) continue;
-      ASSIGN_OR_RETURN(slot.pipelines.emplace_back(), programs.pipeline(plan, step));
+  Result<> prepare_slot(const FramePlan& plan, FrameSlot& slot) {
+    slot.uploads.clear();
+    slot.uploads.reserve(plan.textures.size());
+    const std::size_t bytes = round_up(plan.uniform_bytes.size() + 1, D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT);
+    if (slot.uniform_bytes < bytes) {
+      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(D3D12_HEAP_TYPE_UPLOAD, bytes));
+      slot.uniform_bytes = bytes;
     }
     const UINT count = std::max(static_cast<UINT>(plan.inputs.size()), 1U);
     if (count <= slot.samplers.size) return {};
@@ -133,30 +100,28 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
     return {};
   }
 
-  void record(const FramePlan& plan, Commands& commands, FrameSlot& slot) {
-    for (std::size_t i = FramePlan::kOutput + 1; i < plan.images.size(); ++i) {
-      if (plan.images[i].role == PlannedImage::Role::Unused) continue;
-      Device::Image& image = images_[i];
-      if (image.upload) {
-        copy_to(image, place_in_buffer(image.upload.Get(), image.footprint), nullptr);
-        slot.kept_alive.push_back(std::move(image.upload));
-      } else if (images_.is_layer(i)) {
-        slot.kept_alive.push_back(image.texture);
-      }
+  void record_steps(const Recording& frame, Commands& commands, FrameSlot& slot) {
+    const FramePlan& plan = frame.plan;
+    for (std::size_t number = 0; number < plan.images.size(); ++number) {
+      if (plan.images[number].role != PlannedImage::Role::Texture) continue;
+      Device::Image& texture = image_at(number);
+      if (!texture.upload) continue;
+      copy_to(texture, place_in_buffer(texture.upload.Get(), texture.footprint), nullptr);
+      slot.uploads.push_back(std::move(texture.upload));
     }
     ID3D12DescriptorHeap* heaps[] = {slot.views.handle.Get(), slot.samplers.handle.Get()};
     commands.SetDescriptorHeaps(2, heaps);
     commands.IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP);
-    auto pipeline = slot.pipelines.begin();
+    auto pipeline = frame.pipelines.begin();
     for (const Step& step : plan.steps) {
       switch (step.kind) {
         case Step::Kind::Clear: clear(plan, step); break;
         case Step::Kind::CopyLayer: copy_layer(step); break;
         case Step::Kind::Draw:
-          bind(plan, step, static_cast<const Pipeline&>(**pipeline++), slot);
+          bind(plan, step, *static_cast<const Pipeline*>((pipeline++)->get()), slot);
           draw_quad(step);
           break;
-        case Step::Kind::Mipmap: break;  // The planner supplies draws instead.
+        case Step::Kind::Mipmap: break;  // The graph has draws instead.
       }
     }
   }
@@ -174,7 +139,7 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
     const auto box = direct3d::to_box<D3D12_BOX>(step.viewport);
     const UINT layer = host_.input_subresource;
     transition(*host_.commands, host_.input, layer, kReadable, D3D12_RESOURCE_STATE_COPY_SOURCE);
-    copy_to(images_[step.image], place_in_texture(host_.input, layer), &box);
+    copy_to(image_at(step.image), place_in_texture(host_.input, layer), &box);
     transition(*host_.commands, host_.input, layer, D3D12_RESOURCE_STATE_COPY_SOURCE, kReadable);
   }
 
@@ -183,8 +148,8 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
   void with_target(std::uint32_t image, UINT level, const auto& use) {
     const bool is_output = image == FramePlan::kOutput;
     if (is_output && host_.output_view.ptr != 0) return use(host_.output_view);
-    ID3D12Resource* const texture = is_output ? host_.output : images_[image].texture.Get();
-    D3D12_RENDER_TARGET_VIEW_DESC view{is_output ? host_.output_format : images_[image].format,
+    ID3D12Resource* const texture = is_output ? host_.output : image_at(image).texture.Get();
+    D3D12_RENDER_TARGET_VIEW_DESC view{is_output ? host_.output_format : image_at(image).format,
                                        D3D12_RTV_DIMENSION_TEXTURE2D};
     view.Texture2D = {level, 0};
     device_->CreateRenderTargetView(texture, &view, target_heap_.for_writing(0));
@@ -208,7 +173,7 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
       return device_->CopyDescriptorsSimple(1, place, host_.input_view,
                                             D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV);
     }
-    const Device::Image* const image = is_input ? nullptr : &images_[input.image];
+    const Device::Image* const image = is_input ? nullptr : &image_at(input.image);
     D3D12_SHADER_RESOURCE_VIEW_DESC view{is_input ? host_.input_format : image->format,
                                          D3D12_SRV_DIMENSION_TEXTURE2D,
                                          D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
@@ -263,28 +228,18 @@ class D3D12Backend final : public Backend, private direct3d::Builder {
   Device device_;
   Buffer quads_;
   DescriptorHeap target_heap_;
-  direct3d::ImageTable<Device> images_;
   Timers timers_;
   std::vector<FrameSlot> slots_;
-  std::uint64_t frames_drawn_ = 0;
   HostImages host_;
-  direct3d::ProgramFactory factory_;
-  std::optional<direct3d::BuildJob> optimizer_;  // It comes last, so that it ends first.
+  const ImageTable* images_ = nullptr;  // These are the images of the frame that is being recorded.
 };
 
 }  // namespace
 
-Result<std::vector<AnyTarget>> runnable_targets(const D3D12Device& device) {
-  ASSIGN_OR_RETURN(const Device opened, Device::of(device));
-  return opened.runnable_targets();
-}
-
-Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
-                                                const D3D12Device& device) {
+NewBackend create_backend(const D3D12Device& device) {
   RETURN_IF_FAILED(check_frames_in_flight(device.frames_in_flight));
   ASSIGN_OR_RETURN(Device opened, Device::of(device));
-  return std::unique_ptr<Backend>(
-      std::make_unique<D3D12Backend>(services, std::move(opened), device));
+  return std::unique_ptr<Backend>(std::make_unique<D3D12Backend>(std::move(opened), device));
 }
 
 }  // namespace halation::runtime::d3d12

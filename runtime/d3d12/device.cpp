@@ -191,21 +191,21 @@ Result<DescriptorHeap> Device::make_heap(D3D12_DESCRIPTOR_HEAP_TYPE kind, UINT s
   return heap;
 }
 
-direct3d::PipelineResult Device::make_pipeline(const BindingMap& bindings,
+Result<Handle> Device::make_pipeline(const BindingMap& bindings,
                                                const loader::Bytecode& code,
-                                               direct3d::TargetState target) const {
+                                               const PipelineState& state) const {
   auto made = std::make_shared<Pipeline>();
   ASSIGN_OR_RETURN(made->signature, make_signature(*this, bindings.textures));
   D3D12_GRAPHICS_PIPELINE_STATE_DESC description = plain_pipeline();
   description.pRootSignature = made->signature.Get();
   description.VS = {code.vertex.data(), code.vertex.size()};
   description.PS = {code.fragment.data(), code.fragment.size()};
-  description.RTVFormats[0] = target.format;
-  if (target.masks_alpha)
+  description.RTVFormats[0] = static_cast<DXGI_FORMAT>(state.format);
+  if (state.masks_alpha)
     description.BlendState.RenderTarget[0].RenderTargetWriteMask = direct3d::kRedGreenAndBlue;
   RETURN_IF_FAILED(direct3d::check_shader(
       handle->CreateGraphicsPipelineState(&description, IID_PPV_ARGS(&made->state))));
-  return std::shared_ptr<const direct3d::Pipeline>(std::move(made));
+  return Handle(std::move(made));
 }
 
 void transition(ID3D12GraphicsCommandList& commands, ID3D12Resource* resource, UINT subresource,

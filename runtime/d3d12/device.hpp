@@ -1,7 +1,8 @@
 // Creates objects on the host's Direct3D 12 device.
 #pragma once
 
-#include "runtime/shared/direct3d/programs.hpp"
+#include "halation/chain.hpp"
+#include "runtime/direct3d/api.hpp"
 
 // This header needs the definition that the one above makes.
 #include <d3d12.h>
@@ -35,7 +36,7 @@ struct DescriptorHeap {
 
 /// Its root signature has the constant buffers b0 and b1. If the program has textures, a table of
 /// their views follows, and one of their samplers, both in the order of the binding map.
-struct Pipeline final : direct3d::Pipeline {
+struct Pipeline {
   static constexpr UINT kViewTable = 2;
   static constexpr UINT kSamplerTable = 3;
 
@@ -71,8 +72,8 @@ class Device {
   Result<Buffer> make_buffer(D3D12_HEAP_TYPE heap, std::size_t size) const;
   /// Shaders can see every kind of heap but that of render targets.
   Result<DescriptorHeap> make_heap(D3D12_DESCRIPTOR_HEAP_TYPE kind, UINT size) const;
-  direct3d::PipelineResult make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,
-                                         direct3d::TargetState target) const;
+  Result<Handle> make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,
+                                         const PipelineState& state) const;
 
   ComPtr<ID3D12Device> handle;
 };

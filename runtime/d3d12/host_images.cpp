@@ -1,6 +1,5 @@
 #include "runtime/d3d12/host_images.hpp"
 
-#include "runtime/d3d12/backend.hpp"
 #include "runtime/d3d12/view_formats.hpp"
 
 namespace halation::runtime::d3d12 {
@@ -38,13 +37,13 @@ Result<> check_view_format(const Device& device, const char* role, DXGI_FORMAT v
                role, static_cast<int>(texture), static_cast<int>(view));
 }
 
-}  // namespace
-
 std::uint32_t output_format_of(const D3D12Targets& targets) {
   const ComPtr<ID3D12Resource> output = query<ID3D12Resource>(targets.output);
   if (targets.output_format != 0 || !output) return targets.output_format;
   return static_cast<std::uint32_t>(output->GetDesc().Format);
 }
+
+}  // namespace
 
 // Direct3D 12 answers a view that its resource cannot have by removing the device, so whatever can
 // be told is checked here.

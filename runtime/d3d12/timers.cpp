@@ -5,7 +5,7 @@ namespace halation::runtime::d3d12 {
 constexpr std::size_t kBytesPerPass = 2 * sizeof(UINT64);
 
 void Timers::create(const Device& device, std::uint32_t passes) {
-  if (passes == 0) return;
+  if (passes == 0 || passes_ > 0) return;
   // Only a queue can tell the clock's rate, which all direct queues of a device share.
   const D3D12_COMMAND_QUEUE_DESC direct{D3D12_COMMAND_LIST_TYPE_DIRECT};
   const D3D12_QUERY_HEAP_DESC stamps{D3D12_QUERY_HEAP_TYPE_TIMESTAMP, 2 * passes};

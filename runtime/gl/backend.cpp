@@ -2,59 +2,71 @@
 #include "runtime/gl/backend.hpp"
 
 #include <algorithm>
-#include <span>
 
+#include "runtime/device/image_table.hpp"
+#include "runtime/gl/borders.hpp"
 #include "runtime/gl/input_check.hpp"
-#include "runtime/gl/program_set.hpp"
 #include "runtime/gl/state_guard.hpp"
-#include "runtime/shared/target_images.hpp"
+#include "runtime/gl/warm_up.hpp"
+#include "targets/languages.hpp"
 
 namespace halation::runtime::gl {
 namespace {
 
+Program& program_of(const Handle& pipeline) { return *static_cast<Program*>(pipeline.get()); }
+
 class GlBackend final : public Backend {
  public:
-  GlBackend(const loader::Services& services, const Api& api)
-      : api_(api), cache_(open_binary_cache(api, services)) {}
+  explicit GlBackend(const Api& api) : api_(api) {}
 
   DeviceTraits traits() const override { return api_.traits(); }
+  std::string driver_identity() const override { return binary_identity(api_); }
+  void adopt_image(const Handle& image) override { static_cast<GpuImage*>(image.get())->hand_to(api_); }
 
-  Result<> start(const ChainDescription& chain) override {
-    const AnyTarget target = chain.target;
-    if (!api_.takes(target)) {
-      return error(Code::BadTarget,
-                   "the preset is compiled for {}, but this context takes at most {}",
-                   to_string(target), to_string(api_.highest_target()));
+  std::vector<AnyTarget> runnable_targets() const override {
+    const Language language = api_.highest_target().language;
+    std::vector<AnyTarget> runnable;
+    for (const int version : targets::info_of(language).versions) {
+      const AnyTarget target = targets::make_target(language, version);
+      if (api_.takes(target)) runnable.insert(runnable.begin(), target);
     }
-    std::uint32_t units = 0;
-    for (const ChainDescription::Program& program : chain.programs) {
-      for (const TextureBinding& texture : program.code->fragment.bindings.textures)
-        units |= 1U << texture.slot;
-    }
-    const bool has_timers =
-        api_.has_extension(api_.is_es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query");
-    while (has_timers && timers_.size() < chain.timed_programs) {
-      timers_.emplace_back(api_.GenQueries, api_.DeleteQueries);
-    }
+    // GLSL 460 adds nothing that a preset can use, and 450 is the default that caches hold.
+    if (runnable.front() == Glsl{460}) std::swap(runnable[0], runnable[1]);
+    return runnable;
+  }
+
+  Result<> enter(Work work, std::uint32_t texture_slots) override {
     RETURN_IF_FAILED(StateGuard::check_restorable(api_));
-    const StateGuard guard(api_, 0);
-    resources_ =
-        std::make_unique<Resources>(Resources{api_, chain, cache_ ? &*cache_ : nullptr, units});
+    if (work == Work::Drawing) {
+      RETURN_IF_FAILED(check_output_name(targets_));
+      is_output_proven_ = is_known_complete(output_);
+    }
+    guard_.emplace(api_, texture_slots);
+    if (!painter_) {
+      painter_ = std::make_unique<Painter>(api_);
+      output_framebuffer_ = Object(api_.GenFramebuffers, api_.DeleteFramebuffers);
+    }
     return {};
   }
+  void leave() override { guard_.reset(); }
 
-  Result<std::shared_ptr<ProgramSet>> build(std::vector<FramePlan> samples,
-                                            bool is_cached) override {
-    return std::shared_ptr<ProgramSet>(
-        std::make_shared<GlProgramSet>(*resources_, std::move(samples), is_cached));
+  Result<Handle> make_image(const ImageRequest& request) override {
+    const void* pixels = request.pixels != nullptr ? request.pixels->pixels.data() : nullptr;
+    ASSIGN_OR_RETURN(GpuImage made, painter_->make_image(request.description, pixels));
+    return Handle(std::make_shared<GpuImage>(std::move(made)));
   }
 
-  Result<> swap_targets(Backend& other) override {
-    auto* peer = dynamic_cast<GlBackend*>(&other);
-    if (peer == nullptr)
-      return error(Code::BadArgument, "the chains are for different graphics APIs");
-    runtime::swap_targets(resources_->images, api_, peer->resources_->images, peer->api_);
-    return {};
+  std::optional<PipelineState> state_for(Draw draw) const override {
+    return PipelineState{.borders = api_.has_border_clamp ? Borders{} : borders_of(draw.plan, draw.step)};
+  }
+  Result<Handle> make_pipeline(const PipelineRequest& request) override {
+    return Handle(std::make_shared<Program>(api_, request));
+  }
+  bool is_compiling(const Handle& pipeline) const override { return program_of(pipeline).is_compiling(); }
+  Result<> finish_pipeline(const Handle& pipeline) override { return program_of(pipeline).finish(); }
+  bool needs_warm_up() const override { return true; }
+  bool warm_up(const Handle& pipeline, Draw draw, Wait wait) override {
+    return warm_up_.run(api_, *painter_, program_of(pipeline), draw, wait != Wait::ForDraw);
   }
 
   std::vector<double> pass_times() override {
@@ -70,33 +82,23 @@ class GlBackend final : public Backend {
   void abandon() override { api_ = {}; }
 
   Result<> accept_targets(const Frame& frame, const HostTargets& host) override {
-    const auto* targets = std::get_if<GlTargets>(&host);
-    if (targets == nullptr) return wrong_api();
-    if (targets->input_texture == 0)
-      return error(Code::BadArgument, "a frame needs an input texture");
+    ASSIGN_OR_RETURN(targets_, host.as<GlTargets>());
+    if (targets_.input_texture == 0) return error(Code::BadArgument, "a frame needs an input texture");
+    output_ = {targets_.output_framebuffer, targets_.output_texture, frame.output_size};
     // A frame without a picture reads no input.
     if (frame.input_size.width == 0 || frame.input_size.height == 0) return {};
-    return input_check_.run(*targets, frame);
+    return input_check_.run(targets_, frame);
   }
 
-  Result<> draw(const FramePlan& plan, const std::shared_ptr<ProgramSet>& programs,
-                const HostTargets& host) override {
-    const auto& targets = std::get<GlTargets>(host);
-    RETURN_IF_FAILED(StateGuard::check_restorable(api_));
-    RETURN_IF_FAILED(check_output_name(targets));
-    const Output output{targets.output_framebuffer, targets.output_texture,
-                        plan.images[FramePlan::kOutput].size};
-    const bool is_output_proven = is_known_complete(output);
-    const StateGuard guard(api_, resources_->units);
-    Result<> drawn = is_output_proven ? Result<>() : check_output(targets);
-    if (drawn && !is_output_proven) {
-      std::ranges::rotate(complete_outputs_, complete_outputs_.begin() + 1);
-      complete_outputs_.back() = output;
+  Result<> record(const Recording& frame) override {
+    if (timers_.size() < frame.timed_programs && api_.has_extension(api_.is_es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query")) {
+      while (timers_.size() < frame.timed_programs) timers_.emplace_back(api_.GenQueries, api_.DeleteQueries);
     }
-    if (is_output_proven && targets.output_texture != 0) attach_output(targets.output_texture);
-    if (drawn) drawn = draw_steps(plan, static_cast<GlProgramSet&>(*programs), targets);
+    Result<> drawn = is_output_proven_ ? Result<>() : check_output(targets_);
+    if (is_output_proven_ && targets_.output_texture != 0) attach_output(targets_.output_texture);
+    if (drawn) drawn = draw_steps(frame);
     // An attachment would keep the host's texture alive after the host deletes it.
-    if (targets.output_texture != 0) attach_output(0);
+    if (targets_.output_texture != 0) attach_output(0);
     return drawn;
   }
 
@@ -133,20 +135,23 @@ class GlBackend final : public Backend {
     if (output.texture == 0)
       return api_.CheckNamedFramebufferStatus(output.framebuffer, GL_DRAW_FRAMEBUFFER) ==
              GL_FRAMEBUFFER_COMPLETE;
-    const std::array<GLint, 3> last = output_storage_;
     output_storage_[0] = static_cast<GLint>(output.texture);
     api_.GetTextureLevelParameteriv(output.texture, 0, GL_TEXTURE_INTERNAL_FORMAT,
                                     &output_storage_[1]);
     api_.GetTextureLevelParameteriv(output.texture, 0, GL_TEXTURE_WIDTH, &output_storage_[2]);
-    return output_storage_ == last;
+    return output_storage_ == complete_storage_;
   }
 
   Result<> check_output(const GlTargets& targets) {
     api_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, output_of(targets));
     if (targets.output_texture != 0) attach_output(targets.output_texture);
     const GLenum status = api_.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
-    if (status == GL_FRAMEBUFFER_COMPLETE) return {};
-    output_storage_ = {};
+    if (status == GL_FRAMEBUFFER_COMPLETE) {
+      complete_storage_ = output_storage_;
+      std::ranges::rotate(complete_outputs_, complete_outputs_.begin() + 1);
+      complete_outputs_.back() = output_;
+      return {};
+    }
     // Attaching a texture that is not 2D raised a GL error. We caused it, so we clear it.
     if (targets.output_texture != 0 && status == GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT)
       api_.GetError();
@@ -154,52 +159,34 @@ class GlBackend final : public Backend {
                  status);
   }
 
-  void attach_output(GLuint texture) const {
-    resources_->painter.attach(output_framebuffer_, texture);
-  }
+  void attach_output(GLuint texture) const { painter_->attach(output_framebuffer_, texture); }
 
-  Result<> draw_steps(const FramePlan& plan, GlProgramSet& programs, const GlTargets& targets) {
-    for (std::size_t i = FramePlan::kOutput + 1; i < plan.images.size(); ++i)
-      RETURN_IF_FAILED(resources_->update_image(i, plan.images[i]));
+  Result<> draw_steps(const Recording& frame) {
+    const FramePlan& plan = frame.plan;
+    painter_->begin(plan);
+    auto pipeline = frame.pipelines.begin();
     for (const Step& step : plan.steps) {
-      if (step.kind == Step::Kind::Draw) RETURN_IF_FAILED(programs.program(plan, step));
-    }
-    const Painter& painter = resources_->painter;
-    painter.begin(plan);
-    for (const Step& step : plan.steps) {
-      const GpuImage& image = resources_->images[step.image];
       const Format format = plan.images[step.image].format;
-      if (step.kind == Step::Kind::CopyLayer) {
-        RETURN_IF_FAILED(painter.copy_layer(targets.input_texture, plan.input_layer.value_or(0),
-                                            step.viewport, image));
-        continue;
-      }
       if (step.image == FramePlan::kOutput) {
-        painter.clear(output_of(targets), format, plan.clears_output ? nullptr : &step.scissor,
-                      step.clears_opaque);
-      } else if (step.kind != Step::Kind::Mipmap) {
-        painter.clear(image.framebuffer, format);
-      }
-      if (step.kind == Step::Kind::Draw) {
-        draw_quad(plan, step, *programs.program(plan, step), targets);
+        painter_->clear(output_of(targets_), format, plan.clears_output ? nullptr : &step.scissor, step.clears_opaque);
+      } else if (const auto& image = frame.images.get<GpuImage>(step.image); step.kind == Step::Kind::CopyLayer) {
+        RETURN_IF_FAILED(painter_->copy_layer(targets_.input_texture, plan.input_layer.value_or(0), step.viewport, image));
       } else {
-        painter.make_mipmaps(image);
+        if (step.kind != Step::Kind::Mipmap) painter_->clear(image.framebuffer, format);
+        if (step.kind != Step::Kind::Draw) painter_->make_mipmaps(image);
       }
+      if (step.kind == Step::Kind::Draw) draw_quad(frame, step, program_of(*pipeline++).name());
     }
     return {};
   }
 
-  void draw_quad(const FramePlan& plan, const Step& step, GLuint program,
-                 const GlTargets& targets) {
-    for (const TextureInput& input :
-         std::span(plan.inputs).subspan(step.first_input, step.input_count)) {
-      resources_->painter.bind_input(input, input.image == FramePlan::kInput
-                                                ? targets.input_texture
-                                                : resources_->images[input.image].texture);
+  void draw_quad(const Recording& frame, const Step& step, GLuint program) {
+    for (const TextureInput& input : Draw{frame.plan, step}.inputs()) {
+      painter_->bind_input(input, input.image == FramePlan::kInput ? targets_.input_texture : frame.images.get<GpuImage>(input.image).texture);
     }
-    const bool is_timed = step.program < timers_.size();
+    const bool is_timed = step.program < std::min<std::size_t>(timers_.size(), frame.timed_programs);
     if (is_timed) api_.BeginQuery(GL_TIME_ELAPSED, timers_[step.program]);
-    resources_->painter.draw(step, program);
+    painter_->draw(step, program);
     if (is_timed) {
       api_.EndQuery(GL_TIME_ELAPSED);
       timed_passes_ = step.program + 1;
@@ -208,10 +195,15 @@ class GlBackend final : public Backend {
 
   Api api_;
   InputCheck input_check_{api_};
-  std::optional<DriverCache> cache_;
-  std::unique_ptr<Resources> resources_;
-  Object output_framebuffer_{api_.GenFramebuffers, api_.DeleteFramebuffers};
-  std::array<GLint, 3> output_storage_{};  // The last good output texture's name, format and width.
+  std::optional<StateGuard> guard_;
+  std::unique_ptr<Painter> painter_;  // It is made on first use, since that changes the state.
+  WarmUp warm_up_;
+  GlTargets targets_;
+  Output output_;
+  bool is_output_proven_ = false;
+  Object output_framebuffer_;
+  std::array<GLint, 3> output_storage_{};  // The output texture's name, format and width.
+  std::array<GLint, 3> complete_storage_{};  // Likewise for the last complete one.
   std::array<Output, 4> complete_outputs_{};  // Hosts take turns with a few outputs.
   std::vector<Object> timers_;
   std::uint32_t timed_passes_ = 0;
@@ -219,10 +211,9 @@ class GlBackend final : public Backend {
 
 }  // namespace
 
-Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
-                                                const GlDevice& device) {
+NewBackend create_backend(const GlDevice& device) {
   ASSIGN_OR_RETURN(const Api api, Api::load(device));
-  return std::unique_ptr<Backend>(std::make_unique<GlBackend>(services, api));
+  return std::unique_ptr<Backend>(std::make_unique<GlBackend>(api));
 }
 
 }  // namespace halation::runtime::gl

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "loader/services.hpp"
-#include "runtime/backend.hpp"
+#include "halation/chain.hpp"
+#include "runtime/device/backend.hpp"
 
 namespace halation::runtime::gl {
 
-/// Returns a backend for the OpenGL or OpenGL ES context that is current.
-Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
-                                                const GlDevice& device);
+/// Returns a backend that draws on the OpenGL or OpenGL ES context that is current.
+NewBackend create_backend(const GlDevice& device);
 
 }  // namespace halation::runtime::gl

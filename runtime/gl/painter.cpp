@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/errors.hpp"
-#include "runtime/plan/formats.hpp"
+#include "runtime/graph/formats.hpp"
 
 namespace halation::runtime::gl {
 namespace {

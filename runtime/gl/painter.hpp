@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/gl/api.hpp"
-#include "runtime/shared/samplers.hpp"
+#include "runtime/device/samplers.hpp"
 
 namespace halation::runtime::gl {
 

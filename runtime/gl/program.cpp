@@ -6,7 +6,8 @@
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "runtime/shared/device_limits.hpp"
+#include "runtime/device/device_limits.hpp"
+#include "runtime/gl/borders.hpp"
 
 namespace halation::runtime::gl {
 namespace {
@@ -127,36 +128,34 @@ void bind_slots(const Api& api, GLuint program, const BindingMap& bindings) {
 
 }  // namespace
 
-std::optional<DriverCache> open_binary_cache(const Api& api, const loader::Services& services) {
-  if (!has_program_binaries(api)) return std::nullopt;
+std::string binary_identity(const Api& api) {
+  if (!has_program_binaries(api)) return {};
   const auto text = [&](GLenum name) {
     return std::string_view(reinterpret_cast<const char*>(api.GetString(name)));
   };
-  return DriverCache(services,
-                     to_bytes("gl", text(GL_VENDOR), text(GL_RENDERER), text(GL_VERSION)));
+  return to_bytes("gl", text(GL_VENDOR), text(GL_RENDERER), text(GL_VERSION));
 }
 
 Program::~Program() {
   if (name_ != 0 && api_.DeleteProgram != nullptr) api_.DeleteProgram(name_);
 }
 
-void Program::start(bool is_cached) {
-  if (is_started()) return;
-  outcome_ = check_requirements(api_, *code_);
+Program::Program(const Api& api, const PipelineRequest& request)
+    : api_(api), bindings_(request.program.bindings()), cache_(request.cache), outcome_(check_requirements(api, request.program)) {
   if (!outcome_) return;
   std::optional<CompiledProgram<AnyTarget>> variant;
-  if (borders_ != Borders{})
-    variant.emplace(*code_).fragment.code = with_borders(code_->fragment, borders_);
-  const CompiledProgram<AnyTarget>* const code = variant ? &*variant : code_.get();
-  const Digest key = cache_ != nullptr ? cache_->key_of(std::array{code}) : Digest{};
+  if (const Borders& borders = request.state.borders; borders != Borders{})
+    variant.emplace(request.program).fragment.code = with_borders(request.program.fragment, borders);
+  const CompiledProgram<AnyTarget>& code = variant ? *variant : request.program;
+  const Digest key = cache_ != nullptr ? cache_->key_of(code, request.state) : Digest{};
   const std::string binary = cache_ != nullptr ? cache_->get(key) : "";
   name_ = api_.CreateProgram();
   if (link_from_binary(api_, name_, binary)) return;
-  if (is_cached && cache_ != nullptr && cache_->is_writable()) {
+  if (request.stores_binary) {
     key_to_store_ = key;
     api_.ProgramParameteri(name_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   }
-  shaders_ = link_from_source(api_, name_, *code);
+  shaders_ = link_from_source(api_, name_, code);
 }
 
 bool Program::is_compiling() const {
@@ -171,7 +170,7 @@ const Result<>& Program::finish() {
   outcome_ = check_linked(api_, name_, shaders_);
   if (!outcome_) return outcome_;
   if (key_to_store_) cache_->put(*key_to_store_, binary_of(api_, name_));
-  bind_slots(api_, name_, code_->bindings());
+  bind_slots(api_, name_, bindings_);
   is_finished_ = true;
   return outcome_;
 }

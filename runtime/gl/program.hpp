@@ -1,8 +1,7 @@
 #pragma once
 
 #include "runtime/gl/api.hpp"
-#include "runtime/gl/borders.hpp"
-#include "runtime/shared/driver_cache.hpp"
+#include "runtime/device/driver_cache.hpp"
 
 namespace halation::runtime::gl {
 
@@ -10,23 +9,18 @@ namespace halation::runtime::gl {
 /// two steps, between which a driver may compile on threads of its own.
 class Program {
  public:
-  /// With a `cache`, the driver's binary is taken from it.
-  Program(const Api& api, std::shared_ptr<const CompiledProgram<AnyTarget>> code,
-          const Borders& borders, const DriverCache* cache)
-      : api_(api), code_(std::move(code)), borders_(borders), cache_(cache) {}
+  /// Hands the code to the driver, or the driver's binary if the cache has it.
+  Program(const Api& api, const PipelineRequest& request);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
 
-  /// Hands the code to the driver, unless that was done. With `is_cached`, its binary is stored.
-  void start(bool is_cached);
   /// Returns whether `finish` would have to wait for the driver's threads.
   bool is_compiling() const;
-  /// Completes a started program, and may make it current. A failure is remembered, or each frame
+  /// Completes the program, and may make it current. A failure is remembered, or each frame
   /// would compile it again.
   const Result<>& finish();
 
-  bool is_started() const { return name_ != 0 || !outcome_; }
   GLuint name() const { return name_; }
 
   /// It has drawn with each of these lists of images: the inputs, and then the output.
@@ -34,8 +28,7 @@ class Program {
 
  private:
   const Api& api_;
-  std::shared_ptr<const CompiledProgram<AnyTarget>> code_;
-  Borders borders_;
+  BindingMap bindings_;
   const DriverCache* cache_;
   GLuint name_ = 0;
   std::array<GLuint, 2> shaders_{};
@@ -44,7 +37,8 @@ class Program {
   Result<> outcome_;
 };
 
-/// Returns the cache for this driver's program binaries, or nothing if the driver provides none.
-std::optional<DriverCache> open_binary_cache(const Api& api, const loader::Services& services);
+/// Returns the bytes that tell this driver's program binaries from another's, or none if the driver
+/// gives no binaries.
+std::string binary_identity(const Api& api);
 
 }  // namespace halation::runtime::gl

@@ -1,11 +1,9 @@
-// Stands in for this folder in a build without Vulkan.
-#include "core/errors.hpp"
+// Stands in for the backend in a build without Vulkan.
 #include "runtime/vulkan/backend.hpp"
 
 namespace halation::runtime::vulkan {
 
-Result<std::unique_ptr<Backend>> create_backend(const loader::Services& /*services*/,
-                                                const VulkanDevice& /*device*/) {
+NewBackend create_backend(const VulkanDevice& /*device*/) {
   return error(Code::Unsupported, "this build of Halation has no Vulkan backend");
 }
 

@@ -1,13 +1,14 @@
 // Carries out frame plans in the host's command buffer.
 #include "runtime/vulkan/backend.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <cstring>
 
-#include "core/limits.hpp"
-#include "runtime/plan/formats.hpp"
-#include "runtime/shared/samplers.hpp"
-#include "runtime/vulkan/pipeline_set.hpp"
+#include "core/bytes.hpp"
+#include "runtime/device/image_table.hpp"
+#include "runtime/graph/formats.hpp"
+#include "runtime/device/samplers.hpp"
+#include "runtime/vulkan/pipelines.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
 namespace halation::runtime::vulkan {
@@ -27,8 +28,8 @@ bool reads_integers(const FramePlan& plan, const TextureInput& input) {
 
 // The resources of one frame in flight. They are reused once that frame has finished.
 struct FrameSlot {
-  std::shared_ptr<PipelineSet> programs;
   Buffer uniforms;
+  std::vector<Buffer> uploads;
   Owned<VkImageView> input_view;
   Owned<VkImageView> output_view;
   Owned<VkFramebuffer> output_framebuffer;
@@ -36,57 +37,49 @@ struct FrameSlot {
 
 class VulkanBackend final : public Backend {
  public:
-  VulkanBackend(const loader::Services& services, const Device& device, const VulkanDevice& host)
-      : device_(device),
-        output_format_(static_cast<VkFormat>(host.output_format)),
-        pipelines_(device_),
-        images_(device_, pipelines_, host.frames_in_flight),
-        factory_{device_,
-                 pipelines_,
-                 images_,
-                 services.workers,
-                 {services, identity_of(device.properties)},
-                 host.frames_in_flight},
-        slots_(host.frames_in_flight) {}
+  VulkanBackend(Device device, const VulkanDevice& host)
+      : device_(std::move(device)), slots_(host.frames_in_flight) {
+    targets_.output.format = host.output_format;
+  }
 
   DeviceTraits traits() const override { return device_.traits(); }
+  std::vector<AnyTarget> runnable_targets() const override { return {Spirv{}}; }
+  std::uint32_t frames_in_flight() const override { return static_cast<std::uint32_t>(slots_.size()); }
+  bool is_free_threaded() const override { return true; }
+  const void* host_device() const override { return device_.handle; }
+  void adopt_image(const Handle& image) override { static_cast<GpuImage*>(image.get())->hand_to(device_); }
 
-  Result<> start(const ChainDescription& chain) override {
-    if (chain.target.language != Language::Spirv)
-      return error(Code::BadTarget, "a Vulkan chain needs a preset compiled for spirv");
-    factory_.chain = chain_ = &chain;
-    for (FrameSlot& slot : slots_) {
-      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(chain.uniform_bytes,
-                                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
-    }
-    ASSIGN_OR_RETURN(quads_,
-                     device_.make_buffer(sizeof kQuadVertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
-                                         kQuadVertices.data()));
-    if (chain.timed_programs > 0 && device_.properties.limits.timestampComputeAndGraphics != 0) {
-      ASSIGN_OR_RETURN(timestamps_, device_.make(device_.CreateQueryPool, device_.DestroyQueryPool,
-                                                 {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                                  .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                                  .queryCount = 2 * chain.timed_programs}));
-    }
-    return {};
+  std::string driver_identity() const override {
+    const VkPhysicalDeviceProperties& driver = device_.properties;
+    return to_bytes("vulkan", driver.vendorID, driver.deviceID, driver.driverVersion,
+        std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
   }
 
-  Result<std::shared_ptr<ProgramSet>> build(std::vector<FramePlan> samples,
-                                            bool is_cached) override {
-    auto set = std::make_shared<PipelineSet>(factory_, std::move(samples.front()), is_cached);
-    RETURN_IF_FAILED(set->start(output_format_));
-    return std::shared_ptr<ProgramSet>(std::move(set));
+  Result<Handle> make_image(const ImageRequest& request) override {
+    const PlannedImage& wanted = request.description;
+    const VkFormat format = to_vulkan(wanted.format);
+    const VkImageUsageFlags usage = request.pixels != nullptr ? 0 : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    ASSIGN_OR_RETURN(GpuImage made, device_.make_image(wanted.size, format, wanted.levels, usage));
+    made.description = wanted;
+    if (const Image* texture = request.pixels) {
+      ASSIGN_OR_RETURN(made.pixels, device_.make_buffer(texture->pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, texture->pixels.data()));
+    } else {
+      ASSIGN_OR_RETURN(VkRenderPass pass, pipelines_.render_pass(format, Attachment::Target));
+      ASSIGN_OR_RETURN(made.first_level, device_.make_view(made.image, format, 1));
+      ASSIGN_OR_RETURN(made.framebuffer, device_.make_framebuffer(pass, made.first_level, wanted.size));
+    }
+    return Handle(std::make_shared<GpuImage>(std::move(made)));
   }
 
-  Result<> swap_targets(Backend& other) override {
-    auto* peer = dynamic_cast<VulkanBackend*>(&other);
-    if (peer == nullptr || peer->device_.handle != device_.handle ||
-        peer->slots_.size() != slots_.size()) {
-      return error(Code::BadArgument,
-                   "the chains differ in their device or their frames in flight");
-    }
-    images_.swap_targets(peer->images_);
-    return {};
+  std::optional<PipelineState> state_for(Draw draw) const override {
+    const VkFormat format = format_of(draw);
+    if (format == VK_FORMAT_UNDEFINED) return std::nullopt;
+    return PipelineState{static_cast<std::uint32_t>(format), draw.step.masks_alpha};
+  }
+
+  Result<Handle> make_pipeline(const PipelineRequest& request) override {
+    ASSIGN_OR_RETURN(Pipeline made, pipelines_.make_pipeline(request));
+    return Handle(std::make_shared<Pipeline>(std::move(made)));
   }
 
   std::vector<double> pass_times() override {
@@ -108,45 +101,63 @@ class VulkanBackend final : public Backend {
   void abandon() override { *device_.is_abandoned = true; }
 
   Result<> accept_targets(const Frame& frame, const HostTargets& host) override {
-    const auto* targets = std::get_if<VulkanTargets>(&host);
-    if (targets == nullptr) return wrong_api();
+    ASSIGN_OR_RETURN(const auto targets, host.as<VulkanTargets>());
     const auto is_given = [](const VulkanImage& image) {
       return (image.image != 0 || image.view != 0) && image.format != 0;
     };
-    if (targets->command_buffer == nullptr || !is_given(targets->input) ||
-        !is_given(targets->output)) {
+    if (targets.command_buffer == nullptr || !is_given(targets.input) ||
+        !is_given(targets.output)) {
       return error(Code::BadArgument,
                    "a frame needs a command buffer, and an input and an output with their formats");
     }
-    if (frame.input_layer && targets->input.view != 0)
+    if (frame.input_layer && targets.input.view != 0)
       return error(Code::BadArgument, "an input view names its own layer, so the frame may not");
-    output_format_ = static_cast<VkFormat>(targets->output.format);
+    targets_ = targets;
     return {};
   }
 
-  Result<> draw(const FramePlan& plan, const std::shared_ptr<ProgramSet>& programs,
-                const HostTargets& host) override {
-    const auto& targets = std::get<VulkanTargets>(host);
-    FrameSlot& slot = slots_[frames_drawn_ % slots_.size()];
-    slot.programs = std::static_pointer_cast<PipelineSet>(programs);
-
+  Result<> record(const Recording& frame) override {
+    const FramePlan& plan = frame.plan;
+    FrameSlot& slot = slots_[frame.slot];
     // All that can fail comes first, so that a failure leaves the command buffer untouched.
-    RETURN_IF_FAILED(bind_host_images(plan, targets, slot));
-    RETURN_IF_FAILED(prepare_draws(plan, targets, slot));
+    RETURN_IF_FAILED(prepare_buffers(frame, slot));
+    RETURN_IF_FAILED(bind_host_images(plan, targets_, slot));
+    RETURN_IF_FAILED(prepare_draws(frame));
     RETURN_IF_FAILED(prepare_samplers(plan));
-    RETURN_IF_FAILED(images_.update(*chain_, plan.images, frames_drawn_));
-    std::memcpy(slot.uniforms.mapped, plan.uniform_bytes.data(), plan.uniform_bytes.size());
-    record(plan, static_cast<VkCommandBuffer>(targets.command_buffer), slot);
-    ++frames_drawn_;
+    std::ranges::copy(plan.uniform_bytes, static_cast<std::uint8_t*>(slot.uniforms.mapped));
+    record_steps(frame, static_cast<VkCommandBuffer>(targets_.command_buffer), slot);
     return {};
   }
 
  private:
-  struct Draw {
+  struct PreparedDraw {
     VkRenderPass render_pass;
-    VkPipeline pipeline;
+    const Pipeline* pipeline;
     VkDescriptorSet set;
   };
+
+  VkFormat format_of(Draw draw) const {
+    return draw.step.image == FramePlan::kOutput ? static_cast<VkFormat>(targets_.output.format)
+                                                 : to_vulkan(draw.plan.images[draw.step.image].format);
+  }
+
+  Result<> prepare_buffers(const Recording& frame, FrameSlot& slot) {
+    slot.uploads.clear();
+    slot.uploads.reserve(frame.plan.textures.size());
+    if (const std::size_t bytes = frame.plan.uniform_bytes.size(); slot.uniforms.size < bytes) {
+      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(bytes, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
+    }
+    if (quads_.size == 0) {
+      ASSIGN_OR_RETURN(quads_, device_.make_buffer(sizeof kQuadVertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, kQuadVertices.data()));
+    }
+    if (timers_ > 0 || frame.timed_programs == 0 || device_.properties.limits.timestampComputeAndGraphics == 0) return {};
+    ASSIGN_OR_RETURN(timestamps_, device_.make(device_.CreateQueryPool, device_.DestroyQueryPool,
+                                               {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                                .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                                .queryCount = 2 * frame.timed_programs}));
+    timers_ = frame.timed_programs;
+    return {};
+  }
 
   // The views and the framebuffer are recreated every frame, since a handle that the host has freed
   // may come back as another image.
@@ -172,24 +183,16 @@ class VulkanBackend final : public Backend {
     return {};
   }
 
-  Result<> prepare_draws(const FramePlan& plan, const VulkanTargets& targets,
-                         const FrameSlot& slot) {
-    PipelineSet& programs = *slot.programs;
-    RETURN_IF_FAILED(programs.use_copy_program(plan.programs.back().program));
+  Result<> prepare_draws(const Recording& frame) {
+    for (const Handle& pipeline : frame.pipelines) static_cast<Pipeline*>(pipeline.get())->draws = 0;
     draws_.clear();
-    draws_by_program_.assign(plan.programs.size(), 0);
-    for (const Step& step : plan.steps) {
+    for (const Step& step : frame.plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
-      const bool is_output = step.image == FramePlan::kOutput;
-      const VkFormat format = is_output ? static_cast<VkFormat>(targets.output.format)
-                                        : to_vulkan(plan.images[step.image].format);
-      Draw& draw = draws_.emplace_back();
-      ASSIGN_OR_RETURN(draw.render_pass, is_output
-                                             ? output_pass_
-                                             : pipelines_.render_pass(format, Attachment::Target));
-      ASSIGN_OR_RETURN(draw.pipeline, programs.pipeline(step.program, {format, step.masks_alpha}));
-      draw.set = programs.descriptor_set(frames_drawn_ % slots_.size(), step.program,
-                                         draws_by_program_[step.program]++);
+      Pipeline& pipeline = *static_cast<Pipeline*>(frame.pipelines[draws_.size()].get());
+      const std::size_t set = pipeline.draws++ * slots_.size() + frame.slot;
+      if (set >= pipeline.sets.size()) RETURN_IF_FAILED(pipelines_.add_sets(pipeline, frames_in_flight()));
+      ASSIGN_OR_RETURN(VkRenderPass pass, step.image == FramePlan::kOutput ? output_pass_ : pipelines_.render_pass(format_of({frame.plan, step}), Attachment::Target));
+      draws_.push_back({pass, &pipeline, pipeline.sets[set]});
     }
     return {};
   }
@@ -207,8 +210,9 @@ class VulkanBackend final : public Backend {
     return samplers_[number_of(input.sampler)][reads_integers(plan, input) ? 1 : 0];
   }
 
-  void write_descriptors(const FramePlan& plan, const Step& step, VkDescriptorSet set,
+  void write_descriptors(const Recording& frame, const Step& step, VkDescriptorSet set,
                          const FrameSlot& slot) {
+    const FramePlan& plan = frame.plan;
     std::array<VkDescriptorImageInfo, limits::kBindings> textures;
     std::array<VkWriteDescriptorSet, limits::kBindings + 1> writes;
     std::uint32_t count = 0;
@@ -222,7 +226,7 @@ class VulkanBackend final : public Backend {
     for (std::uint32_t i = 0; i < step.input_count; ++i) {
       const TextureInput& input = plan.inputs[step.first_input + i];
       textures[i] = {sampler_for(plan, input),
-                     input.image == FramePlan::kInput ? input_view_ : images_[input.image].view,
+                     input.image == FramePlan::kInput ? input_view_ : frame.images.get<GpuImage>(input.image).view,
                      VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
       write(input.slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER).pImageInfo = &textures[i];
     }
@@ -233,8 +237,15 @@ class VulkanBackend final : public Backend {
     device_.UpdateDescriptorSets(device_.handle, count, writes.data(), 0, nullptr);
   }
 
-  void record(const FramePlan& plan, VkCommandBuffer commands, const FrameSlot& slot) {
-    images_.record_uploads(commands, frames_drawn_);
+  void record_steps(const Recording& frame, VkCommandBuffer commands, FrameSlot& slot) {
+    const FramePlan& plan = frame.plan;
+    for (std::size_t number = 0; number < plan.images.size(); ++number) {
+      if (plan.images[number].role != PlannedImage::Role::Texture) continue;
+      auto& texture = frame.images.get<GpuImage>(number);
+      if (texture.pixels.size == 0) continue;
+      record_upload(device_, commands, texture, texture.pixels.buffer);
+      std::swap(slot.uploads.emplace_back(), texture.pixels);
+    }
     auto draw = draws_.begin();
     for (const Step& step : plan.steps) {
       switch (step.kind) {
@@ -243,14 +254,14 @@ class VulkanBackend final : public Backend {
             begin_render_pass(commands, output_pass_, slot.output_framebuffer, step);
             device_.CmdEndRenderPass(commands);
           } else {
-            record_clear(device_, commands, images_[step.image]);
+            record_clear(device_, commands, frame.images.get<GpuImage>(step.image));
           }
           break;
         case Step::Kind::Mipmap:
-          record_mipmaps(device_, commands, images_[step.image],
+          record_mipmaps(device_, commands, frame.images.get<GpuImage>(step.image),
                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
           break;
-        case Step::Kind::Draw: record_draw(plan, step, *draw++, commands, slot); break;
+        case Step::Kind::Draw: record_draw(frame, step, *draw++, commands, slot); break;
         case Step::Kind::CopyLayer: break;  // The input's view picks the layer instead.
       }
     }
@@ -269,10 +280,10 @@ class VulkanBackend final : public Backend {
     device_.CmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
   }
 
-  void record_draw(const FramePlan& plan, const Step& step, const Draw& draw,
+  void record_draw(const Recording& frame, const Step& step, const PreparedDraw& draw,
                    VkCommandBuffer commands, const FrameSlot& slot) {
-    write_descriptors(plan, step, draw.set, slot);
-    const bool is_timed = timestamps_ != VK_NULL_HANDLE && step.program < chain_->timed_programs;
+    write_descriptors(frame, step, draw.set, slot);
+    const bool is_timed = step.program < std::min(timers_, frame.timed_programs);
     if (is_timed) {
       timed_passes_ = step.program + 1;
       device_.CmdResetQueryPool(commands, timestamps_, 2 * step.program, 2);
@@ -287,15 +298,15 @@ class VulkanBackend final : public Backend {
                               0,
                               1};
     VkFramebuffer framebuffer = step.image == FramePlan::kOutput ? slot.output_framebuffer
-                                                                 : images_[step.image].framebuffer;
-    VkPipelineLayout layout = slot.programs->layout(step.program);
+                                                                 : frame.images.get<GpuImage>(step.image).framebuffer;
+    VkPipelineLayout layout = draw.pipeline->layout;
     begin_render_pass(commands, draw.render_pass, framebuffer, step);
-    device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw.pipeline);
+    device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw.pipeline->handle);
     device_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1,
                                   &draw.set, 0, nullptr);
     if (step.push_constants.size > 0) {
       device_.CmdPushConstants(commands, layout, kBothStages, 0, step.push_constants.size,
-                               &plan.uniform_bytes[step.push_constants.offset]);
+                               &frame.plan.uniform_bytes[step.push_constants.offset]);
     }
     device_.CmdSetViewport(commands, 0, 1, &viewport);
     device_.CmdSetScissor(commands, 0, 1, &scissor);
@@ -310,30 +321,25 @@ class VulkanBackend final : public Backend {
   }
 
   Device device_;
-  VkFormat output_format_;
-  const ChainDescription* chain_ = nullptr;
-  Pipelines pipelines_;
+  VulkanTargets targets_;
+  Pipelines pipelines_{device_};
   Owned<VkQueryPool> timestamps_;
+  std::uint32_t timers_ = 0;
   std::uint32_t timed_passes_ = 0;
   Buffer quads_;
   std::array<std::array<Owned<VkSampler>, 2>, kSamplerCount> samplers_;
-  Images images_;
-  PipelineFactory factory_;
   std::vector<FrameSlot> slots_;
-  std::vector<std::size_t> draws_by_program_;
-  std::uint64_t frames_drawn_ = 0;
-  std::vector<Draw> draws_;
+  std::vector<PreparedDraw> draws_;
   VkImageView input_view_ = VK_NULL_HANDLE;
   VkRenderPass output_pass_ = VK_NULL_HANDLE;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
-                                                const VulkanDevice& device) {
+NewBackend create_backend(const VulkanDevice& device) {
   RETURN_IF_FAILED(check_frames_in_flight(device.frames_in_flight));
-  ASSIGN_OR_RETURN(const Device loaded, Device::load(device));
-  return std::unique_ptr<Backend>(std::make_unique<VulkanBackend>(services, loaded, device));
+  ASSIGN_OR_RETURN(Device loaded, Device::load(device));
+  return std::unique_ptr<Backend>(std::make_unique<VulkanBackend>(std::move(loaded), device));
 }
 
 }  // namespace halation::runtime::vulkan

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "loader/services.hpp"
-#include "runtime/backend.hpp"
+#include "halation/chain.hpp"
+#include "runtime/device/backend.hpp"
 
 namespace halation::runtime::vulkan {
 
 /// Returns a backend that records into the host's command buffers.
-Result<std::unique_ptr<Backend>> create_backend(const loader::Services& services,
-                                                const VulkanDevice& device);
+NewBackend create_backend(const VulkanDevice& device);
 
 }  // namespace halation::runtime::vulkan

@@ -131,7 +131,7 @@ Result<Owned<VkDeviceMemory>> Device::allocate(const VkMemoryRequirements& needs
 
 Result<Buffer> Device::make_buffer(VkDeviceSize size, VkBufferUsageFlags usage,
                                    const void* content) const {
-  Buffer made;
+  Buffer made{.size = size};
   ASSIGN_OR_RETURN(
       made.buffer,
       make(CreateBuffer, DestroyBuffer,

@@ -78,6 +78,7 @@ struct Buffer {
   Owned<VkDeviceMemory> memory;
   Owned<VkBuffer> buffer;
   void* mapped = nullptr;
+  VkDeviceSize size = 0;
 };
 
 struct GpuImage {
@@ -86,6 +87,7 @@ struct GpuImage {
   Owned<VkImageView> view;
   Owned<VkImageView> first_level;  // Only a Target has this view and the framebuffer.
   Owned<VkFramebuffer> framebuffer;
+  Buffer pixels;  // A texture has these until a frame uploads them.
   PlannedImage description;
 
   void hand_to(const DeviceState& device) {

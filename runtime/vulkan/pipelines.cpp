@@ -1,8 +1,9 @@
 #include "runtime/vulkan/pipelines.hpp"
 
 #include <cstring>
+#include <utility>
 
-#include "core/errors.hpp"
+#include "runtime/device/driver_cache.hpp"
 #include "runtime/vulkan/requirements.hpp"
 
 namespace halation::runtime::vulkan {
@@ -17,6 +18,23 @@ Result<Owned<VkShaderModule>> make_module(const Device& device, const std::strin
                       .pCode = words.data()});
 }
 
+// Some Android drivers read through the pointer even when the size is 0.
+Result<Owned<VkPipelineCache>> open_cache(const Device& device, std::string_view data) {
+  return device.make(device.CreatePipelineCache, device.DestroyPipelineCache,
+                     {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                      .initialDataSize = data.size(),
+                      .pInitialData = data.empty() ? nullptr : data.data()});
+}
+
+std::string data_of(const Device& device, VkPipelineCache cache) {
+  std::size_t size = 0;
+  if (device.GetPipelineCacheData(device.handle, cache, &size, nullptr) != VK_SUCCESS) return {};
+  std::string bytes(size, '\0');
+  const VkResult read = device.GetPipelineCacheData(device.handle, cache, &size, bytes.data());
+  bytes.resize(read == VK_SUCCESS ? size : 0);
+  return bytes;
+}
+
 }  // namespace
 
 Result<VkRenderPass> Pipelines::render_pass(VkFormat format, Attachment attachment) {
@@ -28,7 +46,44 @@ Result<VkRenderPass> Pipelines::render_pass(VkFormat format, Attachment attachme
   return VkRenderPass{pass};
 }
 
-Result<ProgramLayout> Pipelines::make_layout(const BindingMap& bindings) const {
+Result<Pipeline> Pipelines::make_pipeline(const PipelineRequest& request) {
+  RETURN_IF_FAILED(check_requirements(device_, request.program));
+  ASSIGN_OR_RETURN(Pipeline made, make_layouts(request.program.bindings()));
+  const Digest key = request.cache->key_of(request.program, request.state);
+  std::string stored = request.cache->get(key);
+  auto cache = open_cache(device_, stored);
+  // A driver may reject its own data. The cache then starts empty, and replaces that data.
+  if (!cache && !std::exchange(stored, {}).empty()) cache = open_cache(device_, {});
+  RETURN_IF_FAILED(cache);
+  ASSIGN_OR_RETURN(made.handle, compile(request, made.layout, *cache));
+  const std::string data = request.stores_binary ? data_of(device_, *cache) : "";
+  if (data.size() > stored.size()) request.cache->put(key, data);
+  return made;
+}
+
+Result<> Pipelines::add_sets(Pipeline& pipeline, std::uint32_t frames_in_flight) const {
+  const VkDescriptorPoolSize sizes[] = {
+      {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, frames_in_flight},
+      {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, frames_in_flight * limits::kBindings}};
+  ASSIGN_OR_RETURN(auto pool, device_.make(device_.CreateDescriptorPool, device_.DestroyDescriptorPool,
+                                      {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = frames_in_flight,
+                                       .poolSizeCount = 2,
+                                       .pPoolSizes = sizes}));
+  const std::vector<VkDescriptorSetLayout> layouts(frames_in_flight, pipeline.set_layout);
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = pool,
+                                         .descriptorSetCount = frames_in_flight,
+                                         .pSetLayouts = layouts.data()};
+  std::vector<VkDescriptorSet> sets(frames_in_flight);
+  RETURN_IF_FAILED(check(device_.AllocateDescriptorSets(device_.handle, &info, sets.data()),
+                         "allocate descriptor sets"));
+  pipeline.pools.push_back(std::move(pool));
+  pipeline.sets.insert(pipeline.sets.end(), sets.begin(), sets.end());
+  return {};
+}
+
+Result<Pipeline> Pipelines::make_layouts(const BindingMap& bindings) const {
   std::vector<VkDescriptorSetLayoutBinding> slots;
   if (bindings.uniforms)
     slots.push_back({bindings.uniforms->slot, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, kBothStages});
@@ -36,23 +91,23 @@ Result<ProgramLayout> Pipelines::make_layout(const BindingMap& bindings) const {
     slots.push_back(
         {texture.slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT});
   }
-  ProgramLayout layout;
+  Pipeline made;
   ASSIGN_OR_RETURN(
-      layout.set,
+      made.set_layout,
       device_.make(device_.CreateDescriptorSetLayout, device_.DestroyDescriptorSetLayout,
                    {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                     .bindingCount = static_cast<std::uint32_t>(slots.size()),
                     .pBindings = slots.data()}));
   const VkPushConstantRange push{kBothStages, 0,
                                  bindings.push_constants ? bindings.push_constants->size : 0};
-  ASSIGN_OR_RETURN(layout.pipeline,
+  ASSIGN_OR_RETURN(made.layout,
                    device_.make(device_.CreatePipelineLayout, device_.DestroyPipelineLayout,
                                 {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                  .setLayoutCount = 1,
-                                 .pSetLayouts = layout.set.address(),
+                                 .pSetLayouts = made.set_layout.address(),
                                  .pushConstantRangeCount = push.size > 0 ? 1U : 0U,
                                  .pPushConstantRanges = &push}));
-  return layout;
+  return made;
 }
 
 Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, Attachment kind) const {
@@ -89,11 +144,9 @@ Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, Attachm
                        .pDependencies = dependencies});
 }
 
-Result<Owned<VkPipeline>> Pipelines::make_pipeline(const CompiledProgram<AnyTarget>& code,
-                                                   VkPipelineLayout layout, TargetState target,
-                                                   VkPipelineCache cache) {
-  RETURN_IF_FAILED(check_requirements(device_, code));
-  ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(target.format, Attachment::Target));
+Result<Owned<VkPipeline>> Pipelines::compile(const PipelineRequest& request, VkPipelineLayout layout, VkPipelineCache cache) {
+  const CompiledProgram<AnyTarget>& code = request.program;
+  ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(static_cast<VkFormat>(request.state.format), Attachment::Target));
   ASSIGN_OR_RETURN(const auto vertex, make_module(device_, code.vertex.code));
   ASSIGN_OR_RETURN(const auto fragment, make_module(device_, code.fragment.code));
   constexpr VkStructureType kStage = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
@@ -130,7 +183,7 @@ Result<Owned<VkPipeline>> Pipelines::make_pipeline(const CompiledProgram<AnyTarg
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
   const VkPipelineColorBlendAttachmentState channels{.colorWriteMask =
-                                                         target.masks_alpha ? 0x7U : 0xfU};
+                                                         request.state.masks_alpha ? 0x7U : 0xfU};
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = 1,

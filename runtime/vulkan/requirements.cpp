@@ -4,7 +4,7 @@
 
 #include "core/names.hpp"
 #include "halation/spirv.hpp"
-#include "runtime/shared/device_limits.hpp"
+#include "runtime/device/device_limits.hpp"
 #include "spirv/headers.hpp"
 
 namespace halation::runtime::vulkan {

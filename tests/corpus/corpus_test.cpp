@@ -6,7 +6,7 @@
 #include "core/images/codec.hpp"
 #include "core/limits.hpp"
 #include "core/os/os.hpp"
-#include "runtime/plan/formats.hpp"
+#include "runtime/graph/formats.hpp"
 #include "runtime/vulkan/requirements.hpp"
 #include "tests/support/small_devices.hpp"
 #include "tests/support/spirv_tools.hpp"

@@ -1,4 +1,4 @@
-#include "runtime/plan/graph.hpp"
+#include "runtime/graph/pass_graph.hpp"
 
 #include "tests/support/sandbox.hpp"
 
@@ -13,7 +13,7 @@ Shader reading(std::string_view sampler) {
 TEST_CASE("The graph says who reads whom, in this frame and the next", "[runtime]") {
   using Kind = TextureSource::Kind;
   const Sandbox box;
-  const runtime::ChainGraph graph(
+  const runtime::PassGraph graph(
       must(box.load(
                {reading("OriginalHistory2"), {}, reading("PassFeedback1"), reading("PassOutput0")}))
           .passes);

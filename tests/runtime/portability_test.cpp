@@ -1,6 +1,6 @@
 // A device that has only a subset of Vulkan, as MoltenVK's has. This imitates the loader's and the
 // driver's rules over the real driver.
-#include "cli/headless/portability.hpp"
+#include "runtime/vulkan/portability.hpp"
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/headless/gpu.hpp"
+#include "runtime/device/headless.hpp"
 
 namespace halation::test {
 

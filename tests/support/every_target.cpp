@@ -1,6 +1,6 @@
 #include "tests/support/every_target.hpp"
 
-#include "cli/headless/gpu.hpp"
+#include "runtime/device/headless.hpp"
 #include "tests/support/judges.hpp"
 #include "tests/support/microsoft_judges.hpp"
 #include "tests/support/spirv_tools.hpp"

@@ -1,7 +1,7 @@
 // A headless GPU with its debug layer on, and the hosts that draw on it.
 #pragma once
 
-#include "cli/headless/gpu.hpp"
+#include "runtime/device/headless.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {

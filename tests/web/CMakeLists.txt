@@ -1,7 +1,7 @@
 # The pixel suite as a WebAssembly module, which web/tests/pixels.test.js runs on the library's binding to WebGL 2.
 
 set(sources
-    cli/headless/gl.cpp cli/headless/gpu.cpp
+    runtime/gl/headless.cpp runtime/device/headless.cpp
     tests/runtime/border_test.cpp tests/runtime/input_test.cpp tests/runtime/pixel_test.cpp
     tests/support/array_input.cpp tests/support/catch2_main.cpp tests/support/sandbox.cpp
     tests/support/small_devices.cpp tests/support/stage.cpp)

@@ -1,5 +1,5 @@
 // In a browser, the headless host's context is the page's.
-#include "cli/headless/gl_context.hpp"
+#include "runtime/gl/context.hpp"
 
 namespace halation::headless {
 namespace {

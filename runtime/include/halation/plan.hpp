@@ -124,12 +124,15 @@ struct DeviceTraits {
   /// One layer of an array cannot be bound as a 2D image, as in OpenGL and Direct3D 11. A frame
   /// with `input_layer` then starts with a CopyLayer step.
   bool no_layer_views = false;
-  /// The API cannot make mipmaps, like Direct3D 12. The plan then has no Mipmap step, and draws
+  /// The API has no call that makes mipmaps. The plan then has no Mipmap step, and draws
   /// each level of its targets and its textures instead. See Step::level.
   bool no_mipmap_generation = false;
   /// Only a whole image can be cleared, as in Direct3D 11 and Metal. Clear before a draw only if
   /// its scissor is the whole level. Before any other, the plan has a draw that writes the black.
   bool no_scissored_clear = false;
+  /// The host builds every pipeline from FramePlan::programs, and takes no program for one of the
+  /// preset's. A plan may then have more programs, and they may read more than the preset's do.
+  bool runs_any_program = false;
 };
 
 struct PlannedImage {
@@ -216,14 +219,15 @@ struct Step {
 struct FramePlan {
   static constexpr std::uint32_t kInput = 0;
   static constexpr std::uint32_t kOutput = 1;
+  static constexpr std::uint32_t kLayer = 2;  ///< The image that a CopyLayer step fills.
 
   std::vector<PlannedImage> images{};
   std::vector<Step> steps{};  ///< Empty while there is nothing to draw, or nowhere to draw it.
   std::vector<TextureInput> inputs{};
-  std::vector<std::uint8_t> uniform_bytes{};
+  std::vector<std::uint8_t> uniform_bytes{};  ///< Its size may change from frame to frame.
   bool clears_output = false;  ///< No pixel of the output is kept, so none needs to be loaded.
   /// Step::program indexes these. They are the compiled preset's, unless the chain has baked its
-  /// own or converts colours. A baked one reads no uniform or texture that the preset's does not.
+  /// own or converts colours. Unless the device has `runs_any_program`, a baked program uses a subset of the original's uniforms and textures.
   std::vector<CompiledPass<AnyTarget>> programs{};
   std::vector<std::shared_ptr<const Image>> textures{};
   std::optional<std::uint32_t> input_layer{};  ///< It is the frame's.

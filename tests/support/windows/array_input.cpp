@@ -1,7 +1,7 @@
 // The arrays are BGRA, since Direct3D cannot copy from that into the RGBA that a plan asks for.
 #include "tests/support/array_input.hpp"
 
-#include "cli/headless/direct3d.hpp"
+#include "runtime/direct3d/headless.hpp"
 #include "runtime/d3d11/device.hpp"
 #include "runtime/d3d12/device.hpp"
 #include "tests/support/sandbox.hpp"

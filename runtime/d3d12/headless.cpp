@@ -1,0 +1,160 @@
+// Direct3D 12, drawing into a texture, with frames in flight.
+#include "runtime/direct3d/headless.hpp"
+#include "core/os/windows/libraries.hpp"
+#include "runtime/d3d12/device.hpp"
+
+namespace halation::headless {
+namespace {
+
+using runtime::d3d12::kReadable;
+using runtime::d3d12::place_in_buffer;
+using runtime::d3d12::place_in_texture;
+using runtime::d3d12::transition;
+using Commands = ID3D12GraphicsCommandList;
+using GpuImage = runtime::d3d12::Device::Image;
+
+constexpr std::uint32_t kFramesInFlight = 3;
+
+class D3D12Gpu final : public Gpu {
+ public:
+  explicit D3D12Gpu(const GpuOptions& options) : Gpu(Api::D3D12), order_{options.bgra} {}
+  ~D3D12Gpu() override { D3D12Gpu::wait(); }
+
+  Result<> open() {
+    const auto create = os::function_in<PFN_D3D12_CREATE_DEVICE>(L"d3d12.dll", "D3D12CreateDevice");
+    if (create == nullptr) return error(Code::GpuError, "d3d12.dll cannot be loaded");
+    RETURN_IF_FAILED(check(create(nullptr, D3D_FEATURE_LEVEL_11_0, IID_PPV_ARGS(&device_.handle)),
+                           "create a device"));
+    const D3D12_COMMAND_QUEUE_DESC direct{D3D12_COMMAND_LIST_TYPE_DIRECT};
+    RETURN_IF_FAILED(
+        check(device_->CreateCommandQueue(&direct, IID_PPV_ARGS(&queue_)), "create a queue"));
+    RETURN_IF_FAILED(check(device_->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&fence_)),
+                           "create a fence"));
+    handles_.d3d12 = {device_.handle.Get(), kFramesInFlight,
+                      static_cast<std::uint32_t>(order_.format())};
+    target_ = device_.runnable_targets().front();
+    name_ = "d3d12";
+    return {};
+  }
+
+  Result<> set_input(const Image& image) override {
+    const Image pixels{image.size, order_.swapped({.bytes = image.pixels}).bytes};
+    ASSIGN_OR_RETURN(input_, device_.make_image({PlannedImage::Role::Texture, image.size},
+                                                order_.format(), &pixels));
+    return {};
+  }
+
+  Result<> reset_output(const Pixels& pixels) override {
+    const Size size = pixels.size;
+    const DXGI_FORMAT format = order_.format(pixels.format);
+    const Image rows{size, pixels.bytes};
+    ASSIGN_OR_RETURN(output_, device_.make_image({PlannedImage::Role::Texture, size, pixels.format},
+                                                 format, &rows));
+    // The image has given the pixels and their layout, but the output must be a render target.
+    ASSIGN_OR_RETURN(output_.texture, device_.make_texture(size, 1, 1, format,
+                                                           D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET,
+                                                           D3D12_RESOURCE_STATE_RENDER_TARGET));
+    return {};
+  }
+
+  Result<> submit(const std::function<Result<>(const Targets&)>& record) override {
+    return execute([&](Commands& commands) {
+      return record({.d3d12 = {&commands, input_.texture.Get(), output_.texture.Get()}});
+    });
+  }
+
+  void wait() override { wait_for(submitted_); }
+
+  Result<Readback> begin_read() override {
+    const D3D12_SUBRESOURCE_FOOTPRINT& layout = output_.footprint.Footprint;
+    ASSIGN_OR_RETURN(const auto copy,
+                     device_.make_buffer(D3D12_HEAP_TYPE_READBACK,
+                                         std::size_t{layout.RowPitch} * layout.Height));
+    RETURN_IF_FAILED(execute([&](Commands& commands) {
+      ID3D12Resource* const texture = output_.texture.Get();
+      const auto to = place_in_buffer(copy.resource.Get(), output_.footprint);
+      const auto from = place_in_texture(texture, 0);
+      transition(commands, texture, 0, D3D12_RESOURCE_STATE_RENDER_TARGET,
+                 D3D12_RESOURCE_STATE_COPY_SOURCE);
+      commands.CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
+      transition(commands, texture, 0, D3D12_RESOURCE_STATE_COPY_SOURCE,
+                 D3D12_RESOURCE_STATE_RENDER_TARGET);
+      submissions_[submitted_ % kFramesInFlight].readback = copy.resource;
+      return Result<>();
+    }));
+    return Readback([this, copy, submission = submitted_, pitch = layout.RowPitch,
+                     shape = output_.description]() -> Result<Pixels> {
+      wait_for(submission);
+      void* mapped = nullptr;
+      RETURN_IF_FAILED(check(copy.resource->Map(0, nullptr, &mapped), "read the output"));
+      return order_.read(mapped, pitch, shape.size, shape.format);
+    });
+  }
+
+ private:
+  // A submission keeps what it uses alive until it has finished.
+  struct Submission {
+    ComPtr<ID3D12CommandAllocator> allocator;
+    ComPtr<Commands> commands;
+    GpuImage input;
+    GpuImage output;
+    ComPtr<ID3D12Resource> readback;
+  };
+
+  // Without an event, the call blocks. A removed device reports every value as reached.
+  void wait_for(UINT64 submission) const {
+    if (fence_ && fence_->GetCompletedValue() < submission)
+      fence_->SetEventOnCompletion(submission, nullptr);
+  }
+
+  static void upload(Commands& commands, GpuImage& image, D3D12_RESOURCE_STATES state) {
+    if (!image.upload) return;
+    const auto to = place_in_texture(image.texture.Get(), 0);
+    const auto from = place_in_buffer(image.upload.Get(), image.footprint);
+    transition(commands, image.texture.Get(), 0, state, D3D12_RESOURCE_STATE_COPY_DEST);
+    commands.CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
+    transition(commands, image.texture.Get(), 0, D3D12_RESOURCE_STATE_COPY_DEST, state);
+    image.upload.Reset();
+  }
+
+  Result<> execute(const std::function<Result<>(Commands&)>& record) {
+    if (submitted_ >= kFramesInFlight) wait_for(submitted_ + 1 - kFramesInFlight);
+    Submission& next =
+        submissions_[submitted_ % kFramesInFlight] = {.input = input_, .output = output_};
+    constexpr D3D12_COMMAND_LIST_TYPE kDirect = D3D12_COMMAND_LIST_TYPE_DIRECT;
+    RETURN_IF_FAILED(check(device_->CreateCommandAllocator(kDirect, IID_PPV_ARGS(&next.allocator)),
+                           "create a command list"));
+    RETURN_IF_FAILED(check(device_->CreateCommandList(0, kDirect, next.allocator.Get(), nullptr,
+                                                      IID_PPV_ARGS(&next.commands)),
+                           "create a command list"));
+    Commands& commands = *next.commands.Get();
+    upload(commands, input_, kReadable);
+    upload(commands, output_, D3D12_RESOURCE_STATE_RENDER_TARGET);
+    const Result<> recorded = record(commands);
+    RETURN_IF_FAILED(check(commands.Close(), "close a command list"));
+    ID3D12CommandList* const list = &commands;
+    queue_->ExecuteCommandLists(1, &list);
+    RETURN_IF_FAILED(check(queue_->Signal(fence_.Get(), submitted_ + 1), "submit a frame"));
+    ++submitted_;
+    return recorded;
+  }
+
+  PixelOrder order_;
+  runtime::d3d12::Device device_;
+  ComPtr<ID3D12CommandQueue> queue_;
+  ComPtr<ID3D12Fence> fence_;
+  GpuImage input_;
+  GpuImage output_;
+  std::array<Submission, kFramesInFlight> submissions_;
+  UINT64 submitted_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Gpu>> open_d3d12(const GpuOptions& options) {
+  auto gpu = std::make_unique<D3D12Gpu>(options);
+  RETURN_IF_FAILED(gpu->open());
+  return std::unique_ptr<Gpu>(std::move(gpu));
+}
+
+}  // namespace halation::headless

@@ -1,0 +1,89 @@
+// Turns each frame into a FramePlan. It keeps the graph of the latest kind of frame, and builds
+// another when a size, a program or the count of active passes changes.
+#pragma once
+
+#include "runtime/frame/recorder.hpp"
+#include "runtime/graph/layout.hpp"
+
+namespace halation::runtime {
+
+/// What the host has set on a chain, as one frame sees it.
+struct Settings {
+  explicit Settings(const CompiledPreset<AnyTarget>& compiled);
+
+  std::vector<float> values;  ///< There is one for each parameter.
+  std::uint32_t active_passes;
+  bool is_menu_open = false;
+};
+
+/// It may add programs, images and nodes. The picture must stay the same.
+using GraphOptimizer = std::function<RenderGraph(RenderGraph)>;
+
+class Planner {
+ public:
+  /// `compiled` must have its `images` decoded.
+  Planner(const Chain::Compiled& compiled, DeviceTraits device, ChainOptions options);
+
+  /// Plans one frame. It allocates nothing while the graph stays the same.
+  Result<FramePlan*> plan(const Frame& frame, const Settings& settings);
+
+  /// Makes later frames run `passes`, each of which must read no more than the preset's own does.
+  void use(const Passes& passes);
+  /// Applies `optimizer` to every later graph, unless the passes are inspected or the device cannot
+  /// run other programs than the preset's.
+  void use(GraphOptimizer optimizer);
+
+  /// Returns whether the frame needs its colours converted, and `use_converter` is yet to be
+  /// called.
+  bool lacks_converter(const Frame& frame, const Settings& settings) const;
+  /// Likewise for a reduced input, which the copy program can only average roughly.
+  bool lacks_box_filter(const Frame& frame) const;
+  /// Makes `converter` the copy program of all later frames.
+  void use_converter(CompiledPass<AnyTarget> converter);
+
+  /// Returns the plan that `passes` would have in a first frame like `frame`, to tell a device what
+  /// to build. It has no steps if nothing can be drawn at any size.
+  FramePlan rehearse(const Passes& passes, const Frame& frame, const Settings& settings) const;
+
+  /// Places a diagnostic on the pass and the shader behind one of a plan's programs.
+  Diagnostic blame(std::uint32_t program, Diagnostic failure) const;
+
+  /// Resets the history and the feedback. Call it after a plan that was not carried out in full.
+  void forget_images() { recorder_.forget_images(); }
+  /// Call it after a frame that failed, whose input the next one may claim to repeat.
+  void forget_input() { has_drawn_input_ = false; }
+  void continue_from(Planner& other);
+
+  const ChainSetup& setup() const { return chain_; }
+  const CompiledPreset<AnyTarget>& compiled() const { return *chain_.compiled; }
+
+ private:
+  struct GraphKey {
+    FrameKind kind;
+    bool has_repeats = false;
+    bool draws_clears = false;
+
+    bool operator==(const GraphKey&) const = default;
+  };
+
+  bool skips_passes() const;
+  bool draws_clears(const Frame& frame) const;
+  bool has_converter() const { return programs_.back().program != compiled().copy.program; }
+  Result<RenderGraph> build_graph(const GraphKey& key) const;
+  Result<RenderGraph> fit_memory(RenderGraph graph) const;
+  RenderGraph finish(RenderGraph graph, bool adds_clears) const;
+  Result<> plan_steps(const Frame& frame, const Settings& settings);
+  Result<> plan_shown_pass(std::uint32_t pass, const Frame& frame, const Settings& settings);
+
+  ChainSetup chain_;
+  ColorConversion conversion_;
+  Passes programs_;  // The copy program comes last.
+  GraphOptimizer optimizer_;
+  std::optional<GraphKey> key_;
+  RenderGraph graph_;
+  FrameRecorder recorder_;
+  bool has_repeats_ = false;  // Once a frame has repeated its input, more are expected to.
+  bool has_drawn_input_ = false;
+};
+
+}  // namespace halation::runtime

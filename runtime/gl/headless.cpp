@@ -1,0 +1,131 @@
+// OpenGL and OpenGL ES, drawing into a texture.
+#include "runtime/gl/context.hpp"
+#include "runtime/device/headless.hpp"
+#include "runtime/gl/api.hpp"
+
+namespace halation::headless {
+namespace {
+
+class GlGpu final : public Gpu {
+ public:
+  explicit GlGpu(Api api) : Gpu(api) {}
+
+  Result<> open(const GpuOptions& options) {
+    debug_messages_ = options.debug_messages;
+    ASSIGN_OR_RETURN(context_, GlContext::open(api_ == Api::Gles, debug_messages_ != nullptr));
+    handles_.gl.get_proc_address = [context = context_.get()](const char* name) {
+      return context->find_function(name);
+    };
+    ASSIGN_OR_RETURN(gl_, runtime::gl::Api::load(handles_.gl));
+    target_ = gl_.highest_target();
+    name_ = fmt::format("{} ({})", name_of(kApis, api_),
+                        reinterpret_cast<const char*>(gl_.GetString(GL_RENDERER)));
+    if (debug_messages_ != nullptr) {
+      gl_.Enable(GL_DEBUG_OUTPUT);
+      gl_.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+      // Before ES 3.2 this function has its extension's suffix, and ANGLE refuses the other name.
+      auto set_callback = find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallbackKHR");
+      if (api_ != Api::Gles || set_callback == nullptr)
+        set_callback = find<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback");
+      set_callback(on_debug_message, this);
+    }
+    objects_ = {{gl_.GenTextures, gl_.DeleteTextures},
+                {gl_.GenTextures, gl_.DeleteTextures},
+                {gl_.GenFramebuffers, gl_.DeleteFramebuffers}};
+    return {};
+  }
+
+  Result<> set_input(const Image& image) override {
+    return upload(objects_->input, image.size, Format::R8G8B8A8_UNORM, image.pixels.data());
+  }
+
+  Result<> reset_output(const Pixels& pixels) override {
+    output_ = {pixels.size, pixels.format};
+    output_bytes_ = static_cast<GLsizeiptr>(pixels.bytes.size());
+    RETURN_IF_FAILED(upload(objects_->output, pixels.size, pixels.format, pixels.bytes.data()));
+    gl_.BindFramebuffer(GL_FRAMEBUFFER, objects_->framebuffer);
+    gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, objects_->output,
+                             0);
+    return {};
+  }
+
+  Result<> submit(const std::function<Result<>(const Targets&)>& record) override {
+    return record({.gl = {objects_->input, objects_->framebuffer, objects_->output}});
+  }
+
+  void wait() override { find<PFNGLFINISHPROC>("glFinish")(); }
+
+  Result<Readback> begin_read() override {
+    const auto buffer = std::make_shared<runtime::gl::Object>(gl_.GenBuffers, gl_.DeleteBuffers);
+    const runtime::gl::PixelFormat format = runtime::gl::to_gl(output_.format);
+    gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, objects_->framebuffer);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, *buffer);
+    gl_.BufferData(GL_PIXEL_PACK_BUFFER, output_bytes_, nullptr, GL_STREAM_READ);
+    find<PFNGLREADPIXELSPROC>("glReadPixels")(0, 0, static_cast<GLsizei>(output_.size.width),
+                                              static_cast<GLsizei>(output_.size.height),
+                                              format.layout, format.type, nullptr);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    gl_.Flush();
+    return Readback([this, buffer, shape = output_, count = output_bytes_]() -> Result<Pixels> {
+      gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, *buffer);
+      const auto* mapped = static_cast<const std::uint8_t*>(find<PFNGLMAPBUFFERRANGEPROC>(
+          "glMapBufferRange")(GL_PIXEL_PACK_BUFFER, 0, count, GL_MAP_READ_BIT));
+      Pixels pixels = shape;
+      if (mapped != nullptr) pixels.bytes.assign(mapped, mapped + count);
+      find<PFNGLUNMAPBUFFERPROC>("glUnmapBuffer")(GL_PIXEL_PACK_BUFFER);
+      gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+      if (const GLenum code = gl_.GetError(); code != GL_NO_ERROR)
+        return error(Code::GpuError, "OpenGL reports error {:#x}", code);
+      return pixels;
+    });
+  }
+
+ private:
+  struct Objects {
+    runtime::gl::Object input;
+    runtime::gl::Object output;
+    runtime::gl::Object framebuffer;
+  };
+
+  template <class Function>
+  Function find(const char* name) const {
+    return reinterpret_cast<Function>(context_->find_function(name));
+  }
+
+  Result<> upload(GLuint texture, Size size, Format format, const void* pixels) const {
+    const auto largest = static_cast<std::uint32_t>(gl_.integer(GL_MAX_TEXTURE_SIZE));
+    if (std::max(size.width, size.height) > largest) {
+      return error(Code::Limit, "{}x{} passes the device's limit of {} a side", size.width,
+                   size.height, largest);
+    }
+    const auto [internal, layout, type] = runtime::gl::to_gl(format);
+    gl_.BindTexture(GL_TEXTURE_2D, texture);
+    gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    gl_.TexImage2D(GL_TEXTURE_2D, 0, internal, static_cast<GLsizei>(size.width),
+                   static_cast<GLsizei>(size.height), 0, layout, type, pixels);
+    return {};
+  }
+
+  static void APIENTRY on_debug_message(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/,
+                                        GLenum severity, GLsizei /*length*/, const GLchar* message,
+                                        const void* self) {
+    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION)
+      static_cast<GlGpu*>(const_cast<void*>(self))->debug_messages_->emplace_back(message);
+  }
+
+  std::unique_ptr<GlContext> context_;  // It comes first, so that it outlives its objects.
+  runtime::gl::Api gl_;
+  std::optional<Objects> objects_;
+  Pixels output_;  // It has no bytes.
+  GLsizeiptr output_bytes_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Gpu>> open_gl(Api api, const GpuOptions& options) {
+  auto gpu = std::make_unique<GlGpu>(api);
+  RETURN_IF_FAILED(gpu->open(options));
+  return std::unique_ptr<Gpu>(std::move(gpu));
+}
+
+}  // namespace halation::headless

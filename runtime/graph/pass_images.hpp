@@ -1,0 +1,49 @@
+// Works out each pass's size and format. It keeps no state.
+#pragma once
+
+#include "halation/chain.hpp"
+#include "runtime/graph/color_conversion.hpp"
+#include "runtime/graph/input_copies.hpp"
+#include "runtime/graph/pass_graph.hpp"
+
+namespace halation::runtime {
+
+/// All that the sizes of a frame's passes depend on.
+struct FrameSizes {
+  Size input{};
+  Size viewport{};
+  std::uint32_t active_passes = 0;
+  bool is_turned = false;  ///< The picture is rotated by a quarter turn.
+
+  static FrameSizes of(const Frame& frame, std::uint32_t active_passes) {
+    return {picture_size(frame), frame.viewport ? frame.viewport->size : frame.output_size,
+            active_passes, frame.rotation % 2 == 1};
+  }
+  bool operator==(const FrameSizes&) const = default;
+};
+
+/// What stays the same for the whole life of a chain.
+struct ChainSetup {
+  Chain::Compiled compiled;  ///< Its `images` are decoded.
+  /// The preset's own programs decide formats, history and feedback, so that baking changes no image
+  /// that outlives a frame.
+  PassGraph pass_graph;
+  DeviceTraits device;
+  ChainOptions options;
+};
+
+/// Returns the size of each active pass.
+Result<std::vector<Size>> pass_sizes(const Preset& preset, const FrameSizes& frame,
+                                     const DeviceTraits& device);
+
+/// Returns whether the preset lets a pass draw straight to the output.
+bool needs_no_image(const ChainSetup& chain, std::uint32_t pass, std::uint32_t active_passes);
+
+/// Returns the image of each active pass. Its role is Output for a last pass that draws straight
+/// there.
+Result<std::vector<PlannedImage>> pass_images(const ChainSetup& chain, const FrameSizes& frame,
+                                              std::optional<Conversion> conversion);
+
+bool samples_linearly(const PassSettings& settings, const ChainOptions& options);
+
+}  // namespace halation::runtime

@@ -1,0 +1,33 @@
+#include "runtime/graph/transforms.hpp"
+
+#include <utility>
+
+namespace halation::runtime {
+namespace {
+
+constexpr Matrix kIdentity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+constexpr Matrix kUnitSquareToClip{2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 0, -1, -1, 0, 1};
+
+Matrix flipped_if(bool flip, Matrix matrix) {
+  for (std::size_t y = 1; flip && y < matrix.size(); y += 4) matrix[y] = -matrix[y];
+  return matrix;
+}
+
+}  // namespace
+
+Matrix inner_mvp(const DeviceTraits& device) {
+  return flipped_if(device.clip_y_is_up, device.uses_clip_quad ? kIdentity : kUnitSquareToClip);
+}
+
+Matrix final_mvp(const Frame& frame, const DeviceTraits& device) {
+  if (frame.mvp) return *frame.mvp;
+  Matrix matrix = kUnitSquareToClip;
+  // With y downwards, a quarter turn counter-clockwise takes (x, y) to (y, -x).
+  for (std::uint32_t turn = 0; turn < frame.rotation % 4; ++turn) {
+    for (std::size_t x = 0; x < matrix.size(); x += 4)
+      matrix[x] = std::exchange(matrix[x + 1], -matrix[x]);
+  }
+  return flipped_if(frame.flip != device.clip_y_is_up, matrix);
+}
+
+}  // namespace halation::runtime

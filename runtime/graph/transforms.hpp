@@ -1,0 +1,15 @@
+// The matrices that place a draw's quad.
+#pragma once
+
+#include "halation/plan.hpp"
+
+namespace halation::runtime {
+
+using Matrix = std::array<float, 16>;
+
+/// Returns the MVP for a draw into one of the chain's own images.
+Matrix inner_mvp(const DeviceTraits& device);
+/// Returns the MVP for the draw into the host's output, which uses Quad::Unit.
+Matrix final_mvp(const Frame& frame, const DeviceTraits& device);
+
+}  // namespace halation::runtime
