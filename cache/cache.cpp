@@ -5,7 +5,6 @@
 
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
-#include "core/limits.hpp"
 
 namespace halation::cache {
 namespace {
@@ -52,12 +51,17 @@ void add_up(const std::vector<Storage::Item>& items, auto& usage) {
 }  // namespace
 
 Cache::Cache(std::unique_ptr<Storage> writable, std::vector<std::unique_ptr<Storage>> read_only,
-             std::uint64_t capacity, Warn warn)
+             std::uint64_t capacity, Warn warn, std::shared_ptr<Scheduler> scheduler)
     : layers_(std::move(read_only)),
       writable_(writable.get()),
       capacity_(capacity),
-      warn_(std::move(warn)) {
+      warn_(std::move(warn)),
+      scheduler_(std::move(scheduler)) {
   if (writable) layers_.insert(layers_.begin(), std::move(writable));
+}
+
+Cache::~Cache() {
+  if (trimmer_) (void)trimmer_.wait();
 }
 
 std::optional<std::string> Cache::get(const Digest& key) {
@@ -108,17 +112,12 @@ void Cache::trim() {
 }
 
 void Cache::trim_in_background() {
-  constexpr std::size_t kStackBytes = limits::kMebibyte;
   const std::lock_guard lock(trimmer_mutex_);
-  if (written_since_trim_ == 0 || is_trimming_.exchange(true)) return;
-  trimmer_ = os::Thread::start(kStackBytes, [this] {
-    (void)catching([&] {
-      trim();
-      return Result<>();
-    });
-    is_trimming_ = false;
+  if (written_since_trim_ == 0 || !trimmer_.is_done()) return;
+  trimmer_ = scheduler_->start(Priority::Idle, [this](const std::atomic<bool>& /*is_cancelled*/) {
+    trim();
+    return Result<>();
   });
-  if (!trimmer_) is_trimming_ = false;
 }
 
 void Cache::trim_now() {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "cache/storage.hpp"
-#include "core/os/os.hpp"
+#include "core/tasks/scheduler.hpp"
 #include "halation/cache_usage.hpp"
 
 namespace halation::cache {
@@ -21,7 +21,9 @@ class Cache {
 
   /// `writable` may be null. With no storage at all, every look-up is a miss.
   Cache(std::unique_ptr<Storage> writable, std::vector<std::unique_ptr<Storage>> read_only,
-        std::uint64_t capacity, Warn warn);
+        std::uint64_t capacity, Warn warn, std::shared_ptr<Scheduler> scheduler);
+  /// Waits for `trim_in_background`, so that a short-lived process keeps to the capacity too.
+  ~Cache();
 
   /// Returns an entry's bytes. A damaged entry is counted, removed if it is writable, and otherwise
   /// treated as absent.
@@ -36,7 +38,7 @@ class Cache {
 
   /// Evicts the least recently used entries if writes may have exceeded the capacity.
   void trim();
-  /// Runs `trim` on a background thread, for a caller that is drawing frames.
+  /// Runs `trim` as an idle task, for a caller that is drawing frames.
   void trim_in_background();
 
   Result<CacheUsage> usage() const;
@@ -62,9 +64,9 @@ class Cache {
   std::atomic<std::uint64_t> known_bytes_ = 0;
   std::atomic<bool> has_counted_ = false;
   std::atomic<bool> has_warned_ = false;
-  std::atomic<bool> is_trimming_ = false;
+  std::shared_ptr<Scheduler> scheduler_;
   std::mutex trimmer_mutex_;
-  std::unique_ptr<os::Thread> trimmer_;  // It comes last, so that it is joined first.
+  Task<> trimmer_;
 };
 
 }  // namespace halation::cache

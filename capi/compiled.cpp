@@ -2,8 +2,8 @@
 #include <atomic>
 
 #include "capi/handles.hpp"
-#include "core/tasks/background_task.hpp"
 #include "loader/programs/compiler.hpp"
+#include "loader/services.hpp"
 #include "reflect/builtins.hpp"
 
 using namespace halation;
@@ -64,30 +64,35 @@ HandleResult<halation_compiled> run_now(const Result<Request>& request) {
 }  // namespace
 
 struct halation_job {
-  Request request;
-  Chain::Compiled compiled;
+  // The host may free its progress callback once it has freed the job.
+  ~halation_job() {
+    task.cancel();
+    if (task) (void)task.wait();
+  }
+
+  std::shared_ptr<Scheduler> scheduler;
   std::atomic<float> progress = 0;
-  // It comes last, so that it stops before the members that it uses are destroyed.
-  mutable BackgroundTask task;
+  mutable Task<Chain::Compiled> task;
 };
 
 namespace {
 
-HandleResult<halation_job> start(Result<Request> request) {
+HandleResult<halation_job> start(const halation_context* context, Result<Request> given) {
+  ASSIGN_OR_RETURN(Request request, std::move(given));
   auto job = std::make_unique<halation_job>();
-  ASSIGN_OR_RETURN(job->request, std::move(request));
+  request.options.progress = [&progress = job->progress, hosts = request.options.progress](
+                                 std::size_t done, std::size_t total) {
+    progress = static_cast<float>(done) / static_cast<float>(total + 1);
+    return !hosts || hosts(done, total);
+  };
   loader::guard_compilers_at_exit();
-  RETURN_IF_FAILED(
-      job->task.start([&self = *job](const std::atomic<bool>& is_cancelled) -> Result<> {
-        self.request.options.cancel = &is_cancelled;
-        Progress& progress = self.request.options.progress;
-        progress = [&, hosts = progress](std::size_t done, std::size_t total) {
-          self.progress = static_cast<float>(done) / static_cast<float>(total + 1);
-          return !hosts || hosts(done, total);
-        };
-        ASSIGN_OR_RETURN(self.compiled, self.request.run());
-        return {};
-      }));
+  job->scheduler = loader::Services::of(context->context).scheduler;
+  job->task = job->scheduler->start(
+      Priority::Normal,
+      [request = std::move(request)](const std::atomic<bool>& is_cancelled) mutable {
+        request.options.cancel = &is_cancelled;
+        return request.run();
+      });
   return job;
 }
 
@@ -190,15 +195,15 @@ halation_error* halation_compile_start(const halation_context* context,
                                        const halation_preset* preset, const char* target,
                                        const halation_compile_options* options,
                                        halation_job** out) {
-  return guarded_create(out,
-                        [&] { return start(compile_request(context, preset, target, options)); });
+  return guarded_create(
+      out, [&] { return start(context, compile_request(context, preset, target, options)); });
 }
 
 halation_error* halation_load_start(const halation_context* context, const char* path,
                                     const char* target, const halation_open_options* open,
                                     const halation_compile_options* compile, halation_job** out) {
-  return guarded_create(out,
-                        [&] { return start(load_request(context, path, target, open, compile)); });
+  return guarded_create(
+      out, [&] { return start(context, load_request(context, path, target, open, compile)); });
 }
 
 bool halation_job_is_done(const halation_job* job) { return job != nullptr && job->task.is_done(); }
@@ -214,8 +219,7 @@ void halation_job_cancel(const halation_job* job) {
 halation_error* halation_job_finish(halation_job* job, halation_compiled** out) {
   return guarded_create(out, [&]() -> HandleResult<halation_compiled> {
     REQUIRE_GIVEN(job);
-    RETURN_IF_FAILED(job->task.wait());
-    return make_compiled(job->compiled);
+    return make_compiled(job->task.wait());
   });
 }
 

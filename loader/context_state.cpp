@@ -31,7 +31,8 @@ ContextOptions with_defaults(ContextOptions options) {
   return options;
 }
 
-std::shared_ptr<cache::Cache> open_cache(const ContextOptions& options) {
+std::shared_ptr<cache::Cache> open_cache(const ContextOptions& options,
+                                         std::shared_ptr<Scheduler> scheduler) {
   auto writable =
       options.cache_folder.empty() ? nullptr : cache::folder_storage(options.cache_folder);
   std::vector<std::unique_ptr<cache::Storage>> read_only;
@@ -42,14 +43,18 @@ std::shared_ptr<cache::Cache> open_cache(const ContextOptions& options) {
     if (locations.insert(storage->location()).second) read_only.push_back(std::move(storage));
   }
   return std::make_shared<cache::Cache>(std::move(writable), std::move(read_only),
-                                        options.cache_capacity, options.log);
+                                        options.cache_capacity, options.log, std::move(scheduler));
+}
+
+loader::Services make_services(const ContextOptions& options) {
+  const auto scheduler = std::make_shared<Scheduler>(options.jobs);
+  return {open_cache(options, scheduler), scheduler, options.dxc_library};
 }
 
 }  // namespace
 
 ContextState::ContextState(ContextOptions given)
-    : options(with_defaults(std::move(given))),
-      services{open_cache(options), Workers(options.jobs), options.dxc_library} {}
+    : options(with_defaults(std::move(given))), services(make_services(options)) {}
 
 void ContextState::log(const Diagnostics& diagnostics) const {
   for (const Diagnostic& each : diagnostics) options.log(each);

@@ -11,7 +11,7 @@ struct ContextState {
   explicit ContextState(ContextOptions given);
 
   cache::Cache& cache() const { return *services.cache; }
-  const Workers& workers() const { return services.workers; }
+  Scheduler& scheduler() const { return *services.scheduler; }
   void log(const Diagnostics& diagnostics) const;
 
   /// These have every default filled in. `log` is never empty, and a mutex serialises its calls.

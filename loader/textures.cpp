@@ -84,7 +84,7 @@ Result<std::vector<std::shared_ptr<const Image>>> decode_textures(const Context&
   TextureStore textures(context.options().load_budget, /*keep_pixels=*/true);
   std::vector<std::function<void()>> tasks;
   RETURN_IF_FAILED(textures.queue_decoding(preset, tasks));
-  Services::of(context).workers.for_each(tasks.size(), [&](std::size_t i) { tasks[i](); });
+  Services::of(context).scheduler->for_each(tasks.size(), [&](std::size_t i) { tasks[i](); });
   Diagnostics diagnostics;
   auto images = textures.images(preset, diagnostics);
   for (const Diagnostic& each : diagnostics) {

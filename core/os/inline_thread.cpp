@@ -4,6 +4,9 @@
 
 namespace halation::os {
 
+bool has_threads() { return false; }
+void lower_thread_priority() {}
+
 std::unique_ptr<Thread> Thread::start(std::size_t /*stack_bytes*/, std::function<void()> body) {
   const DefaultRounding rounding;
   in_plain_locale(body);

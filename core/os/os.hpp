@@ -64,9 +64,15 @@ unsigned core_count();
 /// SPIRV-Cross prints numbers with the C library, and can correct only a one-byte decimal point.
 void in_plain_locale(const std::function<void()>& body);
 
-/// A thread with a stack of a chosen size, joined on destruction. It has the "C" locale and the
-/// default rounding, whatever the host has set. In a build without threads, `start` runs `body` to
-/// its end on the calling thread.
+/// Returns false in a build without threads.
+bool has_threads();
+/// Makes the calling thread give way to the host's. It cannot be undone, and on Linux the threads
+/// that it starts inherit the priority.
+void lower_thread_priority();
+
+/// A thread with a stack of a chosen size. Destroying it joins it, or on the thread itself,
+/// detaches it. It has the "C" locale and the default rounding, whatever the host has set. In a
+/// build without threads, `start` runs `body` to its end on the calling thread.
 class Thread {
  public:
   /// Returns null if the system cannot start a thread. `body` must not throw.

@@ -1,12 +1,12 @@
 #include "core/tasks/background_task.hpp"
 
 #include "core/errors.hpp"
-#include "core/tasks/workers.hpp"
+#include "core/tasks/scheduler.hpp"
 
 namespace halation {
 
 Result<> BackgroundTask::start(Work work) {
-  thread_ = os::Thread::start(Workers::kStackBytes, [this, work = std::move(work)] {
+  thread_ = os::Thread::start(Scheduler::kStackBytes, [this, work = std::move(work)] {
     outcome_ = catching([&] { return work(is_cancelled_); });
     is_done_ = true;
   });

@@ -170,7 +170,7 @@ void Batch::check_programs(const Preset& preset, PresetReport& report) {
 // A single item runs on this thread, since a cached preset loads faster than a thread starts.
 void Batch::for_each(std::vector<Item>& items, const std::function<void(Item&)>& task) const {
   if (items.size() == 1) return task(items.front());
-  context_.workers().for_each(items.size(), [&](std::size_t i) { task(items[i]); });
+  context_.scheduler().for_each(items.size(), [&](std::size_t i) { task(items[i]); });
 }
 
 }  // namespace halation::loader

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/errors.hpp"
+#include "core/os/os.hpp"
 #include "core/files/path.hpp"
 #include "loader/batch/batch.hpp"
 #include "loader/batch/search.hpp"

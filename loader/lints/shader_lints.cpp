@@ -26,7 +26,7 @@ void ShaderLints::examine(std::span<const Preset* const> presets, const ProgramS
       });
     }
   }
-  context_.workers().for_each(tasks.size(), [&](std::size_t i) { tasks[i](); });
+  context_.scheduler().for_each(tasks.size(), [&](std::size_t i) { tasks[i](); });
 }
 
 Diagnostics ShaderLints::lint_code(const presets::ShaderSource& source) const {

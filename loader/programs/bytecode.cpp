@@ -74,8 +74,8 @@ std::vector<Result<Bytecode>> compile_bytecode(const Services& services,
   // The largest go first, so that none is left to run alone at the end.
   std::ranges::stable_sort(missing, std::greater{},
                            [](const StageJob* job) { return job->stage.code.size(); });
-  services.workers.for_each(missing.size(),
-                            [&](std::size_t i) { compile(services, *missing[i], options); });
+  services.scheduler->for_each(missing.size(),
+                               [&](std::size_t i) { compile(services, *missing[i], options); });
 
   std::vector<Result<Bytecode>> results;
   for (std::size_t i = 0; i < in_order.size(); i += 2)

@@ -87,8 +87,8 @@ ProgramResult emit_program(const Result<reflect::ShaderVariant>& variant, AnyTar
 // from one, and `exit` waits for the gate to empty.
 class Compilation {
  public:
-  Compilation(const Workers& workers, const CompilerRun& run)
-      : workers_(workers), run_(run), states_(run.jobs.size()) {}
+  Compilation(Scheduler& scheduler, const CompilerRun& run)
+      : scheduler_(scheduler), run_(run), states_(run.jobs.size()) {}
 
   bool run() {
     // One worker starts glslang while the others do all that does not need it.
@@ -127,7 +127,7 @@ class Compilation {
   bool should_go_on() const { return !run_.is_cancelled() && !is_exiting_; }
 
   bool run_tasks(const Tasks& tasks) const {
-    workers_.for_each(tasks.size(), [&](std::size_t i) {
+    scheduler_.for_each(tasks.size(), [&](std::size_t i) {
       if (should_go_on()) tasks[i]();
     });
     return should_go_on();
@@ -180,7 +180,7 @@ class Compilation {
     }
   }
 
-  const Workers& workers_;
+  Scheduler& scheduler_;
   const CompilerRun& run_;
   glsl::FrontEnd front_end_;
   std::vector<JobState> states_;
@@ -190,8 +190,8 @@ class Compilation {
 
 }  // namespace
 
-bool run_compiler(const Workers& workers, const CompilerRun& run) {
-  return Compilation(workers, run).run();
+bool run_compiler(Scheduler& scheduler, const CompilerRun& run) {
+  return Compilation(scheduler, run).run();
 }
 
 std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/limits.hpp"
-#include "core/tasks/workers.hpp"
+#include "core/tasks/scheduler.hpp"
 #include "loader/cache_entries.hpp"
 #include "reflect/locator.hpp"
 
@@ -42,7 +42,7 @@ struct CompilerRun {
 
 /// Runs the jobs. Returns false if some were left undone, because the run was cancelled or the
 /// process is exiting.
-bool run_compiler(const Workers& workers, const CompilerRun& run);
+bool run_compiler(Scheduler& scheduler, const CompilerRun& run);
 
 /// Returns what `reflect::lint_code` finds, or nothing if the process is exiting. Call it on a
 /// worker thread.
@@ -57,7 +57,7 @@ std::string compiler_versions();
 void start_up_compiler(bool whole_source);
 
 /// Makes `exit` wait for the compilers' running steps, and cancel the rest, before it destroys
-/// their tables. Call it before starting a thread that may outlive `main`.
+/// their tables. Call it before starting a task that may outlive `main`.
 void guard_compilers_at_exit();
 
 /// Finds lines in a shader's source, which it reads only when a diagnostic needs one. If the source

@@ -11,8 +11,8 @@ void guard_compilers_at_exit() {}
 
 std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& /*source*/) { return {}; }
 
-bool run_compiler(const Workers& workers, const CompilerRun& run) {
-  workers.for_each(run.side_tasks.size(), [&](std::size_t i) { run.side_tasks[i](); });
+bool run_compiler(Scheduler& scheduler, const CompilerRun& run) {
+  scheduler.for_each(run.side_tasks.size(), [&](std::size_t i) { run.side_tasks[i](); });
   return true;
 }
 

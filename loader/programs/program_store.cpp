@@ -9,12 +9,21 @@
 
 namespace halation::loader {
 
+// A host may exit as soon as a load has failed, and the compilers' tables must be whole by then.
+ProgramStore::~ProgramStore() {
+  starter_.cancel();
+  if (starter_) (void)starter_.wait();
+}
+
 void ProgramStore::warm_up_compiler_for(const Digest& shader) {
   if (starter_ || context_.options.jobs == 1) return;
   if (context_.cache().contains(linked_key({shader, options_.whole_source}))) return;
-  starter_ = os::Thread::start(Workers::kStackBytes, [whole_source = options_.whole_source] {
-    start_up_compiler(whole_source);
-  });
+  starter_ = context_.scheduler().start(
+      Priority::Normal,
+      [whole_source = options_.whole_source](const std::atomic<bool>& /*is_cancelled*/) {
+        start_up_compiler(whole_source);
+        return Result<>();
+      });
 }
 
 AnyTarget ProgramStore::best_cached(const Preset& preset, std::span<const AnyTarget> targets) {
@@ -180,8 +189,8 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector
     return cancelled || (options_.cancel != nullptr && *options_.cancel);
   };
   const bool completed = run_compiler(
-      context_.workers(), {jobs_, options_.whole_source, std::move(side_tasks), finished,
-                           is_cancelled, context_.options.load_budget, presets.size()});
+      context_.scheduler(), {jobs_, options_.whole_source, std::move(side_tasks), finished,
+                             is_cancelled, context_.options.load_budget, presets.size()});
   bool is_whole = completed && !cancelled;
   for (std::size_t column = 0; is_whole && column < targets_.size(); ++column) {
     if (!targets::is_bytecode(targets_[column])) continue;

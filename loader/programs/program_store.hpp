@@ -3,7 +3,6 @@
 
 #include <deque>
 
-#include "core/os/os.hpp"
 #include "loader/programs/compiler.hpp"
 #include "loader/programs/copy_shader.hpp"
 #include "loader/programs/rebake.hpp"
@@ -20,6 +19,7 @@ class ProgramStore {
         options_(options),
         selection_(selection),
         variants_(context.cache(), options) {}
+  ~ProgramStore();
 
   /// Starts glslang in the background if the shader with this digest is going to need it.
   void warm_up_compiler_for(const Digest& shader);
@@ -70,7 +70,7 @@ class ProgramStore {
   std::vector<ShaderJob> jobs_;
   std::vector<PendingJob> pending_;  // There is one for each of `jobs_`.
   std::mutex mutex_;                 // It guards `variants_` and the progress while jobs finish.
-  std::unique_ptr<os::Thread> starter_;
+  Task<> starter_;
 };
 
 }  // namespace halation::loader

@@ -72,7 +72,7 @@ Result<std::vector<PresetSummary>> list_presets(const Context& context, const st
     }
     std::ranges::sort(list, {}, &PresetSummary::path);
     Lister lister(context, options);
-    loader::Services::of(context).workers.for_each(list.size(), [&](std::size_t i) {
+    loader::Services::of(context).scheduler->for_each(list.size(), [&](std::size_t i) {
       if (const Result<> filled = lister.fill_in(list[i]); !filled) list[i].error = filled.error();
     });
     return list;

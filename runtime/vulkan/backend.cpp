@@ -44,7 +44,7 @@ class VulkanBackend final : public Backend {
         factory_{device_,
                  pipelines_,
                  images_,
-                 services.workers,
+                 services.scheduler,
                  {services, identity_of(device.properties)},
                  host.frames_in_flight},
         slots_(host.frames_in_flight) {}

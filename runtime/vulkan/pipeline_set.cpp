@@ -154,7 +154,7 @@ Result<> PipelineSet::build_all(VkFormat output_format, const std::atomic<bool>&
     return std::pair(is_first, program->code->fragment.code.size());
   });
   std::vector<Result<VkPipeline>> built(draws.size());
-  factory_.workers.for_each(draws.size(), [&](std::size_t i) {
+  factory_.scheduler->for_each(draws.size(), [&](std::size_t i) {
     if (!is_cancelled) built[i] = build(draws[i]);
   });
   if (is_cancelled) return error(Code::Cancelled, "cancelled");

@@ -25,7 +25,7 @@ struct PipelineFactory {
   const Device& device;
   Pipelines& pipelines;
   Images& images;
-  Workers workers;
+  std::shared_ptr<Scheduler> scheduler;
   DriverCache cache;
   std::size_t frames_in_flight;
   const ChainDescription* chain = nullptr;

@@ -17,7 +17,7 @@ TEST_CASE("Eviction takes the least recently used, and only our own files", "[ca
                                          "c/notes.halation-cache",
                                          "c/sub/" + repeated("0", 32) + ".halation-cache"};
   for (const std::string& name : foreign) box.write(name, repeated("mine", 1000));
-  Cache cache(cache::folder_storage(box.path("c")), {}, 3500, {});
+  Cache cache(cache::folder_storage(box.path("c")), {}, 3500, {}, nullptr);
   const auto age = [&](const std::string& name, int days) {
     fs::last_write_time(box.path(name), fs::file_time_type::clock::now() - std::chrono::days(days));
   };
@@ -69,7 +69,7 @@ class MemoryStorage final : public cache::Storage {
 
 TEST_CASE("A cache needs no disk, and finds damage in any storage", "[cache]") {
   std::map<std::string, std::string> entries;
-  Cache cache(std::make_unique<MemoryStorage>(entries), {}, 1000, {});
+  Cache cache(std::make_unique<MemoryStorage>(entries), {}, 1000, {}, nullptr);
   cache.put({0, 1}, "one");
   cache.put({0, 2}, "two");
   cache.put({0, 3}, "three");

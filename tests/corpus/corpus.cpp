@@ -61,7 +61,8 @@ std::vector<loader::ShaderJob> compile_shaders(const std::vector<std::string>& p
   std::vector<loader::ShaderJob> work;
   work.reserve(paths.size());
   for (const std::string& path : paths) work.push_back({&sources.shaders, path, {}, targets});
-  loader::run_compiler(Workers(jobs),
+  Scheduler scheduler(jobs);
+  loader::run_compiler(scheduler,
                        {.jobs = work, .whole_source = whole_source, .preset_count = paths.size()});
   return work;
 }

@@ -51,7 +51,7 @@ struct CorpusCode {
         return remembered_verdict(name + " " + judge_name, programs[i], judge);
       });
     };
-    if (in_parallel) Workers(0).for_each(paths.size(), ask_one);
+    if (in_parallel) Scheduler(0).for_each(paths.size(), ask_one);
     for (std::size_t i = 0; !in_parallel && i < paths.size(); ++i) ask_one(i);
     return verdicts;
   }

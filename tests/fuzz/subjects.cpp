@@ -141,7 +141,8 @@ bool feed_preprocessor(std::string_view input) {
 }
 
 ShaderJob run_job(ShaderJob job, bool whole_source = false) {
-  loader::run_compiler(Workers(1), {.jobs = {&job, 1}, .whole_source = whole_source});
+  Scheduler scheduler(1);
+  loader::run_compiler(scheduler, {.jobs = {&job, 1}, .whole_source = whole_source});
   return job;
 }
 

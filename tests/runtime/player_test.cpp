@@ -65,7 +65,7 @@ TEST_CASE("A player draws the plain picture, then each preset once it is ready",
 
 TEST_CASE("A load that hangs holds up neither frames nor the load after it", "[player][backends]") {
   const auto files = std::make_shared<SlowFiles>();
-  PlayerStage stage(EACH_API, {}, {.files = files});
+  PlayerStage stage(EACH_API, {}, {.jobs = 3, .files = files});
   const std::shared_ptr<void> release_on_exit(nullptr, [&](void*) { files->release.set_value(); });
   const std::string slow = stage.write("slow.slang", tinted(9));
   stage.player.load(slow);

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "core/tasks/workers.hpp"
+#include "core/tasks/scheduler.hpp"
 #include "tests/support/judges.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -61,7 +61,7 @@ std::vector<std::string> microsoft_verdicts(const MicrosoftCompiler& compiler,
     add(program.fragment.code, "frag");
   }
   const std::string& judge = judge_program();
-  Workers(0).for_each(runs.size(), [&](std::size_t i) {
+  Scheduler(0).for_each(runs.size(), [&](std::size_t i) {
     // Each run that fails has given one more file its verdict.
     Sandbox().run(fmt::format(
         "{}; cd '{}'; for try in $(seq 0 {}); do wine '{}' {} \"Z:$(realpath '{}')\" {}{} && "

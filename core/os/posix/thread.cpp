@@ -1,4 +1,7 @@
 #include <pthread.h>
+#include <sys/resource.h>
+
+#include <utility>
 
 #include "core/os/os.hpp"
 #include "core/rounding.hpp"
@@ -16,7 +19,12 @@ class PosixThread final : public Thread {
     ::pthread_attr_destroy(&attributes);
   }
   ~PosixThread() override {
-    if (started_) ::pthread_join(handle_, nullptr);
+    if (!started_) return;
+    if (::pthread_equal(handle_, ::pthread_self()) != 0) {
+      ::pthread_detach(handle_);
+    } else {
+      ::pthread_join(handle_, nullptr);
+    }
   }
 
   bool started() const { return started_; }
@@ -24,7 +32,8 @@ class PosixThread final : public Thread {
  private:
   static void* run(void* self) {
     const DefaultRounding rounding;
-    in_plain_locale(static_cast<PosixThread*>(self)->body_);
+    // The body may own this object.
+    in_plain_locale(std::exchange(static_cast<PosixThread*>(self)->body_, nullptr));
     return nullptr;
   }
 
@@ -34,6 +43,19 @@ class PosixThread final : public Thread {
 };
 
 }  // namespace
+
+bool has_threads() { return true; }
+
+void lower_thread_priority() {
+#if defined(__APPLE__)
+  ::pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 0);
+#elif defined(__linux__)
+  // On Linux this concerns the calling thread alone. SCHED_IDLE could starve a thread that holds a
+  // lock, or whose task a frame has come to need.
+  constexpr int kNiceness = 10;
+  if (::getpriority(PRIO_PROCESS, 0) < kNiceness) ::setpriority(PRIO_PROCESS, 0, kNiceness);
+#endif
+}
 
 std::unique_ptr<Thread> Thread::start(std::size_t stack_bytes, std::function<void()> body) {
   auto thread = std::make_unique<PosixThread>(stack_bytes, std::move(body));

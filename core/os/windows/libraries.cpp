@@ -6,7 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/os/os.hpp"
-#include "core/tasks/workers.hpp"
+#include "core/tasks/scheduler.hpp"
 
 namespace halation::os {
 namespace {
@@ -53,13 +53,14 @@ Result<> run_until_cancelled(std::function<void()> body,
   auto* const argument = new SharedCall(call);
   const std::unique_ptr<void, decltype(&CloseHandle)> thread(
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library returns the handle as a number.
-      reinterpret_cast<HANDLE>(_beginthreadex(nullptr, Workers::kStackBytes, run_call, argument,
+      reinterpret_cast<HANDLE>(_beginthreadex(nullptr, Scheduler::kStackBytes, run_call, argument,
                                               STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr)),
       CloseHandle);
   if (!thread) {
     delete argument;
     return error(Code::OutOfMemory, "the system cannot start a thread");
   }
+  SetThreadPriority(thread.get(), GetThreadPriority(GetCurrentThread()));
   while (WaitForSingleObject(thread.get(), kPollMilliseconds) == WAIT_TIMEOUT) {
     if (!is_cancelled()) continue;
     leave_alone(*call, thread.get());

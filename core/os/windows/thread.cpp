@@ -1,5 +1,7 @@
 #include <process.h>
 
+#include <utility>
+
 #include "core/os/os.hpp"
 #include "core/os/windows/win32.hpp"
 #include "core/rounding.hpp"
@@ -17,7 +19,7 @@ class WindowsThread final : public Thread {
                            STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr))) {}
   ~WindowsThread() override {
     if (!started()) return;
-    WaitForSingleObject(handle_, INFINITE);
+    if (GetThreadId(handle_) != GetCurrentThreadId()) WaitForSingleObject(handle_, INFINITE);
     CloseHandle(handle_);
   }
 
@@ -26,7 +28,8 @@ class WindowsThread final : public Thread {
  private:
   static unsigned WINAPI run(void* self) {
     const DefaultRounding rounding;
-    in_plain_locale(static_cast<WindowsThread*>(self)->body_);
+    // The body may own this object.
+    in_plain_locale(std::exchange(static_cast<WindowsThread*>(self)->body_, nullptr));
     return 0;
   }
 
@@ -35,6 +38,10 @@ class WindowsThread final : public Thread {
 };
 
 }  // namespace
+
+bool has_threads() { return true; }
+
+void lower_thread_priority() { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST); }
 
 std::unique_ptr<Thread> Thread::start(std::size_t stack_bytes, std::function<void()> body) {
   auto thread = std::make_unique<WindowsThread>(stack_bytes, std::move(body));

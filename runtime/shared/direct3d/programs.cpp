@@ -39,7 +39,7 @@ Result<> BuildJob::start() {
   return task_.start([this](const std::atomic<bool>& is_cancelled) -> Result<> {
     RETURN_IF_FAILED(compile(is_cancelled));
     if (factory_.builder.is_free_threaded()) {
-      factory_.services.workers.for_each(orders_.size(), [&](std::size_t i) {
+      factory_.services.scheduler->for_each(orders_.size(), [&](std::size_t i) {
         if (!is_cancelled) make_pipelines(orders_[i]);
       });
     }
