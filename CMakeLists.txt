@@ -67,7 +67,7 @@ if(CMAKE_UNITY_BUILD)
   foreach(folder IN LISTS folders)
     # A system's headers bring macros with common names, and the files that stand in for a part are
     # compiled too rarely for a clash to be noticed.
-    halation_unite(${folder} ALONE "windows|posix|wgl|egl|direct3d|headless/d3d|absent|inline_thread")
+    halation_unite(${folder} ALONE "windows|posix|wgl|egl|direct3d|d3d1./headless|absent|inline_thread")
   endforeach()
 endif()
 

@@ -8,10 +8,10 @@
 #include <chrono>
 
 #include "capi/librashader/abi.hpp"
-#include "runtime/device/headless.hpp"
-#include "cli/os/os.hpp"
 #include "core/images/codec.hpp"
+#include "core/os/find_function.hpp"
 #include "core/os/os.hpp"
+#include "runtime/device/headless.hpp"
 
 #define FIND(name) reinterpret_cast<decltype(&(name))>(os::find_function(library.c_str(), #name))
 

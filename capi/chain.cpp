@@ -1,94 +1,15 @@
-// The C functions for chains, on every backend.
-#include "capi/drawing_structs.hpp"
-#include "capi/handles.hpp"
-#include "targets/languages.hpp"
+// The C functions for chains, but for those of one graphics API.
+#include "capi/drawing.hpp"
 
 using namespace halation;
 using namespace halation::capi;
-
-struct halation_chain {
-  mutable Chain chain;  // It is mutable because the C API marks its thread-safe setters `const`.
-  PlanView plan;
-};
-
-namespace {
-
-template <class Device>
-halation_error* create_chain(const halation_context* context, const halation_compiled* compiled,
-                             const Device* device, const halation_chain_options* options,
-                             halation_chain** out) {
-  return guarded_create(out, [&]() -> HandleResult<halation_chain> {
-    REQUIRE_GIVEN(context);
-    REQUIRE_GIVEN(compiled);
-    ASSIGN_OR_RETURN(const auto host, read_device(device));
-    ASSIGN_OR_RETURN(const ChainOptions settings, read_options(options));
-    ASSIGN_OR_RETURN(Chain chain, Chain::create(context->context, compiled->value, host, settings));
-    return std::make_unique<halation_chain>(halation_chain{std::move(chain), {}});
-  });
-}
-
-template <class Find, class Device>
-halation_error* find_target(Find find, const Device* device, const halation_preset* preset,
-                            const char** out) {
-  return guarded([&]() -> Result<> {
-    REQUIRE_GIVEN(out);
-    ASSIGN_OR_RETURN(const auto host, read_device(device));
-    ASSIGN_OR_RETURN(const AnyTarget target,
-                     find(host, preset != nullptr ? &preset->value : nullptr));
-    *out = targets::names_up_to(target).front();
-    return {};
-  });
-}
-
-// Like `guarded`, but checks `chain` for null and passes its Chain to `body`.
-template <class Body>
-halation_error* with_chain(const halation_chain* chain, Body&& body) {
-  return guarded([&]() -> Result<> {
-    REQUIRE_GIVEN(chain);
-    return body(chain->chain);
-  });
-}
-
-}  // namespace
-
-halation_error* halation_chain_create_vulkan(const halation_context* context,
-                                             const halation_compiled* compiled,
-                                             const halation_vulkan_device* device,
-                                             const halation_chain_options* options,
-                                             halation_chain** out) {
-  return create_chain(context, compiled, device, options, out);
-}
-
-halation_error* halation_chain_create_gl(const halation_context* context,
-                                         const halation_compiled* compiled,
-                                         const halation_gl_device* device,
-                                         const halation_chain_options* options,
-                                         halation_chain** out) {
-  return create_chain(context, compiled, device, options, out);
-}
-
-halation_error* halation_chain_create_d3d11(const halation_context* context,
-                                            const halation_compiled* compiled,
-                                            const halation_d3d11_device* device,
-                                            const halation_chain_options* options,
-                                            halation_chain** out) {
-  return create_chain(context, compiled, device, options, out);
-}
-
-halation_error* halation_chain_create_d3d12(const halation_context* context,
-                                            const halation_compiled* compiled,
-                                            const halation_d3d12_device* device,
-                                            const halation_chain_options* options,
-                                            halation_chain** out) {
-  return create_chain(context, compiled, device, options, out);
-}
 
 halation_error* halation_chain_create_custom(const halation_context* context,
                                              const halation_compiled* compiled,
                                              const halation_device_traits* device,
                                              const halation_chain_options* options,
                                              halation_chain** out) {
-  return create_chain(context, compiled, device, options, out);
+  return create_chain(context, compiled, [&] { return read_device(device); }, options, out);
 }
 
 void halation_chain_free(halation_chain* chain) { delete chain; }
@@ -109,55 +30,6 @@ halation_error* halation_fit_viewport(const halation_frame* frame, halation_fit 
     *out = {viewport.x, viewport.y, viewport.size.width, viewport.size.height};
     return {};
   });
-}
-
-halation_error* halation_gl_target(const halation_gl_device* device, const halation_preset* preset,
-                                   const char** out) {
-  return find_target(gl_target, device, preset, out);
-}
-
-halation_error* halation_d3d11_target(const halation_d3d11_device* device,
-                                      const halation_preset* preset, const char** out) {
-  return find_target(d3d11_target, device, preset, out);
-}
-
-halation_error* halation_d3d12_target(const halation_d3d12_device* device,
-                                      const halation_preset* preset, const char** out) {
-  return find_target(d3d12_target, device, preset, out);
-}
-
-halation_error* halation_gl_runnable_targets(const halation_gl_device* device,
-                                             const char* const** out, size_t* count) {
-  return guarded([&]() -> Result<> {
-    REQUIRE_GIVEN(out);
-    REQUIRE_GIVEN(count);
-    ASSIGN_OR_RETURN(const GlDevice host, read_device(device));
-    ASSIGN_OR_RETURN(const std::vector<AnyTarget> runnable, gl_runnable_targets(host));
-    const auto names = targets::names_up_to(runnable.front());
-    *out = names.data();
-    *count = names.size();
-    return {};
-  });
-}
-
-halation_error* halation_chain_draw_vulkan(halation_chain* chain, const halation_frame* frame,
-                                           const halation_vulkan_targets* targets) {
-  return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
-}
-
-halation_error* halation_chain_draw_gl(halation_chain* chain, const halation_frame* frame,
-                                       const halation_gl_targets* targets) {
-  return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
-}
-
-halation_error* halation_chain_draw_d3d11(halation_chain* chain, const halation_frame* frame,
-                                          const halation_d3d11_targets* targets) {
-  return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
-}
-
-halation_error* halation_chain_draw_d3d12(halation_chain* chain, const halation_frame* frame,
-                                          const halation_d3d12_targets* targets) {
-  return with_chain(chain, [&](Chain& self) { return draw_frame(self, frame, targets); });
 }
 
 halation_error* halation_chain_plan(halation_chain* chain, const halation_frame* frame,

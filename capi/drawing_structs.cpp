@@ -5,11 +5,6 @@
 namespace halation::capi {
 namespace {
 
-template <class Value>
-void set_unless_zero(Value& field, Value given) {
-  if (given != Value{}) field = given;
-}
-
 Rect rect_of(halation_rect c) { return {c.x, c.y, {c.width, c.height}}; }
 
 }  // namespace
@@ -66,33 +61,6 @@ Result<Frame> read_frame(const halation_frame* frame) {
   return read;
 }
 
-Result<VulkanDevice> read_device(const halation_vulkan_device* device) {
-  REQUIRE_GIVEN(device);
-  ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  VulkanDevice read{c.get_instance_proc_addr, c.instance, c.physical_device, c.device};
-  set_unless_zero(read.frames_in_flight, c.frames_in_flight);
-  read.output_format = c.output_format;
-  return read;
-}
-
-Result<GlDevice> read_device(const halation_gl_device* device) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  if (c.get_proc_address == nullptr) return null_argument("get_proc_address");
-  return GlDevice{[c](const char* name) { return c.get_proc_address(c.user, name); }};
-}
-
-Result<D3D11Device> read_device(const halation_d3d11_device* device) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  return D3D11Device{c.device, c.no_state_restore};
-}
-
-Result<D3D12Device> read_device(const halation_d3d12_device* device) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(device));
-  D3D12Device read{.device = c.device, .output_format = c.output_format};
-  set_unless_zero(read.frames_in_flight, c.frames_in_flight);
-  return read;
-}
-
 Result<DeviceTraits> read_device(const halation_device_traits* device) {
   ASSIGN_OR_RETURN(const auto c, read_struct(device));
   DeviceTraits read{.no_border_clamp = c.no_border_clamp,
@@ -100,7 +68,8 @@ Result<DeviceTraits> read_device(const halation_device_traits* device) {
                     .uses_clip_quad = c.uses_clip_quad,
                     .no_layer_views = c.no_layer_views,
                     .no_mipmap_generation = c.no_mipmap_generation,
-                    .no_scissored_clear = c.no_scissored_clear};
+                    .no_scissored_clear = c.no_scissored_clear,
+                    .runs_any_program = c.runs_any_program};
   set_unless_zero(read.largest_side, c.largest_side);
   set_unless_zero(read.uniform_alignment, c.uniform_alignment);
   for (const auto& format : presets::kFormats) {
@@ -110,29 +79,6 @@ Result<DeviceTraits> read_device(const halation_device_traits* device) {
       read.unfilterable_formats.push_back(format.value);
   }
   return read;
-}
-
-Result<VulkanTargets> read_images(const halation_vulkan_targets* targets) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(targets));
-  return VulkanTargets{c.command_buffer,
-                       {c.input_image, c.input_format, c.input_view},
-                       {c.output_image, c.output_format, c.output_view}};
-}
-
-Result<GlTargets> read_images(const halation_gl_targets* targets) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(targets));
-  return GlTargets{c.input_texture, c.output_framebuffer, c.output_texture, c.stretches_input};
-}
-
-Result<D3D11Targets> read_images(const halation_d3d11_targets* targets) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(targets));
-  return D3D11Targets{c.context, c.input, c.output};
-}
-
-Result<D3D12Targets> read_images(const halation_d3d12_targets* targets) {
-  ASSIGN_OR_RETURN(const auto c, read_struct(targets));
-  return D3D12Targets{c.command_list,  c.input,      c.output,     c.input_format,
-                      c.output_format, c.input_view, c.output_view};
 }
 
 Result<ChainOptions> read_options(const halation_chain_options* given) {

@@ -1,36 +1,8 @@
-// The C functions for players.
-#include "halation/player.hpp"
-
-#include "capi/drawing_structs.hpp"
+// The C functions for players, but for those of one graphics API.
+#include "capi/drawing.hpp"
 
 using namespace halation;
 using namespace halation::capi;
-
-struct halation_player {
-  mutable Player player;  // It is mutable because the C API marks its thread-safe calls `const`.
-  PlanView plan;
-};
-
-namespace {
-
-// Like `guarded`, but checks `player` for null and passes its Player to `body`.
-template <class Body>
-halation_error* with_player(const halation_player* player, Body&& body) {
-  return guarded([&]() -> Result<> {
-    REQUIRE_GIVEN(player);
-    return body(player->player);
-  });
-}
-
-template <class Device>
-halation_error* attach(halation_player* player, const Device* device) {
-  return with_player(player, [&](Player& self) -> Result<> {
-    ASSIGN_OR_RETURN(const auto host, read_device(device));
-    return self.attach(host);
-  });
-}
-
-}  // namespace
 
 halation_error* halation_player_create(const halation_context* context,
                                        const halation_player_options* options,
@@ -45,26 +17,6 @@ halation_error* halation_player_create(const halation_context* context,
 }
 
 void halation_player_free(halation_player* player) { delete player; }
-
-halation_error* halation_player_attach_vulkan(halation_player* player,
-                                              const halation_vulkan_device* device) {
-  return attach(player, device);
-}
-
-halation_error* halation_player_attach_gl(halation_player* player,
-                                          const halation_gl_device* device) {
-  return attach(player, device);
-}
-
-halation_error* halation_player_attach_d3d11(halation_player* player,
-                                             const halation_d3d11_device* device) {
-  return attach(player, device);
-}
-
-halation_error* halation_player_attach_d3d12(halation_player* player,
-                                             const halation_d3d12_device* device) {
-  return attach(player, device);
-}
 
 halation_error* halation_player_attach_custom(halation_player* player,
                                               const halation_device_traits* device,
@@ -91,26 +43,6 @@ halation_error* halation_player_update(halation_player* player) {
 
 halation_error* halation_player_wait(halation_player* player) {
   return with_player(player, [&](Player& self) { return self.wait(); });
-}
-
-halation_error* halation_player_draw_vulkan(halation_player* player, const halation_frame* frame,
-                                            const halation_vulkan_targets* targets) {
-  return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
-}
-
-halation_error* halation_player_draw_gl(halation_player* player, const halation_frame* frame,
-                                        const halation_gl_targets* targets) {
-  return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
-}
-
-halation_error* halation_player_draw_d3d11(halation_player* player, const halation_frame* frame,
-                                           const halation_d3d11_targets* targets) {
-  return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
-}
-
-halation_error* halation_player_draw_d3d12(halation_player* player, const halation_frame* frame,
-                                           const halation_d3d12_targets* targets) {
-  return with_player(player, [&](Player& self) { return draw_frame(self, frame, targets); });
 }
 
 halation_error* halation_player_plan(halation_player* player, const halation_frame* frame,

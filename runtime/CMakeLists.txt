@@ -6,58 +6,46 @@ endif()
 halation_folder(
   runtime
   SOURCES baking/bake_job.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
-          plan/color_conversion.cpp plan/formats.cpp plan/graph.cpp plan/input_copies.cpp plan/layout.cpp
-          plan/lowering.cpp plan/needless_passes.cpp plan/planner.cpp plan/redraw_filter.cpp
-          plan/sampled_textures.cpp plan/shared_images.cpp plan/uniforms.cpp
+          device/build_job.cpp device/device.cpp device/driver_cache.cpp device/image_table.cpp
+          device/pipeline_builder.cpp device/pipeline_set.cpp
+          frame/frame_images.cpp frame/planner.cpp frame/recorder.cpp frame/redraw_filter.cpp frame/uniforms.cpp
+          graph/color_conversion.cpp graph/formats.cpp graph/input_copies.cpp graph/inspection.cpp graph/layout.cpp
+          graph/lowering.cpp graph/pass_graph.cpp graph/pass_images.cpp graph/render_graph.cpp
+          graph/sampled_textures.cpp graph/shared_images.cpp graph/skipping.cpp graph/transforms.cpp
           player/host_values.cpp player/load_job.cpp player/plain_picture.cpp player/saving.cpp
           player/selection.cpp player/screen.cpp
-          chain_state.cpp ${converter} shared/driver_cache.cpp
-  API_SOURCES chain.cpp direct3d_targets.cpp plan/color_space.cpp plan/viewport.cpp player/listing.cpp
-              player/player.cpp
+          chain_state.cpp ${converter}
+  API_SOURCES chain.cpp frame/viewport.cpp graph/color_space.cpp player/listing.cpp player/player.cpp
   USES loader)
 
-# The graphics APIs are used as headers alone: the host hands over the functions.
-if(HALATION_VULKAN)
-  halation_folder(
-    vulkan
-    SOURCES vulkan/backend.cpp vulkan/device.cpp vulkan/images.cpp vulkan/pipeline_set.cpp
-            vulkan/pipelines.cpp vulkan/requirements.cpp vulkan/transfers.cpp
-    USES runtime
-    DEPENDENCIES Vulkan-Headers)
-else()
-  halation_folder(vulkan SOURCES vulkan/absent.cpp USES runtime)
-endif()
+# halation_backend(FOLDER OPTION SOURCES file... [DEPENDENCIES name...]) builds a folder's backend.cpp and
+# SOURCES if OPTION is on, and else its absent.cpp. An API is used as headers alone: the host hands over
+# the functions.
+macro(halation_backend folder option)
+  cmake_parse_arguments(arg "" "" "SOURCES;DEPENDENCIES" ${ARGN})
+  if(${option})
+    list(APPEND arg_SOURCES backend.cpp)
+    list(APPEND headless_sources ${folder}/headless.cpp)
+  else()
+    set(arg_SOURCES absent.cpp)
+  endif()
+  list(APPEND backend_switches ${option}=$<BOOL:${${option}}>)
+  list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+  halation_folder(${folder} SOURCES ${arg_SOURCES} API_SOURCES ${folder}/overloads.cpp USES runtime
+                  DEPENDENCIES ${arg_DEPENDENCIES})
+endmacro()
 
-if(HALATION_OPENGL)
-  halation_folder(
-    gl
-    SOURCES gl/api.cpp gl/backend.cpp gl/borders.cpp gl/input_check.cpp gl/painter.cpp gl/program.cpp
-            gl/program_set.cpp gl/state_guard.cpp
-    API_SOURCES gl/targets.cpp
-    USES runtime
-    DEPENDENCIES OpenGL)
-else()
-  halation_folder(gl API_SOURCES gl/absent.cpp USES runtime)
-endif()
-
+halation_backend(vulkan HALATION_VULKAN SOURCES device.cpp pipelines.cpp requirements.cpp transfers.cpp
+                 DEPENDENCIES Vulkan-Headers)
+halation_backend(gl HALATION_OPENGL
+                 SOURCES api.cpp borders.cpp input_check.cpp painter.cpp program.cpp state_guard.cpp warm_up.cpp
+                 DEPENDENCIES OpenGL)
+halation_backend(d3d11 HALATION_D3D11 SOURCES device.cpp host_views.cpp state_guard.cpp timers.cpp)
+halation_backend(d3d12 HALATION_D3D12 SOURCES device.cpp host_images.cpp timers.cpp view_formats.cpp)
 if(HALATION_D3D11 OR HALATION_D3D12)
-  halation_folder(direct3d SOURCES shared/direct3d/api.cpp shared/direct3d/programs.cpp USES runtime)
+  halation_folder(direct3d SOURCES direct3d/api.cpp USES runtime)
 endif()
 
-if(HALATION_D3D11)
-  halation_folder(
-    d3d11
-    SOURCES d3d11/backend.cpp d3d11/device.cpp d3d11/host_views.cpp d3d11/state_guard.cpp d3d11/timers.cpp
-    USES runtime)
-else()
-  halation_folder(d3d11 SOURCES d3d11/absent.cpp USES runtime)
-endif()
-
-if(HALATION_D3D12)
-  halation_folder(
-    d3d12
-    SOURCES d3d12/backend.cpp d3d12/device.cpp d3d12/host_images.cpp d3d12/timers.cpp d3d12/view_formats.cpp
-    USES runtime)
-else()
-  halation_folder(d3d12 SOURCES d3d12/absent.cpp USES runtime)
+if(HALATION_CLI)
+  include(headless.cmake)
 endif()

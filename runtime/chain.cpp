@@ -10,33 +10,20 @@ namespace halation {
 using runtime::ChainState;
 using runtime::Wait;
 
-Result<Chain> Chain::create(const Context& context, Compiled compiled, const VulkanDevice& device,
-                            const ChainOptions& options) {
-  ASSIGN_OR_RETURN(auto state, ChainState::create(context, std::move(compiled), device, options));
-  return Chain(std::move(state));
-}
-
-Result<Chain> Chain::create(const Context& context, Compiled compiled, const GlDevice& device,
-                            const ChainOptions& options) {
-  ASSIGN_OR_RETURN(auto state, ChainState::create(context, std::move(compiled), device, options));
-  return Chain(std::move(state));
-}
-
-Result<Chain> Chain::create(const Context& context, Compiled compiled, const D3D11Device& device,
-                            const ChainOptions& options) {
-  ASSIGN_OR_RETURN(auto state, ChainState::create(context, std::move(compiled), device, options));
-  return Chain(std::move(state));
-}
-
-Result<Chain> Chain::create(const Context& context, Compiled compiled, const D3D12Device& device,
-                            const ChainOptions& options) {
-  ASSIGN_OR_RETURN(auto state, ChainState::create(context, std::move(compiled), device, options));
+Result<Chain> Chain::create_with(const Context& context, Compiled compiled,
+                                 runtime::NewBackend backend, const ChainOptions& options) {
+  ASSIGN_OR_RETURN(auto device, runtime::Device::open(context, std::move(backend)));
+  ASSIGN_OR_RETURN(auto state,
+                   ChainState::create(context, std::move(compiled), std::move(device), options));
   return Chain(std::move(state));
 }
 
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const DeviceTraits& device,
                             const ChainOptions& options) {
-  ASSIGN_OR_RETURN(auto state, ChainState::create(context, std::move(compiled), device, options));
+  ASSIGN_OR_RETURN(auto custom, runtime::Device::open(context, device,
+                                                      compiled ? compiled->target : AnyTarget()));
+  ASSIGN_OR_RETURN(auto state,
+                   ChainState::create(context, std::move(compiled), std::move(custom), options));
   return Chain(std::move(state));
 }
 
@@ -45,7 +32,10 @@ Chain::Chain(Chain&& other) noexcept = default;
 Chain& Chain::operator=(Chain&& other) noexcept = default;
 Chain::~Chain() = default;
 
-void Chain::abandon() { runtime::abandon(std::move(state_)); }
+void Chain::abandon() {
+  if (state_) state_->device->abandon();
+  state_.reset();
+}
 
 Result<> Chain::prepare() { return state_->prepare(Wait::Never); }
 
@@ -53,22 +43,7 @@ Result<> Chain::prepare_all() { return state_->prepare(Wait::UntilReady); }
 
 bool Chain::is_ready() const { return state_->baker.is_ready(); }
 
-Result<> Chain::draw(const Frame& frame, const VulkanTargets& targets) {
-  RETURN_IF_FAILED(state_->draw(frame, targets));
-  return {};
-}
-
-Result<> Chain::draw(const Frame& frame, const GlTargets& targets) {
-  RETURN_IF_FAILED(state_->draw(frame, targets));
-  return {};
-}
-
-Result<> Chain::draw(const Frame& frame, const D3D11Targets& targets) {
-  RETURN_IF_FAILED(state_->draw(frame, targets));
-  return {};
-}
-
-Result<> Chain::draw(const Frame& frame, const D3D12Targets& targets) {
+Result<> Chain::draw_to(const Frame& frame, const runtime::HostTargets& targets) {
   RETURN_IF_FAILED(state_->draw(frame, targets));
   return {};
 }
@@ -83,14 +58,14 @@ Result<> Chain::continue_from(Chain& other) {
   const Preset& theirs = other.compiled().preset;
   if (&other == this || ours.passes.size() != theirs.passes.size() ||
       ours.textures.size() != theirs.textures.size() ||
-      !state_->backend != !other.state_->backend) {
+      !state_->device->is_same_as(*other.state_->device)) {
     return error(Code::BadArgument,
                  "a chain can continue only from another with the same passes and textures, on the "
-                 "same device");
+                 "same device and with as many frames in flight");
   }
   // A chain that cannot draw must leave the other's history alone.
   if (!is_ready()) RETURN_IF_FAILED(state_->prepare(Wait::UntilReady));
-  if (state_->backend) RETURN_IF_FAILED(state_->backend->swap_targets(*other.state_->backend));
+  if (state_->images) state_->images->swap_targets(*other.state_->images);
   state_->planner.continue_from(other.state_->planner);
   state_->active_passes = other.active_passes();
   return {};
@@ -125,7 +100,8 @@ void Chain::set_active_passes(std::uint32_t count) {
 std::uint32_t Chain::active_passes() const { return state_->active_passes; }
 
 std::vector<double> Chain::pass_times() {
-  return state_->backend ? state_->backend->pass_times() : std::vector<double>{};
+  runtime::Backend* const backend = state_->device->backend();
+  return backend != nullptr ? backend->pass_times() : std::vector<double>{};
 }
 
 const CompiledPreset<AnyTarget>& Chain::compiled() const { return state_->planner.compiled(); }

@@ -5,28 +5,9 @@
 #include "loader/parameters.hpp"
 #include "loader/textures.hpp"
 #include "runtime/converter.hpp"
-#include "runtime/d3d11/backend.hpp"
-#include "runtime/d3d12/backend.hpp"
-#include "runtime/gl/backend.hpp"
-#include "runtime/vulkan/backend.hpp"
 
 namespace halation::runtime {
 namespace {
-
-constexpr std::uint32_t kLargestAlignment = 4096;
-
-Result<std::unique_ptr<Backend>> create_backend(const Context& context, const HostDevice& device) {
-  const loader::Services& services = loader::Services::of(context);
-  if (const auto* host = std::get_if<VulkanDevice>(&device))
-    return vulkan::create_backend(services, *host);
-  if (const auto* host = std::get_if<GlDevice>(&device)) return gl::create_backend(services, *host);
-  if (const auto* host = std::get_if<D3D11Device>(&device))
-    return d3d11::create_backend(services, *host);
-  if (const auto* host = std::get_if<D3D12Device>(&device))
-    return d3d12::create_backend(services, *host);
-  if (std::get<DeviceTraits>(device).uniform_alignment <= kLargestAlignment) return {};
-  return error(Code::BadArgument, "the uniform alignment may be at most {}", kLargestAlignment);
-}
 
 Result<Chain::Compiled> with_images(const Context& context, Chain::Compiled compiled) {
   if (compiled->images.size() == compiled->preset.textures.size()) return compiled;
@@ -48,39 +29,32 @@ Result<> check_texture_sizes(const CompiledPreset<AnyTarget>& compiled, std::uin
 
 }  // namespace
 
-Result<> check_device(const Context& context, const HostDevice& device) {
-  RETURN_IF_FAILED(create_backend(context, device));
-  return {};
-}
-
 Result<std::unique_ptr<ChainState>> ChainState::create(const Context& context,
                                                        Chain::Compiled compiled,
-                                                       const HostDevice& device,
+                                                       std::shared_ptr<Device> device,
                                                        const ChainOptions& options) {
   return catching([&]() -> Result<std::unique_ptr<ChainState>> {
-    ASSIGN_OR_RETURN(auto made, create_backend(context, device));
     if (!compiled || compiled->passes.empty() ||
         compiled->passes.size() != compiled->preset.passes.size()) {
       return error(Code::BadArgument, "a chain needs a compiled preset");
     }
-    const DeviceTraits traits = made ? made->traits() : std::get<DeviceTraits>(device);
+    RETURN_IF_FAILED(device->check_runnable(compiled->target));
     ASSIGN_OR_RETURN(compiled, with_images(context, std::move(compiled)));
-    RETURN_IF_FAILED(check_texture_sizes(*compiled, traits.largest_side));
-    auto state = std::make_unique<ChainState>(context, std::move(compiled), traits, options,
-                                              std::move(made));
-    if (state->backend) RETURN_IF_FAILED(state->backend->start(state->description));
+    RETURN_IF_FAILED(check_texture_sizes(*compiled, device->traits().largest_side));
+    auto state = std::make_unique<ChainState>(context, compiled, std::move(device), options);
     RETURN_IF_FAILED(state->baker.start());
     return state;
   });
 }
 
-ChainState::ChainState(const Context& context, Chain::Compiled compiled, DeviceTraits device,
-                       ChainOptions options, std::unique_ptr<Backend> made)
-    : planner(std::move(compiled), std::move(device), options),
-      description(planner.describe()),
-      backend(std::move(made)),
+ChainState::ChainState(const Context& context, const Chain::Compiled& compiled,
+                       std::shared_ptr<Device> given, const ChainOptions& options)
+    : device(std::move(given)),
+      images(device->backend() != nullptr ? std::make_shared<ImageTable>(*device->backend())
+                                          : nullptr),
+      planner(compiled, device->traits(), options),
       settings(planner.compiled()),
-      baker(context, planner, settings, backend.get(), options),
+      baker(context, planner, settings, *device, images.get(), options),
       values(settings.values.begin(), settings.values.end()),
       active_passes(settings.active_passes),
       context_(context) {
@@ -110,9 +84,10 @@ Result<> ChainState::prepare(Wait wait) {
 
 Result<> ChainState::load_converter() {
   const CompiledPreset<AnyTarget>& compiled = planner.compiled();
-  const auto converter = compile_converter(context_, compiled.target);
-  const Result<> used = converter ? planner.use_converter(*converter) : converter.error();
-  return used ? used : in_file(compiled.preset.path, used.error());
+  auto converter = compile_converter(context_, compiled.target);
+  if (!converter) return in_file(compiled.preset.path, converter.error());
+  planner.use_converter(*std::move(converter));
+  return {};
 }
 
 Result<ChainState::PlannedFrame> ChainState::plan_with_bake(const Frame& frame) {
@@ -128,8 +103,8 @@ Result<ChainState::PlannedFrame> ChainState::plan_with_bake(const Frame& frame) 
 }
 
 Result<FramePlan*> ChainState::plan(const Frame& frame) {
-  if (backend)
-    return error(Code::BadArgument, "a chain that draws by itself keeps its plans to itself");
+  if (images)
+    return error(Code::BadArgument, "only a custom chain returns a plan; call draw instead");
   return catching([&]() -> Result<FramePlan*> {
     ASSIGN_OR_RETURN(const PlannedFrame planned, plan_with_bake(frame));
     return planned.plan;
@@ -137,14 +112,17 @@ Result<FramePlan*> ChainState::plan(const Frame& frame) {
 }
 
 Result<bool> ChainState::draw(const Frame& frame, const HostTargets& targets) {
-  if (!backend) return wrong_api();
+  if (!images)
+    return error(Code::BadArgument, "a custom chain cannot draw; ask for its plan instead");
+  const auto timed_programs = static_cast<std::uint32_t>(
+      planner.setup().options.inspect_passes ? planner.compiled().passes.size() : 0);
   bool is_planned = false;
   auto drawn = catching([&]() -> Result<bool> {
-    RETURN_IF_FAILED(backend->accept_targets(frame, targets));
+    RETURN_IF_FAILED(device->backend()->accept_targets(frame, targets));
     ASSIGN_OR_RETURN(const PlannedFrame planned, plan_with_bake(frame));
     is_planned = true;
     if (planned.plan->steps.empty()) return false;
-    RETURN_IF_FAILED(backend->draw(*planned.plan, planned.bake->programs, targets));
+    RETURN_IF_FAILED(device->draw(*planned.plan, *planned.bake->pipelines, images, timed_programs));
     return true;
   });
   if (drawn) return drawn;
@@ -152,10 +130,6 @@ Result<bool> ChainState::draw(const Frame& frame, const HostTargets& targets) {
   if (is_planned || is_system_fault(drawn.error())) planner.forget_images();
   // Each retry has one more pass unbaked, so they come to an end.
   return is_planned && baker.recover_from(drawn.error()) ? draw(frame, targets) : drawn;
-}
-
-void abandon(std::unique_ptr<ChainState> chain) {
-  if (chain && chain->backend) chain->backend->abandon();
 }
 
 }  // namespace halation::runtime

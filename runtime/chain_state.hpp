@@ -1,5 +1,4 @@
-// What a Chain and a Player draw with: a planner, a baker, and a backend unless the host has its
-// own.
+// What a Chain and a Player draw with: a planner, a baker, and images on a device.
 #pragma once
 
 #include <unordered_map>
@@ -8,20 +7,17 @@
 
 namespace halation::runtime {
 
-using HostDevice = std::variant<DeviceTraits, VulkanDevice, GlDevice, D3D11Device, D3D12Device>;
-
-/// Fails if no chain could be created for the device.
-Result<> check_device(const Context& context, const HostDevice& device);
-
 /// Chain's rules for threads apply.
 class ChainState {
  public:
   static Result<std::unique_ptr<ChainState>> create(const Context& context,
                                                     Chain::Compiled compiled,
-                                                    const HostDevice& device,
+                                                    std::shared_ptr<Device> device,
                                                     const ChainOptions& options);
-  ChainState(const Context& context, Chain::Compiled compiled, DeviceTraits device,
-             ChainOptions options, std::unique_ptr<Backend> made);
+  ChainState(const Context& context, const Chain::Compiled& compiled, std::shared_ptr<Device> given,
+             const ChainOptions& options);
+
+  static ChainState& of(const Chain& chain) { return *chain.state_; }
 
   Result<> prepare(Wait wait);
   /// Returns whether the frame had anything to draw.
@@ -29,10 +25,10 @@ class ChainState {
   Result<FramePlan*> plan(const Frame& frame);
   Result<std::size_t> find_parameter(std::string_view name) const;
 
+  std::shared_ptr<Device> device;
+  std::shared_ptr<ImageTable> images;  ///< It is null if the host carries out the plans.
   Planner planner;
-  ChainDescription description;
-  std::unique_ptr<Backend> backend;  ///< It is null if the host carries out the plans.
-  Settings settings;                 ///< Each frame copies the three atomic members into this.
+  Settings settings;  ///< Each frame copies the three atomic members into this.
   Baker baker;
   std::vector<std::atomic<float>> values;
   std::atomic<std::uint32_t> active_passes;
@@ -52,8 +48,5 @@ class ChainState {
   bool has_sought_box_filter_ = false;
   std::unordered_map<std::string_view, std::size_t> parameter_indices_;
 };
-
-/// Destroys a chain without a call to its device.
-void abandon(std::unique_ptr<ChainState> chain);
 
 }  // namespace halation::runtime

@@ -14,7 +14,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*/system.cpp support/*
 # A folder that is named after a system holds what only that system can compile.
 list(FILTER sources EXCLUDE REGEX "/${other_system}/[^/]*$")
 add_executable(halation_tests ${sources} corpus/corpus.cpp)
-target_link_libraries(halation_tests PRIVATE halation_headless halation_subjects)
+target_link_libraries(halation_tests PRIVATE halation_console halation_headless halation_subjects)
 halation_link_dependencies(halation_tests PRIVATE Catch2 glslang json libjpeg-turbo libpng SPIRV-Tools)
 target_link_libraries(halation_tests PRIVATE $<TARGET_NAME_IF_EXISTS:halation_dependency::zlib>)
 halation_calls_glslang(support/judges.cpp)

@@ -1164,6 +1164,10 @@ typedef struct halation_device_traits {
   /* Only a whole image can be cleared, as in Direct3D 11 and Metal. Clear before a draw only if its
    * scissor is the whole level. Before any other, the plan has a draw that writes the black. */
   bool no_scissored_clear;
+  uint8_t reserved2[5]; /* Earlier programs leave these bytes unset. */
+  /* You build every pipeline from a step's `code`, and take no step's `program` for one of the
+   * preset's. A plan may then have programs of its own, which may read more. Since 1.2. */
+  bool runs_any_program;
 } halation_device_traits;
 
 typedef uint32_t halation_image_role;

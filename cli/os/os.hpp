@@ -38,8 +38,4 @@ Result<std::optional<unsigned>> run_self(std::vector<std::string> arguments,
                                          const std::string& error_path,
                                          std::chrono::seconds time_limit);
 
-/// Loads a shared library, which then stays loaded, and returns its function `name`. Returns null
-/// if either is missing.
-void* find_function(const char* library, const char* name);
-
 }  // namespace halation::os

@@ -1,4 +1,3 @@
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -72,11 +71,6 @@ Result<std::optional<unsigned>> run_self(std::vector<std::string> arguments,
     return error(Code::IoError, "cannot start '{}' again, with its output in '{}'", own_name,
                  output_path);
   return std::optional<unsigned>(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
-}
-
-void* find_function(const char* library, const char* name) {
-  void* handle = ::dlopen(library, RTLD_NOW | RTLD_LOCAL);
-  return handle != nullptr ? ::dlsym(handle, name) : nullptr;
 }
 
 }  // namespace halation::os

@@ -130,8 +130,4 @@ Result<std::optional<unsigned>> run_self(std::vector<std::string> arguments,
   return std::optional<unsigned>(status);
 }
 
-void* find_function(const char* library, const char* name) {
-  return function_in<void*>(to_wide(library).c_str(), name);
-}
-
 }  // namespace halation::os

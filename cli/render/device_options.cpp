@@ -1,40 +1,36 @@
 #include "cli/render/device_options.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace halation::cli {
 namespace {
 
-using headless::Api;
 using headless::Gpu;
 
-bool can_draw(Api api, Language language) {
-  switch (language) {
-    case Language::Spirv: return api == Api::Vulkan;
-    case Language::Glsl: return api == Api::Gl;
-    case Language::GlslEs: return api == Api::Gles;
-    case Language::Hlsl:
-    case Language::Dxbc: return api == Api::D3D11 || api == Api::D3D12;
-    case Language::Dxil: return api == Api::D3D12;
-    case Language::Msl: break;
-  }
-  return false;
+std::string backend_names() {
+  const auto names = names_in(headless::kApis);
+  return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
 Result<std::unique_ptr<Gpu>> open_any_gpu(const Preset& preset) {
+  const std::vector<AnyTarget>& packed = preset.packed_targets;
   std::string causes;
+  bool has_opened = false;
   for (const auto& [api, name] : headless::kApis) {
-    const auto suits = [api = api](AnyTarget target) { return can_draw(api, target.language); };
-    if (!preset.packed_targets.empty() && std::ranges::none_of(preset.packed_targets, suits))
-      continue;
     auto gpu = Gpu::open(api);
-    if (gpu) return gpu;
-    if (gpu.error().code == Code::Unsupported) continue;
-    causes += fmt::format("; {}: {}", name, gpu.error().message);
+    if (gpu && (packed.empty() || std::ranges::count(packed, (*gpu)->target_for(preset)) > 0))
+      return gpu;
+    has_opened |= static_cast<bool>(gpu);
+    if (!gpu && gpu.error().code != Code::Unsupported)
+      causes += fmt::format("; {}: {}", name, gpu.error().message);
   }
-  if (causes.empty() && !preset.packed_targets.empty())
-    return in_file(preset.path, error(Code::TargetNotPacked,
-                                      "the pack holds no target that a backend here can draw"));
+  if (has_opened) {
+    return in_file(preset.path,
+                   error(Code::TargetNotPacked,
+                         "the pack holds no target that a backend here can draw{}", causes));
+  }
   return error(Code::GpuError, "no backend works{}", causes);
 }
 
@@ -42,13 +38,13 @@ Result<std::unique_ptr<Gpu>> open_any_gpu(const Preset& preset) {
 
 void declare_backend(Arguments& arguments, std::string& backend) {
   arguments.add("--backend", "API", backend,
-                "vulkan, gl, gles, d3d11 or d3d12 (default: the first of these that works)");
+                backend_names() + " (default: the first of these that works)");
   arguments.suggest("--backend", names_in(headless::kApis));
 }
 
 Result<> check_backend(const std::string& backend) {
   if (backend.empty() || value_of(headless::kApis, backend)) return {};
-  return usage_error("the backend must be vulkan, gl, gles, d3d11 or d3d12, not '{}'", backend);
+  return usage_error("the backend must be {}, not '{}'", backend_names(), backend);
 }
 
 Result<std::unique_ptr<Gpu>> open_gpu(const std::string& backend, const Preset& preset) {
@@ -72,12 +68,10 @@ Result<std::unique_ptr<Renderer>> DeviceOptions::open(const Context& context, co
                                                       bool keeps_output) const {
   ASSIGN_OR_RETURN(const std::uint64_t budget, parse_bytes("--memory-budget", memory_budget));
   ASSIGN_OR_RETURN(auto gpu, open_gpu(backend, preset));
-  ASSIGN_OR_RETURN(const AnyTarget target, gpu->target_for(preset));
+  const AnyTarget target = gpu->target_for(preset);
   CompileOptions options = baking.compile_options("Compiling");
   options.decode_textures = true;
-  if (gpu->is_gl()) {
-    ASSIGN_OR_RETURN(options.alternative_targets, gl_runnable_targets(gpu->handles().gl));
-  }
+  if (gpu->is_gl()) options.alternative_targets = gpu->runnable_targets();
   ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));
   ChainOptions chain_options{
       .memory_budget = budget, .auto_bake = auto_bake, .no_color_conversion = no_color_conversion};

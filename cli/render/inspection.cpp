@@ -11,7 +11,7 @@
 #include "loader/pass_format.hpp"
 #include "presets/formats.hpp"
 #include "runtime/graph/pass_graph.hpp"
-#include "runtime/graph/layout.hpp"
+#include "runtime/graph/pass_images.hpp"
 
 namespace halation::cli {
 namespace {

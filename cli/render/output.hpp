@@ -3,11 +3,11 @@
 
 #include <future>
 
-#include "runtime/device/headless.hpp"
 #include "cli/pictures/picture.hpp"
 #include "cli/render/input.hpp"
 #include "cli/render/protected_files.hpp"
 #include "cli/render/sequence.hpp"
+#include "runtime/device/headless.hpp"
 
 namespace halation::cli {
 

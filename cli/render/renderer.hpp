@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/device/headless.hpp"
 #include "cli/pictures/picture.hpp"
+#include "runtime/device/headless.hpp"
 
 namespace halation::cli {
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "core/errors.hpp"
-#include "core/os/os.hpp"
 #include "core/files/path.hpp"
+#include "core/os/os.hpp"
 #include "loader/batch/batch.hpp"
 #include "loader/batch/search.hpp"
 #include "loader/dependencies.hpp"

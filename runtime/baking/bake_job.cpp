@@ -9,7 +9,7 @@ namespace {
 
 using Pass = CompiledPass<AnyTarget>;
 
-// Buffers and images are made for the preset's own programs, which a host may have replaced.
+// History and feedback are kept for the preset's own programs, which a host may have replaced.
 bool binds_no_more_than(const Pass& baked, const Pass& own) {
   const auto fits = [](const auto& block, const auto& room) {
     return !block || (room && block->size <= room->size && block->slot == room->slot);
@@ -53,10 +53,13 @@ bool BakeState::give_up_if_baked(const Diagnostic& failure, const Passes& passes
   return true;
 }
 
-BakeJob::BakeJob(BakeState& shared, Constants constants, bool is_cached)
-    : shared_(shared), bake_{std::move(constants)}, missing_{.is_cached = is_cached} {
+BakeJob::BakeJob(BakeState& shared, Constants constants, bool is_cached, Priority priority)
+    : shared_(shared),
+      bake_{std::move(constants)},
+      missing_{.is_cached = is_cached},
+      priority_(priority) {
   const CompiledPreset<AnyTarget>& compiled = shared_.planner.compiled();
-  auto by_pass = constants_by_pass(compiled, bake_.constants, shared_.planner.device());
+  auto by_pass = constants_by_pass(compiled, bake_.constants, shared_.device.traits());
   // Sizes beyond the limits leave nothing to bake, and the frames report them.
   bake_.pass_constants =
       by_pass ? *std::move(by_pass) : std::vector<PassConstants>(compiled.passes.size());
@@ -81,26 +84,26 @@ void BakeJob::reuse_earlier_passes() {
 
 void BakeJob::start_compiling() {
   loader::guard_compilers_at_exit();
-  // If no thread starts, the passes stay unbaked.
-  const auto started = compiler_.start([this](const std::atomic<bool>& is_cancelled) -> Result<> {
-    const CompiledPreset<AnyTarget>& compiled = shared_.planner.compiled();
-    reflect::BakedValues values;
-    for (std::size_t i = 0; i < compiled.preset.parameters.size(); ++i) {
-      const Parameter& parameter = compiled.preset.parameters[i];
-      const auto value = compiled.baked[i] ? parameter.value : bake_.constants.values[i];
-      if (value) values[parameter.name] = *value;
-    }
-    ASSIGN_OR_RETURN(compiled_, loader::rebake(shared_.context, compiled.preset, compiled.target,
-                                               values, missing_, &is_cancelled));
-    return {};
-  });
-  if (!started) accept_compiled_passes();
+  const Chain::Compiled& compiled = shared_.planner.setup().compiled;
+  reflect::BakedValues values;
+  for (std::size_t i = 0; i < compiled->preset.parameters.size(); ++i) {
+    const Parameter& parameter = compiled->preset.parameters[i];
+    const auto value = compiled->baked[i] ? parameter.value : bake_.constants.values[i];
+    if (value) values[parameter.name] = *value;
+  }
+  compiler_ = loader::Services::of(shared_.context)
+                  .scheduler->start(
+                      priority_, [context = shared_.context, compiled, values = std::move(values),
+                                  missing = missing_](const std::atomic<bool>& is_cancelled) {
+                        return loader::rebake(context, compiled->preset, compiled->target, values,
+                                              missing, &is_cancelled);
+                      });
 }
 
-void BakeJob::accept_compiled_passes() {
+void BakeJob::accept_compiled_passes(const loader::RebakedPasses& compiled) {
   for (const auto& [pass, sizes] : missing_.passes) {
-    const auto found = compiled_.find(pass);
-    if (found == compiled_.end()) {
+    const auto found = compiled.find(pass);
+    if (found == compiled.end()) {
       bake_.pass_constants[pass] = {};
     } else if (!found->second) {
       shared_.give_up_on(pass, found->second.error());
@@ -113,41 +116,42 @@ void BakeJob::accept_compiled_passes() {
     }
   }
   missing_.passes.clear();
-  compiled_.clear();
 }
 
-Result<> BakeJob::start_building() {
+void BakeJob::start_building() {
   for (std::size_t pass = 0; pass < bake_.passes.size(); ++pass) {
     if (shared_.is_unbakeable[pass]) bake_.passes[pass] = shared_.planner.compiled().passes[pass];
   }
-  ASSIGN_OR_RETURN(bake_.programs,
-                   shared_.backend->build(
-                       shared_.planner.sample_plans(bake_.passes, shared_.frame, shared_.settings),
-                       missing_.is_cached));
-  return {};
-}
-
-void BakeJob::cancel() {
-  is_cancelled_ = true;
-  compiler_.cancel();
-  if (bake_.programs) bake_.programs->cancel();
+  const Planner& planner = shared_.planner;
+  // Many consoles are 256 wide, and some drivers compile other code for a power of two.
+  std::vector frames{Frame{{320, 240}, {1280, 960}}, Frame{{256, 224}, {1280, 960}},
+                     Frame{{256, 224}, {1024, 896}}};
+  if (shared_.frame || !shared_.device.backend()->needs_warm_up())
+    frames = {shared_.frame.value_or(frames.front())};
+  PipelineOrder order{.target = planner.compiled().target,
+                      .copy_program = static_cast<std::uint32_t>(bake_.passes.size()),
+                      .is_cached = missing_.is_cached,
+                      .priority = priority_,
+                      .blame = std::bind_front(&Planner::blame, &planner)};
+  for (const Frame& frame : frames)
+    order.rehearsals.push_back(planner.rehearse(bake_.passes, frame, shared_.settings));
+  bake_.pipelines = shared_.device.build(*shared_.images, std::move(order));
 }
 
 Result<bool> BakeJob::advance(Wait wait) {
   if (!missing_.passes.empty()) {
     if (wait == Wait::Never && !compiler_.is_done()) return false;
     // A frame may be waiting for a bake without sizes, so that one goes on with unbaked passes.
-    const Result<>& compiled = compiler_.wait();
+    const Result<loader::RebakedPasses>& compiled = compiler_.wait();
     if (!compiled && bake_.constants.sizes) return compiled.error();
-    accept_compiled_passes();
+    accept_compiled_passes(compiled ? *compiled : loader::RebakedPasses{});
   }
-  if (is_cancelled_ && !bake_.programs) return error(Code::Cancelled, "cancelled");
-  if (shared_.backend == nullptr) return true;
-  if (!bake_.programs) RETURN_IF_FAILED(start_building());
-  auto is_ready = bake_.programs->prepare(wait);
+  if (shared_.images == nullptr) return true;
+  if (!bake_.pipelines) start_building();
+  auto is_ready = bake_.pipelines->prepare(wait);
   while (!is_ready && shared_.give_up_if_baked(is_ready.error(), bake_.passes)) {
-    RETURN_IF_FAILED(start_building());
-    is_ready = bake_.programs->prepare(wait);
+    start_building();
+    is_ready = bake_.pipelines->prepare(wait);
   }
   return is_ready;
 }

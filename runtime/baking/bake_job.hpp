@@ -2,10 +2,9 @@
 
 #include <list>
 
-#include "core/tasks/background_task.hpp"
 #include "loader/programs/rebake.hpp"
-#include "runtime/device/backend.hpp"
 #include "runtime/baking/constants.hpp"
+#include "runtime/device/device.hpp"
 
 namespace halation::runtime {
 
@@ -14,8 +13,8 @@ struct Bake {
   Constants constants;
   std::vector<PassConstants> pass_constants{};
   Passes passes{};
-  std::shared_ptr<ProgramSet> programs{};  ///< It is null if the host carries out the plans.
-  std::uint64_t last_usable = 0;           ///< The number of the last frame that it suited.
+  std::shared_ptr<PipelineSet> pipelines{};  ///< It is null if the host carries out the plans.
+  std::uint64_t last_usable = 0;             ///< The number of the last frame that it suited.
 };
 
 /// What a chain's bake jobs share. It outlives them.
@@ -23,7 +22,8 @@ struct BakeState {
   Context context;
   const Planner& planner;
   const Settings& settings;
-  Backend* backend;
+  Device& device;
+  ImageTable* images;            ///< It is null if the host carries out the plans.
   std::optional<Frame> frame{};  ///< The latest frame.
   std::list<Bake> bakes{};
   std::vector<bool> is_unbakeable = std::vector<bool>(planner.compiled().passes.size());
@@ -35,34 +35,32 @@ struct BakeState {
   bool give_up_if_baked(const Diagnostic& failure, const Passes& passes);
 };
 
-/// Makes one Bake: it compiles on another thread, and then has the backend build. A pass that an
-/// earlier bake has is reused, and one that fails is left unbaked.
+/// Makes one Bake: it compiles on another thread, and then has the device build. A pass that an
+/// earlier bake has is reused, and one that fails is left unbaked. Destroying the job cancels its
+/// work without waiting.
 class BakeJob {
  public:
   /// Unless `is_cached`, nothing that it makes is stored in the cache.
-  BakeJob(BakeState& shared, Constants constants, bool is_cached);
+  BakeJob(BakeState& shared, Constants constants, bool is_cached, Priority priority);
 
   const Constants& constants() const { return bake_.constants; }
 
-  /// Hands the passes to the backend. `advance` does so when they are compiled.
-  Result<> start_building();
+  /// Hands the passes to the device. `advance` does so when they are compiled.
+  void start_building();
   /// Returns true once the bake is ready to be taken. It fails only if an unbaked program does.
   Result<bool> advance(Wait wait);
-  /// Asks the job to stop, without waiting. `advance` fails with `cancelled` once it has.
-  void cancel();
   Bake take() { return std::move(bake_); }
 
  private:
   void reuse_earlier_passes();
   void start_compiling();
-  void accept_compiled_passes();
+  void accept_compiled_passes(const loader::RebakedPasses& compiled);
 
   BakeState& shared_;
   Bake bake_;
   loader::PassSelection missing_;
-  loader::RebakedPasses compiled_;
-  bool is_cancelled_ = false;
-  BackgroundTask compiler_;  // It comes last, so that it ends before what it uses.
+  Priority priority_;
+  Task<loader::RebakedPasses> compiler_;
 };
 
 }  // namespace halation::runtime

@@ -27,8 +27,8 @@ auto speed_of(const Bake& bake) {
 }  // namespace
 
 Baker::Baker(const Context& context, const Planner& planner, const Settings& settings,
-             Backend* backend, const ChainOptions& options)
-    : shared_{context, planner, settings, backend},
+             Device& device, ImageTable* images, const ChainOptions& options)
+    : shared_{context, planner, settings, device, images},
       settings_(settings),
       delayed_settings_(settings),
       can_bake_(options.auto_bake && loader::can_rebake(planner.compiled().preset)),
@@ -39,8 +39,9 @@ Baker::Baker(const Context& context, const Planner& planner, const Settings& set
 
 Result<> Baker::start() {
   if (can_bake_) return {};
-  if (shared_.backend == nullptr) return advance_urgent_job(Wait::UntilReady);
-  return urgent_job_.emplace(shared_, Constants{}, /*is_cached=*/true).start_building();
+  if (shared_.images == nullptr) return advance_urgent_job(Wait::UntilReady);
+  urgent_job_.emplace(shared_, Constants{}, /*is_cached=*/true, Priority::Normal).start_building();
+  return {};
 }
 
 Result<> Baker::prepare(Wait wait) {
@@ -101,17 +102,6 @@ bool Baker::recover_from(const Diagnostic& failure) {
   return true;
 }
 
-bool Baker::wind_down() {
-  for (std::optional<BakeJob>* job : {&urgent_job_, &background_job_}) {
-    if (!*job) continue;
-    (*job)->cancel();
-    const Result<bool> is_done = (*job)->advance(Wait::Never);
-    if (!is_done || *is_done) job->reset();
-  }
-  const bool is_backend_idle = shared_.backend == nullptr || shared_.backend->wind_down();
-  return is_backend_idle && !urgent_job_ && !background_job_;
-}
-
 // A parameter that has changed once stays live in every bake but the final ones, so that going back
 // to its slider never waits.
 Constants Baker::constants(bool is_final) const {
@@ -144,7 +134,8 @@ void Baker::watch_for_changes(const Frame& frame) {
 
 Result<> Baker::advance_urgent_job(Wait wait) {
   if (!urgent_job_)
-    urgent_job_.emplace(shared_, can_bake_ ? constants(false) : Constants{}, has_first_values());
+    urgent_job_.emplace(shared_, can_bake_ ? constants(false) : Constants{}, has_first_values(),
+                        Priority::Normal);
   Result<> advanced = advance(urgent_job_, wait);
   // A driver would refuse the same code again, but memory may be free by the next frame.
   if (!advanced && is_ready() && is_system_fault(advanced.error())) urgent_job_.reset();
@@ -158,11 +149,10 @@ void Baker::advance_background_job(Wait wait) {
   const bool is_for_menu = !constants.sizes;
   if (is_for_menu != settings_.is_menu_open || !constants.allows(sizes_) ||
       !constants.has_values_of(settings_))
-    background_job_->cancel();
+    return background_job_.reset();
   const Result<> advanced = advance(background_job_, wait);
   if (advanced) return;
   background_job_.reset();
-  if (advanced.error().code == Code::Cancelled) return;
   has_failed_in_background_ = is_for_menu || !is_system_fault(advanced.error());
   rested_ = 0;
   shared_.warn("building programs in the background failed", advanced.error());
@@ -175,9 +165,10 @@ void Baker::start_background_job() {
       return each.constants.values.empty() && !each.constants.sizes;
     };
     if (std::ranges::none_of(shared_.bakes, is_unbaked))
-      background_job_.emplace(shared_, Constants{}, /*is_cached=*/true);
+      background_job_.emplace(shared_, Constants{}, /*is_cached=*/true, Priority::Idle);
   } else if (!is_fully_baked_ && rested_ >= rest_needed_) {
-    background_job_.emplace(shared_, constants(true), !has_baked_sizes_ && has_first_values());
+    background_job_.emplace(shared_, constants(true), !has_baked_sizes_ && has_first_values(),
+                            Priority::Idle);
     rest_needed_ = std::min(2 * rest_needed_, kLongestRest);
   }
 }

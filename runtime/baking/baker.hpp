@@ -9,9 +9,10 @@ namespace halation::runtime {
 /// Without `auto_bake`, it has the preset's own programs as its only bake.
 class Baker {
  public:
-  /// `settings` must be brought up to date before each call. `backend` may be null.
-  Baker(const Context& context, const Planner& planner, const Settings& settings, Backend* backend,
-        const ChainOptions& options);
+  /// `settings` must be brought up to date before each call. `images` is null if the host carries
+  /// out the plans.
+  Baker(const Context& context, const Planner& planner, const Settings& settings, Device& device,
+        ImageTable* images, const ChainOptions& options);
 
   /// Begins to build what does not depend on the values that the host has yet to set.
   Result<> start();
@@ -35,8 +36,6 @@ class Baker {
 
   /// Has the first bake built for frames like this one.
   void expect(const Frame& frame) { shared_.frame = frame; }
-  /// Cancels the jobs without waiting, and returns true once none is left to wait for.
-  bool wind_down();
 
  private:
   Constants constants(bool is_final) const;

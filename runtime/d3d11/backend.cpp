@@ -23,11 +23,14 @@ void unbind_textures(ID3D11DeviceContext& context) {
 
 class D3D11Backend final : public Backend {
  public:
-  D3D11Backend(Device device, bool restores_state) : device_(std::move(device)), restores_state_(restores_state) {}
+  D3D11Backend(Device device, bool restores_state)
+      : device_(std::move(device)), restores_state_(restores_state) {}
 
   DeviceTraits traits() const override { return device_.traits(); }
   std::vector<AnyTarget> runnable_targets() const override { return device_.runnable_targets(); }
-  std::uint32_t layer_format() const override { return static_cast<std::uint32_t>(host_.input_format); }
+  std::uint32_t layer_format() const override {
+    return static_cast<std::uint32_t>(host_.input_format);
+  }
   const void* host_device() const override { return device_.handle.Get(); }
   bool is_free_threaded() const override {
     return (device_->GetCreationFlags() & D3D11_CREATE_DEVICE_SINGLETHREADED) == 0;
@@ -35,7 +38,9 @@ class D3D11Backend final : public Backend {
   std::vector<double> pass_times() override { return timers_.read(device_); }
 
   Result<Handle> make_image(const ImageRequest& request) override {
-    ASSIGN_OR_RETURN(Device::Image made, device_.make_image(request.description, direct3d::format_of(request), request.pixels));
+    ASSIGN_OR_RETURN(
+        Device::Image made,
+        device_.make_image(request.description, direct3d::format_of(request), request.pixels));
     return Handle(std::make_shared<Device::Image>(std::move(made)));
   }
 
@@ -91,7 +96,9 @@ class D3D11Backend final : public Backend {
     for (const Step& step : frame.plan.steps) {
       switch (step.kind) {
         case Step::Kind::Clear: clear(frame, step); break;
-        case Step::Kind::Draw: drawn = draw_quad(frame, step, *static_cast<const Shaders*>((shaders++)->get())); break;
+        case Step::Kind::Draw:
+          drawn = draw_quad(frame, step, *static_cast<const Shaders*>((shaders++)->get()));
+          break;
         case Step::Kind::CopyLayer: copy_layer(frame, step); break;
         case Step::Kind::Mipmap: break;  // The graph has draws instead.
       }
@@ -121,8 +128,9 @@ class D3D11Backend final : public Backend {
 
   void copy_layer(const Recording& frame, const Step& step) {
     const auto box = direct3d::to_box<D3D11_BOX>(step.viewport);
-    host_.context->CopySubresourceRegion(frame.images.get<Device::Image>(step.image).texture.Get(), 0, 0, 0, 0,
-                                         host_.input_texture, host_.input_subresource, &box);
+    host_.context->CopySubresourceRegion(frame.images.get<Device::Image>(step.image).texture.Get(),
+                                         0, 0, 0, 0, host_.input_texture, host_.input_subresource,
+                                         &box);
   }
 
   // Draws share a buffer for each slot and size, since discarding gives each of them fresh memory.
@@ -141,7 +149,8 @@ class D3D11Backend final : public Backend {
     return {};
   }
 
-  ID3D11ShaderResourceView* view_for(const Recording& frame, const Step& step, const TextureInput& input) {
+  ID3D11ShaderResourceView* view_for(const Recording& frame, const Step& step,
+                                     const TextureInput& input) {
     if (input.image == FramePlan::kInput) return host_.input;
     const Device::Image& image = frame.images.get<Device::Image>(input.image);
     return (step.level > 0 ? image.levels[step.level - 1].view : image.view).Get();
@@ -156,12 +165,12 @@ class D3D11Backend final : public Backend {
     std::array<ID3D11SamplerState*, limits::kBindings> samplers{};
     unbind_textures(context);
     ID3D11RenderTargetView* const target =
-        step.image == FramePlan::kOutput ? host_.output
-                                         : frame.images.get<Device::Image>(step.image).levels[step.level].target.Get();
+        step.image == FramePlan::kOutput
+            ? host_.output
+            : frame.images.get<Device::Image>(step.image).levels[step.level].target.Get();
     context.OMSetRenderTargets(1, &target, nullptr);
     context.OMSetBlendState(step.masks_alpha ? alpha_mask_.Get() : nullptr, nullptr, ~0U);
-    for (const TextureInput& input :
-         Draw{plan, step}.inputs()) {
+    for (const TextureInput& input : Draw{plan, step}.inputs()) {
       views.at(input.slot) = view_for(frame, step, input);
       samplers.at(input.sampler_slot) = samplers_[number_of(input.sampler)].Get();
     }
@@ -199,7 +208,8 @@ class D3D11Backend final : public Backend {
 
 NewBackend create_backend(const D3D11Device& device) {
   ASSIGN_OR_RETURN(Device opened, Device::of(device));
-  return std::unique_ptr<Backend>(std::make_unique<D3D11Backend>(std::move(opened), !device.no_state_restore));
+  return std::unique_ptr<Backend>(
+      std::make_unique<D3D11Backend>(std::move(opened), !device.no_state_restore));
 }
 
 }  // namespace halation::runtime::d3d11

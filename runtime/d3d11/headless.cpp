@@ -1,14 +1,15 @@
 // Direct3D 11, drawing into a texture.
 #include "runtime/direct3d/headless.hpp"
 #include "core/os/windows/libraries.hpp"
+#include "runtime/d3d11/backend.hpp"
 #include "runtime/d3d11/device.hpp"
 
 namespace halation::headless {
 namespace {
 
-class D3D11Gpu final : public Gpu {
+class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11> {
  public:
-  explicit D3D11Gpu(const GpuOptions& options) : Gpu(Api::D3D11), order_{options.bgra} {}
+  explicit D3D11Gpu(const GpuOptions& options) : GpuOf(Api::D3D11), order_{options.bgra} {}
 
   Result<> open(const GpuOptions& options) {
     const auto create = os::function_in<PFN_D3D11_CREATE_DEVICE>(L"d3d11.dll", "D3D11CreateDevice");
@@ -29,7 +30,7 @@ class D3D11Gpu final : public Gpu {
     const D3D11_QUERY_DESC event{D3D11_QUERY_EVENT};
     RETURN_IF_FAILED(check(device_->CreateQuery(&event, &idle_), "create a query"));
     handles_.d3d11.device = device_.handle.Get();
-    target_ = device_.runnable_targets().front();
+    RETURN_IF_FAILED(find_targets(runtime::d3d11::create_backend(handles_.d3d11)));
     name_ = "d3d11";
     return {};
   }

@@ -5,20 +5,28 @@
 
 namespace halation {
 
-Result<Chain> Chain::create(const Context& context, Compiled compiled, const D3D11Device& device, const ChainOptions& options) {
+Result<Chain> Chain::create(const Context& context, Compiled compiled, const D3D11Device& device,
+                            const ChainOptions& options) {
   return create_with(context, std::move(compiled), runtime::d3d11::create_backend(device), options);
 }
 
-Result<> Chain::draw(const Frame& frame, const D3D11Targets& targets) { return draw_to(frame, targets); }
+Result<> Chain::draw(const Frame& frame, const D3D11Targets& targets) {
+  return draw_to(frame, targets);
+}
 
-Result<> Player::attach(const D3D11Device& device) { return attach_with(runtime::d3d11::create_backend(device)); }
+Result<> Player::attach(const D3D11Device& device) {
+  return attach_with(runtime::d3d11::create_backend(device));
+}
 
-Result<> Player::draw(const Frame& frame, const D3D11Targets& targets) { return draw_to(frame, targets); }
+Result<> Player::draw(const Frame& frame, const D3D11Targets& targets) {
+  return draw_to(frame, targets);
+}
 
 Result<AnyTarget> d3d11_target(const D3D11Device& device, const Preset* preset) {
   ASSIGN_OR_RETURN(const auto backend, runtime::d3d11::create_backend(device));
   const std::vector<AnyTarget> runnable = backend->runnable_targets();
-  return preset != nullptr ? targets::best_target(runnable, preset->packed_targets) : runnable.front();
+  return preset != nullptr ? targets::best_target(runnable, preset->packed_targets)
+                           : runnable.front();
 }
 
 }  // namespace halation

@@ -7,7 +7,8 @@ namespace halation::runtime::d3d11 {
 /// Measures the GPU time of each pass.
 class Timers {
  public:
-  /// Only the first call with any passes counts. With a driver that has no timers, nothing is measured.
+  /// Only the first call with any passes counts. With a driver that has no timers, nothing is
+  /// measured.
   void create(const Device& device, std::uint32_t passes);
 
   /// These surround each draw. They ignore a program that is not timed.

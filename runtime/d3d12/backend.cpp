@@ -28,23 +28,33 @@ struct FrameSlot {
 class D3D12Backend final : public Backend {
  public:
   D3D12Backend(Device device, const D3D12Device& host)
-      : device_(std::move(device)), slots_(host.frames_in_flight), host_{.output_format = static_cast<DXGI_FORMAT>(host.output_format)} {}
+      : device_(std::move(device)),
+        slots_(host.frames_in_flight),
+        host_{.output_format = static_cast<DXGI_FORMAT>(host.output_format)} {}
 
   DeviceTraits traits() const override { return device_.traits(); }
   std::vector<AnyTarget> runnable_targets() const override { return device_.runnable_targets(); }
-  std::uint32_t layer_format() const override { return static_cast<std::uint32_t>(host_.input_format); }
+  std::uint32_t layer_format() const override {
+    return static_cast<std::uint32_t>(host_.input_format);
+  }
   const void* host_device() const override { return device_.handle.Get(); }
-  std::uint32_t frames_in_flight() const override { return static_cast<std::uint32_t>(slots_.size()); }
+  std::uint32_t frames_in_flight() const override {
+    return static_cast<std::uint32_t>(slots_.size());
+  }
   bool is_free_threaded() const override { return true; }
   std::vector<double> pass_times() override { return timers_.read(); }
 
   Result<Handle> make_image(const ImageRequest& request) override {
-    ASSIGN_OR_RETURN(Device::Image made, device_.make_image(request.description, direct3d::format_of(request), request.pixels));
+    ASSIGN_OR_RETURN(
+        Device::Image made,
+        device_.make_image(request.description, direct3d::format_of(request), request.pixels));
     return Handle(std::make_shared<Device::Image>(std::move(made)));
   }
 
   std::optional<PipelineState> state_for(Draw draw) const override {
-    const DXGI_FORMAT format = draw.step.image == FramePlan::kOutput ? host_.output_format : direct3d::to_dxgi(draw.plan.images[draw.step.image].format);
+    const DXGI_FORMAT format = draw.step.image == FramePlan::kOutput
+                                   ? host_.output_format
+                                   : direct3d::to_dxgi(draw.plan.images[draw.step.image].format);
     if (format == DXGI_FORMAT_UNKNOWN) return std::nullopt;
     return PipelineState{static_cast<std::uint32_t>(format), draw.step.masks_alpha};
   }
@@ -84,7 +94,8 @@ class D3D12Backend final : public Backend {
   Result<> prepare_slot(const FramePlan& plan, FrameSlot& slot) {
     slot.uploads.clear();
     slot.uploads.reserve(plan.textures.size());
-    const std::size_t bytes = round_up(plan.uniform_bytes.size() + 1, D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT);
+    const std::size_t bytes =
+        round_up(plan.uniform_bytes.size() + 1, D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT);
     if (slot.uniform_bytes < bytes) {
       ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(D3D12_HEAP_TYPE_UPLOAD, bytes));
       slot.uniform_bytes = bytes;

@@ -191,9 +191,8 @@ Result<DescriptorHeap> Device::make_heap(D3D12_DESCRIPTOR_HEAP_TYPE kind, UINT s
   return heap;
 }
 
-Result<Handle> Device::make_pipeline(const BindingMap& bindings,
-                                               const loader::Bytecode& code,
-                                               const PipelineState& state) const {
+Result<Handle> Device::make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,
+                                     const PipelineState& state) const {
   auto made = std::make_shared<Pipeline>();
   ASSIGN_OR_RETURN(made->signature, make_signature(*this, bindings.textures));
   D3D12_GRAPHICS_PIPELINE_STATE_DESC description = plain_pipeline();

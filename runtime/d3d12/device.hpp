@@ -73,7 +73,7 @@ class Device {
   /// Shaders can see every kind of heap but that of render targets.
   Result<DescriptorHeap> make_heap(D3D12_DESCRIPTOR_HEAP_TYPE kind, UINT size) const;
   Result<Handle> make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,
-                                         const PipelineState& state) const;
+                               const PipelineState& state) const;
 
   ComPtr<ID3D12Device> handle;
 };

@@ -1,6 +1,7 @@
 // Direct3D 12, drawing into a texture, with frames in flight.
 #include "runtime/direct3d/headless.hpp"
 #include "core/os/windows/libraries.hpp"
+#include "runtime/d3d12/backend.hpp"
 #include "runtime/d3d12/device.hpp"
 
 namespace halation::headless {
@@ -15,9 +16,9 @@ using GpuImage = runtime::d3d12::Device::Image;
 
 constexpr std::uint32_t kFramesInFlight = 3;
 
-class D3D12Gpu final : public Gpu {
+class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
  public:
-  explicit D3D12Gpu(const GpuOptions& options) : Gpu(Api::D3D12), order_{options.bgra} {}
+  explicit D3D12Gpu(const GpuOptions& options) : GpuOf(Api::D3D12), order_{options.bgra} {}
   ~D3D12Gpu() override { D3D12Gpu::wait(); }
 
   Result<> open() {
@@ -32,7 +33,7 @@ class D3D12Gpu final : public Gpu {
                            "create a fence"));
     handles_.d3d12 = {device_.handle.Get(), kFramesInFlight,
                       static_cast<std::uint32_t>(order_.format())};
-    target_ = device_.runnable_targets().front();
+    RETURN_IF_FAILED(find_targets(runtime::d3d12::create_backend(handles_.d3d12)));
     name_ = "d3d12";
     return {};
   }

@@ -113,8 +113,8 @@ class Backend {
 
   // The rest have defaults that suit an API without the matter in question.
 
-  /// Returns the state of the pipeline that a draw needs, or nothing if that depends on targets that
-  /// are yet to be accepted.
+  /// Returns the state of the pipeline that a draw needs, or nothing if that depends on targets
+  /// that are yet to be accepted.
   virtual std::optional<PipelineState> state_for(Draw /*draw*/) const { return PipelineState{}; }
   /// Returns how many frames the GPU may be behind, or 0 if the API itself keeps alive whatever the
   /// GPU still needs.

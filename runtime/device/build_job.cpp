@@ -18,8 +18,8 @@ Diagnostic in_program(std::uint32_t number, Diagnostic failure) {
 Result<Handle> Workshop::make_pipeline(const targets::AnyProgram& program,
                                        const loader::Bytecode* bytecode, PipelineState state,
                                        bool is_cached) const {
-  return backend.make_pipeline(
-      {program, bytecode, state, cache ? &*cache : nullptr, is_cached && cache && cache->is_writable()});
+  return backend.make_pipeline({program, bytecode, state, cache ? &*cache : nullptr,
+                                is_cached && cache && cache->is_writable()});
 }
 
 BuildJob::~BuildJob() {

@@ -12,11 +12,13 @@ constexpr std::uint32_t kDriverRecipe = 2;
 
 }  // namespace
 
-Digest DriverCache::key_of(const CompiledProgram<AnyTarget>& program, const PipelineState& state) const {
+Digest DriverCache::key_of(const CompiledProgram<AnyTarget>& program,
+                           const PipelineState& state) const {
   ByteWriter key;
   // A 32-bit and a 64-bit build of one driver may have the same identity, and different data.
   key("driver binary", kDriverRecipe, std::uint32_t{sizeof(void*)}, driver_);
-  key(Digest::of(program.vertex.code), Digest::of(program.fragment.code), state.format, state.masks_alpha);
+  key(Digest::of(program.vertex.code), Digest::of(program.fragment.code), state.format,
+      state.masks_alpha);
   // GLSL 150 cannot state these, so they are given to the driver beside the code.
   for (const VertexInput& input : program.vertex.bindings.inputs)
     key(input.code_name, input.location);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "presets/formats.hpp"
+#include "targets/languages.hpp"
 
 namespace halation::headless {
 
@@ -41,18 +42,14 @@ Result<Image> Gpu::read_output() {
   return Image{pixels.size, std::move(pixels.bytes)};
 }
 
-Result<AnyTarget> Gpu::target_for(const Preset& preset) const {
-  if (api_ == Api::D3D11) return d3d11_target(handles_.d3d11, &preset);
-  if (api_ == Api::D3D12) return d3d12_target(handles_.d3d12, &preset);
-  return is_gl() ? gl_target(handles_.gl, &preset) : target_;
+AnyTarget Gpu::target_for(const Preset& preset) const {
+  return targets::best_target(targets_, preset.packed_targets);
 }
 
-Result<Chain> Gpu::create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
-                                const ChainOptions& options) const {
-  const auto shared = share(std::move(compiled));
-  return with_member(api_, handles_, [&](const auto& device) {
-    return Chain::create(context, shared, device, options);
-  });
+Result<> Gpu::find_targets(const runtime::NewBackend& backend) {
+  RETURN_IF_FAILED(backend);
+  targets_ = (*backend)->runnable_targets();
+  return {};
 }
 
 Result<> Gpu::draw(Chain& chain, const Frame& frame) {

@@ -4,7 +4,8 @@
 
 #include "core/errors.hpp"
 #include "core/names.hpp"
-#include "halation/chain.hpp"
+#include "halation/player.hpp"
+#include "runtime/device/backend.hpp"
 
 namespace halation::headless {
 
@@ -58,23 +59,16 @@ Pixels filled(Size size, Format format, std::uint8_t fill = 0);
 /// Waits for a copy of the output, and returns it. It must not outlive its Gpu.
 using Readback = std::function<Result<Pixels>()>;
 
-/// Calls `use` with the member of a Handles or a Targets that belongs to `api`.
-template <class Members, class Use>
-auto with_member(Api api, const Members& members, Use use) {
-  if (api == Api::Vulkan) return use(members.vulkan);
-  if (api == Api::D3D11) return use(members.d3d11);
-  return api == Api::D3D12 ? use(members.d3d12) : use(members.gl);
-}
-
 class Gpu {
  public:
   static Result<std::unique_ptr<Gpu>> open(Api api, const GpuOptions& options = {});
   virtual ~Gpu() = default;
 
   Api api() const { return api_; }
-  AnyTarget target() const { return target_; }
+  AnyTarget target() const { return targets_.front(); }
+  const std::vector<AnyTarget>& runnable_targets() const { return targets_; }
   /// Returns the target to compile `preset` for, which for a pack is one that it holds.
-  Result<AnyTarget> target_for(const Preset& preset) const;
+  AnyTarget target_for(const Preset& preset) const;
   bool is_gl() const { return api_ == Api::Gl || api_ == Api::Gles; }
   const std::string& name() const { return name_; }
   const Handles& handles() const { return handles_; }
@@ -93,23 +87,47 @@ class Gpu {
   Result<Pixels> read_pixels();
   /// Reads an 8-bit output.
   Result<Image> read_output();
-  Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
-                             const ChainOptions& options = {}) const;
   Result<> draw(Chain& chain, const Frame& frame);
-  /// Draws with a Chain or a Player, from within `submit`.
-  template <class Drawer>
-  Result<> draw(Drawer& drawer, const Frame& frame, const Targets& targets) const {
-    return with_member(api_, targets, [&](const auto& own) { return drawer.draw(frame, own); });
-  }
+
+  // These call the public overloads of the API in use. Draw only from within `submit`.
+  virtual Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
+                                     const ChainOptions& options = {}) const = 0;
+  virtual Result<> attach(Player& player, const Handles& handles) const = 0;
+  virtual Result<> draw(Chain& chain, const Frame& frame, const Targets& targets) const = 0;
+  virtual Result<> draw(Player& player, const Frame& frame, const Targets& targets) const = 0;
 
  protected:
   explicit Gpu(Api api) : api_(api) {}
 
+  /// Asks a backend on the opened device which targets it takes.
+  Result<> find_targets(const runtime::NewBackend& backend);
+
   Api api_;
-  AnyTarget target_;
+  std::vector<AnyTarget> targets_;
   std::string name_;
   Handles handles_;
   std::vector<std::string>* debug_messages_ = nullptr;
+};
+
+/// The base of one API's Gpu. The arguments point to that API's members of Handles and Targets.
+template <auto kDevice, auto kTargets>
+class GpuOf : public Gpu {
+ public:
+  using Gpu::Gpu;
+
+  Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
+                             const ChainOptions& options) const override {
+    return Chain::create(context, share(std::move(compiled)), handles_.*kDevice, options);
+  }
+  Result<> attach(Player& player, const Handles& handles) const override {
+    return player.attach(handles.*kDevice);
+  }
+  Result<> draw(Chain& chain, const Frame& frame, const Targets& targets) const override {
+    return chain.draw(frame, targets.*kTargets);
+  }
+  Result<> draw(Player& player, const Frame& frame, const Targets& targets) const override {
+    return player.draw(frame, targets.*kTargets);
+  }
 };
 
 /// Waits for the GPU when destroyed. Declare it after a chain, so that the chain outlives its

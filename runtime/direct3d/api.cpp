@@ -1,8 +1,6 @@
 #include "runtime/direct3d/api.hpp"
 
 #include <d3d11.h>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "presets/formats.hpp"
 #include "runtime/device/device_limits.hpp"

@@ -55,7 +55,8 @@ Result<> check_bindings(const BindingMap& bindings);
 /// Returns the format of a new image. Direct3D copies only between formats of one family, so the
 /// copy of the input's layer has the input's format.
 inline DXGI_FORMAT format_of(const ImageRequest& request) {
-  return request.host_format != 0 ? static_cast<DXGI_FORMAT>(request.host_format) : to_dxgi(request.description.format);
+  return request.host_format != 0 ? static_cast<DXGI_FORMAT>(request.host_format)
+                                  : to_dxgi(request.description.format);
 }
 
 /// Returns HLSL and DXBC up to a shader model, highest first, with HLSL before DXBC.

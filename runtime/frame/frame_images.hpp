@@ -15,8 +15,8 @@ class FrameImages {
   FrameImages(FramePlan& plan, const CompiledPreset<AnyTarget>& compiled,
               std::uint32_t history_depth);
 
-  /// Frees what a new graph does not use. A texture stays once it is in use, so that a slider cannot
-  /// have it uploaded again and again.
+  /// Frees what a new graph does not use. A texture stays once it is in use, so that a slider
+  /// cannot have it uploaded again and again.
   void adopt(const RenderGraph& graph);
   /// Moves history and feedback on, and makes any of their images that are missing.
   void start_frame(const RenderGraph& graph, bool is_paused);

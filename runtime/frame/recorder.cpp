@@ -73,7 +73,8 @@ void FrameRecorder::record_nodes(const RenderGraph& graph, const Frame& frame,
                                  std::span<const float> values) {
   plan_.uniform_bytes.resize(graph.uniform_bytes);
   for (const Node& node : graph.nodes) {
-    if (const GraphImage& output = graph.output_of(node); output.kind == GraphImage::Kind::Texture) {
+    if (const GraphImage& output = graph.output_of(node);
+        output.kind == GraphImage::Kind::Texture) {
       if (drawn_levels_[output.index] >= node.level) continue;
       drawn_levels_[output.index] = node.level;
     }

@@ -21,7 +21,9 @@ class GlBackend final : public Backend {
 
   DeviceTraits traits() const override { return api_.traits(); }
   std::string driver_identity() const override { return binary_identity(api_); }
-  void adopt_image(const Handle& image) override { static_cast<GpuImage*>(image.get())->hand_to(api_); }
+  void adopt_image(const Handle& image) override {
+    static_cast<GpuImage*>(image.get())->hand_to(api_);
+  }
 
   std::vector<AnyTarget> runnable_targets() const override {
     const Language language = api_.highest_target().language;
@@ -57,13 +59,18 @@ class GlBackend final : public Backend {
   }
 
   std::optional<PipelineState> state_for(Draw draw) const override {
-    return PipelineState{.borders = api_.has_border_clamp ? Borders{} : borders_of(draw.plan, draw.step)};
+    return PipelineState{.borders =
+                             api_.has_border_clamp ? Borders{} : borders_of(draw.plan, draw.step)};
   }
   Result<Handle> make_pipeline(const PipelineRequest& request) override {
     return Handle(std::make_shared<Program>(api_, request));
   }
-  bool is_compiling(const Handle& pipeline) const override { return program_of(pipeline).is_compiling(); }
-  Result<> finish_pipeline(const Handle& pipeline) override { return program_of(pipeline).finish(); }
+  bool is_compiling(const Handle& pipeline) const override {
+    return program_of(pipeline).is_compiling();
+  }
+  Result<> finish_pipeline(const Handle& pipeline) override {
+    return program_of(pipeline).finish();
+  }
   bool needs_warm_up() const override { return true; }
   bool warm_up(const Handle& pipeline, Draw draw, Wait wait) override {
     return warm_up_.run(api_, *painter_, program_of(pipeline), draw, wait != Wait::ForDraw);
@@ -83,7 +90,8 @@ class GlBackend final : public Backend {
 
   Result<> accept_targets(const Frame& frame, const HostTargets& host) override {
     ASSIGN_OR_RETURN(targets_, host.as<GlTargets>());
-    if (targets_.input_texture == 0) return error(Code::BadArgument, "a frame needs an input texture");
+    if (targets_.input_texture == 0)
+      return error(Code::BadArgument, "a frame needs an input texture");
     output_ = {targets_.output_framebuffer, targets_.output_texture, frame.output_size};
     // A frame without a picture reads no input.
     if (frame.input_size.width == 0 || frame.input_size.height == 0) return {};
@@ -91,8 +99,10 @@ class GlBackend final : public Backend {
   }
 
   Result<> record(const Recording& frame) override {
-    if (timers_.size() < frame.timed_programs && api_.has_extension(api_.is_es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query")) {
-      while (timers_.size() < frame.timed_programs) timers_.emplace_back(api_.GenQueries, api_.DeleteQueries);
+    if (timers_.size() < frame.timed_programs &&
+        api_.has_extension(api_.is_es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query")) {
+      while (timers_.size() < frame.timed_programs)
+        timers_.emplace_back(api_.GenQueries, api_.DeleteQueries);
     }
     Result<> drawn = is_output_proven_ ? Result<>() : check_output(targets_);
     if (is_output_proven_ && targets_.output_texture != 0) attach_output(targets_.output_texture);
@@ -168,9 +178,12 @@ class GlBackend final : public Backend {
     for (const Step& step : plan.steps) {
       const Format format = plan.images[step.image].format;
       if (step.image == FramePlan::kOutput) {
-        painter_->clear(output_of(targets_), format, plan.clears_output ? nullptr : &step.scissor, step.clears_opaque);
-      } else if (const auto& image = frame.images.get<GpuImage>(step.image); step.kind == Step::Kind::CopyLayer) {
-        RETURN_IF_FAILED(painter_->copy_layer(targets_.input_texture, plan.input_layer.value_or(0), step.viewport, image));
+        painter_->clear(output_of(targets_), format, plan.clears_output ? nullptr : &step.scissor,
+                        step.clears_opaque);
+      } else if (const auto& image = frame.images.get<GpuImage>(step.image);
+                 step.kind == Step::Kind::CopyLayer) {
+        RETURN_IF_FAILED(painter_->copy_layer(targets_.input_texture, plan.input_layer.value_or(0),
+                                              step.viewport, image));
       } else {
         if (step.kind != Step::Kind::Mipmap) painter_->clear(image.framebuffer, format);
         if (step.kind != Step::Kind::Draw) painter_->make_mipmaps(image);
@@ -182,9 +195,12 @@ class GlBackend final : public Backend {
 
   void draw_quad(const Recording& frame, const Step& step, GLuint program) {
     for (const TextureInput& input : Draw{frame.plan, step}.inputs()) {
-      painter_->bind_input(input, input.image == FramePlan::kInput ? targets_.input_texture : frame.images.get<GpuImage>(input.image).texture);
+      painter_->bind_input(input, input.image == FramePlan::kInput
+                                      ? targets_.input_texture
+                                      : frame.images.get<GpuImage>(input.image).texture);
     }
-    const bool is_timed = step.program < std::min<std::size_t>(timers_.size(), frame.timed_programs);
+    const bool is_timed =
+        step.program < std::min<std::size_t>(timers_.size(), frame.timed_programs);
     if (is_timed) api_.BeginQuery(GL_TIME_ELAPSED, timers_[step.program]);
     painter_->draw(step, program);
     if (is_timed) {
@@ -202,8 +218,8 @@ class GlBackend final : public Backend {
   Output output_;
   bool is_output_proven_ = false;
   Object output_framebuffer_;
-  std::array<GLint, 3> output_storage_{};  // The output texture's name, format and width.
-  std::array<GLint, 3> complete_storage_{};  // Likewise for the last complete one.
+  std::array<GLint, 3> output_storage_{};     // The output texture's name, format and width.
+  std::array<GLint, 3> complete_storage_{};   // Likewise for the last complete one.
   std::array<Output, 4> complete_outputs_{};  // Hosts take turns with a few outputs.
   std::vector<Object> timers_;
   std::uint32_t timed_passes_ = 0;

@@ -6,9 +6,9 @@
 #include <array>
 #include <span>
 
-#include "runtime/gl/context.hpp"
-#include "cli/os/os.hpp"
 #include "core/errors.hpp"
+#include "core/os/find_function.hpp"
+#include "runtime/gl/context.hpp"
 
 namespace halation::headless {
 namespace {

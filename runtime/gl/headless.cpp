@@ -1,14 +1,15 @@
 // OpenGL and OpenGL ES, drawing into a texture.
-#include "runtime/gl/context.hpp"
 #include "runtime/device/headless.hpp"
 #include "runtime/gl/api.hpp"
+#include "runtime/gl/backend.hpp"
+#include "runtime/gl/context.hpp"
 
 namespace halation::headless {
 namespace {
 
-class GlGpu final : public Gpu {
+class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl> {
  public:
-  explicit GlGpu(Api api) : Gpu(api) {}
+  explicit GlGpu(Api api) : GpuOf(api) {}
 
   Result<> open(const GpuOptions& options) {
     debug_messages_ = options.debug_messages;
@@ -17,7 +18,7 @@ class GlGpu final : public Gpu {
       return context->find_function(name);
     };
     ASSIGN_OR_RETURN(gl_, runtime::gl::Api::load(handles_.gl));
-    target_ = gl_.highest_target();
+    RETURN_IF_FAILED(find_targets(runtime::gl::create_backend(handles_.gl)));
     name_ = fmt::format("{} ({})", name_of(kApis, api_),
                         reinterpret_cast<const char*>(gl_.GetString(GL_RENDERER)));
     if (debug_messages_ != nullptr) {

@@ -7,15 +7,22 @@
 
 namespace halation {
 
-Result<Chain> Chain::create(const Context& context, Compiled compiled, const GlDevice& device, const ChainOptions& options) {
+Result<Chain> Chain::create(const Context& context, Compiled compiled, const GlDevice& device,
+                            const ChainOptions& options) {
   return create_with(context, std::move(compiled), runtime::gl::create_backend(device), options);
 }
 
-Result<> Chain::draw(const Frame& frame, const GlTargets& targets) { return draw_to(frame, targets); }
+Result<> Chain::draw(const Frame& frame, const GlTargets& targets) {
+  return draw_to(frame, targets);
+}
 
-Result<> Player::attach(const GlDevice& device) { return attach_with(runtime::gl::create_backend(device)); }
+Result<> Player::attach(const GlDevice& device) {
+  return attach_with(runtime::gl::create_backend(device));
+}
 
-Result<> Player::draw(const Frame& frame, const GlTargets& targets) { return draw_to(frame, targets); }
+Result<> Player::draw(const Frame& frame, const GlTargets& targets) {
+  return draw_to(frame, targets);
+}
 
 Result<std::vector<AnyTarget>> gl_runnable_targets(const GlDevice& device) {
   ASSIGN_OR_RETURN(const auto backend, runtime::gl::create_backend(device));
@@ -27,7 +34,8 @@ Result<std::vector<AnyTarget>> gl_runnable_targets(const GlDevice& device) {
 Result<AnyTarget> gl_target(const GlDevice& device, const Preset* preset) {
   ASSIGN_OR_RETURN(const auto backend, runtime::gl::create_backend(device));
   const std::vector<AnyTarget> runnable = backend->runnable_targets();
-  return preset != nullptr ? targets::best_target(runnable, preset->packed_targets) : runnable.front();
+  return preset != nullptr ? targets::best_target(runnable, preset->packed_targets)
+                           : runnable.front();
 }
 
 }  // namespace halation

@@ -1,8 +1,8 @@
 // Carries out single steps of a plan. Call it only while a StateGuard is in place.
 #pragma once
 
-#include "runtime/gl/api.hpp"
 #include "runtime/device/samplers.hpp"
+#include "runtime/gl/api.hpp"
 
 namespace halation::runtime::gl {
 

@@ -141,11 +141,15 @@ Program::~Program() {
 }
 
 Program::Program(const Api& api, const PipelineRequest& request)
-    : api_(api), bindings_(request.program.bindings()), cache_(request.cache), outcome_(check_requirements(api, request.program)) {
+    : api_(api),
+      bindings_(request.program.bindings()),
+      cache_(request.cache),
+      outcome_(check_requirements(api, request.program)) {
   if (!outcome_) return;
   std::optional<CompiledProgram<AnyTarget>> variant;
   if (const Borders& borders = request.state.borders; borders != Borders{})
-    variant.emplace(request.program).fragment.code = with_borders(request.program.fragment, borders);
+    variant.emplace(request.program).fragment.code =
+        with_borders(request.program.fragment, borders);
   const CompiledProgram<AnyTarget>& code = variant ? *variant : request.program;
   const Digest key = cache_ != nullptr ? cache_->key_of(code, request.state) : Digest{};
   const std::string binary = cache_ != nullptr ? cache_->get(key) : "";

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/gl/api.hpp"
 #include "runtime/device/driver_cache.hpp"
+#include "runtime/gl/api.hpp"
 
 namespace halation::runtime::gl {
 

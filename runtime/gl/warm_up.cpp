@@ -21,7 +21,8 @@ PlannedImage stand_in_for(const PlannedImage& image) {
 bool WarmUp::run(const Api& api, Painter& painter, Program& program, Draw draw, bool draws) {
   const auto inputs = draw.inputs();
   std::vector<PlannedImage> stand_ins;
-  for (const TextureInput& input : inputs) stand_ins.push_back(stand_in_for(draw.plan.images[input.image]));
+  for (const TextureInput& input : inputs)
+    stand_ins.push_back(stand_in_for(draw.plan.images[input.image]));
   stand_ins.push_back(stand_in_for(draw.plan.images[draw.step.image]));
   if (std::ranges::count(program.warm_images, stand_ins) > 0) return false;
   program.warm_images.push_back(stand_ins);

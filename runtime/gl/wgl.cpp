@@ -1,9 +1,9 @@
 // A context from WGL, which needs a window. The window is never shown.
 #include <windows.h>
 
-#include "runtime/gl/context.hpp"
-#include "cli/os/os.hpp"
 #include "core/errors.hpp"
+#include "core/os/find_function.hpp"
+#include "runtime/gl/context.hpp"
 
 // opengl32.dll is loaded only when it is needed, since that starts the graphics driver.
 #define WGL(name) reinterpret_cast<decltype(&wgl##name)>(os::find_function(kLibrary, "wgl" #name))

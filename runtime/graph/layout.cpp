@@ -152,8 +152,9 @@ class Layout {
     if (resolved.kind != Source::Texture)
       return {image_of(resolved), sampler_of(reflect::sampling_pass(resolved))};
     const Texture& texture = preset_.textures[resolved.index];
-    return {image_of(resolved),
-            {texture.linear, texture.linear ? MipFilter::Linear : MipFilter::Nearest, texture.wrap}};
+    return {
+        image_of(resolved),
+        {texture.linear, texture.linear ? MipFilter::Linear : MipFilter::Nearest, texture.wrap}};
   }
 
   // A shader may read a texture's size without sampling it, in which case its image may not exist.

@@ -25,8 +25,8 @@ struct FrameSizes {
 /// What stays the same for the whole life of a chain.
 struct ChainSetup {
   Chain::Compiled compiled;  ///< Its `images` are decoded.
-  /// The preset's own programs decide formats, history and feedback, so that baking changes no image
-  /// that outlives a frame.
+  /// The preset's own programs decide formats, history and feedback, so that baking changes no
+  /// image that outlives a frame.
   PassGraph pass_graph;
   DeviceTraits device;
   ChainOptions options;

@@ -32,8 +32,8 @@ Node make_node(const RenderGraph& graph, std::uint32_t program, std::vector<Node
     UniformBlock block{{0, binding->size, binding->slot}};
     for (std::size_t i = 0; i < sources.size(); ++i) {
       const bool is_builtin = sources[i].kind == UniformSource::Kind::Builtin;
-      block.members.push_back({binding->members[i].offset,
-                               is_builtin ? sources[i].builtin : value_of(sources[i])});
+      block.members.push_back(
+          {binding->members[i].offset, is_builtin ? sources[i].builtin : value_of(sources[i])});
     }
     return block;
   };

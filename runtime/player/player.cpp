@@ -1,7 +1,5 @@
 #include "halation/player.hpp"
 
-#include "runtime/d3d11/backend.hpp"
-#include "runtime/d3d12/backend.hpp"
 #include "runtime/player/saving.hpp"
 #include "runtime/player/screen.hpp"
 #include "targets/languages.hpp"
@@ -10,39 +8,19 @@ namespace halation {
 
 using runtime::Wait;
 
-namespace {
-
-// A host may release its Direct3D device once it has attached it, and a player has no chain until
-// its first load or frame. A backend that is never started holds the reference meanwhile.
-Result<std::unique_ptr<runtime::Backend>> hold_device(const Context& context,
-                                                      const runtime::HostDevice& device) {
-  const loader::Services& services = loader::Services::of(context);
-  if (const auto* host = std::get_if<D3D11Device>(&device))
-    return runtime::d3d11::create_backend(services, *host);
-  if (const auto* host = std::get_if<D3D12Device>(&device))
-    return runtime::d3d12::create_backend(services, *host);
-  return {};
-}
-
-}  // namespace
-
 struct Player::State {
   State(const Context& given, const PlayerOptions& options)
       : context(given), chain_options(options.chain), selection(given, !options.no_reload) {
     chain_options.auto_bake = !options.no_baking;
   }
 
-  // The first of `targets` is the one to compile for, unless a cache or a pack has another.
-  Result<> attach(runtime::HostDevice device, std::vector<AnyTarget> targets) {
+  Result<> attach(Result<std::shared_ptr<runtime::Device>> opened) {
     return catching([&]() -> Result<> {
       if (screen)
         return error(Code::BadArgument, "the player has a device; detach or abandon that first");
-      RETURN_IF_FAILED(runtime::check_device(context, device));
-      ASSIGN_OR_RETURN(auto held, hold_device(context, device));
-      auto made = std::make_unique<runtime::Screen>(context, selection, std::move(device),
-                                                    targets.front(), chain_options);
-      selection.use_device(std::move(targets));
-      device_reference = std::move(held);
+      ASSIGN_OR_RETURN(const auto device, std::move(opened));
+      auto made = std::make_unique<runtime::Screen>(context, selection, device, chain_options);
+      selection.use_device(device->runnable_targets());
       screen = std::move(made);
       return {};
     });
@@ -56,12 +34,6 @@ struct Player::State {
     });
   }
 
-  Result<> draw(const Frame& frame, const runtime::HostTargets& targets) {
-    RETURN_IF_FAILED(
-        with_screen([&](runtime::Screen& each) { return each.draw(frame, &targets); }));
-    return {};
-  }
-
   Result<loader::SavedPreset> save(const std::string& path, SaveForm form, loader::SaveTo where) {
     return catching([&] { return runtime::save(context, selection, path, form, where); });
   }
@@ -69,7 +41,6 @@ struct Player::State {
   Context context;
   ChainOptions chain_options;
   runtime::Selection selection;
-  std::unique_ptr<runtime::Backend> device_reference;
   std::unique_ptr<runtime::Screen> screen;
 };
 
@@ -79,34 +50,16 @@ Player::Player(Player&& other) noexcept = default;
 Player& Player::operator=(Player&& other) noexcept = default;
 Player::~Player() = default;
 
-Result<> Player::attach(const VulkanDevice& device) { return state_->attach(device, {Spirv{}}); }
-
-Result<> Player::attach(const GlDevice& device) {
-  ASSIGN_OR_RETURN(std::vector<AnyTarget> targets, gl_runnable_targets(device));
-  ASSIGN_OR_RETURN(const AnyTarget best, gl_target(device));
-  std::ranges::stable_partition(targets, [&](AnyTarget each) { return each == best; });
-  return state_->attach(device, std::move(targets));
-}
-
-Result<> Player::attach(const D3D11Device& device) {
-  ASSIGN_OR_RETURN(std::vector<AnyTarget> targets, runtime::d3d11::runnable_targets(device));
-  return state_->attach(device, std::move(targets));
-}
-
-Result<> Player::attach(const D3D12Device& device) {
-  ASSIGN_OR_RETURN(std::vector<AnyTarget> targets, runtime::d3d12::runnable_targets(device));
-  return state_->attach(device, std::move(targets));
+Result<> Player::attach_with(runtime::NewBackend backend) {
+  return state_->attach(runtime::Device::open(state_->context, std::move(backend)));
 }
 
 Result<> Player::attach(const DeviceTraits& device, AnyTarget target) {
   RETURN_IF_FAILED(targets::check_target(target));
-  return state_->attach(device, {target});
+  return state_->attach(runtime::Device::open(state_->context, device, target));
 }
 
-void Player::detach() {
-  state_->screen.reset();
-  state_->device_reference.reset();
-}
+void Player::detach() { state_->screen.reset(); }
 
 void Player::abandon() {
   if (state_->screen) state_->screen->abandon();
@@ -130,20 +83,10 @@ Result<> Player::wait() {
   });
 }
 
-Result<> Player::draw(const Frame& frame, const VulkanTargets& targets) {
-  return state_->draw(frame, targets);
-}
-
-Result<> Player::draw(const Frame& frame, const GlTargets& targets) {
-  return state_->draw(frame, targets);
-}
-
-Result<> Player::draw(const Frame& frame, const D3D11Targets& targets) {
-  return state_->draw(frame, targets);
-}
-
-Result<> Player::draw(const Frame& frame, const D3D12Targets& targets) {
-  return state_->draw(frame, targets);
+Result<> Player::draw_to(const Frame& frame, const runtime::HostTargets& targets) {
+  RETURN_IF_FAILED(
+      state_->with_screen([&](runtime::Screen& screen) { return screen.draw(frame, &targets); }));
+  return {};
 }
 
 Result<const FramePlan*> Player::plan(const Frame& frame) {

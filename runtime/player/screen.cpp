@@ -1,42 +1,14 @@
 #include "runtime/player/screen.hpp"
 
-#include "runtime/d3d12/backend.hpp"
-
 namespace halation::runtime {
-namespace {
 
-// Returns 0 for an API that itself keeps alive whatever the GPU still needs.
-std::uint32_t frames_in_flight(const HostDevice& device) {
-  if (const auto* vulkan = std::get_if<VulkanDevice>(&device)) return vulkan->frames_in_flight;
-  if (const auto* d3d12 = std::get_if<D3D12Device>(&device)) return d3d12->frames_in_flight;
-  return 0;
-}
-
-// The next chain can then build its last pipeline ahead of its first frame.
-void note_output_format(HostDevice& device, const HostTargets* targets) {
-  auto* const vulkan = std::get_if<VulkanDevice>(&device);
-  if (const auto* images = std::get_if<VulkanTargets>(targets); images && vulkan)
-    vulkan->output_format = images->output.format;
-  auto* const d3d12 = std::get_if<D3D12Device>(&device);
-  if (const auto* images = std::get_if<D3D12Targets>(targets); images && d3d12)
-    d3d12->output_format = d3d12::output_format_of(*images);
-}
-
-}  // namespace
-
-Screen::Screen(const Context& context, Selection& selection, HostDevice device, AnyTarget target,
+Screen::Screen(const Context& context, Selection& selection, std::shared_ptr<Device> device,
                const ChainOptions& options)
     : context_(context),
       selection_(selection),
       device_(std::move(device)),
       options_(options),
-      plain_picture_(context, target) {}
-
-void Screen::abandon() {
-  for (Slot* slot : {&plain_, &previous_, &current_, &next_})
-    runtime::abandon(std::move(slot->chain));
-  for (Slot& slot : retired_) runtime::abandon(std::move(slot.chain));
-}
+      plain_picture_(context, device_->runnable_targets().front()) {}
 
 void Screen::prepare(Wait wait) {
   update(wait);
@@ -59,7 +31,6 @@ void Screen::update(Wait wait) {
       retire(next_);
     }
   }
-  free_retired();
 }
 
 Result<> Screen::prepare_next(const Selection::Loaded& wanted, Wait wait) {
@@ -80,32 +51,20 @@ Result<> Screen::prepare_next(const Selection::Loaded& wanted, Wait wait) {
 }
 
 void Screen::retire(Slot& slot) {
-  if (!slot.chain) return;
   if (slot.chain.get() == last_planned_) last_planned_ = nullptr;
-  std::swap(retired_.emplace_back(), slot);
-}
-
-// Destroying a chain would wait for its jobs, and the GPU may still be drawing with it.
-void Screen::free_retired() {
-  const std::uint32_t in_flight = frames_in_flight(device_);
-  retired_.remove_if([&](const Slot& slot) {
-    const bool is_in_flight =
-        in_flight > 0 && slot.last_frame && frames_drawn_ <= *slot.last_frame + in_flight;
-    return slot.chain->baker.wind_down() && !is_in_flight;
-  });
+  slot = {};
 }
 
 Result<const FramePlan*> Screen::draw(const Frame& frame, const HostTargets* targets) {
   // Only the chain that drew the last frame has passes to show, so no other may take its place.
   if (frame.show_pass && current_.chain) return draw_with(current_, frame, targets);
   latest_frame_ = frame;
-  note_output_format(device_, targets);
   update(plain_picture_.is_available() ? Wait::Never : Wait::UntilReady);
   if (!current_.chain) return draw_plain(frame, targets);
 
   auto drawn = draw_with(current_, frame, targets);
   if (drawn) {
-    if (current_.last_frame) retire(previous_);
+    if (current_.has_drawn) retire(previous_);
     selection_.set_draw_error(nullptr);
     return drawn;
   }
@@ -136,7 +95,7 @@ Result<const FramePlan*> Screen::draw_with(Slot& slot, const Frame& frame,
     plan->drops_images = std::exchange(last_planned_, &chain) != &chain;
     has_drawn = !plan->steps.empty();
   }
-  if (has_drawn) slot.last_frame = frames_drawn_++;
+  slot.has_drawn |= has_drawn;
   return plan;
 }
 

@@ -1,5 +1,5 @@
-// The half of a Player that lives on a device: the chains that draw, are being built, or wait to be
-// freed.
+// The half of a Player that lives on a device: the chain that draws, and the one that is being
+// built.
 #pragma once
 
 #include "runtime/player/plain_picture.hpp"
@@ -9,42 +9,39 @@ namespace halation::runtime {
 
 class Screen {
  public:
-  Screen(const Context& context, Selection& selection, HostDevice device, AnyTarget target,
+  Screen(const Context& context, Selection& selection, std::shared_ptr<Device> device,
          const ChainOptions& options);
 
   /// Moves on the loads, and the baking that would go on between frames.
   void prepare(Wait wait);
   /// Draws a frame and returns null, or without `targets`, returns its plan.
   Result<const FramePlan*> draw(const Frame& frame, const HostTargets* targets);
-  /// Destroys every chain without a call to the device.
-  void abandon();
+  /// Lets go of a device that was lost. The screen can then only be destroyed.
+  void abandon() { device_->abandon(); }
 
  private:
   struct Slot {
     Selection::Loaded loaded{};
     std::unique_ptr<ChainState> chain{};
-    std::optional<std::uint64_t> last_frame{};  // The last frame that it drew.
+    bool has_drawn = false;
   };
 
   void update(Wait wait);
   Result<> prepare_next(const Selection::Loaded& wanted, Wait wait);
   void retire(Slot& slot);
-  void free_retired();
   Result<const FramePlan*> draw_with(Slot& slot, const Frame& frame, const HostTargets* targets);
   Result<const FramePlan*> draw_plain(const Frame& frame, const HostTargets* targets);
 
   Context context_;
   Selection& selection_;
-  HostDevice device_;
+  std::shared_ptr<Device> device_;
   ChainOptions options_;
   PlainPicture plain_picture_;
   Slot plain_;
   Slot previous_;  // It is kept until the current one has drawn a frame.
   Slot current_;
   Slot next_;
-  std::list<Slot> retired_;
   std::optional<Frame> latest_frame_;
-  std::uint64_t frames_drawn_ = 0;
   const ChainState* last_planned_ = nullptr;
 };
 

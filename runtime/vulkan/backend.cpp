@@ -6,8 +6,8 @@
 
 #include "core/bytes.hpp"
 #include "runtime/device/image_table.hpp"
-#include "runtime/graph/formats.hpp"
 #include "runtime/device/samplers.hpp"
+#include "runtime/graph/formats.hpp"
 #include "runtime/vulkan/pipelines.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
@@ -44,29 +44,38 @@ class VulkanBackend final : public Backend {
 
   DeviceTraits traits() const override { return device_.traits(); }
   std::vector<AnyTarget> runnable_targets() const override { return {Spirv{}}; }
-  std::uint32_t frames_in_flight() const override { return static_cast<std::uint32_t>(slots_.size()); }
+  std::uint32_t frames_in_flight() const override {
+    return static_cast<std::uint32_t>(slots_.size());
+  }
   bool is_free_threaded() const override { return true; }
   const void* host_device() const override { return device_.handle; }
-  void adopt_image(const Handle& image) override { static_cast<GpuImage*>(image.get())->hand_to(device_); }
+  void adopt_image(const Handle& image) override {
+    static_cast<GpuImage*>(image.get())->hand_to(device_);
+  }
 
   std::string driver_identity() const override {
     const VkPhysicalDeviceProperties& driver = device_.properties;
-    return to_bytes("vulkan", driver.vendorID, driver.deviceID, driver.driverVersion,
+    return to_bytes(
+        "vulkan", driver.vendorID, driver.deviceID, driver.driverVersion,
         std::string_view(reinterpret_cast<const char*>(driver.pipelineCacheUUID), VK_UUID_SIZE));
   }
 
   Result<Handle> make_image(const ImageRequest& request) override {
     const PlannedImage& wanted = request.description;
     const VkFormat format = to_vulkan(wanted.format);
-    const VkImageUsageFlags usage = request.pixels != nullptr ? 0 : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    const VkImageUsageFlags usage =
+        request.pixels != nullptr ? 0 : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     ASSIGN_OR_RETURN(GpuImage made, device_.make_image(wanted.size, format, wanted.levels, usage));
     made.description = wanted;
     if (const Image* texture = request.pixels) {
-      ASSIGN_OR_RETURN(made.pixels, device_.make_buffer(texture->pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, texture->pixels.data()));
+      ASSIGN_OR_RETURN(made.pixels,
+                       device_.make_buffer(texture->pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+                                           texture->pixels.data()));
     } else {
       ASSIGN_OR_RETURN(VkRenderPass pass, pipelines_.render_pass(format, Attachment::Target));
       ASSIGN_OR_RETURN(made.first_level, device_.make_view(made.image, format, 1));
-      ASSIGN_OR_RETURN(made.framebuffer, device_.make_framebuffer(pass, made.first_level, wanted.size));
+      ASSIGN_OR_RETURN(made.framebuffer,
+                       device_.make_framebuffer(pass, made.first_level, wanted.size));
     }
     return Handle(std::make_shared<GpuImage>(std::move(made)));
   }
@@ -137,20 +146,26 @@ class VulkanBackend final : public Backend {
   };
 
   VkFormat format_of(Draw draw) const {
-    return draw.step.image == FramePlan::kOutput ? static_cast<VkFormat>(targets_.output.format)
-                                                 : to_vulkan(draw.plan.images[draw.step.image].format);
+    return draw.step.image == FramePlan::kOutput
+               ? static_cast<VkFormat>(targets_.output.format)
+               : to_vulkan(draw.plan.images[draw.step.image].format);
   }
 
   Result<> prepare_buffers(const Recording& frame, FrameSlot& slot) {
     slot.uploads.clear();
     slot.uploads.reserve(frame.plan.textures.size());
     if (const std::size_t bytes = frame.plan.uniform_bytes.size(); slot.uniforms.size < bytes) {
-      ASSIGN_OR_RETURN(slot.uniforms, device_.make_buffer(bytes, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
+      ASSIGN_OR_RETURN(slot.uniforms,
+                       device_.make_buffer(bytes, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT));
     }
     if (quads_.size == 0) {
-      ASSIGN_OR_RETURN(quads_, device_.make_buffer(sizeof kQuadVertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, kQuadVertices.data()));
+      ASSIGN_OR_RETURN(quads_,
+                       device_.make_buffer(sizeof kQuadVertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
+                                           kQuadVertices.data()));
     }
-    if (timers_ > 0 || frame.timed_programs == 0 || device_.properties.limits.timestampComputeAndGraphics == 0) return {};
+    if (timers_ > 0 || frame.timed_programs == 0 ||
+        device_.properties.limits.timestampComputeAndGraphics == 0)
+      return {};
     ASSIGN_OR_RETURN(timestamps_, device_.make(device_.CreateQueryPool, device_.DestroyQueryPool,
                                                {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                                 .queryType = VK_QUERY_TYPE_TIMESTAMP,
@@ -184,14 +199,20 @@ class VulkanBackend final : public Backend {
   }
 
   Result<> prepare_draws(const Recording& frame) {
-    for (const Handle& pipeline : frame.pipelines) static_cast<Pipeline*>(pipeline.get())->draws = 0;
+    for (const Handle& pipeline : frame.pipelines)
+      static_cast<Pipeline*>(pipeline.get())->draws = 0;
     draws_.clear();
     for (const Step& step : frame.plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
       Pipeline& pipeline = *static_cast<Pipeline*>(frame.pipelines[draws_.size()].get());
       const std::size_t set = pipeline.draws++ * slots_.size() + frame.slot;
-      if (set >= pipeline.sets.size()) RETURN_IF_FAILED(pipelines_.add_sets(pipeline, frames_in_flight()));
-      ASSIGN_OR_RETURN(VkRenderPass pass, step.image == FramePlan::kOutput ? output_pass_ : pipelines_.render_pass(format_of({frame.plan, step}), Attachment::Target));
+      if (set >= pipeline.sets.size())
+        RETURN_IF_FAILED(pipelines_.add_sets(pipeline, frames_in_flight()));
+      ASSIGN_OR_RETURN(
+          VkRenderPass pass,
+          step.image == FramePlan::kOutput
+              ? output_pass_
+              : pipelines_.render_pass(format_of({frame.plan, step}), Attachment::Target));
       draws_.push_back({pass, &pipeline, pipeline.sets[set]});
     }
     return {};
@@ -226,7 +247,9 @@ class VulkanBackend final : public Backend {
     for (std::uint32_t i = 0; i < step.input_count; ++i) {
       const TextureInput& input = plan.inputs[step.first_input + i];
       textures[i] = {sampler_for(plan, input),
-                     input.image == FramePlan::kInput ? input_view_ : frame.images.get<GpuImage>(input.image).view,
+                     input.image == FramePlan::kInput
+                         ? input_view_
+                         : frame.images.get<GpuImage>(input.image).view,
                      VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
       write(input.slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER).pImageInfo = &textures[i];
     }
@@ -297,8 +320,9 @@ class VulkanBackend final : public Backend {
                               static_cast<float>(step.viewport.size.height),
                               0,
                               1};
-    VkFramebuffer framebuffer = step.image == FramePlan::kOutput ? slot.output_framebuffer
-                                                                 : frame.images.get<GpuImage>(step.image).framebuffer;
+    VkFramebuffer framebuffer = step.image == FramePlan::kOutput
+                                    ? slot.output_framebuffer
+                                    : frame.images.get<GpuImage>(step.image).framebuffer;
     VkPipelineLayout layout = draw.pipeline->layout;
     begin_render_pass(commands, draw.render_pass, framebuffer, step);
     device_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw.pipeline->handle);

@@ -3,9 +3,10 @@
 #include <bit>
 #include <mutex>
 
+#include "core/os/find_function.hpp"
 #include "runtime/device/headless.hpp"
+#include "runtime/vulkan/backend.hpp"
 #include "runtime/vulkan/portability.hpp"
-#include "cli/os/os.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
 // Looks up a Vulkan function that a host needs but that `Device` does not load.
@@ -30,10 +31,10 @@ constexpr const char* kAdvice = "on Debian, install libvulkan1 and mesa-vulkan-d
 constexpr std::uint32_t kFramesInFlight = 3;
 constexpr VkImageLayout kAttachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 
-class VulkanGpu final : public Gpu {
+class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
  public:
   explicit VulkanGpu(bool bgra)
-      : Gpu(Api::Vulkan), format_(bgra ? VK_FORMAT_B8G8R8A8_UNORM : VK_FORMAT_R8G8B8A8_UNORM) {}
+      : GpuOf(Api::Vulkan), format_(bgra ? VK_FORMAT_B8G8R8A8_UNORM : VK_FORMAT_R8G8B8A8_UNORM) {}
   ~VulkanGpu() override {
     if (handles_.vulkan.device != nullptr) {
       auto* device = static_cast<VkDevice>(handles_.vulkan.device);
@@ -55,6 +56,7 @@ class VulkanGpu final : public Gpu {
     RETURN_IF_FAILED(create_instance(debug_messages_ != nullptr, !options.has_layer_already));
     ASSIGN_OR_RETURN(const std::uint32_t family, create_device());
     ASSIGN_OR_RETURN(device_, Device::load(handles_.vulkan));
+    RETURN_IF_FAILED(find_targets(runtime::vulkan::create_backend(handles_.vulkan)));
     name_ = fmt::format("vulkan ({})", device_.properties.deviceName);
     ASSIGN_OR_RETURN(objects_->pool,
                      device_.make(VK(CreateCommandPool), VK(DestroyCommandPool),

@@ -65,11 +65,12 @@ Result<> Pipelines::add_sets(Pipeline& pipeline, std::uint32_t frames_in_flight)
   const VkDescriptorPoolSize sizes[] = {
       {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, frames_in_flight},
       {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, frames_in_flight * limits::kBindings}};
-  ASSIGN_OR_RETURN(auto pool, device_.make(device_.CreateDescriptorPool, device_.DestroyDescriptorPool,
-                                      {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = frames_in_flight,
-                                       .poolSizeCount = 2,
-                                       .pPoolSizes = sizes}));
+  ASSIGN_OR_RETURN(auto pool,
+                   device_.make(device_.CreateDescriptorPool, device_.DestroyDescriptorPool,
+                                {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                 .maxSets = frames_in_flight,
+                                 .poolSizeCount = 2,
+                                 .pPoolSizes = sizes}));
   const std::vector<VkDescriptorSetLayout> layouts(frames_in_flight, pipeline.set_layout);
   const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                          .descriptorPool = pool,
@@ -144,9 +145,11 @@ Result<Owned<VkRenderPass>> Pipelines::make_render_pass(VkFormat format, Attachm
                        .pDependencies = dependencies});
 }
 
-Result<Owned<VkPipeline>> Pipelines::compile(const PipelineRequest& request, VkPipelineLayout layout, VkPipelineCache cache) {
+Result<Owned<VkPipeline>> Pipelines::compile(const PipelineRequest& request,
+                                             VkPipelineLayout layout, VkPipelineCache cache) {
   const CompiledProgram<AnyTarget>& code = request.program;
-  ASSIGN_OR_RETURN(VkRenderPass pass, render_pass(static_cast<VkFormat>(request.state.format), Attachment::Target));
+  ASSIGN_OR_RETURN(VkRenderPass pass,
+                   render_pass(static_cast<VkFormat>(request.state.format), Attachment::Target));
   ASSIGN_OR_RETURN(const auto vertex, make_module(device_, code.vertex.code));
   ASSIGN_OR_RETURN(const auto fragment, make_module(device_, code.fragment.code));
   constexpr VkStructureType kStage = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capi/librashader/abi.hpp"
-#include "cli/os/os.hpp"
+#include "core/os/find_function.hpp"
 #include "tests/support/sandbox.hpp"
 
 // By its bare name, as the clients open it. CTest puts ours on the library path.

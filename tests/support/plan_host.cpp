@@ -24,6 +24,7 @@ halation_device_traits gl_traits() {
   halation_device_traits traits{};
   traits.size = sizeof traits;
   traits.no_layer_views = true;
+  traits.runs_any_program = true;
   return traits;
 }
 

@@ -21,6 +21,7 @@ class PlanHost {
   void draw(const Frame& frame, const GlTargets& targets);
 
   /// These are for a host with a chain of its own.
+  halation_chain* chain() const { return chain_; }
   void prepare_all();
   bool is_fully_baked() const { return halation_chain_is_fully_baked(chain_); }
 

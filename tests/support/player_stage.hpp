@@ -27,10 +27,7 @@ struct PlayerStage : TestStage {
   ~PlayerStage() { gpu->wait(); }
 
   bool is_vulkan() const { return gpu->api() == headless::Api::Vulkan; }
-  Result<> attach(const headless::Handles& handles) {
-    return with_member(gpu->api(), handles,
-                       [&](const auto& device) { return player.attach(device); });
-  }
+  Result<> attach(const headless::Handles& handles) { return gpu->attach(player, handles); }
   Result<> submit() {
     return gpu->submit(
         [&](const headless::Targets& targets) { return gpu->draw(player, frame, targets); });

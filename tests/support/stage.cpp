@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "capi/drawing.hpp"
 #include "tests/support/array_input.hpp"
 #include "tests/support/hlsl_round_trip.hpp"
 #include "tests/support/plan_host.hpp"
@@ -152,6 +153,10 @@ void TestStage::draw(const Image& input, Frame frame) {
   frame.clear_history = true;
   submit(input, frame);
   CHECK(is_fully_baked());
+}
+
+Chain& TestStage::chain_in_use() {
+  return host_ == Host::Plan ? plan_host_->chain()->chain : chain.value();
 }
 
 bool TestStage::is_fully_baked() const {

@@ -64,6 +64,9 @@ class TestStage : public Sandbox {
   Image render(const std::vector<Shader>& passes, std::string_view keys, const Image& input,
                const Frame& frame = {});
 
+  /// Returns the chain that `use` made, whichever host draws it.
+  Chain& chain_in_use();
+
   Host host() const { return host_; }
   void set_output(Size size, std::uint8_t fill = 0);
 

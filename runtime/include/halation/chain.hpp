@@ -137,8 +137,10 @@ std::shared_ptr<const CompiledPreset<AnyTarget>> share(CompiledPreset<Target> co
 }
 
 namespace runtime {
+class Backend;
 class ChainState;
-}
+class HostTargets;
+}  // namespace runtime
 
 /// Runs a compiled preset. Parameters, the menu's state and the active pass count may be set from
 /// any thread. Make all other calls from one thread at a time.
@@ -220,7 +222,13 @@ class HALATION_CXX_API Chain {
   const CompiledPreset<AnyTarget>& compiled() const;
 
  private:
+  friend class runtime::ChainState;
+
   explicit Chain(std::unique_ptr<runtime::ChainState> state);
+  static Result<Chain> create_with(const Context& context, Compiled compiled,
+                                   Result<std::unique_ptr<runtime::Backend>> backend,
+                                   const ChainOptions& options);
+  Result<> draw_to(const Frame& frame, const runtime::HostTargets& targets);
 
   std::unique_ptr<runtime::ChainState> state_;
 };

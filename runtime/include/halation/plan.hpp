@@ -227,7 +227,8 @@ struct FramePlan {
   std::vector<std::uint8_t> uniform_bytes{};  ///< Its size may change from frame to frame.
   bool clears_output = false;  ///< No pixel of the output is kept, so none needs to be loaded.
   /// Step::program indexes these. They are the compiled preset's, unless the chain has baked its
-  /// own or converts colours. Unless the device has `runs_any_program`, a baked program uses a subset of the original's uniforms and textures.
+  /// own or converts colours. Unless the device has `runs_any_program`, a baked program uses a
+  /// subset of the original's uniforms and textures.
   std::vector<CompiledPass<AnyTarget>> programs{};
   std::vector<std::shared_ptr<const Image>> textures{};
   std::optional<std::uint32_t> input_layer{};  ///< It is the frame's.

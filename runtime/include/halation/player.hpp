@@ -105,6 +105,10 @@ class HALATION_CXX_API Player {
 
  private:
   struct State;
+
+  Result<> attach_with(Result<std::unique_ptr<runtime::Backend>> backend);
+  Result<> draw_to(const Frame& frame, const runtime::HostTargets& targets);
+
   std::unique_ptr<State> state_;
 };
 

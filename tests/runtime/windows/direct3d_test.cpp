@@ -113,7 +113,7 @@ TEST_CASE("A player takes a pack's bytecode rather than its HLSL", "[direct3d]")
   must(context.pack({stage.write("a.slang", tinted(5))}, stage.path("p.halpack"),
                     {.targets = {Hlsl{}, Dxbc{40}, Spirv{}}}));
   const Preset preset = must(context.open(stage.path("p.halpack")));
-  CHECK(must(stage.gpu->target_for(preset)) == AnyTarget(Dxbc{40}));
+  CHECK(stage.gpu->target_for(preset) == AnyTarget(Dxbc{40}));
   stage.player.load(preset);
   must(stage.player.wait());
   CHECK(stage.color() == Color{10, 5, 0, 255});

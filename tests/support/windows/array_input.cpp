@@ -1,9 +1,9 @@
 // The arrays are BGRA, since Direct3D cannot copy from that into the RGBA that a plan asks for.
 #include "tests/support/array_input.hpp"
 
-#include "runtime/direct3d/headless.hpp"
 #include "runtime/d3d11/device.hpp"
 #include "runtime/d3d12/device.hpp"
+#include "runtime/direct3d/headless.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {
