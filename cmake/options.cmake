@@ -4,7 +4,7 @@ option(HALATION_COMPILER "Compile shaders; when off, the library loads only pack
 option(HALATION_GLSL "Compile to GLSL and GLSL ES" ON)
 option(HALATION_HLSL "Compile to HLSL" ON)
 option(HALATION_MSL "Compile to MSL" ON)
-option(HALATION_SPIRV_TOOLS "Take shaders with specialisation constants, through SPIRV-Tools" ON)
+option(HALATION_SPIRV_TOOLS "Have `check` validate the SPIR-V that Halation makes, with SPIRV-Tools" ON)
 option(HALATION_VULKAN "Draw on Vulkan" ON)
 option(HALATION_OPENGL "Draw on OpenGL and OpenGL ES" ON)
 option(HALATION_D3D11 "Draw on Direct3D 11, on Windows" ON)

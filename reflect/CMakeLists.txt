@@ -1,13 +1,7 @@
-set(optimizer optimizer_absent.cpp)
-if(HALATION_SPIRV_TOOLS)
-  set(optimizer optimizer.cpp)
-endif()
-
 halation_folder(
   reflect
   SOURCES builtins.cpp interface.cpp name_resolver.cpp
-  COMPILER_SOURCES bake.cpp blocks.cpp link.cpp ${optimizer} plain_copy.cpp reflection.cpp variant.cpp
+  COMPILER_SOURCES bake.cpp blocks.cpp link.cpp plain_copy.cpp reflection.cpp validation.cpp variant.cpp
                    varying_layout.cpp varyings.cpp
                    lints/accesses.cpp lints/code_lints.cpp lints/lined_stage.cpp lints/unset_variables.cpp
-  USES glsl
-  DEPENDENCIES SPIRV-Tools)
+  USES glsl)

@@ -1,27 +1,16 @@
 #include "reflect/link.hpp"
 
-#include <algorithm>
-
-#include "reflect/optimizer.hpp"
 #include "spirv/complexity.hpp"
+#include "spirv/specialization.hpp"
 #include "spirv/unneeded_extensions.hpp"
 
 namespace halation::reflect {
-namespace {
-
-bool has_specialization_constants(const spirv::Editor& module) {
-  return std::ranges::any_of(module.globals(), [](const auto& global) {
-    return global.second.op >= spirv::Op::OpSpecConstantTrue &&
-           global.second.op <= spirv::Op::OpSpecConstantOp;
-  });
-}
-
-}  // namespace
 
 Result<ReflectedStage> read_stage(const spirv::Words& words, Stage stage, const Locator& locator) {
   ASSIGN_OR_RETURN(spirv::Editor module, spirv::Editor::parse(words));
-  if (has_specialization_constants(module)) {
-    ASSIGN_OR_RETURN(const spirv::Words frozen, freeze_specialization_constants(words));
+  // No preset can set a specialisation constant.
+  if (spirv::has_specialization_constants(module)) {
+    const spirv::Words frozen = spirv::freeze_specialization_constants(module, words);
     ASSIGN_OR_RETURN(module, spirv::Editor::parse(frozen));
   }
   ASSIGN_OR_RETURN(StageReflection reflection, reflect_stage(module.declared(), stage, locator));

@@ -24,6 +24,6 @@ halation_folder(
     rewrites/components.cpp rewrites/constructs.cpp rewrites/control_flow.cpp rewrites/gathers.cpp
     rewrites/integer_textures.cpp rewrites/interpolation.cpp rewrites/loops.cpp
     rewrites/names.cpp rewrites/outputs.cpp rewrites/push_constants.cpp rewrites/repeated_calls.cpp
-    rewrites/switches.cpp
+    rewrites/switches.cpp rewrites/texture_arguments.cpp
   USES reflect
   DEPENDENCIES SPIRV-Cross)

@@ -155,16 +155,16 @@ function(declare_SPIRV-Tools)
     set(SPIRV-Headers_SOURCE_DIR "${HALATION_SOURCES}/SPIRV-Headers")
   endif()
   add_subdirectory("${HALATION_SOURCES}/SPIRV-Tools" SPIRV-Tools EXCLUDE_FROM_ALL)
-  # This is the slowest library to compile, and its files spend most of that time on their headers.
+  # Its files spend most of their compile time on their headers.
   if(HALATION_TESTS AND NOT MSVC)
     set(folder "${HALATION_SOURCES}/SPIRV-Tools/source")
-    halation_unite("${folder}" ALONE "^(diff|fuzz|link|lint|reduce|wasm)/")
+    halation_unite("${folder}" ALONE "^(diff|fuzz|link|lint|opt|reduce|wasm)/")
     # This file's generated tables have the same names as opcode.cpp's.
     set_source_files_properties("${folder}/operand.cpp" DIRECTORY "${folder}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-    set_target_properties(SPIRV-Tools-opt SPIRV-Tools-static PROPERTIES UNITY_BUILD ON)
+    set_target_properties(SPIRV-Tools-static PROPERTIES UNITY_BUILD ON)
   endif()
   add_library(halation_source_SPIRV-Tools INTERFACE)
-  target_link_libraries(halation_source_SPIRV-Tools INTERFACE SPIRV-Tools-opt)
+  target_link_libraries(halation_source_SPIRV-Tools INTERFACE SPIRV-Tools-static)
 endfunction()
 
 foreach(name IN LISTS HALATION_DEPENDENCIES ITEMS zlib)

@@ -11,7 +11,7 @@
 #include "glsl/glslang.hpp"
 #include "loader/budget.hpp"
 #include "reflect/lints/code_lints.hpp"
-#include "reflect/optimizer.hpp"
+#include "reflect/validation.hpp"
 #include "reflect/variant.hpp"
 #include "targets/cross.hpp"
 
@@ -172,8 +172,11 @@ class Compilation {
                        job.linked ? link_from_cache(*job.linked, locator)
                                   : link_from_source(front_end_, *state.prepared, job, locator));
       if (!should_go_on()) return error(Code::Cancelled, "cancelled");
-      return reflect::make_variant(std::move(shader), job.baked, job.sizes, locator,
-                                   run_.is_cancelled);
+      auto made = reflect::make_variant(std::move(shader), job.baked, job.sizes, locator,
+                                        run_.is_cancelled);
+      if (made && run_.whole_source)
+        RETURN_IF_FAILED(reflect::validate(*made, job.linked.value().modules));
+      return made;
     });
     for (const AnyTarget target : job.targets) {
       if (should_go_on()) job.results.push_back(emit_program(variant, target, locator));
@@ -202,9 +205,7 @@ std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source) {
 
 bool has_compiler() { return true; }
 
-std::string compiler_versions() {
-  return fmt::format("{}, {}", glsl::compiler_version(), reflect::optimizer_version());
-}
+std::string compiler_versions() { return glsl::compiler_version(); }
 
 void guard_compilers_at_exit() { compiler_gate(); }
 

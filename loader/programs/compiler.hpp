@@ -27,7 +27,7 @@ struct ShaderJob {
 
 struct CompilerRun {
   std::span<ShaderJob> jobs;
-  bool whole_source = false;
+  bool whole_source = false;  ///< It also has each variant validated.
   /// This other work is done while glslang starts.
   std::vector<std::function<void()>> side_tasks{};
   /// Called on a worker thread as each job finishes.
@@ -50,7 +50,7 @@ std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source);
 
 bool has_compiler();
 
-/// Returns the versions of glslang and SPIRV-Tools that are linked in, without starting either.
+/// Returns the version of glslang that is linked in, without starting it.
 std::string compiler_versions();
 
 /// Starts glslang, which takes longer than reading any preset. Call it on a worker thread.

@@ -1,7 +1,7 @@
-#include <algorithm>
-
 #include "halation/settings.hpp"
+#include "spirv/textures.hpp"
 #include "targets/rewrites/rewrites.hpp"
+#include "targets/rewrites/texture_arguments.hpp"
 #include "targets/target_program.hpp"
 
 namespace halation::targets::rewrites {
@@ -30,49 +30,18 @@ class IntegerFetches {
       module_.set_name(wrap, "hal_wrap" + std::to_string(slot));
       wraps_[texture] = id(wrap);
     }
-    rewrite(module_,
-            [&](Instruction& instruction, Builder& builder) { visit(instruction, builder); });
+    allow_image_queries(module_);
+    pass_beside_textures(module_, [&](Id type) { return is_integer_texture(type); }, wraps_);
+    rewrite(module_, [&](Instruction& each, Builder& builder) {
+      if (is_sample(each.op) && wraps_.contains(each[0])) fetch(each, builder);
+    });
   }
 
  private:
-  bool is_integer_texture(Id pointer_type) const {
-    const Instruction& pointer = module_.declaration(pointer_type);
-    if (pointer.op != Op::OpTypePointer) return false;
-    const Instruction& sampler = module_.declaration(pointer[1]);
-    return sampler.op == Op::OpTypeSampledImage &&
-           module_.declaration(module_.part_type(sampler[0], 0)).op == Op::OpTypeInt;
-  }
-
-  // Each integer texture parameter gains a parameter just before it, which holds its wrap mode.
-  void visit(Instruction& instruction, Builder& builder) {
-    std::vector<Operand>& operands = instruction.operands;
-    if (instruction.op == Op::OpFunction) {
-      Instruction type{Op::OpTypeFunction};
-      for (const Operand& part : module_.declaration(instruction[1]).operands) {
-        if (is_integer_texture(part.value)) type.operands.push_back(id(module_.int_type()));
-        type.operands.push_back(part);
-      }
-      operands[1] = id(module_.declare(type));
-    } else if (instruction.op == Op::OpFunctionParameter && is_integer_texture(instruction.type)) {
-      wraps_[instruction.result] = builder.emit(Op::OpFunctionParameter, module_.int_type(), {});
-    } else if (instruction.op == Op::OpFunctionCall) {
-      for (auto argument = operands.begin(); argument != operands.end(); ++argument) {
-        if (wraps_.contains(argument->value))
-          argument = operands.insert(argument, wraps_[argument->value]) + 1;
-      }
-    } else if (instruction.op == Op::OpLoad && wraps_.contains(instruction[0])) {
-      wraps_[instruction.result] = wraps_[instruction[0]];
-    } else if (is_sample(instruction.op) && wraps_.contains(instruction[0])) {
-      fetch(instruction, builder);
-    }
-  }
-
-  static bool is_projective(Op op) {
-    return op == Op::OpImageSampleProjImplicitLod || op == Op::OpImageSampleProjExplicitLod;
-  }
-  static bool is_sample(Op op) {
-    return op == Op::OpImageSampleImplicitLod || op == Op::OpImageSampleExplicitLod ||
-           is_projective(op);
+  bool is_integer_texture(Id type) const {
+    if (!is_texture_pointer(module_, type)) return false;
+    const Id image = module_.part_type(module_.pointee(type), 0);
+    return module_.declaration(module_.part_type(image, 0)).op == Op::OpTypeInt;
   }
 
   void fetch(Instruction& sample, Builder& builder) {
@@ -84,7 +53,7 @@ class IntegerFetches {
     const Operand size = builder.emit(
         Op::OpConvertSToF, vec2(), {builder.emit(Op::OpImageQuerySizeLod, ivec2, {image, level})});
     Operand uv = sample.operands[1];
-    if (is_projective(sample.op)) {
+    if (is_projective_sample(sample.op)) {
       const Operand divisor = builder.emit(Op::OpCompositeExtract, scalar, {uv, literal(2)});
       uv =
           builder.emit(Op::OpFDiv, vec2(),
@@ -131,7 +100,10 @@ class IntegerFetches {
       const Operand is_chosen =
           builder.emit(Op::OpIEqual, module_.bool_type(),
                        {wrap, id(module_.int_constant(static_cast<int>(mode)))});
-      centre = builder.emit(Op::OpSelect, vec2(), {is_chosen, position, centre});
+      const Operand for_both =
+          builder.emit(Op::OpCompositeConstruct, module_.vector_type(module_.bool_type(), 2),
+                       {is_chosen, is_chosen});
+      centre = builder.emit(Op::OpSelect, vec2(), {for_both, position, centre});
     }
     return centre;
   }

@@ -2,19 +2,10 @@
 #include "core/text.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/microsoft_judges.hpp"
-#include "tests/support/stage.hpp"
+#include "tests/support/rewriting.hpp"
 
 namespace halation::test {
 namespace {
-
-// `one` is 1 in the first pixel, and no compiler can know that. `seen` is that pixel, of 255.
-Shader seeing(std::string_view lines, const std::string& declarations = "") {
-  return {
-      .main = fmt::format(
-          "int one = int(uv.x) + 1; vec4 seen = vec4(0);\n{}\nFragColor = seen / 255.0;", lines),
-      .declarations = declarations,
-      .header = "#extension GL_EXT_control_flow_attributes : require"};
-}
 
 void check_meaning(const Shader& shader, Color expected) {
   INFO(shader.main);
