@@ -14,6 +14,7 @@ std::string place(const Location& location) {
 
 Diagnostic in_file(std::string file, Diagnostic diagnostic) {
   diagnostic.location = {std::move(file), 0};
+  diagnostic.column = 0;
   return diagnostic;
 }
 

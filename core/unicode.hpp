@@ -15,6 +15,9 @@ std::string to_utf8(std::string_view bytes);
 /// Returns a form in which texts that differ only in letter case or in composition are equal.
 std::string fold_case(std::string_view text);
 
+/// Counts the code points of UTF-8 text.
+std::size_t count_characters(std::string_view text);
+
 /// Splits text into its code points. A byte that is not UTF-8 counts as one.
 std::vector<std::string_view> characters_of(std::string_view text);
 

@@ -77,8 +77,10 @@ Diagnostic FrontEnd::explain(const PreparedShader& shader, Stage stage, Diagnost
 Diagnostic FrontEnd::locate(const PreparedShader& shader, Stage stage, Diagnostic diagnostic) {
   const std::vector<Token>& origins = shader.origins[index_of(stage)];
   const auto line = std::min(static_cast<std::size_t>(diagnostic.location.line), origins.size());
-  return at_token(*shader.source, tokens_.lex(*shader.source),
-                  line > 0 ? origins[line - 1] : Token{}, std::move(diagnostic));
+  Diagnostic placed = at_token(*shader.source, tokens_.lex(*shader.source),
+                               line > 0 ? origins[line - 1] : Token{}, std::move(diagnostic));
+  placed.column = 0;  // glslang reports only the line.
+  return placed;
 }
 
 Diagnostics FrontEnd::errors(const PreparedShader& shader) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/errors.hpp"
+#include "core/unicode.hpp"
 
 namespace halation::glsl {
 namespace {
@@ -18,6 +19,16 @@ void for_each_identifier(const LexedShader& lexed, Visit&& visit) {
       if (!in_directive && token.is_identifier() && visit(token)) return;
     }
   }
+}
+
+// A line of the file starts after a line break, or where the lexer took one out.
+int column_of(const LexedText& lexed, const Token& token) {
+  std::string_view before(lexed.text.data(), token.start);
+  before.remove_prefix(before.rfind('\n') + 1);
+  for (const char* splice : lexed.splices) {
+    if (splice > before.data() && splice <= token.start) before = {splice, token.start};
+  }
+  return 1 + static_cast<int>(count_characters(before));
 }
 
 }  // namespace
@@ -44,7 +55,10 @@ Diagnostic at_token(const presets::ShaderSource& source, const LexedShader& lexe
     if (!lexed[i]->holds(token)) continue;
     const presets::ExpandedChunk& expanded = source.chunks[i];
     const int breaks = lexed[i]->count_breaks(lexed[i]->text.data(), token.start);
-    return source.at_line(expanded, expanded.chunk->first_line + breaks, std::move(diagnostic));
+    Diagnostic placed =
+        source.at_line(expanded, expanded.chunk->first_line + breaks, std::move(diagnostic));
+    placed.column = column_of(*lexed[i], token);
+    return placed;
   }
   return in_file(source.file->path, std::move(diagnostic));
 }

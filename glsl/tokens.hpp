@@ -21,7 +21,7 @@ class TokenCache {
   std::array<Memo<const presets::FileChunk*, LexedText>, 3> by_state_;  // Indexed by LexerState.
 };
 
-/// Sets a diagnostic's location to the line that `token` is on.
+/// Sets a diagnostic's location to the line and the column of `token`.
 Diagnostic at_token(const presets::ShaderSource& source, const LexedShader& lexed,
                     const Token& token, Diagnostic diagnostic);
 

@@ -29,11 +29,13 @@ std::string escaped(std::string text, std::string_view special) {
 }
 
 void print_annotation(const Diagnostic& diagnostic) {
-  const int line = diagnostic.location.line;
-  print_line(
-      "::{} file={}{},title={}::{}", diagnostic.severity == Severity::Error ? "error" : "warning",
-      escaped(diagnostic.location.file, "%\r\n:,"), line > 0 ? fmt::format(",line={}", line) : "",
-      escaped(diagnostic.code, "%\r\n:,"), escaped(diagnostic.message, "%\r\n"));
+  std::string place;
+  if (diagnostic.location.line > 0) place += fmt::format(",line={}", diagnostic.location.line);
+  if (diagnostic.column > 0) place += fmt::format(",col={}", diagnostic.column);
+  print_line("::{} file={}{},title={}::{}",
+             diagnostic.severity == Severity::Error ? "error" : "warning",
+             escaped(diagnostic.location.file, "%\r\n:,"), place,
+             escaped(diagnostic.code, "%\r\n:,"), escaped(diagnostic.message, "%\r\n"));
 }
 
 }  // namespace

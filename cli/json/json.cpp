@@ -137,6 +137,7 @@ std::string report_json(const PresetReport& report) {
             {"message", each.message},
             {"file", each.location.file},
             {"line", each.location.line},
+            {"column", each.column > 0 ? Json(each.column) : Json()},
             {"pass", each.pass < 0 ? Json() : Json(each.pass)},
             {"chain", list(each.chain, place_json)}};
   };

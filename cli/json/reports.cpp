@@ -52,9 +52,10 @@ std::string uri_of(std::string_view path) {
   return uri;
 }
 
-Json location_json(const Location& place) {
+Json location_json(const Location& place, int column = 0) {
   Json physical{{"artifactLocation", {{"uri", uri_of(place.file)}, {"uriBaseId", "%SRCROOT%"}}}};
   if (place.line > 0) physical["region"] = {{"startLine", place.line}};
+  if (column > 0) physical["region"]["startColumn"] = column;
   return {{"physicalLocation", physical}};
 }
 
@@ -88,14 +89,17 @@ std::string sarif_json(const Diagnostics& diagnostics) {
     return {{"ruleId", each.code},
             {"level", each.severity == Severity::Error ? "error" : "warning"},
             {"message", {{"text", plain_message(each.message)}}},
-            {"locations", Json::array({location_json(each.location)})},
-            {"relatedLocations", list(each.chain, location_json)}};
+            {"locations", Json::array({location_json(each.location, each.column)})},
+            {"relatedLocations",
+             list(each.chain, [](const Location& step) { return location_json(step); })}};
   };
   const Json driver{
       {"name", "halation"},
       {"version", version()},
       {"rules", list(codes, [](const std::string& code) { return Json{{"id", code}}; })}};
-  const Json run{{"tool", {{"driver", driver}}}, {"results", list(diagnostics, result_json)}};
+  const Json run{{"tool", {{"driver", driver}}},
+                 {"columnKind", "unicodeCodePoints"},
+                 {"results", list(diagnostics, result_json)}};
   return dump({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                {"version", "2.1.0"},
                {"runs", Json::array({run})}});

@@ -35,11 +35,6 @@ void convert_pieces(std::string_view bytes, TextFile& file) {
   }
 }
 
-std::size_t count_characters(std::string_view text) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
-}
-
 }  // namespace
 
 Result<TextFile> TextFile::decode(const std::string& path, std::string bytes) {
@@ -80,6 +75,7 @@ std::string_view TextFile::on_disk(std::string_view part) const {
 
 Diagnostic TextFile::at(int line, Diagnostic diagnostic) const {
   diagnostic.location = {path, line};
+  diagnostic.column = 0;
   const int index = std::max(line, 1) - 1;
   const auto mark = static_cast<std::size_t>(index / kLinesPerMark);
   if (mark >= line_marks.size()) return diagnostic;
