@@ -1,33 +1,65 @@
 /* Halation: loads, compiles and runs RetroArch .slangp shader presets. C99. MIT licence.
  *
- *   halation_context* context;
- *   halation_compiled* compiled;
- *   halation_error* error = halation_context_create(NULL, &context);
- *   if (!error) error = halation_load(context, "crt.slangp", "glsl:330", NULL, NULL, &compiled);
- *   if (error) fputs(halation_error_diagnostic(error)->text, stderr);
- *   halation_error_free(error);
+ * Most programs need only a player, which loads a preset in the background and draws with it. This
+ * example draws a game's texture through a preset into an OpenGL window:
+ *
+ *     #include <halation.h>
+ *     #include "emulator.h"  // Your own get_gl_function, game_texture, run_frame and report.
+ *
+ *     static void* find_function(void* user, const char* name) { return get_gl_function(name); }
+ *
+ *     void play(void) {
+ *       halation_gl_device device = {.size = sizeof device, .get_proc_address = find_function};
+ *       halation_gl_targets images = {.size = sizeof images, .input_texture = game_texture()};
+ *       halation_frame frame = {.size = sizeof frame, .input_width = 256, .input_height = 224,
+ *                               .output_width = 1024, .output_height = 896, .flip = true};
+ *       halation_context* context = NULL;
+ *       halation_player* player = NULL;
+ *       report(halation_context_create(NULL, &context));  // report shows and frees any error.
+ *       report(halation_player_create(context, NULL, &player));
+ *       report(halation_player_attach_gl(player, &device));
+ *       report(halation_player_load(player, "crt.slangp", NULL));
+ *       for (; run_frame(); ++frame.frame_count) {
+ *         report(halation_player_draw_gl(player, &frame, &images));
+ *         report(halation_player_error(player));
+ *       }
+ *       halation_player_free(player);
+ *       halation_context_free(context);
+ *     }
+ *
+ * The sections of this header, in order:
+ *
+ *   Players, Errors, Contexts, Formats, Frames, Options   What every program needs.
+ *   Vulkan, OpenGL, Direct3D                              What each graphics API requires of you.
+ *   Custom hosts, Compiled programs                       Drawing with Metal or your own GPU layer.
+ *   Menus, Presets                                        Listing, inspecting and saving presets.
+ *   Compiling, Chains                                     Doing a player's work step by step.
+ *   Batches, The cache, Versions                          Checking, precompiling and packing.
  *
  * These rules hold for every function, unless its own comment says otherwise.
  *
- * Errors. A function that can fail returns NULL on success, or an error that you must free. After
- *   an error it has changed nothing, and any handle that it would have given is set to NULL. A null
- *   or out-of-range argument is the error "bad-argument"; a function that only looks something up
- *   returns NULL or 0 instead.
- * Ownership. You own a handle that comes through a `T** out`, and free it with halation_T_free,
+ * Errors. A function that can fail returns NULL on success, or an error that you must free. A
+ *   failed call has changed nothing, and sets any handle that it would have returned to NULL. A
+ *   null or out-of-range argument is the error "bad-argument", except that a function which only
+ *   looks something up returns NULL or 0.
+ * Ownership. You own a handle that is returned through a `T** out`. Free it with halation_T_free,
  *   which also accepts NULL. Handles may be freed in any order. A returned `const` pointer belongs
  *   to the handle that it came from, and lives as long as that handle. The library keeps no pointer
- *   to what you pass in, except Vulkan handles, callbacks and their `user` pointers. A context's
- *   callbacks must outlive the context and everything made with it, a job's must outlive the job,
- *   and a player keeps its device's. Any other callback is used only during the call.
- * Threads. You may call from any thread. A handle passed as `const` may be in use on other threads
- *   at the same time; any other handle must not be. Callbacks may run on any thread, and must not
- *   call back into the library.
+ *   to your arguments, except Vulkan handles, callbacks and their `user` pointers. It holds its own
+ *   reference to a Direct3D device.
+ * Callbacks. A context's callbacks must outlive the context and everything made with it. A job's
+ *   callbacks must outlive the job. A player keeps its device's callbacks while it is attached. Any
+ *   other callback is used only during the call. Callbacks may run on any thread, and must not call
+ *   back into the library.
+ * Threads. You may call from any thread. A handle that is passed as `const` may be in use on other
+ *   threads at the same time; any other handle must not be.
  * Structs that you fill start with `size`: write `halation_frame frame = {.size = sizeof frame};`.
  *   Zero is every field's default, and a NULL options pointer means all defaults.
- * Structs that the library returns may grow at the end in later releases, so never copy or index
- *   them, except those marked "frozen". Enumerations may gain values.
- * Text is UTF-8, paths on Windows included.
- * Versions. A function's comment ends with the version of Halation that first had the function.
+ * Structs that the library returns may gain fields at the end in later releases, so never copy them
+ *   or index arrays of them, unless they are marked "frozen". Enumerations may gain values.
+ * Arrays are a pointer followed by a field that counts the elements.
+ * Text is UTF-8, including paths on Windows.
+ * Versions. A function's comment ends with the version of Halation that introduced the function.
  */
 #ifndef HALATION_H
 #define HALATION_H
@@ -36,13 +68,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The version of this header. halation_version gives that of the library, which may be newer. */
+/* The version of this header. halation_version returns the library's, which may be newer. */
 #define HALATION_VERSION_MAJOR 1
 #define HALATION_VERSION_MINOR 2
 #define HALATION_VERSION_PATCH 0
 
-/* A host may define this itself: as nothing, say, to hide a static Halation inside its own shared
- * library. Windows needs no mark on an imported function, so one header serves both libraries. */
+/* A host may define this macro itself, for example as empty to hide a static Halation inside its
+ * own shared library. Windows needs no attribute on an imported function, so this header serves
+ * both the shared and the static library. */
 #ifndef HALATION_API
 #if defined(_WIN32) && defined(HALATION_EXPORTS)
 #define HALATION_API __declspec(dllexport)
@@ -57,6 +90,7 @@
 extern "C" {
 #endif
 
+/* Opaque handles. */
 typedef struct halation_error halation_error;
 typedef struct halation_context halation_context;
 typedef struct halation_preset halation_preset;
@@ -68,39 +102,205 @@ typedef struct halation_menu halation_menu;
 typedef struct halation_preset_list halation_preset_list;
 typedef struct halation_strings halation_strings;
 
-/* Returns the library's version, such as "1.0.0". The string is static. Since 1.0. */
-HALATION_API const char* halation_version(void);
+/* Structs that are used before the section that defines them. */
+typedef struct halation_frame halation_frame;
+typedef struct halation_player_options halation_player_options;
+typedef struct halation_open_options halation_open_options;
+typedef struct halation_vulkan_device halation_vulkan_device;
+typedef struct halation_vulkan_targets halation_vulkan_targets;
+typedef struct halation_gl_device halation_gl_device;
+typedef struct halation_gl_targets halation_gl_targets;
+typedef struct halation_d3d11_device halation_d3d11_device;
+typedef struct halation_d3d11_targets halation_d3d11_targets;
+typedef struct halation_d3d12_device halation_d3d12_device;
+typedef struct halation_d3d12_targets halation_d3d12_targets;
+typedef struct halation_device_traits halation_device_traits;
+typedef struct halation_plan halation_plan;
+typedef struct halation_program halation_program;
+typedef struct halation_text halation_text;
 
-/* Returns whether this build can compile shaders. A build that cannot loads only packs.
- * Since 1.0. */
-HALATION_API bool halation_has_compiler(void);
+/* ---- Players -------------------------------------------------------------------------------- */
 
-/* Returns the cache recipe: a version number that is part of the cache keys. Builds with the same
- * number can share a cache, whatever their processor and compiler. Since 1.1. */
-HALATION_API uint32_t halation_cache_recipe(void);
+/* A player loads presets in the background, and draws with the last preset that worked. While it
+ * has no such preset, it draws the game's picture unshaded.
+ *
+ * The functions that take a `const` player may be called from any thread at any time, even while
+ * another thread draws, and they never wait for a load or a frame. Call the other functions from
+ * one thread at a time. On OpenGL, those other functions need the GL context to be current, except
+ * for halation_player_abandon. */
 
-/* ---- Diagnostics ---------------------------------------------------------------------------- */
+/* Creates a player with no device and no preset. Since 1.1. */
+HALATION_API halation_error* halation_player_create(const halation_context* context,
+                                                    const halation_player_options* options,
+                                                    halation_player** out);
+
+/* Detaches the player as halation_player_detach does, cancels its loads and waits for them to stop,
+ * and frees the player. Since 1.1. */
+HALATION_API void halation_player_free(halation_player* player);
+
+/* These attach a device to a player that has none. Compiling starts once the first device is
+ * attached. A preset that was shown on an earlier device is restored with its parameter values. For
+ * a custom host, `target` is the shading language of the plans' code, such as "msl". Since 1.1. */
+HALATION_API halation_error* halation_player_attach_vulkan(halation_player* player,
+                                                           const halation_vulkan_device* device);
+HALATION_API halation_error* halation_player_attach_gl(halation_player* player,
+                                                       const halation_gl_device* device);
+HALATION_API halation_error* halation_player_attach_d3d11(halation_player* player,
+                                                          const halation_d3d11_device* device);
+HALATION_API halation_error* halation_player_attach_d3d12(halation_player* player,
+                                                          const halation_d3d12_device* device);
+HALATION_API halation_error* halation_player_attach_custom(halation_player* player,
+                                                           const halation_device_traits* device,
+                                                           const char* target);
+
+/* Starts loading a preset, a single shader or a pack, and replaces any load in progress. An error
+ * in the files is reported later, by halation_player_error. Since 1.1. */
+HALATION_API halation_error* halation_player_load(const halation_player* player, const char* path,
+                                                  const halation_open_options* options);
+
+/* Like halation_player_load, but takes a copy of a preset that you have opened. This preset is not
+ * reloaded when its files change. Since 1.1. */
+HALATION_API halation_error* halation_player_load_preset(const halation_player* player,
+                                                         const halation_preset* preset);
+
+/* These draw or record one frame. The section for each API lists what you must provide. If the
+ * preset fails to draw, the frame is drawn without it, and halation_player_error returns the cause.
+ * These functions therefore fail only for an invalid `frame` or `targets`, or a failing device.
+ * Since 1.1. */
+HALATION_API halation_error* halation_player_draw_vulkan(halation_player* player,
+                                                         const halation_frame* frame,
+                                                         const halation_vulkan_targets* targets);
+HALATION_API halation_error* halation_player_draw_gl(halation_player* player,
+                                                     const halation_frame* frame,
+                                                     const halation_gl_targets* targets);
+HALATION_API halation_error* halation_player_draw_d3d11(halation_player* player,
+                                                        const halation_frame* frame,
+                                                        const halation_d3d11_targets* targets);
+HALATION_API halation_error* halation_player_draw_d3d12(halation_player* player,
+                                                        const halation_frame* frame,
+                                                        const halation_d3d12_targets* targets);
+
+/* Advances a custom host's player by one frame, and sets `*out` to the plan that draws the frame.
+ * It fails as the draw functions do. The plan is valid until the next call that takes the player
+ * without `const`. Since 1.1. */
+HALATION_API halation_error* halation_player_plan(halation_player* player,
+                                                  const halation_frame* frame,
+                                                  const halation_plan** out);
+
+/* Returns the error from the latest load, reload or draw of a preset, or NULL if there is none.
+ * Each call returns a new copy, which you must free. The error is cleared when the preset's files
+ * are fixed, and when you load, cancel or unload. Since 1.1. */
+HALATION_API halation_error* halation_player_error(const halation_player* player);
+
+/* Set `size`, and the library fills in the other fields. */
+typedef struct halation_player_state {
+  size_t size;
+  /* Increases whenever another preset is shown or the error changes. Get the menu again then. */
+  uint64_t revision;
+  float progress;  /* Goes from 0 to 1 during a load. */
+  bool is_loading; /* A load is in progress. */
+} halation_player_state;
+
+/* Fills `out` with the player's current state. Since 1.1. */
+HALATION_API halation_error* halation_player_status(const halation_player* player,
+                                                    halation_player_state* out);
+
+/* Advances loading by a small step. Each draw does this too, so call this function only while you
+ * are not drawing frames. Since 1.1. */
+HALATION_API halation_error* halation_player_update(halation_player* player);
+
+/* Blocks until no load is in progress, and then returns the same as halation_player_error.
+ * Since 1.1. */
+HALATION_API halation_error* halation_player_wait(halation_player* player);
+
+/* Cancels the load in progress, and keeps the preset that is shown. Since 1.1. */
+HALATION_API halation_error* halation_player_cancel(const halation_player* player);
+
+/* Unloads the preset, so that the player draws the game's picture unshaded. Since 1.1. */
+HALATION_API halation_error* halation_player_unload(const halation_player* player);
+
+/* Sets a parameter's value for drawing and saving. During a load, the value also applies to the
+ * loading preset, and an unknown name is only a warning. The value survives reloads until it is
+ * saved into the preset's own file. It does not survive the next load. Since 1.1. */
+HALATION_API halation_error* halation_player_set_parameter(const halation_player* player,
+                                                           const char* name, float value);
+
+/* Sets `*out` to a parameter's current value. Since 1.1. */
+HALATION_API halation_error* halation_player_parameter(const halation_player* player,
+                                                       const char* name, float* out);
+
+/* Resets the parameters to the shown preset's own values. If the preset's file holds only a
+ * #reference and parameter values, as a saved preset does, the values of the referenced preset are
+ * used instead. Since 1.1. */
+HALATION_API halation_error* halation_player_reset_parameters(const halation_player* player);
+
+/* Makes a menu of the shown preset's parameters, with their current values. The menu is empty if no
+ * preset is shown. Since 1.1. */
+HALATION_API halation_error* halation_player_menu(const halation_player* player,
+                                                  halation_menu** out);
+
+/* Tells the player whether the user may be about to change parameters. Set this while sliders are
+ * on the screen, so that moving one does not stall a frame. See Options. Since 1.1. */
+HALATION_API halation_error* halation_player_set_menu_open(const halation_player* player,
+                                                           bool is_open);
+
+/* Copies the shown preset, with the current parameter values. It fails if no preset is shown.
+ * Since 1.1. */
+HALATION_API halation_error* halation_player_preset(const halation_player* player,
+                                                    halation_preset** out);
+
+typedef uint32_t halation_save_form;
+enum {
+  /* A #reference and the settings that differ; or the full form, if those cannot express the
+   * preset. */
+  HALATION_SAVE_SIMPLE = 0,
+  HALATION_SAVE_FULL = 1 /* Every pass, with no #reference. */
+};
+
+/* These save the shown preset with its current parameter values, as halation_preset_save and
+ * halation_preset_save_text do. During a load they save the loading preset instead, unless `path`
+ * is the shown preset's file. They refuse to overwrite the file of a preset that failed to load.
+ * Since 1.1. */
+HALATION_API halation_error* halation_player_save(const halation_player* player, const char* path,
+                                                  halation_save_form form);
+HALATION_API halation_error* halation_player_save_text(const halation_player* player,
+                                                       const char* path, halation_save_form form,
+                                                       halation_text** out);
+
+/* Frees the player's GPU objects, and detaches its device. On Vulkan and Direct3D 12, the GPU must
+ * have finished the player's frames. Use this also for a lost Vulkan or Direct3D device.
+ * Since 1.1. */
+HALATION_API void halation_player_detach(halation_player* player);
+
+/* Detaches the device without deleting any GPU object. Use this when an OpenGL context is gone. On
+ * Vulkan it waits for pipelines that are being built, so call it before vkDestroyDevice. The player
+ * stays valid, and can be attached again. Since 1.1. */
+HALATION_API void halation_player_abandon(halation_player* player);
+
+/* ---- Errors --------------------------------------------------------------------------------- */
 
 typedef uint32_t halation_severity;
 enum { HALATION_WARNING = 0, HALATION_ERROR = 1 };
 
-/* Frozen. */
+/* A place in a source file. Frozen. */
 typedef struct halation_location {
-  const char* file; /* "" if no file is concerned. */
+  const char* file; /* The file's path, or "" if no file is involved. */
   int32_t line;     /* Counts from 1; 0 means the whole file. */
 } halation_location;
 
+/* The details of an error or a warning. */
 typedef struct halation_diagnostic {
-  halation_severity severity;
-  int32_t pass;     /* -1 where no single pass is concerned. */
-  const char* code; /* Stable, such as "file-not-found". Messages may be reworded. */
-  const char* message;
-  halation_location location;
-  const char* source_line;
-  const halation_location* chain; /* The includes or references that led here, nearest first. */
+  halation_severity severity; /* Whether this is a warning or an error. */
+  int32_t pass;               /* The pass's index, or -1 if no single pass is involved. */
+  const char* code;           /* A name that never changes, such as "file-not-found". */
+  const char* message;        /* The cause, in words that later releases may change. */
+  halation_location location; /* Where the problem is. */
+  const char* source_line;    /* The text of the line at `location`, or "". */
+  /* The includes or references that led to `location`, nearest first. */
+  const halation_location* chain;
   size_t chain_length;
   const char* text; /* All of the above, formatted for printing. */
-  /* The disk, the memory, the GPU or Halation is at fault, and not the input. */
+  /* The cause is the disk, the memory, the GPU or Halation itself, rather than the input. */
   bool is_system_fault;
 } halation_diagnostic;
 
@@ -109,15 +309,6 @@ HALATION_API const halation_diagnostic* halation_error_diagnostic(const halation
 
 /* Frees an error and its diagnostic. Since 1.0. */
 HALATION_API void halation_error_free(halation_error* error);
-
-/* Returns the number of strings in a list. Since 1.0. */
-HALATION_API size_t halation_strings_count(const halation_strings* strings);
-
-/* Returns the string at `index`, or NULL past the end. It lives as long as the list. Since 1.0. */
-HALATION_API const char* halation_strings_at(const halation_strings* strings, size_t index);
-
-/* Frees a list and its strings. Since 1.0. */
-HALATION_API void halation_strings_free(halation_strings* strings);
 
 /* ---- Contexts ------------------------------------------------------------------------------- */
 
@@ -129,23 +320,24 @@ enum {
   HALATION_FILE_UNREACHABLE = 3 /* The status is unknown, which gives an "io-error". */
 };
 
-/* The `status` callback receives this zeroed, and fills it in. */
+/* The `status` callback receives this struct zeroed, and fills it in. */
 typedef struct halation_file_status {
-  halation_file_kind kind;
-  uint64_t size;
-  int64_t modified; /* Any number that changes with the file; 0 if there is none. */
+  halation_file_kind kind; /* What is at the path. */
+  uint64_t size;           /* A regular file's size in bytes. */
+  int64_t modified;        /* Any number that changes when the file does; 0 if you have none. */
 } halation_file_status;
 
-/* These callbacks serve presets, shaders and textures from an archive or an app's assets. `status`
- * and `read` are required. Paths have `/` between components. Several calls may run at once. */
+/* Callbacks that supply presets, shaders and textures, for example from an archive or an app's
+ * assets. Paths have `/` between components. Several calls may run at once. */
 typedef struct halation_file_system {
   size_t size;
-  void* user;
+  void* user; /* Passed to each callback. */
+  /* Required. Describes what is at `path`. */
   void (*status)(void* user, const char* path, halation_file_status* status);
-  /* Fills `buffer` with the `size` bytes that `status` reported. Return false to report an
-   * "io-error". */
+  /* Required. Fills `buffer` with the `size` bytes that `status` reported. Return false to report
+   * an "io-error". */
   bool (*read)(void* user, const char* path, void* buffer, size_t size);
-  /* Calls `add` with each name in a folder. This is optional, and is used to search folders and to
+  /* Optional. Calls `add` with each name in a folder. Halation uses this to search folders, and to
    * match paths in any letter case. Return false to report an "io-error". */
   bool (*list)(void* user, const char* folder, void (*add)(void* names, const char* name),
                void* names);
@@ -154,22 +346,23 @@ typedef struct halation_file_system {
 typedef struct halation_context_options {
   size_t size;
   uint32_t jobs; /* The number of worker threads, at most 1024; 0 for one per core. */
-  bool no_cache;
-  const char* cache_folder; /* NULL for the platform's usual one. Android has none. */
-  uint64_t cache_capacity;  /* In bytes; 0 for 1 GiB. */
-  /* These read-only caches are searched after `cache_folder`. NULL means the platform's usual
-   * ones. */
+  bool no_cache; /* Do not use any cache on disk. */
+  /* The writable cache's folder; NULL for the platform's default. Android has no default. */
+  const char* cache_folder;
+  uint64_t cache_capacity; /* The writable cache's size limit in bytes; 0 for 1 GiB. */
+  /* Read-only caches that are searched after `cache_folder`; NULL for the platform's defaults. */
   const char* const* system_cache_folders;
   size_t system_cache_folder_count;
-  const char* root;              /* The folder that ":/" means in a preset. */
-  const char* home;              /* The folder that "~/" means; NULL for the user's. */
-  const char* const* confine_to; /* If any folders are given, no others are read. */
+  const char* root; /* The folder that ":/" means in a preset. */
+  const char* home; /* The folder that "~/" means in a preset; NULL for the user's home. */
+  /* If any folders are given, presets, shaders and textures are read only from below them. */
+  const char* const* confine_to;
   size_t confine_to_count;
-  const halation_file_system* files; /* NULL to read the machine's own files. */
-  /* Is called once for each warning, never on two threads at once. `warning` is valid only during
+  const halation_file_system* files; /* Your file callbacks; NULL to read from the disk. */
+  /* Called once for each warning, and never on two threads at once. `warning` is valid only during
    * the call. */
   void (*log)(void* user, const halation_diagnostic* warning);
-  void* log_user;
+  void* log_user; /* Passed to `log`. */
   /* Limits the bytes that one preset may take for its sources, for its code and for its textures,
    * each counted separately. 0 means 512 MiB. A preset that needs more fails with the error
    * "limit". */
@@ -185,89 +378,7 @@ HALATION_API halation_error* halation_context_create(const halation_context_opti
 /* Frees a context. The presets, jobs and chains that were made with it stay valid. Since 1.0. */
 HALATION_API void halation_context_free(halation_context* context);
 
-/* Set `size`, and the library fills in the rest. */
-typedef struct halation_statistics {
-  size_t size;
-  uint64_t cache_hits;
-  uint64_t cache_misses;
-  uint64_t cache_damaged;    /* Entries that failed their checksum, and were treated as misses. */
-  uint64_t shaders_compiled; /* Shaders that were built, each counted once for all its targets. */
-  uint64_t shaders_parsed;   /* Those among them that needed glslang and their source files. */
-} halation_statistics;
-
-/* Fills `out` with counts of what the context has done since it was created. Since 1.0. */
-HALATION_API halation_error* halation_context_statistics(const halation_context* context,
-                                                         halation_statistics* out);
-
-/* Set `size`, and the library fills in the rest. */
-typedef struct halation_cache_usage {
-  size_t size;
-  const char* folder; /* Lives as long as the context. */
-  uint64_t entries;
-  uint64_t bytes;
-  uint64_t capacity;
-  uint64_t damaged; /* The entries that a verification found damaged, and removed. */
-  uint64_t pruned;  /* The entries that pruning removed. */
-  /* These are sums over the read-only system caches, whose damaged entries are not removed. */
-  uint64_t system_entries;
-  uint64_t system_bytes;
-  uint64_t system_damaged;
-} halation_cache_usage;
-
-/* Counts the entries and bytes in the cache folder and the system caches, and fills `out`.
- * Since 1.0. */
-HALATION_API halation_error* halation_cache_stats(const halation_context* context,
-                                                  halation_cache_usage* out);
-
-/* Like halation_cache_stats, but also reads every entry, and removes the damaged ones from the
- * cache folder. Since 1.0. */
-HALATION_API halation_error* halation_cache_verify(const halation_context* context,
-                                                   halation_cache_usage* out);
-
-/* Removes Halation's own files from the cache folder, and no others. Since 1.0. */
-HALATION_API halation_error* halation_cache_clear(const halation_context* context);
-
-/* ---- Presets -------------------------------------------------------------------------------- */
-
-/* Frozen. */
-typedef struct halation_wildcard {
-  const char* name; /* Such as "CORE", for $CORE$. */
-  const char* value;
-} halation_wildcard;
-
-typedef struct halation_open_options {
-  size_t size;
-  const halation_wildcard* wildcards;
-  size_t wildcard_count;
-  const char* entry; /* Names a preset in a pack. May be NULL if the pack holds only one. */
-} halation_open_options;
-
-/* Reads a preset, a single shader or a pack from `path`. It compiles nothing. Since 1.0. */
-HALATION_API halation_error* halation_preset_open(const halation_context* context, const char* path,
-                                                  const halation_open_options* options,
-                                                  halation_preset** out);
-
-/* Opens a preset from a pack that is in memory. The bytes are copied. Since 1.0. */
-HALATION_API halation_error* halation_preset_open_pack(const halation_context* context,
-                                                       const void* bytes, size_t size,
-                                                       const halation_open_options* options,
-                                                       halation_preset** out);
-
-/* Copies a preset. You own the copy and may change it, so use this to edit the read-only preset
- * that halation_compiled_preset returns. Since 1.0. */
-HALATION_API halation_error* halation_preset_copy(const halation_preset* preset,
-                                                  halation_preset** out);
-
-/* Frees a preset. Do not pass the one that halation_compiled_preset returns. Since 1.0. */
-HALATION_API void halation_preset_free(halation_preset* preset);
-
-/* Lists the names of the presets in the pack at `path`. Since 1.0. */
-HALATION_API halation_error* halation_pack_entries(const halation_context* context,
-                                                   const char* path, halation_strings** out);
-
-/* Lists the names of the presets in a pack that is in memory. Since 1.0. */
-HALATION_API halation_error* halation_pack_entries_of(const void* bytes, size_t size,
-                                                      halation_strings** out);
+/* ---- Formats -------------------------------------------------------------------------------- */
 
 typedef uint32_t halation_filter;
 enum { HALATION_FILTER_UNSPECIFIED = 0, HALATION_FILTER_NEAREST = 1, HALATION_FILTER_LINEAR = 2 };
@@ -280,14 +391,7 @@ enum {
   HALATION_WRAP_MIRRORED_REPEAT = 3
 };
 
-typedef uint32_t halation_scale_type;
-enum {
-  HALATION_SCALE_SOURCE = 0,
-  HALATION_SCALE_VIEWPORT = 1,
-  HALATION_SCALE_ABSOLUTE = 2,
-  HALATION_SCALE_ORIGINAL = 3
-};
-
+/* Each format has the same meaning as the VkFormat of the same name, but a different number. */
 typedef uint32_t halation_format;
 enum {
   HALATION_FORMAT_UNSPECIFIED = 0,
@@ -331,172 +435,709 @@ enum {
   HALATION_COLOR_SPACE_PQ_SCRGB = 3 /* HDR10's encoding in a floating-point output. */
 };
 
-/* Frozen. */
-typedef struct halation_scale {
-  halation_scale_type type;
-  float value; /* A factor, or pixels if the type is absolute. */
-} halation_scale;
+/* ---- Frames --------------------------------------------------------------------------------- */
 
-typedef struct halation_pass {
-  const char* path;
-  const char* name; /* The alias, or else the shader's `#pragma name`. */
-  const char* alias;
-  halation_format format; /* The shader's `#pragma format`. */
-  halation_filter filter;
-  halation_wrap wrap;
-  uint32_t frame_count_mod;
-  halation_scale scale_x;
-  halation_scale scale_y;
-  bool scaled; /* If false, the scales and the three framebuffer flags are ignored. */
-  bool srgb_framebuffer;
-  bool float_framebuffer;
-  bool rgb10_framebuffer;
-  bool mipmap_input;
-} halation_pass;
+/* The "input" is your image that holds the game's picture, and the "output" is your image that
+ * Halation draws to. Coordinates start at the first column and the first row of an image's memory.
+ * By default, the top of the picture is in the first row of both images.
+ *
+ * These transforms apply to the picture, in this order:
+ *
+ *   1. input_layer      Selects a layer of the input, if `input_is_array` is set.
+ *   2. input_crop       Selects a rectangle, in the coordinates of the input's memory.
+ *   3. input_flipped    Reverses the order of that rectangle's rows.
+ *   4. native_width,    Reduce the picture to its native size. The preset's passes then run on
+ *      native_height    the result, which is upright.
+ *   5. rotation         Rotates the shaded picture counter-clockwise.
+ *   6. flip             Reverses the order of the rotated picture's rows.
+ *   7. viewport         Places the result in the output. Neither `rotation` nor `flip` moves the
+ *                       viewport.
+ *
+ * `mvp` replaces steps 5 and 6. A custom host's traits `clip_y_is_up` and `uses_clip_quad` only
+ * adapt Halation's matrices and vertices to the host's API. They do not change the orientation, and
+ * do not alter `mvp`. */
 
-typedef struct halation_texture {
-  const char* name;
-  const char* path;
-  halation_wrap wrap;
-  bool linear;
-  bool mipmap;
-} halation_texture;
+/* A rectangle of pixels. Frozen. */
+typedef struct halation_rect {
+  int32_t x;       /* The first column. */
+  int32_t y;       /* The first row. */
+  uint32_t width;  /* The number of columns. */
+  uint32_t height; /* The number of rows. */
+} halation_rect;
 
-typedef struct halation_parameter {
-  const char* name;
-  const char* label;
-  float value; /* The value that the preset sets, even outside the range; otherwise `initial`. */
-  float initial;
-  float minimum;
-  float maximum;
-  float step;
-} halation_parameter;
+/* Describes one frame. Only the input and output sizes are required, and any field may change from
+ * one frame to the next. If a width or height is 0, or the viewport is empty, nothing is drawn, and
+ * that is not an error. */
+struct halation_frame {
+  size_t size;
+  uint32_t input_width;   /* The whole input image's width, even if `input_crop` selects a part. */
+  uint32_t input_height;  /* The whole input image's height. */
+  uint32_t output_width;  /* The whole output image's width. */
+  uint32_t output_height; /* The whole output image's height. */
+  /* The part of the output to draw to; NULL for all of it. Other pixels are left unchanged, unless
+   * `clear_output` is set. */
+  const halation_rect* viewport;
+  uint64_t frame_count; /* The game's frame number, which shaders read as FrameCount. */
+  /* The format for history and other copies of the input. 0 means 8-bit RGBA, which also suits a
+   * BGRA input. */
+  halation_format input_format;
+  uint32_t rotation;  /* Quarter turns, counter-clockwise. */
+  bool flip;          /* Put the picture's top in the last row, as an OpenGL window needs. */
+  bool rewinding;     /* The game is running backwards, so FrameDirection is -1. */
+  bool clear_history; /* Discard the history and feedback of earlier frames. */
 
-/* Returns the path that a preset was opened from, or "" if it has none. Since 1.1. */
-HALATION_API const char* halation_preset_path(const halation_preset* preset);
+  /* Shaders read these fields as built-in uniforms. */
+  uint32_t total_subframes;    /* How many times each game frame is drawn; 0 for 1. */
+  uint32_t current_subframe;   /* Which of those draws this is, from 1; 0 for 1. */
+  uint32_t swap_count;         /* How many times you have presented, counting subframes. */
+  uint32_t frame_time_delta;   /* Microseconds since the last frame; 0 for 1/60 of a second. */
+  float original_fps;          /* The game's frame rate; 0 for 60. */
+  float original_aspect;       /* The game's aspect ratio; 0 for the picture's width over height. */
+  float gyroscope[3];          /* The gyroscope's x, y and z. */
+  float accelerometer[3];      /* The accelerometer's x, y and z. */
+  float accelerometer_rest[3]; /* The accelerometer's reading in the device's resting position. */
 
-/* Returns the number of passes in a preset. Since 1.0. */
-HALATION_API size_t halation_preset_pass_count(const halation_preset* preset);
+  /* The output's colour space, which shaders read as HDRMode. If the preset writes a different
+   * colour space, Halation converts the picture. */
+  halation_color_space color_space;
+  /* The brightness of SDR white, for that conversion and for BrightnessNits; 0 for 200. */
+  float brightness_nits;
+  /* Halation passes the remaining HDR settings to shaders, as the uniform that each comment names.
+   * The preset decides what their values mean. */
+  float peak_nits;           /* PeakNits: the screen's highest brightness; 0 for 1000. */
+  float min_nits;            /* MinNits: the screen's lowest brightness. */
+  uint32_t subpixel_layout;  /* SubpixelLayout: the order of the screen's subpixels. */
+  uint32_t expand_gamut;     /* ExpandGamut: how much to widen the picture's gamut. */
+  uint32_t tonemap_operator; /* TonemapOperator: which tone mapping curve to use. */
+  bool scanlines;            /* Scanlines: whether to draw scanlines. */
+  bool inverse_tonemap;      /* InverseTonemap: whether to expand SDR to the HDR range. */
+  bool hdr10;                /* HDR10: whether to encode the picture as HDR10. */
+  /* SourceHDR: the input is already in the output's colour space. Halation then does not convert
+   * the picture of an SDR preset. */
+  bool source_hdr;
+  bool passthrough; /* Passthrough: whether to leave the input's colours unchanged. */
 
-/* Returns the pass at `index`, or NULL past the end. Passes are in the order that they run.
- * Since 1.0. */
-HALATION_API const halation_pass* halation_preset_pass(const halation_preset* preset, size_t index);
+  /* If not NULL, this column-major 4x4 matrix maps the unit square to your API's clip space in the
+   * last draw. It replaces the transforms `rotation` and `flip`. */
+  const float* mvp;
+  /* If not NULL, no pass runs, and the output shows what the pass at this index last drew. This
+   * needs the chain option `inspect_passes`. */
+  const uint32_t* show_pass;
 
-/* Returns the number of lookup textures in a preset. Since 1.0. */
-HALATION_API size_t halation_preset_texture_count(const halation_preset* preset);
+  /* Also clear the pixels outside the viewport to black. A Vulkan output may then start in any
+   * layout. In a plan, the last draw's scissor becomes the whole output; if there is nothing to
+   * draw, the plan has one step, which clears the output. */
+  bool clear_output;
+  /* The output is an sRGB image that should encode what is drawn to it. Only a desktop OpenGL
+   * window needs this; otherwise the output's format decides. */
+  bool srgb_output;
+  uint8_t reserved1[6]; /* Padding, which is never read. */
 
-/* Returns the texture at `index`, or NULL past the end. Since 1.0. */
-HALATION_API const halation_texture* halation_preset_texture(const halation_preset* preset,
-                                                             size_t index);
+  /* The input holds the same picture as in the previous frame, as it does in subframes. Passes
+   * whose result would not change are skipped. See Options. */
+  bool repeats_input;
+  /* Redraw the previous frame without advancing history and feedback. Pass the same input and
+   * `frame_count` again; parameter values and sizes may differ. A chain that has no history and
+   * feedback yet builds them from this input. */
+  bool paused;
 
-/* Returns the number of distinct parameters that a preset's shaders declare. Since 1.0. */
-HALATION_API size_t halation_preset_parameter_count(const halation_preset* preset);
-
-/* Returns the parameter at `index`, or NULL past the end. Parameters are in the order of their
- * first declaration. Since 1.0. */
-HALATION_API const halation_parameter* halation_preset_parameter(const halation_preset* preset,
-                                                                 size_t index);
-
-/* Returns the number of warnings that loading a preset gave. Since 1.0. */
-HALATION_API size_t halation_preset_warning_count(const halation_preset* preset);
-
-/* Returns the warning at `index`, or NULL past the end. Since 1.0. */
-HALATION_API const halation_diagnostic* halation_preset_warning(const halation_preset* preset,
-                                                                size_t index);
-
-/* Returns the colour space that the last pass writes when the output is HDR. SDR means that the
- * preset does not support HDR. Since 1.0. */
-HALATION_API halation_color_space halation_preset_color_space(const halation_preset* preset);
-
-/* Lists the targets that a preset from a pack can be compiled for. For any other preset, the list
- * is empty. Since 1.0. */
-HALATION_API halation_error* halation_preset_packed_targets(const halation_preset* preset,
-                                                            halation_strings** out);
-
-/* Lists every path that the preset depends on, sorted. That includes paths that were tried and not
- * found, since creating one could change the preset. Since 1.0. */
-HALATION_API halation_error* halation_preset_dependencies(const halation_preset* preset,
-                                                          halation_strings** out);
-
-/* Sets `*out` to whether opening the preset again could give a different result. It reads every
- * source file. Since 1.0. */
-HALATION_API halation_error* halation_preset_has_changed(const halation_preset* preset, bool* out);
-
-/* The pixels are 8-bit RGBA, top row first, without padding. */
-typedef struct halation_image {
-  uint32_t width;
-  uint32_t height;
-  const uint8_t* pixels;
-} halation_image;
-
-/* Decodes the preset's texture at `index`, which may be a PNG, JPEG, TGA or BMP file. Since 1.0. */
-HALATION_API halation_error* halation_preset_decode_texture(const halation_preset* preset,
-                                                            size_t index, halation_image** out);
-
-/* Decodes a PNG, JPEG, TGA or BMP file that is in memory. Since 1.0. */
-HALATION_API halation_error* halation_image_decode(const void* bytes, size_t size,
-                                                   halation_image** out);
-
-/* Frees an image and its pixels. Since 1.0. */
-HALATION_API void halation_image_free(halation_image* image);
-
-/* Sets a parameter's value in this preset. Later compiles and saves use it; to change a running
- * chain, call halation_chain_set_parameter. It fails for an unknown name, for a value that is not
- * finite, and for a change to a parameter that is baked into the preset's pack. Since 1.0. */
-HALATION_API halation_error* halation_preset_set_parameter(halation_preset* preset,
-                                                           const char* name, float value);
-
-/* Makes a preset that runs the passes of `first` and then those of `second`, so it serves both to
- * append and to prepend. Where they share a name, the texture of `first` and the parameter value of
- * `second` win. Neither preset may come from a pack. Since 1.0. */
-HALATION_API halation_error* halation_preset_combine(const halation_context* context,
-                                                     const halation_preset* first,
-                                                     const halation_preset* second,
-                                                     halation_preset** out);
-
-typedef uint32_t halation_save_form;
-enum {
-  /* A #reference and the differences; or the full form if that cannot express them. */
-  HALATION_SAVE_SIMPLE = 0,
-  HALATION_SAVE_FULL = 1
+  bool input_flipped;   /* The input stores the picture's bottom row first. */
+  bool input_is_array;  /* The input is an array texture. */
+  uint32_t input_layer; /* With `input_is_array`, the layer that holds the picture. */
+  /* The part of the input that holds the picture; NULL for the whole input. */
+  const halation_rect* input_crop;
+  /* An upscaled picture is reduced to this width, so that scanlines fall where the console's did.
+   * If this is 0 or larger than the picture's width, the width is unchanged. */
+  uint32_t native_width;
+  uint32_t native_height; /* The same for the height. */
 };
 
-/* Saves a preset as a .slangp file. The write is atomic, and always goes to the machine's own disk,
- * even if the context has file callbacks. In an existing file, only the lines that must change do.
- * An edit made since the preset was opened stays, or else the error is "file-changed". A preset
- * from a pack cannot be saved. Since 1.0. */
-HALATION_API halation_error* halation_preset_save(const halation_context* context,
-                                                  const halation_preset* preset, const char* path,
-                                                  halation_save_form form);
+/* How halation_fit_viewport scales the picture. */
+typedef uint32_t halation_fit;
+enum {
+  HALATION_FIT_ASPECT = 0, /* As large as possible, keeping the aspect ratio. */
+  /* The height is an integer multiple of the picture's, and the width keeps the aspect ratio. */
+  HALATION_FIT_WHOLE_ROWS = 1,
+  /* Both sides are integer multiples, chosen to come closest to the aspect ratio. */
+  HALATION_FIT_WHOLE_MULTIPLES = 2
+};
 
-/* The text ends in a null character, which `size` does not count. */
-typedef struct halation_text {
-  const char* data;
+/* Sets `*out` to a viewport that is centred in the frame's output. The result depends on the
+ * picture's size, and on the frame's `original_aspect` and `rotation`. If no integer multiple fits,
+ * HALATION_FIT_ASPECT is used. Since 1.1. */
+HALATION_API halation_error* halation_fit_viewport(const halation_frame* frame, halation_fit fit,
+                                                   halation_rect* out);
+
+/* ---- Options -------------------------------------------------------------------------------- */
+
+/* Halation has two optimisations, and a player uses both by default. "Baking" compiles parameter
+ * values and sizes into the shaders as constants. "Skipping" leaves out passes that cannot change
+ * the picture. These options control them:
+ *
+ *   Option            Set in           Effect
+ *   ----------------  ---------------  ------------------------------------------------------------
+ *   auto_bake         chain options    Bakes the first values, and later bakes in the background
+ *                                      whenever values and sizes have stopped changing. The first
+ *                                      change to a parameter stalls a frame while its passes are
+ *                                      rebuilt. Implies skip_passes. A player ignores this option.
+ *   no_baking         player options   A player behaves as with auto_bake, unless this is set.
+ *   never_wait        chain options    With automatic baking, avoids that stall: frames use the
+ *                                      old value until the new programs are built.
+ *   set_menu_open     a function       With automatic baking, builds unbaked programs in the
+ *                                      background. Once they are built, no parameter stalls.
+ *                                      Nothing is baked until the menu is closed.
+ *   skip_passes       chain options    Skips passes that are never read, that only copy, or whose
+ *                                      inputs have not changed.
+ *   repeats_input     the frame        Also skips passes that depend only on the unchanged input.
+ *                                      The first such frame turns on skip_passes.
+ *   inspect_passes    chain options    Turns off all skipping.
+ *   bake              compile options  Bakes the values once, when compiling. This is the only way
+ *                                      to bake a pack. A baked parameter cannot be changed.
+ *   live_parameters   compile options  Exempts some parameters from `bake`.
+ */
+
+/* What is written to the output's alpha channel. Many shaders write arbitrary alpha values. */
+typedef uint32_t halation_alpha;
+enum {
+  HALATION_ALPHA_OPAQUE = 0,         /* Every pixel that is drawn or cleared gets an alpha of 1. */
+  HALATION_ALPHA_SHADER = 1,         /* The last pass's alpha. Cleared pixels are transparent. */
+  HALATION_ALPHA_SHADER_ON_BLACK = 2 /* The last pass's alpha. Cleared pixels are opaque. */
+};
+
+/* Options for a chain, or for the chains that a player creates. */
+typedef struct halation_chain_options {
   size_t size;
-} halation_text;
+  bool smooth;     /* Filter linearly in passes that specify no filter, and in the final blit. */
+  bool no_mipmaps; /* Ignore the preset's mipmap_input keys. */
+  /* Keep every pass's output, and measure each pass's GPU time. This costs memory. */
+  bool inspect_passes;
+  /* Limits the bytes that the chain's own images may take on the device. 0 means 3 GiB. A frame
+   * that needs more fails with the error "limit". */
+  uint64_t memory_budget;
+  /* Skip passes that cannot change the picture, and textures that only those passes sample. */
+  bool skip_passes;
+  /* Bake automatically; see the table above. Parameters can still be set at any time. The chain
+   * keeps using the context's callbacks, even after you free the context. */
+  bool auto_bake;
+  /* With automatic baking, keep a parameter's old value until the programs for its new value are
+   * built, rather than stall a frame. */
+  bool never_wait;
+  uint8_t reserved1[5];        /* Padding, which is never read. */
+  halation_alpha output_alpha; /* What to write to the output's alpha channel. */
+  /* Write the last pass's colours unchanged, even if the frame has a different colour space. */
+  bool no_color_conversion;
+} halation_chain_options;
 
-/* Gives the text that halation_preset_save would write to `path`. If `path` is NULL, the paths in
- * the text are left whole, so that it can be stored anywhere. Since 1.1. */
-HALATION_API halation_error* halation_preset_save_text(const halation_context* context,
-                                                       const halation_preset* preset,
-                                                       const char* path, halation_save_form form,
-                                                       halation_text** out);
+struct halation_player_options {
+  size_t size;
+  /* The options for the player's chains, or NULL. `auto_bake` is ignored; use `no_baking`. */
+  const halation_chain_options* chain;
+  bool no_baking; /* Do not bake automatically. */
+  bool no_reload; /* Do not reload a preset when its files change. */
+};
 
-/* Frees a text and its characters. Since 1.1. */
-HALATION_API void halation_text_free(halation_text* text);
+/* ---- Vulkan --------------------------------------------------------------------------------- */
 
-/* What a list of presets shows of one. */
+/* Halation needs Vulkan 1.0, and no extensions. It only records commands, and never uses a queue.
+ *
+ * Features. A few shaders need an optional feature, such as shaderImageGatherExtended. Halation
+ *   refuses a shader whose feature the device lacks, but it cannot see which features you have
+ *   enabled. Enable the features that the device supports.
+ * Submission. Submit every command buffer in which a draw succeeded, in the order of the draws, on
+ *   one graphics queue. Later frames rely on earlier ones for texture uploads, history and
+ *   feedback.
+ * Frames in flight. When you draw, the frame from `frames_in_flight` draws earlier must have
+ *   finished on the GPU. Free a chain or detach a player only after all its frames have finished.
+ * Input. Create the image with VK_IMAGE_USAGE_SAMPLED_BIT. It must be in the layout
+ *   SHADER_READ_ONLY_OPTIMAL, with your writes visible to fragment shaders, and it stays in that
+ *   layout. Halation cannot query an image's size, so the frame's sizes must be correct.
+ * Output. Create the image with VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT and one sample. It must be in
+ *   the layout COLOR_ATTACHMENT_OPTIMAL, or in any layout if the frame has `clear_output`. It is
+ *   left in COLOR_ATTACHMENT_OPTIMAL. An sRGB format encodes on write.
+ * After a draw. Your next barrier on the output has the source stage COLOR_ATTACHMENT_OUTPUT. The
+ *   bound pipeline, descriptor set 0, vertex buffer 0, viewport and scissor have changed.
+ *
+ * The handles below are untyped, so that this header does not need Vulkan's. */
+
+struct halation_vulkan_device {
+  size_t size;
+  void (*get_instance_proc_addr)(void); /* vkGetInstanceProcAddr, cast to this type. */
+  void* instance;                       /* The VkInstance. */
+  void* physical_device;                /* The VkPhysicalDevice. */
+  void* device; /* The VkDevice. It must outlive the chain, or the player's attachment. */
+  uint32_t frames_in_flight; /* See "Frames in flight" above; 0 for 3. */
+  /* The VkFormat that outputs will have. If this is 0 or wrong, the first frame has to build a
+   * pipeline. */
+  uint32_t output_format;
+};
+
+/* The command buffer, the input and the output for one frame. */
+struct halation_vulkan_targets {
+  size_t size;
+  void* command_buffer;   /* A VkCommandBuffer that is recording, outside any render pass. */
+  uint64_t input_image;   /* The input's VkImage. */
+  uint64_t output_image;  /* The output's VkImage. */
+  uint32_t input_format;  /* The input's VkFormat. */
+  uint32_t output_format; /* The output's VkFormat, which is needed even with `output_view`. */
+  uint64_t input_view;    /* A VkImageView of the input; 0 to let Halation create one. */
+  uint64_t output_view;   /* A VkImageView of the output; 0 to let Halation create one. */
+};
+
+/* Creates a chain that draws with Vulkan, from a preset compiled for "spirv". The chain builds its
+ * pipelines in the background. Since 1.0. */
+HALATION_API halation_error* halation_chain_create_vulkan(const halation_context* context,
+                                                          const halation_compiled* compiled,
+                                                          const halation_vulkan_device* device,
+                                                          const halation_chain_options* options,
+                                                          halation_chain** out);
+
+/* Records one frame into the command buffer of `targets`. On an error, nothing has been recorded. A
+ * fully prepared chain still works after an error, but may have lost its history and feedback.
+ * Since 1.0. */
+HALATION_API halation_error* halation_chain_draw_vulkan(halation_chain* chain,
+                                                        const halation_frame* frame,
+                                                        const halation_vulkan_targets* targets);
+
+/* ---- OpenGL --------------------------------------------------------------------------------- */
+
+/* Halation needs OpenGL 3.2 core with ARB_sampler_objects, or OpenGL ES 3.0, or later. The GL
+ * context must be current for every call that takes a halation_gl_device, and for every call that
+ * prepares, draws, continues, times or frees a chain on that context.
+ *
+ * Each call restores the GL state that it changes. OpenGL cannot report whether conditional
+ * rendering is active, so end it before you draw. The same applies to transform feedback before
+ * OpenGL 4.0 without ARB_transform_feedback2. */
+
+struct halation_gl_device {
+  size_t size;
+  /* Looks up a GL function, including those of OpenGL 1.1. A player keeps this callback while the
+   * device is attached. Any other function uses the callback only during the call. */
+  void* (*get_proc_address)(void* user, const char* name);
+  void* user; /* Passed to `get_proc_address`. */
+};
+
+/* The input and the output for one frame. */
+struct halation_gl_targets {
+  size_t size;
+  /* A GL_TEXTURE_2D, or a GL_TEXTURE_2D_ARRAY if the frame has `input_is_array`. */
+  uint32_t input_texture;
+  uint32_t output_framebuffer; /* The framebuffer to draw to; 0 for the window. */
+  uint32_t output_texture;     /* If not 0, this texture is drawn to instead of the framebuffer. */
+  uint32_t reserved1;          /* Padding, which is never read. */
+  /* Stretch the whole input texture to the frame's input size. Without this, a texture of a
+   * different size is an error. */
+  bool stretches_input;
+};
+
+/* Sets `*out` to the best target to compile for on the current GL context. `preset` may be NULL. If
+ * the preset is from a pack, a target that the pack holds is preferred. The string is static.
+ * Since 1.0. */
+HALATION_API halation_error* halation_gl_target(const halation_gl_device* device,
+                                                const halation_preset* preset, const char** out);
+
+/* Sets `*out` to a static array of every target that the current GL context accepts, highest first,
+ * and `*count` to the array's length. Pass the array as `alternative_targets`, so that a cache made
+ * for a lower version can be used. Since 1.1. */
+HALATION_API halation_error* halation_gl_runnable_targets(const halation_gl_device* device,
+                                                          const char* const** out, size_t* count);
+
+/* Creates a chain that draws with the current GL context, and belongs to that context. The preset
+ * must be compiled for a target that the context accepts; see halation_gl_target. Since 1.0. */
+HALATION_API halation_error* halation_chain_create_gl(const halation_context* context,
+                                                      const halation_compiled* compiled,
+                                                      const halation_gl_device* device,
+                                                      const halation_chain_options* options,
+                                                      halation_chain** out);
+
+/* Draws one frame with the chain's GL context, which must be current. A fully prepared chain still
+ * works after an error, but may have lost its history and feedback. Since 1.0. */
+HALATION_API halation_error* halation_chain_draw_gl(halation_chain* chain,
+                                                    const halation_frame* frame,
+                                                    const halation_gl_targets* targets);
+
+/* ---- Direct3D ------------------------------------------------------------------------------- */
+
+/* On Direct3D 11 and 12, the frame's sizes must equal the sizes of your images, and an output view
+ * with an sRGB format encodes on write. Execute every command list in which a draw succeeded, in
+ * the order of the draws, on one queue. The objects below are untyped, so that this header does not
+ * need Direct3D's. */
+
+struct halation_d3d11_device {
+  size_t size;
+  void* device;          /* An ID3D11Device of feature level 10.0 or higher. */
+  bool no_state_restore; /* Do not restore the device context's state after drawing. */
+};
+
+/* The device context, the input and the output for one frame. */
+struct halation_d3d11_targets {
+  size_t size;
+  void* context; /* An immediate or deferred ID3D11DeviceContext; NULL for the immediate context. */
+  void* input;   /* An ID3D11ShaderResourceView of a 2D texture or array, not multisampled. */
+  void* output;  /* An ID3D11RenderTargetView of a different texture. */
+};
+
+struct halation_d3d12_device {
+  size_t size;
+  void* device; /* An ID3D12Device. */
+  /* When you draw, the frame from this many draws earlier must have finished on the GPU. 0 means
+   * 3 draws. */
+  uint32_t frames_in_flight;
+  /* The DXGI_FORMAT that outputs will have. If this is 0 or wrong, the first frame has to build a
+   * pipeline. */
+  uint32_t output_format;
+};
+
+/* The command list, the input and the output for one frame. */
+struct halation_d3d12_targets {
+  size_t size;
+  /* A direct ID3D12GraphicsCommandList that is recording. A draw sets Halation's own descriptor
+   * heaps, so set yours again afterwards. */
+  void* command_list;
+  void* input;            /* An ID3D12Resource that is, and stays, in PIXEL_SHADER_RESOURCE. */
+  void* output;           /* An ID3D12Resource that is, and stays, in RENDER_TARGET. */
+  uint32_t input_format;  /* The input view's DXGI_FORMAT; 0 for the resource's own. */
+  uint32_t output_format; /* The output view's DXGI_FORMAT; 0 for the resource's own. */
+  /* A CPU descriptor for the input, from a heap that is not shader-visible; 0 to let Halation
+   * create the view. */
+  size_t input_view;
+  /* The same for the output. With this and `output_format`, `output` may be NULL. */
+  size_t output_view;
+};
+
+/* These set `*out` to the target to compile for on a Direct3D device. That is normally HLSL, which
+ * the chain compiles to bytecode and caches. `preset` may be NULL. If the preset is from a pack,
+ * bytecode that the pack holds is preferred. The string is static. Since 1.1. */
+HALATION_API halation_error* halation_d3d11_target(const halation_d3d11_device* device,
+                                                   const halation_preset* preset, const char** out);
+HALATION_API halation_error* halation_d3d12_target(const halation_d3d12_device* device,
+                                                   const halation_preset* preset, const char** out);
+
+/* These create a chain that draws with Direct3D, from a preset compiled to HLSL or to bytecode. The
+ * chain builds its programs in the background, and holds a reference to the device. Since 1.1. */
+HALATION_API halation_error* halation_chain_create_d3d11(const halation_context* context,
+                                                         const halation_compiled* compiled,
+                                                         const halation_d3d11_device* device,
+                                                         const halation_chain_options* options,
+                                                         halation_chain** out);
+HALATION_API halation_error* halation_chain_create_d3d12(const halation_context* context,
+                                                         const halation_compiled* compiled,
+                                                         const halation_d3d12_device* device,
+                                                         const halation_chain_options* options,
+                                                         halation_chain** out);
+
+/* These draw or record one frame. On an error, nothing has been recorded into a Direct3D 12 command
+ * list. A fully prepared chain still works after an error, but may have lost its history and
+ * feedback. Since 1.1. */
+HALATION_API halation_error* halation_chain_draw_d3d11(halation_chain* chain,
+                                                       const halation_frame* frame,
+                                                       const halation_d3d11_targets* targets);
+HALATION_API halation_error* halation_chain_draw_d3d12(halation_chain* chain,
+                                                       const halation_frame* frame,
+                                                       const halation_d3d12_targets* targets);
+
+/* ---- Custom hosts --------------------------------------------------------------------------- */
+
+/* For Metal or any other API, Halation describes each frame as a plan, which you execute on your
+ * own GPU layer. Get each plan from halation_player_plan or halation_chain_plan. Execute every
+ * plan, in order, because later plans rely on the contents of images that earlier plans drew.
+ *
+ *   1. If `drops_images` is set, free all the images that you hold.
+ *   2. Keep one image for each index of `images`. Recreate an image whenever its role, size, format
+ *      or number of levels changes. Otherwise preserve its contents from frame to frame.
+ *   3. Copy `uniform_bytes` to a uniform buffer that no unfinished frame is using.
+ *   4. Execute `steps` in order. A step may sample an image that an earlier step wrote, so add the
+ *      barriers that your API needs.
+ *
+ * To execute a draw step:
+ *
+ *   1. Bind `level` of `image` as the only colour attachment. Set `viewport` and `scissor`.
+ *   2. Clear the scissor rectangle to black, with an alpha of 1 if `clears_opaque` and otherwise 0.
+ *   3. Bind a pipeline for `code`. You can cache pipelines by `code_id`, the image's format and
+ *      `masks_alpha`. Turn culling off, because a flip reverses the quad's winding. Turn off
+ *      blending and the depth and stencil tests.
+ *   4. Bind `uniforms` and `push_constants` to both stages, and `inputs` to the fragment stage.
+ *   5. Draw `vertices` as a triangle strip.
+ *
+ * An image with an sRGB format must encode when it is drawn to, and decode when it is sampled. */
+
+/* Describes your API and device, so that plans can work around what they lack. */
+struct halation_device_traits {
+  size_t size;
+  uint32_t largest_side; /* The largest width or height of an image; 0 for 16384. */
+  /* The alignment in bytes of offsets into a uniform buffer, at most 4096; 0 for 256. */
+  uint32_t uniform_alignment;
+  /* The formats that cannot be drawn to. Bit n stands for the halation_format with the value n. */
+  uint64_t unrenderable_formats;
+  /* The formats that cannot be filtered linearly, as the same bits. Integer formats need not be
+   * listed. */
+  uint64_t unfilterable_formats;
+  /* Samplers cannot clamp to a border colour. Plans then never use the wrap mode
+   * HALATION_WRAP_CLAMP_TO_BORDER. */
+  bool no_border_clamp;
+  /* The first row is at y = +1 in clip space, as in Direct3D and Metal. Otherwise it is at y = -1,
+   * as in Vulkan and OpenGL. */
+  bool clip_y_is_up;
+  /* Draw intermediate passes with vertices from -1 to 1 rather than from 0 to 1, as RetroArch does
+   * on Vulkan. */
+  bool uses_clip_quad;
+  uint8_t reserved1[5]; /* Padding, which is never read. */
+  /* One layer of an array cannot be bound as a 2D image, as in OpenGL and Direct3D 11. A frame with
+   * `input_is_array` then has a step that copies the layer. */
+  bool no_layer_views;
+  /* The API cannot generate mipmaps, as in Direct3D 12. Do not generate any yourself: plans then
+   * draw each level of render targets and textures. See `level` in halation_step. */
+  bool no_mipmap_generation;
+  /* Only a whole image can be cleared, as in Direct3D 11 and Metal. Clear before a draw only if its
+   * scissor covers the whole level. For any other draw, the plan first draws a black quad. */
+  bool no_scissored_clear;
+};
+
+typedef uint32_t halation_image_role;
+enum {
+  HALATION_IMAGE_UNUSED = 0, /* No image. You may free what you hold for this index. */
+  HALATION_IMAGE_INPUT = 1,  /* Your input, or the layer of it that the frame names. */
+  HALATION_IMAGE_OUTPUT = 2, /* Your output. */
+  /* One of the preset's textures, which is sampled. Upload `pixels` once, and generate mipmaps if
+   * `levels` is above 1. With `no_mipmap_generation`, steps draw to those levels instead. */
+  HALATION_IMAGE_TEXTURE = 3,
+  /* A render target, which is both drawn to and sampled. It needs no initial contents. */
+  HALATION_IMAGE_TARGET = 4
+};
+
+/* Describes one 2D image of a plan. */
+typedef struct halation_planned_image {
+  halation_image_role role; /* What the image is for. */
+  uint32_t width;           /* The width of level 0. */
+  uint32_t height;          /* The height of level 0. */
+  halation_format format;   /* The format in which to create a texture or a render target. */
+  uint32_t levels;          /* The number of mip levels, at least 1. */
+  /* For a texture, level 0 as 8-bit RGBA, top row first and without padding; otherwise NULL. In a
+   * chain's plan, the pixels live as long as the chain. */
+  const uint8_t* pixels;
+} halation_planned_image;
+
+/* How to filter between mip levels. HALATION_MIP_OFF samples only the first level. */
+typedef uint32_t halation_mip_filter;
+enum { HALATION_MIP_OFF = 0, HALATION_MIP_NEAREST = 1, HALATION_MIP_LINEAR = 2 };
+
+/* An image that a draw samples, with its sampler. Frozen. */
+typedef struct halation_texture_input {
+  uint32_t image;          /* An index into the plan's `images`. */
+  uint32_t slot;           /* Where to bind the image; see halation_texture_binding. */
+  uint32_t sampler_slot;   /* Where to bind the sampler; see halation_texture_binding. */
+  halation_filter filter;  /* Nearest or linear, for both magnification and minification. */
+  halation_mip_filter mip; /* The filter between mip levels. */
+  halation_wrap wrap;      /* The wrap mode for both axes. */
+} halation_texture_input;
+
+/* The part of a plan's `uniform_bytes` that holds one block. Frozen. */
+typedef struct halation_uniform_range {
+  uint32_t offset; /* In bytes, and a multiple of `uniform_alignment`. */
+  uint32_t size;   /* In bytes; 0 if the program has no such block. */
+  uint32_t slot;   /* Where to bind the range; see halation_buffer_binding. */
+} halation_uniform_range;
+
+typedef uint32_t halation_step_kind;
+enum {
+  HALATION_STEP_CLEAR = 0,  /* Clear every level of `image` to black; see `clears_opaque`. */
+  HALATION_STEP_DRAW = 1,   /* Clear `scissor` and draw a quad, as described above. */
+  HALATION_STEP_MIPMAP = 2, /* Generate each level of `image` from the previous level, linearly. */
+  /* Copy the rectangle `viewport` of the input's layer to `image`, which has that size. */
+  HALATION_STEP_COPY_LAYER = 3
+};
+
+/* One GPU operation. The fields after `image` apply only to a draw, unless the comment on the
+ * step's kind names them. */
+typedef struct halation_step {
+  halation_step_kind kind; /* The operation. */
+  uint32_t image;          /* The image that is written, as an index into the plan's `images`. */
+  uint32_t program;        /* An index for halation_compiled_program. Draw with `code` instead. */
+  halation_rect viewport;  /* The viewport, which may extend beyond the image. */
+  halation_rect scissor;   /* The scissor rectangle, which is always within the image. */
+  halation_uniform_range uniforms; /* The program's uniform block. */
+  /* The program's push constants. For any target but SPIR-V, bind them as a uniform buffer. */
+  halation_uniform_range push_constants;
+  /* Four vertices of four floats each. The first two floats are the position, for vertex input 0.
+   * The other two are the texture coordinate, for vertex input 1. */
+  const float* vertices;
+  const halation_texture_input* inputs; /* The images to sample. */
+  size_t input_count;
+  /* The code to draw with. It differs from the code of `program` if the chain bakes automatically
+   * or converts colours. Baked code uses a subset of the original's uniforms and textures. */
+  const halation_program* code;
+  /* Identifies `code`. A chain or a player never reuses an id for different code, so you may delete
+   * a pipeline that no recent plan has used. The id is never 0. */
+  uint64_t code_id;
+  /* The mip level of `image` to draw to. It is 0 unless the device has `no_mipmap_generation`. If
+   * it is above 0, the only input is the same image; bind a view of just the previous level. */
+  uint32_t level;
+  uint32_t reserved1; /* Padding. */
+  bool clears_opaque; /* Clear to an alpha of 1 rather than 0, in a clear step or before a draw. */
+  bool masks_alpha;   /* The draw writes only red, green and blue. */
+} halation_step;
+
+struct halation_plan {
+  const halation_planned_image* const* images; /* Every image that steps may refer to. */
+  size_t image_count;
+  const halation_step* const* steps; /* The steps in order. There may be none. */
+  size_t step_count;
+  const uint8_t* uniform_bytes; /* The uniforms and push constants of all the steps. */
+  size_t uniform_size;          /* The size of `uniform_bytes`. */
+  /* Free every image that you hold before you execute this plan. Only a player sets this, when a
+   * different preset starts to draw. */
+  bool drops_images;
+};
+
+/* Creates a chain for a custom host, from a preset compiled for any target. The chain draws nothing
+ * itself. `device` may be NULL for the default traits. Since 1.0. */
+HALATION_API halation_error* halation_chain_create_custom(const halation_context* context,
+                                                          const halation_compiled* compiled,
+                                                          const halation_device_traits* device,
+                                                          const halation_chain_options* options,
+                                                          halation_chain** out);
+
+/* Advances a custom chain by one frame, and sets `*out` to the plan that draws the frame. The plan
+ * belongs to the chain, and is valid until the next call with this chain. Since 1.0. */
+HALATION_API halation_error* halation_chain_plan(halation_chain* chain, const halation_frame* frame,
+                                                 const halation_plan** out);
+
+/* ---- Compiled programs ---------------------------------------------------------------------- */
+
+/* A program is one shader compiled for one target. Its structs list everything that must be bound.
+ * GLSL before 420 and GLSL ES 300 cannot declare slots, and GLSL 150 cannot declare locations. For
+ * those versions, look up each `code_name` and assign its slot or location through OpenGL. */
+
+typedef uint32_t halation_uniform_type;
+enum {
+  HALATION_UNIFORM_FLOAT = 0,
+  HALATION_UNIFORM_INT = 1,
+  HALATION_UNIFORM_UINT = 2,
+  HALATION_UNIFORM_VEC3 = 3,
+  HALATION_UNIFORM_VEC4 = 4,
+  HALATION_UNIFORM_MAT4 = 5
+};
+
+/* The type of value that sampling a texture returns. */
+typedef uint32_t halation_sample_type;
+enum { HALATION_SAMPLE_FLOAT = 0, HALATION_SAMPLE_INT = 1, HALATION_SAMPLE_UINT = 2 };
+
+/* Whether a uniform holds a built-in, a parameter, or the size of a texture. */
+typedef uint32_t halation_source_kind;
+enum { HALATION_SOURCE_BUILTIN = 0, HALATION_SOURCE_PARAMETER = 1, HALATION_SOURCE_SIZE_OF = 2 };
+
+/* A member of a uniform block. Frozen. */
+typedef struct halation_uniform_member {
+  const char* name; /* The name that the shader's author wrote. */
+  /* The name of the built-in, the parameter, or the texture whose size the member holds. */
+  const char* source;
+  halation_source_kind source_kind; /* Which of those three `source` names. */
+  halation_uniform_type type;       /* The member's type. Matrices are column-major. */
+  uint32_t offset;                  /* In bytes, from the start of the block. */
+} halation_uniform_member;
+
+/* A block of uniforms. It holds only the members that the program uses, and has the same layout in
+ * both stages. */
+typedef struct halation_buffer_binding {
+  const char* code_name; /* The block's name in the generated code. */
+  /* SPIR-V's binding in set 0, GLSL's binding point, HLSL's `b` register or MSL's buffer index. */
+  uint32_t slot;
+  uint32_t size;                          /* In bytes. */
+  const halation_uniform_member* members; /* The members, in their declared order. */
+  size_t member_count;
+  /* The block is bound as push constants. Only SPIR-V does that; other targets use a buffer. */
+  bool is_push_constants;
+} halation_buffer_binding;
+
+/* A texture that a stage samples. Frozen. */
+typedef struct halation_texture_binding {
+  const char* name;      /* The name that the shader's author wrote. */
+  const char* code_name; /* The name in the generated code. */
+  const char* source;    /* The texture's built-in name, such as "Source" or "PassOutput2". */
+  /* SPIR-V's binding in set 0, GLSL's texture unit, HLSL's `t` register or MSL's texture index. */
+  uint32_t slot;
+  uint32_t sampler_slot; /* HLSL's `s` register or MSL's sampler index; otherwise `slot`. */
+  halation_sample_type sample_type; /* The type that the shader expects from the texture. */
+} halation_texture_binding;
+
+/* An input of the vertex stage. Frozen. */
+typedef struct halation_vertex_input {
+  const char* code_name; /* The name in the generated code. */
+  /* 0 for the position, and 1 for the texture coordinate. In HLSL, location n is TEXCOORDn. */
+  uint32_t location;
+} halation_vertex_input;
+
+typedef struct halation_stage {
+  const void* code;        /* SPIR-V words, DXBC or DXIL bytecode, or null-terminated text. */
+  size_t code_size;        /* In bytes. */
+  const char* entry_point; /* The name of the function to run. */
+  const halation_buffer_binding* uniforms;       /* NULL if the stage reads no uniform block. */
+  const halation_buffer_binding* push_constants; /* NULL if the stage reads no push constants. */
+  const halation_texture_binding* textures;      /* The textures that the stage samples. */
+  size_t texture_count;
+  const halation_vertex_input* inputs; /* The vertex stage's inputs. */
+  size_t input_count;
+} halation_stage;
+
+struct halation_program {
+  const halation_stage* vertex;   /* The vertex shader. */
+  const halation_stage* fragment; /* The fragment shader. */
+};
+
+/* ---- Menus ---------------------------------------------------------------------------------- */
+
+typedef uint32_t halation_parameter_kind;
+enum {
+  HALATION_PARAMETER_HEADING = 0, /* Only text, with no value to set. */
+  HALATION_PARAMETER_SWITCH = 1,  /* 0 or 1. */
+  HALATION_PARAMETER_INTEGER = 2, /* A whole number. */
+  HALATION_PARAMETER_NUMBER = 3   /* Any number. */
+};
+
+/* A parameter, as a settings menu shows it. */
+typedef struct halation_menu_entry {
+  const char* name; /* The name to pass when you set the parameter. */
+  /* The author's label without its padding and decoration. It is "" for a gap or a divider. */
+  const char* label;
+  /* The `name` of the heading that this entry is under, or NULL. A heading with a `group` is a note
+   * within that group. A heading without one starts a new group. */
+  const char* group;
+  halation_parameter_kind kind; /* Which control to show. */
+  float value;                  /* The current value. */
+  /* In a player's menu, the value that a reset restores. Otherwise the shader's default. */
+  float reset_value;
+  float minimum;   /* The lower end of the slider. */
+  float maximum;   /* The upper end of the slider. */
+  float step;      /* The slider's increment. */
+  bool is_used;    /* A pass reads the parameter. False if the compile option `bake` fixed it. */
+  bool is_changed; /* `value` differs from `reset_value`. */
+} halation_menu_entry;
+
+/* Makes a menu with one entry for each of a compiled preset's parameters, in order. A player's menu
+ * comes from halation_player_menu. Since 1.1. */
+HALATION_API halation_error* halation_compiled_menu(const halation_compiled* compiled,
+                                                    halation_menu** out);
+
+/* Returns the number of entries in a menu. Since 1.1. */
+HALATION_API size_t halation_menu_count(const halation_menu* menu);
+
+/* Returns the entry at `index`, or NULL past the end. Since 1.1. */
+HALATION_API const halation_menu_entry* halation_menu_at(const halation_menu* menu, size_t index);
+
+/* Frees a menu and its entries. Since 1.1. */
+HALATION_API void halation_menu_free(halation_menu* menu);
+
+/* A preset, as a list of presets shows it. */
 typedef struct halation_preset_summary {
-  const char* path;
-  const char* name; /* Its path below the folder, without the extension. */
-  /* If this is not NULL, the preset does not open, and the fields below are 0. */
+  const char* path; /* The path to load. */
+  const char* name; /* The path relative to the listed folder, without the extension. */
+  /* If not NULL, the preset fails to open for this reason, and the fields below are 0. */
   const halation_diagnostic* error;
-  uint32_t pass_count;
+  uint32_t pass_count;              /* The number of passes. */
   halation_color_space color_space; /* See halation_preset_color_space. */
   bool uses_subframes;              /* A shader's text reads CurrentSubFrame. */
 } halation_preset_summary;
 
-/* Lists the presets below a folder, sorted by path. It reads their files and compiles nothing.
+/* Lists the presets below a folder, sorted by path. It reads their files but compiles nothing.
  * Since 1.1. */
 HALATION_API halation_error* halation_list_presets(const halation_context* context,
                                                    const char* folder,
@@ -513,32 +1154,242 @@ HALATION_API const halation_preset_summary* halation_preset_list_at(
 /* Frees a list and its summaries. Since 1.1. */
 HALATION_API void halation_preset_list_free(halation_preset_list* list);
 
+/* ---- Presets -------------------------------------------------------------------------------- */
+
+/* The replacement for a wildcard in a preset's paths. Frozen. */
+typedef struct halation_wildcard {
+  const char* name;  /* Such as "CORE", for $CORE$. */
+  const char* value; /* The text that replaces the wildcard. */
+} halation_wildcard;
+
+struct halation_open_options {
+  size_t size;
+  const halation_wildcard* wildcards; /* The wildcards that the host supplies. */
+  size_t wildcard_count;
+  const char* entry; /* The name of a preset in a pack. May be NULL if the pack holds only one. */
+};
+
+/* Reads a preset, a single shader or a pack from `path`. It compiles nothing. Since 1.0. */
+HALATION_API halation_error* halation_preset_open(const halation_context* context, const char* path,
+                                                  const halation_open_options* options,
+                                                  halation_preset** out);
+
+/* Opens a preset from a pack that is in memory. The bytes are copied. Since 1.0. */
+HALATION_API halation_error* halation_preset_open_pack(const halation_context* context,
+                                                       const void* bytes, size_t size,
+                                                       const halation_open_options* options,
+                                                       halation_preset** out);
+
+/* Copies a preset. You own the copy and may change it, so use this to edit the read-only preset
+ * that halation_compiled_preset returns. Since 1.0. */
+HALATION_API halation_error* halation_preset_copy(const halation_preset* preset,
+                                                  halation_preset** out);
+
+/* Frees a preset. Do not pass a preset that halation_compiled_preset returned. Since 1.0. */
+HALATION_API void halation_preset_free(halation_preset* preset);
+
+/* Lists the names of the presets in the pack at `path`. Since 1.0. */
+HALATION_API halation_error* halation_pack_entries(const halation_context* context,
+                                                   const char* path, halation_strings** out);
+
+/* Lists the names of the presets in a pack that is in memory. Since 1.0. */
+HALATION_API halation_error* halation_pack_entries_of(const void* bytes, size_t size,
+                                                      halation_strings** out);
+
+/* Returns the number of strings in a list. Since 1.0. */
+HALATION_API size_t halation_strings_count(const halation_strings* strings);
+
+/* Returns the string at `index`, or NULL past the end. It lives as long as the list. Since 1.0. */
+HALATION_API const char* halation_strings_at(const halation_strings* strings, size_t index);
+
+/* Frees a list and its strings. Since 1.0. */
+HALATION_API void halation_strings_free(halation_strings* strings);
+
+typedef uint32_t halation_scale_type;
+enum {
+  HALATION_SCALE_SOURCE = 0,
+  HALATION_SCALE_VIEWPORT = 1,
+  HALATION_SCALE_ABSOLUTE = 2,
+  HALATION_SCALE_ORIGINAL = 3
+};
+
+/* A pass's size along one axis. Frozen. */
+typedef struct halation_scale {
+  halation_scale_type type; /* What the size is relative to. */
+  float value;              /* A factor, or a number of pixels if the type is absolute. */
+} halation_scale;
+
+typedef struct halation_pass {
+  const char* path;         /* The shader's file. */
+  const char* name;         /* The alias, or else the shader's `#pragma name`. */
+  const char* alias;        /* The preset's alias for the pass, or "". */
+  halation_format format;   /* The shader's `#pragma format`. */
+  halation_filter filter;   /* The filter with which the pass samples its source. */
+  halation_wrap wrap;       /* The wrap mode with which the pass samples its source. */
+  uint32_t frame_count_mod; /* FrameCount wraps at this number, unless it is 0. */
+  halation_scale scale_x;   /* The width of the pass's output. */
+  halation_scale scale_y;   /* The height of the pass's output. */
+  bool scaled;              /* If false, the scales and the three framebuffer flags are ignored. */
+  bool srgb_framebuffer;    /* The pass's output is 8-bit sRGB. */
+  bool float_framebuffer;   /* The pass's output has 16-bit floats. */
+  bool rgb10_framebuffer;   /* The pass's output has 10 bits for each colour. */
+  bool mipmap_input;        /* The pass's source has mipmaps. */
+} halation_pass;
+
+/* An image file that the preset's shaders sample, such as a mask or a lookup table. */
+typedef struct halation_texture {
+  const char* name;   /* The name of the shaders' sampler. */
+  const char* path;   /* The image file. */
+  halation_wrap wrap; /* The wrap mode. */
+  bool linear;        /* The filter is linear rather than nearest. */
+  bool mipmap;        /* The texture has mipmaps. */
+} halation_texture;
+
+/* A `#pragma parameter`, with its value in the preset. */
+typedef struct halation_parameter {
+  const char* name;  /* The name of the parameter and of its uniform. */
+  const char* label; /* The label, as the author wrote it. */
+  float value;   /* The value that the preset sets, even outside the range; otherwise `initial`. */
+  float initial; /* The shader's default. */
+  float minimum; /* The lower end of the range. */
+  float maximum; /* The upper end of the range. */
+  float step;    /* The increment for a slider. */
+} halation_parameter;
+
+/* Returns the path that a preset was opened from, or "" if it has none. Since 1.1. */
+HALATION_API const char* halation_preset_path(const halation_preset* preset);
+
+/* Returns the number of passes in a preset. Since 1.0. */
+HALATION_API size_t halation_preset_pass_count(const halation_preset* preset);
+
+/* Returns the pass at `index`, or NULL past the end. Passes are in the order that they run.
+ * Since 1.0. */
+HALATION_API const halation_pass* halation_preset_pass(const halation_preset* preset, size_t index);
+
+/* Returns the number of textures in a preset. Since 1.0. */
+HALATION_API size_t halation_preset_texture_count(const halation_preset* preset);
+
+/* Returns the texture at `index`, or NULL past the end. Since 1.0. */
+HALATION_API const halation_texture* halation_preset_texture(const halation_preset* preset,
+                                                             size_t index);
+
+/* Returns the number of distinct parameters that a preset's shaders declare. Since 1.0. */
+HALATION_API size_t halation_preset_parameter_count(const halation_preset* preset);
+
+/* Returns the parameter at `index`, or NULL past the end. Parameters are in the order of their
+ * first declaration. Since 1.0. */
+HALATION_API const halation_parameter* halation_preset_parameter(const halation_preset* preset,
+                                                                 size_t index);
+
+/* Returns the number of warnings from loading a preset. Since 1.0. */
+HALATION_API size_t halation_preset_warning_count(const halation_preset* preset);
+
+/* Returns the warning at `index`, or NULL past the end. Since 1.0. */
+HALATION_API const halation_diagnostic* halation_preset_warning(const halation_preset* preset,
+                                                                size_t index);
+
+/* Returns the colour space that the last pass writes when the output is HDR. SDR means that the
+ * preset does not support HDR. Since 1.0. */
+HALATION_API halation_color_space halation_preset_color_space(const halation_preset* preset);
+
+/* Lists the targets that a preset's pack holds code for. The list is empty for a preset that is not
+ * from a pack. Since 1.0. */
+HALATION_API halation_error* halation_preset_packed_targets(const halation_preset* preset,
+                                                            halation_strings** out);
+
+/* Lists every path that the preset depends on, sorted. The list includes paths that were tried but
+ * not found, because creating such a file could change the preset. Since 1.0. */
+HALATION_API halation_error* halation_preset_dependencies(const halation_preset* preset,
+                                                          halation_strings** out);
+
+/* Sets `*out` to whether opening the preset again could give a different result. It reads every
+ * source file. Since 1.0. */
+HALATION_API halation_error* halation_preset_has_changed(const halation_preset* preset, bool* out);
+
+/* A decoded image. */
+typedef struct halation_image {
+  uint32_t width;        /* In pixels. */
+  uint32_t height;       /* In pixels. */
+  const uint8_t* pixels; /* 8-bit RGBA, top row first and without padding. */
+} halation_image;
+
+/* Decodes the preset's texture at `index`, which may be a PNG, JPEG, TGA or BMP file. Since 1.0. */
+HALATION_API halation_error* halation_preset_decode_texture(const halation_preset* preset,
+                                                            size_t index, halation_image** out);
+
+/* Decodes a PNG, JPEG, TGA or BMP file that is in memory. Since 1.0. */
+HALATION_API halation_error* halation_image_decode(const void* bytes, size_t size,
+                                                   halation_image** out);
+
+/* Frees an image and its pixels. Since 1.0. */
+HALATION_API void halation_image_free(halation_image* image);
+
+/* Sets a parameter's value in this preset, for later compiling and saving. To change a running
+ * chain, call halation_chain_set_parameter. It fails for an unknown name, for a value that is not
+ * finite, and for a change to a parameter that is baked into the preset's pack. Since 1.0. */
+HALATION_API halation_error* halation_preset_set_parameter(halation_preset* preset,
+                                                           const char* name, float value);
+
+/* Makes a preset that runs the passes of `first` and then those of `second`, which serves both to
+ * append and to prepend. For a name that both presets use, the texture comes from `first` and the
+ * parameter value from `second`. Neither preset may come from a pack. Since 1.0. */
+HALATION_API halation_error* halation_preset_combine(const halation_context* context,
+                                                     const halation_preset* first,
+                                                     const halation_preset* second,
+                                                     halation_preset** out);
+
+/* Saves a preset as a .slangp file. The write is atomic, and always goes to the machine's own disk,
+ * even if the context has file callbacks. In an existing file, only the necessary lines change. An
+ * edit that was made to the file since the preset was opened is kept; if the edit conflicts, the
+ * error is "file-changed". A preset from a pack cannot be saved. Since 1.0. */
+HALATION_API halation_error* halation_preset_save(const halation_context* context,
+                                                  const halation_preset* preset, const char* path,
+                                                  halation_save_form form);
+
+struct halation_text {
+  const char* data; /* The characters, followed by a null character. */
+  size_t size;      /* In bytes, without the null character. */
+};
+
+/* Returns through `out` the text that halation_preset_save would write to `path`. If `path` is
+ * NULL, the text has full paths rather than relative ones, so it can be stored anywhere.
+ * Since 1.1. */
+HALATION_API halation_error* halation_preset_save_text(const halation_context* context,
+                                                       const halation_preset* preset,
+                                                       const char* path, halation_save_form form,
+                                                       halation_text** out);
+
+/* Frees a text and its characters. Since 1.1. */
+HALATION_API void halation_text_free(halation_text* text);
+
 /* ---- Compiling ------------------------------------------------------------------------------ */
 
-/* A target is "spirv", "glsl", "hlsl", "msl", "dxbc" or "dxil", with an optional version:
- * "glsl:330", "glsl:300es", "hlsl:50", "msl:2.0". Only Windows can compile to the last two. */
+/* A "target" is a shading language to compile for: "spirv", "glsl", "hlsl", "msl", "dxbc" or
+ * "dxil". It may have a version, as in "glsl:330", "glsl:300es", "hlsl:50" or "msl:2.0". Only
+ * Windows can compile to "dxbc" and "dxil". */
 
 typedef struct halation_compile_options {
   size_t size;
-  bool whole_source; /* Also compile what main cannot reach, as RetroArch does. */
-  /* Decode the textures while compiling, so that creating a chain need not. */
+  bool whole_source; /* Also compile code that `main` never calls, as RetroArch does. */
+  /* Decode the textures while compiling, rather than when a chain is created. */
   bool decode_textures;
   bool bake; /* Turn the parameters' current values into constants, for faster frames. */
-  const char* const* live_parameters; /* The parameters that baking leaves adjustable. */
+  const char* const* live_parameters; /* With `bake`, the parameters that stay adjustable. */
   size_t live_parameter_count;
-  /* Reports progress, never on two threads at once. Return false to cancel, which gives the error
-   * "cancelled". */
+  /* Reports progress, and is never called on two threads at once. Return false to cancel, which
+   * gives the error "cancelled". */
   bool (*progress)(void* user, size_t done, size_t total);
-  void* progress_user;
-  /* Lists other acceptable versions of the target's language, best first. One of them is used if
-   * the cache, or the preset's pack, holds more of the preset for it; halation_compiled_target says
-   * which. On OpenGL, fill these from halation_gl_runnable_targets. Batches ignore them. */
+  void* progress_user; /* Passed to `progress`. */
+  /* Other acceptable versions of the target's language, best first. An alternative is used if the
+   * cache or the preset's pack holds more of the preset's programs for that version, and
+   * halation_compiled_target reports the choice. On OpenGL, get this list from
+   * halation_gl_runnable_targets. Batches ignore it. */
   const char* const* alternative_targets;
   size_t alternative_target_count;
 } halation_compile_options;
 
-/* Compiles every pass of a preset for `target`, and blocks until that is done. Only what the cache
- * lacks is built. The result holds its own copy of the preset. Since 1.0. */
+/* Compiles every pass of a preset for `target`, and blocks until that is done. Programs that are in
+ * the cache are not compiled again. The result holds its own copy of the preset. Since 1.0. */
 HALATION_API halation_error* halation_compile(const halation_context* context,
                                               const halation_preset* preset, const char* target,
                                               const halation_compile_options* options,
@@ -581,91 +1432,22 @@ HALATION_API float halation_job_progress(const halation_job* job);
  * compiling. If it stops early, halation_job_finish returns the error "cancelled". Since 1.0. */
 HALATION_API void halation_job_cancel(const halation_job* job);
 
-/* Waits for the job to end, and gives its compiled preset or returns its error. You must still free
- * the job. Since 1.0. */
+/* Waits for the job to end, and either sets `*out` to the compiled preset or returns the job's
+ * error. You must still free the job. Since 1.0. */
 HALATION_API halation_error* halation_job_finish(halation_job* job, halation_compiled** out);
 
 /* Cancels the job, waits for it to stop, and frees it. Since 1.0. */
 HALATION_API void halation_job_free(halation_job* job);
 
-typedef uint32_t halation_uniform_type;
-enum {
-  HALATION_UNIFORM_FLOAT = 0,
-  HALATION_UNIFORM_INT = 1,
-  HALATION_UNIFORM_UINT = 2,
-  HALATION_UNIFORM_VEC3 = 3,
-  HALATION_UNIFORM_VEC4 = 4,
-  HALATION_UNIFORM_MAT4 = 5
-};
-
-typedef uint32_t halation_sample_type;
-enum { HALATION_SAMPLE_FLOAT = 0, HALATION_SAMPLE_INT = 1, HALATION_SAMPLE_UINT = 2 };
-
-typedef uint32_t halation_source_kind;
-enum { HALATION_SOURCE_BUILTIN = 0, HALATION_SOURCE_PARAMETER = 1, HALATION_SOURCE_SIZE_OF = 2 };
-
-/* Frozen. */
-typedef struct halation_uniform_member {
-  const char* name; /* As the shader's author wrote it. */
-  /* This names the built-in, the parameter, or the texture whose size the member holds. */
-  const char* source;
-  halation_source_kind source_kind;
-  halation_uniform_type type;
-  uint32_t offset;
-} halation_uniform_member;
-
-/* Describes a block of uniforms. It holds only the members that the program uses, and is the same
- * in both stages. */
-typedef struct halation_buffer_binding {
-  const char* code_name; /* The block's name in the target's code. */
-  uint32_t slot;         /* Binding in set 0, binding point, `b` register or buffer index. */
-  uint32_t size;
-  const halation_uniform_member* members;
-  size_t member_count;
-  bool is_push_constants; /* True only for SPIR-V; other targets use a buffer. */
-} halation_buffer_binding;
-
-/* Frozen. */
-typedef struct halation_texture_binding {
-  const char* name;      /* As the shader's author wrote it. */
-  const char* code_name; /* The name in the target's code. */
-  const char* source;    /* The built-in name of what it reads: "Source", "PassOutput2", "User0". */
-  uint32_t slot;         /* Binding in set 0, texture unit, `t` register or texture index. */
-  uint32_t sampler_slot; /* `s` register or sampler index; elsewhere equal to `slot`. */
-  halation_sample_type sample_type;
-} halation_texture_binding;
-
-/* Frozen. Location 0 is the position, 1 the texture coordinate. HLSL's semantic is TEXCOORDn. */
-typedef struct halation_vertex_input {
-  const char* code_name;
-  uint32_t location;
-} halation_vertex_input;
-
-typedef struct halation_stage {
-  const void* code; /* SPIR-V words, or null-terminated text. */
-  size_t code_size; /* In bytes. */
-  const char* entry_point;
-  const halation_buffer_binding* uniforms;       /* NULL if the stage reads none. */
-  const halation_buffer_binding* push_constants; /* NULL if the stage reads none. */
-  const halation_texture_binding* textures;
-  size_t texture_count;
-  const halation_vertex_input* inputs;
-  size_t input_count;
-} halation_stage;
-
-typedef struct halation_program {
-  const halation_stage* vertex;
-  const halation_stage* fragment;
-} halation_program;
-
-/* Returns the preset as it was compiled, plus the warnings from compiling. It belongs to
- * `compiled`: do not free it, and copy it if you want to change it. Since 1.0. */
+/* Returns the preset as it was compiled, with the warnings from compiling added. The preset belongs
+ * to `compiled`: do not free it, and copy it if you want to change it. Since 1.0. */
 HALATION_API const halation_preset* halation_compiled_preset(const halation_compiled* compiled);
 
-/* Returns the target that was compiled for, with its version, such as "glsl:450". Since 1.0. */
+/* Returns the target that the preset was compiled for, with its version, such as "glsl:450".
+ * Since 1.0. */
 HALATION_API const char* halation_compiled_target(const halation_compiled* compiled);
 
-/* Returns the number of programs. There is one for each pass, and then the copy program, which
+/* Returns the number of programs. There is one for each pass, followed by the copy program, which
  * plans use for history and for the final blit. Since 1.0. */
 HALATION_API size_t halation_compiled_program_count(const halation_compiled* compiled);
 
@@ -673,8 +1455,8 @@ HALATION_API size_t halation_compiled_program_count(const halation_compiled* com
 HALATION_API const halation_program* halation_compiled_program(const halation_compiled* compiled,
                                                                size_t index);
 
-/* Returns whether the parameter at that index is baked into the code, and so cannot be changed.
- * Since 1.0. */
+/* Returns whether the parameter at the index `parameter` is baked into the code, and so cannot be
+ * changed. Since 1.0. */
 HALATION_API bool halation_compiled_is_baked(const halation_compiled* compiled, size_t parameter);
 
 /* Describes a SPIR-V module's memory model, variables and memory accesses, as lines of text. The
@@ -682,435 +1464,38 @@ HALATION_API bool halation_compiled_is_baked(const halation_compiled* compiled, 
 HALATION_API halation_error* halation_spirv_describe(const void* bytes, size_t size,
                                                      halation_strings** out);
 
-/* ---- Menus ---------------------------------------------------------------------------------- */
-
-typedef uint32_t halation_parameter_kind;
-enum {
-  HALATION_PARAMETER_HEADING = 0, /* It is only text, and has nothing to set. */
-  HALATION_PARAMETER_SWITCH = 1,  /* It is 0 or 1. */
-  HALATION_PARAMETER_INTEGER = 2,
-  HALATION_PARAMETER_NUMBER = 3
-};
-
-/* A parameter, as a settings menu shows it. */
-typedef struct halation_menu_entry {
-  const char* name;
-  /* The author's label without its padding and ornaments. It is "" for a mere gap or rule. */
-  const char* label;
-  /* The name of the heading that it comes under, or NULL. A heading that has one is a note in that
-   * group, and any other heading starts a group. */
-  const char* group;
-  halation_parameter_kind kind;
-  float value;
-  /* This is the shader's default. In a player's menu it is the value that a reset gives. */
-  float reset_value;
-  float minimum;
-  float maximum;
-  float step;
-  bool is_used;    /* A pass reads it. None reads a parameter that is baked by hand. */
-  bool is_changed; /* `value` is not `reset_value`. */
-} halation_menu_entry;
-
-/* Makes a menu with an entry for each of a compiled preset's parameters, in their order.
- * Since 1.1. */
-HALATION_API halation_error* halation_compiled_menu(const halation_compiled* compiled,
-                                                    halation_menu** out);
-
-/* Returns the number of entries in a menu. Since 1.1. */
-HALATION_API size_t halation_menu_count(const halation_menu* menu);
-
-/* Returns the entry at `index`, or NULL past the end. Since 1.1. */
-HALATION_API const halation_menu_entry* halation_menu_at(const halation_menu* menu, size_t index);
-
-/* Frees a menu and its entries. Since 1.1. */
-HALATION_API void halation_menu_free(halation_menu* menu);
-
-/* ---- Many presets at once ------------------------------------------------------------------- */
-
-/* Holds the outcome for one preset of a batch. It is valid only during the callback. */
-typedef struct halation_report {
-  const char* path;
-  const halation_diagnostic* const* diagnostics;
-  size_t diagnostic_count;
-  bool ok;
-} halation_report;
-
-/* A value for a parameter. Frozen. */
-typedef struct halation_parameter_value {
-  const char* name;
-  float value;
-} halation_parameter_value;
-
-typedef struct halation_batch {
-  size_t size;
-  const char* const* paths; /* Presets, and folders to search for them. */
-  size_t path_count;
-  /* If there are none, halation_check uses each language's default version, or a pack's own. */
-  const char* const* targets;
-  size_t target_count;
-  const halation_open_options* open;
-  const halation_compile_options* compile; /* Its progress callback counts presets. */
-  bool skip_broken; /* When packing or pruning, skip broken presets rather than fail. */
-  /* Is called once for each preset, in order, on the calling thread. */
-  void (*report)(void* user, const halation_report* report);
-  void* report_user;
-  /* These values are set in each preset that has the parameter. A name that no preset has is an
-   * error. */
-  const halation_parameter_value* values;
-  size_t value_count;
-  /* If this is not NULL, halation_precompile stores here the number of presets that load but are
-   * not fully in the cache folder. Their entries were evicted, could not be written, or are only in
-   * a system cache. halation_check and halation_pack_write store 0. */
-  size_t* not_cached;
-} halation_batch;
-
-/* Checks each preset of a batch: it compiles whole sources, decodes textures, and adds warnings for
- * authors. Every entry of a pack is checked, unless one is named. A broken preset is not an error:
- * it is reported, and counted in `*failed`. `failed` may be NULL. Since 1.0. */
-HALATION_API halation_error* halation_check(const halation_context* context,
-                                            const halation_batch* batch, size_t* failed);
-
-/* Compiles each preset of a batch into the cache, so that it later loads without compiling. Broken
- * presets are counted as halation_check counts them. Since 1.0. */
-HALATION_API halation_error* halation_precompile(const halation_context* context,
-                                                 const halation_batch* batch, size_t* failed);
-
-/* Writes the presets of a batch, their code and their textures into one pack file at `path`. If a
- * preset is broken, it tries the rest and then fails with the error "broken-presets". With
- * `skip_broken`, it instead leaves such presets out, unless all are broken, and counts them in
- * `*failed`. `failed` may be NULL. Since 1.0. */
-HALATION_API halation_error* halation_pack_write(const halation_context* context,
-                                                 const halation_batch* batch, const char* path,
-                                                 size_t* failed);
-
-/* Removes from the cache folder everything except what halation_precompile would put there for the
- * same batch, and fills `out` with what is left. It compiles nothing. If a preset does not open, it
- * fails and removes nothing, unless `skip_broken` is set. Since 1.1. */
-HALATION_API halation_error* halation_cache_prune(const halation_context* context,
-                                                  const halation_batch* batch,
-                                                  halation_cache_usage* out);
-
 /* ---- Chains --------------------------------------------------------------------------------- */
 
-/* Says what a chain writes to the output's alpha channel. Many shaders leave any value there. */
-typedef uint32_t halation_alpha;
-enum {
-  HALATION_ALPHA_OPAQUE = 0,         /* Every pixel that is drawn or cleared gets an alpha of 1. */
-  HALATION_ALPHA_SHADER = 1,         /* The last pass's alpha. Cleared pixels are transparent. */
-  HALATION_ALPHA_SHADER_ON_BLACK = 2 /* The last pass's alpha. Cleared pixels are opaque. */
-};
-
-typedef struct halation_chain_options {
-  size_t size;
-  bool smooth;         /* Filter linearly in passes that name no filter, and in the final blit. */
-  bool no_mipmaps;     /* Ignore mipmap_input. */
-  bool inspect_passes; /* Keep every pass's output and measure its GPU time. This costs memory. */
-  /* Limits the bytes that the chain's own images may take on the device. 0 means 3 GiB. A frame
-   * that needs more fails with the error "limit". */
-  uint64_t memory_budget;
-  /* Leave out the passes that nobody reads, that only copy, or that would draw what they drew
-   * before, and the textures that only such passes sample. The picture stays the same. */
-  bool skip_passes;
-  /* Compile the current values and sizes into the programs, and do so again when they have changed.
-   * Parameters can still be set at any time. This implies `skip_passes`. The chain goes on using
-   * the context's callbacks, even if you free the context. */
-  bool auto_bake;
-  /* With `auto_bake`, a frame goes on with a parameter's old value until the programs for its new
-   * one are built, rather than wait for them. */
-  bool never_wait;
-  uint8_t reserved1[5]; /* Earlier programs leave these bytes unset. */
-  halation_alpha output_alpha;
-  /* Write the last pass's colours as they are, even if the frame has another colour space. */
-  bool no_color_conversion;
-} halation_chain_options;
-
-/* Frozen. Coordinates are in pixels, from the first column and row of an image's memory. */
-typedef struct halation_rect {
-  int32_t x;
-  int32_t y;
-  uint32_t width;
-  uint32_t height;
-} halation_rect;
-
-/* Describes one frame. Only the input and output sizes are required. If a width or height is 0, or
- * the viewport is empty, nothing is drawn, and that is not an error. */
-typedef struct halation_frame {
-  size_t size;
-  uint32_t input_width; /* The size of the whole input image, even if `input_crop` takes a part. */
-  uint32_t input_height;
-  uint32_t output_width;
-  uint32_t output_height;
-  const halation_rect* viewport; /* NULL for the whole output. Other pixels are left alone. */
-  uint64_t frame_count;
-  /* History and other copies of the input have this format. 0 means 8-bit RGBA, which suits BGRA.
-   */
-  halation_format input_format;
-  uint32_t rotation; /* Quarter turns, counter-clockwise. */
-  bool flip;         /* Put the picture's top in the last row, as a GL window wants. */
-  bool rewinding;
-  bool clear_history; /* Discard the history and feedback of earlier frames. */
-
-  uint32_t total_subframes;  /* 0 for 1. */
-  uint32_t current_subframe; /* 0 for 1. */
-  uint32_t swap_count;       /* How many times you have presented, counting subframes. */
-  uint32_t frame_time_delta; /* In microseconds; 0 for a sixtieth of a second. */
-  float original_fps;        /* 0 for 60. */
-  float original_aspect;     /* 0 for the input's width over its height. */
-  float gyroscope[3];
-  float accelerometer[3];
-  float accelerometer_rest[3];
-
-  /* These give the output's colour space, and settings that HDR shaders read under these names. A
-   * picture in another colour space is converted, with SDR's white at `brightness_nits`. */
-  halation_color_space color_space;
-  float brightness_nits; /* 0 for 200. */
-  float peak_nits;       /* 0 for 1000. */
-  float min_nits;
-  uint32_t subpixel_layout;
-  uint32_t expand_gamut;
-  uint32_t tonemap_operator;
-  bool scanlines;
-  bool inverse_tonemap;
-  bool hdr10;
-  bool source_hdr;
-  bool passthrough;
-
-  /* If not NULL, this column-major 4x4 matrix maps the unit square to clip space, in place of the
-   * rotation and the flip. */
-  const float* mvp;
-  /* If not NULL, no pass runs, and the output is filled with what the pass at this index drew last.
-   * It needs `inspect_passes`. */
-  const uint32_t* show_pass;
-
-  /* Clears the pixels outside the viewport to black, so a Vulkan output may start in any layout. A
-   * plan's last draw then has the whole output as its scissor. If there is nothing to draw, the
-   * plan is one step that clears the output. */
-  bool clear_output;
-  /* Says that the output is an sRGB image, which encodes what is drawn to it. Only a window of
-   * desktop OpenGL needs this. */
-  bool srgb_output;
-  uint8_t reserved1[6]; /* Earlier programs leave these bytes unset. */
-
-  /* Says that the input holds the same picture as in the last frame, as it does in subframes.
-   * Passes that would draw what they drew then are left out. */
-  bool repeats_input;
-  /* Draws the last frame again in its place, so that history and feedback do not move on. Values
-   * and sizes may have changed. Give the same input and `frame_count`. A chain that has no history
-   * and feedback yet builds them from this input. */
-  bool paused;
-
-  /* The rest say where the game's picture is. The layer is chosen first, and that is cropped,
-   * turned upright, and reduced. */
-  bool input_flipped;  /* The picture's bottom row comes first. */
-  bool input_is_array; /* The input is an array, and `input_layer` has the picture. */
-  uint32_t input_layer;
-  const halation_rect* input_crop; /* NULL for the whole input. */
-  /* An upscaled picture is reduced to this size, so that scanlines fall where the console's did. A
-   * side that is 0, or larger than the picture's, is left as it is. */
-  uint32_t native_width;
-  uint32_t native_height;
-} halation_frame;
-
-/* How a picture is placed in the output. */
-typedef uint32_t halation_fit;
-enum {
-  HALATION_FIT_ASPECT = 0, /* As large as it can be, in its own shape. */
-  HALATION_FIT_WHOLE_ROWS =
-      1, /* Each row gets the same whole number of pixels; the shape is kept. */
-  HALATION_FIT_WHOLE_MULTIPLES = 2 /* So does each column, which gives the nearest shape it can. */
-};
-
-/* Sets `*out` to a viewport in the middle of the frame's output. It follows the picture's size, and
- * the frame's `original_aspect` and `rotation`. If no whole multiple fits, it fits by aspect.
- * Since 1.1. */
-HALATION_API halation_error* halation_fit_viewport(const halation_frame* frame, halation_fit fit,
-                                                   halation_rect* out);
-
-/* Describes a device of Vulkan 1.0 or later. The handles are untyped, so that this header does not
- * need Vulkan's. */
-typedef struct halation_vulkan_device {
-  size_t size;
-  void (*get_instance_proc_addr)(void); /* vkGetInstanceProcAddr, cast to this type. */
-  void* instance;
-  void* physical_device;
-  void* device;
-  /* When you draw, the frame this many draws earlier must have finished on the GPU. 0 for 3. */
-  uint32_t frames_in_flight;
-  /* Gives the VkFormat that outputs will have. If it is 0 or turns out wrong, the first frame has
-   * to build a pipeline. */
-  uint32_t output_format;
-} halation_vulkan_device;
-
-typedef struct halation_vulkan_targets {
-  size_t size;
-  /* It must be recording and outside any render pass, and you must submit it. */
-  void* command_buffer;
-  /* It must be in SHADER_READ_ONLY_OPTIMAL and visible to fragment shaders, and is left so. */
-  uint64_t input_image;
-  uint64_t output_image; /* It must be in COLOR_ATTACHMENT_OPTIMAL, and is left so. */
-  uint32_t input_format; /* VkFormat. */
-  uint32_t output_format;
-  uint64_t input_view; /* These optional VkImageViews replace the default views of the images. */
-  uint64_t output_view;
-} halation_vulkan_targets;
-
-/* Creates a chain that draws with Vulkan, from a preset compiled for "spirv". It uses no queue, and
- * builds its pipelines in the background. The VkDevice must outlive the chain. Since 1.0. */
-HALATION_API halation_error* halation_chain_create_vulkan(const halation_context* context,
-                                                          const halation_compiled* compiled,
-                                                          const halation_vulkan_device* device,
-                                                          const halation_chain_options* options,
-                                                          halation_chain** out);
-
-/* Records one frame into the command buffer of `targets`. On an error, nothing has been recorded. A
- * chain that was fully prepared still works after an error, but may have lost its history and
- * feedback. Since 1.0. */
-HALATION_API halation_error* halation_chain_draw_vulkan(halation_chain* chain,
-                                                        const halation_frame* frame,
-                                                        const halation_vulkan_targets* targets);
-
-/* Describes a context of OpenGL 3.2 core with ARB_sampler_objects, or ES 3.0, or later. The context
- * must be current for every call that takes this struct, or that prepares, draws, continues, times
- * or frees its chain. Each call leaves the context's state as it found it. */
-typedef struct halation_gl_device {
-  size_t size;
-  /* Looks up a GL function. A player keeps it while it has this device. Any other call that
-   * receives this struct uses it only until it returns. */
-  void* (*get_proc_address)(void* user, const char* name);
-  void* user;
-} halation_gl_device;
-
-typedef struct halation_gl_targets {
-  size_t size;
-  uint32_t input_texture;
-  uint32_t output_framebuffer; /* 0 is the window. */
-  uint32_t output_texture;     /* If not 0, it is drawn to instead of the framebuffer. */
-  uint32_t reserved1;          /* Earlier programs leave these bytes unset. */
-  /* The whole input is stretched to the frame's size. Otherwise another size is an error. */
-  bool stretches_input;
-} halation_gl_targets;
-
-/* Sets `*out` to the best target to compile for on the current GL context. `preset` may be NULL. If
- * it is from a pack, a target that the pack holds is preferred. The string is static. Since 1.0. */
-HALATION_API halation_error* halation_gl_target(const halation_gl_device* device,
-                                                const halation_preset* preset, const char** out);
-
-/* Sets `*out` to a static array of every target that the current GL context accepts, highest first,
- * and `*count` to its length. Pass them as `alternative_targets`, so that a cache made for a lower
- * version is used. Since 1.1. */
-HALATION_API halation_error* halation_gl_runnable_targets(const halation_gl_device* device,
-                                                          const char* const** out, size_t* count);
-
-/* Creates a chain that draws with the current GL context, and belongs to that context. The preset
- * must be compiled for a target that the context accepts; see halation_gl_target. Since 1.0. */
-HALATION_API halation_error* halation_chain_create_gl(const halation_context* context,
-                                                      const halation_compiled* compiled,
-                                                      const halation_gl_device* device,
-                                                      const halation_chain_options* options,
-                                                      halation_chain** out);
-
-/* Draws one frame with the chain's GL context, which must be current. A chain that was fully
- * prepared still works after an error, but may have lost its history and feedback. Since 1.0. */
-HALATION_API halation_error* halation_chain_draw_gl(halation_chain* chain,
-                                                    const halation_frame* frame,
-                                                    const halation_gl_targets* targets);
-
-/* Describes a device of Direct3D 11. The objects are untyped, so that this header does not need
- * Direct3D's. */
-typedef struct halation_d3d11_device {
-  size_t size;
-  void* device; /* An ID3D11Device of feature level 10.0 or higher. */
-  /* A frame leaves the context's state as it has set it, rather than put yours back. */
-  bool no_state_restore;
-} halation_d3d11_device;
-
-typedef struct halation_d3d11_targets {
-  size_t size;
-  void* context; /* An immediate or a deferred ID3D11DeviceContext; NULL for the immediate one. */
-  void* input;   /* An ID3D11ShaderResourceView. */
-  void* output;  /* An ID3D11RenderTargetView. */
-} halation_d3d11_targets;
-
-typedef struct halation_d3d12_device {
-  size_t size;
-  void* device; /* An ID3D12Device. */
-  /* When you draw, the frame this many draws earlier must have finished on the GPU. 0 for 3. */
-  uint32_t frames_in_flight;
-  /* Gives the DXGI_FORMAT that outputs will have. If it is 0 or turns out wrong, the first frame
-   * has to build a pipeline. */
-  uint32_t output_format;
-} halation_d3d12_device;
-
-typedef struct halation_d3d12_targets {
-  size_t size;
-  /* A direct ID3D12GraphicsCommandList that is recording. A frame sets its own descriptor heaps. */
-  void* command_list;
-  void* input;           /* An ID3D12Resource in PIXEL_SHADER_RESOURCE, which is left so. */
-  void* output;          /* An ID3D12Resource in RENDER_TARGET, which is left so. */
-  uint32_t input_format; /* The DXGI_FORMAT of each view; 0 for the resource's own. */
-  uint32_t output_format;
-  /* These optional CPU descriptors replace the default views. Their heaps must not be visible to
-   * shaders. With an output view and its format, `output` may be NULL. */
-  size_t input_view;
-  size_t output_view;
-} halation_d3d12_targets;
-
-/* These set `*out` to the target to compile for on a Direct3D device. That is HLSL, whose bytecode
- * the chain compiles and caches. `preset` may be NULL. If it is from a pack, the bytecode that the
- * pack holds is preferred. The string is static. Since 1.1. */
-HALATION_API halation_error* halation_d3d11_target(const halation_d3d11_device* device,
-                                                   const halation_preset* preset, const char** out);
-HALATION_API halation_error* halation_d3d12_target(const halation_d3d12_device* device,
-                                                   const halation_preset* preset, const char** out);
-
-/* These create a chain that draws with Direct3D, from a preset compiled to HLSL or to bytecode. It
- * builds its programs in the background, and holds a reference to the device. Since 1.1. */
-HALATION_API halation_error* halation_chain_create_d3d11(const halation_context* context,
-                                                         const halation_compiled* compiled,
-                                                         const halation_d3d11_device* device,
-                                                         const halation_chain_options* options,
-                                                         halation_chain** out);
-HALATION_API halation_error* halation_chain_create_d3d12(const halation_context* context,
-                                                         const halation_compiled* compiled,
-                                                         const halation_d3d12_device* device,
-                                                         const halation_chain_options* options,
-                                                         halation_chain** out);
-
-/* These draw or record one frame. On an error, nothing has been recorded into a Direct3D 12 command
- * list. A chain that was fully prepared still works after an error, but may have lost its history
- * and feedback. Since 1.1. */
-HALATION_API halation_error* halation_chain_draw_d3d11(halation_chain* chain,
-                                                       const halation_frame* frame,
-                                                       const halation_d3d11_targets* targets);
-HALATION_API halation_error* halation_chain_draw_d3d12(halation_chain* chain,
-                                                       const halation_frame* frame,
-                                                       const halation_d3d12_targets* targets);
+/* A chain runs one compiled preset on one device. Use a chain rather than a player to decide for
+ * yourself when presets are compiled and switched. The functions that create and draw chains are in
+ * the section for each API. */
 
 /* Frees a chain and its GPU objects. On Vulkan and Direct3D 12, the GPU must have finished the
  * chain's frames. On OpenGL, the chain's context must be current. Since 1.0. */
 HALATION_API void halation_chain_free(halation_chain* chain);
 
-/* Frees a chain whose device was lost. It deletes nothing on that device, and needs no current
- * context. See docs/embedding.md. Since 1.1. */
+/* Frees a chain without deleting any GPU object, and needs no current context. Use it in the same
+ * cases as halation_player_abandon. Since 1.1. */
 HALATION_API void halation_chain_abandon(halation_chain* chain);
 
-/* Advances pipeline and texture creation by a small step, and sets `*ready` to whether all of it is
- * done. Call it once a frame while another chain draws; otherwise the first draw blocks to do this
- * work. If `ready` is NULL, it blocks until the chain is ready, and until any baking that has begun
- * has ended. After an error, free the chain. Since 1.0. */
+/* Advances the creation of pipelines and textures by a small step, and sets `*ready` to whether all
+ * of that work is done. Call it once a frame while another chain draws; otherwise the first draw
+ * blocks to do the work. If `ready` is NULL, it blocks until the chain is ready and any baking in
+ * progress has ended. After an error, free the chain. Since 1.0. */
 HALATION_API halation_error* halation_chain_prepare(halation_chain* chain, bool* ready);
 
-/* Moves the history, the feedback and the active pass count of `other` to `chain`, as you would
- * after baking. Both must run the same passes on the same device, though only the counts of passes
- * and textures are checked. Parameter values are not moved, and `other` starts afresh. On Vulkan
- * and Direct3D 12, free either chain only when the frames of both have finished. If you execute
- * plans yourself, keep your target images. Since 1.0. */
+/* Moves the history, the feedback and the active pass count from `other` to `chain`, for example
+ * when `chain` is a newly baked replacement. Both chains must run the same passes on the same
+ * device, although only the counts of passes and textures are checked. Parameter values are not
+ * moved, and `other` is left without history or feedback. On Vulkan and Direct3D 12, free either
+ * chain only when the frames of both have finished. A custom host keeps its render targets, and
+ * uses them for the plans of `chain`. Since 1.0. */
 HALATION_API halation_error* halation_chain_continue_from(halation_chain* chain,
                                                           halation_chain* other);
 
-/* Sets a parameter's value for the frames that follow. It fails for an unknown name or a value that
- * is not finite, and changing a baked parameter is the error "baked-parameter". You may call it
- * while another thread draws. Since 1.0. */
+/* Sets a parameter's value for the following frames. It fails for an unknown name or a value that
+ * is not finite. Changing a parameter that the compile option `bake` fixed is the error
+ * "baked-parameter". You may call it while another thread draws. Since 1.0. */
 HALATION_API halation_error* halation_chain_set_parameter(const halation_chain* chain,
                                                           const char* name, float value);
 
@@ -1119,18 +1504,18 @@ HALATION_API halation_error* halation_chain_set_parameter(const halation_chain* 
 HALATION_API halation_error* halation_chain_parameter(const halation_chain* chain, const char* name,
                                                       float* out);
 
-/* Tells a chain with `auto_bake` that the player may be about to change parameters. While this is
+/* Tells a chain with `auto_bake` whether the user may be about to change parameters. While this is
  * set, drawing and preparing build the unbaked programs in the background, and nothing new is
  * baked. You may call it while another thread draws. Since 1.1. */
 HALATION_API halation_error* halation_chain_set_menu_open(const halation_chain* chain,
                                                           bool is_open);
 
-/* Returns whether the last frame was drawn with its values and sizes baked by `auto_bake`, in every
- * pass that can be baked. Since 1.1. */
+/* Returns whether `auto_bake` had baked the last frame's values and sizes into every pass that can
+ * be baked. Since 1.1. */
 HALATION_API bool halation_chain_is_fully_baked(const halation_chain* chain);
 
-/* Makes the chain run only its first `count` passes. A count above the preset's means all of them;
- * with 0, the input is shown unchanged. You may call it while another thread draws. Since 1.0. */
+/* Makes the chain run only its first `count` passes. A count above the preset's means all passes,
+ * and with 0 the input is shown unshaded. You may call it while another thread draws. Since 1.0. */
 HALATION_API halation_error* halation_chain_set_active_passes(const halation_chain* chain,
                                                               uint32_t count);
 
@@ -1143,268 +1528,128 @@ HALATION_API uint32_t halation_chain_active_passes(const halation_chain* chain);
 HALATION_API halation_error* halation_chain_pass_time(halation_chain* chain, uint32_t pass,
                                                       double* milliseconds);
 
-/* ---- Plans: for Metal, or a GPU layer of your own -------------------------------------------- */
+/* ---- Batches -------------------------------------------------------------------------------- */
 
-typedef struct halation_device_traits {
+/* The outcome for one preset of a batch. It is valid only during the callback. */
+typedef struct halation_report {
+  const char* path;                              /* The preset's path. */
+  const halation_diagnostic* const* diagnostics; /* The preset's errors and warnings. */
+  size_t diagnostic_count;
+  bool ok; /* The preset has no errors. */
+} halation_report;
+
+/* A value for a parameter. Frozen. */
+typedef struct halation_parameter_value {
+  const char* name; /* The parameter's name. */
+  float value;      /* The value to set. */
+} halation_parameter_value;
+
+/* Describes many presets to process at once. */
+typedef struct halation_batch {
   size_t size;
-  uint32_t largest_side;         /* 0 for 16384. */
-  uint32_t uniform_alignment;    /* 0 for 256. */
-  uint64_t unrenderable_formats; /* Bit n stands for the halation_format n. */
-  uint64_t unfilterable_formats; /* The same bits. Integer formats need not be listed. */
-  bool no_border_clamp;
-  bool clip_y_is_up;    /* The first row is at y = +1, as in Direct3D and Metal. */
-  bool uses_clip_quad;  /* Draw inner passes from -1 to 1, as RetroArch does on Vulkan. */
-  uint8_t reserved1[5]; /* Earlier programs leave these bytes unset. */
-  /* One layer of an array cannot be bound as a 2D image, as in OpenGL and Direct3D 11. A frame with
-   * `input_is_array` then starts with a step that copies the layer. */
-  bool no_layer_views;
-  /* The API cannot make mipmaps, like Direct3D 12. Make none yourself: the plan draws each level of
-   * its targets and its textures instead. See the `level` of halation_step. */
-  bool no_mipmap_generation;
-  /* Only a whole image can be cleared, as in Direct3D 11 and Metal. Clear before a draw only if its
-   * scissor is the whole level. Before any other, the plan has a draw that writes the black. */
-  bool no_scissored_clear;
-} halation_device_traits;
+  const char* const* paths; /* Presets, and folders to search for presets. */
+  size_t path_count;
+  /* The targets to compile for. If there are none, halation_check uses each language's default
+   * version, or the targets that a pack holds. */
+  const char* const* targets;
+  size_t target_count;
+  const halation_open_options* open;       /* The options for opening each preset, or NULL. */
+  const halation_compile_options* compile; /* May be NULL. Its progress callback counts presets. */
+  bool skip_broken; /* When packing or pruning, skip broken presets rather than fail. */
+  /* Called once for each preset, in order, on the calling thread. */
+  void (*report)(void* user, const halation_report* report);
+  void* report_user; /* Passed to `report`. */
+  /* Values to set in each preset that has the parameter. A name that no preset has is an error. */
+  const halation_parameter_value* values;
+  size_t value_count;
+  /* If not NULL, halation_precompile stores here the number of presets that load but are not fully
+   * in the cache folder, because entries were evicted, could not be written, or are only in a
+   * system cache. halation_check and halation_pack_write store 0. */
+  size_t* not_cached;
+} halation_batch;
 
-typedef uint32_t halation_image_role;
-enum {
-  HALATION_IMAGE_UNUSED = 0,  /* You may free what you hold for this index. */
-  HALATION_IMAGE_INPUT = 1,   /* Your input, or the layer of it that the frame names. */
-  HALATION_IMAGE_OUTPUT = 2,  /* Your output. */
-  HALATION_IMAGE_TEXTURE = 3, /* Upload `pixels` once, and make mipmaps if `levels` is above 1. */
-  HALATION_IMAGE_TARGET = 4 /* Keep it between frames; recreate it when its description changes. */
-};
+/* Checks each preset of a batch: it compiles whole sources, decodes textures, and adds warnings for
+ * authors. Every entry of a pack is checked, unless the options name one. A broken preset does not
+ * make this call fail; the preset is reported, and counted in `*failed`. `failed` may be NULL.
+ * Since 1.0. */
+HALATION_API halation_error* halation_check(const halation_context* context,
+                                            const halation_batch* batch, size_t* failed);
 
-typedef struct halation_planned_image {
-  halation_image_role role;
-  uint32_t width;
-  uint32_t height;
-  halation_format format;
-  uint32_t levels;
-  const uint8_t* pixels; /* For a texture, 8-bit RGBA. A chain's lives as long as the chain. */
-} halation_planned_image;
+/* Compiles each preset of a batch into the cache, so that later loads need no compiling. Broken
+ * presets are reported and counted as in halation_check. Since 1.0. */
+HALATION_API halation_error* halation_precompile(const halation_context* context,
+                                                 const halation_batch* batch, size_t* failed);
 
-typedef uint32_t halation_mip_filter;
-enum { HALATION_MIP_OFF = 0, HALATION_MIP_NEAREST = 1, HALATION_MIP_LINEAR = 2 };
+/* Writes the presets of a batch, with their code and textures, into one pack file at `path`. If a
+ * preset is broken, it still reports the other presets, and then fails with "broken-presets". With
+ * `skip_broken`, it instead leaves broken presets out and counts them in `*failed`, unless all are
+ * broken. `failed` may be NULL. Since 1.0. */
+HALATION_API halation_error* halation_pack_write(const halation_context* context,
+                                                 const halation_batch* batch, const char* path,
+                                                 size_t* failed);
 
-/* Frozen. */
-typedef struct halation_texture_input {
-  uint32_t image;
-  uint32_t slot;
-  uint32_t sampler_slot;
-  halation_filter filter; /* Nearest or linear. */
-  halation_mip_filter mip;
-  halation_wrap wrap;
-} halation_texture_input;
+/* ---- The cache ------------------------------------------------------------------------------ */
 
-/* Frozen. A range of the plan's uniform bytes. Its size is 0 if the program has no such block. */
-typedef struct halation_uniform_range {
-  uint32_t offset;
-  uint32_t size;
-  uint32_t slot;
-} halation_uniform_range;
-
-typedef uint32_t halation_step_kind;
-enum {
-  HALATION_STEP_CLEAR = 0,  /* Clear every level of `image` to black; see `clears_opaque`. */
-  HALATION_STEP_DRAW = 1,   /* Clear `scissor` of `level` so, and draw there without blending. */
-  HALATION_STEP_MIPMAP = 2, /* Make each level of `image` from the one before, linearly. */
-  /* Copy the rectangle `viewport` of the input's layer to `image`, which has its size. */
-  HALATION_STEP_COPY_LAYER = 3
-};
-
-typedef struct halation_step {
-  halation_step_kind kind;
-  uint32_t image;
-  /* The remaining fields apply only to a draw, unless a kind names them. */
-  uint32_t program; /* An index for halation_compiled_program. */
-  halation_rect viewport;
-  halation_rect scissor;
-  halation_uniform_range uniforms;
-  halation_uniform_range push_constants;
-  const float* vertices; /* A triangle strip of four vertices, each x, y, u, v. */
-  const halation_texture_input* inputs;
-  size_t input_count;
-  /* This is the code to draw with. It is that of `program`, unless the chain has `auto_bake` or
-   * converts colours. Baked code reads no uniform or texture that `program` does not. */
-  const halation_program* code;
-  uint64_t code_id; /* It is never 0, and a chain or a player never uses it for other code. */
-  /* This level of `image` is drawn to. It is 0 unless the device has `no_mipmap_generation`. Above
-   * 0, the one input is the same image, which must be bound as a view of the level before alone. */
-  uint32_t level;
-  uint32_t reserved1;
-  bool clears_opaque; /* A clear, or a draw's clear, sets alpha to 1 rather than 0. */
-  bool masks_alpha;   /* The draw writes only red, green and blue. */
-} halation_step;
-
-typedef struct halation_plan {
-  const halation_planned_image* const* images;
-  size_t image_count;
-  const halation_step* const* steps;
-  size_t step_count;
-  const uint8_t* uniform_bytes;
-  size_t uniform_size;
-  /* Free every image that you hold before you carry out this plan. Only a player sets it, when
-   * another preset starts to draw. */
-  bool drops_images;
-} halation_plan;
-
-/* Creates a chain that draws nothing itself, from a preset compiled for any target. You execute the
- * steps that halation_chain_plan gives. `device` may be NULL for the default traits. Since 1.0. */
-HALATION_API halation_error* halation_chain_create_custom(const halation_context* context,
-                                                          const halation_compiled* compiled,
-                                                          const halation_device_traits* device,
-                                                          const halation_chain_options* options,
-                                                          halation_chain** out);
-
-/* Advances a custom chain by one frame, and sets `*out` to the steps that draw it. Execute every
- * plan, since later ones rely on its images. The plan belongs to the chain, and is valid until the
- * next call with this chain. Since 1.0. */
-HALATION_API halation_error* halation_chain_plan(halation_chain* chain, const halation_frame* frame,
-                                                 const halation_plan** out);
-
-/* ---- Players: from a path to pixels --------------------------------------------------------- */
-
-/* A player loads presets in the background and draws with the last good one, or else draws the
- * plain picture. The functions that take it as `const` may be called from any thread at any time,
- * even while another thread draws, and never wait for a load or a frame. On OpenGL, the context
- * must be current for the others, except halation_player_abandon. */
-
-typedef struct halation_player_options {
+/* Set `size`, and the library fills in the other fields. */
+typedef struct halation_cache_usage {
   size_t size;
-  const halation_chain_options* chain; /* Its `auto_bake` is ignored, in favour of `no_baking`. */
-  bool no_baking;                      /* Run the programs as they were compiled. */
-  bool no_reload;                      /* Do not load a preset again when its files change. */
-} halation_player_options;
+  const char* folder;      /* The writable cache's folder. It lives as long as the context. */
+  uint64_t entries;        /* The number of entries in that folder. */
+  uint64_t bytes;          /* The total size of those entries. */
+  uint64_t capacity;       /* The folder's size limit in bytes. */
+  uint64_t damaged;        /* The damaged entries that halation_cache_verify removed. */
+  uint64_t pruned;         /* The entries that halation_cache_prune removed. */
+  uint64_t system_entries; /* The number of entries in all the read-only system caches. */
+  uint64_t system_bytes;   /* The total size of the system caches' entries. */
+  uint64_t system_damaged; /* The damaged entries in the system caches, which are not removed. */
+} halation_cache_usage;
 
-/* Creates a player with no device and no preset. Since 1.1. */
-HALATION_API halation_error* halation_player_create(const halation_context* context,
-                                                    const halation_player_options* options,
-                                                    halation_player** out);
+/* Counts the entries and bytes in the cache folder and the system caches, and fills `out`.
+ * Since 1.0. */
+HALATION_API halation_error* halation_cache_stats(const halation_context* context,
+                                                  halation_cache_usage* out);
 
-/* Does what halation_player_detach does, waits for the loads that it cancels, and frees a player.
- * Since 1.1. */
-HALATION_API void halation_player_free(halation_player* player);
+/* Like halation_cache_stats, but also reads every entry, and removes the damaged entries from the
+ * cache folder. Since 1.0. */
+HALATION_API halation_error* halation_cache_verify(const halation_context* context,
+                                                   halation_cache_usage* out);
 
-/* These give a player a device, which it must not have yet. Presets are compiled once it has had
- * one. A preset that was shown on an earlier device comes back with its values. Since 1.1. */
-HALATION_API halation_error* halation_player_attach_vulkan(halation_player* player,
-                                                           const halation_vulkan_device* device);
-HALATION_API halation_error* halation_player_attach_gl(halation_player* player,
-                                                       const halation_gl_device* device);
-HALATION_API halation_error* halation_player_attach_d3d11(halation_player* player,
-                                                          const halation_d3d11_device* device);
-HALATION_API halation_error* halation_player_attach_d3d12(halation_player* player,
-                                                          const halation_d3d12_device* device);
-HALATION_API halation_error* halation_player_attach_custom(halation_player* player,
-                                                           const halation_device_traits* device,
-                                                           const char* target);
+/* Removes every entry from the cache folder except those that halation_precompile would write for
+ * the same batch, and fills `out` with what remains. It compiles nothing. If a preset does not
+ * open, it fails and removes nothing, unless `skip_broken` is set. Since 1.1. */
+HALATION_API halation_error* halation_cache_prune(const halation_context* context,
+                                                  const halation_batch* batch,
+                                                  halation_cache_usage* out);
 
-/* Frees all that a player has on its device. On Vulkan and Direct3D 12, the GPU must have finished
- * its frames. Since 1.1. */
-HALATION_API void halation_player_detach(halation_player* player);
+/* Removes Halation's own files from the cache folder, and leaves any other files. Since 1.0. */
+HALATION_API halation_error* halation_cache_clear(const halation_context* context);
 
-/* Lets go of a device that was lost, without deleting anything on it. The player stays valid.
- * Since 1.1. */
-HALATION_API void halation_player_abandon(halation_player* player);
-
-/* Moves loading on by a small step. Drawing does that too, so call it only while you draw no
- * frames. Since 1.1. */
-HALATION_API halation_error* halation_player_update(halation_player* player);
-
-/* Blocks until nothing is loading, and returns what halation_player_error would. Since 1.1. */
-HALATION_API halation_error* halation_player_wait(halation_player* player);
-
-/* These draw one frame, as a chain's functions do. If the preset cannot, they draw without it, and
- * halation_player_error has the cause. So they fail only for a wrong frame, wrong targets or a
- * failing device. A plan is valid until the next call that takes the player without `const`.
- * Since 1.1. */
-HALATION_API halation_error* halation_player_draw_vulkan(halation_player* player,
-                                                         const halation_frame* frame,
-                                                         const halation_vulkan_targets* targets);
-HALATION_API halation_error* halation_player_draw_gl(halation_player* player,
-                                                     const halation_frame* frame,
-                                                     const halation_gl_targets* targets);
-HALATION_API halation_error* halation_player_draw_d3d11(halation_player* player,
-                                                        const halation_frame* frame,
-                                                        const halation_d3d11_targets* targets);
-HALATION_API halation_error* halation_player_draw_d3d12(halation_player* player,
-                                                        const halation_frame* frame,
-                                                        const halation_d3d12_targets* targets);
-HALATION_API halation_error* halation_player_plan(halation_player* player,
-                                                  const halation_frame* frame,
-                                                  const halation_plan** out);
-
-/* Starts to load a preset, a shader or a pack, in place of any load that is under way. A fault in
- * the files comes later, from halation_player_error. Since 1.1. */
-HALATION_API halation_error* halation_player_load(const halation_player* player, const char* path,
-                                                  const halation_open_options* options);
-
-/* Does the same with a copy of a preset that you have opened. It is not reloaded on edit.
- * Since 1.1. */
-HALATION_API halation_error* halation_player_load_preset(const halation_player* player,
-                                                         const halation_preset* preset);
-
-/* Stops a load, and stays with what is shown. Since 1.1. */
-HALATION_API halation_error* halation_player_cancel(const halation_player* player);
-
-/* Goes back to the plain picture. Since 1.1. */
-HALATION_API halation_error* halation_player_unload(const halation_player* player);
-
-/* Set `size`, and the library fills in the rest. */
-typedef struct halation_player_state {
+/* Set `size`, and the library fills in the other fields. */
+typedef struct halation_statistics {
   size_t size;
-  /* It grows whenever another preset is shown, or the error changes. Get the menu again then. */
-  uint64_t revision;
-  float progress; /* While it is loading, this goes from 0 to 1. */
-  bool is_loading;
-} halation_player_state;
+  uint64_t cache_hits;       /* The manifests and programs that were found in the cache. */
+  uint64_t cache_misses;     /* The manifests and programs that were not found. */
+  uint64_t cache_damaged;    /* Entries that failed their checksum, and were treated as misses. */
+  uint64_t shaders_compiled; /* Shaders that were built, each counted once for all its targets. */
+  uint64_t shaders_parsed;   /* Built shaders that needed glslang and their source files. */
+} halation_statistics;
 
-/* Fills `out` with what the player is doing. Since 1.1. */
-HALATION_API halation_error* halation_player_status(const halation_player* player,
-                                                    halation_player_state* out);
+/* Fills `out` with counts of what the context has done since it was created. Since 1.0. */
+HALATION_API halation_error* halation_context_statistics(const halation_context* context,
+                                                         halation_statistics* out);
 
-/* Returns why the preset that was last asked for is not shown as its files now stand, or NULL.
- * Since 1.1. */
-HALATION_API halation_error* halation_player_error(const halation_player* player);
+/* ---- Versions ------------------------------------------------------------------------------- */
 
-/* Sets a value for drawing and saving. While another preset loads, it is set in that one too, and
- * an unknown name is only a warning. A value outlasts reloads until it is saved into the preset's
- * own file, but it does not outlast another load. Since 1.1. */
-HALATION_API halation_error* halation_player_set_parameter(const halation_player* player,
-                                                           const char* name, float value);
+/* Returns the library's version, such as "1.0.0". The string is static. Since 1.0. */
+HALATION_API const char* halation_version(void);
 
-/* Sets `*out` to a parameter's current value. Since 1.1. */
-HALATION_API halation_error* halation_player_parameter(const halation_player* player,
-                                                       const char* name, float* out);
+/* Returns whether this build can compile shaders. A build without the compiler loads only packs.
+ * Since 1.0. */
+HALATION_API bool halation_has_compiler(void);
 
-/* Goes back to the values that the shown preset came with. If its file holds only a #reference and
- * values, as a saved one does, those are the values of the preset that it refers to. Since 1.1. */
-HALATION_API halation_error* halation_player_reset_parameters(const halation_player* player);
-
-/* See halation_chain_set_menu_open. Since 1.1. */
-HALATION_API halation_error* halation_player_set_menu_open(const halation_player* player,
-                                                           bool is_open);
-
-/* Makes the shown preset's menu, with the values as they are now. It is empty if none is shown.
- * Since 1.1. */
-HALATION_API halation_error* halation_player_menu(const halation_player* player,
-                                                  halation_menu** out);
-
-/* Copies the shown preset, with the values as they are now. It fails if none is shown.
- * Since 1.1. */
-HALATION_API halation_error* halation_player_preset(const halation_player* player,
-                                                    halation_preset** out);
-
-/* These save the shown preset with its current values, as halation_preset_save and
- * halation_preset_save_text do. During a load they save the preset that is loading, unless `path`
- * is the shown one's file. They refuse to write over the file of a preset that has failed to load.
- * Since 1.1. */
-HALATION_API halation_error* halation_player_save(const halation_player* player, const char* path,
-                                                  halation_save_form form);
-HALATION_API halation_error* halation_player_save_text(const halation_player* player,
-                                                       const char* path, halation_save_form form,
-                                                       halation_text** out);
+/* Returns the recipe number, a version that is part of the cache keys. Builds with the same number
+ * can share a cache, whatever their processor and compiler. Since 1.1. */
+HALATION_API uint32_t halation_cache_recipe(void);
 
 #ifdef __cplusplus
 }

@@ -19,9 +19,9 @@ TEST_CASE("halation.h keeps to its record, and each kind of break is caught", "[
       {"} halation_rect;", "int32_t z; } halation_rect;", kBreaks},
       // This fits into padding on 64 bits, and moves the next field on 32.
       {"bool passthrough;", "bool passthrough; uint32_t reserved;", kBreaks},
-      {"} halation_gl_targets;", "uint8_t more; } halation_gl_targets;", kBreaks},
-      {"} halation_gl_targets;", "uint64_t more; } halation_gl_targets;", kGrows},
-      {"} halation_gl_targets;", "uint8_t reserved[7]; uint32_t more; } halation_gl_targets;",
+      {"} halation_chain_options;", "uint8_t more; } halation_chain_options;", kBreaks},
+      {"} halation_chain_options;", "uint64_t more; } halation_chain_options;", kGrows},
+      {"} halation_chain_options;", "uint8_t reserved[7]; uint32_t more; } halation_chain_options;",
        kGrows},
       {"HALATION_ERROR = 1", "HALATION_ERROR = 1, HALATION_NOTE = 2", kGrows}};
   const Sandbox box;
