@@ -1,5 +1,5 @@
 // The outer layer of a pack: numbered, compressed blobs, each stored once. See
-// docs/caches-and-packs.md.
+// docs/pack-format.md.
 #pragma once
 
 #include <unordered_map>

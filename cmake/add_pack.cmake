@@ -1,7 +1,7 @@
 # halation_add_pack(NAME PRESETS path... TARGETS target... [OUTPUT file] [EMBED program] [OPTIONS word...])
 #
 # Adds the build target NAME, which runs `halation pack` again whenever a preset, a shader, an
-# include or a texture changes. docs/caches-and-packs.md describes the arguments.
+# include or a texture changes. docs/shipping.md describes the arguments.
 
 cmake_policy(VERSION 3.22)
 

@@ -1,4 +1,4 @@
-// What the blobs of a pack of format 1 hold. docs/caches-and-packs.md gives the grammar.
+// What the blobs of a pack of format 1 hold. docs/pack-format.md gives the grammar.
 #pragma once
 
 #include "halation/settings.hpp"

@@ -1,5 +1,5 @@
 // What a pack holds beyond format 1. It lies in the blob after the catalog, which readers of the
-// first release never look at. docs/caches-and-packs.md gives the grammar.
+// first release never look at. docs/pack-format.md gives the grammar.
 #pragma once
 
 #include "loader/pack/format_v1.hpp"

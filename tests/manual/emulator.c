@@ -1,5 +1,5 @@
-/* Plays the manual's integration: it switches twice, moves a slider and saves, and prints each
- * colour that comes to the screen. */
+/* The emulator around the manual's integrations. It prints the red value of pictures that reach the
+ * screen. Its menu switches presets twice, moves a slider and saves. */
 #include "emulator.h"
 
 #include <EGL/egl.h>
@@ -12,17 +12,26 @@ static const Choice kChoices[] = {{.preset = "first.slang"},
                                   {.preset = "second.slang"},
                                   {.slider = "RED", .value = 30},
                                   {.save_as = "saved.slangp"}};
+static const GLubyte kGameColor = 100;
 static size_t chosen;
 static GLubyte shown[4];
 
 uint32_t game_texture(void) {
   static GLubyte pixels[256 * 224 * 3];
-  for (size_t i = 0; i < sizeof pixels; ++i) pixels[i] = 100;
+  for (size_t i = 0; i < sizeof pixels; ++i) pixels[i] = kGameColor;
   GLuint texture = 0;
   glGenTextures(1, &texture);
   glBindTexture(GL_TEXTURE_2D, texture);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, 256, 224, 0, GL_RGB, GL_UNSIGNED_BYTE, pixels);
   return texture;
+}
+
+/* Quits once the screen shows a picture that a preset has changed. */
+bool run_frame(void) {
+  glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, shown);
+  if (shown[0] == 0 || shown[0] == kGameColor) return true;
+  printf("%d", shown[0]);
+  return false;
 }
 
 /* Each choice waits until the one before it has changed the picture. */
@@ -43,9 +52,17 @@ void report(halation_error* error) {
   _Exit(1);
 }
 
+void* get_gl_function(const char* name) { return (void*)eglGetProcAddress(name); }
+
 static void* find_function(void* user, const char* name) {
   (void)user;
-  return (void*)eglGetProcAddress(name);
+  return get_gl_function(name);
+}
+
+const halation_gl_device* gl_device(void) {
+  static const halation_gl_device device = {.size = sizeof device,
+                                            .get_proc_address = find_function};
+  return &device;
 }
 
 int main(void) {
@@ -63,7 +80,6 @@ int main(void) {
   if (!eglMakeCurrent(display, screen, screen, eglCreateContext(display, config, NULL, NULL)))
     return 3;
   glClear(GL_COLOR_BUFFER_BIT);
-  play(
-      &(halation_gl_device){.size = sizeof(halation_gl_device), .get_proc_address = find_function});
+  play();
   return 0;
 }

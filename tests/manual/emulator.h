@@ -1,4 +1,4 @@
-/* What the manual's integration takes from the emulator that it is written into. */
+/* What the manual's integrations need from the emulator around them. */
 #pragma once
 
 #include <halation.h>
@@ -10,11 +10,14 @@ typedef struct {
   const char* save_as;
 } Choice;
 
-/* The manual has this one. */
-void play(const halation_gl_device* device);
+/* Each integration defines this function. */
+void play(void);
 
+void* get_gl_function(const char* name);
+const halation_gl_device* gl_device(void);
 uint32_t game_texture(void);
-/* Returns false when the player quits. */
+/* These return false when the user quits. */
+bool run_frame(void);
 bool run_game_and_menu(Choice* choice);
 /* Shows and frees an error, if there is one. */
 void report(halation_error* error);

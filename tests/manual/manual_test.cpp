@@ -21,9 +21,10 @@ std::vector<std::string> pages() {
   return paths;
 }
 
-std::vector<std::string> blocks_in(std::string_view language) {
+std::vector<std::string> blocks_in(std::string_view language,
+                                   const std::vector<std::string>& paths = pages()) {
   std::vector<std::string> blocks;
-  for (const std::string& page : pages()) {
+  for (const std::string& page : paths) {
     const std::string text = must(os::native_files()->read(page));
     bool is_inside = false;
     for (Lines lines(text); lines.next();) {
@@ -76,23 +77,52 @@ TEST_CASE("The manual's commands run", "[manual]") {
 
 bool is_integration(const std::string& block) { return contains(block, "\"emulator.h\""); }
 
-TEST_CASE("The manual's integration switches, moves a slider and saves", "[manual]") {
-  const std::vector<std::string> blocks = blocks_in("c");
-  const auto integration = std::ranges::find_if(blocks, is_integration);
-  REQUIRE(integration != blocks.end());
-  CHECK(std::ranges::count(*integration, '\n') < 25);
+std::string integration_in(const std::string& page) {
+  const std::vector<std::string> blocks = blocks_in("c", {source_path(page)});
+  REQUIRE(std::ranges::count_if(blocks, is_integration) == 1);
+  return *std::ranges::find_if(blocks, is_integration);
+}
 
-  const Sandbox box;
-  box.write("play.c", *integration);
-  box.write("first.slang", Shader{.main = "FragColor = vec4(50.0 / 255.0);"}.text());
-  box.write("second.slang", tinted(1).text());
+// Returns the example in the header's opening comment, which is the only text indented this far.
+std::string integration_in_header() {
+  const std::string header = must(os::native_files()->read(source_path("capi/include/halation.h")));
+  std::string example;
+  for (Lines lines(header); lines.next() && lines.text() != " */";) {
+    std::string_view line = lines.text();
+    if (consume(line, " *     ")) example.append(line).append("\n");
+  }
+  return example;
+}
+
+// Links an integration with emulator.c, runs it, and returns what it printed.
+std::string play(const Sandbox& box, const std::string& integration) {
+  box.write("play.c", integration);
   const CommandResult result = box.run(
       fmt::format("cc -std=c99 -Wall -Werror play.c '{0}/emulator.c' -I'{0}' -I'{1}' -L'{2}' "
-                  "-lhalation -lEGL -lGL"
-                  " -o play && LD_LIBRARY_PATH='{2}' timeout 60 ./play && grep RED saved.slangp",
+                  "-lhalation -lEGL -lGL -o play && LD_LIBRARY_PATH='{2}' timeout 60 ./play",
                   source_path("tests/manual"), source_path("capi/include"), build_path("lib")));
-  INFO(result.err);
-  CHECK(result.out == "100 50 10 30 RED = \"30.000000\"\n");
+  INFO(integration << result.err);
+  REQUIRE(result.status == 0);
+  return result.out;
+}
+
+TEST_CASE("The first examples of the README and of halation.h draw a preset", "[manual]") {
+  const Sandbox box;
+  box.write("grey.slang", Shader{.main = "FragColor = vec4(50.0 / 255.0);"}.text());
+  box.write("crt.slangp", "shaders = 1\nshader0 = grey.slang\n");
+  CHECK(play(box, integration_in("README.md")) == "50");
+  CHECK(play(box, integration_in_header()) == "50");
+}
+
+TEST_CASE("The player's example switches, moves a slider and saves", "[manual]") {
+  const std::string integration = integration_in("docs/player.md");
+  CHECK(std::ranges::count(integration, '\n') < 25);
+
+  const Sandbox box;
+  box.write("first.slang", Shader{.main = "FragColor = vec4(50.0 / 255.0);"}.text());
+  box.write("second.slang", tinted(1).text());
+  CHECK(play(box, integration) == "100 50 10 30 ");
+  CHECK(box.run("grep RED saved.slangp").out == "RED = \"30.000000\"\n");
 }
 
 TEST_CASE("The manual's programs compile and run", "[manual]") {
