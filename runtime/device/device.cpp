@@ -58,7 +58,7 @@ Result<> Device::draw(const FramePlan& plan, PipelineSet& pipelines,
   const std::size_t slot = frames_drawn_ % frames_.size();
   FrameInFlight& frame = frames_[slot];
   builder_.value().sweep();
-  RETURN_IF_FAILED(within(*backend_, Backend::Work::Drawing, {&plan, 1}, [&]() -> Result<> {
+  const Result<> drawn = within(*backend_, Backend::Work::Drawing, {&plan, 1}, [&]() -> Result<> {
     // All that can fail comes first, so that a failure leaves the host's commands untouched.
     frame.pipelines.clear();
     for (const Step& step : plan.steps) {
@@ -68,7 +68,8 @@ Result<> Device::draw(const FramePlan& plan, PipelineSet& pipelines,
     frame.images = backend_->frames_in_flight() > 0 ? images : nullptr;
     RETURN_IF_FAILED(images->update(plan, frames_drawn_));
     return backend_->record({plan, *images, frame.pipelines, slot, timed_programs});
-  }));
+  });
+  RETURN_IF_FAILED(drawn);
   ++frames_drawn_;
   pipelines.optimize();
   return {};

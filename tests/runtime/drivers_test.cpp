@@ -101,10 +101,10 @@ TEST_CASE("A pipeline cache that the driver refuses is replaced", "[chains]") {
   const TestStage stage(Host::Vulkan);
   FaultyVulkan faults(stage.gpu->handles().vulkan);
   must(prepared(stage, {}, faults.device));
-  const std::size_t first = faults.cache_bytes;
+  const std::size_t first = faults.cache_bytes.exchange(0);
   faults.refuses_cache_data = true;
   must(prepared(stage, {}, faults.device));
-  CHECK(faults.cache_bytes == first);
+  CHECK(faults.cache_bytes.exchange(0) == first);
   faults.refuses_cache_data = false;
   must(prepared(stage, {}, faults.device));
   CHECK(faults.cache_bytes == 2 * first);

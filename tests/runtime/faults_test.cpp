@@ -83,16 +83,15 @@ TEST_CASE("The driver's cache is read back, and keeps a pipeline that came late"
   const Context context = stage.cached_context();
   must(context.cache_clear());
   faults.device.output_format = 0;
-  {
+  // In the second round, each pipeline's cache starts with the byte that the first round stored.
+  for (const std::size_t bytes : {1, 2}) {
     Chain chain = must(stage.twin(faults.device, context));
     must(chain.prepare_all());
-    CHECK(faults.cache_bytes == 2);  // The pass, and the copy for history.
+    CHECK(faults.cache_bytes.exchange(0) == 2 * bytes);  // The pass, and the copy for history.
     must(stage.gpu->draw(chain, kFrame));
-    CHECK(faults.cache_bytes == 3);  // The copy for a BGRA output.
+    CHECK(faults.cache_bytes.exchange(0) == bytes);  // The copy for a BGRA output.
     stage.gpu->wait();
   }
-  must(must(stage.twin(faults.device, context)).prepare_all());
-  CHECK(faults.cache_bytes == 3 + 2);
 }
 
 // OpenGL reports a failed allocation by leaving the texture without storage.

@@ -87,6 +87,9 @@ struct Wrapper<Tag, Return(VKAPI_PTR*)(Arguments...)> {
   }
 };
 
+// A pipeline is built on the thread that opens its cache.
+thread_local std::size_t open_cache_bytes = 0;
+
 // Mesa's software driver keeps nothing in its pipeline cache, so these three stand in for one that
 // does.
 VKAPI_ATTR VkResult VKAPI_CALL create_cache(VkDevice device, const VkPipelineCacheCreateInfo* info,
@@ -95,7 +98,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_cache(VkDevice device, const VkPipelineCac
   // Some Android drivers crash on a pointer to no data.
   if (info->initialDataSize == 0 ? info->pInitialData != nullptr : faults->refuses_cache_data)
     return VK_ERROR_INITIALIZATION_FAILED;
-  faults->cache_bytes = info->initialDataSize;
+  faults->cache_bytes += open_cache_bytes = info->initialDataSize;
   const VkPipelineCacheCreateInfo empty{.sType = info->sType};
   return reinterpret_cast<PFN_vkCreatePipelineCache>(
       real_device_loader(device, "vkCreatePipelineCache"))(device, &empty, callbacks, cache);
@@ -111,13 +114,14 @@ VKAPI_ATTR VkResult VKAPI_CALL create_pipelines(VkDevice device, VkPipelineCache
     return VK_INCOMPLETE;
   }
   faults->cache_bytes += count;
+  open_cache_bytes += count;
   return reinterpret_cast<PFN_vkCreateGraphicsPipelines>(real_device_loader(
       device, "vkCreateGraphicsPipelines"))(device, cache, count, infos, callbacks, pipelines);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL read_cache(VkDevice /*device*/, VkPipelineCache /*cache*/,
                                           std::size_t* size, void* data) {
-  *size = faults->cache_bytes;
+  *size = open_cache_bytes;
   if (data != nullptr) std::memset(data, 0, *size);
   return VK_SUCCESS;
 }

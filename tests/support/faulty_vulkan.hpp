@@ -20,7 +20,7 @@ struct FaultyVulkan {
   std::atomic<int> calls_before_fault = -1;     ///< Of those that can fail. That one call does.
   std::atomic<int> allocations_left = INT_MAX;  ///< Of memory. All after those fail.
   std::atomic<int> objects = 0;
-  /// The driver's pipeline cache gets a byte for each pipeline built with it.
+  /// The total size of the pipeline caches so far. A cache gains a byte for each pipeline.
   std::atomic<std::size_t> cache_bytes = 0;
   bool refuses_cache_data = false;
   std::atomic<int> pipelines_to_refuse = 0;  ///< It answers VK_INCOMPLETE, as Adreno's driver does.
