@@ -11,10 +11,10 @@ halation_folder(
   spirv
   SOURCES describe.cpp reader.cpp
   API_SOURCES enums.cpp module.cpp types.cpp
-  COMPILER_SOURCES arithmetic.cpp branches.cpp builder.cpp calculator.cpp complexity.cpp dead_code.cpp editor.cpp
-                   estimate.cpp evaluator.cpp flow_graph.cpp hazards.cpp indices.cpp interpreter.cpp known_values.cpp
-                   liveness.cpp parser.cpp prune.cpp run_time_values.cpp unneeded_extensions.cpp zero_variables.cpp
-                   ${grammar}
+  COMPILER_SOURCES arithmetic.cpp branches.cpp builder.cpp calculator.cpp code_index.cpp complexity.cpp dead_code.cpp
+                   editor.cpp estimate.cpp evaluator.cpp flow_graph.cpp hazards.cpp indices.cpp interpreter.cpp
+                   known_values.cpp liveness.cpp parser.cpp prune.cpp run_time_values.cpp unneeded_extensions.cpp
+                   zero_variables.cpp ${grammar}
   USES core)
 target_include_directories(halation_spirv INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
 halation_link_dependencies(halation_spirv_headers INTERFACE SPIRV-Headers)

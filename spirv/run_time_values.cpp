@@ -1,9 +1,8 @@
 #include "spirv/run_time_values.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include "spirv/flow_graph.hpp"
+#include "spirv/code_index.hpp"
 
 namespace halation::spirv {
 namespace {
@@ -15,15 +14,16 @@ class Slicer {
       : module_(module),
         code_(module.code),
         findings_(findings),
-        graph_(module),
-        blocks_(code_.size(), kNowhere),
-        uses_(module.bound()),
+        index_(module),
+        uses_(module.bound(), {kNowhere, 0}),
         found_{std::vector<bool>(module.bound()), {}} {
-    for (Index index = 0; const Block& block : graph_.blocks) {
-      for (Index at = block.label; at <= block.terminator; ++at) blocks_[at] = index;
-      ++index;
+    for (Index at = 0; at < code_.size(); ++at) {
+      for (const Operand operand : code_[at].operands) {
+        if (!operand.is_id) continue;
+        Uses& uses = uses_[index_.owners[operand.value]];
+        uses = {std::min(uses.first, at), at};
+      }
     }
-    for (Index at = 0; at < code_.size(); ++at) index_instruction(at);
   }
 
   RunTimeValues run(const std::set<Word>& outputs) {
@@ -43,19 +43,12 @@ class Slicer {
   }
 
  private:
+  // The positions between which a variable is used.
   struct Uses {
-    Index definition = kNowhere;
-    Id owner = 0;  // This is the variable or parameter that a pointer points into.
-    Id function = 0;
-    Index first = kNowhere;
-    Index last = 0;
-    std::vector<Index> writes;  // These are a variable's stores and calls, or a function's returns.
-    std::vector<Index> calls;
+    Index first;
+    Index last;
   };
-
-  Id owner_of(Id pointer) const {
-    return uses_[pointer].owner != 0 ? uses_[pointer].owner : pointer;
-  }
+  static constexpr Uses kEverywhere{0, kNowhere};
 
   std::optional<Word> location_of(Id variable, StorageClass storage_class) const {
     const Instruction* global = module_.global(variable);
@@ -64,26 +57,8 @@ class Slicer {
     return module_.decoration(variable, Decoration::Location);
   }
 
-  void index_instruction(Index at) {
-    const Instruction& each = code_[at];
-    if (each.op == Op::OpFunction) function_ = each.result;
-    uses_[each.result].definition = at;
-    uses_[each.result].function = function_;
-    if (each.is_access_chain()) uses_[each.result].owner = owner_of(each[0]);
-    if (each.op == Op::OpStore) uses_[owner_of(each[0])].writes.push_back(at);
-    if (each.op == Op::OpReturnValue) uses_[function_].writes.push_back(at);
-    if (each.op == Op::OpFunctionCall) uses_[each[0]].calls.push_back(at);
-    for (std::size_t i = 0; i < each.operands.size(); ++i) {
-      if (!each.operands[i].is_id) continue;
-      Uses& used = uses_[owner_of(each[i])];
-      used.first = std::min(used.first, at);
-      used.last = at;
-      if (each.op == Op::OpFunctionCall && i > 0) used.writes.push_back(at);
-    }
-  }
-
   bool is_variable(Id id) const {
-    const Index at = uses_[id].definition;
+    const Index at = index_.definitions[id];
     const Instruction* declared = at != kNowhere ? &code_[at] : module_.global(id);
     return declared != nullptr && declared->op == Op::OpVariable;
   }
@@ -95,17 +70,15 @@ class Slicer {
   }
 
   void visit(Id id) {
-    const Uses& uses = uses_[id];
     if (const auto location = location_of(id, StorageClass::Input)) found_.inputs.insert(*location);
     if (is_variable(id)) return keep_writes(id);
-    const Instruction& each = code_[uses.definition];
+    const Instruction& each = code_[index_.definitions[id]];
     if (each.op == Op::OpFunctionParameter) {
       keep_writes(id);
-      const Uses& function = uses_[uses.function];
-      for (const Index call : function.calls)
-        keep(code_[call][uses.definition - function.definition]);
+      index_.calls.for_each(index_.functions_of_parameters[id],
+                            [&](Index call) { keep(index_.argument_of(call, id)); });
     } else if (each.op == Op::OpFunctionCall) {
-      keep_returns(each[0]);
+      keep_result(each[0]);
     } else {
       for (const Operand operand : each.operands) {
         if (operand.is_id) keep(operand.value);
@@ -113,54 +86,89 @@ class Slicer {
     }
   }
 
-  void keep_returns(Id function) {
+  void keep_result(Id function) {
     if (found_.contains[function]) return;
     found_.contains[function] = true;
-    for (const Index at : uses_[function].writes) {
-      keep(code_[at][0]);
-      keep_conditions(at, 0, kNowhere);
-    }
+    index_.returns.for_each(function, [&](Index exit) { keep(code_[exit][0]); });
+    keep_early_returns(function);
   }
 
   void keep_writes(Id variable) {
-    const Uses& uses = uses_[variable];
-    // The caller or the next stage reads a parameter or an output, after all of this code.
-    const bool is_local = uses.definition != kNowhere && is_variable(variable);
-    for (const Index at : uses.writes) {
-      const Instruction& write = code_[at];
-      for (std::size_t i = 0; i < write.operands.size(); ++i) {
-        if (write.op == Op::OpStore && i < 2) keep(write[i]);
-        if (write.op != Op::OpFunctionCall || i == 0 || owner_of(write[i]) != variable) continue;
-        const Id parameter = code_[uses_[write[0]].definition + i].result;
-        if (!uses_[parameter].writes.empty()) keep(parameter);
-      }
-      keep_conditions(at, is_local ? uses.first : 0, uses.last);
+    // Only an output is read once `main` has returned.
+    if (location_of(variable, StorageClass::Output)) keep_early_returns(main_);
+    index_.writes.for_each(variable, [&](Index at) {
+      keep_written_value(code_[at], variable);
+      if (index_.definitions[variable] == kNowhere) return keep_global_write(at);
+      if (is_variable(variable)) return keep_conditions(at, uses_[variable]);
+      // The caller reads a parameter after all of this function.
+      keep_conditions(at, kEverywhere);
+      keep_early_returns(index_.block_at(at).function);
+    });
+  }
+
+  void keep_written_value(const Instruction& write, Id variable) {
+    if (write.op == Op::OpStore) {
+      keep(write[0]);
+      return keep(write[1]);
     }
+    for (std::size_t i = 1; i < write.operands.size(); ++i) {
+      const Id parameter = index_.parameter_of(write, i);
+      if (index_.owners[write[i]] == variable && index_.writes.has_any(parameter)) keep(parameter);
+    }
+  }
+
+  // Keeps all that decides whether the write runs, in its function and in the callers.
+  void keep_global_write(Index at) {
+    keep_conditions(at, kEverywhere);
+    const Id function = index_.block_at(at).function;
+    if (function == main_ || !kept_calls_.insert(function).second) return;
+    keep_early_returns(function);
+    index_.calls.for_each(function, [&](Index call) { keep_global_write(call); });
+  }
+
+  void keep_early_returns(Id function) {
+    if (!kept_returns_.insert(function).second) return;
+    index_.returns.for_each(function, [&](Index exit) { keep_conditions(exit, kEverywhere); });
   }
 
   // Keeps the conditions around an instruction, up to the construct that holds all of a variable's
   // uses. That construct decides whether there is a value, but not what the value is.
-  void keep_conditions(Index at, Index first_use, Index last_use) {
-    for (Index header = blocks_[at]; (header = graph_.blocks[header].enclosing) != kNowhere;) {
-      const Block& block = graph_.blocks[header];
-      const Index merge = graph_.block_of(block.merge);
-      if (block.label < first_use && last_use < graph_.blocks[merge].label) return;
-      // glslang puts a loop's test after its header, or at the end of a `do`.
-      const std::array tests{header, header + 1, merge - 1};
-      for (const Index test : std::span(tests).first(block.is_loop_header() ? 3 : 1)) {
-        const Instruction& branch = code_[graph_.blocks[test].terminator];
-        if (branch.op == Op::OpBranchConditional || branch.op == Op::OpSwitch) keep(branch[0]);
-      }
+  void keep_conditions(Index at, Uses uses) {
+    const FlowGraph& graph = index_.graph;
+    for (Index header = index_.block_at(at).enclosing; header != kNowhere;) {
+      const Block& block = graph.blocks[header];
+      const Index end = graph.blocks[graph.block_of(block.merge)].label;
+      if (block.label < uses.first && uses.last < end) return;
+      keep_construct(block, end);
+      header = block.enclosing;
     }
+  }
+
+  // Keeps a construct's own test, and the conditions of each `break` and `continue` that leaves it.
+  void keep_construct(const Block& header, Index end) {
+    if (!kept_constructs_.insert(header.merge).second) return;
+    keep_test(code_[header.terminator]);
+    for (const Id exit : {header.merge, header.continue_target}) {
+      index_.jumps.for_each(exit, [&](Index jump) {
+        keep_test(code_[jump]);
+        keep_conditions(jump, {header.terminator, end - 1});
+      });
+    }
+  }
+
+  void keep_test(const Instruction& branch) {
+    if (branch.op == Op::OpBranchConditional || branch.op == Op::OpSwitch) keep(branch[0]);
   }
 
   const Editor& module_;
   const std::vector<Instruction>& code_;
   const Findings& findings_;
-  FlowGraph graph_;
-  std::vector<Index> blocks_;  // This is indexed by position.
-  std::vector<Uses> uses_;     // This is indexed by id.
-  Id function_ = 0;
+  const Id main_ = module_.main_function();
+  CodeIndex index_;
+  std::vector<Uses> uses_;        // This is indexed by id.
+  std::set<Id> kept_constructs_;  // This holds merge labels, and the two below hold functions.
+  std::set<Id> kept_returns_;
+  std::set<Id> kept_calls_;
   RunTimeValues found_;
   std::vector<Id> unvisited_;
 };
