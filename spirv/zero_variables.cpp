@@ -144,6 +144,11 @@ Id zero_of(Editor& module, Id type) {
 }  // namespace
 
 void zero_unset_variables(Editor& module) {
+  // glslang returns an OpUndef at the end of a function that lacks a `return` there.
+  for (Instruction& each : module.code) {
+    if (each.op == Op::OpUndef)
+      each = {Op::OpCopyObject, each.type, each.result, {id(zero_of(module, each.type))}};
+  }
   const std::set<Id> unset = UnsetFinder(module).run();
   if (unset.empty()) return;
   const Id main = module.main_function();
