@@ -42,8 +42,12 @@ Value Calculator::sum_of_products(Word count, const auto& left, const auto& righ
 
 Value Calculator::calculate(Operation operation, std::span<const Argument> arguments,
                             Shape result) {
-  if (std::ranges::any_of(arguments, [](const Argument& each) { return each.shape.rows == 0; }))
+  // A driver could fold what cannot be followed here, such as a double or the parts from `modf`.
+  const auto has_no_shape = [](const Argument& each) { return each.shape.rows == 0; };
+  if (result.rows == 0 || std::ranges::any_of(arguments, has_no_shape)) {
+    hazards = kAllOperands;
     return Value::Unknown;
+  }
   const Argument& a = arguments.front();
   const Argument& b = arguments.back();
   switch (operation.op) {

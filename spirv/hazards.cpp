@@ -92,10 +92,21 @@ class Predictor {
         if (b_.low >= 0) bound({0, b_.high});
         undefined_if(b_.may_be(0), kSecond);
         break;
-      case Op::OpSDiv:
-      case Op::OpUDiv:
       case Op::OpSMod:
-      case Op::OpUMod: hazard_if(b_.folds_to(0), kSecond); break;
+      case Op::OpUMod:
+        if (are_equal_constants(b_, Estimate::of_constant(1))) result_ = constant(0);
+        [[fallthrough]];
+      case Op::OpSDiv:
+      case Op::OpUDiv: hazard_if(b_.folds_to(0), kSecond); [[fallthrough]];
+      case Op::OpShiftLeftLogical:
+      case Op::OpShiftRightLogical:
+      case Op::OpShiftRightArithmetic:
+        if (a_.folds_to(0)) result_ = constant(0);
+        break;
+      case Op::OpIMul:
+      case Op::OpBitwiseAnd:
+        if (a_.folds_to(0) || b_.folds_to(0)) result_ = constant(0);
+        break;
       case Op::OpConvertUToF: bound({0, kUnbounded}); [[fallthrough]];
       case Op::OpConvertSToF: result_.is_round = true; break;
       case Op::OpConvertFToS:
@@ -128,7 +139,11 @@ class Predictor {
       case GLSLstd450FClamp:
         hazard_if(b_.is_foldable && c_.is_foldable && b_.high > c_.low, kSecond | kThird);
         choose(smaller(larger(x, b_), c_));
+        result_.is_foldable |= are_equal_constants(b_, c_);
         break;
+      case GLSLstd450SClamp:
+      case GLSLstd450UClamp: result_.is_foldable |= are_equal_constants(b_, c_); break;
+      case GLSLstd450UMin: result_.is_foldable |= a_.folds_to(0) || b_.folds_to(0); break;
       case GLSLstd450Step:
         choose({0, 1});
         result_.may_be_nan = false;
@@ -202,6 +217,7 @@ class Predictor {
     hazard_if(c_.may_be_nan && (a_.may_be(0) || b_.may_be(0) || overlap(a_, b_)), kFirst | kSecond);
     bound(c_.is_within(0, 1) ? around(a_, b_)
                              : Bounds(a_) * (Bounds(1, 1) + -Bounds(c_)) + Bounds(b_) * c_);
+    result_.is_foldable |= are_equal_constants(a_, b_);
   }
 
   void smooth_step() {
@@ -223,7 +239,7 @@ class Predictor {
     hazard_if(result_.may_be_nan, kSecond);
     infinite_if(a_.may_be(0) && b_.low <= 0, kSecond);
     if (hazards_ == 0 && b_.folds_to(1)) return become(a_);
-    if (hazards_ == 0 && b_.folds_to(0)) return become(constant(1));
+    if (hazards_ == 0 && (a_.folds_to(1) || b_.folds_to(0))) return become(constant(1));
     const bool is_fraction = a_.high <= 1 && b_.low >= 0;
     bound({a_.low > 0 ? kLeastPositive : 0, is_fraction ? 1 : kUnbounded});
   }
@@ -280,6 +296,10 @@ class Predictor {
 
   static Estimate constant(float value) {
     return Estimate::of_constant(std::bit_cast<Word>(value));
+  }
+
+  static bool are_equal_constants(const Estimate& a, const Estimate& b) {
+    return a.is_foldable && b.is_foldable && a.is_same_value_as(b);
   }
 
   static bool are_made_equal(const Estimate& a, const Estimate& b) {

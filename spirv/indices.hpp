@@ -6,6 +6,10 @@
 
 namespace halation::spirv {
 
+/// Returns, for each id, the length of the shortest array, matrix or vector that the id indexes. It
+/// is 0 for an id that is not an index.
+std::vector<Word> indexed_lengths(const Editor& module);
+
 /// Clamps every index that may be out of range.
 void clamp_indices(Editor& module);
 

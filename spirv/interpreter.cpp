@@ -4,6 +4,7 @@
 
 #include "spirv/evaluator.hpp"
 #include "spirv/flow_graph.hpp"
+#include "spirv/indices.hpp"
 
 namespace halation::spirv {
 namespace {
@@ -43,7 +44,8 @@ class Interpreter {
         known_(known),
         budget_(known.work() + kWorkPerInstruction * module.code.size()),
         states_(graph_.blocks.size()),
-        is_pointer_(module.bound()) {
+        is_pointer_(module.bound()),
+        indexed_lengths_(indexed_lengths(module)) {
     found_.results.resize(module.bound());
     found_.may_fold.resize(module.bound());
   }
@@ -53,7 +55,7 @@ class Interpreter {
     Value memory = Value::Unknown;
     for (const Instruction* input : variables_of(StorageClass::Input))
       memory = known_.insert(memory, values_[input->result], input_value(*input, inputs));
-    call(module_.main_function(), memory);
+    call(module_.main_function(), memory, false);
     for (const Instruction* output : variables_of(StorageClass::Output)) {
       if (const std::optional<Word> location = location_of(*output)) {
         found_.outputs[*location] = {known_.extract(memory, values_[output->result]),
@@ -76,9 +78,15 @@ class Interpreter {
     std::priority_queue<Index, std::vector<Index>, std::greater<>> waiting;
     std::optional<Value> returned_memory;
     std::optional<Value> returned_value;
+    bool may_be_loop_test = false;  // The function returns a bool, and a loop has called it.
   };
 
   bool is_over_budget() const { return steps_ + known_.work() > budget_ || is_cancelled_(); }
+
+  void forget(Value& memory) {
+    memory = Value::Unknown;
+    has_forgotten_ = true;
+  }
 
   void meet_into(std::optional<Value>& so_far, Value value,
                  decltype(either)& combine = either_at_run_time) {
@@ -136,8 +144,9 @@ class Interpreter {
   }
 
   // Returns the function's result, or nothing if it never returns.
-  std::optional<Value> call(Id function, Value& memory) {
+  std::optional<Value> call(Id function, Value& memory, bool may_be_loop_test) {
     Frame frame;
+    frame.may_be_loop_test = may_be_loop_test;
     const Index entry = graph_.block_of(function);
     states_.at(entry).arriving = memory;
     frame.waiting.push(entry);
@@ -150,25 +159,33 @@ class Interpreter {
     return frame.returned_value;
   }
 
-  std::optional<Value> follow(const Instruction& instruction, Value& memory) {
+  std::optional<Value> follow(const Instruction& instruction, Value& memory, bool is_in_loop) {
     const Index entry = graph_.block_of(instruction[0]);
     const bool knows_nothing = is_over_budget();
     if (knows_nothing) {
-      memory = Value::Unknown;
+      forget(memory);
       if (std::exchange(states_.at(entry).has_run_with_unknowns, true)) return Value::Unknown;
     }
     const std::size_t first = graph_.blocks.at(entry).label - instruction.operands.size();
     for (std::size_t i = 1; i < instruction.operands.size(); ++i)
       define(module_.code.at(first + i), knows_nothing ? Value::Unknown : values_[instruction[i]]);
-    return call(instruction[0], memory);
+    return call(instruction[0], memory, is_in_loop && module_.is_boolean(instruction.type));
   }
 
   void define(const Instruction& instruction, Value value) {
+    // What has been forgotten could be any constant to the driver.
+    if (has_forgotten_ && value == Value::Unknown) {
+      value = values_.varying(instruction.type, {.is_foldable = true});
+      found_.may_fold[instruction.result] = true;
+    }
     values_[instruction.result] = value;
     const Word width = values_.width_of(instruction.type);
     if (width != 0) meet_into(found_.results[instruction.result], value);
     if (width != 0 ? may_fold(value) : value != Value::Unknown)
       found_.may_fold[instruction.result] = true;
+    // A constant index past the end would be clamped, which a GPU need not do.
+    const Word length = indexed_lengths_[instruction.result];
+    if (length != 0 && known_.bits(value) >= length) values_.is_hazard[instruction.result] = true;
   }
 
   bool may_fold(Value value) const {
@@ -179,7 +196,7 @@ class Interpreter {
     return estimate.is_foldable || estimate.is_identity;
   }
 
-  bool is_in_loop(Index block) const {
+  bool has_enclosing_loop(Index block) const {
     while (block != kNowhere && !graph_.blocks[block].is_loop_header())
       block = graph_.blocks[block].enclosing;
     return block != kNowhere;
@@ -194,13 +211,14 @@ class Interpreter {
     const Block& block = graph_.blocks[index];
     BlockState& state = states_[index];
     Value memory = std::exchange(state.arriving, {}).value_or(Value::Unknown);
-    if (is_over_budget()) memory = Value::Unknown;
+    if (is_over_budget()) forget(memory);
     state.entered = memory;
     steps_ += block.terminator - block.label;
+    const bool is_in_loop = frame.may_be_loop_test || has_enclosing_loop(index);
     for (Index at = block.label + 1; at < block.terminator; ++at) {
       const Instruction& each = module_.code[at];
-      if (!execute(each, memory)) return;
-      if (is_float_comparison(each.op) && is_in_loop(index)) check_loop_test(each);
+      if (!execute(each, memory, is_in_loop)) return;
+      if (is_float_comparison(each.op) && is_in_loop) check_loop_test(each);
     }
 
     const Instruction& terminator = module_.code[block.terminator];
@@ -245,7 +263,7 @@ class Interpreter {
   }
 
   // Returns false if the run ends in the instruction.
-  bool execute(const Instruction& instruction, Value& memory) {
+  bool execute(const Instruction& instruction, Value& memory, bool is_in_loop) {
     const auto operand = [&](std::size_t i) { return values_[instruction[i]]; };
     switch (instruction.op) {
       case Op::OpPhi: define(instruction, values_[instruction.result]); break;
@@ -257,7 +275,7 @@ class Interpreter {
       case Op::OpLoad: define(instruction, load(instruction, memory)); break;
       case Op::OpStore: memory = known_.insert(memory, operand(0), operand(1)); break;
       case Op::OpFunctionCall: {
-        const std::optional<Value> returned = follow(instruction, memory);
+        const std::optional<Value> returned = follow(instruction, memory, is_in_loop);
         if (returned) define(instruction, *returned);
         return returned.has_value();
       }
@@ -278,7 +296,8 @@ class Interpreter {
     Estimate unknown{.symbol = instruction.result};
     if (uniforms_.sizes.contains(instruction.result)) unknown = size_estimate(instruction.result);
     const Value loaded = known_.extract(memory, values_[instruction[0]]);
-    return loaded != Value::Unknown ? loaded : values_.varying(instruction.type, unknown);
+    if (loaded != Value::Unknown || has_forgotten_) return loaded;
+    return values_.varying(instruction.type, unknown);
   }
 
   Value pointer_to_part(const Instruction& chain) {
@@ -301,7 +320,9 @@ class Interpreter {
   Findings found_;
   std::vector<BlockState> states_;
   std::vector<bool> is_pointer_;  // This is indexed by type.
+  std::vector<Word> indexed_lengths_;
   std::size_t steps_ = 0;
+  bool has_forgotten_ = false;
 };
 
 }  // namespace

@@ -34,9 +34,12 @@ TEST_CASE("A baked loop with a float counter runs as often as its sums say", "[t
   for (const float steps : {6.0F, 7.0F, 10.0F, 12.0F, 14.0F, 25.0F}) {
     int rounds = 0;
     for (float t = 0; t < 1; t += 1 / steps) ++rounds;
-    const Shader shader =
-        with_parameter(steps, "for (float t = 0.0; t < 1.0; t += 1.0 / P) R += 1.0;");
-    CHECK(draw(stage, shader, true)[0] == rounds);
+    for (const char* test : {"t < 1.0", "goes_on(t)"}) {
+      const Shader shader = with_parameter(
+          steps, fmt::format("for (float t = 0.0; {}; t += 1.0 / P) R += 1.0;", test),
+          "bool goes_on(float t) { return t < 1.0; }");
+      CHECK(draw(stage, shader, true)[0] == rounds);
+    }
   }
 }
 
@@ -44,13 +47,54 @@ TEST_CASE("A baked division by zero is infinite, wherever the zero comes from", 
   TestStage stage(GENERATE(Host::Vulkan, Host::Gl));
   for (const std::string divisor :
        {"P", "passed", "-x * P", "sin(P)", "length(vec2(P))", "twice(P)", "chosen()",
-        "(uv.x + P) - (uv.x - P)", "float[](0.0, 1.0)[int(P)]"}) {
+        "(uv.x + P) - (uv.x - P)", "float[](0.0, 1.0)[int(P)]", "clamp(x, 0.0, P)",
+        "mix(0.0, P, x)", "float(int(x) * int(P))", "float(int(x) & int(P))",
+        "float(int(P) << int(uv.x))", "float(int(x) % int(P + 1.0))",
+        "float(min(uint(uv.x), uint(P)))", "float(clamp(int(x), 0, int(P)))",
+        "1.0 - pow(P + 1.0, x)"}) {
     INFO(divisor);
     const Shader shader =
         with_parameter(0, fmt::format("R = clamp(-x / abs({}), 10.0, 90.0);", divisor),
                        "float twice(float a) { return a * 2.0; }\n"
                        "float chosen() { if (P > 0.5) return 1.0; return 0.0; }");
     CHECK(draw(stage, shader, true)[0] == 90);
+  }
+}
+
+TEST_CASE("A baked division is infinite if a slider skips the code that sets its divisor",
+          "[targets]") {
+  const std::string declarations =
+      "float global = 0.0; void set() { global = 1.0; }\n"
+      "void set_if_on() { if (P > 0.5) set(); }\n"
+      "void set_unless_off() { if (P < 0.5) return; set(); }\n"
+      "void fill(inout float a) { if (P < 0.5) return; a = 1.0; }";
+  TestStage stage(GENERATE(Host::Vulkan, Host::Gl));
+  for (const std::string setting :
+       {"for (int i = 0; i < 8; ++i) { if (i >= int(P)) break; d += 1.0; }",
+        "for (int i = 0; i < 8; ++i) { if (P < 0.5) continue; d += 1.0; }",
+        "switch (int(x)) { default: if (P < 0.5) break; d = 1.0; }", "fill(d);",
+        "set_if_on(); d = global;", "set_unless_off(); d = global;", "modf(P, d);"}) {
+    INFO(setting);
+    const Shader shader = with_parameter(
+        0, fmt::format("float d = 0.0; {} R = clamp(-x / d, 10.0, 90.0);", setting), declarations);
+    CHECK(draw(stage, shader, true)[0] == 90);
+  }
+}
+
+TEST_CASE("A zero is kept from the driver in code that is too much work to follow", "[targets]") {
+  std::string functions = "float f0(float a) { return a > uv.x ? a * 0.5 : a; }\n";
+  std::string loops;
+  for (int i = 1; i <= 12; ++i) {
+    functions += fmt::format("float f{0}(float a) {{ return f{1}(f{1}(a)); }}\n", i, i - 1);
+    loops += fmt::format("for (int i{0} = 0; i{0} < int(uv.x); ++i{0}) ", i);
+  }
+  for (const std::string& work : {std::string("R = f12(x);"), loops + "R += x;"}) {
+    const Shader shader = with_parameter(
+        0, "float d = P; " + work + " R += quotient(x, d); if (P > 0.0) R += atan(x);",
+        functions + "float quotient(float a, float b) { return a / b; }");
+    const std::string code = baked_code(shader);
+    CHECK(contains(code, "hal_uniforms.P_"));
+    CHECK_FALSE(contains(code, "atan"));
   }
 }
 
@@ -67,6 +111,7 @@ TEST_CASE("What GLSL leaves undefined draws the same baked and unbaked", "[targe
                          {0, "mod(x, P) + 0.5"},
                          {0, "inverse(mat2(P, P, P, 1.0))[0].x"},
                          {0, "float(7 / int(P) & 127) / 255.0"},
+                         {5, "float[](0.2, 0.4, 0.6)[int(P)] + 0.1"},
                          {1, "pow(x, P) + 1.0"},
                          {2, "pow(x, P)"},
                          {-1, "sqrt(P) * 0.0 + asin(P * 2.0)"}}) {
@@ -99,6 +144,7 @@ TEST_CASE("A variable that nothing has set is zero", "[targets]") {
   const std::string declarations =
       "float total; void add(float a) { total += a; }\n"
       "void half_set(out vec2 pair) { pair.x = 3.0; }\n"
+      "float unfinished() { if (P > 5.0) return 100.0; }\n"
       "struct Pair { float a; bool b[2]; mat2 m; };";
   using Case = std::pair<int, std::string>;
   const std::vector<Case> cases{
@@ -106,6 +152,7 @@ TEST_CASE("A variable that nothing has set is zero", "[targets]") {
        "vec3 sum; for (int i = 0; i < int(P); ++i) sum += texture(Source, uv).rgb;"
        "R = sum.g * 255.0 + 7.0;"},
       {7, "float a; if (P > 5.0) a = 100.0; R = a + 7.0;"},
+      {7, "R = unfinished() + 7.0;"},
       {9, "add(P); add(7.0); R = total;"},
       {10, "vec2 pair; half_set(pair); R = pair.x + pair.y + 7.0;"},
       {7, "float a[3][2]; a[0][0] = 50.0; R = a[int(P)][1] + 7.0;"},
