@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "core/unicode.hpp"
 #include "glsl/glslang_headers.hpp"
+#include "runtime/gl/borders.hpp"
 #include "runtime/gl/program.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -121,8 +122,7 @@ std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
   std::vector<runtime::gl::Borders> variants(1);
   if (program.fragment.code.starts_with("#version 300 es")) variants.emplace_back().fill(1);
   for (const runtime::gl::Borders& borders : variants) {
-    runtime::gl::Program linked(api, std::make_shared<const AnyProgram>(program), borders, nullptr);
-    linked.start(/*is_cached=*/false);
+    runtime::gl::Program linked(api, {program, nullptr, {.borders = borders}, nullptr, false});
     const Result<>& built = linked.finish();
     api.UseProgram(0);
     if (!built) return built.error().message;
