@@ -15,6 +15,6 @@ halation_folder(
   SOURCES digest.cpp text.cpp unicode.cpp
           files/confinement.cpp files/name_index.cpp files/path.cpp files/shares.cpp files/snapshot.cpp files/text_file.cpp
           images/codec.cpp os/clock.cpp ${system} ${thread}
-          tasks/background_task.cpp tasks/dispatcher.cpp tasks/scheduler.cpp
+          tasks/dispatcher.cpp tasks/scheduler.cpp
   API_SOURCES errors.cpp
   DEPENDENCIES fast_float libjpeg-turbo libpng stb utf8proc xxHash)

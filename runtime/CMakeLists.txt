@@ -12,9 +12,9 @@ halation_folder(
           graph/color_conversion.cpp graph/formats.cpp graph/input_copies.cpp graph/inspection.cpp graph/layout.cpp
           graph/lowering.cpp graph/pass_graph.cpp graph/pass_images.cpp graph/render_graph.cpp
           graph/sampled_textures.cpp graph/shared_images.cpp graph/skipping.cpp graph/transforms.cpp
-          player/host_values.cpp player/load_job.cpp player/plain_picture.cpp player/saving.cpp
-          player/selection.cpp player/screen.cpp
-          chain_state.cpp ${converter}
+          player/edit_watcher.cpp player/host_values.cpp player/load_job.cpp player/load_tracker.cpp
+          player/plain_picture.cpp player/preset_source.cpp player/saving.cpp player/selection.cpp player/screen.cpp
+          chain_state.cpp parameter_store.cpp ${converter}
   API_SOURCES chain.cpp frame/viewport.cpp graph/color_space.cpp player/listing.cpp player/player.cpp
   USES loader)
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "loader/parameters.hpp"
 #include "runtime/chain_state.hpp"
 
 namespace halation {
@@ -72,22 +71,10 @@ Result<> Chain::continue_from(Chain& other) {
 }
 
 Result<> Chain::set_parameter(std::string_view name, float value) {
-  ASSIGN_OR_RETURN(const std::size_t index, state_->find_parameter(name));
-  RETURN_IF_FAILED(loader::check_parameter_value(name, value));
-  if (compiled().baked[index] && value != state_->values[index]) {
-    return error(
-        Code::BakedParameter,
-        "'{}' is baked into the code; compile with it among the live parameters to change it",
-        name);
-  }
-  state_->values[index] = value;
-  return {};
+  return state_->values->set(name, value);
 }
 
-Result<float> Chain::parameter(std::string_view name) const {
-  ASSIGN_OR_RETURN(const std::size_t index, state_->find_parameter(name));
-  return state_->values[index].load();
-}
+Result<float> Chain::parameter(std::string_view name) const { return state_->values->get(name); }
 
 void Chain::set_menu_open(bool is_open) { state_->is_menu_open = is_open; }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "loader/parameters.hpp"
 #include "loader/textures.hpp"
 #include "runtime/converter.hpp"
 
@@ -29,10 +28,9 @@ Result<> check_texture_sizes(const CompiledPreset<AnyTarget>& compiled, std::uin
 
 }  // namespace
 
-Result<std::unique_ptr<ChainState>> ChainState::create(const Context& context,
-                                                       Chain::Compiled compiled,
-                                                       std::shared_ptr<Device> device,
-                                                       const ChainOptions& options) {
+Result<std::unique_ptr<ChainState>> ChainState::create(
+    const Context& context, Chain::Compiled compiled, std::shared_ptr<Device> device,
+    const ChainOptions& options, std::shared_ptr<ParameterStore> shared_values) {
   return catching([&]() -> Result<std::unique_ptr<ChainState>> {
     if (!compiled || compiled->passes.empty() ||
         compiled->passes.size() != compiled->preset.passes.size()) {
@@ -42,6 +40,7 @@ Result<std::unique_ptr<ChainState>> ChainState::create(const Context& context,
     ASSIGN_OR_RETURN(compiled, with_images(context, std::move(compiled)));
     RETURN_IF_FAILED(check_texture_sizes(*compiled, device->traits().largest_side));
     auto state = std::make_unique<ChainState>(context, compiled, std::move(device), options);
+    state->values = shared_values ? shared_values : std::make_shared<ParameterStore>(compiled);
     RETURN_IF_FAILED(state->baker.start());
     return state;
   });
@@ -55,24 +54,12 @@ ChainState::ChainState(const Context& context, const Chain::Compiled& compiled,
       planner(compiled, device->traits(), options),
       settings(planner.compiled()),
       baker(context, planner, settings, *device, images.get(), options),
-      values(settings.values.begin(), settings.values.end()),
       active_passes(settings.active_passes),
-      context_(context) {
-  const std::vector<Parameter>& parameters = planner.compiled().preset.parameters;
-  for (std::size_t i = 0; i < parameters.size(); ++i)
-    parameter_indices_.emplace(parameters[i].name, i);
-}
-
-Result<std::size_t> ChainState::find_parameter(std::string_view name) const {
-  const auto found = parameter_indices_.find(name);
-  if (found != parameter_indices_.end()) return found->second;
-  return loader::unknown_parameter(planner.compiled().preset, name);
-}
+      context_(context) {}
 
 // Other threads may set values at any time, so each frame works from a copy.
 void ChainState::read_settings() {
-  for (std::size_t i = 0; i < values.size(); ++i)
-    settings.values[i] = values[i].load(std::memory_order_relaxed);
+  for (std::size_t i = 0; i < settings.values.size(); ++i) settings.values[i] = (*values)[i];
   settings.active_passes = active_passes;
   settings.is_menu_open = is_menu_open;
 }

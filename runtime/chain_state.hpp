@@ -1,19 +1,18 @@
 // What a Chain and a Player draw with: a planner, a baker, and images on a device.
 #pragma once
 
-#include <unordered_map>
-
 #include "runtime/baking/baker.hpp"
+#include "runtime/parameter_store.hpp"
 
 namespace halation::runtime {
 
 /// Chain's rules for threads apply.
 class ChainState {
  public:
-  static Result<std::unique_ptr<ChainState>> create(const Context& context,
-                                                    Chain::Compiled compiled,
-                                                    std::shared_ptr<Device> device,
-                                                    const ChainOptions& options);
+  /// Without `shared_values`, the chain has a store of its own.
+  static Result<std::unique_ptr<ChainState>> create(
+      const Context& context, Chain::Compiled compiled, std::shared_ptr<Device> device,
+      const ChainOptions& options, std::shared_ptr<ParameterStore> shared_values = nullptr);
   ChainState(const Context& context, const Chain::Compiled& compiled, std::shared_ptr<Device> given,
              const ChainOptions& options);
 
@@ -23,14 +22,13 @@ class ChainState {
   /// Returns whether the frame had anything to draw.
   Result<bool> draw(const Frame& frame, const HostTargets& targets);
   Result<FramePlan*> plan(const Frame& frame);
-  Result<std::size_t> find_parameter(std::string_view name) const;
 
   std::shared_ptr<Device> device;
   std::shared_ptr<ImageTable> images;  ///< It is null if the host carries out the plans.
   Planner planner;
-  Settings settings;  ///< Each frame copies the three atomic members into this.
+  Settings settings;  ///< Each frame copies the last three members into this.
   Baker baker;
-  std::vector<std::atomic<float>> values;
+  std::shared_ptr<ParameterStore> values;
   std::atomic<std::uint32_t> active_passes;
   std::atomic<bool> is_menu_open = false;
 
@@ -46,7 +44,6 @@ class ChainState {
 
   Context context_;
   bool has_sought_box_filter_ = false;
-  std::unordered_map<std::string_view, std::size_t> parameter_indices_;
 };
 
 }  // namespace halation::runtime

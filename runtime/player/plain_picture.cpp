@@ -16,32 +16,28 @@ Chain::Compiled copy_alone(const CompiledPreset<AnyTarget>& from) {
 }  // namespace
 
 PlainPicture::PlainPicture(const Context& context, AnyTarget target) {
-  if (!loader::has_compiler()) {
-    started_ = error(Code::NoCompiler,
-                     "this build of Halation has no code to draw with until a pack has loaded");
-    return;
-  }
+  if (!loader::has_compiler()) return;
   loader::guard_compilers_at_exit();
-  started_ = compiler_.start([=, this](const std::atomic<bool>& is_cancelled) -> Result<> {
-    ASSIGN_OR_RETURN(const auto compiled,
-                     loader::compile_copy_program(loader::Services::state_of(context), target,
-                                                  {.cancel = &is_cancelled}));
-    own_ = copy_alone(compiled);
-    return {};
-  });
+  compiler_ = loader::Services::of(context).scheduler->start(
+      Priority::Normal, [=](const std::atomic<bool>& is_cancelled) -> Result<Chain::Compiled> {
+        ASSIGN_OR_RETURN(const auto compiled,
+                         loader::compile_copy_program(loader::Services::state_of(context), target,
+                                                      {.cancel = &is_cancelled}));
+        return copy_alone(compiled);
+      });
 }
 
 void PlainPicture::borrow_from(const CompiledPreset<AnyTarget>& compiled) {
   if (!borrowed_) borrowed_ = copy_alone(compiled);
 }
 
-bool PlainPicture::is_available() const { return borrowed_ || started_; }
+bool PlainPicture::is_available() const { return borrowed_ || compiler_; }
 
 Result<Chain::Compiled> PlainPicture::compiled() {
   if (borrowed_) return borrowed_;
-  RETURN_IF_FAILED(started_);
-  RETURN_IF_FAILED(compiler_.wait());
-  return own_;
+  if (compiler_) return compiler_.wait();
+  return error(Code::NoCompiler,
+               "this build of Halation has no code to draw with until a pack has loaded");
 }
 
 }  // namespace halation::runtime

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tasks/background_task.hpp"
+#include "core/tasks/task.hpp"
 #include "halation/chain.hpp"
 
 namespace halation::runtime {
@@ -9,7 +9,7 @@ namespace halation::runtime {
 /// compiled preset has too.
 class PlainPicture {
  public:
-  /// Starts to compile it on another thread, if this build can.
+  /// Starts to compile it in the background, if this build can.
   PlainPicture(const Context& context, AnyTarget target);
 
   /// Takes the copy program of a preset, unless it has one.
@@ -21,9 +21,7 @@ class PlainPicture {
 
  private:
   Chain::Compiled borrowed_;
-  Chain::Compiled own_;
-  Result<> started_;
-  BackgroundTask compiler_;  // It comes last, so that it ends before what it uses.
+  Task<Chain::Compiled> compiler_;  // It is empty in a build without the compiler.
 };
 
 }  // namespace halation::runtime

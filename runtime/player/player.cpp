@@ -94,14 +94,11 @@ Result<const FramePlan*> Player::plan(const Frame& frame) {
 }
 
 void Player::load(const std::string& path, const OpenOptions& options) {
-  // A reload must find the same file, even if the working folder has changed by then.
-  const std::string whole_path = state_->context.options().files->absolute(path);
-  state_->selection.load({std::make_shared<runtime::LoadRequest>(whole_path, options)});
+  state_->selection.load(runtime::preset_in_file(state_->context, path, options));
 }
 
 void Player::load(Preset preset) {
-  const auto request = std::make_shared<runtime::LoadRequest>();
-  state_->selection.load({request, request->adopt(std::move(preset))});
+  state_->selection.load(runtime::preset_in_memory(std::move(preset)));
 }
 
 void Player::cancel() { state_->selection.cancel(); }
@@ -117,7 +114,7 @@ Result<float> Player::parameter(std::string_view name) const {
 }
 
 void Player::reset_parameters() { state_->selection.reset_parameters(); }
-void Player::set_menu_open(bool is_open) { state_->selection.set_menu_open(is_open); }
+void Player::set_menu_open(bool is_open) { state_->selection.is_menu_open = is_open; }
 std::vector<MenuEntry> Player::menu() const { return state_->selection.menu(); }
 Result<Preset> Player::preset() const { return state_->selection.preset(); }
 

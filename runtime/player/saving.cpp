@@ -7,11 +7,11 @@
 namespace halation::runtime {
 namespace {
 
-// Returns whether `path` is an existing file, and the one that `order` asks for.
-bool is_file_of(const LoadOrder& order, const std::string& path, const Context& context) {
-  if (!order.request || path.empty()) return false;
-  const bool is_open = order.opened && *order.opened;
-  const std::string& asked = is_open ? (*order.opened)->path : order.request->path;
+// Returns whether `path` is an existing file, and the one that `version` comes from.
+bool is_file_of(const PresetVersion& version, const std::string& path, const Context& context) {
+  if (!version.source || path.empty()) return false;
+  const bool is_open = version.opened && *version.opened;
+  const std::string& asked = is_open ? (*version.opened)->path : version.source->path;
   if (asked.empty()) return false;
   Snapshot files(context.options().files);
   const auto found = files.find_file(path::normalize(asked));
@@ -25,43 +25,45 @@ Diagnostic not_loaded(const std::string& path, const std::optional<Diagnostic>& 
                              cause ? ": " + cause->message : ""));
 }
 
-Result<LoadOrder> order_to_save(const Context& context, Selection::Orders orders,
-                                const std::string& path) {
-  LoadOrder& latest = orders.latest;
-  if (latest.request != orders.shown.request) {
+Result<PresetVersion> version_to_save(const Context& context, Selection& selection,
+                                      const std::string& path) {
+  Selection::LockedLoads loads = selection.loads();
+  const PresetVersion shown = loads->shown() ? loads->shown()->version : PresetVersion{};
+  PresetVersion latest = loads->latest();
+  const bool is_switching = loads->is_switching();
+  std::optional<Diagnostic> cause = loads->status().error;
+  loads.lock.unlock();
+  if (latest.source != shown.source) {
     const bool is_latest_file = is_file_of(latest, path, context);
-    const bool is_shown_file = is_file_of(orders.shown, path, context);
-    if (orders.is_loading && (is_latest_file || !is_shown_file)) {
+    const bool is_shown_file = is_file_of(shown, path, context);
+    if (is_switching && (is_latest_file || !is_shown_file)) {
       // Opening compiles nothing. The load itself logs the warnings.
-      Diagnostics ignored;
-      if (!latest.opened) latest.opened = latest.request->open(context, ignored);
+      if (!latest.opened) latest.opened = latest.source->open(PresetSource::Warnings::Ignore);
       if (*latest.opened) return latest;
-      orders.error = latest.opened->error();
+      cause = latest.opened->error();
     }
-    if (is_latest_file && !is_shown_file) return not_loaded(path, orders.error);
+    if (is_latest_file && !is_shown_file) return not_loaded(path, cause);
   }
-  if (!orders.shown.request) return error(Code::BadArgument, "no preset is loaded");
-  return orders.shown;
+  if (!shown.source) return error(Code::BadArgument, "no preset is loaded");
+  return shown;
 }
 
 }  // namespace
 
 Result<loader::SavedPreset> save(const Context& context, Selection& selection,
                                  const std::string& path, SaveForm form, loader::SaveTo where) {
-  ASSIGN_OR_RETURN(const LoadOrder order, order_to_save(context, selection.orders(), path));
-  const Preset& opened = **order.opened;
+  ASSIGN_OR_RETURN(const PresetVersion version, version_to_save(context, selection, path));
+  const Preset& opened = **version.opened;
   const std::vector<float> reset_values = loader::reset_values(context.options(), opened);
-  Preset preset;
-  HostValues saved_values;
-  selection.with_values(*order.request, [&](HostValues& values) {
-    preset = values.applied_to(opened, reset_values);
-    saved_values = values;
-  });
+  HostValues& values = version.source->values;
+  std::unique_lock lock = selection.loads().lock;
+  const Preset preset = values.applied_to(opened, reset_values);
+  const HostValues saved_values = values;
+  lock.unlock();
   ASSIGN_OR_RETURN(loader::SavedPreset saved,
                    loader::save(context.options(), preset, path, form, where));
-  selection.with_values(*order.request, [&](HostValues& values) {
-    values.mark_saved(saved_values, saved.stored_parameters, where);
-  });
+  lock.lock();
+  values.mark_saved(saved_values, saved.stored_parameters, where);
   return saved;
 }
 

@@ -13,13 +13,13 @@ Screen::Screen(const Context& context, Selection& selection, std::shared_ptr<Dev
 void Screen::prepare(Wait wait) {
   update(wait);
   if (!current_.chain) return;
-  selection_.copy_settings(*current_.loaded, *current_.chain);
+  current_.chain->is_menu_open = selection_.is_menu_open.load();
   // If this fails, so does the next frame, which reports it.
   (void)current_.chain->prepare(wait);
 }
 
 void Screen::update(Wait wait) {
-  const Selection::Loaded wanted = selection_.update(wait);
+  const Loaded wanted = selection_.update(wait);
   if (next_.loaded != wanted) retire(next_);
   if (!wanted) {
     retire(previous_);
@@ -27,23 +27,24 @@ void Screen::update(Wait wait) {
   } else if (wanted != current_.loaded) {
     plain_picture_.borrow_from(*wanted->compiled);
     if (const Result<> prepared = prepare_next(wanted, wait); !prepared) {
-      selection_.reject(wanted, prepared.error());
+      selection_.loads()->reject(wanted, prepared.error());
       retire(next_);
     }
   }
 }
 
-Result<> Screen::prepare_next(const Selection::Loaded& wanted, Wait wait) {
+Result<> Screen::prepare_next(const Loaded& wanted, Wait wait) {
   if (!next_.chain) {
-    ASSIGN_OR_RETURN(auto chain, ChainState::create(context_, wanted->compiled, device_, options_));
+    ASSIGN_OR_RETURN(auto chain, ChainState::create(context_, wanted->compiled, device_, options_,
+                                                    wanted->values));
     if (latest_frame_) chain->baker.expect(*latest_frame_);
     next_ = {wanted, std::move(chain)};
   }
-  selection_.copy_settings(*wanted, *next_.chain);
+  next_.chain->is_menu_open = selection_.is_menu_open.load();
   RETURN_IF_FAILED(next_.chain->prepare(wait));
   if (!next_.chain->baker.is_ready()) return {};
   ASSIGN_OR_RETURN(const bool has_caught_up, next_.chain->baker.catch_up(wait));
-  if (!has_caught_up || !selection_.accept(wanted)) return {};
+  if (!has_caught_up || !selection_.loads()->accept(wanted)) return {};
   if (!previous_.chain) std::swap(previous_, current_);
   std::swap(current_, next_);
   retire(next_);
@@ -65,25 +66,25 @@ Result<const FramePlan*> Screen::draw(const Frame& frame, const HostTargets* tar
   auto drawn = draw_with(current_, frame, targets);
   if (drawn) {
     if (current_.has_drawn) retire(previous_);
-    selection_.set_draw_error(nullptr);
+    selection_.loads()->set_draw_error(nullptr);
     return drawn;
   }
   // If another chain can draw this frame, the preset is at fault and not the host.
   if (auto earlier = previous_.chain ? draw_with(previous_, frame, targets) : drawn) {
-    selection_.go_back(previous_.loaded, drawn.error());
+    selection_.loads()->go_back(previous_.loaded, drawn.error());
     std::swap(current_, previous_);
     retire(previous_);
     return earlier;
   }
   auto plain = draw_plain(frame, targets);
-  if (plain) selection_.set_draw_error(&drawn.error());
+  if (plain) selection_.loads()->set_draw_error(&drawn.error());
   return plain;
 }
 
 Result<const FramePlan*> Screen::draw_with(Slot& slot, const Frame& frame,
                                            const HostTargets* targets) {
   ChainState& chain = *slot.chain;
-  if (slot.loaded) selection_.copy_settings(*slot.loaded, chain);
+  if (slot.loaded) chain.is_menu_open = selection_.is_menu_open.load();
   FramePlan* plan = nullptr;
   bool has_drawn = false;
   if (targets != nullptr) {

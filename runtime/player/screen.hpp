@@ -2,6 +2,7 @@
 // built.
 #pragma once
 
+#include "runtime/chain_state.hpp"
 #include "runtime/player/plain_picture.hpp"
 #include "runtime/player/selection.hpp"
 
@@ -21,13 +22,13 @@ class Screen {
 
  private:
   struct Slot {
-    Selection::Loaded loaded{};
+    Loaded loaded{};
     std::unique_ptr<ChainState> chain{};
     bool has_drawn = false;
   };
 
   void update(Wait wait);
-  Result<> prepare_next(const Selection::Loaded& wanted, Wait wait);
+  Result<> prepare_next(const Loaded& wanted, Wait wait);
   void retire(Slot& slot);
   Result<const FramePlan*> draw_with(Slot& slot, const Frame& frame, const HostTargets* targets);
   Result<const FramePlan*> draw_plain(const Frame& frame, const HostTargets* targets);

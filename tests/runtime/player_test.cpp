@@ -16,11 +16,15 @@ namespace {
 struct SlowFiles final : FileSystem {
   FileStatus status(const std::string& path) const override { return real->status(path); }
   Result<std::string> read(const std::string& path) const override {
-    if (path.ends_with("slow.slang")) released.wait();
+    if (path.ends_with("slow.slang")) {
+      is_reached = true;
+      released.wait();
+    }
     return real->read(path);
   }
 
   std::shared_ptr<const FileSystem> real = os::native_files();
+  mutable std::atomic<bool> is_reached = false;
   std::promise<void> release;
   std::shared_future<void> released = release.get_future();
 };
@@ -77,6 +81,20 @@ TEST_CASE("A load that hangs holds up neither frames nor the load after it", "[p
   stage.player.cancel();
   CHECK_FALSE(stage.player.status().is_loading);
   CHECK(stage.color()[1] == 1);
+}
+
+TEST_CASE("Nothing holds the host's callbacks once the player is freed", "[player]") {
+  const Sandbox box;
+  const auto files = std::make_shared<SlowFiles>();
+  std::optional<Player> player(std::in_place, Context({.no_cache = true, .files = files}));
+  must(player->attach(DeviceTraits{}, Spirv{}));
+  player->detach();
+  player->load(box.write("slow.slang", tinted(9)));
+  while (!files->is_reached) std::this_thread::yield();
+  player->cancel();
+  files->release.set_value();
+  player.reset();
+  CHECK(files.use_count() == 1);
 }
 
 TEST_CASE("After an error the last good preset draws, or else the plain picture",

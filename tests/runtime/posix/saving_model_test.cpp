@@ -250,8 +250,8 @@ class Run {
     const std::string name = any_name();
     latest_ =
         std::make_shared<Session>(Session{disk_.real(name), dice_.pick({"kirby", "metroid"})});
-    selection_.load({std::make_shared<runtime::LoadRequest>(
-        disk_.path(name), OpenOptions{.wildcards = {{"GAME", latest_->game}}})});
+    selection_.load(runtime::preset_in_file(context_, disk_.path(name),
+                                            {.wildcards = {{"GAME", latest_->game}}}));
     stage_ = Stage::Reading;
     tell("load " + name + " for " + latest_->game);
     if (dice_.one_in(2)) return;
@@ -264,7 +264,8 @@ class Run {
   void settle() {
     tell("settle");
     const auto finish = [&] {
-      if (const auto built = selection_.update(runtime::Wait::UntilReady)) selection_.accept(built);
+      if (const auto built = selection_.update(runtime::Wait::UntilReady))
+        selection_.loads()->accept(built);
     };
     finish();
     time_ += std::chrono::seconds(1);
@@ -489,7 +490,7 @@ class Run {
   Dice dice_;
   std::string story_;  // It lists the events so far, for a check that fails.
   float last_value_ = 10;
-  runtime::Selection::Clock::time_point time_{};
+  runtime::EditWatcher::Clock::time_point time_{};
   runtime::Selection selection_{context_, true, [this] { return time_; }};
   Stage stage_ = Stage::Settled;
   std::shared_ptr<Session> shown_;
