@@ -79,13 +79,13 @@ void Dispatcher::wait_for_cancelled() {
 void Dispatcher::shut_down() {
   if (os::has_ended_other_threads()) return;
   Lock lock(mutex_);
-  const auto is_live_task = [](const Work& each) {
-    return each->root == each.get() && !each->is_cancelled;
+  const auto next_live_task = [&] {
+    const auto found = std::ranges::find_if(unfinished_, [](const Work& each) {
+      return each->root == each.get() && !each->is_cancelled;
+    });
+    return found != unfinished_.end() ? *found : nullptr;
   };
-  for (;;) {
-    const auto found = std::ranges::find_if(unfinished_, is_live_task);
-    if (found == unfinished_.end()) break;
-    const Work task = *found;
+  while (const Work task = next_live_task()) {
     task->is_cancelled = true;
     drop_queued_steps(lock, *task);
   }
