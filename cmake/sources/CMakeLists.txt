@@ -14,7 +14,8 @@ endif()
 set(CMAKE_UNITY_BUILD OFF)
 # A build for tests is not shipped, and spends longer compiling these libraries than running them.
 # At -O0, MinGW's archiver and linker would take minutes over the inline functions' sections.
-if(HALATION_TESTS AND NOT MSVC)
+# A test's own nested build sets the second variable.
+if((HALATION_TESTS OR HALATION_INSIDE_TEST) AND NOT MSVC)
   add_compile_options(-O1)
 endif()
 

@@ -6,12 +6,15 @@ set(CMAKE_CXX_STANDARD 17)
 set(ENABLE_GLSLANG_BINARIES OFF CACHE BOOL "")
 set(ENABLE_HLSL OFF CACHE BOOL "")
 set(ENABLE_OPT OFF CACHE BOOL "")
-set(ENABLE_PCH OFF CACHE BOOL "")
 set(BUILD_EXTERNAL OFF CACHE BOOL "")
 set(SKIP_GLSLANG_INSTALL ON CACHE BOOL "")
 
+# The host's glslang compiles only a few shaders, so it is not worth optimising.
+set(glslang_FLAGS -O0)
+set(halation_FLAGS "${CMAKE_CXX_FLAGS_RELEASE}")
+
 foreach(project IN LISTS ORDER)
-  set(CMAKE_UNITY_BUILD ${${project}_UNITY})
+  set(CMAKE_CXX_FLAGS_RELEASE "${${project}_FLAGS}")
   add_subdirectory(${${project}_FOLDER} ${project} EXCLUDE_FROM_ALL)
 endforeach()
 
