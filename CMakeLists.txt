@@ -61,7 +61,7 @@ if(HALATION_TESTS)
   endif()
 endif()
 
-if(CMAKE_UNITY_BUILD)
+if(CMAKE_UNITY_BUILD OR HALATION_UNITY_TESTS)
   get_directory_property(folders SUBDIRECTORIES)
   list(REMOVE_ITEM folders ${PROJECT_SOURCE_DIR}/cmake/sources)
   foreach(folder IN LISTS folders)

@@ -19,12 +19,19 @@ halation_link_dependencies(halation_tests PRIVATE Catch2 glslang json libjpeg-tu
 target_link_libraries(halation_tests PRIVATE $<TARGET_NAME_IF_EXISTS:halation_dependency::zlib>)
 halation_calls_glslang(support/judges.cpp)
 add_dependencies(halation_tests halation halation_librashader)
-# Unless they are compiled in groups, the tests' files spend most of their time on this header.
-# MinGW's linker is slow on large unoptimised objects, so there they are never grouped.
-if(MINGW OR NOT CMAKE_UNITY_BUILD)
+if(HALATION_SANITIZE MATCHES address)
+  set_source_files_properties(support/keep_drivers.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_CHECKS_LEAKS)
+endif()
+
+# Groups are quicker to build from cold, and single files are quicker to rebuild after an edit.
+# MinGW's linker is slow on large unoptimised objects, so there the files are never grouped.
+option(HALATION_UNITY_TESTS "Compile the tests in groups, even without CMAKE_UNITY_BUILD" OFF)
+if(MINGW OR NOT (CMAKE_UNITY_BUILD OR HALATION_UNITY_TESTS))
   set_target_properties(halation_tests PROPERTIES UNITY_BUILD OFF)
   target_precompile_headers(halation_tests PRIVATE support/sandbox.hpp)
   set_source_files_properties(support/catch2_main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+else()
+  set_target_properties(halation_tests PROPERTIES UNITY_BUILD ON)
 endif()
 
 # The tests call the command by its name, from bash. In a cross build that name is a script.
@@ -95,10 +102,16 @@ halation_suite(pixels-oldest-gl [pixels],[gl32] MESA_GL_VERSION_OVERRIDE=3.2 MES
 halation_suite(pixels-auto-baked [pixels] HALATION_TEST_AUTO_BAKE=1)
 if(WIN32)
   foreach(version 11 12)
-    halation_suite(d3d${version} [backends]~[pixels],[direct3d]~[pixels],[d3d${version}]~[pixels] HALATION_DIRECT3D=${version})
-    halation_suite(d3d${version}-pixels [pixels] HALATION_DIRECT3D=${version})
-    halation_suite(d3d${version}-auto-baked [pixels] HALATION_DIRECT3D=${version} HALATION_TEST_AUTO_BAKE=1)
-    halation_suite(d3d${version}-programs [fxc-programs] HALATION_DIRECT3D=${version})
+    set(api HALATION_DIRECT3D=${version})
+    halation_suite(d3d${version} [backends]~[pixels]~[player]~Random*,[direct3d]~[pixels],[d3d${version}]~[pixels] ${api})
+    # Under Wine, each real Direct3D 12 heap costs lavapipe up to a second, so the suites that make
+    # many chains use virtual heaps. Those copy descriptors while a frame is recorded, which would
+    # hide a write to one that the GPU has yet to read. The suite above keeps real heaps for that.
+    set(quick ${api} VKD3D_CONFIG=virtual_heaps)
+    halation_suite(d3d${version}-stress [backends][player],[backends]Random* ${quick})
+    halation_suite(d3d${version}-pixels [pixels] ${quick})
+    halation_suite(d3d${version}-auto-baked [pixels] ${quick} HALATION_TEST_AUTO_BAKE=1)
+    halation_suite(d3d${version}-programs [fxc-programs] ${quick})
   endforeach()
 endif()
 halation_suite(random-directives [random-directives])
@@ -155,13 +168,14 @@ if(NOT HALATION_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CR
     set_tests_properties(package-${check} PROPERTIES ENVIRONMENT "DEPENDENCY_PREFIX=${CMAKE_PREFIX_PATH}" TIMEOUT 1200
                                                      SKIP_RETURN_CODE 77)
   endforeach()
+  set_tests_properties(package-vendoring package-packs-only PROPERTIES LABELS second-build)
   add_test(NAME frontend COMMAND xvfb-run -a -s "-screen 0 1024x768x24" ${CMAKE_CURRENT_SOURCE_DIR}/package/frontend
                                  $<TARGET_FILE:halation-frontend> ${PROJECT_SOURCE_DIR})
 endif()
 
 # The longest suites start first, so that none is left to run alone at the end.
-foreach(suite package-vendoring package-fetched package-packs-only port-bytecode port-windows-zip random-programs targets
-              d3d11 d3d11-programs cli pixels-auto-baked)
+foreach(suite package-vendoring package-packs-only port-bytecode port-windows-zip random-programs targets
+              d3d11 d3d11-programs d3d12 d3d12-programs cli pixels-auto-baked)
   if(TEST ${suite})
     set_tests_properties(${suite} PROPERTIES COST 100)
   endif()
