@@ -14,7 +14,8 @@ constexpr halation_diagnostic kOutOfMemory{HALATION_ERROR,
                                            nullptr,
                                            0,
                                            "halation: error: out of memory [out-of-memory]\n",
-                                           true};
+                                           true,
+                                           0};
 
 halation_location view_of(const Location& location) {
   return {location.file.c_str(), location.line};
@@ -34,7 +35,8 @@ DiagnosticView::DiagnosticView(Diagnostic diagnostic)
            chain_.data(),
            chain_.size(),
            text_.c_str(),
-           is_system_fault(diagnostic_)};
+           is_system_fault(diagnostic_),
+           static_cast<std::size_t>(diagnostic_.column)};
 }
 
 // This is a sentinel: callers compare its address, and never read through it.

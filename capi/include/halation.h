@@ -302,6 +302,8 @@ typedef struct halation_diagnostic {
   const char* text; /* All of the above, formatted for printing. */
   /* The cause is the disk, the memory, the GPU or Halation itself, rather than the input. */
   bool is_system_fault;
+  /* Counts the characters of the location's line from 1; 0 means unknown. Since 1.2. */
+  size_t column;
 } halation_diagnostic;
 
 /* Returns the details of an error. They live until you free the error. Since 1.0. */

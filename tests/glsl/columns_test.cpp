@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "halation.h"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {
@@ -17,6 +18,22 @@ TEST_CASE("A diagnostic about a token has the token's column", "[glsl]") {
 
 TEST_CASE("An error from glslang has no column", "[glsl]") {
   CHECK(refusal(Sandbox().load({{.main = "FragColor = nothing;"}})).column == 0);
+}
+
+TEST_CASE("The C ABI gives a diagnostic's column", "[capi]") {
+  const Sandbox box;
+  const std::string path =
+      box.write_preset({{.declarations = "\nlayout(binding = 2) uniform sampler2D Nowhere;"}});
+  const halation_context_options options{.size = sizeof options, .no_cache = true};
+  halation_context* context = nullptr;
+  REQUIRE(halation_context_create(&options, &context) == nullptr);
+  halation_compiled* compiled = nullptr;
+  halation_error* error =
+      halation_load(context, path.c_str(), "spirv", nullptr, nullptr, &compiled);
+  REQUIRE(error != nullptr);
+  CHECK(halation_error_diagnostic(error)->column == 39);
+  halation_error_free(error);
+  halation_context_free(context);
 }
 
 TEST_CASE("The reports of check give a diagnostic's column", "[cli]") {
