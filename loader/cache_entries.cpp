@@ -61,7 +61,7 @@ void fields(auto& archive, MaybeConst<BufferBinding> auto& buffer) {
 }
 
 void fields(auto& archive, MaybeConst<TextureBinding> auto& texture) {
-  archive(texture.name, texture.code_name, texture.slot, texture.sampler_slot);
+  archive(texture.name, texture.code_name, texture.slot, texture.sampler_slot, texture.is_filtered);
   archive.enumeration(texture.sample_type, SampleType::Uint);
 }
 
@@ -71,12 +71,12 @@ void fields(auto& archive, MaybeConst<VertexInput> auto& input) {
 
 void fields(auto& archive, MaybeConst<CompiledAst<AnyTarget>> auto& stage) {
   auto& map = stage.bindings;
-  archive(stage.code, stage.entry_point, map.uniforms, map.push_constants, map.textures,
-          map.inputs);
+  archive(stage.code, stage.entry_point, map.uniforms, map.push_constants, map.textures, map.inputs,
+          stage.needs_strict_floats);
 }
 
-void fields(auto& archive, MaybeConst<targets::MipmapVariant> auto& variant) {
-  archive(variant.samplers, variant.fragment_code);
+void fields(auto& archive, MaybeConst<reflect::TextureUses> auto& uses) {
+  archive(uses.gathered, uses.sampled_in_loops);
 }
 
 void fields(auto& archive, MaybeConst<reflect::ShaderInterface::Member> auto& member) {
@@ -88,8 +88,8 @@ void fields(auto& archive, MaybeConst<loader::StoredProgram> auto& stored) {
   auto& shader_interface = stored.shader_interface;
   archive(shader_interface.members, shader_interface.samplers,
           shader_interface.has_both_vertex_inputs, shader_interface.unwritten_inputs,
-          shader_interface.is_plain_copy, shader_interface.is_opaque, stored.program.vertex,
-          stored.program.fragment, stored.with_mipmaps);
+          shader_interface.is_plain_copy, shader_interface.is_opaque, shader_interface.texture_uses,
+          stored.program.vertex, stored.program.fragment);
 }
 
 }  // namespace halation
@@ -143,9 +143,11 @@ std::optional<Diagnostics> decode_lints(std::string_view bytes) {
 }
 
 Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& baked,
-                   const reflect::BakedSizes& sizes, AnyTarget target) {
+                   const reflect::BakedSizes& sizes, AnyTarget target,
+                   const targets::SamplerKey& samplers) {
   ByteWriter key;
-  key("program", kRecipe, shader, to_string(target), static_cast<std::uint32_t>(baked.size()));
+  key("program", kRecipe, shader, to_string(target), targets::encode(samplers),
+      static_cast<std::uint32_t>(baked.size()));
   for (const auto& [name, value] : baked) key(name, value);
   for (const auto& [name, size] : sizes) key(name, size.width, size.height);
   return Digest::of(key.take());

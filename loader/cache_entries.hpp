@@ -6,6 +6,7 @@
 #include "halation/spirv.hpp"
 #include "loader/open/manifest.hpp"
 #include "loader/stored_program.hpp"
+#include "targets/samplers.hpp"
 
 namespace halation::loader {
 
@@ -49,7 +50,8 @@ std::optional<Diagnostics> decode_lints(std::string_view bytes);
 
 /// `baked` holds only the values that the shader reads.
 Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& baked,
-                   const reflect::BakedSizes& sizes, AnyTarget target);
+                   const reflect::BakedSizes& sizes, AnyTarget target,
+                   const targets::SamplerKey& samplers);
 std::string encode_program(const StoredProgram& program, std::string_view compilers);
 /// Returns null unless the bytes are a well-formed program.
 std::shared_ptr<const StoredProgram> decode_program(std::string_view bytes);

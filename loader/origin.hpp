@@ -6,6 +6,7 @@
 #include "core/digest.hpp"
 #include "halation/preset.hpp"
 #include "loader/stored_program.hpp"
+#include "targets/samplers.hpp"
 
 namespace halation {
 
@@ -36,7 +37,8 @@ struct PresetOrigin {
   /// For an origin without sources, returns the precompiled program of `preset.passes[pass]`, or
   /// the copy program if `pass` equals the number of passes.
   virtual loader::ProgramResult packed_program(const Preset& preset, std::size_t pass,
-                                               AnyTarget target) const = 0;
+                                               AnyTarget target,
+                                               const targets::SamplerKey& samplers) const = 0;
   /// Returns the parameters that are baked into the precompiled code.
   virtual std::span<const std::string> fixed_parameters() const = 0;
 };

@@ -13,7 +13,6 @@ bool is_well_formed(const StoredProgram& stored) {
   const std::size_t longest_list =
       std::max({stored.shader_interface.members.size(), stored.shader_interface.samplers.size(),
                 stored.shader_interface.unwritten_inputs.size(),
-                stored.with_mipmaps ? stored.with_mipmaps->samplers.size() : 0,
                 bindings.uniforms ? bindings.uniforms->members.size() : 0,
                 bindings.push_constants ? bindings.push_constants->members.size() : 0,
                 bindings.inputs.size()});

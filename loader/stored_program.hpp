@@ -8,7 +8,8 @@
 namespace halation::loader {
 
 /// A variant of a shader, compiled for one target. The cache and packs hold these.
-struct StoredProgram : targets::TargetProgram {
+struct StoredProgram {
+  targets::AnyProgram program;
   reflect::ShaderInterface shader_interface;
 };
 

@@ -70,4 +70,9 @@ constexpr const FormatInfo& info_of(Format format) {
   return kFormats[static_cast<std::size_t>(format) - 1];
 }
 
+constexpr bool has_alpha(Format format) {
+  const std::string_view name = info_of(format).name;
+  return name.substr(0, name.find('_')).find('A') != std::string_view::npos;
+}
+
 }  // namespace halation::presets

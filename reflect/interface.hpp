@@ -9,6 +9,12 @@
 
 namespace halation::reflect {
 
+/// Says how a variant reads its textures. In each set, bit N stands for slot N.
+struct TextureUses {
+  std::uint32_t gathered = 0;
+  std::uint32_t sampled_in_loops = 0;  ///< These samples also take derivatives.
+};
+
 struct ShaderInterface {
   struct Member {
     std::string name{};
@@ -19,6 +25,7 @@ struct ShaderInterface {
   std::vector<Member> members{};        ///< The uniforms that `main` can reach, even in dead code.
   std::vector<std::string> samplers{};  ///< Every declared sampler, used or not.
   bool has_both_vertex_inputs = true;
+  TextureUses texture_uses{};
 
   // The cache keeps the rest, and packs do not.
   std::vector<std::string> unwritten_inputs{};  ///< Fragment inputs that the vertex stage lacks.

@@ -29,6 +29,9 @@ class NameResolver {
   Diagnostics errors(std::uint32_t pass, const ShaderInterface& shader_interface,
                      const Locator& locator) const;
 
+  /// Returns the source of one sampler of a pass.
+  Result<TextureSource> sampler(std::uint32_t pass, const std::string& name) const;
+
   /// Returns every name that `pass` could give a size uniform, with its source.
   std::map<std::string, UniformSource> size_uniforms(std::uint32_t pass) const;
 
@@ -38,7 +41,6 @@ class NameResolver {
   bool allow_missing(const std::string& name, const Diagnostic& failure, const Warn& warn) const;
   Result<UniformSource> uniform(std::uint32_t pass, const ShaderInterface::Member& member,
                                 const Warn& warn) const;
-  Result<TextureSource> sampler(std::uint32_t pass, const std::string& name) const;
   Result<> check_readable(std::uint32_t pass, TextureSource source, std::string_view name) const;
   std::optional<TextureSource> named_texture(std::string_view name) const;
   std::vector<std::string> uniform_names() const;

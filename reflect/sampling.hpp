@@ -31,4 +31,15 @@ constexpr bool output_has_mipmaps(std::span<const Pass> passes, std::size_t pass
   return pass + 1 < passes.size() && passes[pass + 1].settings.mipmap_input;
 }
 
+/// `smooth` is the chain's choice for a pass that names no filter.
+constexpr bool samples_linearly(const PassSettings& settings, bool smooth) {
+  return settings.filter == Filter::Unspecified ? smooth : settings.filter == Filter::Linear;
+}
+
+/// Returns whether the sampler of `pass` blends two mip levels. RetroArch ties that to the
+/// mipmap_input of the following pass.
+constexpr bool blends_levels(std::span<const Pass> passes, std::size_t pass) {
+  return passes[pass].settings.filter != Filter::Nearest && output_has_mipmaps(passes, pass);
+}
+
 }  // namespace halation::reflect

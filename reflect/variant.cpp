@@ -6,6 +6,7 @@
 #include "reflect/blocks.hpp"
 #include "reflect/opaque_output.hpp"
 #include "reflect/plain_copy.hpp"
+#include "reflect/texture_uses.hpp"
 #include "reflect/varyings.hpp"
 #include "spirv/dead_code.hpp"
 #include "spirv/prune.hpp"
@@ -78,6 +79,7 @@ Result<ShaderVariant> make_variant(LinkedShader shader, const BakedValues& baked
   }
   variant.vertex.module = std::move(vertex.module);
   variant.fragment.module = std::move(fragment.module);
+  variant.shader_interface.texture_uses = reflect_texture_uses(variant.fragment);
   return variant;
 }
 

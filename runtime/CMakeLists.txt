@@ -11,7 +11,7 @@ halation_folder(
           frame/frame_images.cpp frame/planner.cpp frame/recorder.cpp frame/redraw_filter.cpp frame/uniforms.cpp
           graph/color_conversion.cpp graph/formats.cpp graph/input_copies.cpp graph/inspection.cpp graph/layout.cpp
           graph/lowering.cpp graph/pass_graph.cpp graph/pass_images.cpp graph/render_graph.cpp
-          graph/sampled_textures.cpp graph/shared_images.cpp graph/skipping.cpp graph/transforms.cpp
+          graph/shared_images.cpp graph/skipping.cpp graph/transforms.cpp
           player/edit_watcher.cpp player/host_values.cpp player/load_job.cpp player/load_tracker.cpp
           player/plain_picture.cpp player/preset_source.cpp player/saving.cpp player/selection.cpp player/screen.cpp
           chain_state.cpp parameter_store.cpp ${converter}
@@ -38,7 +38,7 @@ endmacro()
 halation_backend(vulkan HALATION_VULKAN SOURCES device.cpp pipelines.cpp requirements.cpp transfers.cpp
                  DEPENDENCIES Vulkan-Headers)
 halation_backend(gl HALATION_OPENGL
-                 SOURCES api.cpp borders.cpp input_check.cpp painter.cpp program.cpp state_guard.cpp warm_up.cpp
+                 SOURCES api.cpp input_check.cpp painter.cpp program.cpp state_guard.cpp warm_up.cpp
                  DEPENDENCIES OpenGL)
 halation_backend(d3d11 HALATION_D3D11 SOURCES device.cpp host_views.cpp state_guard.cpp timers.cpp)
 halation_backend(d3d12 HALATION_D3D12 SOURCES device.cpp host_images.cpp timers.cpp view_formats.cpp)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "loader/programs/border_emulation.hpp"
 #include "loader/textures.hpp"
 #include "runtime/converter.hpp"
 
@@ -28,6 +29,12 @@ Result<> check_texture_sizes(const CompiledPreset<AnyTarget>& compiled, std::uin
 
 }  // namespace
 
+std::optional<BorderEmulation> border_emulation_for(const DeviceTraits& device,
+                                                    const ChainOptions& options) {
+  if (!device.no_border_clamp) return std::nullopt;
+  return BorderEmulation{options.smooth, options.no_mipmaps};
+}
+
 Result<std::unique_ptr<ChainState>> ChainState::create(
     const Context& context, Chain::Compiled compiled, std::shared_ptr<Device> device,
     const ChainOptions& options, std::shared_ptr<ParameterStore> shared_values) {
@@ -38,6 +45,9 @@ Result<std::unique_ptr<ChainState>> ChainState::create(
     }
     RETURN_IF_FAILED(device->check_runnable(compiled->target));
     ASSIGN_OR_RETURN(compiled, with_images(context, std::move(compiled)));
+    ASSIGN_OR_RETURN(
+        compiled, loader::with_border_emulation(context, std::move(compiled),
+                                                border_emulation_for(device->traits(), options)));
     RETURN_IF_FAILED(check_texture_sizes(*compiled, device->traits().largest_side));
     auto state = std::make_unique<ChainState>(context, compiled, std::move(device), options);
     state->values = shared_values ? shared_values : std::make_shared<ParameterStore>(compiled);

@@ -46,4 +46,9 @@ class ChainState {
   bool has_sought_box_filter_ = false;
 };
 
+/// Returns what a chain's preset must have as its `border_emulation`. ChainState::create compiles
+/// the preset again if it has anything else.
+std::optional<BorderEmulation> border_emulation_for(const DeviceTraits& device,
+                                                    const ChainOptions& options);
+
 }  // namespace halation::runtime

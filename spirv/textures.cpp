@@ -39,6 +39,27 @@ std::vector<Slots> trace_textures(const Editor& module) {
   return slots;
 }
 
+// Structured code keeps a loop's blocks between its header and its merge block.
+std::vector<std::size_t> implicit_samples_in_loops(const Editor& module) {
+  std::set<Id> repeated_functions;
+  std::vector<std::size_t> samples;
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    samples.clear();
+    std::set<Id> open_loops;
+    bool is_repeated = false;
+    for (std::size_t at = 0; at < module.code.size(); ++at) {
+      const Instruction& each = module.code[at];
+      if (each.op == Op::OpFunction) is_repeated = repeated_functions.contains(each.result);
+      if (each.op == Op::OpLoopMerge) open_loops.insert(each[0]);
+      if (each.op == Op::OpLabel) open_loops.erase(each.result);
+      if (open_loops.empty() && !is_repeated) continue;
+      if (each.op == Op::OpFunctionCall) has_grown |= repeated_functions.insert(each[0]).second;
+      if (is_implicit_sample(each.op)) samples.push_back(at);
+    }
+  }
+  return samples;
+}
+
 void allow_image_queries(Editor& module) {
   const Instruction capability{Op::OpCapability, 0, 0, {literal(spv::Capability::ImageQuery)}};
   if (std::ranges::count(module.header, capability) == 0)

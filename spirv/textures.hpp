@@ -26,6 +26,10 @@ bool is_texture_pointer(const Editor& module, Id type);
 /// any texture that some call passes.
 std::vector<Slots> trace_textures(const Editor& module);
 
+/// Returns the positions in the code of the samples that take derivatives and that a loop repeats,
+/// directly or through calls.
+std::vector<std::size_t> implicit_samples_in_loops(const Editor& module);
+
 /// Declares the capability that OpImageQuerySizeLod needs, unless the module has it.
 void allow_image_queries(Editor& module);
 

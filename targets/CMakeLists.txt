@@ -17,10 +17,10 @@ endif()
 
 halation_folder(
   targets
-  SOURCES target_program.cpp ${bytecode}
+  SOURCES samplers.cpp target_program.cpp ${bytecode}
   API_SOURCES languages.cpp
   COMPILER_SOURCES cross.cpp features.cpp packing_functions.cpp ${emitters}
-    rewrites/aggregates.cpp rewrites/arithmetic.cpp rewrites/arrays.cpp rewrites/bools.cpp
+    rewrites/aggregates.cpp rewrites/arithmetic.cpp rewrites/arrays.cpp rewrites/bools.cpp rewrites/borders.cpp
     rewrites/components.cpp rewrites/constructs.cpp rewrites/control_flow.cpp rewrites/gathers.cpp
     rewrites/integer_textures.cpp rewrites/interpolation.cpp rewrites/loops.cpp
     rewrites/names.cpp rewrites/outputs.cpp rewrites/push_constants.cpp rewrites/repeated_calls.cpp

@@ -1,5 +1,6 @@
 #include "targets/cross.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "core/errors.hpp"
@@ -18,57 +19,50 @@ using CrossError = spirv_cross::CompilerError;
 namespace halation::targets {
 namespace {
 
+bool tests_for_nan_or_infinity(const spirv::Editor& module) {
+  return std::ranges::any_of(module.code, [](const spirv::Instruction& each) {
+    return each.op == spirv::Op::OpIsNan || each.op == spirv::Op::OpIsInf;
+  });
+}
+
 template <class Target>
-CompiledAst<AnyTarget> emit_as_any(const reflect::VariantStage& stage, Target target) {
+CompiledAst<AnyTarget> emit_as_any([[maybe_unused]] reflect::VariantStage stage, Target target,
+                                   [[maybe_unused]] const auto&... options) {
   if constexpr (is_left_out(AnyTarget(Target{}).language)) {
     throw std::logic_error("a target's emitter is left out");
   } else {
-    CompiledAst<Target> ast = emit(stage, target);
+    const bool needs_strict_floats = tests_for_nan_or_infinity(stage.module);
+    CompiledAst<Target> ast = emit(std::move(stage), target, options...);
     return {{reinterpret_cast<const char*>(ast.code.data()), ast.code.size() * sizeof ast.code[0]},
             std::move(ast.entry_point),
-            std::move(ast.bindings)};
+            std::move(ast.bindings),
+            needs_strict_floats};
   }
 }
 
-CompiledAst<AnyTarget> emit_any(const reflect::VariantStage& stage, AnyTarget target) {
+CompiledAst<AnyTarget> emit_any(reflect::VariantStage stage, AnyTarget target,
+                                const SamplerKey& samplers) {
+  rewrites::emulate_borders(stage.module, samplers.borders);
   switch (target.language) {
-    case Language::Spirv: return emit_as_any(stage, Spirv{});
-    case Language::Glsl: return emit_as_any(stage, Glsl{target.version, false});
-    case Language::GlslEs: return emit_as_any(stage, Glsl{target.version, true});
-    case Language::Hlsl: return emit_as_any(stage, Hlsl{target.version});
-    case Language::Msl: return emit_as_any(stage, Msl{target.version});
+    case Language::Spirv: return emit_as_any(std::move(stage), Spirv{});
+    case Language::Glsl: return emit_as_any(std::move(stage), Glsl{target.version, false});
+    case Language::GlslEs: return emit_as_any(std::move(stage), Glsl{target.version, true});
+    case Language::Hlsl: return emit_as_any(std::move(stage), Hlsl{target.version}, samplers);
+    case Language::Msl: return emit_as_any(std::move(stage), Msl{target.version});
     case Language::Dxbc:
     case Language::Dxil: break;  // The loader compiles these from HLSL.
   }
   throw std::logic_error("a target has no emitter");
 }
 
-TargetProgram emit_program(const reflect::ShaderVariant& shader, AnyTarget target) {
-  TargetProgram emitted{{emit_any(shader.vertex, target), emit_any(shader.fragment, target)}};
-  if (target.language != Language::Hlsl) return emitted;
-  reflect::VariantStage flat = shader.fragment;
-  std::vector<std::string> samplers;
-  for (const spirv::Id variable : rewrites::sample_level_zero_in_loops(flat.module)) {
-    for (const TextureBinding& texture : flat.bindings.textures) {
-      if (flat.module.global(variable) == nullptr || flat.module.name(variable) == texture.name)
-        samplers.push_back(texture.name);
-    }
-  }
-  if (samplers.empty()) return emitted;
-  // Few textures have mipmaps, so the code that samples level 0 is the usual one.
-  std::string& code = emitted.program.fragment.code;
-  emitted.with_mipmaps = {std::move(samplers), std::move(code)};
-  code = emit_any(flat, target).code;
-  return emitted;
-}
-
-Result<TargetProgram> try_target(const reflect::ShaderVariant& shader, AnyTarget target,
-                                 const reflect::Locator& locator) {
-  return catching([&]() -> Result<TargetProgram> {
+Result<AnyProgram> try_target(const reflect::ShaderVariant& shader, AnyTarget target,
+                              const SamplerKey& samplers, const reflect::Locator& locator) {
+  return catching([&]() -> Result<AnyProgram> {
     RETURN_IF_FAILED(check_features(shader.vertex.module, target, locator));
     RETURN_IF_FAILED(check_features(shader.fragment.module, target, locator));
     try {
-      return emit_program(shader, target);
+      return AnyProgram{emit_any(shader.vertex, target, {}),
+                        emit_any(shader.fragment, target, samplers)};
     } catch (const CrossError& failure) {
       return error(Code::TargetError, "{}", failure.what());
     }
@@ -84,7 +78,7 @@ void build_static_tables() {
       0x0005000f, 0,          3, 0x6e69616d, 0, 0x00020013, 1, 0x00030021, 2,         1,
       0x00050036, 1,          3, 0,          2, 0x000200f8, 4, 0x000100fd, 0x00010038};
   const reflect::VariantStage empty{*spirv::Editor::parse(kEmptyShader), {}};
-  for (const AnyTarget target : default_targets()) emit_any(empty, target);
+  for (const AnyTarget target : default_targets()) emit_any(empty, target, {});
 }
 
 void rewrite_for_text(reflect::VariantStage& stage) {
@@ -100,14 +94,14 @@ CompiledAst<Spirv> emit(reflect::VariantStage stage, Spirv /*target*/) {
   return {stage.module.write(), "main", std::move(stage.bindings)};
 }
 
-Result<TargetProgram> cross_compile(const reflect::ShaderVariant& shader, AnyTarget target,
-                                    const reflect::Locator& locator) {
+Result<AnyProgram> cross_compile(const reflect::ShaderVariant& shader, AnyTarget target,
+                                 const SamplerKey& samplers, const reflect::Locator& locator) {
   if (is_left_out(target.language)) {
     return error(Code::NoCompiler,
                  "this build of Halation cannot compile to {}; load a pack that holds it",
                  to_string(target));
   }
-  auto program = try_target(shader, target, locator);
+  auto program = try_target(shader, target, samplers, locator);
   if (program || is_system_fault(program.error())) return program;
   Diagnostic failure = program.error();
   if (failure.message.ends_with('.')) failure.message.pop_back();
@@ -115,7 +109,7 @@ Result<TargetProgram> cross_compile(const reflect::ShaderVariant& shader, AnyTar
   for (const int version : info_of(target.language).versions) {
     if (version <= target.version) continue;
     target.version = version;
-    if (!try_target(shader, target, locator)) continue;
+    if (!try_target(shader, target, samplers, locator)) continue;
     failure.message +=
         fmt::format("; the lowest version that can express it is {}", to_string(target));
     break;

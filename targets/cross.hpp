@@ -2,15 +2,16 @@
 #pragma once
 
 #include "reflect/variant.hpp"
+#include "targets/samplers.hpp"
 #include "targets/target_program.hpp"
 
 namespace halation::targets {
 
-/// Compiles both stages for `target`. If its version cannot express the shader, the error names the
-/// lowest version that can, if any. Call it on a worker thread: SPIRV-Cross recurses, and needs
-/// that stack.
-Result<TargetProgram> cross_compile(const reflect::ShaderVariant& shader, AnyTarget target,
-                                    const reflect::Locator& locator);
+/// Compiles both stages for `target` and `samplers`. If its version cannot express the shader, the
+/// error names the lowest version that can, if any. Call it on a worker thread: SPIRV-Cross
+/// recurses, and needs that stack.
+Result<AnyProgram> cross_compile(const reflect::ShaderVariant& shader, AnyTarget target,
+                                 const SamplerKey& samplers, const reflect::Locator& locator);
 
 /// Makes SPIRV-Cross build its static tables, which it would otherwise build on first use.
 void build_static_tables();
@@ -21,7 +22,7 @@ void rewrite_for_text(reflect::VariantStage& stage);
 // Each of these emits one stage in one language, and throws what SPIRV-Cross throws.
 CompiledAst<Spirv> emit(reflect::VariantStage stage, Spirv target);
 CompiledAst<Glsl> emit(reflect::VariantStage stage, Glsl target);
-CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target);
+CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target, const SamplerKey& samplers);
 CompiledAst<Msl> emit(reflect::VariantStage stage, Msl target);
 
 }  // namespace halation::targets

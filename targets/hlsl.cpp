@@ -7,7 +7,8 @@
 
 namespace halation::targets {
 
-CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target) {
+CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target, const SamplerKey& samplers) {
+  if (!samplers.has_mipmaps_in_loops) rewrites::sample_level_zero_in_loops(stage.module);
   rewrite_for_text(stage);
   rewrites::write_results_to_variables(stage.module);
   rewrites::build_aggregates_in_variables(stage.module);
@@ -20,7 +21,7 @@ CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target) {
   rewrites::inverse_hyperbolics_to_logarithms(stage.module);
   rewrites::split_gather_offsets(stage.module);
   rewrites::gathers_to_samples(stage.module, /*integers_only=*/target.shader_model >= 50);
-  rewrites::integer_samples_to_fetches(stage.module);
+  rewrites::integer_samples_to_fetches(stage.module, samplers.integer_wraps);
   rewrites::end_loops_with_breaks(stage.module);
   rewrites::roll_repeated_calls(stage.module);
   rewrites::keep_loops_with_derivatives(stage.module);

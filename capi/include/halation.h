@@ -874,7 +874,8 @@ struct halation_device_traits {
    * listed. */
   uint64_t unfilterable_formats;
   /* Samplers cannot clamp to a border colour. Plans then never use the wrap mode
-   * HALATION_WRAP_CLAMP_TO_BORDER. */
+   * HALATION_WRAP_CLAMP_TO_BORDER, and each step's `code` emulates the border instead. Creating a
+   * chain may compile that code. */
   bool no_border_clamp;
   /* The first row is at y = +1 in clip space, as in Direct3D and Metal. Otherwise it is at y = -1,
    * as in Vulkan and OpenGL. */

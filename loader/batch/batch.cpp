@@ -20,13 +20,13 @@ constexpr std::size_t kPresetsPerWave = 64;
 
 }  // namespace
 
-Batch::Batch(ContextState& context, const BatchOptions& options, Depth depth)
+Batch::Batch(ContextState& context, const BatchOptions& options, Depth depth, Audience audience)
     : context_(context),
       options_(options),
       depth_(depth),
       targets_(depth == Depth::Check && options.targets.empty() ? targets::default_targets()
                                                                 : options.targets),
-      programs_(context, options.compile),
+      programs_(context, options.compile, nullptr, audience),
       opener_(context),
       shader_lints_(context),
       textures_(context.options.load_budget, /*keep_pixels=*/false),

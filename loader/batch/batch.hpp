@@ -22,7 +22,8 @@ class Batch {
   /// Called for each preset that loaded, while its programs are available. An error ends the batch.
   using Consumer = std::function<Result<>(const Preset&, ProgramStore&)>;
 
-  Batch(ContextState& context, const BatchOptions& options, Depth depth);
+  Batch(ContextState& context, const BatchOptions& options, Depth depth,
+        Audience audience = Audience::OneDevice);
 
   /// Keeps the reports from quoting the files that are private, as Redactor judges from these
   /// paths.

@@ -64,7 +64,7 @@ Result<BatchSummary> precompile(ContextState& context, const std::vector<std::st
     return Result<>();
   };
   ASSIGN_OR_RETURN(BatchSummary summary,
-                   Batch(context, options, Batch::Depth::Compile)
+                   Batch(context, options, Batch::Depth::Compile, Audience::AnyDevice)
                        .run(find_presets(*context.options.files, paths), note_entries));
   // A later preset can evict an earlier one's entries, so the check comes after the whole batch.
   summary.not_cached = count_not_cached(context, needed);
@@ -129,7 +129,7 @@ Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>&
     return writer.add(path::relative(base, preset.path), preset, programs);
   };
   ASSIGN_OR_RETURN(const BatchSummary summary,
-                   Batch(context, options, Batch::Depth::Compile)
+                   Batch(context, options, Batch::Depth::Compile, Audience::Pack)
                        .run({sorted_paths.begin(), sorted_paths.end()}, add));
   RETURN_IF_FAILED(fail_if_broken(summary, options, "no pack was written"));
   ASSIGN_OR_RETURN(const std::string bytes, writer.finish());

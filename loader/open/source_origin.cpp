@@ -32,7 +32,8 @@ Result<std::string> SourceOrigin::read_texture(const std::string& path) const {
 }
 
 ProgramResult SourceOrigin::packed_program(const Preset& /*preset*/, std::size_t /*pass*/,
-                                           AnyTarget /*target*/) const {
+                                           AnyTarget /*target*/,
+                                           const targets::SamplerKey& /*samplers*/) const {
   return error(Code::InternalError, "a preset's sources were not compiled");
 }
 

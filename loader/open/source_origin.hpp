@@ -14,8 +14,8 @@ struct SourceOrigin final : PresetOrigin {
   Result<std::string> read_texture(const std::string& path) const override;
   std::string texture_identity(const std::string& path) const override { return path; }
   const SourceOrigin* sources() const override { return this; }
-  ProgramResult packed_program(const Preset& preset, std::size_t pass,
-                               AnyTarget target) const override;
+  ProgramResult packed_program(const Preset& preset, std::size_t pass, AnyTarget target,
+                               const targets::SamplerKey& samplers) const override;
   std::span<const std::string> fixed_parameters() const override { return {}; }
 
   std::shared_ptr<Sources> text;

@@ -179,7 +179,8 @@ std::optional<PackedPreset> decode_preset(std::string_view bytes) {
   return preset;
 }
 
-std::string encode_program(const StoredProgram& stored) {
+std::string encode_program(const PackedProgram& packed) {
+  const StoredProgram& stored = packed.stored;
   const auto store_uniform = [](const reflect::ShaderInterface::Member& member) {
     return records::Uniform{member.name, member.is_own_parameter, member.type};
   };
@@ -187,26 +188,27 @@ std::string encode_program(const StoredProgram& stored) {
                           stored.shader_interface.samplers,
                           stored.shader_interface.has_both_vertex_inputs,
                           store_stage(stored.program.vertex), store_stage(stored.program.fragment)};
-  if (const auto& variant = stored.with_mipmaps)
+  if (const auto& variant = packed.with_mipmaps)
     record.with_mipmaps = {variant->samplers, variant->fragment_code};
   return to_bytes(record);
 }
 
-std::optional<StoredProgram> decode_program(std::string_view bytes) {
+std::optional<PackedProgram> decode_program(std::string_view bytes) {
   auto record = from_bytes<records::Program>(bytes);
   if (!record) return std::nullopt;
   const auto load_uniform = [](const records::Uniform& uniform) {
     return reflect::ShaderInterface::Member{
         .name = uniform.name, .type = uniform.type, .is_own_parameter = uniform.is_own_parameter};
   };
-  StoredProgram stored;
+  PackedProgram packed;
+  StoredProgram& stored = packed.stored;
   stored.shader_interface = {.members = each(record->uniforms, load_uniform),
                              .samplers = record->samplers,
                              .has_both_vertex_inputs = record->has_both_inputs};
   stored.program = {load_stage(std::move(record->vertex)), load_stage(std::move(record->fragment))};
   if (auto& variant = record->with_mipmaps)
-    stored.with_mipmaps = {std::move(variant->samplers), std::move(variant->fragment_code)};
-  return stored;
+    packed.with_mipmaps = {std::move(variant->samplers), std::move(variant->fragment_code)};
+  return packed;
 }
 
 }  // namespace halation::loader::format_v1

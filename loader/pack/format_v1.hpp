@@ -26,17 +26,30 @@ struct PackedPreset {
   std::vector<PackedTarget> targets;
 };
 
+/// A program's record. Text is the generic program, and bytecode suits the packed preset's
+/// samplers.
+struct PackedProgram {
+  /// HLSL's fragment code to use instead if any of `samplers` has mipmaps.
+  struct WithMipmaps {
+    std::vector<std::string> samplers;
+    std::string fragment_code;
+  };
+
+  StoredProgram stored;
+  std::optional<WithMipmaps> with_mipmaps{};
+};
+
 /// Users have stored this format, so these functions must read and write the same bytes for ever.
 /// The decoders return nothing for bytes that do not follow the grammar.
 namespace format_v1 {
 
 std::string encode_catalog(const std::vector<PackEntry>& catalog);
 std::string encode_preset(const PackedPreset& preset);
-std::string encode_program(const StoredProgram& program);
+std::string encode_program(const PackedProgram& packed);
 
 std::optional<std::vector<PackEntry>> decode_catalog(std::string_view bytes);
 std::optional<PackedPreset> decode_preset(std::string_view bytes);
-std::optional<StoredProgram> decode_program(std::string_view bytes);
+std::optional<PackedProgram> decode_program(std::string_view bytes);
 
 }  // namespace format_v1
 

@@ -12,7 +12,8 @@
 #include "core/text.hpp"
 #include "loader/budget.hpp"
 #include "loader/origin.hpp"
-#include "loader/programs/assembly.hpp"
+#include "loader/pack/migration/migration.hpp"
+#include "loader/programs/pass_samplers.hpp"
 #include "targets/languages.hpp"
 
 namespace halation::loader {
@@ -48,10 +49,22 @@ Result<PackEntry> choose(const std::vector<PackEntry>& catalog, const std::strin
                suggestion(name, names_in(catalog)));
 }
 
+std::vector<std::uint32_t> variant_blobs(const Sections& sections, std::uint32_t program) {
+  std::vector<std::uint32_t> blobs;
+  if (const auto variants = sections.variants.find(program); variants != sections.variants.end()) {
+    for (const auto& [key, blob] : variants->second) blobs.push_back(blob);
+  }
+  return blobs;
+}
+
 class PackOrigin final : public PresetOrigin {
  public:
-  PackOrigin(PackFile file, std::shared_ptr<const cache::Container> container, PackedPreset record)
-      : file_(std::move(file)), container_(std::move(container)), record_(std::move(record)) {}
+  PackOrigin(PackFile file, std::shared_ptr<const cache::Container> container,
+             std::shared_ptr<const Sections> sections, PackedPreset record)
+      : file_(std::move(file)),
+        container_(std::move(container)),
+        sections_(std::move(sections)),
+        record_(std::move(record)) {}
 
   std::vector<std::string> paths() const override {
     return file_.path.empty() ? std::vector<std::string>{} : std::vector{file_.path};
@@ -77,23 +90,51 @@ class PackOrigin final : public PresetOrigin {
 
   const SourceOrigin* sources() const override { return nullptr; }
 
-  ProgramResult packed_program(const Preset& preset, std::size_t pass,
-                               AnyTarget target) const override {
+  ProgramResult packed_program(const Preset& preset, std::size_t pass, AnyTarget target,
+                               const targets::SamplerKey& samplers) const override {
     const auto packed = std::ranges::find(record_.targets, target, &PackedTarget::target);
     if (packed == record_.targets.end()) return not_packed(target);
     ASSIGN_OR_RETURN(const std::size_t index, packed_index(preset, pass));
-    ASSIGN_OR_RETURN(const std::string bytes,
-                     container_->blob(packed->programs[index], limits::kImageFileBytes));
-    auto program = format_v1::decode_program(bytes);
-    if (!program || !is_well_formed(*program)) return damaged_pack("a program cannot be read");
-    if (targets::is_bytecode(target) && index < record_.passes.size())
-      RETURN_IF_FAILED(check_samplers(*program, index, preset, pass));
-    return std::make_shared<const StoredProgram>(*std::move(program));
+    const std::uint32_t blob = packed->programs[index];
+    ASSIGN_OR_RETURN(PackedProgram program, read_program(blob, target));
+    // Bytecode was compiled for the packed preset's samplers, so only a border could be missing.
+    const bool is_bytecode = targets::is_bytecode(target);
+    if (is_bytecode && index < record_.passes.size())
+      RETURN_IF_FAILED(check_samplers(program.stored, index, preset, pass));
+    if (is_bytecode ? !samplers.borders.empty() : samplers != targets::SamplerKey{}) {
+      ASSIGN_OR_RETURN(program.stored.program.fragment.code,
+                       variant_code(blob, program, target, samplers));
+    }
+    return std::make_shared<const StoredProgram>(std::move(program.stored));
   }
 
   std::span<const std::string> fixed_parameters() const override { return record_.baked; }
 
  private:
+  Result<PackedProgram> read_program(std::uint32_t blob, AnyTarget target) const {
+    ASSIGN_OR_RETURN(const std::string bytes, container_->blob(blob, limits::kImageFileBytes));
+    auto program = format_v1::decode_program(bytes);
+    if (!program || !is_well_formed(program->stored))
+      return damaged_pack("a program cannot be read");
+    if (const auto facts = sections_->reflection.find(blob); facts != sections_->reflection.end()) {
+      facts->second.apply_to(program->stored);
+    } else {
+      migration::infer_reflection(*program, target.language);
+    }
+    return *std::move(program);
+  }
+
+  Result<std::string> variant_code(std::uint32_t blob, const PackedProgram& generic,
+                                   AnyTarget target, const targets::SamplerKey& samplers) const {
+    if (const auto variants = sections_->variants.find(blob);
+        variants != sections_->variants.end()) {
+      const auto code = variants->second.find(targets::encode(samplers));
+      if (code != variants->second.end())
+        return container_->blob(code->second, limits::kImageFileBytes);
+    }
+    return migration::derive_variant(generic, target, samplers);
+  }
+
   std::optional<std::uint32_t> texture_blob(const std::string& path) const {
     const auto found = std::ranges::find(record_.textures, path, &Texture::path);
     if (found == record_.textures.end()) return std::nullopt;
@@ -113,14 +154,30 @@ class PackOrigin final : public PresetOrigin {
     return static_cast<std::size_t>(moved - packed.begin());
   }
 
+  // Bytecode has its textures' mipmaps, and the wrap modes of those that hold integers, compiled
+  // in.
   Result<> check_samplers(const StoredProgram& program, std::size_t index, const Preset& preset,
                           std::size_t pass) const {
     if (index == pass && preset.passes == record_.passes && preset.textures == record_.textures)
       return {};
-    const Preset packed{
-        .passes = record_.passes, .textures = record_.textures, .parameters = record_.parameters};
-    return check_same_sampling(program, packed, static_cast<std::uint32_t>(index), preset,
-                               static_cast<std::uint32_t>(pass));
+    const std::vector<TextureBinding>& textures = program.program.fragment.bindings.textures;
+    const auto before =
+        samplers_of({.passes = record_.passes, .textures = record_.textures}, index, textures);
+    const auto after = samplers_of(preset, pass, textures);
+    const auto has_mipmaps = [](const targets::SamplerState& state) {
+      return state.levels != targets::SamplerState::Levels::One;
+    };
+    for (std::size_t i = 0; i < textures.size(); ++i) {
+      const bool has_same_wrap =
+          textures[i].sample_type == SampleType::Float || before[i].wrap == after[i].wrap;
+      if (has_same_wrap && has_mipmaps(before[i]) == has_mipmaps(after[i])) continue;
+      return error(
+          Code::Unsupported,
+          "the {} of '{}' in pass {} cannot change, since the pack's bytecode depends on that; "
+          "pack the changed preset, or use HLSL",
+          has_same_wrap ? "mipmaps" : "wrap mode", textures[i].name, pass);
+    }
+    return {};
   }
 
   Diagnostic not_packed(AnyTarget target) const {
@@ -132,6 +189,7 @@ class PackOrigin final : public PresetOrigin {
 
   PackFile file_;
   std::shared_ptr<const cache::Container> container_;
+  std::shared_ptr<const Sections> sections_;
   PackedPreset record_;
 };
 
@@ -149,7 +207,7 @@ Result<PackReader> PackReader::open(std::string bytes, PackFile file) {
                      container.blob(container.root() + 1, limits::kPackRecordBytes));
     auto later = decode_sections(sections);
     if (!later) return damaged_pack("a record cannot be read");
-    for (auto& [entry, packed] : *later) reader.later_targets_.emplace(entry, std::move(packed));
+    reader.sections_ = std::make_shared<const Sections>(*std::move(later));
   }
   reader.file_ = std::move(file);
   reader.container_ = std::make_shared<const cache::Container>(std::move(container));
@@ -163,7 +221,7 @@ Result<PackedPreset> PackReader::read_preset(const PackEntry& entry) const {
   ASSIGN_OR_RETURN(const std::string bytes, container_->blob(entry.blob, limits::kPackRecordBytes));
   auto record = format_v1::decode_preset(bytes);
   if (!record) return damaged_pack("a record cannot be read");
-  const auto [first, last] = later_targets_.equal_range(entry.name);
+  const auto [first, last] = sections_->targets.equal_range(entry.name);
   for (auto later = first; later != last; ++later) record->targets.push_back(later->second);
   if (!is_consistent(*record)) return damaged_pack("a preset's parts do not match");
   return *std::move(record);
@@ -179,10 +237,16 @@ Result<Preset> PackReader::preset(const std::string& entry, std::uint64_t budget
   for (const PackedTarget& each : record.targets) {
     preset.packed_targets.push_back(each.target);
     std::uint64_t code_bytes = 0;
-    for (const std::uint32_t blob : each.programs) code_bytes += container_->size_of(blob);
+    for (const std::uint32_t blob : each.programs) {
+      std::uint32_t largest = container_->size_of(blob);
+      for (const std::uint32_t variant : variant_blobs(*sections_, blob))
+        largest = std::max(largest, container_->size_of(variant));
+      code_bytes += largest;
+    }
     if (code_bytes > budget) return over_budget("code", budget);
   }
-  preset.origin = std::make_shared<const PackOrigin>(file_, container_, std::move(record));
+  preset.origin =
+      std::make_shared<const PackOrigin>(file_, container_, sections_, std::move(record));
   return preset;
 }
 
@@ -196,17 +260,22 @@ Result<PackSizes> PackReader::sizes() const {
       sizes.presets -= container_->stored_size_of(blob);
     }
   };
+  const auto count_code = [&](const PackedTarget& packed) {
+    std::uint64_t& sum = sizes.code[to_string(packed.target)];
+    for (const std::uint32_t blob : packed.programs) {
+      if (!counted.contains(blob)) count(variant_blobs(*sections_, blob), sum);
+      count({blob}, sum);
+    }
+  };
   std::set<std::uint32_t> records;
   for (const PackEntry& entry : catalog_) {
     if (!records.insert(entry.blob).second) continue;
     ASSIGN_OR_RETURN(const PackedPreset record, read_preset(entry));
     count(record.texture_files, sizes.textures);
-    for (const PackedTarget& each : record.targets)
-      count(each.programs, sizes.code[to_string(each.target)]);
+    for (const PackedTarget& each : record.targets) count_code(each);
   }
   // Presets that share a record may still differ in these.
-  for (const auto& [entry, each] : later_targets_)
-    count(each.programs, sizes.code[to_string(each.target)]);
+  for (const auto& [entry, each] : sections_->targets) count_code(each);
   return sizes;
 }
 

@@ -1,4 +1,4 @@
-// Opens packs. It depends on neither the compilers nor the cache of programs.
+// Opens packs. It needs neither the compilers nor the cache of programs.
 #pragma once
 
 #include <map>
@@ -34,7 +34,7 @@ class PackReader {
   PackFile file_;
   std::shared_ptr<const cache::Container> container_;
   std::vector<PackEntry> catalog_;
-  std::multimap<std::string, PackedTarget> later_targets_;  // The key is an entry's name.
+  std::shared_ptr<const Sections> sections_ = std::make_shared<const Sections>();
 };
 
 }  // namespace halation::loader

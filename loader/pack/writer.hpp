@@ -6,19 +6,24 @@
 
 namespace halation::loader {
 
-/// Collects presets into a pack. It has sections only if format 1 cannot hold some target.
+/// Collects presets into a pack.
 class PackWriter {
  public:
   /// Adds a preset whose programs `programs` has built, for all of its targets, without an error.
+  /// The audience of `programs` must be Audience::Pack.
   Result<> add(const std::string& name, const Preset& preset, const ProgramStore& programs);
 
   /// Returns the bytes of the file.
   Result<std::string> finish();
 
  private:
+  Result<std::uint32_t> add_program(const Preset& preset, std::size_t pass, AnyTarget target,
+                                    const ProgramStore& programs);
+  std::uint32_t add_record(const PackedProgram& packed);
+
   cache::ContainerWriter container_;
   std::vector<PackEntry> catalog_;
-  std::vector<LaterTarget> later_targets_;
+  Sections sections_;
   std::map<std::string, std::uint32_t> texture_blobs_;
 };
 

@@ -19,11 +19,12 @@ struct StageJob {
 
 Digest key_of(const HlslStage& stage) {
   return digest_of("bytecode", kRecipe, Digest::of(stage.code), stage.is_vertex,
-                   to_string(stage.target), stage.is_optimized);
+                   to_string(stage.target), stage.needs_strict_floats, stage.is_optimized);
 }
 
 std::array<HlslStage, 2> stages_of(const targets::AnyProgram& program, AnyTarget target) {
-  return {{{program.vertex.code, true, target}, {program.fragment.code, false, target}}};
+  return {{{program.vertex.code, true, target, program.vertex.needs_strict_floats},
+           {program.fragment.code, false, target, program.fragment.needs_strict_floats}}};
 }
 
 // Returns true if the cache has the stage, in which case `job` says whether it is optimised.

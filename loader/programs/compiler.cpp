@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <numeric>
 
+#include "cache/container.hpp"
 #include "core/errors.hpp"
 #include "core/os/os.hpp"
 #include "core/tasks/gate.hpp"
@@ -13,7 +15,9 @@
 #include "reflect/lints/code_lints.hpp"
 #include "reflect/validation.hpp"
 #include "reflect/variant.hpp"
+#include "spirv/complexity.hpp"
 #include "targets/cross.hpp"
+#include "targets/rewrites/rewrites.hpp"
 
 namespace halation::loader {
 namespace {
@@ -76,8 +80,9 @@ Result<reflect::LinkedShader> link_from_cache(const LinkedCode& code,
 }
 
 ProgramResult emit_program(const Result<reflect::ShaderVariant>& variant, AnyTarget target,
-                           const reflect::Locator& locator) {
-  auto program = variant ? targets::cross_compile(*variant, target, locator) : variant.error();
+                           const targets::SamplerKey& samplers, const reflect::Locator& locator) {
+  auto program =
+      variant ? targets::cross_compile(*variant, target, samplers, locator) : variant.error();
   if (!program) return locator.in_shader(program.error());
   return std::make_shared<const StoredProgram>(
       StoredProgram{*std::move(program), variant->shader_interface});
@@ -178,9 +183,9 @@ class Compilation {
         RETURN_IF_FAILED(reflect::validate(*made, job.linked.value().modules));
       return made;
     });
-    for (const AnyTarget target : job.targets) {
-      if (should_go_on()) job.results.push_back(emit_program(variant, target, locator));
-    }
+    job.samplers.resize(job.targets.size());
+    for (std::size_t i = 0; i < job.targets.size() && should_go_on(); ++i)
+      job.results.push_back(emit_program(variant, job.targets[i], job.samplers[i], locator));
   }
 
   Scheduler& scheduler_;
@@ -204,6 +209,20 @@ std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source) {
 }
 
 bool has_compiler() { return true; }
+
+Result<std::string> spirv_with_borders(std::string_view code, const targets::Borders& borders) {
+  auto changed = catching([&]() -> Result<std::string> {
+    spirv::Words words(code.size() / sizeof(spirv::Word));
+    if (!words.empty()) std::memcpy(words.data(), code.data(), words.size() * sizeof words[0]);
+    ASSIGN_OR_RETURN(spirv::Editor module, spirv::Editor::parse(words));
+    RETURN_IF_FAILED(spirv::check_complexity(module));
+    targets::rewrites::emulate_borders(module, borders);
+    words = module.write();
+    return std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]);
+  });
+  if (changed || changed.error().code == Code::OutOfMemory) return changed;
+  return cache::damaged_pack("a program is not valid SPIR-V");
+}
 
 std::string compiler_versions() { return glsl::compiler_version(); }
 

@@ -18,6 +18,8 @@ struct ShaderJob {
   /// it, provided that the shader links.
   std::optional<LinkedCode> linked{};
   reflect::BakedSizes sizes{};  ///< Like `baked`, it may hold more than the shader reads.
+  /// Holds a key for each target, or none at all for the generic programs.
+  std::vector<targets::SamplerKey> samplers{};
 
   // The job fills in the rest.
   std::vector<ProgramResult> results{};  ///< There is one for each target.
@@ -49,6 +51,9 @@ bool run_compiler(Scheduler& scheduler, const CompilerRun& run);
 std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source);
 
 bool has_compiler();
+
+/// Applies `emulate_borders` to a pack's fragment stage. It needs `has_compiler`.
+Result<std::string> spirv_with_borders(std::string_view code, const targets::Borders& borders);
 
 /// Returns the version of glslang that is linked in, without starting it.
 std::string compiler_versions();

@@ -11,6 +11,11 @@ void guard_compilers_at_exit() {}
 
 std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& /*source*/) { return {}; }
 
+Result<std::string> spirv_with_borders(std::string_view /*code*/,
+                                       const targets::Borders& /*borders*/) {
+  return error(Code::NoCompiler, "this build of Halation cannot change SPIR-V");
+}
+
 bool run_compiler(Scheduler& scheduler, const CompilerRun& run) {
   scheduler.for_each(run.side_tasks.size(), [&](std::size_t i) { run.side_tasks[i](); });
   return true;

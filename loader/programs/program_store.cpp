@@ -1,9 +1,9 @@
 #include "loader/programs/program_store.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/errors.hpp"
-#include "loader/programs/assembly.hpp"
 #include "loader/programs/bytecode.hpp"
 #include "targets/languages.hpp"
 
@@ -52,58 +52,114 @@ std::shared_ptr<const StoredProgram> ProgramStore::read_cached(const Digest& key
   return program;
 }
 
+std::optional<BorderEmulation> ProgramStore::border() const {
+  return selection_ != nullptr ? selection_->border : std::nullopt;
+}
+
+bool ProgramStore::may_need_sampler_round() const {
+  return border() || std::ranges::any_of(targets_, [&](AnyTarget target) {
+           return targets::text_of(target).language == Language::Hlsl ||
+                  (audience_ != Audience::OneDevice && targets::may_lack_border_clamp(target));
+         });
+}
+
+std::set<targets::SamplerKey> ProgramStore::keys_to_request(Round round, const Slot& slot,
+                                                            const Preset& preset, std::size_t pass,
+                                                            AnyTarget target) const {
+  if (round == Round::Generic) return {targets::SamplerKey{}};
+  const ProgramResult& generic = *slot.by_samplers.at({});
+  if (!generic) return {};
+  return sampler_keys_for(audience_, **generic, preset, pass, target, border());
+}
+
 // Looks up each pass's programs in memory and then in the cache, and queues jobs for the rest.
-void ProgramStore::request(const Preset& preset) {
-  std::vector<const ProgramResult*>& slots = slots_[&preset];
+void ProgramStore::request(const Preset& preset, Round round) {
   std::vector<Variant> variants = variants_.variants_of(preset);
+  std::vector<Slot>& slots = slots_[&preset];
+  slots.resize(variants.size() * targets_.size());
   for (std::size_t pass = 0; pass < variants.size(); ++pass) {
     Variant& variant = variants[pass];
     if (selection_ != nullptr) {
       const auto selected = selection_->passes.find(static_cast<std::uint32_t>(pass));
-      if (selected == selection_->passes.end()) {
-        slots.resize(slots.size() + targets_.size());
-        continue;
-      }
+      if (selected == selection_->passes.end()) continue;
       variant.sizes = selected->second;
     }
-    PendingJob pending{variant.shader, /*is_copy=*/pass == preset.passes.size()};
-    ShaderJob job = pending.is_copy ? ShaderJob{&copy_shader_.shaders, kCopyShaderName}
-                                    : ShaderJob{&preset.origin->sources()->text->shaders,
-                                                preset.passes[pass].path};
-    for (const AnyTarget wanted : targets_) {
-      const AnyTarget target = targets::text_of(wanted);
-      const Digest key = variant.key(target);
-      const auto [entry, is_new] = programs_.try_emplace({key, job.path});
-      slots.push_back(&entry->second);
-      if (!is_new) continue;
-      if (auto cached = variant.is_provisional ? nullptr : read_cached(key)) {
-        entry->second = std::move(cached);
-      } else {
+    const bool is_copy = pass == preset.passes.size();
+    const auto linked = linked_.find(variant.shader);
+    PendingJob pending{variant.shader, /*is_counted=*/!is_copy && linked == linked_.end()};
+    ShaderJob job =
+        is_copy ? ShaderJob{&copy_shader_.shaders, kCopyShaderName}
+                : ShaderJob{&preset.origin->sources()->text->shaders, preset.passes[pass].path};
+    for (std::size_t column = 0; column < targets_.size(); ++column) {
+      Slot& slot = slots[pass * targets_.size() + column];
+      const AnyTarget target = targets::text_of(targets_[column]);
+      for (const auto& samplers : keys_to_request(round, slot, preset, pass, targets_[column])) {
+        const Digest key = variant.key(target, samplers);
+        const auto [entry, is_new] = programs_.try_emplace({key, job.path});
+        slot.by_samplers[samplers] = &entry->second;
+        if (!is_new) continue;
+        if (auto cached = variant.is_provisional ? nullptr : read_cached(key)) {
+          entry->second = std::move(cached);
+          continue;
+        }
         ++context_.cache_misses;
         job.targets.push_back(target);
-        pending.slots.push_back(&entry->second);
+        job.samplers.push_back(samplers);
+        pending.results.push_back(&entry->second);
       }
     }
     if (job.targets.empty()) continue;
     job.baked = std::move(variant.baked);
     job.sizes = std::move(variant.sizes);
-    if (const auto bytes = context_.cache().get(linked_key(variant.shader)))
+    if (linked != linked_.end()) {
+      job.linked = linked->second;
+    } else if (const auto bytes = context_.cache().get(linked_key(variant.shader))) {
       job.linked = decode_linked(*bytes);
+    }
     jobs_.push_back(std::move(job));
     pending_.push_back(std::move(pending));
   }
 }
 
+void ProgramStore::choose_programs(const Preset& preset) {
+  std::vector<Slot>& slots = slots_.at(&preset);
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    Slot& slot = slots[i];
+    if (slot.by_samplers.empty()) continue;
+    const ProgramResult& generic = *(slot.chosen = slot.by_samplers.at({}));
+    if (!generic) continue;
+    slot.chosen = slot.by_samplers.at(sampler_key_of(**generic, preset, i / targets_.size(),
+                                                     targets_[i % targets_.size()], border()));
+  }
+}
+
+// Returns false if some of the queued jobs were left undone.
+bool ProgramStore::run_jobs(std::size_t preset_count, std::vector<std::function<void()>> side_tasks,
+                            const std::function<void()>& on_finished,
+                            const std::function<bool()>& is_cancelled) {
+  const auto finished = [&](ShaderJob& job) {
+    store(job, pending_[static_cast<std::size_t>(&job - jobs_.data())]);
+    const std::lock_guard lock(mutex_);
+    on_finished();
+  };
+  const bool is_whole = run_compiler(context_.scheduler(),
+                                     {jobs_, options_.whole_source, std::move(side_tasks), finished,
+                                      is_cancelled, context_.options.load_budget, preset_count});
+  jobs_.clear();
+  pending_.clear();
+  return is_whole;
+}
+
 // Keeps a finished job's results, and writes them to the cache. It runs on a worker thread.
 void ProgramStore::store(ShaderJob& job, const PendingJob& pending) {
-  for (std::size_t i = 0; i < job.results.size(); ++i) *pending.slots[i] = job.results[i];
-  if (!pending.is_copy) ++context_.shaders_compiled;
-  if (!pending.is_copy && job.ran_glslang) ++context_.shaders_parsed;
+  for (std::size_t i = 0; i < job.results.size(); ++i) *pending.results[i] = job.results[i];
+  if (pending.is_counted) ++context_.shaders_compiled;
+  if (pending.is_counted && job.ran_glslang) ++context_.shaders_parsed;
   const std::optional<LinkedCode> linked = std::exchange(job.linked, std::nullopt);
   if (!linked) return;
-  if (options_.bake && !pending.is_copy) {
-    const std::lock_guard lock(mutex_);
-    variants_.record_parameters_read(pending.shader, linked->parameters_read);
+  if (const std::lock_guard lock(mutex_); job.path != kCopyShaderName) {
+    if (options_.bake) variants_.record_parameters_read(pending.shader, linked->parameters_read);
+    if (may_need_sampler_round()) linked_.try_emplace(pending.shader, *linked);
   }
 
   cache::Cache& cache = context_.cache();
@@ -115,16 +171,15 @@ void ProgramStore::store(ShaderJob& job, const PendingJob& pending) {
                         job.sizes};
   for (std::size_t i = 0; i < job.results.size(); ++i) {
     if (const ProgramResult& result = job.results[i])
-      cache.put(variant.key(job.targets[i]), encode_program(**result, compilers));
+      cache.put(variant.key(job.targets[i], job.samplers[i]), encode_program(**result, compilers));
   }
 }
 
-// Bytecode depends on a pass's samplers, so it is compiled once the HLSL has been adapted to them.
+// Replaces each chosen HLSL program of one column with its bytecode.
 void ProgramStore::build_bytecode(std::span<const Preset* const> presets, std::size_t column,
                                   const std::function<bool()>& is_cancelled) {
   struct Wanted {
     const ProgramResult** slot;
-    std::shared_ptr<const targets::AnyProgram> hlsl;
     std::string shader;
   };
   std::vector<Wanted> wanted;
@@ -132,13 +187,11 @@ void ProgramStore::build_bytecode(std::span<const Preset* const> presets, std::s
   for (const Preset* preset : presets) {
     if (!slots_.contains(preset)) continue;
     for (std::uint32_t pass = 0; pass <= preset->passes.size(); ++pass) {
-      const ProgramResult*& slot = slots_[preset][pass * targets_.size() + column];
-      auto hlsl = slot != nullptr && *slot ? hlsl_of_pass(**slot, *preset, pass) : nullptr;
-      if (!hlsl) continue;
-      sources.push_back(hlsl.get());
+      const ProgramResult*& hlsl = slots_[preset][pass * targets_.size() + column].chosen;
+      if (hlsl == nullptr || !*hlsl) continue;
+      sources.push_back(&(**hlsl)->program);
       const bool is_copy = pass == preset->passes.size();
-      wanted.push_back(
-          {&slot, std::move(hlsl), is_copy ? preset->path : preset->passes[pass].path});
+      wanted.push_back({&hlsl, is_copy ? preset->path : preset->passes[pass].path});
     }
   }
   auto compiled = compile_bytecode(context_.services, sources,
@@ -153,7 +206,7 @@ void ProgramStore::build_bytecode(std::span<const Preset* const> presets, std::s
           failure.code == Code::TargetError ? in_file(wanted[i].shader, failure) : failure);
       continue;
     }
-    StoredProgram program{{*wanted[i].hlsl}, (**slot)->shader_interface};
+    StoredProgram program = ***slot;
     program.program.vertex.code = std::move(compiled[i]->vertex);
     program.program.fragment.code = std::move(compiled[i]->fragment);
     slot = &bytecode_.emplace_back(std::make_shared<const StoredProgram>(std::move(program)));
@@ -174,24 +227,31 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector
   bytecode_.clear();
   jobs_.clear();
   pending_.clear();
+  std::vector<const Preset*> from_sources;
   for (const Preset* preset : presets) {
-    if (preset->origin->sources() != nullptr) request(*preset);
+    if (preset->origin->sources() != nullptr) from_sources.push_back(preset);
   }
+  for (const Preset* preset : from_sources) request(*preset, Round::Generic);
 
+  const std::size_t total = jobs_.size();
   std::size_t done = 0;
-  std::atomic<bool> cancelled = progress && !progress(0, jobs_.size());
-  const auto finished = [&](ShaderJob& job) {
-    store(job, pending_[static_cast<std::size_t>(&job - jobs_.data())]);
-    const std::lock_guard lock(mutex_);
-    if (progress && !cancelled && !progress(++done, jobs_.size())) cancelled = true;
+  std::atomic<bool> cancelled = progress && !progress(0, total);
+  const auto report_progress = [&] {
+    done = std::min(done + 1, total);
+    if (progress && !cancelled && !progress(done, total)) cancelled = true;
   };
   const auto is_cancelled = [&] {
     return cancelled || (options_.cancel != nullptr && *options_.cancel);
   };
-  const bool completed = run_compiler(
-      context_.scheduler(), {jobs_, options_.whole_source, std::move(side_tasks), finished,
-                             is_cancelled, context_.options.load_budget, presets.size()});
-  bool is_whole = completed && !cancelled;
+  bool is_whole =
+      run_jobs(presets.size(), std::move(side_tasks), report_progress, is_cancelled) && !cancelled;
+  if (is_whole && may_need_sampler_round()) {
+    for (const Preset* preset : from_sources) request(*preset, Round::Samplers);
+    is_whole = run_jobs(presets.size(), {}, report_progress, is_cancelled) && !cancelled;
+  }
+  linked_.clear();
+  for (std::size_t i = 0; is_whole && i < from_sources.size(); ++i)
+    choose_programs(*from_sources[i]);
   for (std::size_t column = 0; is_whole && column < targets_.size(); ++column) {
     if (!targets::is_bytecode(targets_[column])) continue;
     build_bytecode(presets, column, is_cancelled);
@@ -202,11 +262,25 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector
   return {};
 }
 
-ProgramResult ProgramStore::find(const Preset& preset, std::size_t pass, AnyTarget target) const {
-  const auto slots = slots_.find(&preset);
-  if (slots == slots_.end()) return preset.origin->packed_program(preset, pass, target);
+const ProgramStore::Slot& ProgramStore::slot_of(const Preset& preset, std::size_t pass,
+                                                AnyTarget target) const {
   const auto column = std::ranges::find(targets_, target) - targets_.begin();
-  return *slots->second.at(pass * targets_.size() + static_cast<std::size_t>(column));
+  return slots_.at(&preset).at(pass * targets_.size() + static_cast<std::size_t>(column));
+}
+
+ProgramResult ProgramStore::find(const Preset& preset, std::size_t pass, AnyTarget target) const {
+  if (slots_.contains(&preset)) return *slot_of(preset, pass, target).chosen;
+  ProgramResult generic = preset.origin->packed_program(preset, pass, target, {});
+  if (!generic) return generic;
+  const targets::SamplerKey samplers = sampler_key_of(**generic, preset, pass, target, border());
+  if (samplers == targets::SamplerKey{}) return generic;
+  return preset.origin->packed_program(preset, pass, target, samplers);
+}
+
+ProgramResult ProgramStore::find(const Preset& preset, std::size_t pass, AnyTarget target,
+                                 const targets::SamplerKey& samplers) const {
+  if (slots_.contains(&preset)) return *slot_of(preset, pass, target).by_samplers.at(samplers);
+  return preset.origin->packed_program(preset, pass, target, samplers);
 }
 
 }  // namespace halation::loader

@@ -5,6 +5,7 @@
 
 #include "loader/programs/compiler.hpp"
 #include "loader/programs/copy_shader.hpp"
+#include "loader/programs/pass_samplers.hpp"
 #include "loader/programs/rebake.hpp"
 #include "loader/programs/variants.hpp"
 
@@ -14,10 +15,11 @@ namespace halation::loader {
 class ProgramStore {
  public:
   ProgramStore(ContextState& context, const CompileOptions& options,
-               const PassSelection* selection = nullptr)
+               const PassSelection* selection = nullptr, Audience audience = Audience::OneDevice)
       : context_(context),
         options_(options),
         selection_(selection),
+        audience_(audience),
         variants_(context.cache(), options) {}
   ~ProgramStore();
 
@@ -37,39 +39,65 @@ class ProgramStore {
   /// Returns the program of a pass of the last `build`, or the copy program if `pass` equals the
   /// number of passes. Thread-safe.
   ProgramResult find(const Preset& preset, std::size_t pass, AnyTarget target) const;
+  /// Returns the program for another sampler key, which is empty or one that the store's audience
+  /// may ask for. `target` must not be bytecode.
+  ProgramResult find(const Preset& preset, std::size_t pass, AnyTarget target,
+                     const targets::SamplerKey& samplers) const;
 
   const std::vector<AnyTarget>& targets() const { return targets_; }
   const CompileOptions& options() const { return options_; }
   VariantResolver& variants() { return variants_; }
 
  private:
+  // The programs of one pass for one target. The slots of a pass that is not selected stay empty.
+  struct Slot {
+    std::map<targets::SamplerKey, const ProgramResult*> by_samplers;
+    const ProgramResult* chosen = nullptr;  // This one suits the store's device.
+  };
+
   // What the store needs to know about a job, in addition to its ShaderJob.
   struct PendingJob {
     ShaderIdentity shader;
-    bool is_copy = false;
-    std::vector<ProgramResult*> slots{};  // These receive the job's results.
+    bool is_counted = true;                 // The job adds to the context's statistics.
+    std::vector<ProgramResult*> results{};  // These receive the job's results.
   };
 
-  void request(const Preset& preset);
+  // Only a generic program's reflection says which sampler states matter. So a build first makes
+  // those programs, and then the few that have a sampler key.
+  enum class Round { Generic, Samplers };
+
+  std::optional<BorderEmulation> border() const;
+  bool may_need_sampler_round() const;
+  std::set<targets::SamplerKey> keys_to_request(Round round, const Slot& slot, const Preset& preset,
+                                                std::size_t pass, AnyTarget target) const;
+  void request(const Preset& preset, Round round);
+  void choose_programs(const Preset& preset);
+  bool run_jobs(std::size_t preset_count, std::vector<std::function<void()>> side_tasks,
+                const std::function<void()>& on_finished,
+                const std::function<bool()>& is_cancelled);
   std::shared_ptr<const StoredProgram> read_cached(const Digest& key);
   void store(ShaderJob& job, const PendingJob& pending);
+  const Slot& slot_of(const Preset& preset, std::size_t pass, AnyTarget target) const;
   void build_bytecode(std::span<const Preset* const> presets, std::size_t column,
                       const std::function<bool()>& is_cancelled);
 
   ContextState& context_;
   const CompileOptions& options_;
   const PassSelection* selection_;
+  Audience audience_;
   VariantResolver variants_;
   Sources copy_shader_{copy_shader_files()};
   std::vector<AnyTarget> targets_;
   // The key is a program's key and its shader's path, since an error names the path.
   std::map<std::pair<Digest, std::string>, ProgramResult> programs_;
   // Each preset's results, indexed by `pass * targets_.size()` plus the target's index.
-  std::map<const Preset*, std::vector<const ProgramResult*>> slots_;
+  std::map<const Preset*, std::vector<Slot>> slots_;
+  // The first round's linked code, so that the second needs no glslang even without a cache.
+  std::map<ShaderIdentity, LinkedCode> linked_;
   std::deque<ProgramResult> bytecode_;  // It replaces the HLSL in the slots of such targets.
   std::vector<ShaderJob> jobs_;
   std::vector<PendingJob> pending_;  // There is one for each of `jobs_`.
-  std::mutex mutex_;                 // It guards `variants_` and the progress while jobs finish.
+  std::mutex mutex_;                 // It guards `variants_`, `linked_` and the progress.
   Task<> starter_;
 };
 

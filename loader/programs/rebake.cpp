@@ -27,8 +27,13 @@ Result<RebakedPasses> rebake(const Context& context, Preset preset, AnyTarget ta
   // The first compile has already reported these.
   Diagnostics warnings;
   RebakedPasses passes;
-  for (const auto& [pass, sizes] : selection.passes)
-    passes.emplace(pass, assemble_one(preset, pass, target, programs, resolver, warnings));
+  const auto assemble_all = [&](std::size_t /*index*/) {
+    for (const auto& [pass, sizes] : selection.passes)
+      passes.emplace(pass, assemble_one(preset, pass, target, programs, resolver, warnings));
+  };
+  // A pack's SPIR-V is rewritten here, which recurses, and so needs a worker's stack.
+  const bool may_rewrite = !can_rebake(preset) && target == Spirv{};
+  may_rewrite ? Services::of(context).scheduler->for_each(1, assemble_all) : assemble_all(0);
   return passes;
 }
 

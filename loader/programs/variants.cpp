@@ -2,13 +2,35 @@
 
 #include <iterator>
 
-#include "loader/programs/assembly.hpp"
 #include "loader/programs/baking.hpp"
 #include "loader/programs/bytecode.hpp"
 #include "loader/programs/copy_shader.hpp"
+#include "loader/programs/pass_samplers.hpp"
 #include "targets/languages.hpp"
 
 namespace halation::loader {
+namespace {
+
+// The keys that follow the generic program's depend on its reflection and on its HLSL, so they are
+// known only if those are cached.
+void add_program_keys(const Variant& variant, const Preset& preset, std::uint32_t pass,
+                      AnyTarget target, cache::Cache& cache, std::vector<Digest>& keys) {
+  const AnyTarget text = targets::text_of(target);
+  const auto read = [&](const targets::SamplerKey& samplers) {
+    return decode_program(cache.get(variant.key(text, samplers)).value_or(""));
+  };
+  keys.push_back(variant.key(text));
+  if (text.language != Language::Hlsl && !targets::may_lack_border_clamp(target)) return;
+  const auto generic = read({});
+  if (!generic) return;
+  for (const auto& samplers : sampler_keys_for(Audience::AnyDevice, *generic, preset, pass, target))
+    keys.push_back(variant.key(text, samplers));
+  if (!targets::is_bytecode(target)) return;
+  if (const auto hlsl = read(sampler_key_of(*generic, preset, pass, target)))
+    std::ranges::copy(bytecode_keys(hlsl->program, target), std::back_inserter(keys));
+}
+
+}  // namespace
 
 std::vector<Variant> VariantResolver::variants_of(const Preset& preset) {
   const reflect::BakedValues values =
@@ -50,14 +72,8 @@ PresetCacheKeys cache_keys_of(const Preset& preset, std::span<const AnyTarget> t
                               VariantResolver& resolver) {
   PresetCacheKeys entries{{preset.origin->sources()->shaders->manifest_key}, {}};
   for (std::uint32_t pass = 0; const Variant& variant : resolver.variants_of(preset)) {
-    for (const AnyTarget target : targets) {
-      const Digest key = entries.needed.emplace_back(variant.key(targets::text_of(target)));
-      if (!targets::is_bytecode(target)) continue;
-      // The keys of bytecode cover its HLSL, so they are known only if that is cached.
-      const auto stored = decode_program(resolver.cache().get(key).value_or(""));
-      if (const auto hlsl = stored ? hlsl_of_pass(stored, preset, pass) : nullptr)
-        std::ranges::copy(bytecode_keys(*hlsl, target), std::back_inserter(entries.needed));
-    }
+    for (const AnyTarget target : targets)
+      add_program_keys(variant, preset, pass, target, resolver.cache(), entries.needed);
     ++pass;
     if (variant.is_baked) entries.needed.push_back(parameters_key(variant.shader));
     entries.useful.push_back(linked_key(variant.shader));

@@ -6,7 +6,8 @@
 
 namespace halation::loader {
 
-/// The unit of compilation. Passes with equal variants share a program, whatever their preset.
+/// The unit of compilation. Passes with equal variants and sampler keys share a program, whatever
+/// their preset.
 struct Variant {
   ShaderIdentity shader;
   reflect::BakedValues baked{};  ///< These are the baked values that the shader reads.
@@ -15,7 +16,9 @@ struct Variant {
   /// Only linking can tell which values the shader reads, so `baked` still holds them all.
   bool is_provisional = false;
 
-  Digest key(AnyTarget target) const { return program_key(shader, baked, sizes, target); }
+  Digest key(AnyTarget target, const targets::SamplerKey& samplers = {}) const {
+    return program_key(shader, baked, sizes, target, samplers);
+  }
 };
 
 /// Finds the variant that each pass needs, and remembers which parameters each shader reads.

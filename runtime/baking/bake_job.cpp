@@ -16,11 +16,13 @@ bool binds_no_more_than(const Pass& baked, const Pass& own) {
   };
   const BindingMap ours = baked.program->bindings();
   const BindingMap theirs = own.program->bindings();
+  const auto is_bound = [&](const TextureBinding& texture) {
+    const auto found = std::ranges::find(theirs.textures, texture.slot, &TextureBinding::slot);
+    return found != theirs.textures.end() && found->name == texture.name &&
+           (found->is_filtered || !texture.is_filtered);
+  };
   return fits(ours.uniforms, theirs.uniforms) && fits(ours.push_constants, theirs.push_constants) &&
-         std::ranges::all_of(ours.textures,
-                             [&](const TextureBinding& texture) {
-                               return std::ranges::count(theirs.textures, texture) > 0;
-                             }) &&
+         std::ranges::all_of(ours.textures, is_bound) &&
          std::ranges::all_of(baked.inputs.textures, [&](TextureSource source) {
            return std::ranges::count(own.inputs.textures, source) > 0;
          });
@@ -56,7 +58,7 @@ bool BakeState::give_up_if_baked(const Diagnostic& failure, const Passes& passes
 BakeJob::BakeJob(BakeState& shared, Constants constants, bool is_cached, Priority priority)
     : shared_(shared),
       bake_{std::move(constants)},
-      missing_{.is_cached = is_cached},
+      missing_{.is_cached = is_cached, .border = shared.planner.compiled().border_emulation},
       priority_(priority) {
   const CompiledPreset<AnyTarget>& compiled = shared_.planner.compiled();
   auto by_pass = constants_by_pass(compiled, bake_.constants, shared_.device.traits());

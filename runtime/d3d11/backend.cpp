@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 
+#include "core/limits.hpp"
 #include "runtime/d3d11/host_views.hpp"
 #include "runtime/d3d11/state_guard.hpp"
 #include "runtime/d3d11/timers.hpp"

@@ -1,5 +1,7 @@
 #include "runtime/d3d11/state_guard.hpp"
 
+#include "core/limits.hpp"
+
 namespace halation::runtime::d3d11 {
 
 using Context = ID3D11DeviceContext;

@@ -7,7 +7,6 @@
 #include <typeinfo>
 
 #include "core/errors.hpp"
-#include "core/limits.hpp"
 #include "halation/plan.hpp"
 
 namespace halation::loader {
@@ -61,7 +60,6 @@ struct Draw {
 struct PipelineState {
   std::uint32_t format = 0;  ///< The API's own number for the format that is drawn to.
   bool masks_alpha = false;
-  std::array<std::uint8_t, limits::kBindings> borders{};
 
   auto operator<=>(const PipelineState&) const = default;
 };

@@ -171,6 +171,7 @@ DeviceTraits Api::traits() const {
       .largest_side = static_cast<std::uint32_t>(
           std::min({integer(GL_MAX_TEXTURE_SIZE), viewport[0], viewport[1]})),
       .uniform_alignment = static_cast<std::uint32_t>(integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)),
+      .no_border_clamp = !has_border_clamp,
       .no_layer_views = true};
   if (!is_at_least(33, 30)) traits.unrenderable_formats.push_back(Format::A2B10G10R10_UINT_PACK32);
   if (!is_es) return traits;

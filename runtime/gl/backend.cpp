@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "runtime/device/image_table.hpp"
-#include "runtime/gl/borders.hpp"
 #include "runtime/gl/input_check.hpp"
 #include "runtime/gl/state_guard.hpp"
 #include "runtime/gl/warm_up.hpp"
@@ -58,10 +57,7 @@ class GlBackend final : public Backend {
     return Handle(std::make_shared<GpuImage>(std::move(made)));
   }
 
-  std::optional<PipelineState> state_for(Draw draw) const override {
-    return PipelineState{.borders =
-                             api_.has_border_clamp ? Borders{} : borders_of(draw.plan, draw.step)};
-  }
+  std::optional<PipelineState> state_for(Draw /*draw*/) const override { return PipelineState{}; }
   Result<Handle> make_pipeline(const PipelineRequest& request) override {
     return Handle(std::make_shared<Program>(api_, request));
   }

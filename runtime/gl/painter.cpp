@@ -138,8 +138,6 @@ void Painter::draw(const Step& step, GLuint program) const {
 }
 
 GLuint Painter::sampler_for(Sampler wanted) {
-  // The program then supplies the border.
-  if (wanted.wrap == Wrap::ClampToBorder && !api_.has_border_clamp) wanted.wrap = Wrap::ClampToEdge;
   Object& sampler = samplers_[number_of(wanted)];
   if (sampler != 0) return sampler;
   sampler = Object(api_.GenSamplers, api_.DeleteSamplers);

@@ -7,7 +7,6 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "runtime/device/device_limits.hpp"
-#include "runtime/gl/borders.hpp"
 
 namespace halation::runtime::gl {
 namespace {
@@ -146,11 +145,7 @@ Program::Program(const Api& api, const PipelineRequest& request)
       cache_(request.cache),
       outcome_(check_requirements(api, request.program)) {
   if (!outcome_) return;
-  std::optional<CompiledProgram<AnyTarget>> variant;
-  if (const Borders& borders = request.state.borders; borders != Borders{})
-    variant.emplace(request.program).fragment.code =
-        with_borders(request.program.fragment, borders);
-  const CompiledProgram<AnyTarget>& code = variant ? *variant : request.program;
+  const CompiledProgram<AnyTarget>& code = request.program;
   const Digest key = cache_ != nullptr ? cache_->key_of(code, request.state) : Digest{};
   const std::string binary = cache_ != nullptr ? cache_->get(key) : "";
   name_ = api_.CreateProgram();

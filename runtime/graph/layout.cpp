@@ -39,7 +39,8 @@ class Layout {
   using Source = TextureSource::Kind;
 
   PlannedImage copy_of_input(Size size) const {
-    const bool is_filtered = samples_linearly(preset_.passes.front().settings, chain_.options);
+    const bool is_filtered =
+        reflect::samples_linearly(preset_.passes.front().settings, chain_.options.smooth);
     return {Role::Target, size, usable_format(frame_.input_format, is_filtered, chain_.device)};
   }
 
@@ -128,13 +129,11 @@ class Layout {
     node.masks_alpha = alpha == OutputAlpha::Opaque && !graph_.programs[node.program].is_opaque;
   }
 
-  // RetroArch ties the filter between levels to the next pass's mipmap_input, not to the reader's.
   Sampler sampler_of(std::uint32_t pass) const {
     const PassSettings& settings = preset_.passes[pass].settings;
     const bool blends_levels =
-        settings.filter != Filter::Nearest &&
-        reflect::output_has_mipmaps(std::span(preset_.passes).first(outputs_.size()), pass);
-    return {samples_linearly(settings, chain_.options),
+        reflect::blends_levels(std::span(preset_.passes).first(outputs_.size()), pass);
+    return {reflect::samples_linearly(settings, chain_.options.smooth),
             blends_levels ? MipFilter::Linear : MipFilter::Nearest, settings.wrap};
   }
 

@@ -8,7 +8,6 @@
 #include "loader/pass_format.hpp"
 #include "reflect/sampling.hpp"
 #include "runtime/graph/formats.hpp"
-#include "runtime/graph/sampled_textures.hpp"
 
 namespace halation::runtime {
 namespace {
@@ -29,8 +28,8 @@ bool is_read_linearly(const CompiledPreset<AnyTarget>& compiled, std::span<const
   return std::ranges::any_of(readers, [&](const Edge& edge) {
     const Pass& sampling = compiled.preset.passes[reflect::sampling_pass(edge.source)];
     const CompiledAst<AnyTarget>& stage = compiled.passes[edge.reader].program->fragment;
-    return samples_linearly(sampling.settings, options) &&
-           may_filter(stage, compiled.target.language, stage.bindings.textures[edge.texture]);
+    return reflect::samples_linearly(sampling.settings, options.smooth) &&
+           stage.bindings.textures[edge.texture].is_filtered;
   });
 }
 
@@ -51,11 +50,6 @@ float scaled_side(Scale scale, std::uint32_t Size::* side, Size source, const Fr
 }
 
 }  // namespace
-
-bool samples_linearly(const PassSettings& settings, const ChainOptions& options) {
-  return settings.filter == Filter::Unspecified ? options.smooth
-                                                : settings.filter == Filter::Linear;
-}
 
 Result<std::vector<Size>> pass_sizes(const Preset& preset, const FrameSizes& frame,
                                      const DeviceTraits& device) {

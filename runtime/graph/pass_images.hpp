@@ -44,6 +44,4 @@ bool needs_no_image(const ChainSetup& chain, std::uint32_t pass, std::uint32_t a
 Result<std::vector<PlannedImage>> pass_images(const ChainSetup& chain, const FrameSizes& frame,
                                               std::optional<Conversion> conversion);
 
-bool samples_linearly(const PassSettings& settings, const ChainOptions& options);
-
 }  // namespace halation::runtime

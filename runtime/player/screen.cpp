@@ -1,5 +1,7 @@
 #include "runtime/player/screen.hpp"
 
+#include "loader/programs/border_emulation.hpp"
+
 namespace halation::runtime {
 
 Screen::Screen(const Context& context, Selection& selection, std::shared_ptr<Device> device,
@@ -33,10 +35,29 @@ void Screen::update(Wait wait) {
   }
 }
 
+// Returns null while the preset is still being compiled for a device without border clamp.
+// ChainState::create would do that too, but on the drawing thread.
+Result<Chain::Compiled> Screen::suited_to_device(const Loaded& wanted, Wait wait) {
+  const auto border = border_emulation_for(device_->traits(), options_);
+  if (wanted->compiled->border_emulation == border) return wanted->compiled;
+  if (!next_.bordered) {
+    next_.loaded = wanted;
+    next_.bordered = loader::Services::of(context_).scheduler->start(
+        Priority::Normal, [context = context_, compiled = wanted->compiled,
+                           border](const std::atomic<bool>& is_cancelled) {
+          return loader::with_border_emulation(context, compiled, border, &is_cancelled);
+        });
+  }
+  if (wait == Wait::Never && !next_.bordered.is_done()) return Chain::Compiled();
+  return next_.bordered.wait();
+}
+
 Result<> Screen::prepare_next(const Loaded& wanted, Wait wait) {
   if (!next_.chain) {
-    ASSIGN_OR_RETURN(auto chain, ChainState::create(context_, wanted->compiled, device_, options_,
-                                                    wanted->values));
+    ASSIGN_OR_RETURN(const Chain::Compiled compiled, suited_to_device(wanted, wait));
+    if (!compiled) return {};
+    ASSIGN_OR_RETURN(auto chain,
+                     ChainState::create(context_, compiled, device_, options_, wanted->values));
     if (latest_frame_) chain->baker.expect(*latest_frame_);
     next_ = {wanted, std::move(chain)};
   }

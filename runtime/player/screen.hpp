@@ -25,9 +25,11 @@ class Screen {
     Loaded loaded{};
     std::unique_ptr<ChainState> chain{};
     bool has_drawn = false;
+    Task<Chain::Compiled> bordered{};  // It compiles the border, for a device that lacks one.
   };
 
   void update(Wait wait);
+  Result<Chain::Compiled> suited_to_device(const Loaded& wanted, Wait wait);
   Result<> prepare_next(const Loaded& wanted, Wait wait);
   void retire(Slot& slot);
   Result<const FramePlan*> draw_with(Slot& slot, const Frame& frame, const HostTargets* targets);

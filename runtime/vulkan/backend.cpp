@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "core/bytes.hpp"
+#include "core/limits.hpp"
 #include "runtime/device/image_table.hpp"
 #include "runtime/device/samplers.hpp"
 #include "runtime/graph/formats.hpp"

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/limits.hpp"
 #include "runtime/device/driver_cache.hpp"
 #include "runtime/vulkan/requirements.hpp"
 

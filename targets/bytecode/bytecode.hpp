@@ -11,7 +11,8 @@ namespace halation::targets {
 struct HlslStage {
   std::string_view code;
   bool is_vertex = false;
-  AnyTarget target;  ///< It is `dxbc` or `dxil`.
+  AnyTarget target;                  ///< It is `dxbc` or `dxil`.
+  bool needs_strict_floats = false;  ///< Both compilers otherwise assume that floats are finite.
   /// FXC is several times as quick without its optimiser. DXC always optimises.
   bool is_optimized = true;
 };

@@ -2,7 +2,6 @@
 #include "spirv/textures.hpp"
 #include "targets/rewrites/rewrites.hpp"
 #include "targets/rewrites/texture_arguments.hpp"
-#include "targets/target_program.hpp"
 
 namespace halation::targets::rewrites {
 namespace {
@@ -14,7 +13,7 @@ class IntegerFetches {
  public:
   explicit IntegerFetches(Editor& module) : module_(module) {}
 
-  void run() {
+  void run(const std::map<std::uint32_t, Wrap>& modes) {
     std::vector<Id> textures;
     for (const auto& [result, global] : module_.globals()) {
       if (global.op == Op::OpVariable && is_integer_texture(global.type))
@@ -24,8 +23,9 @@ class IntegerFetches {
     types_ = module_.result_types();
     for (const Id texture : textures) {
       const Word slot = module_.decoration(texture, Decoration::Binding).value_or(0);
-      const Id wrap = module_.add_global(
-          {Op::OpSpecConstant, module_.int_type(), 0, {literal(Wrap::ClampToBorder)}});
+      const Wrap mode = modes.contains(slot) ? modes.at(slot) : Wrap::ClampToBorder;
+      const Id wrap =
+          module_.add_global({Op::OpSpecConstant, module_.int_type(), 0, {literal(mode)}});
       module_.decorate(wrap, Decoration::SpecId, kFirstWrapConstant + slot);
       module_.set_name(wrap, "hal_wrap" + std::to_string(slot));
       wraps_[texture] = id(wrap);
@@ -119,6 +119,8 @@ class IntegerFetches {
 
 }  // namespace
 
-void integer_samples_to_fetches(Editor& module) { IntegerFetches(module).run(); }
+void integer_samples_to_fetches(Editor& module, const std::map<std::uint32_t, Wrap>& wraps) {
+  IntegerFetches(module).run(wraps);
+}
 
 }  // namespace halation::targets::rewrites

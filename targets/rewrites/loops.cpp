@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "spirv/flow_graph.hpp"
+#include "spirv/textures.hpp"
 #include "targets/rewrites/constructs.hpp"
 #include "targets/rewrites/rewrites.hpp"
 
@@ -9,20 +10,6 @@ namespace {
 
 using namespace spirv;
 using spv::ImageOperandsMask;
-
-// Calls `visit` with each instruction that a loop repeats. Structured code keeps a loop's blocks
-// between its header and its merge block.
-template <class Visit>
-void for_each_in_loop(Editor& module, const std::set<Id>& repeated_functions, Visit visit) {
-  std::set<Id> open_loops;
-  Id function = 0;
-  for (Instruction& instruction : module.code) {
-    if (instruction.op == Op::OpFunction) function = instruction.result;
-    if (instruction.op == Op::OpLoopMerge) open_loops.insert(instruction[0]);
-    if (instruction.op == Op::OpLabel) open_loops.erase(instruction.result);
-    if (!open_loops.empty() || repeated_functions.contains(function)) visit(instruction);
-  }
-}
 
 void make_explicit(Editor& module, Instruction& sample) {
   std::vector<Operand>& operands = sample.operands;
@@ -106,27 +93,9 @@ void keep_loops_with_derivatives(Editor& module) {
   }
 }
 
-std::set<Id> sample_level_zero_in_loops(Editor& module) {
-  std::set<Id> repeated;
-  // A function that is called in a loop repeats too, and so do the functions that it calls.
-  for (bool has_grown = true; has_grown;) {
-    has_grown = false;
-    for_each_in_loop(module, repeated, [&](const Instruction& each) {
-      if (each.op == Op::OpFunctionCall) has_grown |= repeated.insert(each[0]).second;
-    });
-  }
-  std::vector<Id> loaded_from(module.bound());
-  for (const Instruction& each : module.code) {
-    if (each.op == Op::OpLoad) loaded_from[each.result] = each[0];
-  }
-  std::set<Id> variables;
-  for_each_in_loop(module, repeated, [&](Instruction& each) {
-    if (each.op != Op::OpImageSampleImplicitLod && each.op != Op::OpImageSampleProjImplicitLod)
-      return;
-    variables.insert(loaded_from[each[0]]);
-    make_explicit(module, each);
-  });
-  return variables;
+void sample_level_zero_in_loops(Editor& module) {
+  for (const std::size_t at : implicit_samples_in_loops(module))
+    make_explicit(module, module.code[at]);
 }
 
 }  // namespace halation::targets::rewrites

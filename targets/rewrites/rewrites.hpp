@@ -3,6 +3,7 @@
 
 #include "reflect/variant.hpp"
 #include "spirv/builder.hpp"
+#include "targets/samplers.hpp"
 
 namespace halation::targets::rewrites {
 
@@ -14,6 +15,10 @@ void protect_names(reflect::VariantStage& stage);
 /// Turns the push constant block into a uniform buffer, since only Vulkan has push constants. It
 /// takes slot 1, and the uniform block takes slot 0.
 void push_constants_to_buffer(reflect::VariantStage& stage);
+
+/// Emulates clamp_to_border for samplers that clamp to the edge instead. Each sample and each
+/// gather from one of `borders` is faded as the border would fade it.
+void emulate_borders(spirv::Editor& module, const Borders& borders);
 
 /// Emulates `noperspective`, which ES lacks. The varying is multiplied by the position's w in the
 /// vertex stage, and by gl_FragCoord.w in the fragment stage.
@@ -60,9 +65,9 @@ void fma_to_arithmetic(spirv::Editor& module);
 void write_results_to_variables(spirv::Editor& module);
 
 /// HLSL before 6.7 cannot sample an integer texture, which has no filter and no mipmaps anyway.
-/// This fetches the nearest texel instead, and takes the wrap mode from a specialisation constant
-/// (see `kFirstWrapConstant`). Run it after `gathers_to_samples`.
-void integer_samples_to_fetches(spirv::Editor& module);
+/// This fetches the nearest texel instead. `wraps` has the wrap mode of each slot that does not
+/// clamp to the border. Run it after `gathers_to_samples`.
+void integer_samples_to_fetches(spirv::Editor& module, const std::map<std::uint32_t, Wrap>& wraps);
 
 /// Splits a gather with four offsets into four gathers. Only GLSL 400, ES 320 and later have the
 /// former.
@@ -83,9 +88,8 @@ void gathers_to_samples(spirv::Editor& module, bool integers_only = false);
 
 /// Direct3D's compiler unrolls a loop that samples with derivatives, and fails if its bound is not
 /// known (X3511). This samples level 0 instead, which needs no derivatives and gives the same
-/// result for a texture without mipmaps. Returns the affected sampler variables. One that is a
-/// function's parameter may be any sampler.
-std::set<spirv::Id> sample_level_zero_in_loops(spirv::Editor& module);
+/// result for a texture without mipmaps.
+void sample_level_zero_in_loops(spirv::Editor& module);
 
 /// SPIRV-Cross may nest a loop's body in an `if` whose `else` leaves the loop. Direct3D's compiler
 /// then silently loses a write to an array that comes before a `break` in that body. In a loop that

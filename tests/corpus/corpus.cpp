@@ -56,11 +56,15 @@ std::vector<std::string> corpus_shaders() {
 
 std::vector<loader::ShaderJob> compile_shaders(const std::vector<std::string>& paths,
                                                const std::vector<AnyTarget>& targets, unsigned jobs,
-                                               bool whole_source) {
+                                               bool whole_source,
+                                               const targets::SamplerKey& samplers) {
   loader::Sources sources(os::native_files());
   std::vector<loader::ShaderJob> work;
   work.reserve(paths.size());
-  for (const std::string& path : paths) work.push_back({&sources.shaders, path, {}, targets});
+  for (const std::string& path : paths) {
+    work.push_back({&sources.shaders, path, {}, targets});
+    work.back().samplers.assign(targets.size(), samplers);
+  }
   Scheduler scheduler(jobs);
   loader::run_compiler(scheduler,
                        {.jobs = work, .whole_source = whole_source, .preset_count = paths.size()});

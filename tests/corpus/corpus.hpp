@@ -20,6 +20,7 @@ std::vector<std::string> corpus_shaders();
 /// Returns a finished job for each shader, with a result for each target.
 std::vector<loader::ShaderJob> compile_shaders(const std::vector<std::string>& paths,
                                                const std::vector<AnyTarget>& targets,
-                                               unsigned jobs = 0, bool whole_source = false);
+                                               unsigned jobs = 0, bool whole_source = false,
+                                               const targets::SamplerKey& samplers = {});
 
 }  // namespace halation::test

@@ -38,8 +38,9 @@ std::string remembered_verdict(const std::string& name, const AnyProgram& progra
 
 // Every shader of the corpus must compile for the target.
 struct CorpusCode {
-  explicit CorpusCode(AnyTarget target) : name(to_string(target)) {
-    for (const loader::ShaderJob& job : compile_shaders(paths, {target}))
+  explicit CorpusCode(AnyTarget target, const targets::SamplerKey& samplers = {})
+      : name(to_string(target)) {
+    for (const loader::ShaderJob& job : compile_shaders(paths, {target}, 0, false, samplers))
       programs.push_back(must(job.results[0])->program);
   }
 
@@ -96,6 +97,14 @@ TEST_CASE("Mesa and glslang take the corpus as GLSL and ES", "[corpus-glsl]") {
     code.require("glslang", code.ask("glslang", glslang, true));
     code.require("Mesa", code.ask("Mesa", mesa, false));
   }
+}
+
+TEST_CASE("glslang takes the corpus as ES with the border emulated", "[corpus-glsl]") {
+  const CorpusCode code(Glsl{300, true}, {borders_in_every_slot()});
+  const Judge glslang = [](const AnyProgram& program) {
+    return glslang_verdict(program, Language::GlslEs);
+  };
+  code.require("glslang", code.ask("glslang", glslang, true));
 }
 
 TEST_CASE("glslang takes the corpus as HLSL", "[corpus-hlsl]") {

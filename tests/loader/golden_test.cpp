@@ -7,6 +7,7 @@
 #include "core/files/path.hpp"
 #include "core/os/os.hpp"
 #include "core/text.hpp"
+#include "loader/programs/border_emulation.hpp"
 #include "loader/programs/compiler.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -27,8 +28,10 @@ Listings list_entries() {
   for (const char* name : {"spirv", "glsl:150", "glsl:330", "glsl:450", "glsl:300es", "glsl:320es",
                            "hlsl:40", "hlsl:50", "hlsl:60", "msl:2.0"}) {
     for (const bool bake : {false, true}) {
-      must(context.load(source_path("tests/loader/golden/golden.slangp"), must(parse_target(name)),
-                        {}, {.bake = bake}));
+      const auto compiled = std::make_shared<const Compiled>(
+          must(context.load(source_path("tests/loader/golden/golden.slangp"),
+                            must(parse_target(name)), {}, {.bake = bake})));
+      must(loader::with_border_emulation(context, compiled, BorderEmulation{}));
       for (const std::string& file : box.files("cache")) {
         if (!seen.insert(file).second) continue;
         const std::string load = fmt::format("{}{}", name, bake ? " baked" : "");

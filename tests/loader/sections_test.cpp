@@ -14,7 +14,6 @@ std::string pack_with(const std::function<std::string(const std::vector<std::uin
   must(uncached_context().pack({box.write_preset(passes)}, box.path("p.halpack"),
                                {.targets = {Hlsl{}}}));
   const auto old = must(cache::Container::open(box.read("p.halpack")));
-  CHECK(old.size_of(old.root() + 1) == 0);
   cache::ContainerWriter writer;
   for (std::uint32_t i = 0; i <= old.root(); ++i) writer.add(must(old.blob(i, SIZE_MAX)));
   const auto preset = loader::format_v1::decode_preset(must(old.blob(old.root() - 1, SIZE_MAX)));

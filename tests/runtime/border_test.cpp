@@ -1,5 +1,6 @@
 // The border is transparent black. ES 3.0 has none, so there a program's variant supplies it.
-#include "runtime/gl/borders.hpp"
+#include "halation/player.hpp"
+#include "tests/support/plan_host.hpp"
 #include "tests/support/stage.hpp"
 
 namespace halation::test {
@@ -69,12 +70,51 @@ TEST_CASE("The border of a format without alpha is opaque", "[chains]") {
         Color{0, 0, 0, 255});
 }
 
-TEST_CASE("The variant of malformed code stays in proportion to it", "[runtime]") {
-  const std::string open = GENERATE("texture(S, ", "textureOffset(S, sampler2D , ", "),texture(S");
-  CompiledAst<AnyTarget> fragment{"precision highp int;\nuniform highp sampler2D S;\n" +
-                                  repeated(open, 20000) + repeated(")", 10000)};
-  fragment.bindings.textures.push_back({.code_name = "S"});
-  CHECK(runtime::gl::with_borders(fragment, {1}).size() < 4 * fragment.code.size());
+TEST_CASE("A gather meets the border", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  CHECK(sampled(stage, "textureGather(Source, vec2(0, 0.5))", "") == Color{0, 200, 200, 0});
+  CHECK(sampled(stage, "textureGatherOffset(Source, vec2(0.5, 0.75), ivec2(0, 1), 3)", "") ==
+        Color{0, 0, 200, 200});
+}
+
+TEST_CASE("A custom host without border clamp gets the border, baked too", "[chains]") {
+  TestStage stage(Host::Gl);
+  const Shader shader{.main = "FragColor = texture(Source, vec2(AT, 0.125)) * vec4(2, 2, 1, 0.8);",
+                      .members = "float AT;",
+                      .header = "#pragma parameter AT \"\" 0.0625 0 1"};
+  const bool bakes = GENERATE(false, true);
+  ChainOptions options = stage.chain_options;
+  options.auto_bake = bakes;
+  PlanHost host(stage.gpu->handles().gl, stage.write_preset({shader}, "filter_linear0 = true"),
+                options, /*no_border_clamp=*/true);
+  must(stage.gpu->set_input(gradient({4, 4})));
+  for (int i = 0; i < 30; ++i) {
+    must(stage.gpu->submit([&](const headless::Targets& targets) {
+      host.draw({.input_size = {4, 4}, .output_size = {4, 4}, .frame_time_delta = 100'000},
+                targets.gl);
+      return Result<>();
+    }));
+    host.prepare_all();
+    // A quarter of the sample is outside the texture, whose first texel is (10, 10, 0, 255).
+    CHECK(is_near(pixel(stage.picture(), 0, 0), {15, 15, 0, 153}));
+  }
+  if (bakes) CHECK(host.is_fully_baked());
+}
+
+TEST_CASE("A player compiles the border for a device that lacks one", "[player]") {
+  const Sandbox box;
+  Player player(box.cached_context(), {.no_reload = true});
+  const auto emulates_border = [&](bool no_border_clamp) {
+    must(player.attach(DeviceTraits{.no_border_clamp = no_border_clamp}, Glsl{330}));
+    must(player.wait());
+    const FramePlan* plan = must(player.plan({.input_size = {2, 2}, .output_size = {4, 4}}));
+    CHECK((plan->inputs.at(0).sampler.wrap == Wrap::ClampToEdge) == no_border_clamp);
+    return contains(plan->programs.at(0).program->fragment.code, "hal_border");
+  };
+  player.load(box.write("a.slang", Shader{.main = "FragColor = texture(Source, 2.0 * uv);"}));
+  CHECK(emulates_border(true));
+  player.detach();
+  CHECK_FALSE(emulates_border(false));
 }
 
 }  // namespace

@@ -4,10 +4,11 @@
 #include <list>
 
 #include "core/files/path.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
 #include "glsl/glslang_headers.hpp"
-#include "runtime/gl/borders.hpp"
+#include "loader/pack/migration/migration.hpp"
 #include "runtime/gl/program.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -116,13 +117,23 @@ Result<std::string> glslang_preprocess(const std::string& text) {
   return error(Code::GlslError, "{}", first_error(shader.getInfoLog()));
 }
 
+targets::Borders borders_in_every_slot() {
+  targets::Borders borders;
+  for (std::uint32_t slot = 0; slot < limits::kBindings; ++slot)
+    borders[slot] = {.is_linear = slot % 2 == 1};
+  return borders;
+}
+
 std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
   const runtime::gl::Api api = must(runtime::gl::Api::load(device));
-  // ES code must also link as the variant that supplies borders, here in every slot.
-  std::vector<runtime::gl::Borders> variants(1);
-  if (program.fragment.code.starts_with("#version 300 es")) variants.emplace_back().fill(1);
-  for (const runtime::gl::Borders& borders : variants) {
-    runtime::gl::Program linked(api, {program, nullptr, {.borders = borders}, nullptr, false});
+  // ES code must also link once an old pack's migration has given it borders, here in every slot.
+  std::vector<AnyProgram> variants{program};
+  if (program.fragment.code.starts_with("#version 300 es")) {
+    variants.emplace_back(program).fragment.code =
+        loader::migration::glsl_with_borders(program.fragment, borders_in_every_slot());
+  }
+  for (const AnyProgram& variant : variants) {
+    runtime::gl::Program linked(api, {variant, nullptr, {}, nullptr, false});
     const Result<>& built = linked.finish();
     api.UseProgram(0);
     if (!built) return built.error().message;

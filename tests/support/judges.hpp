@@ -3,6 +3,7 @@
 
 #include "halation/chain.hpp"
 #include "presets/shader_file.hpp"
+#include "targets/samplers.hpp"
 #include "targets/target_program.hpp"
 
 namespace halation::test {
@@ -34,5 +35,8 @@ std::string clang_verdict(const AnyProgram& program);
 
 /// HLSL to SPIR-V, by vkd3d-compiler if there is one and by glslang if not.
 Result<std::string> compile_hlsl(const std::string& code, Stage stage);
+
+/// Returns borders for all slots. Neighbouring slots differ in their filter.
+targets::Borders borders_in_every_slot();
 
 }  // namespace halation::test

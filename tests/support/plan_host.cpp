@@ -38,7 +38,8 @@ PlanHost::PlanHost(const GlDevice& device, halation_player* player)
   must_succeed(halation_player_attach_custom(player, &traits, kTarget));
 }
 
-PlanHost::PlanHost(const GlDevice& device, const std::string& preset, const ChainOptions& chain)
+PlanHost::PlanHost(const GlDevice& device, const std::string& preset, const ChainOptions& chain,
+                   bool no_border_clamp)
     : gl_(must(runtime::gl::Api::load(device))) {
   halation_context_options options{};
   options.size = sizeof options;
@@ -53,7 +54,8 @@ PlanHost::PlanHost(const GlDevice& device, const std::string& preset, const Chai
   running.auto_bake = chain.auto_bake;
   running.output_alpha = static_cast<halation_alpha>(chain.output_alpha);
   running.no_color_conversion = chain.no_color_conversion;
-  const halation_device_traits traits = gl_traits();
+  halation_device_traits traits = gl_traits();
+  traits.no_border_clamp = no_border_clamp;
   must_succeed(halation_chain_create_custom(context, compiled, &traits, &running, &chain_));
   halation_compiled_free(compiled);
   halation_context_free(context);

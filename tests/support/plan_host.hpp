@@ -11,7 +11,8 @@ namespace halation::test {
 /// rule of presets, and of the GL backend it borrows only the table of functions and formats.
 class PlanHost {
  public:
-  PlanHost(const GlDevice& device, const std::string& preset, const ChainOptions& chain);
+  PlanHost(const GlDevice& device, const std::string& preset, const ChainOptions& chain,
+           bool no_border_clamp = false);
   /// Attaches itself to `player`, and draws that one's plans.
   PlanHost(const GlDevice& device, halation_player* player);
   PlanHost(const PlanHost&) = delete;

@@ -216,8 +216,8 @@ TEST_CASE("Alone: integer_samples_to_fetches", "[targets]") {
       seeing("seen.xy = vec2(tap(Numbers), textureOffset(Numbers, uv, ivec2(3, 0)).x);",
              "layout(binding = 2) uniform usampler2D Numbers;\n"
              "uint tap(usampler2D from) { return textureProj(from, vec3(1.4, 1, 2)).x; }");
-  const Rewritten result =
-      draw_rewritten({writer, reader}, [](Editor& module) { integer_samples_to_fetches(module); });
+  const Rewritten result = draw_rewritten(
+      {writer, reader}, [](Editor& module) { integer_samples_to_fetches(module, {}); });
   CHECK(count_where(result.before, is_op(Op::OpImageFetch)) == 0);
   CHECK(count_where(result.after, is_op(Op::OpImageFetch)) == 2);
   CHECK(result.color == Color{12, 13, 0, 0});
@@ -268,7 +268,7 @@ TEST_CASE("Alone: sample_level_zero_in_loops", "[targets]") {
       draw_rewritten({seeing("for (int i = 0; i < 3 * one; ++i) seen.x += tap(); seen.y = "
                              "texture(Source, uv).g * 255.0;",
                              "float tap() { return texture(Source, uv, 1.0).r * 255.0; }")},
-                     [](Editor& module) { sample_level_zero_in_loops(module); });
+                     sample_level_zero_in_loops);
   CHECK(count_where(result.before, is_op(Op::OpImageSampleImplicitLod)) == 2);
   CHECK(count_where(result.after, is_op(Op::OpImageSampleImplicitLod)) == 1);
   CHECK(result.color == Color{30, 10, 0, 0});

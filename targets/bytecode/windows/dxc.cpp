@@ -70,7 +70,7 @@ Result<CompilerOutput> run_dxc(const HlslStage& stage, const std::string& profil
   const std::wstring wide_profile = os::to_wide(profile);
   // HLSL 2021 changes operators that SPIRV-Cross applies to vectors.
   std::vector<const wchar_t*> arguments{L"-T", wide_profile.c_str(), L"-HV", L"2018"};
-  if (needs_strict_floats(stage.code)) arguments.push_back(L"-Gis");
+  if (stage.needs_strict_floats) arguments.push_back(L"-Gis");
   const DxcSource source{stage.code.data(), stage.code.size(), CP_UTF8};
   Microsoft::WRL::ComPtr<DxcResult> result;
   CompilerOutput output;

@@ -15,7 +15,7 @@ Result<CompilerOutput> run_fxc(const HlslStage& stage, const std::string& profil
                  to_string(stage.target));
   }
   const UINT flags = (stage.is_optimized ? 0 : D3DCOMPILE_SKIP_OPTIMIZATION) |
-                     (needs_strict_floats(stage.code) ? D3DCOMPILE_IEEE_STRICTNESS : 0);
+                     (stage.needs_strict_floats ? D3DCOMPILE_IEEE_STRICTNESS : 0);
   CompilerOutput output;
   output.status = compile(stage.code.data(), stage.code.size(), "hlsl", nullptr, nullptr, "main",
                           profile.c_str(), flags, 0, &output.code, &output.messages);

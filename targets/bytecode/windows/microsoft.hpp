@@ -20,10 +20,4 @@ Result<CompilerOutput> run_fxc(const HlslStage& stage, const std::string& profil
 Result<CompilerOutput> run_dxc(const HlslStage& stage, const std::string& profile,
                                const std::string& library);
 
-/// Returns whether the code tests for NaN or infinity, which both compilers otherwise assume away.
-inline bool needs_strict_floats(std::string_view code) {
-  return code.find("isnan(") != std::string_view::npos ||
-         code.find("isinf(") != std::string_view::npos;
-}
-
 }  // namespace halation::targets

@@ -1,13 +1,12 @@
-#include "runtime/gl/borders.hpp"
-
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "core/text.hpp"
-#include "runtime/gl/api.hpp"
+#include "loader/pack/migration/migration.hpp"
 
-namespace halation::runtime::gl {
+namespace halation::loader::migration {
 namespace {
 
 // These are the bits of a slot's value, which the GLSL below tests by number.
@@ -16,6 +15,25 @@ constexpr unsigned kIsLinear = 2;
 constexpr unsigned kPicksLevel = 4;
 constexpr unsigned kBlendsLevels = 8;
 constexpr unsigned kHasNoAlpha = 16;
+
+int bits_of(const targets::SamplerState& sampler) {
+  using enum targets::SamplerState::Levels;
+  return static_cast<int>(kHasBorder | (sampler.is_linear ? kIsLinear : 0) |
+                          (sampler.levels == Nearest ? kPicksLevel : 0) |
+                          (sampler.levels == Blended ? kBlendsLevels : 0) |
+                          (sampler.has_alpha ? 0 : kHasNoAlpha));
+}
+
+// Returns where the wrappers go: after the directives, and after ES's default precisions.
+std::size_t end_of_preamble(std::string_view code) {
+  constexpr std::string_view kLastPrecision = "precision highp int;";
+  if (const std::size_t at = code.find(kLastPrecision); at != std::string_view::npos)
+    return at + kLastPrecision.size();
+  std::size_t end = 0;
+  while (end < code.size() && (code[end] == '#' || code[end] == '\n'))
+    end = std::min(code.find('\n', end), code.size() - 1) + 1;
+  return end;
+}
 
 // An offset is written like "ivec2(-1, 2)". The bound keeps a damaged pack's text from multiplying.
 constexpr std::size_t kLongestOffset = 64;
@@ -98,10 +116,12 @@ Calls find_calls(std::string_view code) {
 // argument, and the functions that sample are replaced by wrappers which take that.
 class BorderWriter {
  public:
-  BorderWriter(const CompiledAst<AnyTarget>& fragment, const Borders& borders)
+  BorderWriter(const CompiledAst<AnyTarget>& fragment, const targets::Borders& borders)
       : rest_(fragment.code), calls_(find_calls(fragment.code)) {
-    for (const TextureBinding& texture : fragment.bindings.textures)
-      borders_[texture.code_name] = borders.at(texture.slot);
+    for (const TextureBinding& texture : fragment.bindings.textures) {
+      if (borders.contains(texture.slot))
+        borders_[texture.code_name] = bits_of(borders.at(texture.slot));
+    }
   }
 
   std::string run() && {
@@ -114,10 +134,7 @@ class BorderWriter {
         copy_word(word);
       }
     }
-    // The precision of the wrappers' types is declared by then.
-    const std::size_t precision = code_.find("precision highp int;");
-    if (precision == std::string::npos) return std::move(code_);
-    return code_.insert(code_.find(';', precision) + 1, std::string(kFunctions) + wrappers_);
+    return code_.insert(end_of_preamble(code_), std::string(kFunctions) + wrappers_);
   }
 
  private:
@@ -248,25 +265,9 @@ class BorderWriter {
 
 }  // namespace
 
-Borders borders_of(const FramePlan& plan, const Step& draw) {
-  Borders borders{};
-  for (const TextureInput& input :
-       std::span(plan.inputs).subspan(draw.first_input, draw.input_count)) {
-    const Sampler sampler = input.sampler;
-    if (sampler.wrap != Wrap::ClampToBorder) continue;
-    const Format format = plan.images[input.image].format;
-    const GLenum layout = format == Format::Unspecified ? GL_RGBA : to_gl(format).layout;
-    borders.at(input.slot) = static_cast<std::uint8_t>(
-        kHasBorder | (sampler.linear ? kIsLinear : 0) |
-        (sampler.mip == MipFilter::Nearest ? kPicksLevel : 0) |
-        (sampler.mip == MipFilter::Linear ? kBlendsLevels : 0) |
-        (layout != GL_RGBA && layout != GL_RGBA_INTEGER ? kHasNoAlpha : 0));
-  }
-  return borders;
-}
-
-std::string with_borders(const CompiledAst<AnyTarget>& fragment, const Borders& borders) {
+std::string glsl_with_borders(const CompiledAst<AnyTarget>& fragment,
+                              const targets::Borders& borders) {
   return BorderWriter(fragment, borders).run();
 }
 
-}  // namespace halation::runtime::gl
+}  // namespace halation::loader::migration

@@ -1,25 +1,27 @@
-#include "runtime/graph/sampled_textures.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "core/text.hpp"
 #include "halation/spirv.hpp"
+#include "loader/pack/migration/migration.hpp"
 
-namespace halation::runtime {
+namespace halation::loader::migration {
 namespace {
 
-bool spirv_may_filter(const std::string& code, const TextureBinding& texture) {
-  const auto module = spirv::Module::read_bytes(code);
-  if (!module) return true;
+// If any function samples its parameter, every texture that is passed to a function counts.
+void infer_filters_from_spirv(CompiledAst<AnyTarget>& stage) {
+  const auto module = spirv::Module::read_bytes(stage.code);
+  if (!module) return;
   const auto slot_of = [&](spirv::Id variable) {
     return module->decoration(variable, spirv::Decoration::Binding);
   };
-  const bool is_passed =
-      std::ranges::count(module->call_arguments(), std::optional(texture.slot), slot_of) > 0;
-  return std::ranges::any_of(module->sampled_variables(), [&](spirv::Id variable) {
-    return slot_of(variable) ? slot_of(variable) == texture.slot : is_passed;
-  });
+  for (TextureBinding& texture : stage.bindings.textures) {
+    const bool is_passed =
+        std::ranges::count(module->call_arguments(), std::optional(texture.slot), slot_of) > 0;
+    texture.is_filtered = std::ranges::any_of(module->sampled_variables(), [&](spirv::Id variable) {
+      return slot_of(variable) ? slot_of(variable) == texture.slot : is_passed;
+    });
+  }
 }
 
 std::string_view word_before(std::string_view text, std::size_t end) {
@@ -65,22 +67,45 @@ bool is_passed_to_function(std::string_view code, std::string_view name) {
   return false;
 }
 
-}  // namespace
-
-bool may_filter(const CompiledAst<AnyTarget>& stage, Language language,
-                const TextureBinding& texture) {
-  if (language == Language::Spirv) return spirv_may_filter(stage.code, texture);
-  if (language == Language::Dxbc || language == Language::Dxil) return true;
+void infer_filters_from_text(CompiledAst<AnyTarget>& stage, Language language) {
   const std::set<std::string_view> sampled =
       language == Language::Hlsl  ? sampled_by_method(stage.code, ".Sample")
       : language == Language::Msl ? sampled_by_method(stage.code, ".sample(")
                                   : sampled_in_glsl(stage.code);
-  const auto is_parameter = [&](std::string_view name) {
+  const bool samples_parameter = std::ranges::any_of(sampled, [&](std::string_view name) {
     return std::ranges::count(stage.bindings.textures, name, &TextureBinding::code_name) == 0;
-  };
-  return sampled.contains(texture.code_name) ||
-         (std::ranges::any_of(sampled, is_parameter) &&
-          is_passed_to_function(stage.code, texture.code_name));
+  });
+  for (TextureBinding& texture : stage.bindings.textures) {
+    // HLSL's samples of integers have become fetches.
+    if (language == Language::Hlsl && texture.sample_type != SampleType::Float) continue;
+    texture.is_filtered =
+        sampled.contains(texture.code_name) ||
+        (samples_parameter && is_passed_to_function(stage.code, texture.code_name));
+  }
 }
 
-}  // namespace halation::runtime
+reflect::TextureUses infer_uses(const PackedProgram& packed) {
+  reflect::TextureUses uses;
+  for (const TextureBinding& texture : packed.stored.program.fragment.bindings.textures) {
+    uses.gathered |= 1U << texture.slot;
+    if (packed.with_mipmaps && std::ranges::count(packed.with_mipmaps->samplers, texture.name) > 0)
+      uses.sampled_in_loops |= 1U << texture.slot;
+  }
+  return uses;
+}
+
+}  // namespace
+
+void infer_reflection(PackedProgram& packed, Language language) {
+  if (language == Language::Dxbc || language == Language::Dxil) return;
+  targets::AnyProgram& program = packed.stored.program;
+  packed.stored.shader_interface.texture_uses = infer_uses(packed);
+  if (language == Language::Spirv) return infer_filters_from_spirv(program.fragment);
+  infer_filters_from_text(program.fragment, language);
+  for (CompiledAst<AnyTarget>* stage : {&program.vertex, &program.fragment}) {
+    stage->needs_strict_floats = stage->code.find("isnan(") != std::string::npos ||
+                                 stage->code.find("isinf(") != std::string::npos;
+  }
+}
+
+}  // namespace halation::loader::migration
