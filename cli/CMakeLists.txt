@@ -21,6 +21,14 @@ add_executable(
   render/command.cpp render/device_options.cpp render/frame_options.cpp render/input.cpp render/inspection.cpp
   render/output.cpp render/playback.cpp render/protected_files.cpp render/renderer.cpp render/report_text.cpp
   render/sequence.cpp render/warm_up.cpp)
+# The gallery's page takes these two as string literals.
+foreach(kind css js)
+  set(asset ${PROJECT_SOURCE_DIR}/web/gallery/page.${kind})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
+  file(READ ${asset} text)
+  file(CONFIGURE OUTPUT gallery/page.${kind}.inc CONTENT "R\"asset(\n@text@)asset\"\n" @ONLY)
+endforeach()
+target_include_directories(halation_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(halation::command ALIAS halation_command)
 target_link_libraries(halation_command PRIVATE halation_console halation_headless halation_json)
 halation_link_dependencies(halation_command PRIVATE CLI11 json libpng stb)

@@ -12,72 +12,12 @@ namespace {
 // Some presets have a thousand, which would make the page slow to open.
 constexpr std::size_t kMostLabels = 40;
 
-constexpr std::string_view kStyle = R"css(
-:root { color-scheme: dark; font: 15px/1.4 system-ui, sans-serif; }
-body { margin: 0; background: #121316; color: #e6e6ea; }
-header { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 8px 16px;
-  align-items: center; padding: 12px 16px; background: #1c1d22; border-bottom: 1px solid #33353d; }
-h1 { margin: 0; font-size: 18px; overflow-wrap: anywhere; }
-input, select { padding: 6px 10px; border: 1px solid #4a4d58; border-radius: 6px; background: #121316;
-  color: inherit; font: inherit; }
-input { flex: 1 1 200px; }
-main { display: grid; gap: 16px; padding: 16px;
-  grid-template-columns: repeat(auto-fill, minmax(min(300px, 100%), 1fr)); }
-article { overflow: hidden; border-radius: 8px; background: #1c1d22; }
-article img { display: block; }
-.picture { width: 100%; aspect-ratio: 4 / 3; object-fit: contain; background: #000; }
-.detail { display: flex; justify-content: center; height: 96px; overflow: hidden; margin-top: 2px;
-  background: #000; }
-.detail img { flex: none; height: 192px; align-self: center; image-rendering: pixelated; }
-h2 { margin: 10px 12px 0; font-size: 15px; overflow-wrap: anywhere; }
-h2 span, article p, details, output, footer { color: #a3a6b3; font-weight: normal; }
-article p, details { margin: 4px 12px 10px; overflow-wrap: anywhere; }
-.broken { border: 1px solid #7a3b3b; }
-.broken p { color: #f0b3b3; font: 13px/1.4 ui-monospace, monospace; }
-a:focus-visible { display: block; outline: 3px solid #7fb4ff; outline-offset: -3px; opacity: 0.85; }
-footer { padding: 0 16px 24px; }
-)css";
-
-constexpr std::string_view kScript = R"js(
-const list = document.querySelector("main");
-const cards = [...list.children];
-const search = document.querySelector("input");
-const order = document.querySelector("select");
-
-function filter() {
-  const words = search.value.toLowerCase().split(/\s+/);
-  for (const card of cards) {
-    const name = card.querySelector("h2").textContent.toLowerCase();
-    card.hidden = !words.every((word) => name.includes(word));
-  }
-  const shown = cards.filter((card) => !card.hidden).length;
-  document.querySelector("output").value = `${shown} of ${cards.length}`;
-}
-
-function sort() {
-  const rank = (card) => Number(card.dataset[order.value] ?? Number.MAX_VALUE);
-  list.append(...[...cards].sort((a, b) => rank(a) - rank(b)));
-}
-
-// A browser restores the controls without an event, so the page keeps their values itself.
-function remember() {
-  history.replaceState({ search: search.value, order: order.value }, "");
-}
-
-function restore() {
-  search.value = history.state?.search ?? search.value;
-  order.value = history.state?.order ?? order.value;
-  filter();
-  sort();
-}
-
-search.addEventListener("input", filter);
-search.addEventListener("input", remember);
-order.addEventListener("change", sort);
-order.addEventListener("change", remember);
-addEventListener("pageshow", restore);
-restore();
-)js";
+constexpr std::string_view kStyle =
+#include "gallery/page.css.inc"
+    ;
+constexpr std::string_view kScript =
+#include "gallery/page.js.inc"
+    ;
 
 std::string escaped(std::string_view text) {
   std::string html = printable(text);
