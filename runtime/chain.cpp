@@ -28,12 +28,24 @@ Result<Chain> Chain::create(const Context& context, Compiled compiled, const Dev
 
 Chain::Chain(std::unique_ptr<ChainState> state) : state_(std::move(state)) {}
 Chain::Chain(Chain&& other) noexcept = default;
-Chain& Chain::operator=(Chain&& other) noexcept = default;
-Chain::~Chain() = default;
+
+Chain& Chain::operator=(Chain&& other) noexcept {
+  Chain taken(std::move(other));
+  std::swap(state_, taken.state_);
+  return *this;
+}
+
+// A bake that was dropped may still call the host, which is free to release its callbacks next.
+Chain::~Chain() {
+  if (!state_) return;
+  const std::shared_ptr<Scheduler> scheduler = loader::Services::of(state_->context).scheduler;
+  state_.reset();
+  scheduler->wait_for_cancelled();
+}
 
 void Chain::abandon() {
   if (state_) state_->device->abandon();
-  state_.reset();
+  *this = Chain(nullptr);
 }
 
 Result<> Chain::prepare() { return state_->prepare(Wait::Never); }

@@ -56,16 +56,16 @@ Result<std::unique_ptr<ChainState>> ChainState::create(
   });
 }
 
-ChainState::ChainState(const Context& context, const Chain::Compiled& compiled,
-                       std::shared_ptr<Device> given, const ChainOptions& options)
-    : device(std::move(given)),
+ChainState::ChainState(Context given_context, const Chain::Compiled& compiled,
+                       std::shared_ptr<Device> given_device, const ChainOptions& options)
+    : context(std::move(given_context)),
+      device(std::move(given_device)),
       images(device->backend() != nullptr ? std::make_shared<ImageTable>(*device->backend())
                                           : nullptr),
       planner(compiled, device->traits(), options),
       settings(planner.compiled()),
       baker(context, planner, settings, *device, images.get(), options),
-      active_passes(settings.active_passes),
-      context_(context) {}
+      active_passes(settings.active_passes) {}
 
 // Other threads may set values at any time, so each frame works from a copy.
 void ChainState::read_settings() {
@@ -81,7 +81,7 @@ Result<> ChainState::prepare(Wait wait) {
 
 Result<> ChainState::load_converter() {
   const CompiledPreset<AnyTarget>& compiled = planner.compiled();
-  auto converter = compile_converter(context_, compiled.target);
+  auto converter = compile_converter(context, compiled.target);
   if (!converter) return in_file(compiled.preset.path, converter.error());
   planner.use_converter(*std::move(converter));
   return {};

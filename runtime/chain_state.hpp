@@ -13,8 +13,8 @@ class ChainState {
   static Result<std::unique_ptr<ChainState>> create(
       const Context& context, Chain::Compiled compiled, std::shared_ptr<Device> device,
       const ChainOptions& options, std::shared_ptr<ParameterStore> shared_values = nullptr);
-  ChainState(const Context& context, const Chain::Compiled& compiled, std::shared_ptr<Device> given,
-             const ChainOptions& options);
+  ChainState(Context given_context, const Chain::Compiled& compiled,
+             std::shared_ptr<Device> given_device, const ChainOptions& options);
 
   static ChainState& of(const Chain& chain) { return *chain.state_; }
 
@@ -23,6 +23,7 @@ class ChainState {
   Result<bool> draw(const Frame& frame, const HostTargets& targets);
   Result<FramePlan*> plan(const Frame& frame);
 
+  Context context;
   std::shared_ptr<Device> device;
   std::shared_ptr<ImageTable> images;  ///< It is null if the host carries out the plans.
   Planner planner;
@@ -42,7 +43,6 @@ class ChainState {
   Result<> load_converter();
   Result<PlannedFrame> plan_with_bake(const Frame& frame);
 
-  Context context_;
   bool has_sought_box_filter_ = false;
 };
 

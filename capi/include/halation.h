@@ -347,7 +347,7 @@ typedef struct halation_file_system {
 
 typedef struct halation_context_options {
   size_t size;
-  uint32_t jobs; /* The number of worker threads, at most 1024; 0 for one per core. */
+  uint32_t jobs; /* The most threads that work at once, up to 1024; 0 for one per core. */
   bool no_cache; /* Do not use any cache on disk. */
   /* The writable cache's folder; NULL for the platform's default. Android has no default. */
   const char* cache_folder;

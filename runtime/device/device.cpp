@@ -27,18 +27,10 @@ Result<std::shared_ptr<Device>> Device::open(const Context& context, DeviceTrait
 
 Device::Device(const Context& context, std::unique_ptr<Backend> backend, DeviceTraits traits,
                std::vector<AnyTarget> targets)
-    : scheduler_(loader::Services::of(context).scheduler),
-      backend_(std::move(backend)),
-      traits_(std::move(traits)),
-      targets_(std::move(targets)) {
+    : backend_(std::move(backend)), traits_(std::move(traits)), targets_(std::move(targets)) {
   if (!backend_) return;
   builder_.emplace(*backend_, loader::Services::of(context));
   frames_.resize(std::max(backend_->frames_in_flight(), 1U));
-}
-
-Device::~Device() {
-  builder_.reset();
-  scheduler_->wait_for_cancelled();
 }
 
 Result<> Device::check_runnable(AnyTarget target) const {

@@ -5,7 +5,7 @@
 
 namespace halation::runtime {
 
-/// Call it from one thread at a time.
+/// Call it from one thread at a time. Destroying it waits only for its own build jobs.
 class Device {
  public:
   static Result<std::shared_ptr<Device>> open(const Context& context, NewBackend backend);
@@ -17,8 +17,6 @@ class Device {
          std::vector<AnyTarget> targets);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
-  /// Waits for the work that its chains have cancelled.
-  ~Device();
 
   const DeviceTraits& traits() const { return traits_; }
   /// The first is the target to compile sources for.
@@ -45,7 +43,6 @@ class Device {
     std::shared_ptr<ImageTable> images;
   };
 
-  std::shared_ptr<Scheduler> scheduler_;
   std::unique_ptr<Backend> backend_;
   DeviceTraits traits_;
   std::vector<AnyTarget> targets_;
