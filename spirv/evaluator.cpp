@@ -74,11 +74,20 @@ Value Evaluator::evaluate(const Instruction& instruction) {
     case Op::OpImageQuerySizeLod:
     case Op::OpImageQuerySize:
       return varying(instruction.type, {.low = 1, .symbol = instruction.result});
+    case Op::OpImageSampleImplicitLod:
+    case Op::OpImageSampleExplicitLod:
+    case Op::OpImageSampleProjImplicitLod:
+    case Op::OpImageSampleProjExplicitLod:
+      // A filter takes its weights from the coordinates, and so passes their NaN on.
+      return varying(instruction.type, {.low = 0,
+                                        .high = 1,
+                                        .symbol = instruction.result,
+                                        .may_be_nan = !known_.estimate(operand(1)).is_finite()});
     default:
       if ((instruction.op >= Op::OpConvertFToU && instruction.op <= Op::OpFwidthCoarse) ||
           instruction.op == Op::OpTranspose)
         return calculate(instruction, instruction.op, operands);
-      // What is left samples a texture, and is taken to give an ordinary colour.
+      // What is left fetches or gathers texels, and is taken to give an ordinary colour.
       return varying(instruction.type, {.low = 0, .high = 1, .symbol = instruction.result});
   }
 }

@@ -121,6 +121,11 @@ TEST_CASE("What GLSL leaves undefined draws the same baked and unbaked", "[targe
   }
 }
 
+TEST_CASE("A factor of zero hides no NaN that a filter gets from its coordinates", "[targets]") {
+  const Shader shader = with_parameter(0, "R = 100.0 + P * texture(Source, fract(uv / P)).r;");
+  CHECK(contains(baked_code(shader), "P_ * texture("));
+}
+
 TEST_CASE("Only the use that is a hazard stays a uniform", "[targets]") {
   const std::string code = baked_code(
       with_parameter(0, "R = x / P + P * texture(Source, uv).r; if (P > 0.0) R += atan(x);"));
