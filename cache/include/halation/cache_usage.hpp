@@ -12,7 +12,7 @@ struct SystemCacheUsage {
   std::string folder{};
   std::uint64_t entries = 0;
   std::uint64_t bytes = 0;
-  /// The entries that a verification found damaged. They are not removed.
+  /// The damaged entries that `cache_verify` found. They are not removed.
   std::uint64_t damaged = 0;
 };
 
@@ -23,8 +23,8 @@ struct CacheUsage {
   std::uint64_t entries = 0;
   std::uint64_t bytes = 0;
   std::uint64_t capacity = 0;
-  std::uint64_t damaged = 0;  ///< The entries that a verification found damaged, and removed.
-  std::uint64_t pruned = 0;   ///< The entries that pruning removed.
+  std::uint64_t damaged = 0;  ///< The damaged entries that `cache_verify` removed.
+  std::uint64_t pruned = 0;   ///< The entries that `cache_prune` removed.
   std::vector<SystemCacheUsage> system{};
 };
 

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-// A host may define this itself, like HALATION_API in halation.h.
+// A host may define this macro itself, like HALATION_API in halation.h.
 #ifndef HALATION_CXX_API
 #if defined(_WIN32) && defined(HALATION_EXPORTS)
 #define HALATION_CXX_API __declspec(dllexport)
@@ -32,13 +32,13 @@ struct Location {
 
 struct Diagnostic {
   Severity severity = Severity::Error;
-  std::string code{};  ///< Stable, such as "file-not-found". Messages may be reworded.
+  std::string code{};  ///< A name that never changes, such as "file-not-found".
   std::string message{};
   Location location{};
   std::string source_line{};
-  int pass = -1;                  ///< -1 where no single pass is concerned.
+  int pass = -1;                  ///< The pass's index, or -1 if no single pass is involved.
   std::vector<Location> chain{};  ///< The includes or references that led here, nearest first.
-  int column = 0;  ///< Counts the characters of the location's line from 1; 0 means unknown.
+  int column = 0;  ///< The position within the line, in characters from 1; 0 means unknown.
 
   bool operator==(const Diagnostic&) const = default;
 };
@@ -52,7 +52,7 @@ HALATION_CXX_API std::string to_string(const Diagnostic& diagnostic);
 /// Returns whether the disk, the memory, the GPU or Halation is at fault, rather than the input.
 HALATION_CXX_API bool is_system_fault(const Diagnostic& diagnostic);
 
-/// Holds either a value or the error that prevented it.
+/// Holds either a value or an error.
 template <class T = std::monostate>
 class [[nodiscard]] Result {
  public:

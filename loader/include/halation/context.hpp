@@ -4,7 +4,7 @@
 //   auto compiled = context.load("crt.slangp", halation::Glsl{.version = 330});
 //   if (!compiled) std::cerr << to_string(compiled.error());
 //
-// Later releases may add members to the end of any struct, so initialise them by name.
+// Later releases may add members to the end of any struct, so initialise members by name.
 #pragma once
 
 #include <atomic>
@@ -18,19 +18,19 @@
 namespace halation {
 
 struct ContextOptions {
-  unsigned jobs = 0;      ///< The number of worker threads. 0 means one for each core.
+  unsigned jobs = 0;      ///< The most threads that work at once. 0 means one for each core.
   bool no_cache = false;  ///< If set, no cache is read or written.
-  /// If it is empty, the platform's usual one is used. Android has none.
+  /// The writable cache's folder; empty for the platform's default. Android has no default.
   std::string cache_folder{};
-  /// Read-only caches, searched after `cache_folder`. If unset, the platform's usual ones are used.
+  /// Read-only caches, searched after `cache_folder`. If unset, the platform's defaults are used.
   std::optional<std::vector<std::string>> system_cache_folders{};
-  std::uint64_t cache_capacity = 0;           ///< The folder's limit in bytes. 0 means 1 GiB.
+  std::uint64_t cache_capacity = 0;           ///< The cache's limit in bytes. 0 means 1 GiB.
   std::string root{};                         ///< The folder that `:/` means in a preset.
   std::string home{};                         ///< The folder that `~/` means, if not the user's.
   std::vector<std::string> confine_to{};      ///< If any folders are given, no others are read.
-  std::shared_ptr<const FileSystem> files{};  ///< If it is null, the machine's own files are read.
-  /// Is called for each warning, even during a call that then fails. It may be called on any
-  /// thread, but never on two at once.
+  std::shared_ptr<const FileSystem> files{};  ///< Null to read from the disk.
+  /// Called for each warning, even during a call that then fails. It may be called on any thread,
+  /// but never on two threads at once.
   std::function<void(const Diagnostic&)> log{};
   /// Limits the bytes that one preset may take for its sources, for its code and for its textures,
   /// each counted separately. 0 means 512 MiB. A preset that needs more fails with the error
@@ -42,11 +42,11 @@ struct ContextOptions {
 struct OpenOptions {
   /// The values of the wildcards in a preset's paths, such as {"CORE", "Snes9x"} for `$CORE$`.
   std::map<std::string, std::string> wildcards{};
-  std::string entry{};  ///< Names a preset of a pack. It may be empty if the pack holds only one.
+  std::string entry{};  ///< A preset's name in a pack. May be empty if the pack holds only one.
 };
 
 /// Reports progress, and returns false to cancel. It may be called on any thread, but never on two
-/// at once.
+/// threads at once.
 using Progress = std::function<bool(std::size_t done, std::size_t total)>;
 
 struct CompileOptions {
@@ -54,12 +54,13 @@ struct CompileOptions {
   bool whole_source = false;
   /// Turn the parameters' current values into constants, which makes frames faster.
   bool bake = false;
-  std::vector<std::string> live_parameters{};  ///< Baking leaves these free to change.
+  std::vector<std::string> live_parameters{};  ///< With `bake`, these stay adjustable.
   bool decode_textures = false;                ///< Also fill CompiledPreset::images.
   Progress progress{};
-  /// Lists other acceptable versions of the target's language, best first. One of them is used if
-  /// the cache, or the preset's pack, holds more of the preset for it. CompiledPreset::target says
-  /// which. On OpenGL, pass what `gl_runnable_targets` returns. Batches ignore this.
+  /// Other acceptable versions of the target's language, best first. An alternative is used if the
+  /// cache or the preset's pack holds more of the preset's programs for that version, and
+  /// CompiledPreset::target reports the choice. On OpenGL, pass the result of
+  /// `gl_runnable_targets`. Batches ignore this list.
   std::vector<AnyTarget> alternative_targets{};
   /// Setting this flag, from any thread, cancels sooner than `progress` can.
   const std::atomic<bool>* cancel = nullptr;
@@ -73,16 +74,15 @@ struct PresetReport {
 
 /// Options for a batch, which processes many presets and does their common work only once.
 struct BatchOptions {
-  /// If this is empty, `check` uses each language's default version, or all that a pack holds.
+  /// If this is empty, `check` uses each language's default version, or a pack's own targets.
   std::vector<AnyTarget> targets{};
   OpenOptions open{};
   CompileOptions compile{};  ///< Its `progress` counts presets.
-  /// Is called once for each preset, in order, on the calling thread.
+  /// Called once for each preset, in order, on the calling thread.
   std::function<void(const PresetReport&)> report{};
   /// Makes `pack` and `cache_prune` leave out the presets that do not load, rather than fail.
   bool skip_broken = false;
-  /// These values are set in each preset that has the parameter. A name that no preset has is an
-  /// error.
+  /// Values to set in each preset that has the parameter. A name that no preset has is an error.
   std::map<std::string, float> values{};
 };
 
@@ -100,7 +100,7 @@ struct Statistics {
   std::uint64_t cache_misses = 0;
   std::uint64_t cache_damaged = 0;     ///< Entries that failed their checksum, treated as misses.
   std::uint64_t shaders_compiled = 0;  ///< Shaders built, each counted once for all its targets.
-  std::uint64_t shaders_parsed = 0;    ///< Those among them that needed glslang and their sources.
+  std::uint64_t shaders_parsed = 0;    ///< Built shaders that needed glslang and their sources.
 };
 
 /// The bytes that each kind of content takes in a pack's file. The parts add up to `total`.
@@ -112,7 +112,7 @@ struct PackSizes {
 };
 
 enum class SaveForm {
-  Simple,  ///< A #reference and the differences from it; or Full, if that cannot express them.
+  Simple,  ///< A #reference and the settings that differ; or Full, if those are not enough.
   Full,    ///< Every pass and texture, with no #reference.
 };
 
@@ -121,8 +121,8 @@ namespace loader {
 struct Services;
 }
 
-/// Holds the cache and the options. It is thread-safe. Copies are cheap, and share one cache. The
-/// presets that it returns may outlive it.
+/// Holds the cache and the options. A context is thread-safe. Copies are cheap, and share one
+/// cache. Presets may outlive the context that opened them.
 class HALATION_CXX_API Context {
  public:
   explicit Context(ContextOptions options = {});
@@ -132,7 +132,7 @@ class HALATION_CXX_API Context {
 
   /// Reads a preset, a single shader or a pack, and compiles nothing.
   Result<Preset> open(const std::string& path, const OpenOptions& options = {}) const;
-  /// Opens a preset of a pack that is in memory.
+  /// Opens a preset from a pack that is in memory.
   Result<Preset> open_pack(std::string bytes, const OpenOptions& options = {}) const;
   /// These return the names of the presets in a pack's file, or in its bytes.
   Result<std::vector<std::string>> pack_entries(const std::string& path) const;
@@ -140,7 +140,7 @@ class HALATION_CXX_API Context {
   /// Returns how many bytes of a pack's file each kind of content takes.
   Result<PackSizes> pack_sizes(const std::string& path) const;
 
-  /// Compiles every pass for `target`. Only what the cache lacks is built.
+  /// Compiles every pass for `target`. Programs that are in the cache are not compiled again.
   Result<CompiledPreset<AnyTarget>> compile(const Preset& preset, AnyTarget target,
                                             const CompileOptions& options = {}) const;
   template <class Target>
@@ -161,43 +161,44 @@ class HALATION_CXX_API Context {
     return detail::narrow(load(path, AnyTarget(target), open, compile), target);
   }
 
-  /// Returns a preset that runs the passes of `first` and then those of `second`. Where they share
-  /// a name, the texture of `first` and the value of `second` win.
+  /// Returns a preset that runs the passes of `first` and then those of `second`. For a name that
+  /// both presets use, the texture comes from `first` and the parameter value from `second`.
   Result<Preset> combine(const Preset& first, const Preset& second) const;
   /// Saves a preset atomically to the machine's disk, and returns the form that was used. In an
-  /// existing file only the lines that must change do, and an edit stays or gives `file-changed`.
+  /// existing file, only the necessary lines change. An edit that was made to the file since the
+  /// preset was opened is kept; if the edit conflicts, the error is `file-changed`.
   Result<SaveForm> save(const Preset& preset, const std::string& path,
                         SaveForm form = SaveForm::Simple) const;
-  /// Returns the text that `save` would write to `path`. With no `path`, the paths in the text are
-  /// left whole, so that it can be stored anywhere.
+  /// Returns the text that `save` would write to `path`. Without a `path`, the text has full paths
+  /// rather than relative ones, so it can be stored anywhere.
   Result<std::string> save_text(const Preset& preset, const std::string& path = {},
                                 SaveForm form = SaveForm::Simple) const;
 
-  // The next four take paths of presets, or of folders to search for them, and continue past a
-  // broken preset.
+  // The next four functions take paths of presets, or of folders to search for presets. They
+  // continue past a broken preset.
 
   /// Compiles whole sources, decodes textures, and adds warnings for authors. It checks every entry
-  /// of a pack, unless one is named.
+  /// of a pack, unless the options name one.
   Result<BatchSummary> check(const std::vector<std::string>& paths,
                              const BatchOptions& options) const;
   /// Fills the cache, so that these presets load without compiling.
   Result<BatchSummary> precompile(const std::vector<std::string>& paths,
                                   const BatchOptions& options) const;
-  /// Writes the presets, their code and their textures into the one file `out`.
+  /// Writes the presets, their code and their textures into one pack file at `out`.
   Result<BatchSummary> pack(const std::vector<std::string>& paths, const std::string& out,
                             const BatchOptions& options) const;
-  /// Removes from the cache folder everything except what `precompile` would put there for the same
-  /// arguments. It compiles nothing.
+  /// Removes every entry from the cache folder except those that `precompile` would write for the
+  /// same arguments. It compiles nothing.
   Result<CacheUsage> cache_prune(const std::vector<std::string>& paths,
                                  const BatchOptions& options) const;
 
   Statistics statistics() const;
   /// Counts the entries of the cache folder and of each system cache.
   Result<CacheUsage> cache_stats() const;
-  /// Like `cache_stats`, but also reads every entry, and removes the damaged ones from the cache
+  /// Like `cache_stats`, but also reads every entry, and removes the damaged entries from the cache
   /// folder.
   Result<CacheUsage> cache_verify() const;
-  /// Removes Halation's own files from the cache folder, and no others.
+  /// Removes Halation's own files from the cache folder, and leaves any other files.
   Result<> cache_clear() const;
 
  private:
@@ -209,8 +210,8 @@ class HALATION_CXX_API Context {
 /// Decodes the preset's texture `index`, which may be a PNG, JPEG, TGA or BMP file.
 HALATION_CXX_API Result<Image> decode_texture(const Preset& preset, std::size_t index);
 
-/// Returns every path that the preset depends on, sorted. That includes paths that were tried and
-/// not found.
+/// Returns every path that the preset depends on, sorted. The list includes paths that were tried
+/// but not found.
 HALATION_CXX_API std::vector<std::string> dependencies(const Preset& preset);
 
 /// Returns whether opening the preset again could give a different result.
@@ -219,7 +220,7 @@ HALATION_CXX_API bool has_changed(const Preset& preset);
 /// Returns the library's version, such as "1.0.0".
 HALATION_CXX_API const char* version();
 
-/// Returns the cache recipe: a version number that is part of the cache keys. Builds with the same
+/// Returns the recipe number, a version that is part of the cache keys. Builds with the same
 /// number can share a cache, whatever their processor and compiler.
 HALATION_CXX_API std::uint32_t cache_recipe();
 

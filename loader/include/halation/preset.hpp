@@ -17,25 +17,26 @@ struct PresetOrigin;
 /// A preset is plain data: you may change a value or a setting, and then compile or save it.
 /// Compiling uses a pass's `name` and saving uses its alias, so change the two together.
 struct Preset {
-  std::string path{};  ///< Empty for a preset that was put together in memory.
+  std::string path{};  ///< Empty for a preset that was built in memory.
   std::vector<Pass> passes{};
   std::vector<Texture> textures{};
   std::vector<Parameter> parameters{};  ///< One for each name, in order of first declaration.
   Diagnostics warnings{};
-  std::vector<AnyTarget> packed_targets{};  ///< The targets that its pack holds, if it is from one.
-  /// This is internal to the library, and holds the files as they were read.
+  std::vector<AnyTarget> packed_targets{};  ///< For a preset from a pack, the pack's targets.
+  /// Internal to the library. It holds the preset's files as they were read.
   std::shared_ptr<const PresetOrigin> origin{};
   HdrMode hdr_mode = HdrMode::Auto;
 
-  /// Sets a parameter's value. It fails for a value that is not finite, for a change to a parameter
-  /// that is baked into the preset's pack, and, with a suggestion, for an unknown name.
+  /// Sets a parameter's value. It fails for an unknown name, for a value that is not finite, and
+  /// for a change to a parameter that is baked into the preset's pack. The error for an unknown
+  /// name suggests a similar name.
   HALATION_CXX_API Result<> set_parameter(std::string_view name, float value);
 };
 
 template <class Target>
 struct CompiledPass {
   std::shared_ptr<const CompiledProgram<Target>> program{};
-  PassInputs inputs{};         ///< The source of each of `program->bindings()`.
+  PassInputs inputs{};         ///< What supplies each binding in `program->bindings()`.
   bool is_plain_copy = false;  ///< The pass is known to draw `Source` unchanged.
   bool is_opaque = false;      ///< The pass is known to write an alpha of 1.
 };
@@ -56,7 +57,7 @@ struct CompiledPreset {
   /// This pass draws `Source` unchanged. It is used for history, and after a scaled last pass.
   CompiledPass<Target> copy{};
   std::vector<bool> baked{};  ///< For each parameter, whether its value is fixed in the code.
-  std::vector<std::shared_ptr<const Image>> images{};  ///< The textures, with `decode_textures`.
+  std::vector<std::shared_ptr<const Image>> images{};  ///< Filled by `decode_textures`.
   /// A chain sets this in its own copy, if its device has DeviceTraits::no_border_clamp.
   std::optional<BorderEmulation> border_emulation{};
 };
@@ -107,8 +108,8 @@ inline Msl with_version(Msl /*target*/, int version) { return {version}; }
 inline Dxbc with_version(Dxbc /*target*/, int version) { return {version}; }
 inline Dxil with_version(Dxil /*target*/, int version) { return {version}; }
 
-/// Converts a result to the caller's target type. Its version may differ from the one that was
-/// asked for: see `alternative_targets`.
+/// Converts a result to the caller's target type. The result's version may differ from the
+/// requested version: see `alternative_targets`.
 template <class Target>
 Result<CompiledPreset<Target>> narrow(Result<CompiledPreset<AnyTarget>> any, Target target) {
   if (!any) return any.error();

@@ -13,9 +13,9 @@ enum class ScaleType { Source, Viewport, Absolute, Original };
 /// The preset's `hdr_mode` key: how the last pass encodes its colours.
 enum class HdrMode {
   Auto,   ///< The last pass's format decides.
-  Sdr,    ///< It is SDR, whatever the format.
-  Hdr10,  ///< It is HDR10, and the last pass is A2B10G10R10_UNORM_PACK32.
-  ScRgb,  ///< It is scRGB, and the last pass is R16G16B16A16_SFLOAT.
+  Sdr,    ///< SDR, whatever the format.
+  Hdr10,  ///< HDR10, with a last pass in A2B10G10R10_UNORM_PACK32.
+  ScRgb,  ///< scRGB, with a last pass in R16G16B16A16_SFLOAT.
 };
 
 /// The type of the values that a shader reads from an image.
@@ -58,7 +58,7 @@ enum class Format {
 
 struct Scale {
   ScaleType type = ScaleType::Source;
-  float value = 1;  ///< A factor, or pixels if the type is Absolute.
+  float value = 1;  ///< A factor, or a number of pixels if the type is Absolute.
 
   bool operator==(const Scale&) const = default;
 };
@@ -67,8 +67,7 @@ struct Scale {
 struct PassSettings {
   Filter filter = Filter::Unspecified;
   Wrap wrap = Wrap::ClampToBorder;
-  /// Says whether the pass has a scale type. If not, the scales and the framebuffer flags are
-  /// ignored.
+  /// The pass has a scale type. Otherwise the scales and the framebuffer flags are ignored.
   bool scaled = false;
   Scale scale_x{};
   Scale scale_y{};

@@ -13,7 +13,7 @@ namespace halation {
 enum class UniformType { Float, Int, Uint, Vec3, Vec4, Mat4 };
 
 struct UniformMember {
-  std::string name{};  ///< As the shader's author wrote it.
+  std::string name{};  ///< The name that the shader's author wrote.
   UniformType type = UniformType::Float;
   std::uint32_t offset = 0;
 
@@ -21,22 +21,22 @@ struct UniformMember {
 };
 
 /// A block of uniforms. It holds only the members that the program uses, packed by std140's rules
-/// in their declared order, and is the same in both stages.
+/// in their declared order, and has the same layout in both stages.
 struct BufferBinding {
   enum class Kind { Buffer, PushConstants };
 
   Kind kind = Kind::Buffer;
-  std::string code_name{};  ///< The block's name in the target's code.
+  std::string code_name{};  ///< The block's name in the generated code.
   std::uint32_t slot = 0;   ///< Binding in set 0, binding point, `b` register or buffer index.
-  std::uint32_t size = 0;   ///< A multiple of 16.
+  std::uint32_t size = 0;   ///< In bytes, and a multiple of 16.
   std::vector<UniformMember> members{};
 
   bool operator==(const BufferBinding&) const = default;
 };
 
 struct TextureBinding {
-  std::string name{};       ///< As the shader's author wrote it.
-  std::string code_name{};  ///< The name in the target's code.
+  std::string name{};       ///< The name that the shader's author wrote.
+  std::string code_name{};  ///< The name in the generated code.
   std::uint32_t slot = 0;   ///< Binding in set 0, texture unit, `t` register or texture index.
   std::uint32_t sampler_slot = 0;  ///< `s` register or sampler index; elsewhere equal to `slot`.
   SampleType sample_type = SampleType::Float;
@@ -57,7 +57,7 @@ struct VertexInput {
 /// Lists everything that must be bound for one stage.
 struct BindingMap {
   std::optional<BufferBinding> uniforms{};
-  /// This is the shader's push constant block. On every target but SPIR-V it becomes a buffer.
+  /// The shader's push constant block. On every target but SPIR-V, the block becomes a buffer.
   std::optional<BufferBinding> push_constants{};
   std::vector<TextureBinding> textures{};
   std::vector<VertexInput> inputs{};
@@ -101,7 +101,7 @@ enum class Builtin {
 struct TextureSource {
   enum class Kind {
     Source,        ///< The previous pass's output; for pass 0, the input.
-    History,       ///< The input of `index` frames ago; 0 is this frame's.
+    History,       ///< The input from `index` frames ago; 0 is the current input.
     PassOutput,    ///< The output of pass `index`.
     PassFeedback,  ///< What pass `index` drew in the previous frame.
     Texture,       ///< The preset's texture `index`.

@@ -77,7 +77,8 @@ enum class MemoryModel : Word {
   VulkanKHR = 3,
 };
 
-/// These return nothing for an unknown number or name. They take the specification's aliases too.
+/// These return nothing for an unknown number or name. They also accept the specification's
+/// aliases.
 HALATION_CXX_API std::optional<StorageClass> to_storage_class(Word value);
 HALATION_CXX_API std::optional<StorageClass> to_storage_class(std::string_view name);
 HALATION_CXX_API std::optional<MemoryModel> to_memory_model(Word value);
@@ -148,7 +149,7 @@ constexpr MemoryAccess MemoryAccess::all() {
 /// Returns text such as "Volatile|Aligned", or "None".
 HALATION_CXX_API std::string to_string(MemoryAccess access);
 
-/// The decorations that vertex and fragment shaders use. Cast any other from its number.
+/// The decorations that vertex and fragment shaders use. For any other decoration, cast its number.
 enum class Decoration : Word {
   RelaxedPrecision = 0,
   SpecId = 1,
@@ -224,7 +225,7 @@ struct ImageTraits {
   bool operator==(const ImageTraits&) const = default;
 };
 
-/// Each field's comment names the kinds that use it. For any other kind it keeps its default.
+/// Each field's comment names the kinds that use it. For other kinds, the field keeps its default.
 struct Type {
   TypeKind kind = TypeKind::Void;
   /// Vector, Matrix, arrays: the element. Image: the sampled type. SampledImage: the image.
@@ -238,7 +239,7 @@ struct Type {
   ImageTraits image{};                                         ///< Image.
   Word access = 0;                                             ///< Pipe: the access qualifier.
   std::string name{};                                          ///< Opaque.
-  Id identity = 0;  ///< Structure, ForwardPointer, Extension: these differ even if they look alike.
+  Id identity = 0;  ///< Structure, ForwardPointer, Extension: distinguishes identical declarations.
 
   bool operator==(const Type&) const = default;
 
@@ -294,7 +295,7 @@ class TypeTable {
 struct Variable {
   Id id = 0;
   StorageClass storage_class = StorageClass::Private;
-  TypeToken type{};  ///< This is the value's type, and not that of the pointer to it.
+  TypeToken type{};  ///< The type of the value, not of the pointer to the value.
 };
 
 /// A load or a store, with the operands that its flags call for.
@@ -311,7 +312,7 @@ struct MemoryOperation {
 struct AccessChain {
   Id result = 0;
   Id base = 0;
-  std::optional<Word> first_index{};  ///< It is absent unless it is a constant.
+  std::optional<Word> first_index{};  ///< Absent unless the index is a constant.
 };
 
 /// Holds what a SPIR-V binary declares. It is plain data, and keeps no pointer into the binary.
@@ -321,7 +322,8 @@ class Module {
   static constexpr Word kWhole = ~Word{0};
 
   /// Reads a module of any SPIR-V version. Every bound is checked, and a damaged module is the
-  /// error `bad-spirv`. This is no validator: it does not check the rules of the instructions.
+  /// error `bad-spirv`. The reader is not a validator: it does not check the rules of the
+  /// instructions.
   HALATION_CXX_API static Result<Module> read(std::span<const Word> words);
   /// Reads a module from a file's bytes, in either byte order.
   HALATION_CXX_API static Result<Module> read_bytes(std::string_view bytes);
@@ -340,7 +342,7 @@ class Module {
   /// Returns the arguments of every function call.
   const std::vector<Id>& call_arguments() const { return call_arguments_; }
 
-  /// Returns the name of an id, or of a struct's member. It is empty if there is none.
+  /// Returns the name of an id, or of a struct's member. The name is empty if none is declared.
   HALATION_CXX_API std::string_view name(Id id, Word member = kWhole) const;
   /// Returns the decoration's first operand, 0 if it takes none, or nothing if it is absent.
   HALATION_CXX_API std::optional<Word> decoration(Id id, Decoration kind,
