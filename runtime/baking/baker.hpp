@@ -1,4 +1,4 @@
-// Decides when a chain bakes, and which programs draw each frame. docs/embedding.md gives the
+// Decides when a chain bakes, and which programs draw each frame. docs/baking.md gives the
 // rules.
 #pragma once
 

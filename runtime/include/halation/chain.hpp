@@ -1,4 +1,4 @@
-// Runs a compiled preset, frame after frame. docs/embedding.md gives each backend's contract.
+// Runs a compiled preset, frame after frame. docs/backends.md gives each backend's contract.
 #pragma once
 
 #include "halation/context.hpp"
@@ -172,7 +172,7 @@ class HALATION_CXX_API Chain {
   ~Chain();
 
   /// Lets go of a device that was lost, without deleting anything on it. The chain can then only be
-  /// destroyed or assigned to. See docs/embedding.md.
+  /// destroyed or assigned to. See docs/player.md.
   void abandon();
 
   /// Advances pipeline and texture creation by a small step. Call it once a frame while another
