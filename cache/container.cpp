@@ -55,10 +55,10 @@ bool Container::has_signature(std::string_view bytes) { return bytes.starts_with
 
 Result<Container> Container::open(std::string bytes) {
   if (!has_signature(bytes)) return error(Code::BadPack, "this is not a Halation pack");
-  if (bytes.size() < kSignature.size() + kChecksumBytes) return damaged_pack("it is cut short");
+  if (bytes.size() < kSignature.size() + kChecksumBytes) return damaged_pack("it is truncated");
   const std::string_view body(bytes.data(), bytes.size() - kChecksumBytes);
   if (!bytes.ends_with(to_bytes(Digest::of(body))))
-    return damaged_pack("its checksum is wrong, or it is cut short");
+    return damaged_pack("its checksum is wrong, or it is truncated");
 
   ByteReader reader(body.substr(kSignature.size()));
   std::uint32_t version = 0;
@@ -76,7 +76,8 @@ Result<Container> Container::open(std::string bytes) {
     container.offsets_.push_back(static_cast<std::size_t>(offset));
     offset += record.stored_size;
   }
-  if (!reader.ok() || offset != body.size()) return damaged_pack("its table does not fit it");
+  if (!reader.ok() || offset != body.size())
+    return damaged_pack("its table of parts does not match its size");
   container.bytes_ = std::move(bytes);
   return container;
 }
@@ -90,7 +91,7 @@ std::uint32_t Container::stored_size_of(std::uint32_t number) const {
 }
 
 Result<std::string> Container::blob(std::uint32_t number, std::size_t limit) const {
-  if (number >= records_.size()) return damaged_pack("it refers to a part that it lacks");
+  if (number >= records_.size()) return damaged_pack("it refers to a missing part");
   const BlobRecord& record = records_[number];
   const char* frame = &bytes_[offsets_[number]];
   if (ZSTD_getFrameContentSize(frame, record.stored_size) != record.size)

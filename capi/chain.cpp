@@ -24,7 +24,7 @@ halation_error* halation_fit_viewport(const halation_frame* frame, halation_fit 
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(out);
     if (fit > HALATION_FIT_WHOLE_MULTIPLES)
-      return error(Code::BadArgument, "{} is no way to fit a picture", fit);
+      return error(Code::BadArgument, "{} is not a valid halation_fit", fit);
     ASSIGN_OR_RETURN(const Frame read, read_frame(frame));
     const Rect viewport = fit_viewport(read, static_cast<Fit>(fit));
     *out = {viewport.x, viewport.y, viewport.size.width, viewport.size.height};
@@ -101,7 +101,8 @@ halation_error* halation_chain_pass_time(halation_chain* chain, uint32_t pass,
     if (pass >= times.size())
       return error(
           Code::BadArgument,
-          "pass {} has no time: it needs inspect_passes, a frame, and a driver with timers", pass);
+          "pass {} has no GPU time: timing needs inspect_passes, a frame, and a driver with timers",
+          pass);
     *milliseconds = times[pass];
     return {};
   });

@@ -30,7 +30,8 @@ HandleResult<halation_preset> capi::make_preset(Result<Preset> preset) {
 }
 
 Result<SaveForm> capi::read_form(halation_save_form form) {
-  if (form > HALATION_SAVE_FULL) return error(Code::BadArgument, "{} is no form to save in", form);
+  if (form > HALATION_SAVE_FULL)
+    return error(Code::BadArgument, "{} is not a valid halation_save_form", form);
   return static_cast<SaveForm>(form);
 }
 

@@ -10,8 +10,8 @@ namespace {
 struct CacheCommand {
   void declare(Arguments& arguments) {
     arguments.add("action", "stats|verify|prune|clear", action,
-                  "Count the entries; read them all and remove the damaged; keep only what PATH... "
-                  "needs for --target; or remove them all");
+                  "stats counts the entries, verify removes damaged entries, prune keeps only what "
+                  "PATH... needs for --target, and clear removes all entries");
     arguments.suggest("action", {"stats", "verify", "prune", "clear"});
     arguments.add_flag("--json", json, "Print JSON");
     arguments.add_flag("--skip-broken", skip_broken, "Prune even if some presets do not load");
@@ -45,7 +45,7 @@ struct CacheCommand {
     // Loads pass over a missing system cache, but here it is more likely a typing error.
     for (const std::string& folder : batch.common.system_caches) {
       if (os::native_files()->status(folder).kind != FileKind::Folder)
-        print(in_file(folder, warning(Code::FileNotFound, "this system cache is no folder")));
+        print(in_file(folder, warning(Code::FileNotFound, "this system cache is not a folder")));
     }
     if (action == "verify") return context.cache_verify();
     if (action == "clear") RETURN_IF_FAILED(context.cache_clear());
@@ -82,7 +82,7 @@ struct CacheCommand {
 
 }  // namespace
 
-const Command kCache{"cache", "Look at the cache, verify it, prune it or clear it",
+const Command kCache{"cache", "Count, verify, prune or clear the cache's entries",
                      "  halation cache stats\n"
                      "  halation cache prune shaders/handheld --target glsl:300es\n"
                      "  halation cache clear --cache-dir /tmp/cache",

@@ -101,11 +101,13 @@ void erase_progress_bar() {
 }
 
 void CommonOptions::declare(Arguments& arguments) {
-  arguments.add("--jobs", "N", jobs, "Threads to work on (default: one for each core)", 1, 1024);
+  arguments.add("--jobs", "N", jobs, "The number of worker threads (default: one for each core)", 1,
+                1024);
   arguments.add("--cache-dir", "DIR", cache_folder,
                 "The cache (default: 'halation' in the user's cache folder)");
-  arguments.add("--cache-capacity", "SIZE", cache_capacity, "Evict beyond this (default: 1G)");
-  arguments.add("--system-cache", "DIR", system_caches, "A read-only cache below the first");
+  arguments.add("--cache-capacity", "SIZE", cache_capacity, "The cache's size limit (default: 1G)");
+  arguments.add("--system-cache", "DIR", system_caches,
+                "A read-only cache to search after the writable cache");
   arguments.add_flag("--no-cache", no_cache, "Neither read nor write any cache");
   arguments.add("--load-budget", "SIZE", load_budget,
                 "Memory for a preset's sources, code or textures (default: 512M)");
@@ -113,7 +115,7 @@ void CommonOptions::declare(Arguments& arguments) {
   arguments.add("--confine", "DIR", confine_to,
                 "Read presets, shaders and textures only below DIR");
   arguments.add("--wildcard", "NAME=VALUE", wildcards, "What $NAME$ means in a preset's paths");
-  arguments.add("--entry", "NAME", entry, "Which preset of a pack");
+  arguments.add("--entry", "NAME", entry, "The preset to use from a pack");
   arguments.add("--dxc", "FILE", dxc_library, "The dxcompiler.dll that the target dxil needs");
 }
 
@@ -206,8 +208,9 @@ Result<Size> parse_size(const std::string& text) {
                   sides.size() == 2 ? parse_index(sides[1]).value_or(0) : 0};
   if (std::min(size.width, size.height) == 0 ||
       std::max(size.width, size.height) > limits::kImageSide) {
-    return usage_error("'{}' is no size; write WIDTHxHEIGHT, each from 1 to the limit of {}", text,
-                       limits::kImageSide);
+    return usage_error(
+        "'{}' is not a valid size; write WIDTHxHEIGHT, each from 1 to the limit of {}", text,
+        limits::kImageSide);
   }
   return size;
 }

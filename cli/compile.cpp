@@ -14,7 +14,8 @@ struct Compile {
     arguments.add("preset", "PRESET", path, "A .slangp preset, a .slang shader or a pack");
     arguments.add("--target", "T", target_name,
                   "spirv, glsl, hlsl, msl, dxbc or dxil, as in glsl:300es, hlsl:50, msl:2.0");
-    arguments.add("--out", "DIR", out, "Gets passN.vert.EXT, passN.frag.EXT and reflection.json");
+    arguments.add("--out", "DIR", out,
+                  "The folder for passN.vert.EXT, passN.frag.EXT and reflection.json");
     arguments.require("--target");
     suggest_targets(arguments);
     arguments.require("--out");

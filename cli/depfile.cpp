@@ -80,7 +80,7 @@ Result<std::string> rule_text(const std::string& output, const std::set<std::str
 }  // namespace
 
 void Depfile::declare(Arguments& arguments) {
-  arguments.add("--depfile", "FILE", path_, "Gets a rule for Make or Ninja that lists the inputs");
+  arguments.add("--depfile", "FILE", path_, "Write a Make or Ninja rule that lists the inputs");
 }
 
 void Depfile::add(const Paths& inputs) const {

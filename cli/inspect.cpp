@@ -75,8 +75,8 @@ void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
   }
   if (view && view->ends_with_blit) print_line("       then a blit to the output");
   if (view)
-    fmt::print("\nMemory: {} of targets, {} of textures\n", describe_bytes(view->target_bytes),
-               describe_bytes(view->texture_bytes));
+    fmt::print("\nMemory: {} of render targets, {} of textures\n",
+               describe_bytes(view->target_bytes), describe_bytes(view->texture_bytes));
   if (!preset.textures.empty()) fmt::print("\nTextures:\n");
   for (const Texture& texture : preset.textures) {
     print_line("  {:<24} {} ({}, {}{})", texture.name, path::relative(folder, texture.path),

@@ -6,7 +6,7 @@ namespace {
 
 struct Precompile {
   void declare(Arguments& arguments) {
-    arguments.add_flag("--strict", strict, "Exit with 3 unless the cache folder holds everything");
+    arguments.add_flag("--strict", strict, "Exit with 3 unless the cache folder ends up complete");
     depfile.declare(arguments);
     batch.declare(arguments);
     arguments.require("--target");

@@ -129,7 +129,7 @@ class TokenReader {
       const char escaped = at(++length_);
       if (std::string_view("'\"?\\abfnrtv01234567").find(escaped) == kNone &&
           !(escaped == 'x' && is_hex_digit(at(length_ + 1))))
-        error_ = "a backslash between quotes starts no escape sequence";
+        error_ = "a backslash between quotes does not start a valid escape sequence";
     }
     if (at(length_) == '"') {
       ++length_;

@@ -286,7 +286,7 @@ Macros::Arguments Macros::take_arguments(const Token& name, const Macro& macro, 
     spend(0);
     if (token.is_hash() && !(is_paste(token) && stream.is_in_expansion()))
       throw PreprocessError{
-          error(Code::GlslError, "a '#' cannot stand in the arguments of '{}'", name.text())};
+          error(Code::GlslError, "a '#' cannot appear in the arguments of '{}'", name.text())};
     if (depth == 0 && token.is(')')) break;
     if (depth == 0 && token.is(',')) {
       arguments.emplace_back();

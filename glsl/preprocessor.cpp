@@ -52,8 +52,8 @@ class Preprocessor {
     const PredefinedMacros in_code = [&](const Token& name) {
       if (name.is("__LINE__")) return std::optional(source.line());
       if (name.is("__FILE__") && has_renamed_file_)
-        throw PreprocessError{
-            error(Code::Unsupported, "__FILE__ has no sure value after a #line that gives a file")};
+        throw PreprocessError{error(
+            Code::Unsupported, "__FILE__ has no reliable value after a #line that names a file")};
       return name.is("__FILE__") ? 0 : compiler_macro(name);
     };
     source.is_in_conditional = !conditionals_.empty();
@@ -176,7 +176,7 @@ class Preprocessor {
     } else if (name.is("error")) {
       throw PreprocessError{error(Code::GlslError, "{}", spell(name, rest))};
     } else {
-      throw PreprocessError{error(Code::GlslError, "'#{}' is no directive", name.text())};
+      throw PreprocessError{error(Code::GlslError, "'#{}' is not a valid directive", name.text())};
     }
   }
 

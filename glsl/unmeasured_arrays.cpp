@@ -14,8 +14,8 @@ struct Expression {
 
 TokenError whole_use_error(const Token& name) {
   return {name, error(Code::Limit,
-                      "'{}' is used whole, and its length cannot be held to the limit of {} parts; "
-                      "write the length with integer arithmetic",
+                      "'{}' is used as a whole, and its length cannot be checked against the limit "
+                      "of {} parts; write the length with integer arithmetic",
                       name.text(), limits::kValueParts)};
 }
 

@@ -46,7 +46,7 @@ Result<Preset> combine(ContextState& context, const Preset& first, const Preset&
       textures.push_back(texture);
   }
   if (passes.size() > limits::kPasses || textures.size() > limits::kTextures) {
-    return error(Code::Limit, "together the presets pass the limit of {} passes or {} textures",
+    return error(Code::Limit, "together the presets exceed the limit of {} passes or {} textures",
                  limits::kPasses, limits::kTextures);
   }
 

@@ -48,7 +48,9 @@ Result<> Preset::set_parameter(std::string_view name, float value) {
   RETURN_IF_FAILED(loader::check_parameter_value(name, value));
   if (origin && value != found->value && std::ranges::count(origin->fixed_parameters(), name) > 0) {
     return error(Code::BakedParameter,
-                 "'{}' is baked into the pack's code; make the pack with it live", name);
+                 "'{}' is baked into the pack's code; to keep it adjustable, make the pack with "
+                 "--live or live_parameters",
+                 name);
   }
   found->value = value;
   return {};

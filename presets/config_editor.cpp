@@ -70,7 +70,8 @@ void ConfigEditor::set(const std::string& key, std::string_view value) {
   const bool is_included = included_keys_.erase(key) > 0;
   auto entry = entries_.lower_bound(key);
   if (is_included || !has(key)) {
-    if (!is_valid_key(key)) refuse(key, "a key cannot hold a blank, a quote, '#' or a line break");
+    if (!is_valid_key(key))
+      refuse(key, "a key cannot contain a space, a quote, '#' or a line break");
     const Position before = is_included ? first(Kind::Include) : lines_.end();
     entry = entries_.emplace_hint(entry, key, insert(before, Kind::Entry, key + " = "));
   }
@@ -141,7 +142,7 @@ ConfigEditor::Position ConfigEditor::insert(Position before, Kind kind, std::str
 
 void ConfigEditor::set_value(Line& line, std::string_view value) {
   if (value.find_first_of(kEndsValue) != kNone)
-    refuse(value, "a value cannot hold a quote or a line break");
+    refuse(value, "a value cannot contain a quote or a line break");
   if (to_utf8(line.value) == value) return;
   // Without a blank, a note would become part of a new value that is not a number.
   if (!line.head.ends_with('"') && starts_note(line.tail)) line.tail.insert(0, " ");

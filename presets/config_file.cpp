@@ -61,7 +61,7 @@ class LineParser {
       if (equals == kNone || equals == 0) return;
       key = key.substr(0, equals);
       rest = line.substr(equals + 1);
-      warn(Code::NotInRetroArch, "RetroArch skips an entry that has no blank before its '='");
+      warn(Code::NotInRetroArch, "RetroArch skips an entry that has no space before its '='");
     }
     if (!key.empty()) add(ConfigLine::Kind::Entry, key, rest);
   }
@@ -80,10 +80,9 @@ class LineParser {
     if (consume(text, "\"")) return text.substr(0, text.find('"'));
     const std::string_view value(text.begin(), std::ranges::find_if_not(text, is_ascii_graphic));
     if (value.size() < text.size() && !is_blank(text[value.size()])) {
-      warn(Code::MisreadValue,
-           fmt::format("only '{}' is read: a value with curly quotes or accents must stand "
-                       "between straight quotes (\")",
-                       value));
+      warn(Code::MisreadValue, fmt::format("only '{}' is read: a value with curly quotes or "
+                                           "accents must be in straight quotes (\")",
+                                           value));
     }
     return value;
   }

@@ -85,7 +85,7 @@ class KeyReader {
     if (line == nullptr) return Wrap::ClampToBorder;
     if (const auto wrap = value_of(kWraps, line->value)) return *wrap;
     warnings_.push_back(line->at_line(
-        warning(Code::MisreadValue, "'{}' is no wrap mode, so clamp_to_border is used{}",
+        warning(Code::MisreadValue, "'{}' is not a valid wrap mode, so clamp_to_border is used{}",
                 line->value, suggestion(line->value, names_in(kWraps)))));
     return Wrap::ClampToBorder;
   }
@@ -97,16 +97,15 @@ class KeyReader {
       const std::string extension = path::extension(root.file->path);
       if (extension != ".slangp" && extension != ".params") {
         return root.with_chain(in_file(
-            root.file->path,
-            error(Code::NoPasses,
-                  "this is no .slang shader, and no preset with passes; if it is an include, name "
-                  "the shader that includes it")));
+            root.file->path, error(Code::NoPasses,
+                                   "this is neither a .slang shader nor a preset with passes; if "
+                                   "it is an include, name the shader that includes it")));
       }
       return root.with_chain(
           in_file(root.file->path,
                   error(Code::NoPasses,
                         "there is no 'shaders' key and no #reference, so this file has no passes; "
-                        "a file of values alone is for another preset to refer to")));
+                        "a file that only sets values must be referenced by another preset")));
     }
     const std::int64_t count = read_number(*line, consume_integer, warnings_);
     if (count < 1)
@@ -161,7 +160,7 @@ class KeyReader {
     if (alias != line.value && !alias.empty()) {
       warnings_.push_back(line.at_line(warning(
           Code::NotInRetroArch,
-          "RetroArch keeps the blanks around the alias '{}', so no shader finds it", alias)));
+          "RetroArch keeps the spaces around the alias '{}', so no shader finds it", alias)));
     }
     return alias;
   }
@@ -171,9 +170,9 @@ class KeyReader {
     if (type != nullptr) {
       const auto known = value_of(kScaleTypes, type->value);
       if (!known) {
-        return type->at_line(error(Code::BadValue,
-                                   "'{}' is no scale type (source, viewport or absolute){}",
-                                   type->value, suggestion(type->value, names_in(kScaleTypes))));
+        return type->at_line(
+            error(Code::BadValue, "'{}' is not a valid scale type (source, viewport or absolute){}",
+                  type->value, suggestion(type->value, names_in(kScaleTypes))));
       }
       scale.type = *known;
       if (scale.type == ScaleType::Original) {
@@ -218,7 +217,7 @@ class KeyReader {
       if (take(texture.name) == nullptr) {
         return tree_.root().with_chain(list->at_line(
             error(Code::MissingKey, "the texture '{}' is listed, but no key gives its path{}", name,
-                  name == trim(name) ? "" : "; blanks in the list count as part of a name")));
+                  name == trim(name) ? "" : "; spaces in the list count as part of a name")));
       }
       ASSIGN_OR_RETURN(texture.path, read_texture_path(name));
       texture.linear = take_bool(texture.name + "_linear").value_or(true);

@@ -87,7 +87,7 @@ class Scanner {
       return add_include(Directive::OptionalInclude, line);
     if (consume(line, "#pragma stage ")) {
       if (line != trim(line))
-        warn("in RetroArch, blanks around the stage's name hide all that follows");
+        warn("in RetroArch, spaces around the stage's name hide all the code that follows");
       end_chunk(Directive::Stage, trim(line));
     } else if (consume(line, "#pragma name ")) {
       end_chunk(Directive::Name, trim(line));

@@ -121,7 +121,7 @@ class Expander {
           return error(Code::BadPragma, "the shader already has a format");
         source_.format = value_of(kFormats, argument).value_or(Format::Unspecified);
         if (source_.format == Format::Unspecified) {
-          return error(Code::BadPragma, "'{}' is no format{}", argument,
+          return error(Code::BadPragma, "'{}' is not a valid format{}", argument,
                        suggestion(argument, names_in(kFormats)));
         }
         break;
@@ -138,8 +138,8 @@ class Expander {
     if (shader == nullptr) return {};
     if (std::ranges::find(open_files_, shader->file) != open_files_.end()) {
       return error(Code::IncludeCycle,
-                   "'{}' includes itself, by way of the lines below; guards do not help, "
-                   "since includes expand before #if is read",
+                   "'{}' includes itself through the lines below; guards do not help, since "
+                   "includes expand before #if is read",
                    shader->file->path);
     }
     if (open_files_.size() > limits::kIncludeDepth) {
@@ -281,8 +281,8 @@ Result<std::vector<Parameter>> merge_parameters(std::span<const ShaderSource* co
           return source->at_line(
               expanded, declaration.line,
               error(Code::ParameterConflict,
-                    "'{}' differs from its declaration at {}:{} (\"{}\" {} {} {} {}); "
-                    "repeats must agree in the label and all four numbers",
+                    "'{}' differs from its declaration at {}:{} (\"{}\" {} {} {} {}); repeated "
+                    "declarations must have the same label and the same four numbers",
                     parameter.name, first->second.file->path, first->second.declaration->line,
                     earlier.label, earlier.initial, earlier.minimum, earlier.maximum,
                     earlier.step));

@@ -129,7 +129,7 @@ void check_texture_names(ConfigEditor& file, PassChain chain) {
   std::set<std::string> taken = keys_of(chain);
   for (const Texture& texture : chain.textures) {
     if (texture.name.find(';') != std::string::npos)
-      file.refuse(texture.name, "a texture's name cannot hold ';'");
+      file.refuse(texture.name, "a texture's name cannot contain ';'");
     if (!taken.insert(texture.name).second) file.refuse(texture.name, kSharedKey);
   }
 }

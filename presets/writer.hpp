@@ -29,6 +29,6 @@ std::string describe(PassChain chain);
 /// written as they are given, and a texture's only if the file has no entry for it.
 void write_chain(ConfigEditor& file, PassChain old, PassChain wanted);
 
-inline constexpr std::string_view kSharedKey = "two things would share this key";
+inline constexpr std::string_view kSharedKey = "two settings would share this key";
 
 }  // namespace halation::presets

@@ -93,8 +93,8 @@ Result<PassInputs> NameResolver::resolve(std::uint32_t pass,
       return locator.at_name(name, source.error());
   }
   if (!shader_interface.has_both_vertex_inputs) {
-    warnings.push_back(locator.in_shader(
-        warning(Code::NotInRetroArch, "RetroArch wants vertex inputs at both locations 0 and 1")));
+    warnings.push_back(locator.in_shader(warning(
+        Code::NotInRetroArch, "RetroArch requires vertex inputs at both locations 0 and 1")));
   }
   for (const std::string& name : shader_interface.unwritten_inputs) {
     warn(name, warning(Code::NotInRetroArch,
@@ -196,8 +196,8 @@ Result<UniformSource> NameResolver::uniform(std::uint32_t pass,
   }
   if (parameter != parameter_indices_.end()) {
     warn(name, warning(Code::NotInRetroArch,
-                       "only another pass declares the parameter '{}'; "
-                       "RetroArch wants its #pragma parameter in this shader too",
+                       "only another pass declares the parameter '{}'; RetroArch requires its "
+                       "#pragma parameter in this shader too",
                        name));
     return as_parameter();
   }
@@ -205,9 +205,9 @@ Result<UniformSource> NameResolver::uniform(std::uint32_t pass,
   const std::string hint =
       feedback_advice(name, "FeedbackSize") + suggestion(name, uniform_names());
   return error(Code::UnknownUniform,
-               "the uniform '{}' is no built-in, no parameter and no texture's size{}", name,
+               "the uniform '{}' is not a built-in, a parameter or a texture's size{}", name,
                !hint.empty()            ? hint
-               : name.ends_with("Size") ? "; give a pass or a texture that name, less 'Size'"
+               : name.ends_with("Size") ? "; give a pass or a texture that name, without 'Size'"
                                         : "; declare it with #pragma parameter");
 }
 
@@ -219,7 +219,7 @@ Result<TextureSource> NameResolver::sampler(std::uint32_t pass, const std::strin
         feedback_advice(name, "Feedback") + suggestion(name, texture_names(""));
     return error(
         Code::UnknownSampler,
-        "the sampler '{}' is no built-in, no pass's alias and no texture of the preset{}", name,
+        "the sampler '{}' is not a built-in, a pass's alias or a texture of the preset{}", name,
         hint.empty() ? "; list it under 'textures', or give an earlier pass that alias" : hint);
   }
   RETURN_IF_FAILED(check_readable(pass, *source, name));
@@ -230,8 +230,8 @@ Result<> NameResolver::check_readable(std::uint32_t pass, TextureSource source,
                                       std::string_view name) const {
   if (source.kind == Kind::PassOutput && source.index >= pass) {
     return error(Code::NotDrawnYet,
-                 "'{}' is the output of pass {}, which is not drawn before pass {}; "
-                 "read the previous frame's through PassFeedback{}",
+                 "'{}' is the output of pass {}, which is not drawn before pass {}; read its "
+                 "output from the previous frame through PassFeedback{}",
                  name, source.index, pass, source.index);
   }
   if (source.kind == Kind::PassFeedback && source.index >= pass_count_) {

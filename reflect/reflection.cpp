@@ -80,7 +80,7 @@ class StageReflector {
     const Type& type = types_[variable.type];
     if (location > 1 || !(type.is_vector() ? types_.base_of(type) : type).is_float()) {
       return error(Code::BadInterface,
-                   "the vertex input '{}' cannot be fed: there is only a vec4 position at "
+                   "the vertex input '{}' cannot be supplied: there is only a vec4 position at "
                    "location 0 and a vec2 texture coordinate at location 1",
                    name_of(variable));
     }
@@ -94,7 +94,7 @@ class StageReflector {
       return {};
     }
     return error(Code::BadInterface,
-                 "the output '{}' has no target: a pass has one output, at location 0",
+                 "the output '{}' has no render target: a pass has one output, at location 0",
                  name_of(variable));
   }
 
@@ -152,8 +152,8 @@ class StageReflector {
     if (variable.storage_class == StorageClass::PushConstant &&
         size_of(type) > limits::kPushConstantBytes) {
       return error(Code::BadInterface,
-                   "the push constant block '{}' takes {} bytes, of at most {}; move members to "
-                   "the uniform block",
+                   "the push constant block '{}' takes {} bytes, but the limit is {}; move members "
+                   "to the uniform block",
                    name_of(variable), size_of(type), limits::kPushConstantBytes);
     }
     ASSIGN_OR_RETURN(const Word binding, binding_of(variable));
@@ -226,12 +226,11 @@ Result<> check_same_offsets(const std::optional<ReflectedBlock>& vertex,
   for (const ReflectedMember& each : fragment->members) {
     const auto other = offsets.find(each.member.name);
     if (other == offsets.end() || other->second == each.member.offset) continue;
-    return locator.at_name(
-        each.member.name,
-        error(Code::BadInterface,
-              "'{}' is at offset {} in the vertex stage but {} in the fragment stage; "
-              "declare the block once, above both",
-              each.member.name, other->second, each.member.offset));
+    return locator.at_name(each.member.name,
+                           error(Code::BadInterface,
+                                 "'{}' is at offset {} in the vertex stage but {} in the fragment "
+                                 "stage; declare the block once, before both stages",
+                                 each.member.name, other->second, each.member.offset));
   }
   return {};
 }

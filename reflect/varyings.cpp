@@ -100,11 +100,10 @@ class Side {
       return {};
     }
     const std::string name = module_.name(interpolant.variable);
-    return locator.at_name(
-        name, error(Code::Unsupported,
-                    "interpolateAt can take '{}' only by a whole element that a constant "
-                    "index picks, and that the vertex stage writes",
-                    name));
+    return locator.at_name(name, error(Code::Unsupported,
+                                       "interpolateAt can take only a whole element of '{}' that "
+                                       "has a constant index and that the vertex stage writes",
+                                       name));
   }
 
   void finish() {

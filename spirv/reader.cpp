@@ -104,7 +104,7 @@ std::string ModuleReader::next_string() {
 StorageClass ModuleReader::next_storage_class() {
   const Word value = next();
   const auto storage_class = to_storage_class(value);
-  if (!storage_class) fail(fmt::format("{} is no storage class", value));
+  if (!storage_class) fail(fmt::format("{} is not a valid storage class", value));
   return storage_class.value_or(StorageClass::Private);
 }
 
@@ -115,7 +115,7 @@ TypeToken ModuleReader::next_type(bool (Type::*required)() const) {
       (required == nullptr || (module_.types_[found->second].*required)())) {
     return found->second;
   }
-  fail(fmt::format("id {} is not a type that fits here", id));
+  fail(fmt::format("id {} is not a valid type here", id));
   return {};
 }
 
@@ -196,7 +196,7 @@ void ModuleReader::read_memory_model() {
   next();
   const Word value = next();
   const auto model = to_memory_model(value);
-  if (!model) fail(fmt::format("{} is no memory model", value));
+  if (!model) fail(fmt::format("{} is not a valid memory model", value));
   module_.memory_model_ = model.value_or(MemoryModel::Simple);
   has_memory_model_ = true;
 }

@@ -64,11 +64,12 @@ Diagnostic unknown_target(std::string_view text) {
     }
   }
   if (versions.empty()) {
-    return error(Code::BadTarget, "'{}' is no target; there are {} and {}", text,
+    return error(Code::BadTarget, "'{}' is not a valid target; the targets are {} and {}", text,
                  fmt::join(names.begin(), names.end() - 1, ", "), names.back());
   }
-  return error(Code::BadTarget, "'{}' is no target; after '{}:' comes one of {}", text, wanted,
-               fmt::join(versions, ", "));
+  return error(Code::BadTarget,
+               "'{}' is not a valid target; the version after '{}:' must be one of {}", text,
+               wanted, fmt::join(versions, ", "));
 }
 
 struct TargetNames {

@@ -31,7 +31,7 @@ Result<std::set<std::string>> parse_codes(const std::vector<std::string>& lists)
       } else if (std::ranges::count(known, code) > 0) {
         codes.emplace(code);
       } else {
-        return usage_error("'{}' is no warning's code{}", code, suggestion(code, known));
+        return usage_error("'{}' is not a valid warning code{}", code, suggestion(code, known));
       }
     }
   }
@@ -56,7 +56,8 @@ std::vector<std::string> unread_shaders(std::vector<std::string> shaders,
 
 struct Check {
   void declare(Arguments& arguments) {
-    selection.declare(arguments, "Presets, lone .slang shaders, or folders to search for presets");
+    selection.declare(arguments,
+                      "Presets, single .slang shaders, or folders to search for presets");
     arguments.add_flag("--all-shaders", all_shaders,
                        "Also check the folders' shaders that no preset names");
     arguments.add("--target", "T[,T]", targets, kTargetsHelp);
@@ -134,7 +135,7 @@ struct Check {
       shaders += others.presets;
     }
     if (named.presets + shaders == 0) {
-      return error(Code::FileNotFound, "there is no .slangp preset in what was named{}{}",
+      return error(Code::FileNotFound, "there is no .slangp preset in the given paths{}{}",
                    selection.excluded.empty() ? "" : ", and not excluded",
                    all_shaders ? "" : "; --all-shaders looks for shaders too");
     }

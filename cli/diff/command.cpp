@@ -199,7 +199,7 @@ class Comparison {
 struct Diff {
   void declare(Arguments& arguments) {
     arguments.add("first", "A", first_path, "A preset, a .slang shader or a pack");
-    arguments.add("second", "B", second_path, "The one to compare it with");
+    arguments.add("second", "B", second_path, "The preset, shader or pack to compare with A");
     common.declare(arguments);
   }
 

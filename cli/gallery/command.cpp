@@ -58,7 +58,7 @@ Result<> check_is_ours(const std::string& page_path) {
   const auto page = os::read_if_present(page_path, limits::kPackBytes);
   if (page && page->bytes.find(kPageMark) != std::string::npos) return {};
   return in_file(page_path,
-                 error(Code::CannotSave, "this would overwrite a page that is no gallery"));
+                 error(Code::CannotSave, "this would overwrite a page that is not a gallery"));
 }
 
 // A preset's file, and its name within that if the file is a pack of several.
@@ -75,12 +75,13 @@ struct Gallery {
   void declare(Arguments& arguments) {
     selection.declare(arguments, "Presets, packs, or folders to search for presets");
     arguments.add("--input", "IN.png", input_path, "Your screenshot, at the game's own size");
-    arguments.add("--out", "DIR", folder, "Gets index.html and the pictures; run again to resume");
+    arguments.add("--out", "DIR", folder,
+                  "The folder for index.html and the pictures; run again to resume");
     arguments.require("--input");
     arguments.require("--out");
     arguments.add("--size", "WxH", frame.size, "The viewport (default: four times the input)");
     arguments.add("--aspect", "A", frame.aspect,
-                  "The game's shape, such as 4:3 (default: the input's)");
+                  "The game's aspect ratio, such as 4:3 (default: the input's)");
     arguments.add("--time-limit", "SECONDS", time_limit,
                   "Give up on a preset after this long (default: 60)", 1);
     declare_backend(arguments, backend);
@@ -171,7 +172,7 @@ struct Gallery {
   // If the card has no picture, prints why, and words that for the page.
   void report_failure(const Subject& subject, const PublicNames& names, Card& card) {
     if (card.record.missed_time_limit > 0) {
-      card.failure = fmt::format("it was not drawn within {}; --time-limit gives it longer",
+      card.failure = fmt::format("it was not drawn within {}; raise --time-limit to allow longer",
                                  count_of(card.record.missed_time_limit, "second"));
     }
     if (card.failure.empty()) return;
@@ -201,7 +202,7 @@ struct Gallery {
     const FileSystem& files = *context.options().files;
     const std::vector<std::string> presets = selection.find(files, ".slangp");
     if (presets.empty())
-      return error(Code::FileNotFound, "there is no .slangp preset in what was named");
+      return error(Code::FileNotFound, "there is no .slangp preset in the given paths");
     const std::string page_path = path::join(folder, "index.html");
     RETURN_IF_FAILED(check_is_ours(page_path));
     RETURN_IF_FAILED(os::create_folders(path::join(folder, "pictures")));

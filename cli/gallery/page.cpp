@@ -74,7 +74,8 @@ std::string gallery_page(std::string_view title, std::span<const Card> cards) {
   std::string footer = to_come > 0 ? fmt::format("{} to come. ", count_of(to_come, "preset")) : "";
   if (cheapest != nullptr) {
     footer += fmt::format(
-        "Drawn at {}x{} on {}. A cost is a frame's time over that of the cheapest preset here.",
+        "Drawn at {}x{} on {}. Each cost is the preset's frame time divided by that of the "
+        "cheapest preset here.",
         cheapest->size.width, cheapest->size.height, cheapest->device);
   }
   const double least = std::max(cheapest != nullptr ? cheapest->frame_milliseconds : 0, 1e-6);

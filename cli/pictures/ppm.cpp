@@ -18,8 +18,9 @@ constexpr std::size_t kLongestHeader = 4096;
 constexpr std::size_t kStepBytes = 8 * limits::kMebibyte;
 
 Diagnostic not_ppm() {
-  return error(Code::BadImage,
-               "this is no binary PPM picture; ffmpeg writes them with '-f image2pipe -c:v ppm'");
+  return error(
+      Code::BadImage,
+      "this is not a binary PPM picture; ffmpeg writes them with '-f image2pipe -c:v ppm'");
 }
 
 // Returns the signature, the width, the height and the largest sample; or nothing at a clean end.
@@ -31,7 +32,7 @@ Result<std::vector<std::string>> read_header(const ByteSource& source) {
     char c = 0;
     ASSIGN_OR_RETURN(const std::size_t count, source({&c, 1}));
     if (count == 0 && words.empty() && word.empty()) return words;
-    if (count == 0) return error(Code::BadImage, "it is cut short in its header");
+    if (count == 0) return error(Code::BadImage, "it is truncated in its header");
     is_in_comment = c == '#' || (is_in_comment && c != '\n' && c != '\r');
     const bool is_gap = is_blank(c) || c == '\n';
     if (!is_in_comment && !is_gap) word += c;
@@ -48,7 +49,7 @@ Result<std::string> read_samples(const ByteSource& source, std::size_t wanted) {
     if (have == samples.size()) samples.resize(std::min(wanted, have + kStepBytes));
     ASSIGN_OR_RETURN(const std::size_t count, source(std::span(samples).subspan(have)));
     if (count == 0)
-      return error(Code::BadImage, "it is cut short after {} of its {} bytes", have, wanted);
+      return error(Code::BadImage, "it is truncated after {} of its {} bytes", have, wanted);
     have += count;
   }
   return samples;

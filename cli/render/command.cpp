@@ -22,7 +22,8 @@ Result<std::optional<json::Point>> parse_probe(const std::string& text) {
   const auto x = parts.size() == 2 ? parse_index(parts[0]) : std::nullopt;
   const auto y = parts.size() == 2 ? parse_index(parts[1]) : std::nullopt;
   if (x && y) return {json::Point{*x, *y}};
-  return usage_error("'{}' is no pixel; write X,Y, counting from 0,0 at the top left", text);
+  return usage_error(
+      "'{}' is not a valid pixel position; write X,Y, counting from 0,0 at the top left", text);
 }
 
 struct Render {
@@ -38,8 +39,9 @@ struct Render {
     arguments.add("--frames", "N", playback.frames,
                   "Draw N frames (default: 1 of a picture, and all of a video)", 1);
     arguments.add("--scroll", "N", playback.scroll, "Move the input right by N pixels a frame");
-    arguments.add_flag("--separate", playback.separates_pictures,
-                       "Start each picture of a video with no history, as a folder's do");
+    arguments.add_flag(
+        "--separate", playback.separates_pictures,
+        "Start each picture of a video without history or feedback, as for a folder");
     arguments.add("--warm-up", "N|auto", warm_up,
                   "First draw N frames that are not kept, or draw until the picture settles");
     arguments.suggest("--warm-up", {"auto"});
@@ -63,7 +65,8 @@ struct Render {
     if (output_path.empty() && !inspects() && !json)
       return usage_error("--output is required, unless --passes, --probe or --json is given");
     if (output_path == kStandardStream && (inspects() || json || watches))
-      return usage_error("'--output -' leaves no room for --passes, --probe, --json or --watch");
+      return usage_error(
+          "'--output -' cannot be combined with --passes, --probe, --json or --watch");
     if (input_path == kStandardStream && watches)
       return usage_error("--watch cannot read a stream again; name a picture or a folder");
     if (!warm_up.empty() && warm_up != "auto" && !parse_index(warm_up))
@@ -88,7 +91,7 @@ struct Render {
                               played.warm_up_frames};
     ASSIGN_OR_RETURN(const auto point, parse_probe(probe));
     if (point && (point->x >= report.size.width || point->y >= report.size.height))
-      return usage_error("{} is no pixel of the {}x{} output", probe, report.size.width,
+      return usage_error("{} is outside the {}x{} output", probe, report.size.width,
                          report.size.height);
     if (inspects()) {
       RETURN_IF_FAILED(
@@ -110,8 +113,8 @@ struct Render {
     ASSIGN_OR_RETURN(const bool is_unsettled, needs_warm_up(renderer));
     if (is_unsettled) {
       print_note(
-          "this preset reads earlier frames, and its picture has not settled; "
-          "'--warm-up auto' gives the one that a player sees");
+          "this preset reads earlier frames, and its picture has not settled; '--warm-up auto' "
+          "draws until it has settled");
     }
     return {};
   }

@@ -57,7 +57,7 @@ void DeviceOptions::declare(Arguments& arguments) {
   arguments.add("--memory-budget", "SIZE", memory_budget,
                 "Memory for the chain's images (default: 3G)");
   arguments.add_flag("--auto-bake", auto_bake,
-                     "Let the chain bake itself and skip needless passes");
+                     "Bake automatically, and skip passes that cannot change the picture");
   arguments.add_flag("--no-color-conversion", no_color_conversion,
                      "Write the last pass's values, whatever colour space it is made for");
   baking.declare(arguments);

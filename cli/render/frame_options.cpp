@@ -24,11 +24,12 @@ Result<Rect> parse_crop(const std::string& text, Size input) {
   const auto parts = split(text, ',');
   const auto x = parts.size() == 3 ? parse_index(parts[0]) : std::nullopt;
   const auto y = parts.size() == 3 ? parse_index(parts[1]) : std::nullopt;
-  if (!x || !y) return usage_error("'{}' is no crop; write X,Y,WIDTHxHEIGHT", text);
+  if (!x || !y) return usage_error("'{}' is not a valid crop; write X,Y,WIDTHxHEIGHT", text);
   ASSIGN_OR_RETURN(const Size size, parse_size(std::string(parts[2])));
   if (std::uint64_t{*x} + size.width > input.width ||
       std::uint64_t{*y} + size.height > input.height)
-    return usage_error("the crop {} leaves the input of {}x{}", text, input.width, input.height);
+    return usage_error("the crop {} extends outside the input of {}x{}", text, input.width,
+                       input.height);
   return Rect{static_cast<std::int32_t>(*x), static_cast<std::int32_t>(*y), size};
 }
 
@@ -47,7 +48,8 @@ Result<float> parse_fps(const std::string& text) {
 
 Result<float> parse_aspect(const std::string& text) {
   if (const float aspect = parse_ratio(text); aspect >= 0.01F && aspect <= 100) return aspect;
-  return usage_error("'{}' is no aspect; write one such as 4:3 or 1.333, from 0.01 to 100", text);
+  return usage_error(
+      "'{}' is not a valid aspect ratio; write one such as 4:3 or 1.333, from 0.01 to 100", text);
 }
 
 Size default_viewport(const Frame& frame) {
@@ -70,13 +72,14 @@ void FrameOptions::declare(Arguments& arguments) {
                 "The viewport (default: four times the input, at most 4096 a side)");
   arguments.add("--crop", "X,Y,WxH", crop, "Use only this part of the input");
   arguments.add("--native", "WxH", native, "Reduce an upscaled input to this size first");
-  arguments.add("--aspect", "A", aspect, "The game's shape, such as 4:3 (default: the input's)");
-  arguments.add("--fps", "RATE", fps, "The input's frames a second, such as 29.97 (default: 60)");
+  arguments.add("--aspect", "A", aspect,
+                "The game's aspect ratio, such as 4:3 (default: the input's)");
+  arguments.add("--fps", "RATE", fps, "The input's frame rate, such as 29.97 (default: 60)");
   arguments.add("--rotation", "N", rotation, "Quarter turns, counter-clockwise", 0, 3);
   arguments.add("--subframes", "N", subframes, "Draw each frame N times, as a fast screen does", 1,
                 64);
   arguments.add("--color-space", "SPACE", color_space,
-                "The screen's: sdr (default), hdr10, scrgb or pq-scrgb");
+                "The screen's colour space: sdr (default), hdr10, scrgb or pq-scrgb");
   arguments.suggest("--color-space", names_in(kColorSpaces));
 }
 

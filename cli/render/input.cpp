@@ -129,8 +129,8 @@ Result<> Input::find_files(const std::string& path) {
   kind_ = sequence_ ? Kind::Sequence : Kind::Folder;
   for (const std::string& name : listing->left_out) {
     print_note("'{}' is left out, since {}", name,
-               sequence_ ? "its number has other padding"
-                         : "it is not named as a PNG, JPEG, TGA, BMP or PPM");
+               sequence_ ? "its number has different zero padding"
+                         : "it does not have the extension of a PNG, JPEG, TGA, BMP or PPM");
   }
   for (const std::string& name : listing->subfolders)
     print_note("'{}' is left out, since it is a folder", name);

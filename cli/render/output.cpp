@@ -52,8 +52,9 @@ Result<std::unique_ptr<Output>> Output::open(const std::string& path, ColorSpace
   if (kind == Kind::File) RETURN_IF_FAILED(kept.check(path));
   // A pipe does not say which file it is fed from.
   if (kind == Kind::File && input.reads_standard_input() && is_ppm_video(path)) {
-    return in_file(path, error(Code::CannotSave,
-                               "this would replace a video, which may be the input, by one frame"));
+    return in_file(path,
+                   error(Code::CannotSave,
+                         "this would replace a video, which may be the input, with one frame"));
   }
 
   output->writer_ = std::async(std::launch::async, [self = output.get()] {

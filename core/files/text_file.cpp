@@ -39,11 +39,10 @@ void convert_pieces(std::string_view bytes, TextFile& file) {
 
 Result<TextFile> TextFile::decode(const std::string& path, std::string bytes) {
   if (!can_be_read_as_lines(bytes)) {
-    return error(
-        Code::Encoding,
-        "'{}' is not lines of text; save it as UTF-8 with LF or CRLF, and not as UTF-16 or "
-        "with CR alone",
-        path);
+    return error(Code::Encoding,
+                 "'{}' is not a readable text file; save it as UTF-8 with LF or CRLF line endings, "
+                 "not as UTF-16 or with CR alone",
+                 path);
   }
   TextFile file{path, {}, Digest::of(bytes), bytes.starts_with(kByteOrderMark)};
   if (file.had_byte_order_mark) bytes.erase(0, kByteOrderMark.size());

@@ -38,7 +38,7 @@ Result<BatchSummary> Batch::run(const std::vector<std::string>& paths, const Con
   if (targets_.empty()) return error(Code::BadTarget, "name at least one target");
   for (const AnyTarget target : targets_) RETURN_IF_FAILED(targets::check_target(target));
   if (paths.empty())
-    return error(Code::FileNotFound, "there is no .slangp preset in what was named");
+    return error(Code::FileNotFound, "there is no .slangp preset in the given paths");
   const std::vector<Item> items = list_items(paths);
   const std::size_t count = item_count_ = items.size();
   ValueFiles value_files(opener_, paths, options_.open);

@@ -45,7 +45,7 @@ std::size_t count_not_cached(ContextState& context, std::span<const std::vector<
                                 counts[place], presets.size(), cause));
   };
   warn(Place::ReadOnly,
-       "they lie only in a system cache; name an empty one (--system-cache) to compile them again");
+       "they are only in a system cache; name an empty one (--system-cache) to compile them again");
   warn(Place::Nowhere, context.cache().is_writable()
                            ? "they were evicted or could not be written; check the free space and "
                              "the capacity (--cache-capacity)"
@@ -104,9 +104,9 @@ Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::str
 Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>& paths,
                           const std::string& out, BatchOptions options) {
   if (is_source_name(out)) {
-    return in_file(
-        out, error(Code::CannotSave, "a pack under this name would be read as text; end it in {}",
-                   presets::kPackExtension));
+    return in_file(out, error(Code::CannotSave,
+                              "a pack with this name would be read as text; end the name in {}",
+                              presets::kPackExtension));
   }
   // The same presets and targets give the same bytes, in whatever order they are named.
   const FileSystem& files = *context.options.files;

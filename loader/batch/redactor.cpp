@@ -71,8 +71,8 @@ void Redactor::redact(Diagnostics& diagnostics, const std::string& path, const P
     if (each.location.line > 0 && is_private(each.location.file)) {
       each.source_line.clear();
       each.message =
-          "the details are left out, since this file is hidden or outside the folders given, and "
-          "is not named as a shader source; give its folder too to see them";
+          "the details are left out, since this file is hidden or outside the given folders, and "
+          "does not have a shader source's extension; to see the details, check its folder too";
     } else if (may_name_private_words) {
       hide_other_names(each);
     }

@@ -110,10 +110,10 @@ class ChainLinter {
                      each.name, each.minimum, each.maximum);
     }
     if (each.initial >= each.minimum && each.initial <= each.maximum) return std::nullopt;
-    return warning(
-        Code::BadDefault,
-        "the default of '{}', {}, is outside its range, {} to {}, so a menu cannot get back to it",
-        each.name, each.initial, each.minimum, each.maximum);
+    return warning(Code::BadDefault,
+                   "the default of '{}', {}, is outside its range, {} to {}, so a menu cannot "
+                   "return to the default",
+                   each.name, each.initial, each.minimum, each.maximum);
   }
 
   // Takes out of `warnings` those whose parameter the pass declares.

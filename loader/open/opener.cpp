@@ -86,7 +86,7 @@ const Result<std::optional<PackReader>>& Opener::pack_at(const std::string& path
     if (!cache::Container::has_signature(bytes) &&
         path::extension(path) != presets::kPackExtension) {
       if (bytes.find('\0') == std::string::npos) return {};
-      return error(Code::Encoding, "this is a binary file, and no preset, shader or pack");
+      return error(Code::Encoding, "this is a binary file, not a preset, a shader or a pack");
     }
     ASSIGN_OR_RETURN(
         PackReader pack,

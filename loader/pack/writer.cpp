@@ -86,9 +86,10 @@ Result<> PackWriter::add(const std::string& name, const Preset& preset,
   }
   const std::string bytes = format_v1::encode_preset(record);
   if (bytes.size() > limits::kPackRecordBytes) {
-    return in_file(preset.path,
-                   error(Code::Limit, "the preset's names and labels pass a pack's limit of {} MiB",
-                         limits::kPackRecordBytes / limits::kMebibyte));
+    return in_file(
+        preset.path,
+        error(Code::Limit, "the preset's names and labels exceed a pack's limit of {} MiB",
+              limits::kPackRecordBytes / limits::kMebibyte));
   }
   catalog_.push_back({name, container_.add(bytes)});
   return {};

@@ -13,7 +13,8 @@ Result<> check_bakeable(const Preset& preset, const CompileOptions& options) {
       preset.parameters.empty())
     return {};
   return in_file(preset.path, error(Code::BakedParameter,
-                                    "a pack's code is finished; bake it when the pack is made"));
+                                    "a pack's code is already compiled, so it cannot be baked; "
+                                    "bake it when the pack is made"));
 }
 
 std::vector<bool> baked_parameters(const Preset& preset, const CompileOptions& options) {

@@ -27,7 +27,7 @@ Result<std::vector<AnyTarget>> acceptable_targets(AnyTarget target, const Compil
   for (const AnyTarget each : all) {
     RETURN_IF_FAILED(targets::check_target(each));
     if (each.language == target.language) continue;
-    return error(Code::BadTarget, "{} cannot stand in for {}, which is another language",
+    return error(Code::BadTarget, "{} cannot be an alternative to {}, which is another language",
                  to_string(each), to_string(target));
   }
   return all;

@@ -65,7 +65,8 @@ class Saver {
                      "this would overwrite one of the preset's own shaders or textures");
       if (path::is_absolute(path()) && !path::is_absolute(other)) {
         return error(Code::CannotSave,
-                     "there is no way from here to '{}', which only the host's file callbacks know",
+                     "the saved file cannot refer to '{}', which exists only through the host's "
+                     "file callbacks",
                      other);
       }
     }

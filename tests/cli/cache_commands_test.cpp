@@ -96,7 +96,7 @@ TEST_CASE("cache stats and verify cover system caches, and never change them", "
   const CommandResult result = box.run("halation cache verify --system-cache system --json");
   CHECK(result.status == 1);
   CHECK(json::parse(result.out)["system"][0]["damaged"] == 1);
-  CHECK(contains(box.run("halation cache verify --system-cache typo").err, "is no folder"));
+  CHECK(contains(box.run("halation cache verify --system-cache typo").err, "is not a folder"));
   box.output_of("halation cache clear --system-cache system");
   CHECK(box.files("system") == entries);
   CHECK(contains(box.output_of("halation --version"),

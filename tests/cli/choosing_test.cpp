@@ -38,7 +38,7 @@ TEST_CASE("A gallery goes on past a broken preset, keeps text as text, and resum
   CHECK(contains(box.output_of(command + " --size 4x4 --exclude '?.slangp'"), "0 kept"));
 
   box.write("my page/index.html", "My own page");
-  CHECK(contains(box.run(command).err, "no gallery"));
+  CHECK(contains(box.run(command).err, "not a gallery"));
   CHECK(box.read("my page/index.html") == "My own page");
 }
 

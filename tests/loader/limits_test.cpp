@@ -307,7 +307,7 @@ TEST_CASE("An array whose length only glslang knows is never spelt out", "[loade
     const Diagnostic error =
         refusal(Sandbox().load({{.main = main, .declarations = declarations}}));
     INFO(declarations);
-    CHECK(contains(error.message, "cannot be held to the limit"));
+    CHECK(contains(error.message, "cannot be checked against the limit"));
   }
   CHECK(Sandbox().load(
       {{.main =

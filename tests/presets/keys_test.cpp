@@ -148,7 +148,7 @@ TEST_CASE("The linter names what does nothing, and what was meant", "[presets]")
       {"P = 1\nP = 0", "duplicate-key", "line 3"},
       {"P 0.25", "skipped-line", "no '='"},
       {"scale_type_x0 = absolute", "misread-value", "one pixel"},
-      {"P=1", "not-in-retroarch", "no blank"},
+      {"P=1", "not-in-retroarch", "no space"},
       {"  #reference other.slangp", "skipped-line", "start the line"}};
   const Sandbox box;
   for (const auto& [keys, code, part] : cases) {

@@ -180,7 +180,7 @@ TEST_CASE("A module that is cut anywhere, or malformed, is refused", "[spirv]") 
   CHECK(contains(
       refusal(Module::read_bytes(assemble("OpMemoryModel Logical GLSL450\n%1 = OpTypeVector %1 2")))
           .message,
-      "not a type"));
+      "not a valid type"));
   std::mt19937 random(1);
   int refused = 0;
   for (int round = 0; round < 2000; ++round) {

@@ -123,7 +123,8 @@ Result<> write_atomically(const std::string& path, std::string_view bytes, bool 
     return error(Code::IoError, "cannot write '{}': it is read-only", path);
   const std::string target = exists ? canonical_path(path) : path;
   if (target.empty())
-    return error(Code::IoError, "cannot write '{}': its links lead too far", path);
+    return error(Code::IoError, "cannot write '{}': there are too many levels of symbolic links",
+                 path);
   const std::string unfinished = unfinished_path(target);
   Descriptor file(::open(unfinished.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (file.get() < 0) return system_error("write", path);
