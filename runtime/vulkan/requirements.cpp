@@ -59,7 +59,7 @@ Result<> check_capabilities(const Device& device, const spirv::Module& module) {
     if (feature == std::end(kFeatures)) {
       return error(
           Code::Unsupported,
-          "the shader needs SPIR-V's capability {}, which is no part of Vulkan 1.0; a chain "
+          "the shader needs SPIR-V's capability {}, which is not part of Vulkan 1.0; a chain "
           "cannot tell whether the device has it turned on",
           describe_capability(capability));
     }
