@@ -57,7 +57,6 @@ class GlBackend final : public Backend {
     return Handle(std::make_shared<GpuImage>(std::move(made)));
   }
 
-  std::optional<PipelineState> state_for(Draw /*draw*/) const override { return PipelineState{}; }
   Result<Handle> make_pipeline(const PipelineRequest& request) override {
     return Handle(std::make_shared<Program>(api_, request));
   }
