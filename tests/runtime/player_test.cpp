@@ -67,7 +67,8 @@ TEST_CASE("A player draws the plain picture, then each preset once it is ready",
   CHECK(stage.player.menu().empty());
 }
 
-TEST_CASE("A load that hangs holds up no frame and no later load and no detach", "[player][backends]") {
+TEST_CASE("A load that hangs holds up no frame and no later load and no detach",
+          "[player][backends]") {
   const auto files = std::make_shared<SlowFiles>();
   PlayerStage stage(EACH_API, {}, {.jobs = 3, .files = files});
   const std::shared_ptr<void> release_on_exit(nullptr, [&](void*) { files->release.set_value(); });
