@@ -39,7 +39,7 @@ constexpr bool samples_linearly(const PassSettings& settings, bool smooth) {
 /// Returns whether the sampler of `pass` blends two mip levels. RetroArch ties that to the
 /// mipmap_input of the following pass.
 constexpr bool blends_levels(std::span<const Pass> passes, std::size_t pass) {
-  return passes[pass].settings.filter != Filter::Nearest && output_has_mipmaps(passes, pass);
+  return output_has_mipmaps(passes, pass) && passes[pass].settings.filter != Filter::Nearest;
 }
 
 }  // namespace halation::reflect

@@ -4,6 +4,13 @@
 #include <map>
 
 namespace halation::runtime {
+namespace {
+
+bool is_target(const ImageRequest& request) {
+  return request.description.role == PlannedImage::Role::Target;
+}
+
+}  // namespace
 
 bool ImageTable::holds_texture(std::size_t number) const {
   return number < images_.size() && images_[number].request.pixels != nullptr;
@@ -37,19 +44,26 @@ Result<> ImageTable::update(const FramePlan& plan, std::uint64_t frame) {
   }
   images_.resize(std::max(images_.size(), plan.images.size()));
 
-  std::list<Retired> made;
-  std::map<Retired*, std::size_t> swaps;
+  std::vector<std::pair<std::size_t, ImageRequest>> changes;
   for (std::size_t number = FramePlan::kOutput + 1; number < plan.images.size(); ++number) {
     ImageRequest wanted{plan.images[number]};
-    const bool is_target = wanted.description.role == PlannedImage::Role::Target;
-    if (is_target && number == FramePlan::kLayer) wanted.host_format = backend_.layer_format();
-    if (images_[number].request == wanted || holds_texture(number)) continue;
+    if (number == FramePlan::kLayer && is_target(wanted))
+      wanted.host_format = backend_.layer_format();
+    if (images_[number].request != wanted && !holds_texture(number))
+      changes.emplace_back(number, wanted);
+  }
+  // MSVC allocates even for an empty list or map.
+  if (changes.empty()) return {};
+
+  std::list<Retired> made;
+  std::map<Retired*, std::size_t> swaps;
+  for (const auto& [number, wanted] : changes) {
     if (in_flight == 0) images_[number] = {};
-    const auto old = std::ranges::find_if(retired_, [&](Retired& each) {
-      return each.image.request == wanted && !swaps.contains(&each);
+    const auto old = std::ranges::find_if(retired_, [&, &request = wanted](Retired& each) {
+      return each.image.request == request && !swaps.contains(&each);
     });
     Retired& replacement = old != retired_.end() ? *old : made.emplace_back();
-    if (old == retired_.end() && is_target) {
+    if (old == retired_.end() && is_target(wanted)) {
       ASSIGN_OR_RETURN(replacement.image.handle, backend_.make_image(wanted));
       replacement.image.request = wanted;
     }
@@ -69,7 +83,7 @@ void ImageTable::swap_targets(ImageTable& other) {
   for (std::size_t number = 0; number < images_.size(); ++number) {
     Entry& ours = images_[number];
     Entry& theirs = other.images_[number];
-    if (theirs.request.description.role != PlannedImage::Role::Target) continue;
+    if (!is_target(theirs.request)) continue;
     std::swap(ours, theirs);
     backend_.adopt_image(ours.handle);
     if (theirs.handle) other.backend_.adopt_image(theirs.handle);

@@ -14,8 +14,9 @@ PipelineSet::PipelineSet(PipelineBuilder& builder, ImageTable& images, PipelineO
   for (const FramePlan& plan : order_.rehearsals) {
     for (const Step& step : plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
-      draws_.push_back({plan, step});
-      job_->add(step.program, program_of(plan, step.program), backend_.state_for(draws_.back()));
+      const std::optional<PipelineState> state = backend_.state_for({plan, step});
+      if (state) draws_.push_back({plan, step});
+      job_->add(step.program, program_of(plan, step.program), state);
     }
   }
   const FramePlan& first = order_.rehearsals.front();

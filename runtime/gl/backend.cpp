@@ -42,11 +42,12 @@ class GlBackend final : public Backend {
       RETURN_IF_FAILED(check_output_name(targets_));
       is_output_proven_ = is_known_complete(output_);
     }
-    guard_.emplace(api_, texture_slots);
     if (!painter_) {
-      painter_ = std::make_unique<Painter>(api_);
+      const StateGuard guard(api_, 0);
       output_framebuffer_ = Object(api_.GenFramebuffers, api_.DeleteFramebuffers);
+      painter_ = std::make_unique<Painter>(api_);
     }
+    guard_.emplace(api_, texture_slots);
     return {};
   }
   void leave() override { guard_.reset(); }

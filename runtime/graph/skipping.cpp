@@ -56,6 +56,12 @@ RenderGraph skip_copies(RenderGraph graph) {
   std::iota(originals.begin(), originals.end(), 0);
   for (Node& node : graph.nodes) {
     for (NodeInput& input : node.inputs) input.source.image = originals[input.source.image];
+    for (UniformBlock* block : {&node.uniforms, &node.push_constants}) {
+      for (UniformBlock::Member& member : block->members) {
+        if (auto* sized = std::get_if<ImageRef>(&member.value))
+          sized->image = originals[sized->image];
+      }
+    }
     if (is_needless_copy(graph, node)) originals[node.output] = node.inputs.front().source.image;
   }
   std::erase_if(graph.nodes,

@@ -84,7 +84,9 @@ TEST_CASE("The readers of a row of copies read the original", "[runtime]") {
   const ImageId second_copy = graph.pass({copy}, graph.scratch(), 0);
   const ImageId larger = graph.pass({second_copy}, graph.scratch({8, 8}), 0);
   graph.pass({second_copy, larger}, RenderGraph::kOutput);
+  graph.nodes.back().uniforms.members.push_back({0, ImageRef{copy}});
   const RenderGraph lean = skip_copies(graph);
+  CHECK(std::get<ImageRef>(lean.nodes.back().uniforms.members.at(0).value).image == original);
   CHECK(passes_of(lean) == Numbers{0, 3, 4});
   CHECK(lean.nodes.back().inputs.at(0).source.image == original);
   CHECK(lean.nodes.back().inputs.at(1).source.image == larger);
