@@ -7,10 +7,10 @@
 namespace halation::runtime {
 namespace {
 
-using Pass = CompiledPass<AnyTarget>;
+using AnyPass = CompiledPass<AnyTarget>;
 
 // History and feedback are kept for the preset's own programs, which a host may have replaced.
-bool binds_no_more_than(const Pass& baked, const Pass& own) {
+bool binds_no_more_than(const AnyPass& baked, const AnyPass& own) {
   const auto fits = [](const auto& block, const auto& room) {
     return !block || (room && block->size <= room->size && block->slot == room->slot);
   };
@@ -28,7 +28,7 @@ bool binds_no_more_than(const Pass& baked, const Pass& own) {
          });
 }
 
-bool has_same_code(const Pass& left, const Pass& right) {
+bool has_same_code(const AnyPass& left, const AnyPass& right) {
   return left.inputs == right.inputs && left.program->vertex.code == right.program->vertex.code &&
          left.program->fragment.code == right.program->fragment.code;
 }
