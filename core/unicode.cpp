@@ -80,12 +80,31 @@ CharacterKind kind_of_character(std::string_view character) {
   utf8proc_int32_t point = 0;
   if (utf8proc_iterate(bytes_of(character), std::ssize(character), &point) <= 0)
     return CharacterKind::Other;
-  const std::string_view category = utf8proc_category_string(point);
-  if (category[0] == 'Z' || point == '\t') return CharacterKind::Space;
-  if (category[0] != 'P' && category[0] != 'S') return CharacterKind::Other;
-  const bool is_paired = utf8proc_get_property(point)->bidi_mirrored != 0 || category == "Ps" ||
-                         category == "Pe" || category == "Pi" || category == "Pf";
-  return is_paired ? CharacterKind::PairedMark : CharacterKind::Mark;
+  // Each string holds ranges, as pairs of a first and a last character.
+  const auto is_in = [&](std::u32string_view ranges) {
+    const auto wanted = static_cast<char32_t>(point);
+    for (; !ranges.empty(); ranges.remove_prefix(2)) {
+      if (ranges[0] <= wanted && wanted <= ranges[1]) return true;
+    }
+    return false;
+  };
+  // utf8proc's table of categories would make the browser's player a sixth larger, so these are
+  // Unicode's blocks of spaces, brackets, punctuation and symbols.
+  if (is_in(U"\t\t  \u00a0\u00a0\u2000\u200a\u202f\u202f\u205f\u205f\u3000\u3000"))
+    return CharacterKind::Space;
+  if (is_in(
+          U"()<<>>[[]]{{}}\u00ab\u00ab\u00bb\u00bb\u2018\u201f\u2039\u203a\u2045\u2046\u2264\u228b"
+          U"\u2308\u230b\u2329\u232a\u2768\u2775\u27e6\u27ef\u2983\u2998\u3008\u3011\u3014\u301f"
+          U"\uff08\uff09\uff1c\uff1c\uff1e\uff1e\uff3b\uff3b\uff3d\uff3d\uff5b\uff5b\uff5d\uff5d"
+          U"\uff5f\uff60\uff62\uff63"))
+    return CharacterKind::PairedMark;
+  const bool is_mark = is_in(
+      U"!/"
+      U":@[`{~\u00a1\u00a9\u00ac\u00ac\u00ae\u00b1\u00b4\u00b4\u00b6\u00b8\u00bf\u00bf\u00d7\u00d7"
+      U"\u00f7\u00f7\u2010\u2027\u2030\u205e\u20a0\u20cf\u2190\u245f\u2500\u2775\u2794\u2bff"
+      U"\u2e00\u2e7f\u3001\u3004\u3012\u3020\u3030\u3030\u30fb\u30fb\ufe30\ufe6f\uff01\uff0f"
+      U"\uff1a\uff20\uff3b\uff40\uff5b\uff65\uffe0\uffee\U0001f000\U0001faff");
+  return is_mark ? CharacterKind::Mark : CharacterKind::Other;
 }
 
 std::string printable(std::string_view text) {
