@@ -88,6 +88,7 @@ visiting("Input that the database has not taken yet survives a reload", async (v
   await visit.color([90, 7, 0]);
   await visit.append(TINT, "// last");
   await page.reload();
+  await visit.status("one.slangp is ready");
   await visit.openFile(TINT);
   await visit.editorHas("// last");
 });
