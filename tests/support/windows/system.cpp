@@ -26,9 +26,13 @@ int run_script(const std::string& folder) {
   if (!CreateProcessW(os::to_wide(os::absolute_path(bash_path())).c_str(), line.data(), nullptr,
                       nullptr, FALSE, 0, nullptr, os::to_wide(folder).c_str(), &startup, &process))
     throw std::runtime_error("cannot start bash: " + os::describe_error(GetLastError()));
-  WaitForSingleObject(process.hProcess, INFINITE);
-  CloseHandle(process.hThread);
-  CloseHandle(process.hProcess);
+  // For a Linux program, Wine gives no process, and a stray value in place of the thread. Closing
+  // that could close another thread's handle.
+  if (process.hProcess != nullptr) {
+    WaitForSingleObject(process.hProcess, INFINITE);
+    CloseHandle(process.hThread);
+    CloseHandle(process.hProcess);
+  }
   while (true) {
     if (const auto text = os::native_files()->read(status)) return std::stoi(*text);
     Sleep(5);
