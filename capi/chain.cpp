@@ -72,10 +72,7 @@ halation_error* halation_chain_parameter(const halation_chain* chain, const char
 }
 
 halation_error* halation_chain_set_menu_open(const halation_chain* chain, bool is_open) {
-  return with_chain(chain, [&](Chain& self) {
-    self.set_menu_open(is_open);
-    return Result<>();
-  });
+  return with_chain(chain, [&](Chain& self) { self.set_menu_open(is_open); });
 }
 
 bool halation_chain_is_fully_baked(const halation_chain* chain) {
@@ -83,10 +80,7 @@ bool halation_chain_is_fully_baked(const halation_chain* chain) {
 }
 
 halation_error* halation_chain_set_active_passes(const halation_chain* chain, uint32_t count) {
-  return with_chain(chain, [&](Chain& self) {
-    self.set_active_passes(count);
-    return Result<>();
-  });
+  return with_chain(chain, [&](Chain& self) { self.set_active_passes(count); });
 }
 
 uint32_t halation_chain_active_passes(const halation_chain* chain) {

@@ -146,14 +146,14 @@ Result<Batch> read_batch(const halation_batch* batch) {
   return Batch{std::move(paths), std::move(options), c.not_cached};
 }
 
-using BatchCall =
-    std::function<Result<BatchSummary>(const std::vector<std::string>&, const BatchOptions&)>;
-
+// `call` is a member of Context. It gets `extra` between the paths and the options.
+template <class Call, class... Extra>
 Result<> run_batch(const halation_context* context, const halation_batch* given, size_t* failed,
-                   const BatchCall& call) {
+                   Call call, Extra&&... extra) {
   REQUIRE_GIVEN(context);
   ASSIGN_OR_RETURN(const Batch batch, read_batch(given));
-  ASSIGN_OR_RETURN(const BatchSummary summary, call(batch.paths, batch.options));
+  ASSIGN_OR_RETURN(const BatchSummary summary,
+                   (context->context.*call)(batch.paths, extra..., batch.options));
   if (failed != nullptr) *failed = summary.failed;
   if (batch.not_cached != nullptr) *batch.not_cached = summary.not_cached;
   return {};
@@ -210,29 +210,29 @@ halation_error* halation_cache_clear(const halation_context* context) {
 
 halation_error* halation_check(const halation_context* context, const halation_batch* batch,
                                size_t* failed) {
-  return guarded([&] {
-    return run_batch(context, batch, failed, [&](const auto& paths, const auto& options) {
-      return context->context.check(paths, options);
-    });
-  });
+  return guarded([&] { return run_batch(context, batch, failed, &Context::check); });
 }
 
 halation_error* halation_precompile(const halation_context* context, const halation_batch* batch,
                                     size_t* failed) {
-  return guarded([&] {
-    return run_batch(context, batch, failed, [&](const auto& paths, const auto& options) {
-      return context->context.precompile(paths, options);
-    });
-  });
+  return guarded([&] { return run_batch(context, batch, failed, &Context::precompile); });
 }
 
 halation_error* halation_pack_write(const halation_context* context, const halation_batch* batch,
                                     const char* path, size_t* failed) {
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(path);
-    return run_batch(context, batch, failed, [&](const auto& paths, const auto& options) {
-      return context->context.pack(paths, path, options);
-    });
+    return run_batch(context, batch, failed, &Context::pack, path);
+  });
+}
+
+halation_error* halation_pack_to_memory(const halation_context* context,
+                                        const halation_batch* batch, halation_text** out,
+                                        size_t* failed) {
+  return guarded_create(out, [&]() -> HandleResult<OwnedText> {
+    std::string bytes;
+    RETURN_IF_FAILED(run_batch(context, batch, failed, &Context::pack_to_memory, bytes));
+    return std::make_unique<OwnedText>(std::move(bytes));
   });
 }
 

@@ -19,12 +19,23 @@ struct halation_player {
 
 namespace halation::capi {
 
+/// Calls `body`, and returns its Result, or a success if it returns nothing.
+template <class Body, class Drawer>
+Result<> result_of(Body& body, Drawer& drawer) {
+  if constexpr (std::is_void_v<std::invoke_result_t<Body&, Drawer&>>) {
+    std::invoke(body, drawer);
+    return {};
+  } else {
+    return std::invoke(body, drawer);
+  }
+}
+
 /// Like `guarded`, but checks `chain` for null and passes its Chain to `body`.
 template <class Body>
 halation_error* with_chain(const halation_chain* chain, Body&& body) {
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(chain);
-    return body(chain->chain);
+    return result_of(body, chain->chain);
   });
 }
 
@@ -32,7 +43,7 @@ template <class Body>
 halation_error* with_player(const halation_player* player, Body&& body) {
   return guarded([&]() -> Result<> {
     REQUIRE_GIVEN(player);
-    return body(player->player);
+    return result_of(body, player->player);
   });
 }
 

@@ -38,11 +38,11 @@ void halation_player_abandon(halation_player* player) {
 }
 
 halation_error* halation_player_update(halation_player* player) {
-  return with_player(player, [&](Player& self) { return self.update(); });
+  return with_player(player, &Player::update);
 }
 
 halation_error* halation_player_wait(halation_player* player) {
-  return with_player(player, [&](Player& self) { return self.wait(); });
+  return with_player(player, &Player::wait);
 }
 
 halation_error* halation_player_plan(halation_player* player, const halation_frame* frame,
@@ -71,17 +71,11 @@ halation_error* halation_player_load_preset(const halation_player* player,
 }
 
 halation_error* halation_player_cancel(const halation_player* player) {
-  return with_player(player, [&](Player& self) {
-    self.cancel();
-    return Result<>();
-  });
+  return with_player(player, &Player::cancel);
 }
 
 halation_error* halation_player_unload(const halation_player* player) {
-  return with_player(player, [&](Player& self) {
-    self.unload();
-    return Result<>();
-  });
+  return with_player(player, &Player::unload);
 }
 
 halation_error* halation_player_status(const halation_player* player, halation_player_state* out) {
@@ -117,17 +111,11 @@ halation_error* halation_player_parameter(const halation_player* player, const c
 }
 
 halation_error* halation_player_reset_parameters(const halation_player* player) {
-  return with_player(player, [&](Player& self) {
-    self.reset_parameters();
-    return Result<>();
-  });
+  return with_player(player, &Player::reset_parameters);
 }
 
 halation_error* halation_player_set_menu_open(const halation_player* player, bool is_open) {
-  return with_player(player, [&](Player& self) {
-    self.set_menu_open(is_open);
-    return Result<>();
-  });
+  return with_player(player, [&](Player& self) { self.set_menu_open(is_open); });
 }
 
 halation_error* halation_player_menu(const halation_player* player, halation_menu** out) {

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "halation/result.hpp"
+
 namespace CLI {
 class App;
 }
@@ -53,12 +55,17 @@ struct Command {
   std::function<ExitStatus()> (*declare)(Arguments& arguments);
 };
 
-/// Implements Command::declare for a struct with `declare(Arguments&)` and `run()`.
+/// These print the error, if there is one, and return the status to exit with.
+ExitStatus finish(const Result<>& outcome);
+ExitStatus finish(const Result<ExitStatus>& outcome);
+
+/// Implements Command::declare for a struct with `declare(Arguments&)`, and a `run()` whose result
+/// `finish` takes.
 template <class Implementation>
 std::function<ExitStatus()> declare(Arguments& arguments) {
   auto command = std::make_shared<Implementation>();
   command->declare(arguments);
-  return [command] { return command->run(); };
+  return [command] { return finish(command->run()); };
 }
 
 struct OptionInfo {

@@ -66,12 +66,11 @@ struct CacheCommand {
     }
   }
 
-  ExitStatus run() const {
-    const auto usage = act();
-    if (!usage) return fail(usage.error());
-    json ? fmt::print("{}", json::cache_json(*usage)) : print_usage(*usage);
+  Result<ExitStatus> run() const {
+    ASSIGN_OR_RETURN(const CacheUsage usage, act());
+    json ? fmt::print("{}", json::cache_json(usage)) : print_usage(usage);
     const auto is_damaged = [](const auto& cache) { return cache.damaged > 0; };
-    return is_damaged(*usage) || std::ranges::any_of(usage->system, is_damaged) ? kBadInput : kDone;
+    return is_damaged(usage) || std::ranges::any_of(usage.system, is_damaged) ? kBadInput : kDone;
   }
 
   std::string action;

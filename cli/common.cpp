@@ -65,6 +65,10 @@ ExitStatus fail(const Diagnostic& error) {
 
 ExitStatus finish(const Result<>& outcome) { return outcome ? kDone : fail(outcome.error()); }
 
+ExitStatus finish(const Result<ExitStatus>& outcome) {
+  return outcome ? *outcome : fail(outcome.error());
+}
+
 std::string count_of(std::size_t count, std::string_view singular, std::string_view plural) {
   if (count == 1) return fmt::format("1 {}", singular);
   return plural.empty() ? fmt::format("{} {}s", count, singular)

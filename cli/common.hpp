@@ -36,7 +36,6 @@ void print_note(fmt::format_string<Args...> format, Args&&... args) {
 
 ExitStatus status_for(const Diagnostic& error);
 ExitStatus fail(const Diagnostic& error);
-ExitStatus finish(const Result<>& outcome);
 
 /// Returns a count with its noun, such as "1 pass" or "2 passes".
 std::string count_of(std::size_t count, std::string_view singular, std::string_view plural = {});

@@ -44,7 +44,7 @@ struct Compile {
     return runtime::compile_for_sizes(context, preset, target, options, input, viewport);
   }
 
-  Result<> compile() const {
+  Result<> run() const {
     ASSIGN_OR_RETURN(const auto compiled, load());
     const auto file_of = [&](std::size_t pass, const char* stage) {
       return fmt::format("{}/pass{}.{}.{}", out, pass, stage,
@@ -69,8 +69,6 @@ struct Compile {
                to_string(compiled.target), out);
     return {};
   }
-
-  ExitStatus run() const { return finish(compile()); }
 
   std::string path;
   std::string target_name;

@@ -124,10 +124,10 @@ struct Completions {
     arguments.suggest("shell", names_in(kShells));
   }
 
-  ExitStatus run() const {
+  Result<> run() const {
     const auto script = value_of(kShells, shell);
-    if (!script) return fail(usage_error("the shell must be bash, zsh or fish, not '{}'", shell));
-    return finish(write_standard_output((*script)()));
+    if (!script) return usage_error("the shell must be bash, zsh or fish, not '{}'", shell);
+    return write_standard_output((*script)());
   }
 
   std::string shell;

@@ -140,7 +140,7 @@ struct Inspect {
     return json::view_chain(context, share(std::move(compiled)), input, viewport);
   }
 
-  Result<> inspect() const {
+  Result<> run() const {
     if (json && dot) return usage_error("choose --json or --dot, not both");
     ASSIGN_OR_RETURN(const Context context, common.context());
     if (path::extension(path) == ".spv") return inspect_module(context);
@@ -167,8 +167,6 @@ struct Inspect {
     print_preset(*preset, shown);
     return {};
   }
-
-  ExitStatus run() const { return finish(inspect()); }
 
   std::string path;
   bool json = false;

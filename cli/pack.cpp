@@ -16,7 +16,7 @@ struct Pack {
     arguments.require("--target");
   }
 
-  Result<> pack() const {
+  Result<> run() const {
     Reporter reporter;
     ASSIGN_OR_RETURN(const Context context, batch.common.context(depfile.files()));
     ASSIGN_OR_RETURN(BatchOptions options, batch.options("Packing", reporter));
@@ -27,8 +27,6 @@ struct Pack {
                describe_bytes(os::native_files()->status(out).size));
     return {};
   }
-
-  ExitStatus run() const { return finish(pack()); }
 
   std::string out;
   bool skip_broken = false;

@@ -12,7 +12,7 @@ struct Precompile {
     arguments.require("--target");
   }
 
-  Result<ExitStatus> precompile() const {
+  Result<ExitStatus> run() const {
     Reporter reporter;
     ASSIGN_OR_RETURN(const Context context, batch.common.context(depfile.files()));
     ASSIGN_OR_RETURN(const BatchOptions options, batch.options("Precompiling", reporter));
@@ -31,11 +31,6 @@ struct Precompile {
     if (reporter.status() == kDone && summary.not_cached == 0)
       RETURN_IF_FAILED(depfile.write_as_stamp(batch.paths));
     return reporter.status();
-  }
-
-  ExitStatus run() const {
-    const auto status = precompile();
-    return status ? *status : fail(status.error());
   }
 
   bool strict = false;

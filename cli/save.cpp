@@ -19,7 +19,7 @@ struct Save {
     common.declare(arguments);
   }
 
-  Result<> save() const {
+  Result<> run() const {
     ASSIGN_OR_RETURN(const Context context, common.context());
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     std::vector<std::string> parts = prepended;
@@ -43,8 +43,6 @@ struct Save {
     print_line("Saved {} as a {} preset", out, form == SaveForm::Full ? "full" : "simple");
     return {};
   }
-
-  ExitStatus run() const { return finish(save()); }
 
   std::string path;
   std::string out;

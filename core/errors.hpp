@@ -30,12 +30,12 @@ Diagnostic in_file(std::string file, Diagnostic diagnostic);
 /// Like `in_file`, but keeps the location if the diagnostic already has one.
 Diagnostic in_file_unless_placed(std::string file, Diagnostic diagnostic);
 
-/// Runs `body`, which returns a Result, and turns an exception into an error. Bad input is always
+/// Calls `body`, which returns a Result, and turns an exception into an error. Bad input is always
 /// reported through a Result, so an exception means a bug in Halation or a lack of memory.
-template <class Body>
-auto catching(Body&& body) -> decltype(body()) {
+template <class Body, class... Args>
+auto catching(Body&& body, const Args&... args) -> decltype(body(args...)) {
   try {
-    return body();
+    return body(args...);
   } catch (const std::bad_alloc&) {
     return error(Code::OutOfMemory, "out of memory");
   } catch (const std::exception& exception) {

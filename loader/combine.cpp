@@ -11,7 +11,7 @@ namespace halation::loader {
 namespace {
 
 Result<> require_sources(const Preset& preset) {
-  if (preset.origin && preset.origin->sources() != nullptr) return {};
+  if (has_sources(preset)) return {};
   return in_file(preset.path, error(Code::CannotSave,
                                     "a preset from a pack has no files, so it cannot be combined"));
 }
@@ -21,8 +21,7 @@ void carry_values(const Preset& from, Preset& to, std::vector<bool>& sets_value)
   std::map<std::string_view, float> values;
   for (std::size_t i = 0; i < from.parameters.size(); ++i) {
     const Parameter& parameter = from.parameters[i];
-    const bool is_set =
-        i < from.origin->sources()->sets_value.size() && from.origin->sources()->sets_value[i];
+    const bool is_set = i < sources_of(from).sets_value.size() && sources_of(from).sets_value[i];
     if (is_set || parameter.value != parameter.initial) values[parameter.name] = parameter.value;
   }
   for (std::size_t i = 0; i < to.parameters.size(); ++i) {
@@ -59,7 +58,7 @@ Result<Preset> combine(ContextState& context, const Preset& first, const Preset&
       reflect::NameResolver::of(combined.passes, combined.textures, combined.parameters));
   for (const Preset* part : {&first, &second}) {
     carry_values(*part, combined, origin->sets_value);
-    const SourceOrigin& sources = *part->origin->sources();
+    const SourceOrigin& sources = sources_of(*part);
     if (sources.parts.empty()) origin->parts.push_back(*part);
     origin->parts.insert(origin->parts.end(), sources.parts.begin(), sources.parts.end());
     origin->wildcards.insert(sources.wildcards.begin(), sources.wildcards.end());

@@ -42,7 +42,7 @@ Context::Context(ContextOptions options)
 const ContextOptions& Context::options() const { return state_->options; }
 
 const loader::Services& loader::Services::of(const Context& context) {
-  return context.state_->services;
+  return ContextState::of(context).services;
 }
 
 Result<Preset> Context::open(const std::string& path, const OpenOptions& options) const {
@@ -130,6 +130,11 @@ Result<BatchSummary> Context::precompile(const std::vector<std::string>& paths,
 Result<BatchSummary> Context::pack(const std::vector<std::string>& paths, const std::string& out,
                                    const BatchOptions& options) const {
   return catching([&] { return loader::pack(*state_, paths, out, options); });
+}
+
+Result<BatchSummary> Context::pack_to_memory(const std::vector<std::string>& paths,
+                                             std::string& out, const BatchOptions& options) const {
+  return catching([&] { return loader::pack_to_memory(*state_, paths, out, options); });
 }
 
 Statistics Context::statistics() const {

@@ -9,6 +9,11 @@ namespace halation {
 
 struct ContextState {
   explicit ContextState(ContextOptions given);
+  /// Shares another context's cache and scheduler. `complete` must have its defaults filled in.
+  ContextState(ContextOptions complete, loader::Services shared)
+      : options(std::move(complete)), services(std::move(shared)) {}
+
+  static ContextState& of(const Context& context) { return *context.state_; }
 
   cache::Cache& cache() const { return *services.cache; }
   Scheduler& scheduler() const { return *services.scheduler; }

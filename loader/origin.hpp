@@ -5,18 +5,20 @@
 
 #include "core/digest.hpp"
 #include "halation/preset.hpp"
+#include "loader/saving/save_log.hpp"
 #include "loader/stored_program.hpp"
 #include "targets/samplers.hpp"
 
 namespace halation {
 
-namespace loader {
-struct SourceOrigin;
-}
+struct ContextOptions;
 
 /// The interface behind Preset::origin. SourceOrigin implements it for presets that are read from
 /// their sources, and PackOrigin for those from a pack. It never changes, so threads may share it.
 struct PresetOrigin {
+  enum class Kind { Sources, Pack };
+
+  explicit PresetOrigin(Kind given) : kind(given) {}
   virtual ~PresetOrigin() = default;
 
   /// Returns every path whose content, or absence, went into the preset, in any order.
@@ -31,16 +33,35 @@ struct PresetOrigin {
   /// Returns a name for a texture's file that is the same in every preset which shares the file.
   virtual std::string texture_identity(const std::string& path) const = 0;
 
-  /// Returns the sources, which compiling, combining and saving need. A pack has none.
-  virtual const loader::SourceOrigin* sources() const = 0;
+  /// Returns the value that a reset gives each of `preset`'s parameters.
+  virtual std::vector<float> reset_values(const ContextOptions& context,
+                                          const Preset& preset) const = 0;
+  /// Has `preset` record its saves in `log`, which takes over the saves that it has made so far.
+  virtual void use_save_log(Preset& preset, const std::shared_ptr<loader::SaveLog>& log) const = 0;
+  /// Returns whether a save has changed one of the preset's own files since it was opened.
+  virtual bool was_saved_since_opening() const = 0;
 
-  /// For an origin without sources, returns the precompiled program of `preset.passes[pass]`, or
+  /// For a pack, returns the precompiled program of `preset.passes[pass]`, or
   /// the copy program if `pass` equals the number of passes.
   virtual loader::ProgramResult packed_program(const Preset& preset, std::size_t pass,
                                                AnyTarget target,
                                                const targets::SamplerKey& samplers) const = 0;
   /// Returns the parameters that are baked into the precompiled code.
   virtual std::span<const std::string> fixed_parameters() const = 0;
+
+  Kind kind;
+  /// This is when the reading of the preset's files began.
+  loader::SaveClock::time_point opened_at = loader::SaveClock::now();
 };
+
+namespace loader {
+
+/// Returns whether a preset was opened from its sources, which compiling, baking, combining and
+/// saving need.
+inline bool has_sources(const Preset& preset) {
+  return preset.origin && preset.origin->kind == PresetOrigin::Kind::Sources;
+}
+
+}  // namespace loader
 
 }  // namespace halation

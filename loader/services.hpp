@@ -12,8 +12,6 @@ namespace halation::loader {
 /// and the scheduler alive.
 struct Services {
   static const Services& of(const Context& context);
-  /// This is for the loader's own functions that other folders call with a Context.
-  static ContextState& state_of(const Context& context) { return *context.state_; }
 
   std::shared_ptr<cache::Cache> cache;
   std::shared_ptr<Scheduler> scheduler;

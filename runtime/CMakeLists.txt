@@ -1,8 +1,3 @@
-set(converter converter_absent.cpp)
-if(HALATION_COMPILER)
-  set(converter converter.cpp)
-endif()
-
 halation_folder(
   runtime
   SOURCES baking/bake_job.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
@@ -14,7 +9,7 @@ halation_folder(
           graph/shared_images.cpp graph/skipping.cpp graph/transforms.cpp
           player/edit_watcher.cpp player/host_values.cpp player/load_job.cpp player/load_tracker.cpp
           player/plain_picture.cpp player/preset_source.cpp player/saving.cpp player/selection.cpp player/screen.cpp
-          chain_state.cpp parameter_store.cpp ${converter}
+          chain_state.cpp parameter_store.cpp
   API_SOURCES chain.cpp frame/viewport.cpp graph/color_space.cpp player/listing.cpp player/player.cpp
   USES loader)
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "loader/programs/border_emulation.hpp"
+#include "loader/programs/converter.hpp"
 #include "loader/textures.hpp"
-#include "runtime/converter.hpp"
 
 namespace halation::runtime {
 namespace {
@@ -64,7 +64,7 @@ ChainState::ChainState(Context given_context, const Chain::Compiled& compiled,
                                           : nullptr),
       planner(compiled, device->traits(), options),
       settings(planner.compiled()),
-      baker(context, planner, settings, *device, images.get(), options),
+      baker(context, planner, settings, *device, images.get()),
       active_passes(settings.active_passes) {}
 
 // Other threads may set values at any time, so each frame works from a copy.
@@ -81,7 +81,7 @@ Result<> ChainState::prepare(Wait wait) {
 
 Result<> ChainState::load_converter() {
   const CompiledPreset<AnyTarget>& compiled = planner.compiled();
-  auto converter = compile_converter(context, compiled.target);
+  auto converter = loader::compile_converter(context, compiled.target);
   if (!converter) return in_file(compiled.preset.path, converter.error());
   planner.use_converter(*std::move(converter));
   return {};

@@ -1572,7 +1572,7 @@ typedef struct halation_batch {
   size_t value_count;
   /* If not NULL, halation_precompile stores here the number of presets that load but are not fully
    * in the cache folder, because entries were evicted, could not be written, or are only in a
-   * system cache. halation_check and halation_pack_write store 0. */
+   * system cache. The other functions store 0. */
   size_t* not_cached;
 } halation_batch;
 
@@ -1595,6 +1595,11 @@ HALATION_API halation_error* halation_precompile(const halation_context* context
 HALATION_API halation_error* halation_pack_write(const halation_context* context,
                                                  const halation_batch* batch, const char* path,
                                                  size_t* failed);
+
+/* Like halation_pack_write, but returns the pack's bytes through `out`. Since 1.2. */
+HALATION_API halation_error* halation_pack_to_memory(const halation_context* context,
+                                                     const halation_batch* batch,
+                                                     halation_text** out, size_t* failed);
 
 /* ---- The cache ------------------------------------------------------------------------------ */
 

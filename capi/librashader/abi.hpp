@@ -214,6 +214,18 @@ LIBRA_EXPORT libra::Error* libra_preset_get_runtime_params(libra::Preset* const*
                                                            libra::ParameterList* out);
 LIBRA_EXPORT libra::Error* libra_preset_free_runtime_params(libra::ParameterList list);
 
+/// Declares the functions that have the same arguments on every graphics API.
+#define LIBRA_DECLARE_CHAIN_FUNCTIONS(api)                                                        \
+  LIBRA_EXPORT libra::Error* libra_##api##_filter_chain_set_param(libra::Chain** chain,           \
+                                                                  const char* name, float value); \
+  LIBRA_EXPORT libra::Error* libra_##api##_filter_chain_get_param(libra::Chain* const* chain,     \
+                                                                  const char* name, float* out);  \
+  LIBRA_EXPORT libra::Error* libra_##api##_filter_chain_set_active_pass_count(                    \
+      libra::Chain** chain, std::uint32_t count);                                                 \
+  LIBRA_EXPORT libra::Error* libra_##api##_filter_chain_get_active_pass_count(                    \
+      libra::Chain* const* chain, std::uint32_t* out);                                            \
+  LIBRA_EXPORT libra::Error* libra_##api##_filter_chain_free(libra::Chain** chain)
+
 LIBRA_EXPORT libra::Error* libra_gl_filter_chain_create(libra::Preset** preset,
                                                         libra::GlLoader loader,
                                                         const libra::GlOptions* options,
@@ -221,15 +233,7 @@ LIBRA_EXPORT libra::Error* libra_gl_filter_chain_create(libra::Preset** preset,
 LIBRA_EXPORT libra::Error* libra_gl_filter_chain_frame(
     libra::Chain** chain, std::size_t frame_count, libra::GlImage image, libra::GlImage out,
     const libra::Viewport* viewport, const float* mvp, const libra::FrameOptions* options);
-LIBRA_EXPORT libra::Error* libra_gl_filter_chain_set_param(libra::Chain** chain, const char* name,
-                                                           float value);
-LIBRA_EXPORT libra::Error* libra_gl_filter_chain_get_param(libra::Chain* const* chain,
-                                                           const char* name, float* out);
-LIBRA_EXPORT libra::Error* libra_gl_filter_chain_set_active_pass_count(libra::Chain** chain,
-                                                                       std::uint32_t count);
-LIBRA_EXPORT libra::Error* libra_gl_filter_chain_get_active_pass_count(libra::Chain* const* chain,
-                                                                       std::uint32_t* out);
-LIBRA_EXPORT libra::Error* libra_gl_filter_chain_free(libra::Chain** chain);
+LIBRA_DECLARE_CHAIN_FUNCTIONS(gl);
 
 LIBRA_EXPORT libra::Error* libra_vk_filter_chain_create(libra::Preset** preset,
                                                         libra::VulkanDevice vulkan,
@@ -242,12 +246,4 @@ LIBRA_EXPORT libra::Error* libra_vk_filter_chain_frame(
     libra::Chain** chain, void* command_buffer, std::size_t frame_count, libra::VulkanImage image,
     libra::VulkanImage out, const libra::Viewport* viewport, const float* mvp,
     const libra::FrameOptions* options);
-LIBRA_EXPORT libra::Error* libra_vk_filter_chain_set_param(libra::Chain** chain, const char* name,
-                                                           float value);
-LIBRA_EXPORT libra::Error* libra_vk_filter_chain_get_param(libra::Chain* const* chain,
-                                                           const char* name, float* out);
-LIBRA_EXPORT libra::Error* libra_vk_filter_chain_set_active_pass_count(libra::Chain** chain,
-                                                                       std::uint32_t count);
-LIBRA_EXPORT libra::Error* libra_vk_filter_chain_get_active_pass_count(libra::Chain* const* chain,
-                                                                       std::uint32_t* out);
-LIBRA_EXPORT libra::Error* libra_vk_filter_chain_free(libra::Chain** chain);
+LIBRA_DECLARE_CHAIN_FUNCTIONS(vk);

@@ -114,17 +114,4 @@ Error* libra_gl_filter_chain_free(Chain** chain) {
   return nullptr;
 }
 
-// One kind of chain serves both APIs.
-Error* libra_vk_filter_chain_set_param(Chain** chain, const char* name, float value) {
-  return libra_gl_filter_chain_set_param(chain, name, value);
-}
-Error* libra_vk_filter_chain_get_param(Chain* const* chain, const char* name, float* out) {
-  return libra_gl_filter_chain_get_param(chain, name, out);
-}
-Error* libra_vk_filter_chain_set_active_pass_count(Chain** chain, std::uint32_t count) {
-  return libra_gl_filter_chain_set_active_pass_count(chain, count);
-}
-Error* libra_vk_filter_chain_get_active_pass_count(Chain* const* chain, std::uint32_t* out) {
-  return libra_gl_filter_chain_get_active_pass_count(chain, out);
-}
-Error* libra_vk_filter_chain_free(Chain** chain) { return libra_gl_filter_chain_free(chain); }
+LIBRA_SHARE_CHAIN_FUNCTIONS(vk)

@@ -79,3 +79,22 @@ void create_chain(Preset** preset, const char* target, std::span<const char* con
 }
 
 }  // namespace libra
+
+/// One kind of chain serves every API, so this defines an API's other functions as OpenGL's.
+#define LIBRA_SHARE_CHAIN_FUNCTIONS(api)                                                           \
+  Error* libra_##api##_filter_chain_set_param(Chain** chain, const char* name, float value) {      \
+    return libra_gl_filter_chain_set_param(chain, name, value);                                    \
+  }                                                                                                \
+  Error* libra_##api##_filter_chain_get_param(Chain* const* chain, const char* name, float* out) { \
+    return libra_gl_filter_chain_get_param(chain, name, out);                                      \
+  }                                                                                                \
+  Error* libra_##api##_filter_chain_set_active_pass_count(Chain** chain, std::uint32_t count) {    \
+    return libra_gl_filter_chain_set_active_pass_count(chain, count);                              \
+  }                                                                                                \
+  Error* libra_##api##_filter_chain_get_active_pass_count(Chain* const* chain,                     \
+                                                          std::uint32_t* out) {                    \
+    return libra_gl_filter_chain_get_active_pass_count(chain, out);                                \
+  }                                                                                                \
+  Error* libra_##api##_filter_chain_free(Chain** chain) {                                          \
+    return libra_gl_filter_chain_free(chain);                                                      \
+  }

@@ -143,10 +143,7 @@ struct Check {
   }
 
   ExitStatus run() const {
-    const auto once = [&](const std::shared_ptr<RecordingFiles>& files) {
-      const auto status = check_once(files);
-      return status ? *status : fail(status.error());
-    };
+    const auto once = [&](const auto& files) { return finish(check_once(files)); };
     return watches ? watch(once) : once(std::make_shared<RecordingFiles>());
   }
 

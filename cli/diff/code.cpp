@@ -8,12 +8,10 @@
 namespace halation::cli {
 namespace {
 
-bool is_packed(const Preset& preset) { return preset.origin->sources() == nullptr; }
-
 // Sources give a pack's code only if they are baked as it was.
 CompileOptions options_for(const Preset& preset, const Preset& other) {
   const auto fixed = other.origin->fixed_parameters();
-  if (is_packed(preset) || fixed.empty()) return {};
+  if (!loader::has_sources(preset) || fixed.empty()) return {};
   const std::set<std::string_view> baked(fixed.begin(), fixed.end());
   CompileOptions options{.bake = true};
   for (const Parameter& parameter : preset.parameters) {
@@ -26,7 +24,7 @@ CompileOptions options_for(const Preset& preset, const Preset& other) {
 
 CodeComparison::CodeComparison(const Context& context, const Preset& first, const Preset& second)
     : first_(first), second_(second) {
-  for (const AnyTarget target : (is_packed(first) ? first : second).packed_targets) {
+  for (const AnyTarget target : (loader::has_sources(first) ? second : first).packed_targets) {
     const Result<> compiled = compile_both(context, target);
     obstacle_ = compiled ? "" : compiled.error().message;
     if (compiled) break;

@@ -203,7 +203,7 @@ struct Diff {
     common.declare(arguments);
   }
 
-  Result<> diff() const {
+  Result<> run() const {
     ASSIGN_OR_RETURN(const Context context, common.context());
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     ASSIGN_OR_RETURN(const Preset first, context.open(first_path, options));
@@ -211,8 +211,6 @@ struct Diff {
     Comparison(context, first, second).print();
     return {};
   }
-
-  ExitStatus run() const { return finish(diff()); }
 
   std::string first_path;
   std::string second_path;

@@ -195,7 +195,7 @@ struct Gallery {
                      common.entry);
   }
 
-  Result<> make() {
+  Result<ExitStatus> run() {
     ASSIGN_OR_RETURN(const Digest setting, check_setting());
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     ASSIGN_OR_RETURN(const Context context, common.context());
@@ -232,12 +232,7 @@ struct Gallery {
     erase_progress_bar();
     print_line("{} shows {} of {}; {} failed, {} kept from an earlier run", page_path,
                cards.size() - failures, count_of(cards.size(), "preset"), failures, resumed);
-    return {};
-  }
-
-  ExitStatus run() {
-    const Result<> made = make();
-    return made ? status : fail(made.error());
+    return status;
   }
 
   Selection selection;

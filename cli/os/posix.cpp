@@ -66,7 +66,7 @@ Result<std::optional<unsigned>> run_self(std::vector<std::string> arguments,
   }
   int status = 0;
   if (::waitpid(child, &status, 0) < 0) return system_error("wait for another process", errno);
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) return {};
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) return {std::nullopt};
   if (WIFEXITED(status) && WEXITSTATUS(status) == kNotStarted)
     return error(Code::IoError, "cannot start '{}' again, with its output in '{}'", own_name,
                  output_path);

@@ -123,7 +123,7 @@ Result<std::optional<unsigned>> run_self(std::vector<std::string> arguments,
   if (WaitForSingleObject(process.get(), milliseconds) != WAIT_OBJECT_0) {
     TerminateProcess(process.get(), 1);
     WaitForSingleObject(process.get(), INFINITE);
-    return {};
+    return {std::nullopt};
   }
   DWORD status = 0;
   GetExitCodeProcess(process.get(), &status);

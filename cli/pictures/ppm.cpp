@@ -78,7 +78,7 @@ void copy_colors(const void* from, std::size_t from_step, void* to, std::size_t 
 
 Result<std::optional<Image>> read_ppm(const ByteSource& source) {
   ASSIGN_OR_RETURN(const std::vector<std::string> header, read_header(source));
-  if (header.empty()) return {};
+  if (header.empty()) return {std::nullopt};
   const Size size{parse_index(header[1]).value_or(0), parse_index(header[2]).value_or(0)};
   const unsigned largest = parse_index(header[3]).value_or(0);
   if (header[0] != kPpmSignature || std::min({size.width, size.height, largest}) == 0 ||

@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint32_t kUsualWarmUpLimit = 600;
 
 Result<std::optional<json::Point>> parse_probe(const std::string& text) {
-  if (text.empty()) return {};
+  if (text.empty()) return {std::nullopt};
   const auto parts = split(text, ',');
   const auto x = parts.size() == 2 ? parse_index(parts[0]) : std::nullopt;
   const auto y = parts.size() == 2 ? parse_index(parts[1]) : std::nullopt;
@@ -158,7 +158,7 @@ struct Render {
     const ProtectedFiles preset_alone(preset, {});
     ASSIGN_OR_RETURN(const auto output,
                      output_path.empty()
-                         ? Result<std::unique_ptr<Output>>()
+                         ? Result<std::unique_ptr<Output>>(nullptr)
                          : Output::open(output_path, space, playback.frame.subframes, *input,
                                         may_replace_input ? preset_alone : all_read));
     ASSIGN_OR_RETURN(const auto renderer,

@@ -41,7 +41,7 @@ Result<std::optional<Listing>> list_pictures(const std::string& path) {
     return os::native_files()->status(each).kind;
   };
   const auto sequence = kind_of(path) == FileKind::Missing ? Sequence::parse(path) : std::nullopt;
-  if (kind_of(path) != FileKind::Folder && !sequence) return {};
+  if (kind_of(path) != FileKind::Folder && !sequence) return {std::nullopt};
   Listing listing{os::absolute_path(sequence ? std::string(path::folder(path)) : path), sequence};
   if (kind_of(listing.folder) == FileKind::Missing)
     return in_file(path, error(Code::FileNotFound, "there is no such folder"));
@@ -68,12 +68,12 @@ Next read_from_stream(const ByteSource& source, const std::string& name, std::si
     return failure;
   }
   std::optional<Image>& picture = *image;
-  return picture ? Next(InputPicture{*std::move(picture)}) : Next();
+  return picture ? Next(InputPicture{*std::move(picture)}) : Next(std::nullopt);
 }
 
 Next read_from_files(const std::vector<std::string>& files, const std::optional<Sequence>& sequence,
                      std::size_t index) {
-  if (index == files.size()) return {};
+  if (index == files.size()) return {std::nullopt};
   ASSIGN_OR_RETURN(Image image, read_picture(files[index]));
   const std::string name(path::name(files[index]));
   return {
@@ -162,7 +162,7 @@ void Input::start_reading() {
 
 Next Input::next() {
   if (kind_ == Kind::Still) return {InputPicture{still_}};
-  return ahead_->pop().value_or(Next());
+  return ahead_->pop().value_or(Next(std::nullopt));
 }
 
 }  // namespace halation::cli

@@ -150,12 +150,12 @@ void Batch::check_programs(const Preset& preset, PresetReport& report) {
   Diagnostics found;
   if (const auto bakeable = check_bakeable(preset, options_.compile); !bakeable)
     found.push_back(bakeable.error());
-  const SourceOrigin* sources = preset.origin->sources();
-  const bool is_lenient = depth_ == Depth::Check && sources != nullptr && sources->is_lone_shader;
+  const bool is_lenient =
+      depth_ == Depth::Check && has_sources(preset) && sources_of(preset).is_lone_shader;
   const bool uses_packed_targets = options_.targets.empty() && !preset.packed_targets.empty();
   for (const AnyTarget target : uses_packed_targets ? preset.packed_targets : targets_)
     assemble(preset, target, programs_, found, is_lenient);
-  if (depth_ == Depth::Check && sources != nullptr) {
+  if (depth_ == Depth::Check && has_sources(preset)) {
     shader_lints_.report(preset, found);
     lint_chain(preset, programs_, found);
   }

@@ -10,7 +10,7 @@ Result<BatchSummary> check_found(const Context& context, const std::vector<std::
                                  BatchOptions options) {
   return catching([&] {
     options.compile.whole_source = options.compile.decode_textures = true;
-    Batch batch(Services::state_of(context), options, Batch::Depth::Check);
+    Batch batch(ContextState::of(context), options, Batch::Depth::Check);
     batch.withhold_files_outside(given_paths);
     return batch.run(found);
   });

@@ -59,7 +59,7 @@ Result<BatchSummary> precompile(ContextState& context, const std::vector<std::st
                                 const BatchOptions& options) {
   std::vector<std::vector<Digest>> needed;
   const auto note_entries = [&](const Preset& preset, ProgramStore& programs) {
-    if (preset.origin->sources() != nullptr)
+    if (has_sources(preset))
       needed.push_back(cache_keys_of(preset, options.targets, programs.variants()).needed);
     return Result<>();
   };
@@ -76,7 +76,7 @@ Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::str
   std::set<Digest> kept;
   std::size_t incomplete = 0;
   const auto keep_entries = [&](const Preset& preset, ProgramStore& programs) {
-    if (preset.origin->sources() == nullptr) return Result<>();
+    if (!has_sources(preset)) return Result<>();
     const PresetCacheKeys entries = cache_keys_of(preset, options.targets, programs.variants());
     const auto is_cached = [&](const Digest& key) { return context.cache().contains(key); };
     incomplete += std::ranges::all_of(entries.needed, is_cached) ? 0 : 1;
@@ -101,13 +101,9 @@ Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::str
   return context.cache().prune(kept);
 }
 
-Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>& paths,
-                          const std::string& out, BatchOptions options) {
-  if (is_source_name(out)) {
-    return in_file(out, error(Code::CannotSave,
-                              "a pack with this name would be read as text; end the name in {}",
-                              presets::kPackExtension));
-  }
+Result<BatchSummary> pack_to_memory(ContextState& context, const std::vector<std::string>& paths,
+                                    std::string& out, BatchOptions options,
+                                    const std::string& destination) {
   // The same presets and targets give the same bytes, in whatever order they are named.
   const FileSystem& files = *context.options.files;
   std::set<std::string> sorted_paths;
@@ -122,9 +118,10 @@ Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>&
   const std::string base = common_folder(files, paths);
   PackWriter writer;
   const auto add = [&](const Preset& preset, ProgramStore& programs) -> Result<> {
-    if (depends_on(preset, out)) {
-      return in_file(out, error(Code::CannotSave,
-                                "this would overwrite one of the files that are being packed"));
+    if (!destination.empty() && depends_on(preset, destination)) {
+      return in_file(
+          destination,
+          error(Code::CannotSave, "this would overwrite one of the files that are being packed"));
     }
     return writer.add(path::relative(base, preset.path), preset, programs);
   };
@@ -132,7 +129,19 @@ Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>&
                    Batch(context, options, Batch::Depth::Compile, Audience::Pack)
                        .run({sorted_paths.begin(), sorted_paths.end()}, add));
   RETURN_IF_FAILED(fail_if_broken(summary, options, "no pack was written"));
-  ASSIGN_OR_RETURN(const std::string bytes, writer.finish());
+  ASSIGN_OR_RETURN(out, writer.finish());
+  return summary;
+}
+
+Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>& paths,
+                          const std::string& out, const BatchOptions& options) {
+  if (is_source_name(out)) {
+    return in_file(out, error(Code::CannotSave,
+                              "a pack with this name would be read as text; end the name in {}",
+                              presets::kPackExtension));
+  }
+  std::string bytes;
+  ASSIGN_OR_RETURN(const BatchSummary summary, pack_to_memory(context, paths, bytes, options, out));
   RETURN_IF_FAILED(os::write_atomically(out, bytes, /*durable=*/true));
   return summary;
 }

@@ -7,7 +7,7 @@ namespace halation::loader {
 
 void open_each(const Context& context, const std::vector<std::string>& paths,
                const OpenOptions& options, const std::function<void(const OpenedPreset&)>& visit) {
-  Opener opener(Services::state_of(context));
+  Opener opener(ContextState::of(context));
   ValueFiles value_files(opener, paths, options);
   for (const std::string& path : paths) {
     for (const std::string& entry : opener.entries_to_open(path, options)) {

@@ -7,7 +7,7 @@ namespace halation::loader {
 struct OpenedPreset {
   std::string path;
   std::string entry;  ///< This is set only for a pack of several presets.
-  Result<Preset> preset;
+  Result<Preset> preset = Preset();
 };
 
 /// Opens each of the files in `paths`, and each preset of a pack unless `options` names one. Files

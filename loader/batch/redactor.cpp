@@ -59,8 +59,8 @@ bool Redactor::reads_private_file(const std::string& path, const Preset* preset)
   const auto has_private = [&](const std::vector<std::string>& paths) {
     return std::ranges::any_of(paths, [&](const std::string& each) { return is_private(each); });
   };
-  const SourceOrigin* sources = preset != nullptr ? preset->origin->sources() : nullptr;
-  return (sources != nullptr && has_private(sources->shaders->paths)) ||
+  const bool has_shaders = preset != nullptr && has_sources(*preset);
+  return (has_shaders && has_private(sources_of(*preset).shaders->paths)) ||
          has_private(opener_.preset_files(path, options_));
 }
 

@@ -22,7 +22,7 @@ class ChainLinter {
  public:
   ChainLinter(const Preset& preset, Diagnostics& found)
       : preset_(preset),
-        sources_(*preset.origin->sources()),
+        sources_(sources_of(preset)),
         found_(found),
         is_texture_used_(preset.textures.size()) {}
 
@@ -151,7 +151,7 @@ class ChainLinter {
 void lint_chain(const Preset& preset, const ProgramStore& programs, Diagnostics& found) {
   auto resolver = reflect::NameResolver::of(preset.passes, preset.textures, preset.parameters);
   if (!resolver) return;
-  if (preset.origin->sources()->is_lone_shader) resolver->allow_missing_textures();
+  if (sources_of(preset).is_lone_shader) resolver->allow_missing_textures();
   ChainLinter linter(preset, found);
   bool is_whole = true;
   for (std::uint32_t pass = 0; pass < preset.passes.size(); ++pass)

@@ -10,8 +10,9 @@ namespace halation::loader {
 void ShaderLints::examine(std::span<const Preset* const> presets, const ProgramStore& programs) {
   std::vector<std::function<void()>> tasks;
   for (const Preset* preset : presets) {
-    const SourceOrigin* sources = preset->origin->sources();
-    for (std::size_t pass = 0; sources != nullptr && pass < preset->passes.size(); ++pass) {
+    if (!has_sources(*preset)) continue;
+    const SourceOrigin* sources = &sources_of(*preset);
+    for (std::size_t pass = 0; pass < preset->passes.size(); ++pass) {
       const auto [entry, is_new] = by_path_.try_emplace(preset->passes[pass].path);
       if (!is_new) continue;
       // A shader that passes a limit must not be compiled again.

@@ -29,6 +29,12 @@ Opener::Opener(ContextState& context, ShaderListener listener)
       sources_(
           std::make_shared<Sources>(context.options.files, folders_named_in(context.options))) {}
 
+Result<Preset> open_without_warnings(const Context& context, const std::string& path,
+                                     const OpenOptions& options) {
+  Diagnostics ignored;
+  return Opener(ContextState::of(context)).open(path, options, ignored);
+}
+
 Result<Preset> Opener::open(const std::string& path, const OpenOptions& options,
                             Diagnostics& warnings, bool lint) {
   const DefaultRounding rounding;
@@ -81,11 +87,11 @@ std::vector<std::string> Opener::preset_files(const std::string& path, const Ope
 
 const Result<std::optional<PackReader>>& Opener::pack_at(const std::string& path) {
   return packs_.get(path, [&]() -> Result<std::optional<PackReader>> {
-    if (is_source_name(path)) return {};
+    if (is_source_name(path)) return {std::nullopt};
     ASSIGN_OR_RETURN(std::string bytes, read_file(*files().files(), path, limits::kPackBytes));
     if (!cache::Container::has_signature(bytes) &&
         path::extension(path) != presets::kPackExtension) {
-      if (bytes.find('\0') == std::string::npos) return {};
+      if (bytes.find('\0') == std::string::npos) return {std::nullopt};
       return error(Code::Encoding, "this is a binary file, not a preset, a shader or a pack");
     }
     ASSIGN_OR_RETURN(

@@ -12,6 +12,10 @@ bool is_source_name(std::string_view path);
 /// Returns the folders that the host has named, whose network shares any preset may use.
 std::vector<std::string> folders_named_in(const ContextOptions& options);
 
+/// Opens a preset as Context::open does, but logs nothing.
+Result<Preset> open_without_warnings(const Context& context, const std::string& path,
+                                     const OpenOptions& options);
+
 /// Reads each file once, however many presets it opens. Thread-safe.
 class Opener {
  public:

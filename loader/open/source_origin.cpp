@@ -1,9 +1,12 @@
 #include "loader/open/source_origin.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "core/rounding.hpp"
+#include "loader/saving/stored_preset.hpp"
 
 namespace halation::loader {
 
@@ -29,6 +32,38 @@ Digest SourceOrigin::shader_digest(const std::string& path) const {
 
 Result<std::string> SourceOrigin::read_texture(const std::string& path) const {
   return read_file(*text->files.files(), path, limits::kImageFileBytes);
+}
+
+std::vector<float> SourceOrigin::reset_values(const ContextOptions& context,
+                                              const Preset& preset) const {
+  const DefaultRounding rounding;
+  std::vector<float> values;
+  for (const Parameter& parameter : preset.parameters) values.push_back(parameter.value);
+  const auto opened = StoredPreset::as_opened(context, preset);
+  if (!opened) return values;
+  const std::vector<Parameter> of_base = opened->parameters_from(opened->base_layer() + 1);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] == opened->settings.parameters[i].value) values[i] = of_base[i].value;
+  }
+  return values;
+}
+
+void SourceOrigin::use_save_log(Preset& preset, const std::shared_ptr<SaveLog>& log) const {
+  const auto copy = std::make_shared<SourceOrigin>(*this);
+  const std::shared_ptr<SaveLog> earlier = std::exchange(copy->saves, log);
+  preset.origin = copy;  // This may destroy `*this`.
+  const std::lock_guard earlier_lock(earlier->mutex);
+  if (earlier->sources.empty()) return;
+  const std::lock_guard lock(log->mutex);
+  log->sources = earlier->sources;
+}
+
+bool SourceOrigin::was_saved_since_opening() const {
+  const auto is_newer = [&](const auto& key) { return key.second.time >= opened_at; };
+  const std::lock_guard lock(saves->mutex);
+  return std::ranges::any_of(saves->sources, [&](const auto& file) {
+    return std::ranges::any_of(file.second.keys, is_newer);
+  });
 }
 
 ProgramResult SourceOrigin::packed_program(const Preset& /*preset*/, std::size_t /*pass*/,

@@ -2,18 +2,23 @@
 
 #include "loader/open/shader_set.hpp"
 #include "loader/origin.hpp"
-#include "loader/saving/save_log.hpp"
 
 namespace halation::loader {
 
 /// The origin of a preset that was read from its sources.
 struct SourceOrigin final : PresetOrigin {
+  SourceOrigin() : PresetOrigin(Kind::Sources) {}
+
   std::vector<std::string> paths() const override;
   bool has_changed() const override;
   Digest shader_digest(const std::string& path) const override;
   Result<std::string> read_texture(const std::string& path) const override;
   std::string texture_identity(const std::string& path) const override { return path; }
-  const SourceOrigin* sources() const override { return this; }
+  /// That is the base's value, unless the host has changed the parameter since the opening.
+  std::vector<float> reset_values(const ContextOptions& context,
+                                  const Preset& preset) const override;
+  void use_save_log(Preset& preset, const std::shared_ptr<SaveLog>& log) const override;
+  bool was_saved_since_opening() const override;
   ProgramResult packed_program(const Preset& preset, std::size_t pass, AnyTarget target,
                                const targets::SamplerKey& samplers) const override;
   std::span<const std::string> fixed_parameters() const override { return {}; }
@@ -27,8 +32,12 @@ struct SourceOrigin final : PresetOrigin {
   std::vector<Location> texture_lines;
   bool is_lone_shader = false;
   std::vector<Preset> parts;  ///< If presets were combined into this one, these are they.
-  SaveClock::time_point opened_at = SaveClock::now();
   std::shared_ptr<SaveLog> saves = std::make_shared<SaveLog>();
 };
+
+/// The preset must be one that `has_sources`.
+inline const SourceOrigin& sources_of(const Preset& preset) {
+  return static_cast<const SourceOrigin&>(*preset.origin);
+}
 
 }  // namespace halation::loader

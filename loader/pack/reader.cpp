@@ -61,7 +61,8 @@ class PackOrigin final : public PresetOrigin {
  public:
   PackOrigin(PackFile file, std::shared_ptr<const cache::Container> container,
              std::shared_ptr<const Sections> sections, PackedPreset record)
-      : file_(std::move(file)),
+      : PresetOrigin(Kind::Pack),
+        file_(std::move(file)),
         container_(std::move(container)),
         sections_(std::move(sections)),
         record_(std::move(record)) {}
@@ -88,7 +89,21 @@ class PackOrigin final : public PresetOrigin {
     return blob ? fmt::format("{}({})", file_.path, *blob) : path;
   }
 
-  const SourceOrigin* sources() const override { return nullptr; }
+  // A pack cannot be saved, so a host sets its user's values before each load.
+  std::vector<float> reset_values(const ContextOptions& /*context*/,
+                                  const Preset& preset) const override {
+    std::vector<float> values;
+    for (const Parameter& parameter : preset.parameters) {
+      const std::size_t i = values.size();
+      const bool is_packed =
+          i < record_.parameters.size() && record_.parameters[i].name == parameter.name;
+      values.push_back(is_packed ? record_.parameters[i].value : parameter.value);
+    }
+    return values;
+  }
+
+  void use_save_log(Preset& /*preset*/, const std::shared_ptr<SaveLog>& /*log*/) const override {}
+  bool was_saved_since_opening() const override { return false; }
 
   ProgramResult packed_program(const Preset& preset, std::size_t pass, AnyTarget target,
                                const targets::SamplerKey& samplers) const override {

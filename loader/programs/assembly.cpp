@@ -8,8 +8,8 @@ namespace {
 
 std::unique_ptr<reflect::Locator> locator_for(const Preset& preset, std::size_t pass) {
   const std::string& shader = preset.passes[pass].path;
-  if (const SourceOrigin* sources = preset.origin->sources())
-    return std::make_unique<SourceLocator>(sources->text->shaders, shader);
+  if (has_sources(preset))
+    return std::make_unique<SourceLocator>(sources_of(preset).text->shaders, shader);
   return std::make_unique<reflect::Locator>(shader);
 }
 
@@ -61,7 +61,7 @@ std::optional<CompiledPreset<AnyTarget>> assemble(const Preset& preset, AnyTarge
   for (std::uint32_t i = 0; i < preset.passes.size(); ++i) {
     const ProgramResult stored = programs.find(preset, i, target);
     // If a pack cannot give a program, the pack is at fault and not the pass.
-    if (!stored && preset.origin->sources() == nullptr) return fail(stored.error());
+    if (!stored && !has_sources(preset)) return fail(stored.error());
     const std::size_t first_diagnostic = diagnostics.size();
     auto pass = stored ? assemble_pass(*stored, i, *resolver, *locator_for(preset, i), diagnostics)
                        : stored.error();

@@ -9,7 +9,7 @@ namespace halation::loader {
 
 Result<> check_bakeable(const Preset& preset, const CompileOptions& options) {
   const PresetOrigin& origin = *preset.origin;
-  if (!options.bake || origin.sources() != nullptr || !origin.fixed_parameters().empty() ||
+  if (!options.bake || has_sources(preset) || !origin.fixed_parameters().empty() ||
       preset.parameters.empty())
     return {};
   return in_file(preset.path, error(Code::BakedParameter,
@@ -22,7 +22,7 @@ std::vector<bool> baked_parameters(const Preset& preset, const CompileOptions& o
   const std::set<std::string_view> fixed(fixed_list.begin(), fixed_list.end());
   const std::set<std::string_view> live(options.live_parameters.begin(),
                                         options.live_parameters.end());
-  const bool bakes_now = options.bake && preset.origin->sources() != nullptr;
+  const bool bakes_now = options.bake && has_sources(preset);
   std::vector<bool> baked;
   for (const Parameter& parameter : preset.parameters)
     baked.push_back(bakes_now ? !live.contains(parameter.name) : fixed.contains(parameter.name));

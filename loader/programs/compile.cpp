@@ -52,7 +52,7 @@ Result<CompiledPreset<AnyTarget>> compile_preset(ContextState& context, ProgramS
   Diagnostics diagnostics;
   auto compiled = assemble(preset, chosen, programs, diagnostics);
   // An alternative may lack a feature that one of the uncached passes needs.
-  if (!compiled && chosen != target && preset.origin->sources() != nullptr) {
+  if (!compiled && chosen != target && has_sources(preset)) {
     diagnostics.clear();
     RETURN_IF_FAILED(programs.build(presets, {target}, {}, options.progress));
     compiled = assemble(preset, target, programs, diagnostics);
@@ -69,9 +69,16 @@ Result<CompiledPreset<AnyTarget>> compile_preset(ContextState& context, ProgramS
   return *std::move(compiled);
 }
 
-Result<CompiledPreset<AnyTarget>> compile_copy_program(ContextState& context, AnyTarget target,
+Result<CompiledPreset<AnyTarget>> compile_selection(const Context& context, const Preset& preset,
+                                                    AnyTarget target, const CompileOptions& options,
+                                                    const PassSelection& selection) {
+  ProgramStore programs(ContextState::of(context), options, &selection);
+  return compile_preset(ContextState::of(context), programs, preset, target);
+}
+
+Result<CompiledPreset<AnyTarget>> compile_copy_program(const Context& context, AnyTarget target,
                                                        const CompileOptions& options) {
-  ProgramStore programs(context, options);
+  ProgramStore programs(ContextState::of(context), options);
   const Preset empty{.origin = std::make_shared<SourceOrigin>()};
   const Preset* const presets[] = {&empty};
   RETURN_IF_FAILED(programs.build(presets, {target}));

@@ -8,8 +8,13 @@ namespace halation::loader {
 Result<CompiledPreset<AnyTarget>> compile_preset(ContextState& context, ProgramStore& programs,
                                                  Preset preset, AnyTarget target);
 
+/// Compiles as Context::compile does, with the sizes of `selection`, which must have every pass.
+Result<CompiledPreset<AnyTarget>> compile_selection(const Context& context, const Preset& preset,
+                                                    AnyTarget target, const CompileOptions& options,
+                                                    const PassSelection& selection);
+
 /// Compiles a preset of no passes, which has only the copy program.
-Result<CompiledPreset<AnyTarget>> compile_copy_program(ContextState& context, AnyTarget target,
+Result<CompiledPreset<AnyTarget>> compile_copy_program(const Context& context, AnyTarget target,
                                                        const CompileOptions& options);
 
 }  // namespace halation::loader

@@ -123,7 +123,7 @@ class Compilation {
 
   struct JobState {
     // For a job that starts from linked code, this stays empty unless the job fails.
-    Result<glsl::PreparedShader> prepared;
+    Result<glsl::PreparedShader> prepared = glsl::PreparedShader();
     bool needs_glslang = false;
     std::uint64_t code_bytes = 0;  // This is an estimate.
     std::atomic<int> stages_left = 2;
@@ -165,7 +165,7 @@ class Compilation {
       return;
     if (--state.stages_left > 0 || !should_go_on()) return;
     if (!gated([&] { finish(job, state); }) || !should_go_on()) return;
-    state.prepared = {};
+    state.prepared = glsl::PreparedShader();
     run_.finished(job);
   }
 

@@ -1,6 +1,7 @@
-// Replaces compiler.cpp when HALATION_COMPILER=OFF. Such a build opens only packs, so it never has
-// a job to run.
+// Replaces compiler.cpp and converter.cpp when HALATION_COMPILER=OFF. Such a build opens only
+// packs, so it never has a job to run.
 #include "loader/programs/compiler.hpp"
+#include "loader/programs/converter.hpp"
 
 namespace halation::loader {
 
@@ -14,6 +15,13 @@ std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& /*source*
 Result<std::string> spirv_with_borders(std::string_view /*code*/,
                                        const targets::Borders& /*borders*/) {
   return error(Code::NoCompiler, "this build of Halation cannot change SPIR-V");
+}
+
+Result<CompiledPass<AnyTarget>> compile_converter(const Context& /*context*/,
+                                                  AnyTarget /*target*/) {
+  return error(Code::NoCompiler,
+               "the preset and the output differ in their colour space (SDR, HDR10 or scRGB), and "
+               "this build of Halation has no compiler for the conversion");
 }
 
 bool run_compiler(Scheduler& scheduler, const CompilerRun& run) {

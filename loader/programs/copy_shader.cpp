@@ -20,18 +20,29 @@ layout(binding = 1) uniform sampler2D Source;
 void main() { FragColor = texture(Source, uv); }
 )";
 
-class CopyShaderFile final : public FileSystem {
+class BuiltInFile final : public FileSystem {
  public:
-  FileStatus status(const std::string& /*path*/) const override { return {FileKind::Regular}; }
-  Result<std::string> read(const std::string& /*path*/) const override {
-    return std::string(kCopySource);
+  explicit BuiltInFile(std::string_view text) : text_(text) {}
+
+  FileStatus status(const std::string& /*path*/) const override {
+    return {FileKind::Regular, text_.size()};
   }
+  Result<std::string> read(const std::string& /*path*/) const override {
+    return std::string(text_);
+  }
+
+ private:
+  std::string_view text_;
 };
 
 }  // namespace
 
 Digest copy_shader_digest() { return Digest::of(kCopySource); }
 
-std::shared_ptr<const FileSystem> copy_shader_files() { return std::make_shared<CopyShaderFile>(); }
+std::shared_ptr<const FileSystem> built_in_file(std::string_view text) {
+  return std::make_shared<BuiltInFile>(text);
+}
+
+std::shared_ptr<const FileSystem> copy_shader_files() { return built_in_file(kCopySource); }
 
 }  // namespace halation::loader

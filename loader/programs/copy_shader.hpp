@@ -13,7 +13,8 @@ inline constexpr const char* kCopyShaderName = "(copy)";
 
 Digest copy_shader_digest();
 
-/// Returns a file system in which every path holds the copy shader.
+/// Returns a file system in which every path holds `text`, which must be static.
+std::shared_ptr<const FileSystem> built_in_file(std::string_view text);
 std::shared_ptr<const FileSystem> copy_shader_files();
 
 }  // namespace halation::loader

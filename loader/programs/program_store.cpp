@@ -28,8 +28,7 @@ void ProgramStore::warm_up_compiler_for(const Digest& shader) {
 
 AnyTarget ProgramStore::best_cached(const Preset& preset, std::span<const AnyTarget> targets) {
   if (targets.size() == 1) return targets.front();
-  if (preset.origin->sources() == nullptr)
-    return targets::best_target(targets, preset.packed_targets);
+  if (!has_sources(preset)) return targets::best_target(targets, preset.packed_targets);
   // The copy shader is left out: every preset shares it, so a hit says nothing about this preset.
   std::vector<Variant> passes = variants_.variants_of(preset);
   passes.pop_back();
@@ -87,15 +86,16 @@ void ProgramStore::request(const Preset& preset, Round round) {
     const bool is_copy = pass == preset.passes.size();
     const auto linked = linked_.find(variant.shader);
     PendingJob pending{variant.shader, /*is_counted=*/!is_copy && linked == linked_.end()};
-    ShaderJob job =
-        is_copy ? ShaderJob{&copy_shader_.shaders, kCopyShaderName}
-                : ShaderJob{&preset.origin->sources()->text->shaders, preset.passes[pass].path};
+    ShaderJob job = is_copy
+                        ? ShaderJob{&copy_shader_.shaders, kCopyShaderName}
+                        : ShaderJob{&sources_of(preset).text->shaders, preset.passes[pass].path};
     for (std::size_t column = 0; column < targets_.size(); ++column) {
       Slot& slot = slots[pass * targets_.size() + column];
       const AnyTarget target = targets::text_of(targets_[column]);
       for (const auto& samplers : keys_to_request(round, slot, preset, pass, targets_[column])) {
         const Digest key = variant.key(target, samplers);
-        const auto [entry, is_new] = programs_.try_emplace({key, job.path});
+        const auto [entry, is_new] =
+            programs_.try_emplace({key, job.path}, std::shared_ptr<const StoredProgram>());
         slot.by_samplers[samplers] = &entry->second;
         if (!is_new) continue;
         if (auto cached = variant.is_provisional ? nullptr : read_cached(key)) {
@@ -229,7 +229,7 @@ Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector
   pending_.clear();
   std::vector<const Preset*> from_sources;
   for (const Preset* preset : presets) {
-    if (preset->origin->sources() != nullptr) from_sources.push_back(preset);
+    if (has_sources(*preset)) from_sources.push_back(preset);
   }
   for (const Preset* preset : from_sources) request(*preset, Round::Generic);
 

@@ -5,10 +5,6 @@
 
 namespace halation::loader {
 
-bool can_rebake(const Preset& preset) {
-  return preset.origin && preset.origin->sources() != nullptr;
-}
-
 Result<RebakedPasses> rebake(const Context& context, Preset preset, AnyTarget target,
                              const reflect::BakedValues& values, const PassSelection& selection,
                              const std::atomic<bool>* cancel) {
@@ -18,7 +14,7 @@ Result<RebakedPasses> rebake(const Context& context, Preset preset, AnyTarget ta
     if (baked != values.end()) parameter.value = baked->second;
     if (baked == values.end()) options.live_parameters.push_back(parameter.name);
   }
-  ProgramStore programs(Services::state_of(context), options, &selection);
+  ProgramStore programs(ContextState::of(context), options, &selection);
   const Preset* const presets[] = {&preset};
   RETURN_IF_FAILED(programs.build(presets, {target}, {}, {}));
   ASSIGN_OR_RETURN(const auto resolver,
@@ -32,7 +28,7 @@ Result<RebakedPasses> rebake(const Context& context, Preset preset, AnyTarget ta
       passes.emplace(pass, assemble_one(preset, pass, target, programs, resolver, warnings));
   };
   // A pack's SPIR-V is rewritten here, which recurses, and so needs a worker's stack.
-  const bool may_rewrite = !can_rebake(preset) && target == Spirv{};
+  const bool may_rewrite = !has_sources(preset) && target == Spirv{};
   may_rewrite ? Services::of(context).scheduler->for_each(1, assemble_all) : assemble_all(0);
   return passes;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halation/context.hpp"
+#include "loader/origin.hpp"
 #include "reflect/interface.hpp"
 
 namespace halation::loader {
@@ -14,9 +15,6 @@ struct PassSelection {
 };
 
 using RebakedPasses = std::map<std::uint32_t, Result<CompiledPass<AnyTarget>>>;
-
-/// Returns whether the preset has the sources that baking needs, which a pack's lacks.
-bool can_rebake(const Preset& preset);
 
 /// Returns each selected pass with `values` as its constants, or else why it does not compile. The
 /// call itself fails only if it is cancelled or the system fails. A pack's passes keep

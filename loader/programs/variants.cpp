@@ -70,7 +70,7 @@ void VariantResolver::record_parameters_read(const ShaderIdentity& shader,
 
 PresetCacheKeys cache_keys_of(const Preset& preset, std::span<const AnyTarget> targets,
                               VariantResolver& resolver) {
-  PresetCacheKeys entries{{preset.origin->sources()->shaders->manifest_key}, {}};
+  PresetCacheKeys entries{{sources_of(preset).shaders->manifest_key}, {}};
   for (std::uint32_t pass = 0; const Variant& variant : resolver.variants_of(preset)) {
     for (const AnyTarget target : targets)
       add_program_keys(variant, preset, pass, target, resolver.cache(), entries.needed);

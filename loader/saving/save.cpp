@@ -24,7 +24,7 @@ class Saver {
   Saver(const ContextOptions& context, const Preset& preset, std::string path, SaveTo where)
       : context_(context),
         preset_(preset),
-        origin_(*preset.origin->sources()),
+        origin_(sources_of(preset)),
         where_(where),
         destination_(context, preset, std::move(path)),
         opened_(StoredPreset::as_opened(context, preset)) {}
@@ -283,7 +283,7 @@ Result<SavedPreset> save(const ContextOptions& context, const Preset& preset,
                          const std::string& path, SaveForm form, SaveTo where) {
   if (path.empty() && where == SaveTo::Disk)
     return error(Code::BadArgument, "a preset cannot be saved to an empty path");
-  if (!preset.origin || preset.origin->sources() == nullptr) {
+  if (!has_sources(preset)) {
     return in_file(preset.path, error(Code::CannotSave,
                                       "a preset from a pack has no files, so it cannot be saved"));
   }
@@ -296,32 +296,6 @@ Result<SavedPreset> save(const ContextOptions& context, const Preset& preset,
   auto saved = Saver(context, preset, whole, where).save(form);
   if (saved || saved.error().code != Code::CannotSave) return saved;
   return in_file(whole, saved.error());
-}
-
-void use_save_log(Preset& preset, const std::shared_ptr<SaveLog>& log) {
-  if (!preset.origin || preset.origin->sources() == nullptr) return;
-  const auto origin = std::make_shared<SourceOrigin>(*preset.origin->sources());
-  const std::shared_ptr<SaveLog> earlier = std::exchange(origin->saves, log);
-  preset.origin = origin;
-  const std::lock_guard earlier_lock(earlier->mutex);
-  if (earlier->sources.empty()) return;
-  const std::lock_guard lock(log->mutex);
-  log->sources = earlier->sources;
-}
-
-bool was_saved_since_opening(const Preset& preset) {
-  const SourceOrigin* origin = preset.origin ? preset.origin->sources() : nullptr;
-  if (origin == nullptr) return false;
-  const auto is_newer = [&](const auto& key) { return key.second.time >= origin->opened_at; };
-  const std::lock_guard lock(origin->saves->mutex);
-  return std::ranges::any_of(origin->saves->sources, [&](const auto& file) {
-    return std::ranges::any_of(file.second.keys, is_newer);
-  });
-}
-
-SaveClock::time_point opening_time(const Preset& preset) {
-  const SourceOrigin* origin = preset.origin ? preset.origin->sources() : nullptr;
-  return origin != nullptr ? origin->opened_at : SaveClock::time_point{};
 }
 
 }  // namespace halation::loader

@@ -21,13 +21,4 @@ struct SavedPreset {
 Result<SavedPreset> save(const ContextOptions& context, const Preset& preset,
                          const std::string& path, SaveForm form, SaveTo where);
 
-/// Has `preset` record its saves in `log`, which takes over those that it has made so far.
-void use_save_log(Preset& preset, const std::shared_ptr<SaveLog>& log);
-
-/// Returns whether a save has changed one of a preset's own files since it was opened.
-bool was_saved_since_opening(const Preset& preset);
-
-/// Returns when the reading of a preset's files began.
-SaveClock::time_point opening_time(const Preset& preset);
-
 }  // namespace halation::loader

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "core/rounding.hpp"
 #include "loader/open/source_origin.hpp"
 #include "presets/preset_keys.hpp"
 #include "presets/vocabulary.hpp"
@@ -38,10 +37,11 @@ Result<StoredPreset> StoredPreset::read(std::shared_ptr<Sources> sources, const 
 
 std::optional<StoredPreset> StoredPreset::as_opened(const ContextOptions& context,
                                                     const Preset& preset) {
-  const SourceOrigin* origin = preset.origin ? preset.origin->sources() : nullptr;
-  if (origin == nullptr || origin->is_lone_shader || !origin->parts.empty()) return std::nullopt;
+  if (!has_sources(preset)) return std::nullopt;
+  const SourceOrigin& origin = sources_of(preset);
+  if (origin.is_lone_shader || !origin.parts.empty()) return std::nullopt;
   // The origin's snapshot gives the answers that it gave then, and reads nothing again.
-  auto stored = read(origin->text, origin->preset_paths.front(), path_options(context, preset),
+  auto stored = read(origin.text, origin.preset_paths.front(), path_options(context, preset),
                      preset.parameters);
   if (!stored) return std::nullopt;
   return *std::move(stored);
@@ -74,20 +74,7 @@ std::vector<Parameter> StoredPreset::parameters_from(std::size_t layer_count) co
 }
 
 presets::PathOptions path_options(const ContextOptions& context, const Preset& preset) {
-  return {context.root, context.home, preset.origin->sources()->wildcards};
-}
-
-std::vector<float> reset_values(const ContextOptions& context, const Preset& preset) {
-  const DefaultRounding rounding;
-  std::vector<float> values;
-  for (const Parameter& parameter : preset.parameters) values.push_back(parameter.value);
-  const auto opened = StoredPreset::as_opened(context, preset);
-  if (!opened) return values;
-  const std::vector<Parameter> of_base = opened->parameters_from(opened->base_layer() + 1);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i] == opened->settings.parameters[i].value) values[i] = of_base[i].value;
-  }
-  return values;
+  return {context.root, context.home, sources_of(preset).wildcards};
 }
 
 }  // namespace halation::loader

@@ -34,8 +34,4 @@ struct StoredPreset {
 
 presets::PathOptions path_options(const ContextOptions& context, const Preset& preset);
 
-/// Returns, for each parameter, the value that a player's Reset goes back to. That is the base's
-/// value, unless the host has changed the parameter since it opened the preset.
-std::vector<float> reset_values(const ContextOptions& context, const Preset& preset);
-
 }  // namespace halation::loader

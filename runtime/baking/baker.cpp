@@ -27,18 +27,17 @@ auto speed_of(const Bake& bake) {
 }  // namespace
 
 Baker::Baker(const Context& context, const Planner& planner, const Settings& settings,
-             Device& device, ImageTable* images, const ChainOptions& options)
+             Device& device, ImageTable* images)
     : shared_{context, planner, settings, device, images},
       settings_(settings),
       delayed_settings_(settings),
-      can_bake_(options.auto_bake && loader::can_rebake(planner.compiled().preset)),
-      never_waits_(options.never_wait),
+      policy_(planner.setup().policy),
       is_read_(loader::used_parameters(planner.compiled())),
       is_touched_(settings.values.size()),
       rest_needed_(kShortestRest) {}
 
 Result<> Baker::start() {
-  if (can_bake_) return {};
+  if (policy_.bakes) return {};
   if (shared_.images == nullptr) return advance_urgent_job(Wait::UntilReady);
   urgent_job_.emplace(shared_, Constants{}, /*is_cached=*/true, Priority::Normal).start_building();
   return {};
@@ -65,12 +64,12 @@ Result<bool> Baker::catch_up(Wait wait) {
 }
 
 Result<const Bake*> Baker::bake_for(const Frame& frame) {
-  if (current_ != nullptr && (!can_bake_ || frame.show_pass)) return current_;
+  if (current_ != nullptr && (!policy_.bakes || frame.show_pass)) return current_;
   watch_for_changes(frame);
   if (!urgent_job_) advance_background_job(Wait::Never);
   if (urgent_job_ && best_bake() != nullptr && !advance_urgent_job(Wait::Never))
     urgent_job_.reset();
-  if (best_bake() == nullptr && never_waits_ && latest_bake() != nullptr) {
+  if (best_bake() == nullptr && policy_.delays_values && latest_bake() != nullptr) {
     RETURN_IF_FAILED(advance_urgent_job(Wait::Never));
   } else if (best_bake() == nullptr) {
     if (urgent_job_ && !urgent_job_->constants().has_values_of(settings_)) urgent_job_.reset();
@@ -134,7 +133,7 @@ void Baker::watch_for_changes(const Frame& frame) {
 
 Result<> Baker::advance_urgent_job(Wait wait) {
   if (!urgent_job_)
-    urgent_job_.emplace(shared_, can_bake_ ? constants(false) : Constants{}, has_first_values(),
+    urgent_job_.emplace(shared_, policy_.bakes ? constants(false) : Constants{}, has_first_values(),
                         Priority::Normal);
   Result<> advanced = advance(urgent_job_, wait);
   // A driver would refuse the same code again, but memory may be free by the next frame.
@@ -159,7 +158,7 @@ void Baker::advance_background_job(Wait wait) {
 }
 
 void Baker::start_background_job() {
-  if (!can_bake_ || urgent_job_ || background_job_ || has_failed_in_background_) return;
+  if (!policy_.bakes || urgent_job_ || background_job_ || has_failed_in_background_) return;
   if (settings_.is_menu_open) {
     const auto is_unbaked = [](const Bake& each) {
       return each.constants.values.empty() && !each.constants.sizes;

@@ -12,7 +12,7 @@ class Baker {
   /// `settings` must be brought up to date before each call. `images` is null if the host carries
   /// out the plans.
   Baker(const Context& context, const Planner& planner, const Settings& settings, Device& device,
-        ImageTable* images, const ChainOptions& options);
+        ImageTable* images);
 
   /// Begins to build what does not depend on the values that the host has yet to set.
   Result<> start();
@@ -51,8 +51,7 @@ class Baker {
   BakeState shared_;
   const Settings& settings_;
   Settings delayed_settings_;
-  bool can_bake_;
-  bool never_waits_;
+  const Policy& policy_;
   std::vector<bool> is_read_;     // Says for each parameter whether a pass reads it.
   std::vector<bool> is_touched_;  // Says whether it has changed since the first frame.
   std::vector<float> last_values_;

@@ -12,7 +12,7 @@ namespace halation::runtime {
 Result<CompiledPreset<AnyTarget>> compile_for_sizes(const Context& context, const Preset& preset,
                                                     AnyTarget target, const CompileOptions& options,
                                                     Size input, Size viewport) {
-  if (!loader::can_rebake(preset))
+  if (!loader::has_sources(preset))
     return in_file(
         preset.path,
         error(Code::BakedParameter, "a pack's code is finished, so sizes cannot be baked into it"));
@@ -37,9 +37,7 @@ Result<CompiledPreset<AnyTarget>> compile_for_sizes(const Context& context, cons
       if (const auto size = steady.find(source, pass)) sizes[name] = *size;
     }
   }
-  ContextState& state = loader::Services::state_of(context);
-  loader::ProgramStore programs(state, options, &selection);
-  return loader::compile_preset(state, programs, preset, target);
+  return loader::compile_selection(context, preset, target, options, selection);
 }
 
 }  // namespace halation::runtime

@@ -155,6 +155,10 @@ class Backend {
 /// Each backend's folder has a `create_backend` that takes the host's device and returns this.
 using NewBackend = Result<std::unique_ptr<Backend>>;
 
+/// Returns the target to compile for. If `preset` is from a pack, it prefers one that the pack
+/// holds.
+Result<AnyTarget> best_target(const NewBackend& backend, const Preset* preset);
+
 inline Result<> check_frames_in_flight(std::uint32_t count) {
   constexpr std::uint32_t kMost = 32;
   if (count > 0 && count <= kMost) return {};

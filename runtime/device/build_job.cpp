@@ -37,7 +37,7 @@ void BuildJob::add(std::uint32_t number, const std::shared_ptr<BuiltProgram>& pr
   auto order = std::ranges::find(programs_, program, &ProgramOrder::program);
   if (order == programs_.end())
     order = programs_.insert(order, {number, program, optimizes ? nullptr : program->bytecode});
-  if (state) order->pipelines[*state];
+  if (state) order->pipelines.try_emplace(*state, Handle());
 }
 
 void BuildJob::add_textures(const FramePlan& plan, const ImageTable& images) {

@@ -67,7 +67,7 @@ class BuildJob {
     std::size_t number;
     ImageRequest request;
     std::shared_ptr<const Image> pixels;
-    Result<Handle> texture{};
+    Result<Handle> texture = Handle();
   };
 
   Result<> run(const std::atomic<bool>& is_cancelled);

@@ -2,7 +2,16 @@
 
 #include <algorithm>
 
+#include "targets/languages.hpp"
+
 namespace halation::runtime {
+
+Result<AnyTarget> best_target(const NewBackend& backend, const Preset* preset) {
+  RETURN_IF_FAILED(backend);
+  return targets::best_target((*backend)->runnable_targets(), preset != nullptr
+                                                                  ? preset->packed_targets
+                                                                  : std::vector<AnyTarget>{});
+}
 
 Result<std::shared_ptr<Device>> Device::open(const Context& context, NewBackend backend) {
   RETURN_IF_FAILED(backend);

@@ -54,7 +54,7 @@ void Planner::use(const Passes& passes) {
 }
 
 void Planner::use(GraphOptimizer optimizer) {
-  if (!chain_.device.runs_any_program || chain_.options.inspect_passes) return;
+  if (!chain_.device.runs_any_program || !chain_.policy.may_change_graph) return;
   optimizer_ = std::move(optimizer);
   key_.reset();
 }
@@ -146,8 +146,7 @@ Result<> Planner::plan_steps(const Frame& frame, const Settings& settings) {
 }
 
 bool Planner::skips_passes() const {
-  const ChainOptions& options = chain_.options;
-  return (options.skip_passes || options.auto_bake || has_repeats_) && !options.inspect_passes;
+  return (chain_.policy.skips_passes || has_repeats_) && chain_.policy.may_change_graph;
 }
 
 bool Planner::draws_clears(const Frame& frame) const {

@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "loader/origin.hpp"
 #include "loader/pass_format.hpp"
 #include "reflect/sampling.hpp"
 #include "runtime/graph/formats.hpp"
@@ -51,6 +52,12 @@ float scaled_side(Scale scale, std::uint32_t Size::* side, Size source, const Fr
 
 }  // namespace
 
+Policy::Policy(const ChainOptions& options, const Preset& preset)
+    : bakes(options.auto_bake && loader::has_sources(preset)),
+      delays_values(options.never_wait),
+      may_change_graph(!options.inspect_passes),
+      skips_passes(options.skip_passes || options.auto_bake) {}
+
 Result<std::vector<Size>> pass_sizes(const Preset& preset, const FrameSizes& frame,
                                      const DeviceTraits& device) {
   const auto largest = static_cast<float>(std::min(device.largest_side, limits::kImageSide));
@@ -81,7 +88,7 @@ bool needs_no_image(const ChainSetup& chain, std::uint32_t pass, std::uint32_t a
 
 Result<std::vector<PlannedImage>> pass_images(const ChainSetup& chain, const FrameSizes& frame,
                                               std::optional<Conversion> conversion) {
-  const auto& [shared, graph, device, options] = chain;
+  const auto& [shared, graph, device, options, policy] = chain;
   const CompiledPreset<AnyTarget>& compiled = *shared;
   ASSIGN_OR_RETURN(const std::vector<Size> sizes, pass_sizes(compiled.preset, frame, device));
   const std::uint32_t count = frame.active_passes;

@@ -22,6 +22,16 @@ struct FrameSizes {
   bool operator==(const FrameSizes&) const = default;
 };
 
+/// What a chain's options allow it to do for speed. docs/baking.md has the table.
+struct Policy {
+  Policy(const ChainOptions& options, const Preset& preset);
+
+  bool bakes;
+  bool delays_values;     ///< A frame keeps a parameter's old value rather than wait for programs.
+  bool may_change_graph;  ///< Inspection needs every pass as its author wrote it.
+  bool skips_passes;  ///< Otherwise skipping begins with the first frame that repeats its input.
+};
+
 /// What stays the same for the whole life of a chain.
 struct ChainSetup {
   Chain::Compiled compiled;  ///< Its `images` are decoded.
@@ -30,6 +40,7 @@ struct ChainSetup {
   PassGraph pass_graph;
   DeviceTraits device;
   ChainOptions options;
+  Policy policy{options, compiled->preset};
 };
 
 /// Returns the size of each active pass.

@@ -19,7 +19,7 @@ void HostValues::reset(const Preset* opened) {
   // A value that was saved since the preset was opened would come back with the next reload.
   std::erase_if(choices_, [&](const auto& each) {
     return each.second.saved_at == loader::SaveClock::time_point::min() ||
-           (opened != nullptr && each.second.saved_at < loader::opening_time(*opened));
+           (opened != nullptr && each.second.saved_at < opened->origin->opened_at);
   });
   for (auto& each : choices_) each.second = {.saved_at = each.second.saved_at};
   is_reset_due_ = true;
@@ -41,7 +41,7 @@ Preset HostValues::applied_to(const Preset& opened, std::span<const float> reset
     const float value =
         choice.value ? *choice.value
                      : reset_values[static_cast<std::size_t>(found - opened.parameters.begin())];
-    const bool is_newer = choice.saved_at < loader::opening_time(opened);
+    const bool is_newer = choice.saved_at < opened.origin->opened_at;
     // The file shows whether the host has stored the text that it was given.
     if (choice.saved_to == loader::SaveTo::Text && is_newer && is_known && found->value == value)
       choice.saved_to = loader::SaveTo::Disk;

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "halation/preset.hpp"
+#include "loader/origin.hpp"
 #include "loader/saving/save.hpp"
 
 namespace halation::runtime {

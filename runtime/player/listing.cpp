@@ -36,7 +36,7 @@ class Lister {
     summary.color_space = color_space_of(preset);
     summary.uses_subframes = std::ranges::any_of(preset.passes, [&](const Pass& pass) {
       return subframes_.get(pass.path, [&] {
-        const auto& shader = preset.origin->sources()->text->shaders.read(pass.path);
+        const auto& shader = loader::sources_of(preset).text->shaders.read(pass.path);
         return shader && reads_subframe(*shader);
       });
     });

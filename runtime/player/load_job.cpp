@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "loader/programs/compiler.hpp"
-#include "loader/saving/stored_preset.hpp"
 #include "loader/services.hpp"
 #include "targets/languages.hpp"
 
@@ -41,7 +40,7 @@ Result<Loaded> compile_order(const Context& context, const LoadOrder& order,
   const Chain::Compiled fresh = share(std::move(compiled));
   return std::make_shared<LoadedPreset>(LoadedPreset{
       order.version, order.earlier && draw_alike(*fresh, *order.earlier) ? order.earlier : fresh,
-      menu_of(*fresh), loader::reset_values(context.options(), *opened)});
+      menu_of(*fresh), opened->origin->reset_values(context.options(), *opened)});
 }
 
 }  // namespace

@@ -21,8 +21,7 @@ PlainPicture::PlainPicture(const Context& context, AnyTarget target) {
   compiler_ = loader::Services::of(context).scheduler->start(
       Priority::Normal, [=](const std::atomic<bool>& is_cancelled) -> Result<Chain::Compiled> {
         ASSIGN_OR_RETURN(const auto compiled,
-                         loader::compile_copy_program(loader::Services::state_of(context), target,
-                                                      {.cancel = &is_cancelled}));
+                         loader::compile_copy_program(context, target, {.cancel = &is_cancelled}));
         return copy_alone(compiled);
       });
 }

@@ -6,6 +6,7 @@
 
 namespace halation {
 
+using runtime::LoadTracker;
 using runtime::Wait;
 
 struct Player::State {
@@ -20,7 +21,7 @@ struct Player::State {
         return error(Code::BadArgument, "the player has a device; detach or abandon that first");
       ASSIGN_OR_RETURN(const auto device, std::move(opened));
       auto made = std::make_unique<runtime::Screen>(context, selection, device, chain_options);
-      selection.use_device(device->runnable_targets());
+      selection.change_loads(&LoadTracker::use_device, device->runnable_targets());
       screen = std::move(made);
       return {};
     });
@@ -94,15 +95,16 @@ Result<const FramePlan*> Player::plan(const Frame& frame) {
 }
 
 void Player::load(const std::string& path, const OpenOptions& options) {
-  state_->selection.load(runtime::preset_in_file(state_->context, path, options));
+  state_->selection.change_loads(&LoadTracker::load,
+                                 runtime::preset_in_file(state_->context, path, options));
 }
 
 void Player::load(Preset preset) {
-  state_->selection.load(runtime::preset_in_memory(std::move(preset)));
+  state_->selection.change_loads(&LoadTracker::load, runtime::preset_in_memory(std::move(preset)));
 }
 
-void Player::cancel() { state_->selection.cancel(); }
-void Player::unload() { state_->selection.unload(); }
+void Player::cancel() { state_->selection.change_loads(&LoadTracker::cancel); }
+void Player::unload() { state_->selection.change_loads(&LoadTracker::unload); }
 PlayerStatus Player::status() const { return state_->selection.status(); }
 
 Result<> Player::set_parameter(std::string_view name, float value) {

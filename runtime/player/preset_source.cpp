@@ -15,9 +15,8 @@ class FileSource final : public PresetSource {
 
  private:
   Result<Preset> read(Warnings warnings) const override {
-    if (warnings == Warnings::Log) return context_.open(path, options_);
-    Diagnostics ignored;
-    return loader::Opener(loader::Services::state_of(context_)).open(path, options_, ignored);
+    return warnings == Warnings::Log ? context_.open(path, options_)
+                                     : loader::open_without_warnings(context_, path, options_);
   }
 
   Context context_;
@@ -43,7 +42,7 @@ PresetSource::PresetSource(std::string watched_path)
 
 OpenedPreset PresetSource::open(Warnings warnings) const {
   Result<Preset> preset = catching([&] { return read(warnings); });
-  if (preset) loader::use_save_log(*preset, saves_);
+  if (preset && preset->origin) preset->origin->use_save_log(*preset, saves_);
   return std::make_shared<const Result<Preset>>(std::move(preset));
 }
 

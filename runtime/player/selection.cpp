@@ -21,30 +21,6 @@ Selection::~Selection() {
   loader::Services::of(context_).scheduler->wait_for_cancelled();
 }
 
-void Selection::load(PresetVersion version) {
-  const std::lock_guard lock(mutex_);
-  loads_.load(std::move(version));
-  update_job();
-}
-
-void Selection::cancel() {
-  const std::lock_guard lock(mutex_);
-  loads_.cancel();
-  update_job();
-}
-
-void Selection::unload() {
-  const std::lock_guard lock(mutex_);
-  loads_.unload();
-  update_job();
-}
-
-void Selection::use_device(std::vector<AnyTarget> targets) {
-  const std::lock_guard lock(mutex_);
-  loads_.use_device(std::move(targets));
-  update_job();
-}
-
 PlayerStatus Selection::status() const {
   const std::lock_guard lock(mutex_);
   return loads_.status(job_ ? job_->progress() : 0);

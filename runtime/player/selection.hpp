@@ -26,10 +26,15 @@ class Selection {
   /// Waits for the work that the player has cancelled, since that may use the host's callbacks.
   ~Selection();
 
+  /// Calls a member of the LoadTracker, and then cancels and starts jobs to suit the result.
+  template <class Change, class... Args>
+  void change_loads(Change change, Args&&... args) {
+    const std::lock_guard lock(mutex_);
+    (loads_.*change)(std::forward<Args>(args)...);
+    update_job();
+  }
+
   // These do what Player's functions of the same names do.
-  void load(PresetVersion version);
-  void cancel();
-  void unload();
   PlayerStatus status() const;
   Result<> set_parameter(std::string_view name, float value);
   Result<float> parameter(std::string_view name) const;
@@ -39,9 +44,8 @@ class Selection {
 
   LockedLoads loads() { return {std::unique_lock(mutex_), loads_}; }
 
-  // These two are for the thread that draws.
-  void use_device(std::vector<AnyTarget> targets);
-  /// Moves the loads on, and returns the preset that the Screen should build or keep, if any.
+  /// Moves the loads on, and returns the preset that the Screen should build or keep, if any. Only
+  /// the thread that draws may call it.
   Loaded update(Wait wait);
 
   std::atomic<bool> is_menu_open = false;

@@ -176,6 +176,7 @@ TEST_CASE("Null and out-of-range arguments are errors", "[capi]") {
         halation_check(context, nullptr, nullptr),
         halation_precompile(nullptr, nullptr, nullptr),
         halation_pack_write(context, nullptr, nullptr, nullptr),
+        halation_pack_to_memory(context, nullptr, nullptr, nullptr),
         halation_chain_create_vulkan(context, compiled, nullptr, nullptr, &no_chain),
         halation_chain_create_gl(context, compiled, nullptr, nullptr, &no_chain),
         halation_chain_create_custom(context, nullptr, nullptr, nullptr, &no_chain),
@@ -336,6 +337,12 @@ TEST_CASE("C can check, precompile, pack, edit and save", "[capi]") {
   must_succeed(halation_pack_write(context, &batch, box.path("out").c_str(), nullptr));
 
   const std::string pack = box.read("out");
+  halation_text* in_memory = nullptr;
+  failed = 0;
+  must_succeed(halation_pack_to_memory(context, &batch, &in_memory, &failed));
+  CHECK(std::string(in_memory->data, in_memory->size) == pack);
+  CHECK(failed == 1);
+  halation_text_free(in_memory);
   CStrings names;
   must_succeed(halation_pack_entries_of(pack.data(), pack.size(), names.out()));
   CHECK(halation_strings_at(names, 0) == std::string("both.slangp"));

@@ -66,7 +66,7 @@ TEST_CASE("Loading works again after all is freed, and from several threads at o
   const auto expected =
       *must(Context({.jobs = 1, .no_cache = true}).load(path, Glsl{})).passes[2].program;
   const Context shared = box.cached_context({.jobs = 3});
-  std::vector<Result<CompiledPreset<Glsl>>> results(6);
+  std::vector<Result<CompiledPreset<Glsl>>> results(6, Diagnostic{});
   std::vector<std::thread> threads;
   for (std::size_t i = 0; i < results.size(); ++i) {
     threads.emplace_back(

@@ -169,6 +169,21 @@ TEST_CASE("Each game's file refers to the shipped preset, and Reset reaches it",
   CHECK(host.read("games/one.slangp") == "#reference \"../shipped.slangp\"\n\n");
 }
 
+TEST_CASE("Reset reaches a pack's own values, though the host set others before the load",
+          "[player]") {
+  PlayerStage stage(Host::Gl);
+  const Context context = uncached_context();
+  std::string pack;
+  must(context.pack_to_memory({stage.write("a.slang", tinted(1))}, pack, {.targets = {Glsl{330}}}));
+  Preset preset = must(context.open_pack(pack));
+  must(preset.set_parameter("RED", 50));
+  stage.player.load(preset);
+  must(stage.player.wait());
+  CHECK(stage.color() == Color{50, 1, 0, 255});
+  stage.player.reset_parameters();
+  CHECK(stage.color() == Color{10, 1, 0, 255});
+}
+
 TEST_CASE("Presets are listed in the order of their paths", "[player]") {
   const Sandbox box;
   for (const char* name : {"lcd.slangp", "lcd/grid.slangp", "lcd-fast.slangp"}) box.write(name, "");

@@ -67,15 +67,7 @@ LIBRA_EXPORT libra::Error* libra_d3d11_filter_chain_frame(
     libra::Chain** chain, void* context, std::size_t frame_count, ID3D11ShaderResourceView* image,
     ID3D11RenderTargetView* out, const libra::Viewport* viewport, const float* mvp,
     const libra::FrameOptions* options);
-LIBRA_EXPORT libra::Error* libra_d3d11_filter_chain_set_param(libra::Chain** chain,
-                                                              const char* name, float value);
-LIBRA_EXPORT libra::Error* libra_d3d11_filter_chain_get_param(libra::Chain* const* chain,
-                                                              const char* name, float* out);
-LIBRA_EXPORT libra::Error* libra_d3d11_filter_chain_set_active_pass_count(libra::Chain** chain,
-                                                                          std::uint32_t count);
-LIBRA_EXPORT libra::Error* libra_d3d11_filter_chain_get_active_pass_count(
-    libra::Chain* const* chain, std::uint32_t* out);
-LIBRA_EXPORT libra::Error* libra_d3d11_filter_chain_free(libra::Chain** chain);
+LIBRA_DECLARE_CHAIN_FUNCTIONS(d3d11);
 
 LIBRA_EXPORT libra::Error* libra_d3d12_filter_chain_create(libra::Preset** preset, void* device,
                                                            const libra::D3D12Options* options,
@@ -87,15 +79,7 @@ LIBRA_EXPORT libra::Error* libra_d3d12_filter_chain_frame(
     libra::Chain** chain, void* command_list, std::size_t frame_count, libra::D3D12Image image,
     libra::D3D12Image out, const libra::Viewport* viewport, const float* mvp,
     const libra::FrameOptions* options);
-LIBRA_EXPORT libra::Error* libra_d3d12_filter_chain_set_param(libra::Chain** chain,
-                                                              const char* name, float value);
-LIBRA_EXPORT libra::Error* libra_d3d12_filter_chain_get_param(libra::Chain* const* chain,
-                                                              const char* name, float* out);
-LIBRA_EXPORT libra::Error* libra_d3d12_filter_chain_set_active_pass_count(libra::Chain** chain,
-                                                                          std::uint32_t count);
-LIBRA_EXPORT libra::Error* libra_d3d12_filter_chain_get_active_pass_count(
-    libra::Chain* const* chain, std::uint32_t* out);
-LIBRA_EXPORT libra::Error* libra_d3d12_filter_chain_free(libra::Chain** chain);
+LIBRA_DECLARE_CHAIN_FUNCTIONS(d3d12);
 
 // These all fail. librashader's loader would turn a missing one into a silent success.
 LIBRA_EXPORT libra::Error* libra_d3d9_filter_chain_create(libra::Preset** preset, void* device,
@@ -105,12 +89,4 @@ LIBRA_EXPORT libra::Error* libra_d3d9_filter_chain_frame(libra::Chain** chain,
                                                          void* out, const libra::Viewport* viewport,
                                                          const float* mvp,
                                                          const libra::FrameOptions* options);
-LIBRA_EXPORT libra::Error* libra_d3d9_filter_chain_set_param(libra::Chain** chain, const char* name,
-                                                             float value);
-LIBRA_EXPORT libra::Error* libra_d3d9_filter_chain_get_param(libra::Chain* const* chain,
-                                                             const char* name, float* out);
-LIBRA_EXPORT libra::Error* libra_d3d9_filter_chain_set_active_pass_count(libra::Chain** chain,
-                                                                         std::uint32_t count);
-LIBRA_EXPORT libra::Error* libra_d3d9_filter_chain_get_active_pass_count(libra::Chain* const* chain,
-                                                                         std::uint32_t* out);
-LIBRA_EXPORT libra::Error* libra_d3d9_filter_chain_free(libra::Chain** chain);
+LIBRA_DECLARE_CHAIN_FUNCTIONS(d3d9);

@@ -172,34 +172,8 @@ Error* libra_d3d12_filter_chain_frame(Chain** chain, void* command_list, std::si
   });
 }
 
-// One kind of chain serves every API.
-Error* libra_d3d11_filter_chain_set_param(Chain** chain, const char* name, float value) {
-  return libra_gl_filter_chain_set_param(chain, name, value);
-}
-Error* libra_d3d11_filter_chain_get_param(Chain* const* chain, const char* name, float* out) {
-  return libra_gl_filter_chain_get_param(chain, name, out);
-}
-Error* libra_d3d11_filter_chain_set_active_pass_count(Chain** chain, std::uint32_t count) {
-  return libra_gl_filter_chain_set_active_pass_count(chain, count);
-}
-Error* libra_d3d11_filter_chain_get_active_pass_count(Chain* const* chain, std::uint32_t* out) {
-  return libra_gl_filter_chain_get_active_pass_count(chain, out);
-}
-Error* libra_d3d11_filter_chain_free(Chain** chain) { return libra_gl_filter_chain_free(chain); }
-
-Error* libra_d3d12_filter_chain_set_param(Chain** chain, const char* name, float value) {
-  return libra_gl_filter_chain_set_param(chain, name, value);
-}
-Error* libra_d3d12_filter_chain_get_param(Chain* const* chain, const char* name, float* out) {
-  return libra_gl_filter_chain_get_param(chain, name, out);
-}
-Error* libra_d3d12_filter_chain_set_active_pass_count(Chain** chain, std::uint32_t count) {
-  return libra_gl_filter_chain_set_active_pass_count(chain, count);
-}
-Error* libra_d3d12_filter_chain_get_active_pass_count(Chain* const* chain, std::uint32_t* out) {
-  return libra_gl_filter_chain_get_active_pass_count(chain, out);
-}
-Error* libra_d3d12_filter_chain_free(Chain** chain) { return libra_gl_filter_chain_free(chain); }
+LIBRA_SHARE_CHAIN_FUNCTIONS(d3d11)
+LIBRA_SHARE_CHAIN_FUNCTIONS(d3d12)
 
 Error* libra_d3d9_filter_chain_create(Preset** preset, void* /*device*/, const void* /*options*/,
                                       Chain** /*out*/) {

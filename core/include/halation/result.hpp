@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -56,8 +57,11 @@ HALATION_CXX_API bool is_system_fault(const Diagnostic& diagnostic);
 template <class T = std::monostate>
 class [[nodiscard]] Result {
  public:
-  /// Makes a success that holds a default value, so that `return {};` reports success.
-  Result() : value_(std::in_place) {}
+  /// Makes a success with no value, or with an empty list or text, for `return {};`. No other kind
+  /// of value has a default that could stand for success.
+  Result()
+    requires std::is_same_v<T, std::monostate> || requires(const T& list) { list.begin(); }
+      : value_(std::in_place) {}
   Result(T value) : value_(std::move(value)) {}
   Result(Diagnostic error) : error_(std::make_shared<const Diagnostic>(std::move(error))) {}
 

@@ -117,9 +117,6 @@ enum class SaveForm {
 };
 
 struct ContextState;
-namespace loader {
-struct Services;
-}
 
 /// Holds the cache and the options. A context is thread-safe. Copies are cheap, and share one
 /// cache. Presets may outlive the context that opened them.
@@ -174,7 +171,7 @@ class HALATION_CXX_API Context {
   Result<std::string> save_text(const Preset& preset, const std::string& path = {},
                                 SaveForm form = SaveForm::Simple) const;
 
-  // The next four functions take paths of presets, or of folders to search for presets. They
+  // The next five functions take paths of presets, or of folders to search for presets. They
   // continue past a broken preset.
 
   /// Compiles whole sources, decodes textures, and adds warnings for authors. It checks every entry
@@ -187,6 +184,9 @@ class HALATION_CXX_API Context {
   /// Writes the presets, their code and their textures into one pack file at `out`.
   Result<BatchSummary> pack(const std::vector<std::string>& paths, const std::string& out,
                             const BatchOptions& options) const;
+  /// Like `pack`, but sets `out` to the pack's bytes, which `open_pack` takes.
+  Result<BatchSummary> pack_to_memory(const std::vector<std::string>& paths, std::string& out,
+                                      const BatchOptions& options) const;
   /// Removes every entry from the cache folder except those that `precompile` would write for the
   /// same arguments. It compiles nothing.
   Result<CacheUsage> cache_prune(const std::vector<std::string>& paths,
@@ -202,7 +202,7 @@ class HALATION_CXX_API Context {
   Result<> cache_clear() const;
 
  private:
-  friend struct loader::Services;
+  friend struct ContextState;
 
   std::shared_ptr<ContextState> state_;
 };

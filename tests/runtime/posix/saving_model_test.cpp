@@ -201,7 +201,7 @@ class Run {
   Run(Disk& disk, const Context& context, std::uint32_t seed)
       : disk_(disk), context_(context), dice_(seed) {
     disk_.start_over(dice_);
-    selection_.use_device({Spirv{}});
+    selection_.change_loads(&runtime::LoadTracker::use_device, std::vector<AnyTarget>{Spirv{}});
   }
 
   void step() {
@@ -250,8 +250,9 @@ class Run {
     const std::string name = any_name();
     latest_ =
         std::make_shared<Session>(Session{disk_.real(name), dice_.pick({"kirby", "metroid"})});
-    selection_.load(runtime::preset_in_file(context_, disk_.path(name),
-                                            {.wildcards = {{"GAME", latest_->game}}}));
+    selection_.change_loads(&runtime::LoadTracker::load,
+                            runtime::preset_in_file(context_, disk_.path(name),
+                                                    {.wildcards = {{"GAME", latest_->game}}}));
     stage_ = Stage::Reading;
     tell("load " + name + " for " + latest_->game);
     if (dice_.one_in(2)) return;

@@ -1,8 +1,10 @@
-#include "runtime/converter.hpp"
+#include "loader/programs/converter.hpp"
 
 #include "core/errors.hpp"
+#include "loader/open/opener.hpp"
+#include "loader/programs/compile.hpp"
 
-namespace halation::runtime {
+namespace halation::loader {
 namespace {
 
 // The curves and the primaries are those of IEC 61966-2-1 (sRGB), ITU-R BT.2100 and BT.2087.
@@ -84,26 +86,19 @@ void main() {
 }
 )";
 
-class ConverterFile final : public FileSystem {
- public:
-  FileStatus status(const std::string& /*path*/) const override {
-    return {FileKind::Regular, kSource.size()};
-  }
-  Result<std::string> read(const std::string& /*path*/) const override {
-    return std::string(kSource);
-  }
-};
-
 }  // namespace
 
 Result<CompiledPass<AnyTarget>> compile_converter(const Context& context, AnyTarget target) {
   ContextOptions options = context.options();
-  options.files = std::make_shared<ConverterFile>();
-  options.confine_to.clear();
-  options.load_budget = 0;
-  ASSIGN_OR_RETURN(const auto compiled,
-                   Context(std::move(options)).load("(converter).slang", target));
+  options.files = built_in_file(kSource);
+  options.load_budget = limits::kLoadBudget;
+  ContextState state(std::move(options), Services::of(context));
+  Diagnostics ignored;
+  ASSIGN_OR_RETURN(Preset preset, Opener(state).open("(converter).slang", {}, ignored));
+  const CompileOptions plain;
+  ProgramStore programs(state, plain);
+  ASSIGN_OR_RETURN(const auto compiled, compile_preset(state, programs, std::move(preset), target));
   return compiled.passes.front();
 }
 
-}  // namespace halation::runtime
+}  // namespace halation::loader

@@ -5,9 +5,10 @@
 
 #include "halation/context.hpp"
 
-namespace halation::runtime {
+namespace halation::loader {
 
-/// The converter binds what the copy program binds, and has ConverterValues as its parameters.
+/// The converter binds what the copy program binds, and has runtime::ConverterValues as its
+/// parameters.
 Result<CompiledPass<AnyTarget>> compile_converter(const Context& context, AnyTarget target);
 
-}  // namespace halation::runtime
+}  // namespace halation::loader
