@@ -5,7 +5,7 @@ import { Player, type PlayerOptions, loadModule } from "./player.js";
 export { type Diagnostic, HalationError } from "./errors.js";
 export type { Frame, Rect, Size } from "./frame.js";
 export type { PackSource } from "./pack-source.js";
-export type { MenuEntry, Pass } from "./loaded-preset.js";
+export type { MenuEntry, Pass } from "./shown-preset.js";
 export type { LoadOptions, Player, PlayerOptions } from "./player.js";
 export type { Input, TextureInput } from "./webgl/input.js";
 

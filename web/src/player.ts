@@ -1,7 +1,8 @@
-import { failure } from "./errors.js";
+import { ContextLosses } from "./context-losses.js";
+import { type HalationError, failure } from "./errors.js";
 import { type Frame, frameStruct } from "./frame.js";
-import { LoadedPreset, type MakeChain, type MenuEntry, type Pass } from "./loaded-preset.js";
-import { type Call, calling } from "./wasm/calls.js";
+import { type MenuEntry, type Pass, menuOf, passesOf } from "./shown-preset.js";
+import { type Call, calling, read, takeError } from "./wasm/calls.js";
 import type { Pointer } from "./wasm/module.js";
 import instantiate, { type PlayerModule } from "./wasm/player.js";
 import { Binding } from "./webgl/binding.js";
@@ -52,22 +53,29 @@ async function caughtUp(gl: WebGL2RenderingContext): Promise<void> {
   gl.deleteSync(fence);
 }
 
-/**
- * Draws with the last preset that loaded, and leaves the context's state as it found it. It is built on chains, since
- * `halation_player` can also read presets' text, which a page that only plays packs should not have to download.
- */
+/** A draw may end a load too, so the outcome waits here for `load` to find it. */
+interface Load extends LoadOptions {
+  readonly pack: Uint8Array;
+  readonly losses: ContextLosses;
+  outcome?: "shown" | HalationError;
+}
+
+/** A `halation_player` on a WebGL 2 context, whose state it leaves as it found it. */
 export class Player<Source> {
   readonly #module: PlayerModule;
   readonly #gl: WebGL2RenderingContext;
   readonly #packOf: (source: Source, signal: AbortSignal) => Promise<Uint8Array>;
   readonly #binding: Binding;
   readonly #uploader: Uploader;
-  readonly #makeChain: MakeChain;
   readonly #disposal = new AbortController();
   readonly #context: Pointer;
-  #shown: LoadedPreset | undefined;
-  #next: LoadedPreset | undefined;
-  #load = new AbortController();
+  readonly #player: Pointer;
+  #isAttached = false;
+  /** These are the losses under the shown preset, and so are undefined until a load has succeeded. */
+  #shownLosses: ContextLosses | undefined;
+  /** This is the load that the C player has been given. */
+  #pending: Load | undefined;
+  #cancellation = new AbortController();
   #frames = 0;
 
   /** Call `createPlayer` instead. */
@@ -93,18 +101,16 @@ export class Player<Source> {
     this.#context = calling(module, (call) =>
       call.out((out) => module._halation_context_create(call.struct("context_options", { no_cache: true }), out)),
     );
-    this.#makeChain = (call, compiled) => {
-      this.#binding.enableExtensions();
-      const device = call.struct("gl_device", { get_proc_address: this.#binding.getProcAddress });
-      const settings = call.struct("chain_options", {
+    this.#player = calling(module, (call) => {
+      const chain = call.struct("chain_options", {
         smooth: options.smooth,
         inspect_passes: options.inspectPasses,
         memory_budget: options.memoryBudget,
         output_alpha: OUTPUT_ALPHAS[outputAlpha],
-        skip_passes: true,
       });
-      return call.out((out) => module._halation_chain_create_gl(this.#context, compiled, device, settings, out));
-    };
+      const settings = call.struct("player_options", { chain, no_reload: true });
+      return call.out((out) => module._halation_player_create(this.#context, settings, out));
+    });
     gl.canvas.addEventListener("webglcontextlost", (event) => this.#abandon(event), { signal: this.#disposal.signal });
   }
 
@@ -112,27 +118,22 @@ export class Player<Source> {
    * Loads a preset, and resolves once frames are drawn with it. If it rejects, the earlier preset stays. A load
    * that a later one has replaced rejects with the code "cancelled".
    */
-  async load(source: Source, { entry, values = {} }: LoadOptions = {}): Promise<void> {
+  async load(source: Source, options: LoadOptions = {}): Promise<void> {
     if (this.#disposal.signal.aborted) throw failure("bad-argument", "the player has been disposed of");
     this.#cancelLoad();
-    const { signal } = (this.#load = new AbortController());
-    const pause = async (): Promise<void> => {
+    const { signal } = (this.#cancellation = new AbortController());
+    const pause = async (load?: Load): Promise<void> => {
       await caughtUp(this.#gl);
-      if (signal.aborted) throw failure("cancelled", "a later call has replaced this load");
+      if (signal.aborted && !load?.outcome) throw failure("cancelled", "a later call has replaced this load");
     };
     const pack = await this.#packOf(source, signal).finally(pause);
-    const next = (this.#next = new LoadedPreset(this.#module, this.#context, this.#makeChain, pack, entry));
+    const load: Load = { ...options, pack, losses: new ContextLosses() };
     try {
-      for (const [name, value] of Object.entries(values))
-        if (next.menu.some((each) => each.name === name)) next.setParameter(name, value);
-      do {
-        await pause();
-        next.checkRestorable();
-      } while (!this.#onContext((call) => next.prepare(call)));
-      [this.#shown, this.#next] = [next, this.#shown];
+      while (!load.outcome) if (!this.#advance(load)) await pause(load);
     } finally {
       if (!signal.aborted) this.#cancelLoad();
     }
+    if (load.outcome !== "shown") throw load.outcome;
   }
 
   /**
@@ -141,9 +142,12 @@ export class Player<Source> {
    */
   draw(input: Input, frame: Frame = {}): boolean {
     const gl = this.#gl;
+    const module = this.#module;
     const { names } = this.#binding;
     return this.#onContext((call) => {
-      if (!this.#shown) return false;
+      if (!this.#shownLosses) return false;
+      this.#shownLosses.check();
+      this.#attach(call);
       // A shown pass reads no input.
       const source = (frame.showPass !== undefined && this.#uploader.last) || this.#uploader.upload(input);
       if (!source) return false;
@@ -158,47 +162,116 @@ export class Player<Source> {
         input_texture: names.borrow(source.texture),
         output_framebuffer: names.borrow(output.framebuffer),
       });
-      const struct = frameStruct(this.#module, call, counted, source, output);
-      this.#shown.draw(call, struct, targets);
+      const struct = frameStruct(module, call, counted, source, output);
+      call.check(module._halation_player_draw_gl(this.#player, struct, targets));
+      const error = this.#readOutcome(call);
+      if (error) throw error;
+      this.#shownLosses.countFrame();
       return true;
     });
   }
 
   /** Lists the shown preset's parameters, with their values as they are now. */
   menu(): MenuEntry[] {
-    return structuredClone(this.#shown?.menu ?? []);
+    return menuOf(this.#module, this.#player);
   }
 
   passes(): Pass[] {
-    return structuredClone(this.#shown?.passes ?? []);
+    return this.#shownLosses ? passesOf(this.#module, this.#player) : [];
   }
 
-  /** Sets a value of the shown preset. */
+  /** Sets a value of the shown preset, and of a preset that is being prepared if that has the parameter too. */
   setParameter(name: string, value: number): void {
-    if (!this.#shown) throw failure("unknown-parameter", "no preset is loaded");
-    this.#shown.setParameter(name, value);
+    const module = this.#module;
+    calling(module, (call) => {
+      // During a load, the C player would take any name.
+      call.out((out) => module._halation_player_parameter(this.#player, call.text(name), out));
+      call.check(module._halation_player_set_parameter(this.#player, call.text(name), value));
+    });
   }
 
   /** Goes back to the values that the shown preset came with. */
   resetParameters(): void {
-    for (const { name, value, resetValue } of this.menu())
-      if (value !== resetValue) this.setParameter(name, resetValue);
+    calling(this.#module, (call) => call.check(this.#module._halation_player_reset_parameters(this.#player)));
   }
 
   /** Deletes all that the player has on the context. It loads nothing afterwards. */
   dispose(): void {
     this.#disposal.abort();
     this.#cancelLoad();
-    this.#shown?.free();
-    this.#shown = undefined;
+    this.#module._halation_player_detach(this.#player);
+    takeError(this.#module, this.#module._halation_player_unload(this.#player));
+    this.#shownLosses = undefined;
     this.#uploader.free();
   }
 
-  /** Frees the preset that is not shown. */
+  /** Takes one small step towards a load's first frame, and returns whether the load has ended. */
+  #advance(load: Load): boolean {
+    load.losses.check();
+    return this.#onContext((call) => {
+      this.#attach(call);
+      if (this.#pending === load) {
+        call.check(this.#module._halation_player_update(this.#player));
+        this.#readOutcome(call);
+      } else {
+        // Without threads, this decodes the textures at once, so it is a step of its own.
+        call.check(this.#module._halation_player_load_preset(this.#player, this.#open(call, load)));
+        this.#pending = load;
+      }
+      return load.outcome !== undefined;
+    });
+  }
+
+  #open(call: Call, { pack, entry, values = {} }: Load): Pointer {
+    const module = this.#module;
+    const options = call.struct("open_options", { entry });
+    const preset = call.out(
+      (out) => module._halation_preset_open_pack(this.#context, call.bytes(pack), pack.length, options, out),
+      (handle) => module._halation_preset_free(handle),
+    );
+    for (const [name, value] of Object.entries(values)) {
+      const error = takeError(module, module._halation_preset_set_parameter(preset, call.text(name), value));
+      if (error && error.diagnostic.code !== "unknown-parameter") throw error;
+    }
+    return preset;
+  }
+
+  /** Ends the pending load if the C player has. Returns the player's error, unless that is the load's. */
+  #readOutcome(call: Call): HalationError | undefined {
+    const module = this.#module;
+    // What fails on a lost context is not at fault.
+    if (this.#gl.isContextLost()) return undefined;
+    const state = call.struct("player_state", {});
+    call.check(module._halation_player_status(this.#player, state));
+    const error = takeError(module, module._halation_player_error(this.#player));
+    if (read(module, "player_state", state).is_loading) return error;
+    // The C player would go on reporting a preset that it has given up.
+    if (error) call.check(module._halation_player_cancel(this.#player));
+    const load = this.#pending;
+    if (!load) return error;
+    this.#pending = undefined;
+    load.outcome = error ?? "shown";
+    if (!error) this.#shownLosses = load.losses;
+    return undefined;
+  }
+
   #cancelLoad(): void {
-    this.#next?.free();
-    this.#next = undefined;
-    this.#load.abort();
+    this.#dropPending();
+    this.#cancellation.abort();
+  }
+
+  #dropPending(): void {
+    takeError(this.#module, this.#module._halation_player_cancel(this.#player));
+    this.#pending = undefined;
+  }
+
+  /** Attaches the context, at first and after each loss. */
+  #attach(call: Call): void {
+    if (this.#isAttached) return;
+    this.#binding.enableExtensions();
+    const device = call.struct("gl_device", { get_proc_address: this.#binding.getProcAddress });
+    call.check(this.#module._halation_player_attach_gl(this.#player, device));
+    this.#isAttached = true;
   }
 
   /** Returns false if the context is lost. It may be lost halfway, and what fails then is not at fault. */
@@ -218,9 +291,11 @@ export class Player<Source> {
     // The browser restores only a context whose loss was handled.
     event.preventDefault();
     // The shown preset has drawn before, so one that is being prepared is the likelier cause.
-    if (!this.#next?.blame()) this.#shown?.blame();
-    this.#shown?.abandon();
-    this.#next?.abandon();
+    if (this.#isAttached) (this.#pending?.losses ?? this.#shownLosses)?.countLoss();
+    // The loss may have failed the load, so `#advance` starts it again.
+    this.#dropPending();
+    this.#module._halation_player_abandon(this.#player);
+    this.#isAttached = false;
     this.#uploader.free();
     this.#binding.abandon();
   }

@@ -235,6 +235,38 @@ inPage("Parameters are listed, set and reset", async (run) => {
   ]);
 });
 
+inPage("Draws finish a load, whose values reach no frame of the earlier preset", async (run) => {
+  const seen = await run(async () => {
+    await player.load("/files/one.slang");
+    let isLoaded = false;
+    const loading = player.load("/files/two.slang", { values: { RED: 50 } }).finally(() => (isLoaded = true));
+    const colors = new Set();
+    while (!isLoaded) {
+      for (let frame = 0; frame < 5; ++frame) colors.add(String(color()));
+      await new Promise((resume) => setTimeout(resume, 5));
+    }
+    await loading;
+    return [...colors.add(String(color()))];
+  });
+  assert.deepEqual(seen, ["10,1,0", "50,2,0"]);
+});
+
+inPage("A preset that loads but cannot draw gives its error once, and the earlier preset returns", async (run) => {
+  folder.write(
+    "huge.slangp",
+    "shaders = 2\nshader0 = two.slang\nscale_type0 = absolute\nscale0 = 2000\nshader1 = two.slang",
+  );
+  const seen = await run(async () => {
+    const player = await library.createPlayer(gl, { memoryBudget: 1 << 20 });
+    await player.load("/files/one.slang");
+    player.draw(input);
+    await player.load("/files/huge.slangp");
+    const { code } = await refusal((async () => player.draw(input))());
+    return [code, player.draw(input) && picture().slice(0, 3), player.passes().length];
+  });
+  assert.deepEqual(seen, ["limit", [10, 1, 0], 1]);
+});
+
 inPage("A slider that is made from the menu reaches its maximum", async (run) => {
   folder.write("steps.slang", shader({ header: '#pragma parameter P "P" 0.3 0.1 0.7 0.05', members: "float P;" }));
   const seen = await run(async () => {

@@ -43,6 +43,14 @@ export function read<S extends Struct>(module: Module, struct: S, address: Point
   return Object.fromEntries(entries) as Fields<S>;
 }
 
+/** Copies a `halation_text` that need not be UTF-8. */
+export function readBytes(module: Module, text: Pointer): Uint8Array<ArrayBuffer> {
+  const { data, size } = layouts.text.fields;
+  const view = viewOf(module);
+  const start = view.getUint32(text + data[1], true);
+  return module.HEAPU8.slice(start, start + view.getUint32(text + size[1], true));
+}
+
 export function readDiagnostic(module: Module, address: Pointer): Diagnostic {
   const { severity, code, message, location, text } = read(module, "diagnostic", address);
   const { file, line } = read(module, "location", location);

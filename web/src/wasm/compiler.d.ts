@@ -1,13 +1,11 @@
 import type { Module, Pointer } from "./module.js";
 
-/** The part of Emscripten's file system that the cache and a new pack need. */
+/** The part of Emscripten's file system that the cache needs. */
 interface FileSystem {
   readonly filesystems: { readonly IDBFS: unknown };
   mkdir(path: string): void;
   mount(kind: unknown, options: object, path: string): void;
-  readFile(path: string): Uint8Array<ArrayBuffer>;
   syncfs(fromStorage: boolean, done: (error: unknown) => void): void;
-  unlink(path: string): void;
 }
 
 export interface CompilerModule extends Module {
@@ -15,6 +13,7 @@ export interface CompilerModule extends Module {
   readonly wasmTable: { get(pointer: Pointer): (...args: number[]) => void };
 
   _halation_check(context: Pointer, batch: Pointer, failed: Pointer): Pointer;
+  _halation_compiled_free(compiled: Pointer): void;
   _halation_compiled_program(compiled: Pointer, index: number): Pointer;
   _halation_compiled_program_count(compiled: Pointer): number;
   _halation_context_statistics(context: Pointer, out: Pointer): Pointer;
@@ -26,7 +25,7 @@ export interface CompilerModule extends Module {
     compile: Pointer,
     out: Pointer,
   ): Pointer;
-  _halation_pack_write(context: Pointer, batch: Pointer, path: Pointer, failed: Pointer): Pointer;
+  _halation_pack_to_memory(context: Pointer, batch: Pointer, out: Pointer, failed: Pointer): Pointer;
   _halation_preset_dependencies(preset: Pointer, out: Pointer): Pointer;
   _halation_preset_open(context: Pointer, path: Pointer, options: Pointer, out: Pointer): Pointer;
   _halation_preset_parameter(preset: Pointer, index: number): Pointer;

@@ -13,7 +13,6 @@ export interface Module {
 
   _calloc(count: number, size: number): Pointer;
   _free(memory: Pointer): void;
-  _halation_compiled_free(compiled: Pointer): void;
   _halation_context_create(options: Pointer, out: Pointer): Pointer;
   _halation_error_diagnostic(error: Pointer): Pointer;
   _halation_error_free(error: Pointer): void;

@@ -1,6 +1,6 @@
 // What the worker can do with a preset. Each job takes the preset's path first.
 import { type Diagnostic, HalationError, failure } from "../errors.js";
-import { type Call, type Fields, calling, read, readDiagnostic, takeError, viewOf } from "../wasm/calls.js";
+import { type Call, type Fields, calling, read, readBytes, readDiagnostic, takeError, viewOf } from "../wasm/calls.js";
 import type { CompilerModule } from "../wasm/compiler.js";
 import type { Pointer } from "../wasm/module.js";
 
@@ -36,22 +36,25 @@ export class Jobs {
 
   pack(path: string, targets: readonly string[], values: Values, bake: boolean): Uint8Array<ArrayBuffer> {
     const module = this.#module;
-    const file = "/tmp/new.halpack";
-    const error = calling(module, (call) => {
+    return calling(module, (call) => {
       const pairs = Object.entries(values).map(([name, value]) => ({ name, value }));
       const batch = this.#batch(call, path, targets, {
         compile: call.struct("compile_options", { bake }),
         values: call.struct("parameter_value", ...pairs),
         value_count: pairs.length,
       });
-      return takeError(module, module._halation_pack_write(this.#context, batch, call.text(file), 0));
+      const pack = call.out(
+        (out) => {
+          const error = takeError(module, module._halation_pack_to_memory(this.#context, batch, out, 0));
+          // A batch's own error only counts the broken presets.
+          const cause = this.#reported.find(({ severity }) => severity === "error");
+          if (error) throw cause ? new HalationError(cause) : error;
+          return 0;
+        },
+        (handle) => module._halation_text_free(handle),
+      );
+      return readBytes(module, pack);
     });
-    // A batch's own error only counts the broken presets.
-    const cause = this.#reported.find(({ severity }) => severity === "error");
-    if (error) throw cause ? new HalationError(cause) : error;
-    const pack = module.FS.readFile(file);
-    module.FS.unlink(file);
-    return pack;
   }
 
   check(path: string): Diagnostic[] {
