@@ -24,7 +24,8 @@ int main(int count, char** words) {
                                 .paths = paths,
                                 .path_count = presets,
                                 .targets = &target,
-                                .target_count = 1};
+                                .target_count = 1,
+                                .no_baking = true};
   halation_context* context = NULL;
   halation_compiled* compiled = NULL;
   size_t failed = 0;

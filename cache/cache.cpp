@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
@@ -61,10 +62,22 @@ Cache::Cache(std::unique_ptr<Storage> writable, std::vector<std::unique_ptr<Stor
 }
 
 Cache::~Cache() {
-  if (trimmer_) (void)trimmer_.wait();
+  if (worker_) (void)worker_.wait();
+  // The task may have found no thread.
+  if (has_worker_)
+    (void)catching([&] {
+      do_background_work();
+      return Result<>();
+    });
 }
 
 std::optional<std::string> Cache::get(const Digest& key) {
+  {
+    const std::lock_guard lock(queue_mutex_);
+    const auto is_wanted = [&](const auto& entry) { return entry.first == key; };
+    const auto queued = std::find_if(queue_.rbegin(), queue_.rend(), is_wanted);
+    if (queued != queue_.rend()) return queued->second;
+  }
   const std::string name = entry_name(key);
   for (const auto& layer : layers_) {
     auto content = layer->read(name);
@@ -111,13 +124,43 @@ void Cache::trim() {
     trim_now();
 }
 
+void Cache::put_in_background(const Digest& key, std::string bytes) {
+  if (!is_writable()) return;
+  {
+    const std::lock_guard lock(queue_mutex_);
+    queue_.emplace_back(key, std::move(bytes));
+  }
+  start_background_work();
+}
+
 void Cache::trim_in_background() {
-  const std::lock_guard lock(trimmer_mutex_);
-  if (written_since_trim_ == 0 || !trimmer_.is_done()) return;
-  trimmer_ = scheduler_->start(Priority::Idle, [this](const std::atomic<bool>& /*is_cancelled*/) {
-    trim();
+  if (written_since_trim_ > 0) start_background_work();
+}
+
+void Cache::start_background_work() {
+  if (const std::lock_guard lock(queue_mutex_); std::exchange(has_worker_, true)) return;
+  const std::lock_guard lock(worker_mutex_);
+  worker_ = scheduler_->start(Priority::Idle, [this](const std::atomic<bool>& /*is_cancelled*/) {
+    do_background_work();
     return Result<>();
   });
+}
+
+// An entry stays in the queue until it is written, so that `get` never misses it.
+void Cache::do_background_work() {
+  std::unique_lock lock(queue_mutex_);
+  do {
+    for (; !queue_.empty(); queue_.pop_front()) {
+      const auto& [key, bytes] = queue_.front();
+      lock.unlock();
+      put(key, bytes);
+      lock.lock();
+    }
+    lock.unlock();
+    trim();
+    lock.lock();
+  } while (!queue_.empty());
+  has_worker_ = false;
 }
 
 void Cache::trim_now() {

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <functional>
+#include <list>
 #include <mutex>
 #include <set>
 
@@ -22,7 +23,8 @@ class Cache {
   /// `writable` may be null. With no storage at all, every look-up is a miss.
   Cache(std::unique_ptr<Storage> writable, std::vector<std::unique_ptr<Storage>> read_only,
         std::uint64_t capacity, Warn warn, std::shared_ptr<Scheduler> scheduler);
-  /// Waits for `trim_in_background`, so that a short-lived process keeps to the capacity too.
+  /// Finishes the background work, so that a short-lived process loses no entry and keeps to the
+  /// capacity too.
   ~Cache();
 
   /// Returns an entry's bytes. A damaged entry is counted, removed if it is writable, and otherwise
@@ -34,6 +36,9 @@ class Cache {
   bool contains(const Digest& key) const { return find(key) != Place::Nowhere; }
   /// Stores an entry. It returns no error; the first failed write is logged as a warning.
   void put(const Digest& key, std::string_view bytes);
+  /// Has an idle task store an entry and then trim, for a caller that is drawing frames. `get`
+  /// finds the entry at once.
+  void put_in_background(const Digest& key, std::string bytes);
   bool is_writable() const { return writable_ != nullptr; }
 
   /// Evicts the least recently used entries if writes may have exceeded the capacity.
@@ -54,6 +59,8 @@ class Cache {
   Result<std::vector<Storage::Item>> writable_items() const;
   Result<> remove(const Storage::Item& item);
   void trim_now();
+  void start_background_work();
+  void do_background_work();
 
   std::vector<std::unique_ptr<Storage>> layers_;  // They are searched in this order.
   Storage* writable_;                             // If there is one, it is the first layer.
@@ -65,8 +72,11 @@ class Cache {
   std::atomic<bool> has_counted_ = false;
   std::atomic<bool> has_warned_ = false;
   std::shared_ptr<Scheduler> scheduler_;
-  std::mutex trimmer_mutex_;
-  Task<> trimmer_;
+  std::mutex queue_mutex_;  // It guards the next two.
+  std::list<std::pair<Digest, std::string>> queue_;
+  bool has_worker_ = false;
+  std::mutex worker_mutex_;
+  Task<> worker_;
 };
 
 }  // namespace halation::cache

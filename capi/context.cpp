@@ -132,7 +132,7 @@ Result<Batch> read_batch(const halation_batch* batch) {
   REQUIRE_GIVEN(batch);
   ASSIGN_OR_RETURN(const halation_batch c, read_struct(batch));
   ASSIGN_OR_RETURN(auto paths, read_strings(c.paths, c.path_count));
-  BatchOptions options{.skip_broken = c.skip_broken};
+  BatchOptions options{.skip_broken = c.skip_broken, .no_baking = c.no_baking};
   ASSIGN_OR_RETURN(options.targets, read_targets(c.targets, c.target_count));
   ASSIGN_OR_RETURN(options.open, read_options(c.open));
   ASSIGN_OR_RETURN(options.compile, read_options(c.compile));

@@ -4,6 +4,18 @@
 using namespace halation;
 using namespace halation::capi;
 
+namespace {
+
+halation_error* status_text(const halation_player* player, std::string PlayerStatus::* field,
+                            halation_text** out) {
+  return guarded_create(out, [&]() -> HandleResult<OwnedText> {
+    REQUIRE_GIVEN(player);
+    return std::make_unique<OwnedText>(player->player.status().*field);
+  });
+}
+
+}  // namespace
+
 halation_error* halation_player_create(const halation_context* context,
                                        const halation_player_options* options,
                                        halation_player** out) {
@@ -11,8 +23,10 @@ halation_error* halation_player_create(const halation_context* context,
     REQUIRE_GIVEN(context);
     ASSIGN_OR_RETURN(const auto c, read_struct(options));
     ASSIGN_OR_RETURN(const ChainOptions chain, read_options(c.chain));
+    PlayerOptions settings{chain, c.no_baking, c.no_reload};
+    if (c.wake != nullptr) settings.wake = [wake = c.wake, user = c.wake_user] { wake(user); };
     return std::make_unique<halation_player>(
-        halation_player{Player(context->context, {chain, c.no_baking, c.no_reload}), {}});
+        halation_player{Player(context->context, settings), {}});
   });
 }
 
@@ -83,6 +97,18 @@ halation_error* halation_player_status(const halation_player* player, halation_p
     const PlayerStatus status = self.status();
     return write_struct(out, {0, status.revision, status.progress, status.is_loading});
   });
+}
+
+halation_error* halation_player_path(const halation_player* player, halation_text** out) {
+  return status_text(player, &PlayerStatus::path, out);
+}
+
+halation_error* halation_player_base(const halation_player* player, halation_text** out) {
+  return status_text(player, &PlayerStatus::base, out);
+}
+
+double halation_player_gpu_time(const halation_player* player) {
+  return player != nullptr ? player->player.gpu_time().value_or(0) : 0;
 }
 
 halation_error* halation_player_error(const halation_player* player) {

@@ -12,8 +12,9 @@ target_link_libraries(halation_json PUBLIC halation_internal PRIVATE halation_de
 
 add_executable(
   halation_command
-  main.cpp arguments.cpp batch_arguments.cpp common.cpp depfile.cpp recording_files.cpp reporter.cpp selection.cpp watch.cpp
+  main.cpp arguments.cpp batch_arguments.cpp child.cpp common.cpp depfile.cpp recording_files.cpp reporter.cpp selection.cpp watch.cpp
   cache.cpp compile.cpp completions.cpp inspect.cpp pack.cpp precompile.cpp save.cpp
+  bench/built_in_files.cpp bench/cases.cpp bench/command.cpp bench/report.cpp bench/timing.cpp
   check/command.cpp check/formats.cpp
   diff/code.cpp diff/command.cpp
   gallery/command.cpp gallery/page.cpp gallery/previews.cpp gallery/public_names.cpp gallery/record.cpp
@@ -28,6 +29,20 @@ foreach(kind css js)
   file(READ ${asset} text)
   file(CONFIGURE OUTPUT gallery/page.${kind}.inc CONTENT "R\"asset(\n@text@)asset\"\n" @ONLY)
 endforeach()
+# `bench` times the example, and needs no file for that.
+set(example ${PROJECT_SOURCE_DIR}/examples/crt)
+file(GLOB names RELATIVE ${example} CONFIGURE_DEPENDS ${example}/crt.slangp ${example}/color-table.png ${example}/shaders/*)
+set(rows "")
+foreach(name IN LISTS names)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${example}/${name})
+  file(READ ${example}/${name} bytes HEX)
+  # MSVC limits the length of each piece of a string literal.
+  string(REPEAT ".." 64 piece)
+  string(REGEX REPLACE "${piece}" "\\0\"\n\"" bytes "${bytes}")
+  string(REGEX REPLACE "[0-9a-f][0-9a-f]" "\\\\x\\0" bytes "${bytes}")
+  string(APPEND rows "{\"${name}\", \"${bytes}\"sv},\n")
+endforeach()
+file(CONFIGURE OUTPUT bench/example.inc CONTENT "@rows@" @ONLY)
 target_include_directories(halation_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(halation::command ALIAS halation_command)
 target_link_libraries(halation_command PRIVATE halation_console halation_headless halation_json)

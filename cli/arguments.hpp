@@ -80,10 +80,10 @@ std::vector<OptionInfo> options_of(const Command& command);
 ExitStatus run_command_line(std::vector<std::string> given);
 
 extern const Command kCompile, kCheck, kInspect, kDiff, kPrecompile, kPack, kCache, kSave, kRender,
-    kGallery, kCompletions;
+    kGallery, kBench, kCompletions;
 
-inline constexpr const Command* kCommands[] = {&kCompile,    &kCheck,   &kInspect,    &kDiff,
-                                               &kPrecompile, &kPack,    &kCache,      &kSave,
-                                               &kRender,     &kGallery, &kCompletions};
+inline constexpr const Command* kCommands[] = {&kCompile,    &kCheck,   &kInspect, &kDiff,
+                                               &kPrecompile, &kPack,    &kCache,   &kSave,
+                                               &kRender,     &kGallery, &kBench,   &kCompletions};
 
 }  // namespace halation::cli

@@ -14,7 +14,8 @@ void BatchArguments::declare(Arguments& arguments) {
 Result<BatchOptions> BatchArguments::options(std::string label, Reporter& reporter) const {
   BatchOptions options{
       .compile = baking.compile_options(std::move(label)),
-      .report = [&reporter](const PresetReport& report) { reporter.report(report); }};
+      .report = [&reporter](const PresetReport& report) { reporter.report(report); },
+      .no_baking = no_baking};
   ASSIGN_OR_RETURN(options.targets, parse_targets(targets));
   ASSIGN_OR_RETURN(options.open, common.open_options());
   ASSIGN_OR_RETURN(options.values, parse_values(assignments));

@@ -4,6 +4,9 @@
 
 namespace halation::cli {
 
+inline constexpr const char* kNoBakingHelp =
+    "Leave out the baked programs that a player begins with";
+
 /// The arguments that `precompile`, `pack` and `cache prune` share.
 struct BatchArguments {
   void declare(Arguments& arguments);
@@ -14,6 +17,7 @@ struct BatchArguments {
   std::vector<std::string> paths;
   std::vector<std::string> targets;
   std::vector<std::string> assignments;
+  bool no_baking = false;
   BakeOptions baking;
   CommonOptions common;
 };

@@ -15,6 +15,7 @@ struct CacheCommand {
     arguments.suggest("action", {"stats", "verify", "prune", "clear"});
     arguments.add_flag("--json", json, "Print JSON");
     arguments.add_flag("--skip-broken", skip_broken, "Prune even if some presets do not load");
+    arguments.add_flag("--no-baking", batch.no_baking, kNoBakingHelp);
     batch.declare(arguments);
     arguments.make_optional("paths");
   }
@@ -40,7 +41,7 @@ struct CacheCommand {
     if (action != "stats" && action != "verify" && action != "clear")
       return usage_error("the action must be stats, verify, prune or clear, not '{}'", action);
     if (!batch.paths.empty() || !batch.targets.empty() || !batch.assignments.empty() ||
-        batch.baking.bake || skip_broken)
+        batch.baking.bake || batch.no_baking || skip_broken)
       return usage_error("'cache {}' works on the whole cache; only 'prune' takes presets", action);
     // Loads pass over a missing system cache, but here it is more likely a typing error.
     for (const std::string& folder : batch.common.system_caches) {

@@ -7,6 +7,7 @@ namespace {
 struct Precompile {
   void declare(Arguments& arguments) {
     arguments.add_flag("--strict", strict, "Exit with 3 unless the cache folder ends up complete");
+    arguments.add_flag("--no-baking", batch.no_baking, kNoBakingHelp);
     depfile.declare(arguments);
     batch.declare(arguments);
     arguments.require("--target");

@@ -16,7 +16,9 @@ std::vector<std::string> dependencies(const Preset& preset) {
   return paths;
 }
 
-bool has_changed(const Preset& preset) { return preset.origin && preset.origin->has_changed(); }
+bool has_changed(const Preset& preset) {
+  return preset.origin && preset.origin->has_changed(Comparing::Contents);
+}
 
 bool loader::depends_on(const Preset& preset, const std::string& path) {
   const auto files = os::native_files();

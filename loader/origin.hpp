@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/digest.hpp"
+#include "core/files/snapshot.hpp"
 #include "halation/preset.hpp"
 #include "loader/saving/save_log.hpp"
 #include "loader/stored_program.hpp"
@@ -24,7 +25,7 @@ struct PresetOrigin {
   /// Returns every path whose content, or absence, went into the preset, in any order.
   virtual std::vector<std::string> paths() const = 0;
   /// Returns whether any of them has changed since the preset was opened.
-  virtual bool has_changed() const = 0;
+  virtual bool has_changed(Comparing comparing) const = 0;
 
   /// Returns the digest of a shader's text with its includes, or zeros if that cannot be read.
   virtual Digest shader_digest(const std::string& path) const = 0;
@@ -33,9 +34,12 @@ struct PresetOrigin {
   /// Returns a name for a texture's file that is the same in every preset which shares the file.
   virtual std::string texture_identity(const std::string& path) const = 0;
 
-  /// Returns the value that a reset gives each of `preset`'s parameters.
-  virtual std::vector<float> reset_values(const ContextOptions& context,
-                                          const Preset& preset) const = 0;
+  /// The preset that a file of values refers to, and that a reset goes back to.
+  struct Base {
+    std::string path;
+    std::vector<float> values;  ///< There is one for each parameter.
+  };
+  virtual Base base_of(const ContextOptions& context, const Preset& preset) const = 0;
   /// Has `preset` record its saves in `log`, which takes over the saves that it has made so far.
   virtual void use_save_log(Preset& preset, const std::shared_ptr<loader::SaveLog>& log) const = 0;
   /// Returns whether a save has changed one of the preset's own files since it was opened.

@@ -1,8 +1,9 @@
 halation_folder(
   runtime
-  SOURCES baking/bake_job.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
-          device/build_job.cpp device/device.cpp device/driver_cache.cpp device/image_table.cpp
-          device/pipeline_builder.cpp device/pipeline_set.cpp
+  SOURCES baking/bake_job.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp baking/size_memory.cpp
+          device/build_job.cpp device/device.cpp device/driver_cache.cpp device/driver_habits.cpp
+          device/frame_timers.cpp device/image_table.cpp device/pipeline_builder.cpp device/pipeline_set.cpp
+          device/warm_up.cpp
           frame/frame_images.cpp frame/planner.cpp frame/recorder.cpp frame/redraw_filter.cpp frame/uniforms.cpp
           graph/color_conversion.cpp graph/formats.cpp graph/input_copies.cpp graph/inspection.cpp graph/layout.cpp
           graph/lowering.cpp graph/pass_graph.cpp graph/pass_images.cpp graph/render_graph.cpp
@@ -30,10 +31,10 @@ macro(halation_backend folder option)
                   DEPENDENCIES ${arg_DEPENDENCIES})
 endmacro()
 
-halation_backend(vulkan HALATION_VULKAN SOURCES device.cpp pipelines.cpp requirements.cpp transfers.cpp
+halation_backend(vulkan HALATION_VULKAN SOURCES device.cpp pipelines.cpp requirements.cpp timers.cpp transfers.cpp
                  DEPENDENCIES Vulkan-Headers)
 halation_backend(gl HALATION_OPENGL
-                 SOURCES api.cpp input_check.cpp painter.cpp program.cpp state_guard.cpp warm_up.cpp
+                 SOURCES api.cpp input_check.cpp painter.cpp program.cpp state_guard.cpp timers.cpp warm_up.cpp
                  DEPENDENCIES OpenGL)
 halation_backend(d3d11 HALATION_D3D11 SOURCES device.cpp host_views.cpp state_guard.cpp timers.cpp)
 halation_backend(d3d12 HALATION_D3D12 SOURCES device.cpp host_images.cpp timers.cpp view_formats.cpp)

@@ -119,7 +119,8 @@ Result<bool> ChainState::draw(const Frame& frame, const HostTargets& targets) {
     ASSIGN_OR_RETURN(const PlannedFrame planned, plan_with_bake(frame));
     is_planned = true;
     if (planned.plan->steps.empty()) return false;
-    RETURN_IF_FAILED(device->draw(*planned.plan, *planned.bake->pipelines, images, timed_programs));
+    RETURN_IF_FAILED(device->draw({*planned.plan, *planned.bake->pipelines, images, timed_programs,
+                                   baker.hides_wait(), baker.sets_to_warm_up()}));
     return true;
   });
   if (drawn) return drawn;

@@ -205,6 +205,20 @@ typedef struct halation_player_state {
 HALATION_API halation_error* halation_player_status(const halation_player* player,
                                                     halation_player_state* out);
 
+/* These return through `out` the path of the shown preset, and of its base. Both are empty if no
+ * preset is shown. The base is the preset that a saved one refers to, and whose values a reset
+ * restores. It is the shown preset itself, unless that file holds only a #reference and parameter
+ * values. Since 1.2. */
+HALATION_API halation_error* halation_player_path(const halation_player* player,
+                                                  halation_text** out);
+HALATION_API halation_error* halation_player_base(const halation_player* player,
+                                                  halation_text** out);
+
+/* Returns how many milliseconds the GPU took for a recent frame, or 0 if that is unknown. Timing
+ * begins with the first call, and the first result comes a few frames later. A custom host gets
+ * none, nor does a driver without timers. Since 1.2. */
+HALATION_API double halation_player_gpu_time(const halation_player* player);
+
 /* Advances loading by a small step. Each draw does this too, so call this function only while you
  * are not drawing frames. Since 1.1. */
 HALATION_API halation_error* halation_player_update(halation_player* player);
@@ -579,15 +593,16 @@ HALATION_API halation_error* halation_fit_viewport(const halation_frame* frame, 
  *   Option            Set in           Effect
  *   ----------------  ---------------  ------------------------------------------------------------
  *   auto_bake         chain options    Bakes the first values, and later bakes in the background
- *                                      whenever values and sizes have stopped changing. The first
- *                                      change to a parameter stalls a frame while its passes are
- *                                      rebuilt. Implies skip_passes. A player ignores this option.
+ *                                      whenever values and sizes have stopped changing. If the
+ *                                      driver would stall a frame for those programs, they are used
+ *                                      from the next pause, menu or launch, and the first change to
+ *                                      a parameter stalls a frame while its passes are rebuilt.
+ *                                      Implies skip_passes. A player ignores this option.
  *   no_baking         player options   A player behaves as with auto_bake, unless this is set.
  *   never_wait        chain options    With automatic baking, avoids that stall: frames use the
  *                                      old value until the new programs are built.
- *   set_menu_open     a function       With automatic baking, builds unbaked programs in the
- *                                      background. Once they are built, no parameter stalls.
- *                                      Nothing is baked until the menu is closed.
+ *   set_menu_open     a function       With automatic baking, lets frames wait for the driver, and
+ *                                      builds unbaked programs, with which no parameter stalls.
  *   skip_passes       chain options    Skips passes that are never read, that only copy, or whose
  *                                      inputs have not changed.
  *   repeats_input     the frame        Also skips passes that depend only on the unchanged input.
@@ -636,6 +651,11 @@ struct halation_player_options {
   const halation_chain_options* chain;
   bool no_baking; /* Do not bake automatically. */
   bool no_reload; /* Do not reload a preset when its files change. */
+  /* For a host that draws no frames while its menu is open. If not NULL, it is called when
+   * halation_player_update has work to do, on any thread, until the player is freed. It should only
+   * wake your event loop, and must not call the player. Since 1.2. */
+  void (*wake)(void* user);
+  void* wake_user; /* Passed to `wake`. */
 };
 
 /* ---- Vulkan --------------------------------------------------------------------------------- */
@@ -1513,8 +1533,8 @@ HALATION_API halation_error* halation_chain_parameter(const halation_chain* chai
                                                       float* out);
 
 /* Tells a chain with `auto_bake` whether the user may be about to change parameters. While this is
- * set, drawing and preparing build the unbaked programs in the background, and nothing new is
- * baked. You may call it while another thread draws. Since 1.1. */
+ * set, drawing and preparing build the unbaked programs, and may wait for the driver. You may call
+ * it while another thread draws. Since 1.1. */
 HALATION_API halation_error* halation_chain_set_menu_open(const halation_chain* chain,
                                                           bool is_open);
 
@@ -1574,6 +1594,9 @@ typedef struct halation_batch {
    * in the cache folder, because entries were evicted, could not be written, or are only in a
    * system cache. The other functions store 0. */
   size_t* not_cached;
+  /* When precompiling or pruning, leave out the baked programs that a player begins with. Set this
+   * if your players have `no_baking`, or your chains lack `auto_bake`. Since 1.2. */
+  bool no_baking;
 } halation_batch;
 
 /* Checks each preset of a batch: it compiles whole sources, decodes textures, and adds warnings for

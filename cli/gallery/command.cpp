@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <iterator>
 
+#include "cli/child.hpp"
 #include "cli/gallery/page.hpp"
 #include "cli/gallery/previews.hpp"
 #include "cli/gallery/public_names.hpp"
-#include "cli/os/os.hpp"
 #include "cli/render/device_options.hpp"
 #include "cli/render/frame_options.hpp"
 #include "cli/selection.hpp"
@@ -31,14 +31,6 @@ Result<> write_previews(const std::string& stem) {
   ASSIGN_OR_RETURN(const std::string detail, encode(detail_of(picture), PictureFormat::Png));
   RETURN_IF_FAILED(write_output(stem + kThumbnailEnding, thumbnail));
   return write_output(stem + kDetailEnding, detail);
-}
-
-std::string first_error_in(const std::string& log_path) {
-  const auto log = os::read_if_present(log_path, limits::kMebibyte);
-  for (Lines lines(log ? std::string_view(log->bytes) : ""); lines.next();) {
-    if (lines.text().find(": error: ") != std::string_view::npos) return std::string(lines.text());
-  }
-  return {};
 }
 
 // Unlike a file's time, its content stays the same in a fresh checkout.
@@ -147,16 +139,12 @@ struct Gallery {
     const std::string stem = stem_of(card);
     card.is_to_come = false;
     os::remove_file(stem + ".json");
-    ASSIGN_OR_RETURN(const std::optional<unsigned> outcome,
-                     os::run_self(render_arguments(subject, stem), stem + ".out", stem + ".log",
-                                  std::chrono::seconds(time_limit)));
-    std::optional<Record> report = outcome == 0U ? read_record(stem + ".out") : std::nullopt;
-    const std::string cause = first_error_in(stem + ".log");
-    for (const char* ending : {".out", ".log"}) os::remove_file(stem + ending);
-    if (outcome && !report) {
-      card.failure =
-          cause.empty() ? fmt::format("drawing it crashed, with status {}", *outcome) : cause;
-      if (*outcome == kSystemFault) status = kSystemFault;
+    ASSIGN_OR_RETURN(const ChildRun child, run_child(render_arguments(subject, stem), stem,
+                                                     std::chrono::seconds(time_limit)));
+    std::optional<Record> report = child.status == 0U ? decode_record(child.output) : std::nullopt;
+    if (child.status && !report) {
+      card.failure = child.cause;
+      if (child.status == unsigned{kSystemFault}) status = kSystemFault;
       return {};
     }
     if (report) {

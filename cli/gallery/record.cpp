@@ -14,11 +14,9 @@ std::string encode_record(const Record& record) {
                      {"missed_time_limit", record.missed_time_limit}});
 }
 
-std::optional<Record> read_record(const std::string& path) {
-  const auto file = os::read_if_present(path, limits::kMebibyte);
-  if (!file) return std::nullopt;
+std::optional<Record> decode_record(std::string_view text) {
   try {
-    const auto fields = json::Json::parse(file->bytes);
+    const auto fields = json::Json::parse(text);
     return Record{fields.value("inputs", ""),
                   {fields.at("size").at("width"), fields.at("size").at("height")},
                   fields.at("frame_milliseconds"),
@@ -27,6 +25,11 @@ std::optional<Record> read_record(const std::string& path) {
   } catch (const json::Json::exception&) {
     return std::nullopt;
   }
+}
+
+std::optional<Record> read_record(const std::string& path) {
+  const auto file = os::read_if_present(path, limits::kMebibyte);
+  return file ? decode_record(file->bytes) : std::nullopt;
 }
 
 }  // namespace halation::cli

@@ -19,7 +19,8 @@ struct Record {
 std::string encode_record(const Record& record);
 
 /// Reads a record, or the JSON that `render` prints, which has most of its fields. Returns nothing
-/// if the file is missing or damaged.
+/// if it is missing or damaged.
+std::optional<Record> decode_record(std::string_view text);
 std::optional<Record> read_record(const std::string& path);
 
 }  // namespace halation::cli

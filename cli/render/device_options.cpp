@@ -14,12 +14,13 @@ std::string backend_names() {
   return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
-Result<std::unique_ptr<Gpu>> open_any_gpu(const Preset& preset) {
+Result<std::unique_ptr<Gpu>> open_any_gpu(const Preset& preset,
+                                          const headless::GpuOptions& options) {
   const std::vector<AnyTarget>& packed = preset.packed_targets;
   std::string causes;
   bool has_opened = false;
   for (const auto& [api, name] : headless::kApis) {
-    auto gpu = Gpu::open(api);
+    auto gpu = Gpu::open(api, options);
     if (gpu && (packed.empty() || std::ranges::count(packed, (*gpu)->target_for(preset)) > 0))
       return gpu;
     has_opened |= static_cast<bool>(gpu);
@@ -47,9 +48,10 @@ Result<> check_backend(const std::string& backend) {
   return usage_error("the backend must be {}, not '{}'", backend_names(), backend);
 }
 
-Result<std::unique_ptr<Gpu>> open_gpu(const std::string& backend, const Preset& preset) {
+Result<std::unique_ptr<Gpu>> open_gpu(const std::string& backend, const Preset& preset,
+                                      const headless::GpuOptions& options) {
   const auto api = value_of(headless::kApis, backend);
-  return api ? Gpu::open(*api) : open_any_gpu(preset);
+  return api ? Gpu::open(*api, options) : open_any_gpu(preset, options);
 }
 
 void DeviceOptions::declare(Arguments& arguments) {

@@ -9,7 +9,8 @@ namespace halation::cli {
 void declare_backend(Arguments& arguments, std::string& backend);
 Result<> check_backend(const std::string& backend);
 /// Opens the backend of that name, or else the first that can draw `preset`.
-Result<std::unique_ptr<headless::Gpu>> open_gpu(const std::string& backend, const Preset& preset);
+Result<std::unique_ptr<headless::Gpu>> open_gpu(const std::string& backend, const Preset& preset,
+                                                const headless::GpuOptions& options = {});
 
 /// The options that choose a device, and say how a preset is compiled for it.
 struct DeviceOptions {

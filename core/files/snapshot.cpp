@@ -53,6 +53,11 @@ Result<std::string> read_file(const FileSystem& files, const std::string& path, 
   return read_within_limit(files, path, files.status(path), limit);
 }
 
+Snapshot::Snapshot(std::shared_ptr<const FileSystem> files, std::vector<std::string> host_folders)
+    : files_(std::move(files)),
+      host_folders_(std::move(host_folders)),
+      taken_at_(os::nanoseconds_since_1970()) {}
+
 const FileStatus& Snapshot::status(const std::string& path) {
   return statuses_.get(path, [&] { return files_->status(path); });
 }
@@ -161,7 +166,7 @@ Result<std::string> Snapshot::find_file(const std::string& path) {
   return found.size() == 1 ? found.front() : path;
 }
 
-bool Snapshot::differs(Snapshot& later, const std::string& path) {
+bool Snapshot::differs(Snapshot& later, const std::string& path, Comparing comparing) {
   if (status(path).kind == FileKind::Missing) {
     const auto before = find_file(path);
     const auto after = later.find_file(path);
@@ -169,6 +174,14 @@ bool Snapshot::differs(Snapshot& later, const std::string& path) {
   }
   const Result<Digest>* content = digests_.find(path);
   if (content == nullptr || !*content) return status(path) != later.status(path);
+  // FAT counts time in steps of two seconds, so a file that had just been written may have been
+  // written again without a new time.
+  constexpr std::int64_t kCoarsestTick = 2'000'000'000;
+  const std::int64_t modified = status(path).modified;
+  const bool is_time_telling = modified != 0 && (modified < taken_at_ - kCoarsestTick ||
+                                                 modified > later.taken_at_ + kCoarsestTick);
+  if (comparing == Comparing::StatusFirst && is_time_telling && status(path) == later.status(path))
+    return false;
   const Result<Digest>& now = later.digest(path);
   return !now || *now != **content;
 }

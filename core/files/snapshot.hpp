@@ -11,14 +11,18 @@ namespace halation {
 /// Reads a regular file of at most `limit` bytes, or returns an error that says why it cannot.
 Result<std::string> read_file(const FileSystem& files, const std::string& path, std::size_t limit);
 
+enum class Comparing {
+  Contents,
+  StatusFirst,  ///< A file that has kept its size and its time is not read.
+};
+
 /// Caches the file system for one load: every answer is remembered, so that all steps see the same
 /// files. A system failure is not cached. Thread-safe.
 class Snapshot {
  public:
   /// Any file may name the network shares that hold `host_folders`.
   explicit Snapshot(std::shared_ptr<const FileSystem> files,
-                    std::vector<std::string> host_folders = {})
-      : files_(std::move(files)), host_folders_(std::move(host_folders)) {}
+                    std::vector<std::string> host_folders = {});
 
   const std::shared_ptr<const FileSystem>& files() const { return files_; }
   const FileStatus& status(const std::string& path);
@@ -49,7 +53,7 @@ class Snapshot {
 
   /// Returns whether `path` differs between this snapshot and `later`. It compares contents if the
   /// file was read as text here, and otherwise sizes and times.
-  bool differs(Snapshot& later, const std::string& path);
+  bool differs(Snapshot& later, const std::string& path, Comparing comparing);
 
  private:
   struct Listing {
@@ -63,6 +67,7 @@ class Snapshot {
 
   std::shared_ptr<const FileSystem> files_;
   std::vector<std::string> host_folders_;
+  std::int64_t taken_at_;  // In nanoseconds since 1970.
   Memo<std::string, FileStatus> statuses_;
   Memo<std::string, Result<TextFile>> texts_;
   Memo<std::string, Result<Digest>> digests_;

@@ -19,6 +19,7 @@ void run_without_threads(ScheduledWork& work) {
   });
   work.run_step = nullptr;
   work.is_done = true;
+  if (work.on_done) std::exchange(work.on_done, nullptr)();
 }
 
 }  // namespace
@@ -216,6 +217,12 @@ void Dispatcher::finish_if_over(Lock& lock, ScheduledWork& work) {
   work.run_step = nullptr;
   lock.lock();
   work.is_done = true;
+  // The work stays unfinished during the call, so that `wait_for_cancelled` waits for that too.
+  if (work.on_done) {
+    lock.unlock();
+    if (const auto on_done = std::exchange(work.on_done, nullptr); !work.is_cancelled) on_done();
+    lock.lock();
+  }
   unfinished_.remove_if([&](const Work& each) { return each.get() == &work; });
   changed_.notify_all();
 }

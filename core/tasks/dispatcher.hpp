@@ -15,6 +15,7 @@ namespace halation {
 struct ScheduledWork {
   std::shared_ptr<Dispatcher> dispatcher;
   std::function<void(std::size_t)> run_step;
+  std::function<void()> on_done;
   std::atomic<bool> is_cancelled = false;
   std::atomic<bool> is_done = false;
 

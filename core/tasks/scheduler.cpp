@@ -34,11 +34,13 @@ Scheduler::Scheduler(unsigned jobs, unsigned cores) {
 
 Scheduler::~Scheduler() { dispatcher_->shut_down(); }
 
-std::shared_ptr<ScheduledWork> Scheduler::submit(
-    Priority priority, std::function<void(const std::atomic<bool>&)> body) {
+std::shared_ptr<ScheduledWork> Scheduler::submit(Priority priority,
+                                                 std::function<void(const std::atomic<bool>&)> body,
+                                                 const std::function<void()>& on_done) {
   auto task = std::make_shared<ScheduledWork>();
   task->dispatcher = dispatcher_;
   task->own_priority = priority;
+  task->on_done = on_done;
   task->run_step = [body = std::exchange(body, nullptr), &is_cancelled = task->is_cancelled](
                        std::size_t /*step*/) { body(is_cancelled); };
   task->dispatcher->start(task);

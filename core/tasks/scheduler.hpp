@@ -38,11 +38,12 @@ class Scheduler {
   ~Scheduler();
 
   /// Starts `work(const std::atomic<bool>& is_cancelled)`, which returns a Result. The work should
-  /// return soon after the flag becomes true.
+  /// return soon after the flag becomes true. Unless the task is cancelled, its thread calls
+  /// `on_done` once `is_done` is true.
   template <class Work>
-  auto start(Priority priority, Work work) {
+  auto start(Priority priority, Work work, const std::function<void()>& on_done = {}) {
     return start_for(std::type_identity<std::invoke_result_t<Work&, const std::atomic<bool>&>>(),
-                     priority, std::make_shared<Work>(std::move(work)));
+                     priority, std::make_shared<Work>(std::move(work)), on_done);
   }
 
   /// Calls `body` with each index from 0 to `count` - 1, starting them in order, and waits for all
@@ -58,17 +59,20 @@ class Scheduler {
  private:
   template <class T, class Work>
   Task<T> start_for(std::type_identity<Result<T>> /*result*/, Priority priority,
-                    std::shared_ptr<Work> work) {
+                    std::shared_ptr<Work> work, const std::function<void()>& on_done) {
     auto outcome = std::make_shared<typename Task<T>::Outcome>();
-    auto scheduled =
-        submit(priority, [outcome, work = std::move(work)](const std::atomic<bool>& is_cancelled) {
+    auto scheduled = submit(
+        priority,
+        [outcome, work = std::move(work)](const std::atomic<bool>& is_cancelled) {
           outcome->emplace(catching([&] { return (*work)(is_cancelled); }));
-        });
+        },
+        on_done);
     return Task<T>(std::move(scheduled), std::move(outcome));
   }
 
   std::shared_ptr<ScheduledWork> submit(Priority priority,
-                                        std::function<void(const std::atomic<bool>&)> body);
+                                        std::function<void(const std::atomic<bool>&)> body,
+                                        const std::function<void()>& on_done);
 
   std::shared_ptr<Dispatcher> dispatcher_;
 };

@@ -1,6 +1,7 @@
 #include "loader/batch/commands.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "core/errors.hpp"
@@ -15,6 +16,7 @@ namespace halation::loader {
 namespace {
 
 using Place = cache::Cache::Place;
+using KeysByPreset = std::map<std::string, std::vector<Digest>>;
 
 Result<> fail_if_broken(const BatchSummary& summary, const BatchOptions& options,
                         std::string_view consequence) {
@@ -26,10 +28,10 @@ Result<> fail_if_broken(const BatchSummary& summary, const BatchOptions& options
 }
 
 // Counts the presets that lack an entry in the writable cache, and logs a warning for each cause.
-std::size_t count_not_cached(ContextState& context, std::span<const std::vector<Digest>> presets) {
+std::size_t count_not_cached(ContextState& context, const KeysByPreset& presets) {
   std::unordered_map<Digest, Place> places;
   std::map<Place, std::size_t> counts;
-  for (const std::vector<Digest>& keys : presets) {
+  for (const auto& [path, keys] : presets) {
     Place worst = Place::Writable;
     for (const Digest& key : keys) {
       const auto [entry, is_new] = places.try_emplace(key);
@@ -53,19 +55,47 @@ std::size_t count_not_cached(ContextState& context, std::span<const std::vector<
   return presets.size() - counts[Place::Writable];
 }
 
+// Runs a batch, and then again for the programs that a player begins with, which have the preset's
+// values baked. A player does without a baked program that fails, so only the first run reports.
+Result<BatchSummary> run_as_a_player_would(ContextState& context,
+                                           const std::vector<std::string>& paths,
+                                           BatchOptions options, Batch::Depth depth,
+                                           const Batch::Consumer& consume) {
+  const std::vector<std::string> presets = find_presets(*context.options.files, paths);
+  const auto run = [&] {
+    return Batch(context, options, depth, Audience::AnyDevice).run(presets, consume);
+  };
+  if (options.no_baking || options.compile.bake) return run();
+  std::size_t finished_runs = 0;
+  if (const Progress whole = options.compile.progress) {
+    options.compile.progress = [&finished_runs, whole](std::size_t done, std::size_t total) {
+      return whole((finished_runs * total + done) / 2, total);
+    };
+  }
+  ASSIGN_OR_RETURN(const BatchSummary summary, run());
+  ++finished_runs;
+  options.compile.bake = true;
+  options.compile.live_parameters.clear();
+  options.compile.decode_textures = false;
+  options.report = nullptr;
+  RETURN_IF_FAILED(run());
+  return summary;
+}
+
 }  // namespace
 
 Result<BatchSummary> precompile(ContextState& context, const std::vector<std::string>& paths,
                                 const BatchOptions& options) {
-  std::vector<std::vector<Digest>> needed;
+  KeysByPreset needed;
   const auto note_entries = [&](const Preset& preset, ProgramStore& programs) {
-    if (has_sources(preset))
-      needed.push_back(cache_keys_of(preset, options.targets, programs.variants()).needed);
+    if (!has_sources(preset)) return Result<>();
+    const PresetCacheKeys entries = cache_keys_of(preset, options.targets, programs.variants());
+    std::ranges::copy(entries.needed, std::back_inserter(needed[preset.path]));
     return Result<>();
   };
-  ASSIGN_OR_RETURN(BatchSummary summary,
-                   Batch(context, options, Batch::Depth::Compile, Audience::AnyDevice)
-                       .run(find_presets(*context.options.files, paths), note_entries));
+  ASSIGN_OR_RETURN(
+      BatchSummary summary,
+      run_as_a_player_would(context, paths, options, Batch::Depth::Compile, note_entries));
   // A later preset can evict an earlier one's entries, so the check comes after the whole batch.
   summary.not_cached = count_not_cached(context, needed);
   return summary;
@@ -74,29 +104,29 @@ Result<BatchSummary> precompile(ContextState& context, const std::vector<std::st
 Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::string>& paths,
                                const BatchOptions& options) {
   std::set<Digest> kept;
-  std::size_t incomplete = 0;
+  std::set<std::string> incomplete;
   const auto keep_entries = [&](const Preset& preset, ProgramStore& programs) {
     if (!has_sources(preset)) return Result<>();
     const PresetCacheKeys entries = cache_keys_of(preset, options.targets, programs.variants());
     const auto is_cached = [&](const Digest& key) { return context.cache().contains(key); };
-    incomplete += std::ranges::all_of(entries.needed, is_cached) ? 0 : 1;
+    if (!std::ranges::all_of(entries.needed, is_cached)) incomplete.insert(preset.path);
     kept.insert(entries.needed.begin(), entries.needed.end());
     kept.insert(entries.useful.begin(), entries.useful.end());
     return Result<>();
   };
-  ASSIGN_OR_RETURN(const BatchSummary summary,
-                   Batch(context, options, Batch::Depth::Open)
-                       .run(find_presets(*context.options.files, paths), keep_entries));
+  ASSIGN_OR_RETURN(
+      const BatchSummary summary,
+      run_as_a_player_would(context, paths, options, Batch::Depth::Open, keep_entries));
   RETURN_IF_FAILED(fail_if_broken(summary, options, "nothing was removed"));
   if (kept.empty()) {
     return error(Code::BadArgument,
                  "packs use no cache entries, so nothing would be kept; name their presets, or "
                  "clear the cache");
   }
-  if (incomplete > 0) {
+  if (!incomplete.empty()) {
     context.options.log(warning(
         Code::NotCached, "{} of the presets to keep are not cached for these targets and options",
-        incomplete));
+        incomplete.size()));
   }
   return context.cache().prune(kept);
 }

@@ -16,10 +16,10 @@ std::vector<std::string> SourceOrigin::paths() const {
   return all;
 }
 
-bool SourceOrigin::has_changed() const {
+bool SourceOrigin::has_changed(Comparing comparing) const {
   Snapshot now(text->files.files());
   return std::ranges::any_of(
-      paths(), [&](const std::string& path) { return text->files.differs(now, path); });
+      paths(), [&](const std::string& path) { return text->files.differs(now, path, comparing); });
 }
 
 // A host may have given a pass a shader that the preset was not opened with.
@@ -34,18 +34,19 @@ Result<std::string> SourceOrigin::read_texture(const std::string& path) const {
   return read_file(*text->files.files(), path, limits::kImageFileBytes);
 }
 
-std::vector<float> SourceOrigin::reset_values(const ContextOptions& context,
-                                              const Preset& preset) const {
+PresetOrigin::Base SourceOrigin::base_of(const ContextOptions& context,
+                                         const Preset& preset) const {
   const DefaultRounding rounding;
   std::vector<float> values;
   for (const Parameter& parameter : preset.parameters) values.push_back(parameter.value);
   const auto opened = StoredPreset::as_opened(context, preset);
-  if (!opened) return values;
-  const std::vector<Parameter> of_base = opened->parameters_from(opened->base_layer() + 1);
+  if (!opened) return {preset.path, values};
+  const std::size_t layer = opened->base_layer();
+  const std::vector<Parameter> of_base = opened->parameters_from(layer + 1);
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] == opened->settings.parameters[i].value) values[i] = of_base[i].value;
   }
-  return values;
+  return {opened->tree.layers[layer].file->path, values};
 }
 
 void SourceOrigin::use_save_log(Preset& preset, const std::shared_ptr<SaveLog>& log) const {

@@ -10,13 +10,12 @@ struct SourceOrigin final : PresetOrigin {
   SourceOrigin() : PresetOrigin(Kind::Sources) {}
 
   std::vector<std::string> paths() const override;
-  bool has_changed() const override;
+  bool has_changed(Comparing comparing) const override;
   Digest shader_digest(const std::string& path) const override;
   Result<std::string> read_texture(const std::string& path) const override;
   std::string texture_identity(const std::string& path) const override { return path; }
-  /// That is the base's value, unless the host has changed the parameter since the opening.
-  std::vector<float> reset_values(const ContextOptions& context,
-                                  const Preset& preset) const override;
+  /// A value that the host has changed since the opening counts as the base's.
+  Base base_of(const ContextOptions& context, const Preset& preset) const override;
   void use_save_log(Preset& preset, const std::shared_ptr<SaveLog>& log) const override;
   bool was_saved_since_opening() const override;
   ProgramResult packed_program(const Preset& preset, std::size_t pass, AnyTarget target,

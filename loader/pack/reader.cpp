@@ -71,7 +71,7 @@ class PackOrigin final : public PresetOrigin {
     return file_.path.empty() ? std::vector<std::string>{} : std::vector{file_.path};
   }
 
-  bool has_changed() const override {
+  bool has_changed(Comparing /*comparing*/) const override {
     return !file_.path.empty() && file_.files->status(file_.path) != file_.status;
   }
 
@@ -90,8 +90,7 @@ class PackOrigin final : public PresetOrigin {
   }
 
   // A pack cannot be saved, so a host sets its user's values before each load.
-  std::vector<float> reset_values(const ContextOptions& /*context*/,
-                                  const Preset& preset) const override {
+  Base base_of(const ContextOptions& /*context*/, const Preset& preset) const override {
     std::vector<float> values;
     for (const Parameter& parameter : preset.parameters) {
       const std::size_t i = values.size();
@@ -99,7 +98,7 @@ class PackOrigin final : public PresetOrigin {
           i < record_.parameters.size() && record_.parameters[i].name == parameter.name;
       values.push_back(is_packed ? record_.parameters[i].value : parameter.value);
     }
-    return values;
+    return {preset.path, values};
   }
 
   void use_save_log(Preset& /*preset*/, const std::shared_ptr<SaveLog>& /*log*/) const override {}

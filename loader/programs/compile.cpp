@@ -81,9 +81,11 @@ Result<CompiledPreset<AnyTarget>> compile_copy_program(const Context& context, A
   ProgramStore programs(ContextState::of(context), options);
   const Preset empty{.origin = std::make_shared<SourceOrigin>()};
   const Preset* const presets[] = {&empty};
-  RETURN_IF_FAILED(programs.build(presets, {target}));
+  ASSIGN_OR_RETURN(const auto acceptable, acceptable_targets(target, options));
+  const AnyTarget chosen = programs.best_cached(empty, acceptable);
+  RETURN_IF_FAILED(programs.build(presets, {chosen}));
   Diagnostics diagnostics;
-  auto compiled = assemble(empty, target, programs, diagnostics);
+  auto compiled = assemble(empty, chosen, programs, diagnostics);
   if (!compiled) return diagnostics.back();
   return *std::move(compiled);
 }

@@ -31,7 +31,7 @@ AnyTarget ProgramStore::best_cached(const Preset& preset, std::span<const AnyTar
   if (!has_sources(preset)) return targets::best_target(targets, preset.packed_targets);
   // The copy shader is left out: every preset shares it, so a hit says nothing about this preset.
   std::vector<Variant> passes = variants_.variants_of(preset);
-  passes.pop_back();
+  if (!preset.passes.empty()) passes.pop_back();
   AnyTarget best = targets.front();
   std::ptrdiff_t most = 0;
   for (const AnyTarget target : targets) {

@@ -55,10 +55,10 @@ bool BakeState::give_up_if_baked(const Diagnostic& failure, const Passes& passes
   return true;
 }
 
-BakeJob::BakeJob(BakeState& shared, Constants constants, bool is_cached, Priority priority)
+BakeJob::BakeJob(BakeState& shared, Constants constants, Priority priority)
     : shared_(shared),
       bake_{std::move(constants)},
-      missing_{.is_cached = is_cached, .border = shared.planner.compiled().border_emulation},
+      missing_{.border = shared.planner.compiled().border_emulation},
       priority_(priority) {
   const CompiledPreset<AnyTarget>& compiled = shared_.planner.compiled();
   auto by_pass = constants_by_pass(compiled, bake_.constants, shared_.device.traits());
@@ -90,16 +90,21 @@ void BakeJob::start_compiling() {
   reflect::BakedValues values;
   for (std::size_t i = 0; i < compiled->preset.parameters.size(); ++i) {
     const Parameter& parameter = compiled->preset.parameters[i];
-    const auto value = compiled->baked[i] ? parameter.value : bake_.constants.values[i];
+    // A value that only dead code reads is still part of a program's key, as it is for
+    // `precompile`.
+    const bool is_fixed = compiled->baked[i] || !shared_.is_read[i];
+    const auto value = is_fixed ? parameter.value : bake_.constants.values[i];
     if (value) values[parameter.name] = *value;
   }
   compiler_ = loader::Services::of(shared_.context)
                   .scheduler->start(
-                      priority_, [context = shared_.context, compiled, values = std::move(values),
-                                  missing = missing_](const std::atomic<bool>& is_cancelled) {
+                      priority_,
+                      [context = shared_.context, compiled, values = std::move(values),
+                       missing = missing_](const std::atomic<bool>& is_cancelled) {
                         return loader::rebake(context, compiled->preset, compiled->target, values,
                                               missing, &is_cancelled);
-                      });
+                      },
+                      shared_.device.wake);
 }
 
 void BakeJob::accept_compiled_passes(const loader::RebakedPasses& compiled) {
@@ -120,34 +125,48 @@ void BakeJob::accept_compiled_passes(const loader::RebakedPasses& compiled) {
   missing_.passes.clear();
 }
 
+std::vector<Frame> BakeJob::frames_to_rehearse() const {
+  const std::optional<FrameSizes>& sizes = bake_.constants.sizes;
+  if (shared_.frame && (!sizes || FrameSizes::of(*shared_.frame, sizes->active_passes) == *sizes))
+    return {*shared_.frame};
+  if (sizes)
+    return {Frame{.input_size = sizes->input,
+                  .output_size = sizes->viewport,
+                  .rotation = sizes->is_turned ? 1U : 0U}};
+  // Many consoles are 256 wide, and some drivers compile other code for a power of two.
+  std::vector frames{Frame{{320, 240}, {1280, 960}}, Frame{{256, 224}, {1280, 960}},
+                     Frame{{256, 224}, {1024, 896}}};
+  if (!shared_.device.backend()->needs_warm_up()) frames.resize(1);
+  return frames;
+}
+
 void BakeJob::start_building() {
   for (std::size_t pass = 0; pass < bake_.passes.size(); ++pass) {
     if (shared_.is_unbakeable[pass]) bake_.passes[pass] = shared_.planner.compiled().passes[pass];
   }
   const Planner& planner = shared_.planner;
-  // Many consoles are 256 wide, and some drivers compile other code for a power of two.
-  std::vector frames{Frame{{320, 240}, {1280, 960}}, Frame{{256, 224}, {1280, 960}},
-                     Frame{{256, 224}, {1024, 896}}};
-  if (shared_.frame || !shared_.device.backend()->needs_warm_up())
-    frames = {shared_.frame.value_or(frames.front())};
   PipelineOrder order{.target = planner.compiled().target,
                       .copy_program = static_cast<std::uint32_t>(bake_.passes.size()),
-                      .is_cached = missing_.is_cached,
+                      .is_measured = planner.setup().policy.bakes ||
+                                     planner.compiled().target.language == Language::Hlsl,
                       .priority = priority_,
                       .blame = std::bind_front(&Planner::blame, &planner)};
-  for (const Frame& frame : frames)
+  for (const Frame& frame : frames_to_rehearse())
     order.rehearsals.push_back(planner.rehearse(bake_.passes, frame, shared_.settings));
   bake_.pipelines = shared_.device.build(*shared_.images, std::move(order));
 }
 
-Result<bool> BakeJob::advance(Wait wait) {
-  if (!missing_.passes.empty()) {
-    if (wait == Wait::Never && !compiler_.is_done()) return false;
-    // A frame may be waiting for a bake without sizes, so that one goes on with unbaked passes.
-    const Result<loader::RebakedPasses>& compiled = compiler_.wait();
-    if (!compiled && bake_.constants.sizes) return compiled.error();
-    accept_compiled_passes(compiled ? *compiled : loader::RebakedPasses{});
-  }
+Result<bool> BakeJob::compile(Wait wait) {
+  if (missing_.passes.empty()) return true;
+  if (wait == Wait::Never && !compiler_.is_done()) return false;
+  // A frame may be waiting for a bake without sizes, so that one goes on with unbaked passes.
+  const Result<loader::RebakedPasses>& compiled = compiler_.wait();
+  if (!compiled && bake_.constants.sizes) return compiled.error();
+  accept_compiled_passes(compiled ? *compiled : loader::RebakedPasses{});
+  return true;
+}
+
+Result<bool> BakeJob::build(Wait wait) {
   if (shared_.images == nullptr) return true;
   if (!bake_.pipelines) start_building();
   auto is_ready = bake_.pipelines->prepare(wait);

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "loader/parameters.hpp"
 #include "loader/programs/rebake.hpp"
 #include "runtime/baking/constants.hpp"
 #include "runtime/device/device.hpp"
@@ -26,6 +27,8 @@ struct BakeState {
   ImageTable* images;            ///< It is null if the host carries out the plans.
   std::optional<Frame> frame{};  ///< The latest frame.
   std::list<Bake> bakes{};
+  /// Says for each parameter whether a pass reads it.
+  std::vector<bool> is_read = loader::used_parameters(planner.compiled());
   std::vector<bool> is_unbakeable = std::vector<bool>(planner.compiled().passes.size());
 
   void warn(std::string_view what, Diagnostic cause) const;
@@ -40,20 +43,24 @@ struct BakeState {
 /// work without waiting.
 class BakeJob {
  public:
-  /// Unless `is_cached`, nothing that it makes is stored in the cache.
-  BakeJob(BakeState& shared, Constants constants, bool is_cached, Priority priority);
+  BakeJob(BakeState& shared, Constants constants, Priority priority);
 
   const Constants& constants() const { return bake_.constants; }
 
-  /// Hands the passes to the device. `advance` does so when they are compiled.
+  /// Returns true once Halation's own part is done, which never involves the driver.
+  Result<bool> compile(Wait wait);
+  /// Hands the compiled passes to the device. `build` does so at its first call.
   void start_building();
   /// Returns true once the bake is ready to be taken. It fails only if an unbaked program does.
-  Result<bool> advance(Wait wait);
+  Result<bool> build(Wait wait);
+  /// Returns whether the driver has had time to finish what it does unseen after `build`.
+  bool has_settled() const { return !bake_.pipelines || bake_.pipelines->has_settled(); }
   Bake take() { return std::move(bake_); }
 
  private:
   void reuse_earlier_passes();
   void start_compiling();
+  std::vector<Frame> frames_to_rehearse() const;
   void accept_compiled_passes(const loader::RebakedPasses& compiled);
 
   BakeState& shared_;

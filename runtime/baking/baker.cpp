@@ -1,8 +1,7 @@
 #include "runtime/baking/baker.hpp"
 
 #include <algorithm>
-
-#include "loader/parameters.hpp"
+#include <utility>
 
 namespace halation::runtime {
 namespace {
@@ -13,6 +12,9 @@ constexpr std::uint64_t kShortestRest = 1'500'000;
 constexpr std::uint64_t kLongestRest = 16 * kShortestRest;
 // A frame that took longer was a pause or a load, and says little about what comes next.
 constexpr std::uint32_t kLongestFrame = 100'000;
+// A paused game is still in use while its sliders move, so a driver may stall it only after this
+// rest.
+constexpr std::uint64_t kCalm = 500'000;
 
 // This leaves room for three sets of sizes, and for the bakes to fall back on.
 constexpr std::size_t kMostBakes = 6;
@@ -32,22 +34,30 @@ Baker::Baker(const Context& context, const Planner& planner, const Settings& set
       settings_(settings),
       delayed_settings_(settings),
       policy_(planner.setup().policy),
-      is_read_(loader::used_parameters(planner.compiled())),
+      memory_(shared_.context, planner.compiled()),
       is_touched_(settings.values.size()),
-      rest_needed_(kShortestRest) {}
+      rest_needed_(kShortestRest) {
+  sets_to_warm_up_.reserve(kMostBakes);
+}
 
 Result<> Baker::start() {
   if (policy_.bakes) return {};
-  if (shared_.images == nullptr) return advance_urgent_job(Wait::UntilReady);
-  urgent_job_.emplace(shared_, Constants{}, /*is_cached=*/true, Priority::Normal).start_building();
+  if (shared_.images == nullptr) return advance_first_bakes(Wait::UntilReady);
+  urgent_job_.emplace(shared_, Constants{}, Priority::Normal).start_building();
   return {};
 }
 
 Result<> Baker::prepare(Wait wait) {
-  if (!is_ready() || urgent_job_) return advance_urgent_job(wait);
-  advance_background_job(wait);
-  // A paused game draws no frames while its menu is open.
-  if (wait == Wait::Never && settings_.is_menu_open) start_background_job();
+  if (!is_ready()) return advance_first_bakes(wait);
+  if (urgent_job_) return advance_urgent_job(wait);
+  // A paused game may draw no frames while its menu is open.
+  is_idle_ |= settings_.is_menu_open;
+  hides_wait_ = is_idle_ || wait != Wait::Never;
+  if (wait == Wait::Never && is_idle_) {
+    rested_ += Frame().frame_time_delta;
+    start_background_jobs();
+  }
+  advance_background_jobs(wait);
   return {};
 }
 
@@ -57,30 +67,47 @@ Result<bool> Baker::catch_up(Wait wait) {
   const auto& baked = shared_.bakes.front().constants.values;
   for (std::size_t i = 0; i < baked.size(); ++i) {
     const std::optional<float>& value = baked[i];
-    if (value && !is_same_value(*value, settings_.values[i])) is_touched_[i] = true;
+    if (value && !is_same_value(*value, settings_.values[i])) touch(i);
   }
   RETURN_IF_FAILED(advance_urgent_job(wait));
   return best_bake() != nullptr;
 }
 
 Result<const Bake*> Baker::bake_for(const Frame& frame) {
+  const bool was_idle = std::exchange(is_idle_, frame.paused || settings_.is_menu_open);
+  hides_wait_ = is_idle_ || was_idle || current_ == nullptr;
+  sets_to_warm_up_.clear();
   if (current_ != nullptr && (!policy_.bakes || frame.show_pass)) return current_;
   watch_for_changes(frame);
-  if (!urgent_job_) advance_background_job(Wait::Never);
-  if (urgent_job_ && best_bake() != nullptr && !advance_urgent_job(Wait::Never))
+  const bool may_delay = policy_.delays_values && latest_bake() != nullptr;
+  if (!may_delay && urgent_job_ && !urgent_job_->constants().has_values_of(settings_))
     urgent_job_.reset();
-  if (best_bake() == nullptr && policy_.delays_values && latest_bake() != nullptr) {
-    RETURN_IF_FAILED(advance_urgent_job(Wait::Never));
-  } else if (best_bake() == nullptr) {
-    if (urgent_job_ && !urgent_job_->constants().has_values_of(settings_)) urgent_job_.reset();
-    RETURN_IF_FAILED(advance_urgent_job(Wait::ForDraw));
+  if (!is_ready()) RETURN_IF_FAILED(advance_first_bakes(Wait::ForDraw));
+
+  if (best_bake() == nullptr) {
+    RETURN_IF_FAILED(advance_urgent_job(may_delay ? Wait::Never : Wait::ForDraw));
+  } else if (urgent_job_) {
+    // The value has gone back, so no frame needs this job any more.
+    urgent_job_.reset();
+    lacks_fallback_ = true;
   }
+  // Otherwise the game would go on with the menu's slow programs until its next pause.
+  if (was_idle && !is_idle_ && !shared_.device.builds_in_background()) {
+    start_background_jobs();
+    advance_in_background(fallback_job_, Wait::ForDraw, /*may_stall=*/true);
+  }
+  if (!urgent_job_) advance_background_jobs(Wait::Never);
 
   Bake* const best = best_bake();
   current_ = best != nullptr ? best : latest_bake();
   current_->last_usable = frames_;
   is_fully_baked_ = best != nullptr && best->constants.sizes;
-  start_background_job();
+  start_background_jobs();
+  if (hides_wait_ && shared_.bakes.size() > 1 && !shared_.device.builds_in_background()) {
+    for (const Bake& each : shared_.bakes) {
+      if (&each != current_) sets_to_warm_up_.push_back(each.pipelines.get());
+    }
+  }
   return current_;
 }
 
@@ -106,23 +133,19 @@ bool Baker::recover_from(const Diagnostic& failure) {
 Constants Baker::constants(bool is_final) const {
   Constants constants{.values{settings_.values.begin(), settings_.values.end()}};
   for (std::size_t i = 0; i < constants.values.size(); ++i) {
-    if (!is_read_[i] || (is_touched_[i] && !is_final)) constants.values[i].reset();
+    if (!shared_.is_read[i] || (is_touched_[i] && !is_final)) constants.values[i].reset();
   }
   if (is_final) constants.sizes = sizes_;
   return constants;
 }
 
-// Only a chain's first values, and its first sizes, are likely to come again in another run.
-bool Baker::has_first_values() const { return std::ranges::count(is_touched_, true) == 0; }
-
 void Baker::watch_for_changes(const Frame& frame) {
   const FrameSizes sizes = FrameSizes::of(frame, settings_.active_passes);
-  const bool is_empty = std::min({sizes.input.width, sizes.input.height, sizes.viewport.width,
-                                  sizes.viewport.height}) == 0;
-  bool has_changed = std::exchange(sizes_, sizes) != sizes || is_empty || settings_.is_menu_open;
+  bool has_changed = std::exchange(sizes_, sizes) != sizes || !sizes.has_picture();
   for (std::size_t i = 0; i < last_values_.size(); ++i) {
-    if (is_read_[i] && !is_same_value(last_values_[i], settings_.values[i]))
-      is_touched_[i] = has_changed = true;
+    if (!shared_.is_read[i] || is_same_value(last_values_[i], settings_.values[i])) continue;
+    touch(i);
+    has_changed = true;
   }
   last_values_ = settings_.values;
   rested_ = has_changed ? 0 : rested_ + std::min(frame.frame_time_delta, kLongestFrame);
@@ -131,61 +154,115 @@ void Baker::watch_for_changes(const Frame& frame) {
   ++frames_;
 }
 
+void Baker::touch(std::size_t parameter) {
+  if (is_touched_[parameter]) return;
+  is_touched_[parameter] = lacks_fallback_ = true;
+  fallback_job_.reset();
+}
+
+// A first picture waits for programs that suit any sizes, and for those of the sizes that the game
+// had in its last run. No later change of size then waits.
+Result<> Baker::advance_first_bakes(Wait wait) {
+  if (!recall_ && policy_.bakes) {
+    std::optional<FrameSizes> expected;
+    if (shared_.frame) expected = FrameSizes::of(*shared_.frame, settings_.active_passes);
+    recall_ = memory_.recall(settings_.values, expected, shared_.device.wake);
+  }
+  if (shared_.bakes.empty()) RETURN_IF_FAILED(advance_urgent_job(wait));
+  if (shared_.bakes.empty()) return {};
+  if (recall_ && *recall_) {
+    if (wait == Wait::Never && !recall_->is_done()) return {};
+    const auto sizes = recall_->wait();
+    recall_.emplace();
+    const bool is_for_these_values = shared_.bakes.front().constants.has_values_of(settings_);
+    if (sizes && *sizes && (*sizes)->active_passes == settings_.active_passes &&
+        is_for_these_values)
+      final_job_.emplace(shared_, Constants{constants(true).values, *sizes}, Priority::Normal);
+  }
+  advance_in_background(final_job_, wait, /*may_stall=*/true);
+  has_first_bakes_ = !final_job_;
+  return {};
+}
+
 Result<> Baker::advance_urgent_job(Wait wait) {
-  if (!urgent_job_)
-    urgent_job_.emplace(shared_, policy_.bakes ? constants(false) : Constants{}, has_first_values(),
-                        Priority::Normal);
-  Result<> advanced = advance(urgent_job_, wait);
+  if (!urgent_job_) {
+    urgent_job_.emplace(shared_, policy_.bakes ? constants(false) : Constants{}, Priority::Normal);
+    lacks_fallback_ = false;
+  }
+  Result<bool> is_done = urgent_job_->compile(wait);
+  if (is_done && *is_done) is_done = urgent_job_->build(wait);
+  if (is_done && *is_done) adopt(urgent_job_);
   // A driver would refuse the same code again, but memory may be free by the next frame.
-  if (!advanced && is_ready() && is_system_fault(advanced.error())) urgent_job_.reset();
-  return advanced;
+  if (!is_done && is_ready() && is_system_fault(is_done.error())) urgent_job_.reset();
+  RETURN_IF_FAILED(is_done);
+  return {};
+}
+
+void Baker::start_background_jobs() {
+  if (!policy_.bakes || urgent_job_ || has_failed_in_background_) return;
+  if (std::exchange(lacks_fallback_, false))
+    fallback_job_.emplace(shared_, constants(false), Priority::Idle);
+  const Bake* const best = best_bake();
+  if (!final_job_ && rested_ >= rest_needed_ && sizes_.has_picture() && best != nullptr &&
+      !best->constants.sizes) {
+    final_job_.emplace(shared_, constants(true), Priority::Idle);
+    has_remembered_sizes_ = false;
+    rest_needed_ = std::min(2 * rest_needed_, kLongestRest);
+  }
+  const auto is_unbaked = [](const Bake& each) {
+    return each.constants.values.empty() && !each.constants.sizes;
+  };
+  // Where the driver would stall for these programs, only a menu makes them worth it.
+  if (!live_job_ && std::ranges::none_of(shared_.bakes, is_unbaked) &&
+      (settings_.is_menu_open || shared_.device.builds_in_background()))
+    live_job_.emplace(shared_, Constants{}, Priority::Idle);
+}
+
+void Baker::advance_background_jobs(Wait wait) {
+  if (final_job_ && !final_job_->constants().allows(sizes_)) final_job_.reset();
+  const bool may_stall = wait != Wait::Never || (is_idle_ && rested_ >= kCalm);
+  // A slider may move at any moment after the menu opens.
+  if (settings_.is_menu_open) {
+    advance_in_background(live_job_, wait, /*may_stall=*/true);
+  } else {
+    advance_in_background(live_job_, Wait::Never, /*may_stall=*/false);
+  }
+  advance_in_background(fallback_job_, wait, may_stall);
+  advance_in_background(final_job_, wait, may_stall);
 }
 
 // No frame needs this job, so its failure is only a warning.
-void Baker::advance_background_job(Wait wait) {
-  if (!background_job_) return;
-  const Constants& constants = background_job_->constants();
-  const bool is_for_menu = !constants.sizes;
-  if (is_for_menu != settings_.is_menu_open || !constants.allows(sizes_) ||
-      !constants.has_values_of(settings_))
-    return background_job_.reset();
-  const Result<> advanced = advance(background_job_, wait);
-  if (advanced) return;
-  background_job_.reset();
-  has_failed_in_background_ = is_for_menu || !is_system_fault(advanced.error());
-  rested_ = 0;
-  shared_.warn("building programs in the background failed", advanced.error());
-}
-
-void Baker::start_background_job() {
-  if (!policy_.bakes || urgent_job_ || background_job_ || has_failed_in_background_) return;
-  if (settings_.is_menu_open) {
-    const auto is_unbaked = [](const Bake& each) {
-      return each.constants.values.empty() && !each.constants.sizes;
-    };
-    if (std::ranges::none_of(shared_.bakes, is_unbaked))
-      background_job_.emplace(shared_, Constants{}, /*is_cached=*/true, Priority::Idle);
-  } else if (!is_fully_baked_ && rested_ >= rest_needed_) {
-    background_job_.emplace(shared_, constants(true), !has_baked_sizes_ && has_first_values(),
-                            Priority::Idle);
-    rest_needed_ = std::min(2 * rest_needed_, kLongestRest);
+void Baker::advance_in_background(Job& job, Wait wait, bool may_stall) {
+  if (job && !job->constants().has_values_of(settings_)) job.reset();
+  if (!job) return;
+  const std::optional<FrameSizes>& sizes = job->constants().sizes;
+  Result<bool> is_done = job->compile(wait);
+  if (is_done && *is_done) {
+    if (sizes && !std::exchange(has_remembered_sizes_, true))
+      memory_.remember(settings_.values, *sizes);
+    if (!may_stall && !shared_.device.builds_in_background()) return;
+    is_done = job->build(wait);
   }
+  if (is_done) {
+    if (*is_done && (may_stall || job->has_settled())) adopt(job);
+    return;
+  }
+  has_failed_in_background_ = !sizes || !is_system_fault(is_done.error());
+  job.reset();
+  rested_ = 0;
+  shared_.warn("building programs in the background failed", is_done.error());
 }
 
-Result<> Baker::advance(std::optional<BakeJob>& job, Wait wait) {
-  ASSIGN_OR_RETURN(const bool is_done, job.value().advance(wait));
-  if (!is_done) return {};
+void Baker::adopt(Job& job) {
   std::list<Bake>& bakes = shared_.bakes;
   // The list grows first, so that running out of memory leaves the job whole.
   Bake& added = bakes.emplace_back();
-  added = job->take();
+  added = job.value().take();
   added.last_usable = frames_;
-  has_baked_sizes_ |= added.constants.sizes.has_value();
   job.reset();
-  if (bakes.size() <= kMostBakes) return {};
+  if (bakes.size() <= kMostBakes) return;
   bakes.erase(std::ranges::min_element(
       bakes, {}, [&](const Bake& each) { return std::pair(&each == current_, each.last_usable); }));
-  return {};
 }
 
 Bake* Baker::best_bake() {

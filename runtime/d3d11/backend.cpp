@@ -36,7 +36,15 @@ class D3D11Backend final : public Backend {
   bool is_free_threaded() const override {
     return (device_->GetCreationFlags() & D3D11_CREATE_DEVICE_SINGLETHREADED) == 0;
   }
+  Compiling compiling() const override {
+    return is_free_threaded() ? Compiling::Unobservable : Compiling::OnDrawingThread;
+  }
   std::vector<double> pass_times() override { return timers_.read(device_); }
+  std::optional<Milliseconds> frame_time(std::uint32_t timer) override {
+    // A host that records on a deferred context may use the immediate one on another thread.
+    if (!is_immediate_) return std::nullopt;
+    return frame_timers_.at(timer).poll(device_);
+  }
 
   Result<Handle> make_image(const ImageRequest& request) override {
     ASSIGN_OR_RETURN(
@@ -65,7 +73,16 @@ class D3D11Backend final : public Backend {
     }
     timers_.create(device_, frame.timed_programs);
     RETURN_IF_FAILED(prepare_draws(frame.plan));
-    return draw_steps(frame);
+    is_immediate_ = host_.context->GetType() == D3D11_DEVICE_CONTEXT_IMMEDIATE;
+    // A frame should have only one disjoint query, and the passes' timers have their own.
+    if (!frame.frame_timer || frame.timed_programs > 0) return draw_steps(frame);
+    Timers& timer = frame_timers_.at(*frame.frame_timer);
+    timer.create(device_, 1);
+    timer.begin_pass(*host_.context, 0);
+    const Result<> drawn = draw_steps(frame);
+    timer.end_pass(*host_.context, 0);
+    timer.end_frame(*host_.context);
+    return drawn;
   }
 
  private:
@@ -202,6 +219,8 @@ class D3D11Backend final : public Backend {
   std::map<std::pair<UINT, UINT>, ComPtr<ID3D11Buffer>> constants_;
   std::array<ComPtr<ID3D11SamplerState>, kSamplerCount> samplers_;
   Timers timers_;
+  std::array<Timers, kMostFramesInFlight> frame_timers_;  // Each takes a frame for its one pass.
+  bool is_immediate_ = false;
   HostViews host_;
 };
 

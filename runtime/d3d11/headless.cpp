@@ -1,6 +1,5 @@
 // Direct3D 11, drawing into a texture.
 #include "runtime/direct3d/headless.hpp"
-#include "core/os/windows/libraries.hpp"
 #include "runtime/d3d11/backend.hpp"
 #include "runtime/d3d11/device.hpp"
 
@@ -17,21 +16,19 @@ class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11> {
     constexpr D3D_FEATURE_LEVEL kLevels[] = {D3D_FEATURE_LEVEL_11_0, D3D_FEATURE_LEVEL_10_1,
                                              D3D_FEATURE_LEVEL_10_0};
     const auto levels = std::span(kLevels).last(options.is_oldest ? 1 : std::size(kLevels));
-    HRESULT status = E_FAIL;
-    // WARP is Windows' own software driver, for a machine with no GPU.
-    for (const D3D_DRIVER_TYPE driver : {D3D_DRIVER_TYPE_HARDWARE, D3D_DRIVER_TYPE_WARP}) {
-      if (SUCCEEDED(status)) break;
-      status = create(nullptr, driver, nullptr, 0, levels.data(), static_cast<UINT>(levels.size()),
-                      D3D11_SDK_VERSION, &device_.handle, nullptr, &immediate_);
-    }
-    RETURN_IF_FAILED(check(status, "create a device"));
+    // Windows lists its own software driver last, so even a machine with no GPU has an adapter.
+    ASSIGN_OR_RETURN(const Adapter adapter, Adapter::find(options.device));
+    RETURN_IF_FAILED(check(create(adapter.handle.Get(), D3D_DRIVER_TYPE_UNKNOWN, nullptr, 0,
+                                  levels.data(), static_cast<UINT>(levels.size()),
+                                  D3D11_SDK_VERSION, &device_.handle, nullptr, &immediate_),
+                           "create a device"));
     if (options.is_oldest)
       RETURN_IF_FAILED(check(device_->CreateDeferredContext(0, &deferred_), "create a context"));
     const D3D11_QUERY_DESC event{D3D11_QUERY_EVENT};
     RETURN_IF_FAILED(check(device_->CreateQuery(&event, &idle_), "create a query"));
     handles_.d3d11.device = device_.handle.Get();
     RETURN_IF_FAILED(find_targets(runtime::d3d11::create_backend(handles_.d3d11)));
-    name_ = "d3d11";
+    name_ = fmt::format("d3d11 ({})", adapter.name);
     return {};
   }
 

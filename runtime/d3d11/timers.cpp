@@ -7,12 +7,13 @@ namespace {
 
 // The wait has an end, since the host may never execute a deferred context's commands.
 template <class Data>
-std::optional<Data> data_of(ID3D11DeviceContext& context, ID3D11Query* query) {
-  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+std::optional<Data> data_of(ID3D11DeviceContext& context, ID3D11Query* query, bool waits) {
+  const auto end = Clock::now() + std::chrono::seconds(1);
+  const UINT flags = waits ? 0 : D3D11_ASYNC_GETDATA_DONOTFLUSH;
   Data data{};
-  while (std::chrono::steady_clock::now() < end) {
-    const HRESULT status = context.GetData(query, &data, sizeof data, 0);
-    if (status != S_FALSE) return status == S_OK ? std::optional(data) : std::nullopt;
+  while (Clock::now() < end) {
+    const HRESULT status = context.GetData(query, &data, sizeof data, flags);
+    if (status != S_FALSE || !waits) return status == S_OK ? std::optional(data) : std::nullopt;
     Sleep(1);
   }
   return std::nullopt;
@@ -46,21 +47,32 @@ void Timers::end_frame(ID3D11DeviceContext& context) {
   if (std::exchange(is_running_, false)) context.End(clock_.Get());
 }
 
-std::vector<double> Timers::read(const Device& device) const {
-  if (timed_passes_ == 0) return {};
+std::optional<Milliseconds> Timers::time_of(const Device& device, std::size_t pass,
+                                            bool waits) const {
   ComPtr<ID3D11DeviceContext> context;
   device->GetImmediateContext(&context);
-  const auto clock = data_of<D3D11_QUERY_DATA_TIMESTAMP_DISJOINT>(*context.Get(), clock_.Get());
-  if (!clock || clock->Disjoint || clock->Frequency == 0) return {};
+  const auto clock =
+      data_of<D3D11_QUERY_DATA_TIMESTAMP_DISJOINT>(*context.Get(), clock_.Get(), waits);
+  if (!clock || clock->Disjoint || clock->Frequency == 0) return std::nullopt;
+  const auto start = data_of<UINT64>(*context.Get(), stamps_[2 * pass].Get(), waits);
+  const auto end = data_of<UINT64>(*context.Get(), stamps_[2 * pass + 1].Get(), waits);
+  if (!start || !end) return std::nullopt;
+  return Milliseconds(1000 * static_cast<double>(*end - *start) /
+                      static_cast<double>(clock->Frequency));
+}
+
+std::vector<double> Timers::read(const Device& device) const {
   std::vector<double> times;
   for (std::size_t pass = 0; pass < timed_passes_; ++pass) {
-    const auto start = data_of<UINT64>(*context.Get(), stamps_[2 * pass].Get());
-    const auto end = data_of<UINT64>(*context.Get(), stamps_[2 * pass + 1].Get());
-    if (!start || !end) return {};
-    times.push_back(1000 * static_cast<double>(*end - *start) /
-                    static_cast<double>(clock->Frequency));
+    const std::optional<Milliseconds> time = time_of(device, pass, /*waits=*/true);
+    if (!time) return {};
+    times.push_back(time->count());
   }
   return times;
+}
+
+std::optional<Milliseconds> Timers::poll(const Device& device) const {
+  return timed_passes_ > 0 ? time_of(device, 0, /*waits=*/false) : std::nullopt;
 }
 
 }  // namespace halation::runtime::d3d11

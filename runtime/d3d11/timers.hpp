@@ -18,8 +18,12 @@ class Timers {
 
   /// Returns the last frame's times in milliseconds. It uses the immediate context.
   std::vector<double> read(const Device& device) const;
+  /// Likewise returns the first pass's time, but only if that takes no waiting.
+  std::optional<Milliseconds> poll(const Device& device) const;
 
  private:
+  std::optional<Milliseconds> time_of(const Device& device, std::size_t pass, bool waits) const;
+
   ComPtr<ID3D11Query> clock_;
   std::vector<ComPtr<ID3D11Query>> stamps_;
   std::uint32_t timed_passes_ = 0;

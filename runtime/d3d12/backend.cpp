@@ -43,6 +43,9 @@ class D3D12Backend final : public Backend {
   }
   bool is_free_threaded() const override { return true; }
   std::vector<double> pass_times() override { return timers_.read(); }
+  std::optional<Milliseconds> frame_time(std::uint32_t timer) override {
+    return frame_timers_.time_of(timer);
+  }
 
   Result<Handle> make_image(const ImageRequest& request) override {
     ASSIGN_OR_RETURN(
@@ -81,6 +84,7 @@ class D3D12Backend final : public Backend {
       ASSIGN_OR_RETURN(target_heap_, device_.make_heap(D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1));
     }
     timers_.create(device_, frame.timed_programs);
+    if (frame.frame_timer) frame_timers_.create(device_, kMostFramesInFlight);
     RETURN_IF_FAILED(prepare_slot(frame.plan, slot));
     std::ranges::copy(frame.plan.uniform_bytes, slot.uniforms.mapped);
     images_ = &frame.images;
@@ -123,6 +127,7 @@ class D3D12Backend final : public Backend {
     ID3D12DescriptorHeap* heaps[] = {slot.views.handle.Get(), slot.samplers.handle.Get()};
     commands.SetDescriptorHeaps(2, heaps);
     commands.IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP);
+    if (frame.frame_timer) frame_timers_.begin_pass(commands, *frame.frame_timer);
     auto pipeline = frame.pipelines.begin();
     for (const Step& step : plan.steps) {
       switch (step.kind) {
@@ -135,6 +140,7 @@ class D3D12Backend final : public Backend {
         case Step::Kind::Mipmap: break;  // The graph has draws instead.
       }
     }
+    if (frame.frame_timer) frame_timers_.end_pass(commands, *frame.frame_timer);
   }
 
   void copy_to(const Device::Image& image, const D3D12_TEXTURE_COPY_LOCATION& source,
@@ -240,6 +246,7 @@ class D3D12Backend final : public Backend {
   Buffer quads_;
   DescriptorHeap target_heap_;
   Timers timers_;
+  Timers frame_timers_;  // Each of its "passes" is a whole frame.
   std::vector<FrameSlot> slots_;
   HostImages host_;
   const ImageTable* images_ = nullptr;  // These are the images of the frame that is being recorded.

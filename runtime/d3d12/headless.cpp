@@ -1,6 +1,5 @@
 // Direct3D 12, drawing into a texture, with frames in flight.
 #include "runtime/direct3d/headless.hpp"
-#include "core/os/windows/libraries.hpp"
 #include "runtime/d3d12/backend.hpp"
 #include "runtime/d3d12/device.hpp"
 
@@ -21,11 +20,13 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
   explicit D3D12Gpu(const GpuOptions& options) : GpuOf(Api::D3D12), order_{options.bgra} {}
   ~D3D12Gpu() override { D3D12Gpu::wait(); }
 
-  Result<> open() {
+  Result<> open(const GpuOptions& options) {
     const auto create = os::function_in<PFN_D3D12_CREATE_DEVICE>(L"d3d12.dll", "D3D12CreateDevice");
     if (create == nullptr) return error(Code::GpuError, "d3d12.dll cannot be loaded");
-    RETURN_IF_FAILED(check(create(nullptr, D3D_FEATURE_LEVEL_11_0, IID_PPV_ARGS(&device_.handle)),
-                           "create a device"));
+    ASSIGN_OR_RETURN(const Adapter adapter, Adapter::find(options.device));
+    RETURN_IF_FAILED(
+        check(create(adapter.handle.Get(), D3D_FEATURE_LEVEL_11_0, IID_PPV_ARGS(&device_.handle)),
+              "create a device"));
     const D3D12_COMMAND_QUEUE_DESC direct{D3D12_COMMAND_LIST_TYPE_DIRECT};
     RETURN_IF_FAILED(
         check(device_->CreateCommandQueue(&direct, IID_PPV_ARGS(&queue_)), "create a queue"));
@@ -34,7 +35,7 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
     handles_.d3d12 = {device_.handle.Get(), kFramesInFlight,
                       static_cast<std::uint32_t>(order_.format())};
     RETURN_IF_FAILED(find_targets(runtime::d3d12::create_backend(handles_.d3d12)));
-    name_ = "d3d12";
+    name_ = fmt::format("d3d12 ({})", adapter.name);
     return {};
   }
 
@@ -154,7 +155,7 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
 
 Result<std::unique_ptr<Gpu>> open_d3d12(const GpuOptions& options) {
   auto gpu = std::make_unique<D3D12Gpu>(options);
-  RETURN_IF_FAILED(gpu->open());
+  RETURN_IF_FAILED(gpu->open(options));
   return std::unique_ptr<Gpu>(std::move(gpu));
 }
 

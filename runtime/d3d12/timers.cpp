@@ -31,18 +31,25 @@ void Timers::end_pass(ID3D12GraphicsCommandList& commands, std::uint32_t program
   timed_passes_ = program + 1;
 }
 
-std::vector<double> Timers::read() const {
-  std::vector<double> times(timed_passes_);
-  const D3D12_RANGE range{0, timed_passes_ * kBytesPerPass};
+std::optional<Milliseconds> Timers::time_of(std::uint32_t pass) const {
+  const D3D12_RANGE range{pass * kBytesPerPass, (pass + 1) * kBytesPerPass};
   void* mapped = nullptr;
-  if (times.empty() || FAILED(results_->Map(0, &range, &mapped))) return {};
-  const auto* ticks = static_cast<const UINT64*>(mapped);
-  for (std::size_t pass = 0; pass < times.size(); ++pass) {
-    times[pass] = 1000 * static_cast<double>(ticks[2 * pass + 1] - ticks[2 * pass]) /
-                  static_cast<double>(frequency_);
-  }
+  if (pass >= passes_ || FAILED(results_->Map(0, &range, &mapped))) return std::nullopt;
+  const UINT64* ticks = static_cast<const UINT64*>(mapped) + 2 * std::size_t{pass};
+  const Milliseconds time(1000 * static_cast<double>(ticks[1] - ticks[0]) /
+                          static_cast<double>(frequency_));
   const D3D12_RANGE nothing_was_written{};
   results_->Unmap(0, &nothing_was_written);
+  return time;
+}
+
+std::vector<double> Timers::read() const {
+  std::vector<double> times;
+  for (std::uint32_t pass = 0; pass < timed_passes_; ++pass) {
+    const std::optional<Milliseconds> time = time_of(pass);
+    if (!time) return {};
+    times.push_back(time->count());
+  }
   return times;
 }
 

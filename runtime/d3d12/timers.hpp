@@ -17,6 +17,8 @@ class Timers {
 
   /// Returns the times of the last frame, which must have finished, in milliseconds.
   std::vector<double> read() const;
+  /// Returns the latest time of one pass, whose frame must have finished.
+  std::optional<Milliseconds> time_of(std::uint32_t pass) const;
 
  private:
   ComPtr<ID3D12QueryHeap> stamps_;

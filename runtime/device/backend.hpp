@@ -2,7 +2,9 @@
 // knows nothing about presets. Ordering, sharing, cancelling and retiring are in Device.
 #pragma once
 
+#include <chrono>
 #include <compare>
+#include <functional>
 #include <span>
 #include <typeinfo>
 
@@ -15,8 +17,12 @@ struct Bytecode;
 
 namespace halation::runtime {
 
-class DriverCache;
 class ImageTable;
+
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+inline constexpr std::uint32_t kMostFramesInFlight = 32;
 
 /// An image or a pipeline. Only the backend that made it knows its type.
 using Handle = std::shared_ptr<void>;
@@ -46,6 +52,13 @@ enum class Wait {
   ForDraw,     ///< A frame follows at once, so leave out what it would do anyway.
 };
 
+/// Where an API lets its driver compile. DriverHabits finds out what the driver really does.
+enum class Compiling {
+  OnDrawingThread,
+  InBackground,  ///< On the thread that calls `make_pipeline`, or for as long as `is_compiling`.
+  Unobservable,  ///< Perhaps on the driver's own threads, for a time that nobody can ask about.
+};
+
 /// One of a plan's Draw steps.
 struct Draw {
   const FramePlan& plan;
@@ -68,8 +81,10 @@ struct PipelineRequest {
   const CompiledProgram<AnyTarget>& program;
   const loader::Bytecode* bytecode;  ///< It is null unless the program is HLSL, DXBC or DXIL.
   PipelineState state;
-  const DriverCache* cache;  ///< It is null if the backend has no `driver_identity`.
-  bool stores_binary;        ///< If not, the cache is only read.
+  std::string_view
+      binary{};  ///< The driver made this for the same request before. It may be empty.
+  /// Takes the driver's new binary, and does not wait for the disk. It is empty if none is wanted.
+  std::function<void(std::string)> store_binary{};
 };
 
 struct ImageRequest {
@@ -87,6 +102,8 @@ struct Recording {
   std::span<const Handle> pipelines;  ///< There is one for each Draw step.
   std::size_t slot;                   ///< No frame that is still in flight has this number.
   std::uint32_t timed_programs;       ///< A draw is timed if its program's number is below this.
+  /// If set, the steps are timed with this timer, whose number is below kMostFramesInFlight.
+  std::optional<std::uint32_t> frame_timer;
 };
 
 /// Calls come from the thread that draws, unless a function says otherwise.
@@ -119,6 +136,9 @@ class Backend {
   virtual std::uint32_t frames_in_flight() const { return 0; }
   /// If this is true, `make_image` and `make_pipeline` are also called on other threads.
   virtual bool is_free_threaded() const { return false; }
+  virtual Compiling compiling() const {
+    return is_free_threaded() ? Compiling::InBackground : Compiling::OnDrawingThread;
+  }
   /// Returns the bytes that tell this driver's binaries from another's, or none if it has none.
   virtual std::string driver_identity() const { return {}; }
   /// Returns the API's number for the input's format, if a copy of its layer must have that format.
@@ -141,6 +161,11 @@ class Backend {
 
   /// Returns the GPU time of each timed program in the last frame, in milliseconds.
   virtual std::vector<double> pass_times() { return {}; }
+  /// Returns what a frame's timer measured, if the API knows that without waiting. The frame is no
+  /// longer in flight.
+  virtual std::optional<Milliseconds> frame_time(std::uint32_t /*timer*/) { return std::nullopt; }
+  /// The driver's calls are timed by this clock.
+  virtual Clock::time_point now() const { return Clock::now(); }
 
   /// Returns the host's device. Backends of one type with the same device can swap their images.
   virtual const void* host_device() const { return nullptr; }
@@ -160,9 +185,8 @@ using NewBackend = Result<std::unique_ptr<Backend>>;
 Result<AnyTarget> best_target(const NewBackend& backend, const Preset* preset);
 
 inline Result<> check_frames_in_flight(std::uint32_t count) {
-  constexpr std::uint32_t kMost = 32;
-  if (count > 0 && count <= kMost) return {};
-  return error(Code::BadArgument, "frames in flight must be from 1 to {}", kMost);
+  if (count > 0 && count <= kMostFramesInFlight) return {};
+  return error(Code::BadArgument, "frames in flight must be from 1 to {}", kMostFramesInFlight);
 }
 
 /// Calls `body` between a backend's `enter` and `leave`.

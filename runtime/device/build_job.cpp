@@ -1,6 +1,7 @@
 #include "runtime/device/build_job.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "targets/languages.hpp"
 
@@ -15,11 +16,13 @@ Diagnostic in_program(std::uint32_t number, Diagnostic failure) {
   return failure;
 }
 
-Result<Handle> Workshop::make_pipeline(const targets::AnyProgram& program,
-                                       const loader::Bytecode* bytecode, PipelineState state,
-                                       bool is_cached) const {
-  return backend.make_pipeline({program, bytecode, state, cache ? &*cache : nullptr,
-                                is_cached && cache && cache->is_writable()});
+Result<> Workshop::make(BuiltPipeline& pipeline, const targets::AnyProgram& program,
+                        const loader::Bytecode* bytecode, PipelineState state) const {
+  ASSIGN_OR_RETURN(
+      pipeline.handle,
+      backend.make_pipeline({program, bytecode, state, pipeline.binary, pipeline.store_binary}));
+  if (std::exchange(pipeline.binary, {}).empty()) pipeline.stall.emplace();
+  return {};
 }
 
 BuildJob::~BuildJob() {
@@ -30,18 +33,16 @@ BuildJob::~BuildJob() {
 void BuildJob::add(std::uint32_t number, const std::shared_ptr<BuiltProgram>& program,
                    std::optional<PipelineState> state) {
   const bool optimizes = goal_ == Goal::Optimized;
-  if (state && !optimizes &&
-      (program->pipelines.contains(*state) || !workshop_.backend.is_free_threaded()))
-    state.reset();
+  if (state && !optimizes && program->pipelines.contains(*state)) state.reset();
   if (!state && !optimizes && !program->lacks_bytecode()) return;
   auto order = std::ranges::find(programs_, program, &ProgramOrder::program);
   if (order == programs_.end())
     order = programs_.insert(order, {number, program, optimizes ? nullptr : program->bytecode});
-  if (state) order->pipelines.try_emplace(*state, Handle());
+  if (state) order->pipelines[*state];
 }
 
 void BuildJob::add_textures(const FramePlan& plan, const ImageTable& images) {
-  if (!workshop_.backend.is_free_threaded()) return;
+  if (!is_free_threaded_) return;
   for (const auto& [number, request] : images.missing_textures(plan))
     textures_.push_back({number, request, plan.textures[request.description.texture]});
 }
@@ -52,12 +53,13 @@ void BuildJob::start(Priority priority) {
   std::ranges::stable_sort(programs_, std::greater{}, [](const ProgramOrder& order) {
     return order.program->source->fragment.code.size();
   });
-  const bool is_free_threaded = workshop_.backend.is_free_threaded();
   task_ = workshop_.services.scheduler->start(
-      priority, [this, is_free_threaded](const std::atomic<bool>& is_cancelled) -> Result<> {
+      priority,
+      [this](const std::atomic<bool>& is_cancelled) -> Result<> {
         RETURN_IF_FAILED(compile(is_cancelled));
-        return is_free_threaded ? run(is_cancelled) : Result<>();
-      });
+        return run(is_cancelled);
+      },
+      workshop_.wake);
 }
 
 Result<> BuildJob::run(const std::atomic<bool>& is_cancelled) {
@@ -86,14 +88,20 @@ Result<> BuildJob::compile(const std::atomic<bool>& is_cancelled) {
   }
   if (waiting.empty()) return {};
   const loader::Services& services = workshop_.services;
-  auto compiled = loader::compile_bytecode(
-      services, sources,
-      {Dxbc{waiting.front()->program->target.version}, goal_ == Goal::Drawable, is_cached_,
-       [&] { return is_cancelled.load(); }});
+  auto compiled =
+      loader::compile_bytecode(services, sources,
+                               {.target = Dxbc{waiting.front()->program->target.version},
+                                .is_urgent = goal_ == Goal::Drawable,
+                                .is_cancelled = [&] { return is_cancelled.load(); }});
   services.cache->trim_in_background();
   for (std::size_t i = 0; i < compiled.size(); ++i) {
     if (compiled[i]) {
       waiting[i]->bytecode = std::make_shared<loader::Bytecode>(*std::move(compiled[i]));
+      continue;
+    }
+    // The unoptimised code goes on drawing the same picture.
+    if (goal_ == Goal::Optimized) {
+      waiting[i]->outcome = compiled[i].error();
       continue;
     }
     // Only a refusal is the program's fault. Anything else would also befall its unbaked form.
@@ -104,9 +112,15 @@ Result<> BuildJob::compile(const std::atomic<bool>& is_cancelled) {
 }
 
 void BuildJob::make_pipelines(ProgramOrder& order) const {
+  const targets::AnyProgram& source = *order.program->source;
   for (auto& [state, pipeline] : order.pipelines) {
-    pipeline =
-        workshop_.make_pipeline(*order.program->source, order.bytecode.get(), state, is_cached_);
+    if (workshop_.cache) {
+      const Digest key = workshop_.cache->key_of(source, state);
+      pipeline.binary = workshop_.cache->get(key);
+      pipeline.store_binary = workshop_.cache->writer_for(key);
+    }
+    if (order.outcome && is_free_threaded_)
+      order.outcome = workshop_.make(pipeline, source, order.bytecode.get(), state);
   }
 }
 
@@ -114,9 +128,8 @@ Result<> BuildJob::finish(ImageTable* images) {
   if (task_) RETURN_IF_FAILED(task_.wait());
   Result<> outcome;
   for (ProgramOrder& order : programs_) {
-    if (!workshop_.backend.is_free_threaded()) make_pipelines(order);
-    const Result<> handed = hand_over(order);
-    if (outcome) outcome = handed;
+    if (order.outcome) hand_over(order);
+    if (outcome && !order.outcome) outcome = in_program(order.number, order.outcome.error());
   }
   for (const TextureOrder& order : textures_) {
     if (order.texture) images->add_texture(order.number, order.request, *order.texture);
@@ -127,21 +140,15 @@ Result<> BuildJob::finish(ImageTable* images) {
   return outcome;
 }
 
-Result<> BuildJob::hand_over(const ProgramOrder& order) const {
-  for (const auto& [state, pipeline] : order.pipelines) {
-    if (!pipeline) return in_program(order.number, pipeline.error());
-  }
+void BuildJob::hand_over(ProgramOrder& order) const {
   // Another job may have got there first, perhaps with better code.
   BuiltProgram& program = *order.program;
   const bool replaces = goal_ == Goal::Optimized || program.lacks_bytecode();
-  if (replaces) {
-    program.bytecode = order.bytecode;
-    program.is_final |= order.bytecode->is_optimized;
+  if (replaces) program.bytecode = order.bytecode;
+  for (auto& [state, pipeline] : order.pipelines) {
+    if (replaces || !program.pipelines.contains(state))
+      program.pipelines[state] = std::move(pipeline);
   }
-  for (const auto& [state, pipeline] : order.pipelines) {
-    if (replaces || !program.pipelines.contains(state)) program.pipelines[state] = *pipeline;
-  }
-  return {};
 }
 
 }  // namespace halation::runtime

@@ -10,13 +10,23 @@
 
 namespace halation::runtime {
 
+struct BuiltPipeline {
+  Handle handle{};  ///< It is null until the pipeline is made.
+  /// A job fetches these two from the cache, so that the thread that draws never reads a file.
+  std::string binary{};
+  std::function<void(std::string)> store_binary{};
+  /// For a pipeline that is new to the driver, this is the time that it has taken from the drawing
+  /// thread. It is unset again after the first draw.
+  std::optional<Milliseconds> stall{};
+  bool is_warm = false;  ///< It has drawn.
+};
+
 /// What a device has built from one program. Only the thread that draws touches it.
 struct BuiltProgram {
   std::shared_ptr<const targets::AnyProgram> source{};
   AnyTarget target{};
   std::shared_ptr<const loader::Bytecode> bytecode{};
-  bool is_final = false;  ///< The bytecode is optimised, or cannot be.
-  std::map<PipelineState, Handle> pipelines{};
+  std::map<PipelineState, BuiltPipeline> pipelines{};
 
   bool lacks_bytecode() const;
 };
@@ -26,24 +36,25 @@ struct Workshop {
   Backend& backend;
   loader::Services services;
   std::optional<DriverCache> cache;
+  const std::function<void()>& wake;  ///< If it is not empty, call it when there is more to do.
 
-  Result<Handle> make_pipeline(const targets::AnyProgram& program, const loader::Bytecode* bytecode,
-                               PipelineState state, bool is_cached) const;
+  /// Sets a pipeline's `handle`, from its `binary` if that is good.
+  Result<> make(BuiltPipeline& pipeline, const targets::AnyProgram& program,
+                const loader::Bytecode* bytecode, PipelineState state) const;
 };
 
 class BuildJob {
  public:
   enum class Goal { Drawable, Optimized };
 
-  BuildJob(const Workshop& workshop, Goal goal, bool is_cached)
-      : workshop_(workshop), goal_(goal), is_cached_(is_cached) {}
+  BuildJob(const Workshop& workshop, Goal goal) : workshop_(workshop), goal_(goal) {}
   BuildJob(const BuildJob&) = delete;
   BuildJob& operator=(const BuildJob&) = delete;
   /// Waits for a driver's call that is under way, since the host may destroy its device next.
   ~BuildJob();
 
   /// Asks for a program's bytecode, and for its pipeline if `state` is given. The job leaves out
-  /// what exists, and what only the thread that draws can make.
+  /// what exists. If only the thread that draws can make a pipeline, the job fetches its binary.
   void add(std::uint32_t number, const std::shared_ptr<BuiltProgram>& program,
            std::optional<PipelineState> state);
   void add_textures(const FramePlan& plan, const ImageTable& images);
@@ -61,7 +72,8 @@ class BuildJob {
     std::uint32_t number;
     std::shared_ptr<BuiltProgram> program;
     std::shared_ptr<const loader::Bytecode> bytecode;
-    std::map<PipelineState, Result<Handle>> pipelines{};
+    std::map<PipelineState, BuiltPipeline> pipelines{};
+    Result<> outcome{};
   };
   struct TextureOrder {
     std::size_t number;
@@ -73,11 +85,11 @@ class BuildJob {
   Result<> run(const std::atomic<bool>& is_cancelled);
   Result<> compile(const std::atomic<bool>& is_cancelled);
   void make_pipelines(ProgramOrder& order) const;
-  Result<> hand_over(const ProgramOrder& order) const;
+  void hand_over(ProgramOrder& order) const;
 
   const Workshop& workshop_;
   Goal goal_;
-  bool is_cached_;
+  bool is_free_threaded_ = workshop_.backend.is_free_threaded();
   std::vector<ProgramOrder> programs_;
   std::vector<TextureOrder> textures_;
   Task<> task_;

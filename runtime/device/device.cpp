@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/device/warm_up.hpp"
 #include "targets/languages.hpp"
 
 namespace halation::runtime {
@@ -38,7 +39,8 @@ Device::Device(const Context& context, std::unique_ptr<Backend> backend, DeviceT
                std::vector<AnyTarget> targets)
     : backend_(std::move(backend)), traits_(std::move(traits)), targets_(std::move(targets)) {
   if (!backend_) return;
-  builder_.emplace(*backend_, loader::Services::of(context));
+  builder_.emplace(*backend_, loader::Services::of(context), wake);
+  timers_.emplace(*backend_, builder_->habits());
   frames_.resize(std::max(backend_->frames_in_flight(), 1U));
 }
 
@@ -54,26 +56,55 @@ std::shared_ptr<PipelineSet> Device::build(ImageTable& images, PipelineOrder ord
   return std::make_shared<PipelineSet>(builder_.value(), images, std::move(order));
 }
 
-Result<> Device::draw(const FramePlan& plan, PipelineSet& pipelines,
-                      const std::shared_ptr<ImageTable>& images, std::uint32_t timed_programs) {
+Result<> Device::draw(const DrawOrder& order) {
+  builder_.value().sweep();
+  timers_.value().collect();
+  order.pipelines.optimize(order.hides_wait);
+  const FramePlan& plan = order.plan;
+  const auto is_last_draw = [](const Step& step) {
+    return step.kind == Step::Kind::Draw && step.image == FramePlan::kOutput;
+  };
+  if (!order.sets_to_warm_up.empty() && !plan.input_layer &&
+      std::ranges::any_of(plan.steps, is_last_draw)) {
+    std::vector<Draw> draws;
+    std::vector<BuiltPipeline*> cold;
+    for (PipelineSet* set : order.sets_to_warm_up) set->find_cold_draws(plan, draws, cold);
+    if (!draws.empty())
+      return record(order, with_warm_ups(plan, draws, traits_.uniform_alignment), cold);
+  }
+  return record(order, plan, {});
+}
+
+// `plan` is the order's, after a draw for each of `warm_ups`.
+Result<> Device::record(const DrawOrder& order, const FramePlan& plan,
+                        std::span<BuiltPipeline* const> warm_ups) {
   const std::size_t slot = frames_drawn_ % frames_.size();
   FrameInFlight& frame = frames_[slot];
-  builder_.value().sweep();
-  const Result<> drawn = within(*backend_, Backend::Work::Drawing, {&plan, 1}, [&]() -> Result<> {
+  return within(*backend_, Backend::Work::Drawing, {&plan, 1}, [&]() -> Result<> {
+    bool draws_new_program = false;
+    const auto use = [&](BuiltPipeline& pipeline) {
+      frame.pipelines.push_back(pipeline.handle);
+      draws_new_program |= order.pipelines.count_draw(pipeline);
+    };
     // All that can fail comes first, so that a failure leaves the host's commands untouched.
     frame.pipelines.clear();
-    for (const Step& step : plan.steps) {
+    for (BuiltPipeline* pipeline : warm_ups) use(*pipeline);
+    for (const Step& step : order.plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
-      ASSIGN_OR_RETURN(frame.pipelines.emplace_back(), pipelines.pipeline_for({plan, step}));
+      ASSIGN_OR_RETURN(BuiltPipeline* const pipeline,
+                       order.pipelines.pipeline_for({order.plan, step}));
+      use(*pipeline);
     }
-    frame.images = backend_->frames_in_flight() > 0 ? images : nullptr;
-    RETURN_IF_FAILED(images->update(plan, frames_drawn_));
-    return backend_->record({plan, *images, frame.pipelines, slot, timed_programs});
+    frame.images = backend_->frames_in_flight() > 0 ? order.images : nullptr;
+    RETURN_IF_FAILED(order.images->update(plan, frames_drawn_));
+    const Clock::time_point start = backend_->now();
+    RETURN_IF_FAILED(
+        backend_->record({plan, *order.images, frame.pipelines, slot, order.timed_programs,
+                          timers_.value().timer_for(draws_new_program)}));
+    timers_.value().end_frame(backend_->now() - start, draws_new_program);
+    ++frames_drawn_;
+    return {};
   });
-  RETURN_IF_FAILED(drawn);
-  ++frames_drawn_;
-  pipelines.optimize();
-  return {};
 }
 
 bool Device::is_same_as(const Device& other) const {

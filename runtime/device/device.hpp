@@ -1,9 +1,19 @@
 // The host's GPU, as chains and players see it. The chains of one player share a Device.
 #pragma once
 
+#include "runtime/device/frame_timers.hpp"
 #include "runtime/device/pipeline_set.hpp"
 
 namespace halation::runtime {
+
+struct DrawOrder {
+  const FramePlan& plan;
+  PipelineSet& pipelines;  ///< They are prepared.
+  const std::shared_ptr<ImageTable>& images;
+  std::uint32_t timed_programs = 0;
+  bool hides_wait = false;  ///< The user would not notice if this frame waited for the driver.
+  std::span<PipelineSet* const> sets_to_warm_up{};
+};
 
 /// Call it from one thread at a time. Destroying it waits only for its own build jobs.
 class Device {
@@ -25,17 +35,26 @@ class Device {
   /// Returns null if the host carries out the plans.
   Backend* backend() const { return backend_.get(); }
 
+  /// Returns whether new programs can be built and swapped in without holding up a frame. A host
+  /// that carries out the plans builds each program in the frame that first has it.
+  bool builds_in_background() { return builder_ && builder_->habits().builds_in_background(); }
+  /// Has all later frames timed, and returns the GPU's time for the latest that is known.
+  std::optional<Milliseconds> gpu_time() { return timers_ ? timers_->gpu_time() : std::nullopt; }
+
   // These two need a backend.
   std::shared_ptr<PipelineSet> build(ImageTable& images, PipelineOrder order);
-  /// Carries out a plan with a prepared set. The device keeps what the frame uses until the frame
-  /// has finished, so a chain may be destroyed at any time.
-  Result<> draw(const FramePlan& plan, PipelineSet& pipelines,
-                const std::shared_ptr<ImageTable>& images, std::uint32_t timed_programs);
+  /// The device keeps what a frame uses until the frame has finished, so a chain may be destroyed
+  /// at any time.
+  Result<> draw(const DrawOrder& order);
 
   /// Returns whether chains on the two devices can swap their images.
   bool is_same_as(const Device& other) const;
   /// Lets go of a device that was lost. It and its chains can then only be destroyed.
   void abandon();
+
+  /// If this is not empty, it is called on any thread when background work needs the drawing
+  /// thread.
+  std::function<void()> wake;
 
  private:
   struct FrameInFlight {
@@ -43,10 +62,14 @@ class Device {
     std::shared_ptr<ImageTable> images;
   };
 
+  Result<> record(const DrawOrder& order, const FramePlan& plan,
+                  std::span<BuiltPipeline* const> warm_ups);
+
   std::unique_ptr<Backend> backend_;
   DeviceTraits traits_;
   std::vector<AnyTarget> targets_;
   std::optional<PipelineBuilder> builder_;
+  std::optional<FrameTimers> timers_;
   std::vector<FrameInFlight> frames_;
   std::uint64_t frames_drawn_ = 0;
 };

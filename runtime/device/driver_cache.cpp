@@ -25,9 +25,11 @@ Digest DriverCache::key_of(const CompiledProgram<AnyTarget>& program,
   return Digest::of(key.take());
 }
 
-void DriverCache::put(const Digest& key, std::string_view binary) const {
-  cache_->put(key, binary);
-  cache_->trim_in_background();
+std::function<void(std::string)> DriverCache::writer_for(const Digest& key) const {
+  if (!cache_->is_writable()) return {};
+  return [cache = cache_, key](std::string binary) {
+    cache->put_in_background(key, std::move(binary));
+  };
 }
 
 }  // namespace halation::runtime

@@ -18,10 +18,8 @@ class DriverCache {
   /// Returns an empty string on a miss.
   std::string get(const Digest& key) const { return cache_->get(key).value_or(""); }
 
-  bool is_writable() const { return cache_->is_writable(); }
-
-  /// Stores a binary, and leaves any eviction to another thread.
-  void put(const Digest& key, std::string_view binary) const;
+  /// Returns a function that stores a binary from another thread, or an empty one if none can be.
+  std::function<void(std::string)> writer_for(const Digest& key) const;
 
  private:
   std::shared_ptr<cache::Cache> cache_;

@@ -27,6 +27,7 @@ struct GpuOptions {
   void* vulkan_loader = nullptr;  ///< A `vkGetInstanceProcAddr` to use instead of the system's.
   /// On Direct3D 11, ask for feature level 10.0, and draw on a deferred context.
   bool is_oldest = false;
+  std::uint32_t device = 0;  ///< Counts the API's devices, of which the first is the best.
 };
 
 /// The device's handles. Only those of the API in use are set.
@@ -140,6 +141,10 @@ class WaitOnExit {
  private:
   Gpu& gpu_;
 };
+
+inline Diagnostic no_such_device(std::uint32_t index) {
+  return error(Code::GpuError, "the backend has no device {}", index);
+}
 
 /// Converts 8-bit pixels from RGBA to BGRA, or back.
 void swap_red_and_blue(std::vector<std::uint8_t>& bytes);

@@ -2,8 +2,9 @@
 
 namespace halation::runtime {
 
-PipelineBuilder::PipelineBuilder(Backend& backend, const loader::Services& services)
-    : workshop_{backend, services, {}} {
+PipelineBuilder::PipelineBuilder(Backend& backend, const loader::Services& services,
+                                 const std::function<void()>& wake)
+    : workshop_{backend, services, {}, wake} {
   if (const std::string driver = backend.driver_identity(); !driver.empty())
     workshop_.cache.emplace(services, driver);
 }
@@ -17,31 +18,13 @@ std::shared_ptr<BuiltProgram> PipelineBuilder::share(
   return program;
 }
 
-std::shared_ptr<BuildJob> PipelineBuilder::new_job(BuildJob::Goal goal, bool is_cached) {
+std::shared_ptr<BuildJob> PipelineBuilder::new_job(BuildJob::Goal goal) {
   sweep();
-  return jobs_.emplace_back(std::make_shared<BuildJob>(workshop_, goal, is_cached));
+  return jobs_.emplace_back(std::make_shared<BuildJob>(workshop_, goal));
 }
 
 void PipelineBuilder::sweep() {
   std::erase_if(jobs_, [](const auto& job) { return job.use_count() == 1 && job->is_done(); });
-}
-
-bool PipelineBuilder::finish_optimizing() {
-  if (optimizer_ && !optimizer_->is_done()) return false;
-  // If this fails, the unoptimised code goes on drawing the same picture.
-  if (optimizer_) (void)optimizer_->finish();
-  optimizer_.reset();
-  return true;
-}
-
-void PipelineBuilder::start_optimizing(const std::shared_ptr<BuiltProgram>& program,
-                                       bool is_cached) {
-  program->is_final = true;
-  const std::shared_ptr<BuildJob> job = new_job(BuildJob::Goal::Optimized, is_cached);
-  job->add(0, program, {});
-  for (const auto& [state, pipeline] : program->pipelines) job->add(0, program, state);
-  job->start(Priority::Idle);
-  optimizer_ = job;
 }
 
 }  // namespace halation::runtime

@@ -10,7 +10,8 @@ PipelineSet::PipelineSet(PipelineBuilder& builder, ImageTable& images, PipelineO
       backend_(builder.workshop().backend),
       images_(images),
       order_(std::move(order)),
-      job_(builder.new_job(BuildJob::Goal::Drawable, order_.is_cached)) {
+      job_(builder.new_job(BuildJob::Goal::Drawable)) {
+  if (order_.is_measured) builder_.habits().recall();
   for (const FramePlan& plan : order_.rehearsals) {
     for (const Step& step : plan.steps) {
       if (step.kind != Step::Kind::Draw) continue;
@@ -27,6 +28,7 @@ PipelineSet::PipelineSet(PipelineBuilder& builder, ImageTable& images, PipelineO
 
 PipelineSet::~PipelineSet() {
   if (job_) job_->cancel();
+  if (optimizer_) optimizer_->cancel();
 }
 
 const std::shared_ptr<BuiltProgram>& PipelineSet::program_of(const FramePlan& plan,
@@ -49,9 +51,33 @@ Result<bool> PipelineSet::prepare(Wait wait) {
     job_.reset();
   }
   if (!job_outcome_) return blamed(job_outcome_.error());
-  if (backend_.is_free_threaded()) return true;
-  return within(backend_, Backend::Work::Building, order_.rehearsals,
-                [&] { return build_on_this_thread(wait); });
+  if (built_at_) return true;
+  if (!backend_.is_free_threaded()) {
+    ASSIGN_OR_RETURN(const bool is_built,
+                     within(backend_, Backend::Work::Building, order_.rehearsals,
+                            [&] { return build_on_this_thread(wait); }));
+    if (const auto& wake = builder_.workshop().wake; wake && !is_built) wake();
+    if (!is_built) return false;
+  }
+  built_at_ = backend_.now();
+  return true;
+}
+
+bool PipelineSet::has_settled() const { return built_at_ && has_settled_since(*built_at_); }
+
+// AMD's driver for Direct3D 11 only queues a shader when it is created, and a draw waits for the
+// queue.
+bool PipelineSet::has_settled_since(Clock::time_point built) const {
+  const Milliseconds needed(2000 + 100 * static_cast<double>(programs_.size()));
+  return backend_.compiling() != Compiling::Unobservable || backend_.now() - built >= needed;
+}
+
+template <class Call>
+auto PipelineSet::stalling_for(BuiltPipeline& pipeline, Call call) {
+  const Clock::time_point start = backend_.now();
+  auto result = call();
+  if (pipeline.stall) *pipeline.stall += backend_.now() - start;
+  return result;
 }
 
 // Without waiting, each call starts one pipeline, and finishes one pipeline or one texture.
@@ -60,18 +86,22 @@ Result<bool> PipelineSet::build_on_this_thread(Wait wait) {
   while (started_draws_ < draws_.size()) {
     const Draw draw = draws_[started_draws_];
     const auto& pipelines = program_of(draw.plan, draw.step.program)->pipelines;
-    const std::size_t before = pipelines.size();
+    const auto found = pipelines.find(backend_.state_for(draw).value());
+    const bool was_started = found != pipelines.end() && found->second.handle;
     RETURN_IF_FAILED(start_pipeline(draw));
     ++started_draws_;
-    if (is_one_step && pipelines.size() > before) break;
+    if (is_one_step && !was_started) break;
   }
   while (finished_draws_ < started_draws_) {
     const Draw draw = draws_[finished_draws_];
-    ASSIGN_OR_RETURN(const Handle pipeline, start_pipeline(draw));
-    if (is_one_step && backend_.is_compiling(pipeline)) return false;
+    ASSIGN_OR_RETURN(BuiltPipeline* const pipeline, start_pipeline(draw));
+    if (is_one_step && backend_.is_compiling(pipeline->handle)) return false;
     RETURN_IF_FAILED(pipeline_for(draw));
     ++finished_draws_;
-    if (backend_.warm_up(pipeline, draw, wait) && is_one_step) return false;
+    const bool has_warmed =
+        stalling_for(*pipeline, [&] { return backend_.warm_up(pipeline->handle, draw, wait); });
+    pipeline->is_warm |= has_warmed;
+    if (has_warmed && is_one_step) return false;
   }
   if (finished_draws_ < draws_.size()) return false;
   for (const auto& [number, request] : images_.missing_textures(order_.rehearsals.front())) {
@@ -82,37 +112,78 @@ Result<bool> PipelineSet::build_on_this_thread(Wait wait) {
   return true;
 }
 
-Result<Handle> PipelineSet::start_pipeline(Draw draw) {
+Result<BuiltPipeline*> PipelineSet::start_pipeline(Draw draw) {
   const std::uint32_t number = draw.step.program;
   const std::shared_ptr<BuiltProgram>& program = program_of(draw.plan, number);
   const PipelineState state = backend_.state_for(draw).value();
-  if (const auto found = program->pipelines.find(state); found != program->pipelines.end())
-    return found->second;
-  if (program->lacks_bytecode()) {
-    BuildJob job(builder_.workshop(), BuildJob::Goal::Drawable, order_.is_cached);
-    job.add(number, program, {});
+  if (!program->pipelines.contains(state)) {
+    BuildJob job(builder_.workshop(), BuildJob::Goal::Drawable);
+    job.add(number, program, state);
     job.start(Priority::Urgent);
-    if (const Result<> compiled = job.finish(); !compiled) return blamed(compiled.error());
+    if (const Result<> built = job.finish(); !built) return blamed(built.error());
   }
-  const Result<Handle> made = builder_.workshop().make_pipeline(
-      *program->source, program->bytecode.get(), state, order_.is_cached);
+  BuiltPipeline& pipeline = program->pipelines.at(state);
+  if (pipeline.handle) return &pipeline;
+  const Result<> made = stalling_for(pipeline, [&] {
+    return builder_.workshop().make(pipeline, *program->source, program->bytecode.get(), state);
+  });
   if (!made) return order_.blame(number, made.error());
-  return program->pipelines[state] = *made;
+  return &pipeline;
 }
 
-Result<Handle> PipelineSet::pipeline_for(Draw draw) {
-  ASSIGN_OR_RETURN(Handle pipeline, start_pipeline(draw));
-  if (const Result<> finished = backend_.finish_pipeline(pipeline); !finished)
-    return order_.blame(draw.step.program, finished.error());
+Result<BuiltPipeline*> PipelineSet::pipeline_for(Draw draw) {
+  ASSIGN_OR_RETURN(BuiltPipeline* const pipeline, start_pipeline(draw));
+  const auto finish = [&] { return backend_.finish_pipeline(pipeline->handle); };
+  // A wait for the driver's own threads is no stall, since a bake in the background never has one.
+  const bool is_stall = pipeline->stall && !backend_.is_compiling(pipeline->handle);
+  const Result<> finished = is_stall ? stalling_for(*pipeline, finish) : finish();
+  if (!finished) return order_.blame(draw.step.program, finished.error());
   return pipeline;
 }
 
-void PipelineSet::optimize() {
-  if (order_.target.language != Language::Hlsl || !builder_.finish_optimizing()) return;
-  for (const auto& [source, program] : programs_) {
-    if (program->bytecode && !program->is_final)
-      return builder_.start_optimizing(program, order_.is_cached);
+void PipelineSet::find_cold_draws(const FramePlan& frame, std::vector<Draw>& draws,
+                                  std::vector<BuiltPipeline*>& pipelines) {
+  for (const Draw draw : draws_) {
+    if (&draw.plan != &order_.rehearsals.front() || draw.step.level > 0) continue;
+    const auto& source = draw.plan.programs[draw.step.program].program;
+    auto& built = program_of(draw.plan, draw.step.program)->pipelines;
+    const auto found = built.find(backend_.state_for(draw).value());
+    if (found == built.end() || !found->second.handle || found->second.is_warm ||
+        std::ranges::count(frame.programs, source, &CompiledPass<AnyTarget>::program) > 0)
+      continue;
+    draws.push_back(draw);
+    pipelines.push_back(&found->second);
   }
+}
+
+bool PipelineSet::count_draw(BuiltPipeline& pipeline) {
+  pipeline.is_warm = true;
+  const std::optional<Milliseconds> stall = std::exchange(pipeline.stall, std::nullopt);
+  // Before it has settled, even a driver that compiles on its own threads makes a draw wait.
+  if (!stall || !order_.is_measured || !has_settled()) return false;
+  builder_.habits().count_program(*stall);
+  return true;
+}
+
+void PipelineSet::optimize(bool hides_wait) {
+  if (order_.target.language != Language::Hlsl) return;
+  if (!std::exchange(has_started_optimizing_, true)) {
+    optimizer_ = builder_.new_job(BuildJob::Goal::Optimized);
+    for (const auto& [source, program] : programs_) {
+      if (!program->bytecode || program->bytecode->is_optimized) continue;
+      optimizer_->add(0, program, {});
+      for (const auto& [state, pipeline] : program->pipelines) optimizer_->add(0, program, state);
+    }
+    optimizer_->start(Priority::Idle);
+  }
+  if (!optimizer_ || !optimizer_->is_done()) return;
+  if (!optimized_at_) optimized_at_ = backend_.now();
+  if (!hides_wait &&
+      !(builder_.habits().builds_in_background() && has_settled_since(*optimized_at_)))
+    return;
+  // A program that has failed keeps its unoptimised code, which draws the same picture.
+  (void)std::exchange(optimizer_, nullptr)->finish();
+  built_at_ = optimized_at_;
 }
 
 }  // namespace halation::runtime

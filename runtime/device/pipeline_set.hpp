@@ -9,7 +9,8 @@ struct PipelineOrder {
   std::vector<FramePlan> rehearsals;
   AnyTarget target;
   std::uint32_t copy_program;  ///< Any frame may need this program, so it is always compiled.
-  bool is_cached;              ///< If not, nothing that is built is stored.
+  bool is_measured;  ///< The chain has better programs to come, so DriverHabits should learn from
+                     ///< these.
   Priority priority;
   /// Places a failure on the pass and the shader behind a program.
   std::function<Diagnostic(std::uint32_t program, Diagnostic)> blame;
@@ -27,14 +28,27 @@ class PipelineSet {
   /// Advances the building, and returns true once all is ready.
   Result<bool> prepare(Wait wait);
 
+  /// Returns whether a driver whose compiling is Unobservable has had time for a prepared set.
+  bool has_settled() const;
+
   /// Returns a prepared set's pipeline for a draw, and builds it if no rehearsal foresaw it.
-  Result<Handle> pipeline_for(Draw draw);
-  /// Moves on the optimising of bytecode. Call it after each frame.
-  void optimize();
+  Result<BuiltPipeline*> pipeline_for(Draw draw);
+  /// Appends the rehearsed draws whose pipelines have never drawn, unless `frame` has their
+  /// programs.
+  void find_cold_draws(const FramePlan& frame, std::vector<Draw>& draws,
+                       std::vector<BuiltPipeline*>& pipelines);
+  /// Has DriverHabits count a pipeline that is about to draw. Returns whether the pipeline was new.
+  bool count_draw(BuiltPipeline& pipeline);
+  /// Has FXC optimise all of the bytecode, and swaps it in together once no frame would stall for
+  /// that. Call it before each frame.
+  void optimize(bool hides_wait);
 
  private:
   const std::shared_ptr<BuiltProgram>& program_of(const FramePlan& plan, std::uint32_t number);
-  Result<Handle> start_pipeline(Draw draw);
+  Result<BuiltPipeline*> start_pipeline(Draw draw);
+  template <class Call>
+  auto stalling_for(BuiltPipeline& pipeline, Call call);
+  bool has_settled_since(Clock::time_point built) const;
   Result<bool> build_on_this_thread(Wait wait);
   Diagnostic blamed(Diagnostic failure) const;
 
@@ -48,6 +62,10 @@ class PipelineSet {
   std::vector<Draw> draws_;
   std::size_t started_draws_ = 0;
   std::size_t finished_draws_ = 0;
+  std::optional<Clock::time_point> built_at_;  // It is about the programs that draw now.
+  bool has_started_optimizing_ = false;
+  std::shared_ptr<BuildJob> optimizer_;
+  std::optional<Clock::time_point> optimized_at_;
 };
 
 }  // namespace halation::runtime

@@ -3,13 +3,36 @@
 
 #include <cstring>
 
+#include "core/os/windows/libraries.hpp"
+#include "core/os/windows/win32.hpp"
 #include "runtime/device/headless.hpp"
 #include "runtime/direct3d/api.hpp"
+
+// This needs the definitions that api.hpp makes before it includes Windows' headers.
+#include <dxgi.h>
 
 namespace halation::headless {
 
 using runtime::direct3d::check;
 using runtime::direct3d::ComPtr;
+
+struct Adapter {
+  static Result<Adapter> find(std::uint32_t index) {
+    const auto create =
+        os::function_in<HRESULT(WINAPI*)(REFIID, void**)>(L"dxgi.dll", "CreateDXGIFactory1");
+    if (create == nullptr) return error(Code::GpuError, "dxgi.dll cannot be loaded");
+    ComPtr<IDXGIFactory1> factory;
+    RETURN_IF_FAILED(check(create(IID_PPV_ARGS(&factory)), "list the adapters"));
+    ComPtr<IDXGIAdapter> adapter;
+    DXGI_ADAPTER_DESC description{};
+    if (FAILED(factory->EnumAdapters(index, &adapter)) || FAILED(adapter->GetDesc(&description)))
+      return no_such_device(index);
+    return Adapter{adapter, os::from_wide(description.Description)};
+  }
+
+  ComPtr<IDXGIAdapter> handle;
+  std::string name;
+};
 
 /// The order in which a host keeps its input's and its output's channels.
 struct PixelOrder {

@@ -76,6 +76,23 @@ void drop_missing_state(Api& api, const GlDevice& host) {
     api.PolygonMode = nullptr;
 }
 
+void load_timers(Api& api, const GlDevice& host) {
+  api.has_timers =
+      api.has_extension(api.is_es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query");
+  api.has_query_buffers = api.has_extension("GL_ARB_query_buffer_object");
+  if (api.is_es && api.has_timers) {
+    api.QueryCounter =
+        reinterpret_cast<PFNGLQUERYCOUNTERPROC>(host.get_proc_address("glQueryCounterEXT"));
+    api.GetQueryObjectui64v = reinterpret_cast<PFNGLGETQUERYOBJECTUI64VPROC>(
+        host.get_proc_address("glGetQueryObjectui64vEXT"));
+  }
+  // A driver may have the extension, and give its timestamps no bits.
+  GLint bits = 0;
+  if (api.has_timers && api.GetQueryiv != nullptr && api.GetQueryObjectui64v != nullptr)
+    api.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+  if (bits == 0) api.QueryCounter = nullptr;
+}
+
 }  // namespace
 
 PixelFormat to_gl(Format format) { return kPixelFormats[static_cast<std::size_t>(format) - 1]; }
@@ -123,6 +140,7 @@ Result<Api> Api::load(const GlDevice& host) {
                                api.GetIntegeri_v(GL_SAMPLER_BINDING, 0, out);
                              });
   drop_missing_state(api, host);
+  load_timers(api, host);
   return api;
 }
 

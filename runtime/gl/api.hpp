@@ -32,7 +32,7 @@
   X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode) \
   X(CheckNamedFramebufferStatus) X(GetTextureLevelParameteriv) X(GetTextureParameteriv) \
   X(GetTexLevelParameteriv) X(ClipControl) X(PauseTransformFeedback) X(ResumeTransformFeedback) \
-  X(Enablei) X(Disablei) X(ColorMaski)
+  X(Enablei) X(Disablei) X(ColorMaski) X(QueryCounter) X(GetQueryObjectui64v) X(GetQueryiv)
 // clang-format on
 
 namespace halation::runtime::gl {
@@ -66,6 +66,8 @@ struct Api {
   bool compiles_in_parallel = false;
   bool has_border_clamp = true;
   bool is_webgl = false;
+  bool has_timers = false;  ///< QueryCounter is null unless the context has timestamps too.
+  bool has_query_buffers = false;
   bool is_compatibility_profile = false;
   bool has_srgb_switch = false;       ///< Without GL_FRAMEBUFFER_SRGB, sRGB images always encode.
   bool has_indexed_bindings = false;  ///< A texture unit can be read without making it active.

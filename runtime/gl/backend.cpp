@@ -6,6 +6,7 @@
 #include "runtime/device/image_table.hpp"
 #include "runtime/gl/input_check.hpp"
 #include "runtime/gl/state_guard.hpp"
+#include "runtime/gl/timers.hpp"
 #include "runtime/gl/warm_up.hpp"
 #include "targets/languages.hpp"
 
@@ -19,6 +20,9 @@ class GlBackend final : public Backend {
   explicit GlBackend(const Api& api) : api_(api) {}
 
   DeviceTraits traits() const override { return api_.traits(); }
+  Compiling compiling() const override {
+    return api_.compiles_in_parallel ? Compiling::InBackground : Compiling::OnDrawingThread;
+  }
   std::string driver_identity() const override { return binary_identity(api_); }
   void adopt_image(const Handle& image) override {
     static_cast<GpuImage*>(image.get())->hand_to(api_);
@@ -69,17 +73,12 @@ class GlBackend final : public Backend {
   }
   bool needs_warm_up() const override { return true; }
   bool warm_up(const Handle& pipeline, Draw draw, Wait wait) override {
-    return warm_up_.run(api_, *painter_, program_of(pipeline), draw, wait != Wait::ForDraw);
+    return wait != Wait::ForDraw && warm_up_.run(api_, *painter_, program_of(pipeline), draw);
   }
 
-  std::vector<double> pass_times() override {
-    std::vector<double> times;
-    for (const Object& timer : std::span(timers_).first(timed_passes_)) {
-      GLuint nanoseconds = 0;
-      api_.GetQueryObjectuiv(timer, GL_QUERY_RESULT, &nanoseconds);
-      times.push_back(nanoseconds / 1e6);
-    }
-    return times;
+  std::vector<double> pass_times() override { return timers_.pass_times(); }
+  std::optional<Milliseconds> frame_time(std::uint32_t timer) override {
+    return timers_.frame_time(timer);
   }
 
   void abandon() override { api_ = {}; }
@@ -95,14 +94,13 @@ class GlBackend final : public Backend {
   }
 
   Result<> record(const Recording& frame) override {
-    if (timers_.size() < frame.timed_programs &&
-        api_.has_extension(api_.is_es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query")) {
-      while (timers_.size() < frame.timed_programs)
-        timers_.emplace_back(api_.GenQueries, api_.DeleteQueries);
-    }
     Result<> drawn = is_output_proven_ ? Result<>() : check_output(targets_);
     if (is_output_proven_ && targets_.output_texture != 0) attach_output(targets_.output_texture);
-    if (drawn) drawn = draw_steps(frame);
+    if (drawn) {
+      timers_.begin_frame(frame);
+      drawn = draw_steps(frame);
+      timers_.end_frame(frame);
+    }
     // An attachment would keep the host's texture alive after the host deletes it.
     if (targets_.output_texture != 0) attach_output(0);
     return drawn;
@@ -195,14 +193,9 @@ class GlBackend final : public Backend {
                                       ? targets_.input_texture
                                       : frame.images.get<GpuImage>(input.image).texture);
     }
-    const bool is_timed =
-        step.program < std::min<std::size_t>(timers_.size(), frame.timed_programs);
-    if (is_timed) api_.BeginQuery(GL_TIME_ELAPSED, timers_[step.program]);
+    timers_.begin_pass(frame, step.program);
     painter_->draw(step, program);
-    if (is_timed) {
-      api_.EndQuery(GL_TIME_ELAPSED);
-      timed_passes_ = step.program + 1;
-    }
+    timers_.end_pass(frame, step.program);
   }
 
   Api api_;
@@ -217,8 +210,7 @@ class GlBackend final : public Backend {
   std::array<GLint, 3> output_storage_{};     // The output texture's name, format and width.
   std::array<GLint, 3> complete_storage_{};   // Likewise for the last complete one.
   std::array<Output, 4> complete_outputs_{};  // Hosts take turns with a few outputs.
-  std::vector<Object> timers_;
-  std::uint32_t timed_passes_ = 0;
+  Timers timers_{api_};
 };
 
 }  // namespace

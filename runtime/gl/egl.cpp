@@ -30,11 +30,15 @@ class EglContext final : public GlContext {
     find<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext")(display_, context_);
   }
 
-  Result<> create(bool is_es, bool debug) {
+  Result<> create(bool is_es, bool debug, std::uint32_t device) {
     get_proc_ = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(
         os::find_function(kLibrary, "eglGetProcAddress"));
     if (get_proc_ == nullptr) return error(Code::GpuError, "{} is missing; {}", kLibrary, kAdvice);
-    for (EGLDisplay display : displays()) {
+    std::vector<EGLDisplay> found = displays();
+    // A single device is the default one.
+    if (device > 0 && (found.size() <= 2 || device >= found.size())) return no_such_device(device);
+    if (device > 0) found = {found[device]};
+    for (EGLDisplay display : found) {
       if (try_display(display, is_es, debug)) return {};
     }
     return error(Code::GpuError, "EGL gives no context without a surface; {}", kAdvice);
@@ -91,9 +95,9 @@ class EglContext final : public GlContext {
 
 }  // namespace
 
-Result<std::unique_ptr<GlContext>> GlContext::open(bool is_es, bool debug) {
+Result<std::unique_ptr<GlContext>> GlContext::open(bool is_es, bool debug, std::uint32_t device) {
   auto context = std::make_unique<EglContext>();
-  RETURN_IF_FAILED(context->create(is_es, debug));
+  RETURN_IF_FAILED(context->create(is_es, debug, device));
   return std::unique_ptr<GlContext>(std::move(context));
 }
 

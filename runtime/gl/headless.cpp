@@ -13,7 +13,8 @@ class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl> {
 
   Result<> open(const GpuOptions& options) {
     debug_messages_ = options.debug_messages;
-    ASSIGN_OR_RETURN(context_, GlContext::open(api_ == Api::Gles, debug_messages_ != nullptr));
+    ASSIGN_OR_RETURN(
+        context_, GlContext::open(api_ == Api::Gles, debug_messages_ != nullptr, options.device));
     handles_.gl.get_proc_address = [context = context_.get()](const char* name) {
       return context->find_function(name);
     };

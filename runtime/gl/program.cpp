@@ -142,16 +142,13 @@ Program::~Program() {
 Program::Program(const Api& api, const PipelineRequest& request)
     : api_(api),
       bindings_(request.program.bindings()),
-      cache_(request.cache),
       outcome_(check_requirements(api, request.program)) {
   if (!outcome_) return;
   const CompiledProgram<AnyTarget>& code = request.program;
-  const Digest key = cache_ != nullptr ? cache_->key_of(code, request.state) : Digest{};
-  const std::string binary = cache_ != nullptr ? cache_->get(key) : "";
   name_ = api_.CreateProgram();
-  if (link_from_binary(api_, name_, binary)) return;
-  if (request.stores_binary) {
-    key_to_store_ = key;
+  if (link_from_binary(api_, name_, request.binary)) return;
+  if (request.store_binary) {
+    store_binary_ = request.store_binary;
     api_.ProgramParameteri(name_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   }
   shaders_ = link_from_source(api_, name_, code);
@@ -168,7 +165,7 @@ const Result<>& Program::finish() {
   if (is_finished_ || !outcome_) return outcome_;
   outcome_ = check_linked(api_, name_, shaders_);
   if (!outcome_) return outcome_;
-  if (key_to_store_) cache_->put(*key_to_store_, binary_of(api_, name_));
+  if (store_binary_) store_binary_(binary_of(api_, name_));
   bind_slots(api_, name_, bindings_);
   is_finished_ = true;
   return outcome_;

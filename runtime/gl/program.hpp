@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/device/driver_cache.hpp"
+#include "runtime/device/backend.hpp"
 #include "runtime/gl/api.hpp"
 
 namespace halation::runtime::gl {
@@ -9,7 +9,7 @@ namespace halation::runtime::gl {
 /// two steps, between which a driver may compile on threads of its own.
 class Program {
  public:
-  /// Hands the code to the driver, or the driver's binary if the cache has it.
+  /// Hands the code to the driver, or the driver's binary if the request has one.
   Program(const Api& api, const PipelineRequest& request);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
@@ -29,10 +29,9 @@ class Program {
  private:
   const Api& api_;
   BindingMap bindings_;
-  const DriverCache* cache_;
   GLuint name_ = 0;
   std::array<GLuint, 2> shaders_{};
-  std::optional<Digest> key_to_store_;
+  std::function<void(std::string)> store_binary_;
   bool is_finished_ = false;
   Result<> outcome_;
 };

@@ -1,24 +1,12 @@
 #include "runtime/gl/warm_up.hpp"
 
 #include <algorithm>
-#include <bit>
+
+#include "runtime/device/warm_up.hpp"
 
 namespace halation::runtime::gl {
-namespace {
 
-// Returns a tiny image with all of an image's properties that a driver compiles into a program.
-// For Mesa's llvmpipe, those include whether each side is a power of two.
-PlannedImage stand_in_for(const PlannedImage& image) {
-  const auto side = [](std::uint32_t real) { return std::has_single_bit(real) ? 2U : 3U; };
-  return {PlannedImage::Role::Target,
-          {side(image.size.width), side(image.size.height)},
-          image.format == Format::Unspecified ? Format::R8G8B8A8_UNORM : image.format,
-          std::min(image.levels, 2U)};
-}
-
-}  // namespace
-
-bool WarmUp::run(const Api& api, Painter& painter, Program& program, Draw draw, bool draws) {
+bool WarmUp::run(const Api& api, Painter& painter, Program& program, Draw draw) {
   const auto inputs = draw.inputs();
   std::vector<PlannedImage> stand_ins;
   for (const TextureInput& input : inputs)
@@ -26,7 +14,6 @@ bool WarmUp::run(const Api& api, Painter& painter, Program& program, Draw draw, 
   stand_ins.push_back(stand_in_for(draw.plan.images[draw.step.image]));
   if (std::ranges::count(program.warm_images, stand_ins) > 0) return false;
   program.warm_images.push_back(stand_ins);
-  if (!draws) return true;
 
   std::vector<GpuImage> images;
   for (const PlannedImage& stand_in : stand_ins) {

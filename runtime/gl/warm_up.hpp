@@ -11,9 +11,8 @@ namespace halation::runtime::gl {
 /// pixel with tiny stand-ins for the real images.
 class WarmUp {
  public:
-  /// Returns false if the program has drawn with such images before. Unless `draws`, the images are
-  /// only noted, since a real draw is about to follow.
-  bool run(const Api& api, Painter& painter, Program& program, Draw draw, bool draws);
+  /// Returns false if the program has drawn with such images before.
+  bool run(const Api& api, Painter& painter, Program& program, Draw draw);
 
  private:
   Result<GpuImage> make_stand_in(const Painter& painter, const PlannedImage& stand_in);

@@ -84,7 +84,8 @@ class WglContext final : public GlContext {
 
 }  // namespace
 
-Result<std::unique_ptr<GlContext>> GlContext::open(bool is_es, bool debug) {
+Result<std::unique_ptr<GlContext>> GlContext::open(bool is_es, bool debug, std::uint32_t device) {
+  if (device > 0) return no_such_device(device);
   auto context = std::make_unique<WglContext>();
   RETURN_IF_FAILED(context->create(is_es, debug));
   return std::unique_ptr<GlContext>(std::move(context));

@@ -19,6 +19,9 @@ struct FrameSizes {
     return {picture_size(frame), frame.viewport ? frame.viewport->size : frame.output_size,
             active_passes, frame.rotation % 2 == 1};
   }
+  bool has_picture() const {
+    return input.width > 0 && input.height > 0 && viewport.width > 0 && viewport.height > 0;
+  }
   bool operator==(const FrameSizes&) const = default;
 };
 

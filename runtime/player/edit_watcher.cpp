@@ -9,7 +9,9 @@ bool differs_from_files(const PresetVersion& version) {
   if (!version.opened) return true;
   const Result<Preset>& earlier = *version.opened;
   // An edit that undoes a save leaves the files as they were opened, but changes the values.
-  if (earlier) return has_changed(*earlier) || earlier->origin->was_saved_since_opening();
+  if (earlier)
+    return earlier->origin->has_changed(Comparing::StatusFirst) ||
+           earlier->origin->was_saved_since_opening();
   // A preset that did not open has no list of files, so it is tried again.
   const OpenedPreset now = version.source->open(PresetSource::Warnings::Ignore);
   return *now || now->error() != earlier.error();

@@ -40,12 +40,13 @@ Result<Loaded> compile_order(const Context& context, const LoadOrder& order,
   const Chain::Compiled fresh = share(std::move(compiled));
   return std::make_shared<LoadedPreset>(LoadedPreset{
       order.version, order.earlier && draw_alike(*fresh, *order.earlier) ? order.earlier : fresh,
-      menu_of(*fresh), opened->origin->reset_values(context.options(), *opened)});
+      menu_of(*fresh), opened->origin->base_of(context.options(), *opened)});
 }
 
 }  // namespace
 
-LoadJob::LoadJob(const Context& context, LoadOrder order) : id(order.id) {
+LoadJob::LoadJob(const Context& context, LoadOrder order, const std::function<void()>& wake)
+    : id(order.id) {
   loader::guard_compilers_at_exit();
   task_ = loader::Services::of(context).scheduler->start(
       Priority::Normal,
@@ -54,7 +55,8 @@ LoadJob::LoadJob(const Context& context, LoadOrder order) : id(order.id) {
         OpenedPreset& opened = order.version.opened;
         if (!opened) opened = order.version.source->open(PresetSource::Warnings::Log);
         return LoadOutcome{opened, compile_order(context, order, *progress, is_cancelled)};
-      });
+      },
+      wake);
 }
 
 LoadOutcome LoadJob::wait() {

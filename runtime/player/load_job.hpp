@@ -12,13 +12,13 @@ struct LoadedPreset {
   PresetVersion version;
   Chain::Compiled compiled;
   std::vector<MenuEntry> menu{};  ///< Its values are not kept up to date.
-  std::vector<float> reset_values{};
+  PresetOrigin::Base base{};
   std::shared_ptr<ParameterStore> values = std::make_shared<ParameterStore>(compiled);
 
   const Preset& opened() const { return **version.opened; }
   /// Sets `values` from the files' values and the host's. See HostValues for `refusals`.
   void apply_values(std::map<std::string, Diagnostic>* refusals = nullptr) const {
-    values->set_all(version.source->values.applied_to(opened(), reset_values, refusals).parameters);
+    values->set_all(version.source->values.applied_to(opened(), base.values, refusals).parameters);
   }
 };
 using Loaded = std::shared_ptr<LoadedPreset>;
@@ -40,7 +40,7 @@ struct LoadOutcome {
 /// Opens and compiles one preset in the background.
 class LoadJob {
  public:
-  LoadJob(const Context& context, LoadOrder order);
+  LoadJob(const Context& context, LoadOrder order, const std::function<void()>& wake);
 
   void cancel() { task_.cancel(); }
   bool is_done() const { return task_.is_done(); }

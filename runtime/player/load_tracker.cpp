@@ -28,7 +28,8 @@ PlayerStatus LoadTracker::status(float progress) const {
           .is_loading = pending_ || (shown_ && shown_on_device_ == OnDevice::NotYet),
           .progress = is_compiled ? 1 : progress,
           .error = load_error_ ? load_error_ : draw_error_,
-          .revision = revision_};
+          .revision = revision_,
+          .base = shown_ ? shown_->base.path : ""};
 }
 
 void LoadTracker::use_device(std::vector<AnyTarget> targets) {

@@ -15,13 +15,17 @@ Chain::Compiled copy_alone(const CompiledPreset<AnyTarget>& from) {
 
 }  // namespace
 
-PlainPicture::PlainPicture(const Context& context, AnyTarget target) {
+PlainPicture::PlainPicture(const Context& context, std::vector<AnyTarget> targets) {
   if (!loader::has_compiler()) return;
+  const AnyTarget target = targets.front();
+  std::erase_if(targets, [&](AnyTarget each) { return each.language != target.language; });
   loader::guard_compilers_at_exit();
   compiler_ = loader::Services::of(context).scheduler->start(
       Priority::Normal, [=](const std::atomic<bool>& is_cancelled) -> Result<Chain::Compiled> {
-        ASSIGN_OR_RETURN(const auto compiled,
-                         loader::compile_copy_program(context, target, {.cancel = &is_cancelled}));
+        ASSIGN_OR_RETURN(
+            const auto compiled,
+            loader::compile_copy_program(
+                context, target, {.alternative_targets = targets, .cancel = &is_cancelled}));
         return copy_alone(compiled);
       });
 }

@@ -9,8 +9,9 @@ namespace halation::runtime {
 /// compiled preset has too.
 class PlainPicture {
  public:
-  /// Starts to compile it in the background, if this build can.
-  PlainPicture(const Context& context, AnyTarget target);
+  /// Starts to compile it in the background, if this build can. `targets` are the device's, best
+  /// first.
+  PlainPicture(const Context& context, std::vector<AnyTarget> targets);
 
   /// Takes the copy program of a preset, unless it has one.
   void borrow_from(const CompiledPreset<AnyTarget>& compiled);

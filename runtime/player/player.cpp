@@ -11,7 +11,9 @@ using runtime::Wait;
 
 struct Player::State {
   State(const Context& given, const PlayerOptions& options)
-      : context(given), chain_options(options.chain), selection(given, !options.no_reload) {
+      : context(given),
+        chain_options(options.chain),
+        selection(given, !options.no_reload, options.wake) {
     chain_options.auto_bake = !options.no_baking;
   }
 
@@ -20,6 +22,7 @@ struct Player::State {
       if (screen)
         return error(Code::BadArgument, "the player has a device; detach or abandon that first");
       ASSIGN_OR_RETURN(const auto device, std::move(opened));
+      device->wake = selection.wake;
       auto made = std::make_unique<runtime::Screen>(context, selection, device, chain_options);
       selection.change_loads(&LoadTracker::use_device, device->runnable_targets());
       screen = std::move(made);
@@ -60,7 +63,10 @@ Result<> Player::attach(const DeviceTraits& device, AnyTarget target) {
   return state_->attach(runtime::Device::open(state_->context, device, target));
 }
 
-void Player::detach() { state_->screen.reset(); }
+void Player::detach() {
+  state_->screen.reset();
+  state_->selection.gpu_time = 0;
+}
 
 void Player::abandon() {
   if (state_->screen) state_->screen->abandon();
@@ -106,6 +112,12 @@ void Player::load(Preset preset) {
 void Player::cancel() { state_->selection.change_loads(&LoadTracker::cancel); }
 void Player::unload() { state_->selection.change_loads(&LoadTracker::unload); }
 PlayerStatus Player::status() const { return state_->selection.status(); }
+
+std::optional<double> Player::gpu_time() const {
+  state_->selection.wants_gpu_time = true;
+  const double time = state_->selection.gpu_time;
+  return time > 0 ? std::optional(time) : std::nullopt;
+}
 
 Result<> Player::set_parameter(std::string_view name, float value) {
   return state_->selection.set_parameter(name, value);

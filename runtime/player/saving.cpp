@@ -54,7 +54,7 @@ Result<loader::SavedPreset> save(const Context& context, Selection& selection,
                                  const std::string& path, SaveForm form, loader::SaveTo where) {
   ASSIGN_OR_RETURN(const PresetVersion version, version_to_save(context, selection, path));
   const Preset& opened = **version.opened;
-  const std::vector<float> reset_values = opened.origin->reset_values(context.options(), opened);
+  const std::vector<float> reset_values = opened.origin->base_of(context.options(), opened).values;
   HostValues& values = version.source->values;
   std::unique_lock lock = selection.loads().lock;
   const Preset preset = values.applied_to(opened, reset_values);

@@ -10,7 +10,7 @@ Screen::Screen(const Context& context, Selection& selection, std::shared_ptr<Dev
       selection_(selection),
       device_(std::move(device)),
       options_(options),
-      plain_picture_(context, device_->runnable_targets().front()) {}
+      plain_picture_(context, device_->runnable_targets()) {}
 
 void Screen::prepare(Wait wait) {
   update(wait);
@@ -43,10 +43,12 @@ Result<Chain::Compiled> Screen::suited_to_device(const Loaded& wanted, Wait wait
   if (!next_.bordered) {
     next_.loaded = wanted;
     next_.bordered = loader::Services::of(context_).scheduler->start(
-        Priority::Normal, [context = context_, compiled = wanted->compiled,
-                           border](const std::atomic<bool>& is_cancelled) {
+        Priority::Normal,
+        [context = context_, compiled = wanted->compiled,
+         border](const std::atomic<bool>& is_cancelled) {
           return loader::with_border_emulation(context, compiled, border, &is_cancelled);
-        });
+        },
+        selection_.wake);
   }
   if (wait == Wait::Never && !next_.bordered.is_done()) return Chain::Compiled();
   return next_.bordered.wait();
@@ -81,6 +83,8 @@ Result<const FramePlan*> Screen::draw(const Frame& frame, const HostTargets* tar
   // Only the chain that drew the last frame has passes to show, so no other may take its place.
   if (frame.show_pass && current_.chain) return draw_with(current_, frame, targets);
   latest_frame_ = frame;
+  if (selection_.wants_gpu_time)
+    selection_.gpu_time = static_cast<float>(device_->gpu_time().value_or(Milliseconds()).count());
   update(plain_picture_.is_available() ? Wait::Never : Wait::UntilReady);
   if (!current_.chain) return draw_plain(frame, targets);
 

@@ -10,8 +10,9 @@ Diagnostic nothing_shown(Code code) { return error(code, "no preset is loaded");
 
 }  // namespace
 
-Selection::Selection(const Context& context, bool reloads, EditWatcher::Now now)
-    : context_(context) {
+Selection::Selection(const Context& context, bool reloads, std::function<void()> given_wake,
+                     EditWatcher::Now now)
+    : wake(std::move(given_wake)), context_(context) {
   if (reloads) watcher_.emplace(*loader::Services::of(context).scheduler, std::move(now));
 }
 
@@ -32,7 +33,7 @@ void Selection::update_job() {
   const std::optional<LoadOrder> order = loads_.start_compiling();
   if (!order) return;
   const Result<> started = catching([&] {
-    job_ = std::make_shared<LoadJob>(context_, *order);
+    job_ = std::make_shared<LoadJob>(context_, *order, wake);
     return Result<>();
   });
   if (!started) loads_.finish_compiling(order->id, {order->version.opened, started.error()});
@@ -105,7 +106,7 @@ std::vector<MenuEntry> Selection::menu() const {
   std::vector<MenuEntry> menu = shown->menu;
   for (std::size_t i = 0; i < menu.size(); ++i) {
     menu[i].value = (*shown->values)[i];
-    menu[i].reset_value = shown->reset_values[i];
+    menu[i].reset_value = shown->base.values[i];
     menu[i].is_changed = menu[i].value != menu[i].reset_value;
   }
   return menu;

@@ -22,7 +22,8 @@ class Selection {
   };
 
   /// `now` gives the time that paces the checks for edits.
-  Selection(const Context& context, bool reloads, EditWatcher::Now now = EditWatcher::Clock::now);
+  Selection(const Context& context, bool reloads, std::function<void()> given_wake = {},
+            EditWatcher::Now now = EditWatcher::Clock::now);
   /// Waits for the work that the player has cancelled, since that may use the host's callbacks.
   ~Selection();
 
@@ -48,7 +49,10 @@ class Selection {
   /// the thread that draws may call it.
   Loaded update(Wait wait);
 
+  const std::function<void()> wake;
   std::atomic<bool> is_menu_open = false;
+  std::atomic<bool> wants_gpu_time = false;
+  std::atomic<float> gpu_time = 0;  ///< In milliseconds; 0 if unknown.
 
  private:
   /// Cancels and starts jobs to suit the pending load. The mutex must be held.

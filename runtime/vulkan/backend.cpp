@@ -10,6 +10,7 @@
 #include "runtime/device/samplers.hpp"
 #include "runtime/graph/formats.hpp"
 #include "runtime/vulkan/pipelines.hpp"
+#include "runtime/vulkan/timers.hpp"
 #include "runtime/vulkan/transfers.hpp"
 
 namespace halation::runtime::vulkan {
@@ -92,20 +93,9 @@ class VulkanBackend final : public Backend {
     return Handle(std::make_shared<Pipeline>(std::move(made)));
   }
 
-  std::vector<double> pass_times() override {
-    std::vector<std::uint64_t> ticks(2 * std::size_t{timed_passes_});
-    if (ticks.empty() ||
-        device_.GetQueryPoolResults(
-            device_.handle, timestamps_, 0, 2 * timed_passes_, ticks.size() * 8, ticks.data(), 8,
-            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT) != VK_SUCCESS) {
-      return {};
-    }
-    std::vector<double> times;
-    for (std::size_t i = 0; i < ticks.size(); i += 2) {
-      times.push_back(static_cast<double>(ticks[i + 1] - ticks[i]) *
-                      device_.properties.limits.timestampPeriod / 1e6);
-    }
-    return times;
+  std::vector<double> pass_times() override { return timers_.pass_times(); }
+  std::optional<Milliseconds> frame_time(std::uint32_t timer) override {
+    return timers_.frame_time(timer);
   }
 
   void abandon() override { *device_.is_abandoned = true; }
@@ -164,15 +154,7 @@ class VulkanBackend final : public Backend {
                        device_.make_buffer(sizeof kQuadVertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
                                            kQuadVertices.data()));
     }
-    if (timers_ > 0 || frame.timed_programs == 0 ||
-        device_.properties.limits.timestampComputeAndGraphics == 0)
-      return {};
-    ASSIGN_OR_RETURN(timestamps_, device_.make(device_.CreateQueryPool, device_.DestroyQueryPool,
-                                               {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                                .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                                .queryCount = 2 * frame.timed_programs}));
-    timers_ = frame.timed_programs;
-    return {};
+    return timers_.prepare(frame);
   }
 
   // The views and the framebuffer are recreated every frame, since a handle that the host has freed
@@ -270,6 +252,7 @@ class VulkanBackend final : public Backend {
       record_upload(device_, commands, texture, texture.pixels.buffer);
       std::swap(slot.uploads.emplace_back(), texture.pixels);
     }
+    timers_.begin_frame(commands, frame);
     auto draw = draws_.begin();
     for (const Step& step : plan.steps) {
       switch (step.kind) {
@@ -289,6 +272,7 @@ class VulkanBackend final : public Backend {
         case Step::Kind::CopyLayer: break;  // The input's view picks the layer instead.
       }
     }
+    timers_.end_frame(commands, frame);
   }
 
   void begin_render_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer,
@@ -307,13 +291,7 @@ class VulkanBackend final : public Backend {
   void record_draw(const Recording& frame, const Step& step, const PreparedDraw& draw,
                    VkCommandBuffer commands, const FrameSlot& slot) {
     write_descriptors(frame, step, draw.set, slot);
-    const bool is_timed = step.program < std::min(timers_, frame.timed_programs);
-    if (is_timed) {
-      timed_passes_ = step.program + 1;
-      device_.CmdResetQueryPool(commands, timestamps_, 2 * step.program, 2);
-      device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_,
-                                2 * step.program);
-    }
+    timers_.begin_pass(commands, frame, step.program);
     const VkRect2D scissor = to_rect(step.scissor);
     const VkViewport viewport{static_cast<float>(step.viewport.x),
                               static_cast<float>(step.viewport.y),
@@ -340,17 +318,13 @@ class VulkanBackend final : public Backend {
     device_.CmdBindVertexBuffers(commands, 0, 1, quads_.buffer.address(), &quad);
     device_.CmdDraw(commands, 4, 1, 0, 0);
     device_.CmdEndRenderPass(commands);
-    if (is_timed)
-      device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_,
-                                2 * step.program + 1);
+    timers_.end_pass(commands, frame, step.program);
   }
 
   Device device_;
   VulkanTargets targets_;
   Pipelines pipelines_{device_};
-  Owned<VkQueryPool> timestamps_;
-  std::uint32_t timers_ = 0;
-  std::uint32_t timed_passes_ = 0;
+  Timers timers_{device_};
   Buffer quads_;
   std::array<std::array<Owned<VkSampler>, 2>, kSamplerCount> samplers_;
   std::vector<FrameSlot> slots_;

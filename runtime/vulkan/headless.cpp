@@ -54,7 +54,7 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
                                          : os::find_function(kLibrary, "vkGetInstanceProcAddr"));
     if (get_proc_ == nullptr) return error(Code::GpuError, "{} is missing; {}", kLibrary, kAdvice);
     RETURN_IF_FAILED(create_instance(debug_messages_ != nullptr, !options.has_layer_already));
-    ASSIGN_OR_RETURN(const std::uint32_t family, create_device());
+    ASSIGN_OR_RETURN(const std::uint32_t family, create_device(options.device));
     ASSIGN_OR_RETURN(device_, Device::load(handles_.vulkan));
     RETURN_IF_FAILED(find_targets(runtime::vulkan::create_backend(handles_.vulkan)));
     name_ = fmt::format("vulkan ({})", device_.properties.deviceName);
@@ -200,7 +200,7 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
   }
 
   // Creates the device and its queue, and returns the queue's family index.
-  Result<std::uint32_t> create_device() {
+  Result<std::uint32_t> create_device(std::uint32_t index) {
     std::vector<VkPhysicalDevice> devices(16);
     auto count = static_cast<std::uint32_t>(devices.size());
     RETURN_IF_FAILED(
@@ -213,6 +213,9 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
              : properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU        ? 2
                                                                            : 1;
     });
+    if (index > 0 && index >= devices.size()) return no_such_device(index);
+    // Only the default may give way to the next device.
+    if (index > 0) devices = {devices[index]};
     for (VkPhysicalDevice physical : devices) {
       std::array<VkQueueFamilyProperties, 16> families{};
       count = static_cast<std::uint32_t>(families.size());

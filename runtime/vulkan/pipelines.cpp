@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/limits.hpp"
-#include "runtime/device/driver_cache.hpp"
 #include "runtime/vulkan/requirements.hpp"
 
 namespace halation::runtime::vulkan {
@@ -50,15 +49,14 @@ Result<VkRenderPass> Pipelines::render_pass(VkFormat format, Attachment attachme
 Result<Pipeline> Pipelines::make_pipeline(const PipelineRequest& request) {
   RETURN_IF_FAILED(check_requirements(device_, request.program));
   ASSIGN_OR_RETURN(Pipeline made, make_layouts(request.program.bindings()));
-  const Digest key = request.cache->key_of(request.program, request.state);
-  std::string stored = request.cache->get(key);
+  std::string_view stored = request.binary;
   auto cache = open_cache(device_, stored);
   // A driver may reject its own data. The cache then starts empty, and replaces that data.
   if (!cache && !std::exchange(stored, {}).empty()) cache = open_cache(device_, {});
   RETURN_IF_FAILED(cache);
   ASSIGN_OR_RETURN(made.handle, compile(request, made.layout, *cache));
-  const std::string data = request.stores_binary ? data_of(device_, *cache) : "";
-  if (data.size() > stored.size()) request.cache->put(key, data);
+  std::string data = request.store_binary ? data_of(device_, *cache) : "";
+  if (data.size() > stored.size()) request.store_binary(std::move(data));
   return made;
 }
 

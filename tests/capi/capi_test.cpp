@@ -371,7 +371,8 @@ TEST_CASE("C can ship a cache, use its version and prune it", "[capi]") {
                        .target_count = 2,
                        .values = &glow,
                        .value_count = 1,
-                       .not_cached = &not_cached};
+                       .not_cached = &not_cached,
+                       .no_baking = true};
   must_succeed(halation_precompile(context, &batch, nullptr));
   CHECK(not_cached == 0);
   must_succeed(halation_pack_write(context, &batch, box.path("out").c_str(), nullptr));

@@ -91,8 +91,9 @@ TEST_CASE("The drop-in uses a cache that was filled for a lower GLSL", "[librash
   ok(LIBRA(gl_filter_chain_free)(&chain));
   // The context's own version was not compiled, so it is still missing.
   REQUIRE(client.gpu->target() != Glsl{300, true});
+  const auto for_one_target = context.statistics().shaders_compiled;
   must(context.precompile(paths, {.targets = {client.gpu->target()}}));
-  CHECK(context.statistics().shaders_compiled == 2);
+  CHECK(context.statistics().shaders_compiled == 2 * for_one_target);
 }
 
 TEST_CASE("The drop-in bakes the values of the first frame, unless that is turned off",

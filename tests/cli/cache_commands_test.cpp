@@ -10,9 +10,9 @@ using nlohmann::json;
 
 TEST_CASE("precompile fills the cache that cache counts and clears", "[cli]") {
   const WithExample box;
-  CHECK(
-      contains(box.output_of("halation precompile crt --target spirv,glsl"), "5 shaders compiled"));
-  CHECK(contains(box.output_of("halation precompile crt --target glsl"), "0 misses"));
+  CHECK(contains(box.output_of("halation precompile crt --target spirv,glsl --no-baking"),
+                 "5 shaders compiled"));
+  CHECK(contains(box.output_of("halation precompile crt --target glsl --no-baking"), "0 misses"));
   // Five shaders and the copy shader, each linked and for two targets, and one manifest.
   CHECK(json::parse(box.output_of("halation cache stats --json"))["entries"] == 19);
   box.write(box.files("xdg/halation").at(0), "damage");
@@ -62,7 +62,8 @@ TEST_CASE("precompile says what the cache folder lacks, and --strict fails on it
 TEST_CASE("cache prune keeps what the presets need, and nothing else", "[cli]") {
   const WithExample box;
   box.write_preset({{}});
-  const std::string options = GENERATE("--target glsl", "--target glsl --set GLOW=0.5 --bake");
+  const std::string options =
+      GENERATE("--target glsl", "--target glsl --no-baking", "--target glsl --set GLOW=0.5 --bake");
   box.output_of("halation precompile crt --cache-dir exact " + options);
   box.output_of("halation precompile . --target all --cache-dir full");
   box.output_of("halation precompile . --cache-dir full " + options);

@@ -227,6 +227,34 @@ TEST_CASE("Dropping a task cancels it without waiting", "[core]") {
   CHECK(watched.expired());
 }
 
+TEST_CASE("A task is done when it says so, and a cancelled one says nothing", "[core]") {
+  SKIP_IF(!os::has_threads(), "this build has no threads");
+  Scheduler scheduler(1);
+  std::promise<void> release;
+  std::promise<bool> was_done;
+  const std::shared_future<void> released = release.get_future();
+  std::future<bool> answer = was_done.get_future();
+  Task<> first;
+  first = scheduler.start(
+      Priority::Normal,
+      [&](const std::atomic<bool>& /*is_cancelled*/) {
+        released.wait();
+        return Result<>();
+      },
+      [&] { was_done.set_value(first.is_done()); });
+  std::atomic<bool> has_spoken = false;
+  scheduler
+      .start(
+          Priority::Idle, [](const std::atomic<bool>& /*is_cancelled*/) { return Result<>(); },
+          [&] { has_spoken = true; })
+      .cancel();
+  release.set_value();
+  CHECK(answer.get());
+  first.cancel();
+  scheduler.wait_for_cancelled();
+  CHECK_FALSE(has_spoken);
+}
+
 TEST_CASE("A task may hold the last reference to its scheduler", "[core]") {
   NEEDS_THREADS;
   Turnstile busy;

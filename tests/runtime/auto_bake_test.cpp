@@ -96,12 +96,10 @@ TEST_CASE("A changed value is live in just the passes that read it, until it has
   CHECK(baking.compiles() == compiles);
 }
 
-TEST_CASE(
-    "A slider that is dragged for a minute causes few compiles, and adds nothing to the cache",
-    "[runtime]") {
+TEST_CASE("A slider that is dragged for a minute causes few compiles", "[runtime]") {
   Baking baking;
   baking.play();
-  const auto entries = baking.files("cache");
+  const std::size_t entries = baking.files("cache").size();
   const std::uint64_t before = baking.compiles();
   const int frames_between_moves = GENERATE(1, 20);
   for (int i = 0; i < 600 / frames_between_moves; ++i) {
@@ -110,7 +108,8 @@ TEST_CASE(
   }
   // A first pause bakes both passes, and the next would have to be longer.
   CHECK(baking.compiles() - before == (frames_between_moves == 1 ? 0 : 2));
-  CHECK(baking.files("cache") == entries);
+  // That bake is kept for the next launch: two programs, and two entries that name its sizes.
+  CHECK(baking.files("cache").size() - entries <= (frames_between_moves == 1 ? 0 : 4));
 }
 
 TEST_CASE("A game that flips between two sizes has each baked at most once", "[runtime]") {
@@ -172,15 +171,15 @@ TEST_CASE("A value that waits for its programs is not half applied", "[runtime][
 TEST_CASE("Once a menu is open, no slider needs a compile", "[runtime]") {
   Baking baking;
   baking.chain.set_menu_open(true);
-  baking.play(40);
+  baking.play(10);
   CHECK(baking.live_in(0) == Names{"SourceSize"});
   const std::uint64_t before = baking.compiles();
   must(baking.chain.set_parameter("B", 3));
-  baking.play(40);
+  baking.play(10);
   CHECK(baking.live_in(1) == Names{"B", "SourceSize"});
   CHECK(baking.compiles() == before);
   baking.chain.set_menu_open(false);
-  baking.play(17);
+  baking.play(7);
   CHECK(baking.chain.is_fully_baked());
 }
 

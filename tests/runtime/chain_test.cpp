@@ -48,11 +48,15 @@ TEST_CASE("A driver's compiled programs go through the cache", "[chains]") {
   TestStage stage(GENERATE(Host::Vulkan, Host::Gl));
   must(stage.cached_context().load(stage.write_preset({{}}), stage.gpu->target()));
   const std::size_t ours = stage.files("cache").size();
-  stage.render({{}}, "", gradient({4, 4}));
-  const auto entries = stage.files("cache");
+  const auto entries_after_a_run = [&] {
+    CHECK(stage.render({{}}, "", gradient({4, 4})) == gradient({4, 4}));
+    // The chain's context finishes its writing before it goes.
+    stage.chain.reset();
+    return stage.files("cache");
+  };
+  const auto entries = entries_after_a_run();
   CHECK(entries.size() == ours + 1);
-  CHECK(stage.render({{}}, "", gradient({4, 4})) == gradient({4, 4}));
-  CHECK(stage.files("cache") == entries);
+  CHECK(entries_after_a_run() == entries);
 }
 
 TEST_CASE("The host's GL state neither spoils the picture nor is changed", "[chains]") {

@@ -40,8 +40,9 @@ struct Loads : runtime::LoadTracker {
     if (!version.opened) version.opened = version.source->open(FakeSource::Warnings::Ignore);
     const Chain::Compiled compiled = share(CompiledPreset<AnyTarget>{
         .preset = **version.opened, .target = order.targets.front(), .baked = {false}});
-    return {version.opened, std::make_shared<runtime::LoadedPreset>(runtime::LoadedPreset{
-                                version, draws_as_before ? order.earlier : compiled, {}, {1}})};
+    return {version.opened,
+            std::make_shared<runtime::LoadedPreset>(runtime::LoadedPreset{
+                version, draws_as_before ? order.earlier : compiled, {}, {"", {1}}})};
   }
   Loaded compile(bool draws_as_before = false) {
     const LoadOrder order = start_compiling().value();

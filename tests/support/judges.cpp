@@ -133,7 +133,7 @@ std::string mesa_verdict(const GlDevice& device, const AnyProgram& program) {
         loader::migration::glsl_with_borders(program.fragment, borders_in_every_slot());
   }
   for (const AnyProgram& variant : variants) {
-    runtime::gl::Program linked(api, {variant, nullptr, {}, nullptr, false});
+    runtime::gl::Program linked(api, {variant, nullptr, {}});
     const Result<>& built = linked.finish();
     api.UseProgram(0);
     if (!built) return built.error().message;

@@ -17,7 +17,8 @@ class WebGlContext final : public GlContext {
 /// The page calls this before `main`.
 extern "C" void use_web_gl(GetProcAddress function) { get_proc_address = function; }
 
-Result<std::unique_ptr<GlContext>> GlContext::open(bool /*is_es*/, bool /*debug*/) {
+Result<std::unique_ptr<GlContext>> GlContext::open(bool /*is_es*/, bool /*debug*/,
+                                                   std::uint32_t /*device*/) {
   return std::unique_ptr<GlContext>(std::make_unique<WebGlContext>());
 }
 

@@ -1,5 +1,7 @@
 #include <pthread.h>
+#include <sched.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <utility>
 
@@ -8,6 +10,26 @@
 
 namespace halation::os {
 namespace {
+
+#ifdef __linux__
+// A container or `taskset` may allow fewer cores than the machine has. The set is read as the
+// program starts, before a host can pin its main thread. It is empty if it cannot be read.
+const cpu_set_t kProcessCores = [] {
+  cpu_set_t allowed{};
+  ::sched_getaffinity(::getpid(), sizeof allowed, &allowed);
+  return allowed;
+}();
+#endif
+
+// A thread inherits these from its creator, which may be an emulator's pinned, real-time thread.
+void drop_inherited_scheduling() {
+#ifdef __linux__
+  if (CPU_COUNT(&kProcessCores) > 0) ::sched_setaffinity(0, sizeof kProcessCores, &kProcessCores);
+  const sched_param ordinary{};
+  if (const int policy = ::sched_getscheduler(0); policy == SCHED_FIFO || policy == SCHED_RR)
+    ::pthread_setschedparam(::pthread_self(), SCHED_OTHER, &ordinary);
+#endif
+}
 
 class PosixThread final : public Thread {
  public:
@@ -31,6 +53,7 @@ class PosixThread final : public Thread {
 
  private:
   static void* run(void* self) {
+    drop_inherited_scheduling();
     const DefaultRounding rounding;
     // The body may own this object.
     in_plain_locale(std::exchange(static_cast<PosixThread*>(self)->body_, nullptr));

@@ -84,6 +84,8 @@ struct BatchOptions {
   bool skip_broken = false;
   /// Values to set in each preset that has the parameter. A name that no preset has is an error.
   std::map<std::string, float> values{};
+  /// Makes `precompile` and `cache_prune` leave out the baked programs that a player begins with.
+  bool no_baking = false;
 };
 
 struct BatchSummary {
@@ -178,7 +180,8 @@ class HALATION_CXX_API Context {
   /// of a pack, unless the options name one.
   Result<BatchSummary> check(const std::vector<std::string>& paths,
                              const BatchOptions& options) const;
-  /// Fills the cache, so that these presets load without compiling.
+  /// Fills the cache, so that these presets load, and a player begins to draw them, without
+  /// compiling.
   Result<BatchSummary> precompile(const std::vector<std::string>& paths,
                                   const BatchOptions& options) const;
   /// Writes the presets, their code and their textures into one pack file at `out`.

@@ -204,8 +204,7 @@ class HALATION_CXX_API Chain {
   Result<> set_parameter(std::string_view name, float value);
   Result<float> parameter(std::string_view name) const;
   /// Tells a chain with `auto_bake` that the player may be about to change parameters. While this
-  /// is set, drawing and preparing build the unbaked programs in the background, and nothing new is
-  /// baked.
+  /// is set, drawing and preparing build the unbaked programs, and may wait for the driver.
   void set_menu_open(bool is_open);
   /// Returns whether the last frame was drawn with its values and sizes baked by `auto_bake`, in
   /// every pass that can be baked.

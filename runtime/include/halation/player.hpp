@@ -15,6 +15,9 @@ struct PlayerOptions {
   ChainOptions chain{};    ///< `auto_bake` is ignored; use `no_baking`.
   bool no_baking = false;  ///< Do not bake automatically.
   bool no_reload = false;  ///< Do not reload a preset when its files change.
+  /// For a host that draws no frames while its menu is open. It is called when `update` has work to
+  /// do, on any thread. It should only wake your event loop, and must not call the player or throw.
+  std::function<void()> wake{};
 };
 
 struct PlayerStatus {
@@ -25,6 +28,9 @@ struct PlayerStatus {
   std::optional<Diagnostic> error{};
   /// Increases whenever another preset is shown or `error` changes. Build your menu again then.
   std::uint64_t revision = 0;
+  /// The preset that a saved one refers to, and whose values a reset restores. It is `path`, unless
+  /// that file holds only a #reference and parameter values.
+  std::string base{};
 };
 
 /// Loads presets in the background, and draws with the last preset that worked. While the player
@@ -84,6 +90,10 @@ class HALATION_CXX_API Player {
   /// Unloads the preset, so that the player draws the game's picture unshaded.
   void unload();
   PlayerStatus status() const;
+  /// Returns how many milliseconds the GPU took for a recent frame. Timing begins with the first
+  /// call, and the first result comes a few frames later. A custom host gets none, nor does a
+  /// driver without timers.
+  std::optional<double> gpu_time() const;
 
   /// Sets a parameter's value for drawing and saving. During a load, the value also applies to the
   /// loading preset, and an unknown name is only a warning. The value survives reloads until it is
