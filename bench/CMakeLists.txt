@@ -14,8 +14,14 @@ foreach(name png z jpeg zstd utf8proc)
 endforeach()
 target_link_libraries(bench_load PRIVATE ${archives})
 
+add_library(bench_library_chain STATIC library_chain.cpp)
+target_link_libraries(bench_library_chain PUBLIC halation_headless)
+
 add_executable(bench_frames frames.cpp)
-target_link_libraries(bench_frames PRIVATE halation_headless)
+target_link_libraries(bench_frames PRIVATE bench_library_chain)
+
+add_executable(bench_pacing pacing.cpp)
+target_link_libraries(bench_pacing PRIVATE bench_library_chain)
 
 add_executable(bench_stalls stalls.cpp)
 target_link_libraries(bench_stalls PRIVATE halation_headless)

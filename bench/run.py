@@ -24,8 +24,19 @@ PRESETS = {
     "crt-geom": "crt/crt-geom.slangp",
     "scalefx": "edge-smoothing/scalefx/scalefx.slangp",
 }
+# The case "pacing" moves a slider that the preset's default look depends on.
+SLIDERS = {
+    "MBZ__0__SMOOTH-ADV": "post_br",
+    "koko-aio-ng": "GAMMA_OUT",
+    "crt-royale": "crt_gamma",
+    "crt-guest-advanced": "gamma_out",
+    "crt-geom": "CRTgamma",
+    "scalefx": "SFX_CLR",
+}
+LIBRARIES = [BUILD / "lib/librashader.so", PEER / "liblibrashader_capi.so"]
+PICTURE = REPOSITORY / "examples/crt/scene.png"
 LOAD_CASES = ["cold", "warm", "corpus", "scaling", "stalls"]
-CASES = [*LOAD_CASES, "first-frame", "frame", "baked", "prepared", "gpu-cost"]
+CASES = [*LOAD_CASES, "first-frame", "frame", "pacing", "baked", "prepared", "gpu-cost"]
 # The quick mode leaves out what takes minutes: the corpus, and drawing Mega Bezel unbaked.
 QUICK = {
     "cases": ["cold", "warm", "first-frame", "frame"],
@@ -61,8 +72,7 @@ def load_row(case: str, name: str, paths: list[Path], repeats: int) -> Row:
 
 def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> Iterator[Row]:
     def side(library: Path | str) -> Side:
-        picture = REPOSITORY / "examples/crt/scene.png"
-        arguments = [library, api, path, picture, options.frames]
+        arguments = [library, api, path, PICTURE, options.frames]
         return Side([str(word) for word in [BUILD / "bin/bench_frames", *arguments]])
 
     def median(runs: list[Run], column: int) -> float:
@@ -74,7 +84,7 @@ def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> 
 
     repeats = options.frame_repeats
     if "first-frame" in options.cases or "frame" in options.cases:
-        sides = [side(BUILD / "lib/librashader.so"), side(PEER / "liblibrashader_capi.so")]
+        sides = [side(library) for library in LIBRARIES]
         cold = in_turns(sides, repeats, lambda each: each.run(cold=True))
         warm = in_turns(sides, repeats, Side.run)
         if "first-frame" in options.cases:
@@ -91,6 +101,20 @@ def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> 
         # Here "ours" is the first draw after `prepare`, and the "peer" is a steady one.
         [prepared] = in_turns([side("prepared")], repeats, lambda each: each.run(cold=True))
         yield row("prepared", [prepared] * 2, 2) | {"ours_ms": median(prepared, 0)}
+
+
+def pacing_rows(name: str, path: Path, api: str) -> Iterator[Row]:
+    """The times are those of the longest frame. The second launch finds the first one's caches."""
+    program, arguments = BUILD / "bin/bench_pacing", [api, path, PICTURE, SLIDERS[name]]
+    sides = [Side([str(word) for word in [program, each, *arguments]]) for each in LIBRARIES]
+    for caches in ["empty", "full"]:
+        ours, peer = (json.loads(side.run().output) for side in sides)
+        for part in ours:
+            row: Row = {"case": f"pacing-{part}", "preset": name, "api": api, "caches": caches}
+            for who, seen in [("ours", ours[part]), ("peer", peer[part])]:
+                row[f"{who}_ms"] = seen.pop("longest")
+                row |= {f"{who}_{figure}": value for figure, value in seen.items()}
+            yield row
 
 
 def scaling_rows(repeats: int) -> Iterator[Row]:
@@ -158,6 +182,8 @@ def rows(options: argparse.Namespace, corpus: Path) -> Iterator[Row]:
         for name, path in chosen.items():
             try:
                 yield from frame_rows(options, name, path, api)
+                if "pacing" in options.cases:
+                    yield from pacing_rows(name, path, api)
             except ChildProcessError as failure:
                 print(failure, file=sys.stderr)
     if "corpus" in options.cases:

@@ -153,6 +153,8 @@ Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& bak
   return Digest::of(key.take());
 }
 
+Digest outline_key(const Digest& program) { return digest_of("outline", program); }
+
 std::string encode_program(const StoredProgram& program, std::string_view compilers) {
   return to_bytes(compilers, program);
 }

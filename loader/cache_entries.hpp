@@ -52,6 +52,8 @@ std::optional<Diagnostics> decode_lints(std::string_view bytes);
 Digest program_key(const ShaderIdentity& shader, const reflect::BakedValues& baked,
                    const reflect::BakedSizes& sizes, AnyTarget target,
                    const targets::SamplerKey& samplers);
+/// `program` is the key of the whole program.
+Digest outline_key(const Digest& program);
 std::string encode_program(const StoredProgram& program, std::string_view compilers);
 /// Returns null unless the bytes are a well-formed program.
 std::shared_ptr<const StoredProgram> decode_program(std::string_view bytes);

@@ -1,6 +1,7 @@
 halation_folder(
   runtime
-  SOURCES baking/bake_job.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp baking/size_memory.cpp
+  SOURCES baking/bake_job.cpp baking/bake_order.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
+          baking/size_memory.cpp
           device/build_job.cpp device/device.cpp device/driver_cache.cpp device/driver_habits.cpp
           device/frame_timers.cpp device/image_table.cpp device/pipeline_builder.cpp device/pipeline_set.cpp
           device/warm_up.cpp

@@ -12,7 +12,9 @@ namespace {
 Result<Chain::Compiled> with_images(const Context& context, Chain::Compiled compiled) {
   if (compiled->images.size() == compiled->preset.textures.size()) return compiled;
   auto copy = std::make_shared<CompiledPreset<AnyTarget>>(*compiled);
-  ASSIGN_OR_RETURN(copy->images, loader::decode_textures(context, compiled->preset));
+  loader::TextureStore textures(context.options().load_budget, /*keep_pixels=*/true);
+  RETURN_IF_FAILED(textures.read(compiled->preset));
+  ASSIGN_OR_RETURN(copy->images, textures.decode(context, compiled->preset));
   return Chain::Compiled(std::move(copy));
 }
 
@@ -37,7 +39,8 @@ std::optional<BorderEmulation> border_emulation_for(const DeviceTraits& device,
 
 Result<std::unique_ptr<ChainState>> ChainState::create(
     const Context& context, Chain::Compiled compiled, std::shared_ptr<Device> device,
-    const ChainOptions& options, std::shared_ptr<ParameterStore> shared_values) {
+    const ChainOptions& options, std::shared_ptr<ParameterStore> shared_values,
+    std::shared_ptr<loader::TextureStore> textures) {
   return catching([&]() -> Result<std::unique_ptr<ChainState>> {
     if (!compiled || compiled->passes.empty() ||
         compiled->passes.size() != compiled->preset.passes.size()) {
@@ -49,7 +52,8 @@ Result<std::unique_ptr<ChainState>> ChainState::create(
         compiled, loader::with_border_emulation(context, std::move(compiled),
                                                 border_emulation_for(device->traits(), options)));
     RETURN_IF_FAILED(check_texture_sizes(*compiled, device->traits().largest_side));
-    auto state = std::make_unique<ChainState>(context, compiled, std::move(device), options);
+    auto state = std::make_unique<ChainState>(context, compiled, std::move(device), options,
+                                              std::move(textures));
     state->values = shared_values ? shared_values : std::make_shared<ParameterStore>(compiled);
     RETURN_IF_FAILED(state->baker.start());
     return state;
@@ -57,14 +61,15 @@ Result<std::unique_ptr<ChainState>> ChainState::create(
 }
 
 ChainState::ChainState(Context given_context, const Chain::Compiled& compiled,
-                       std::shared_ptr<Device> given_device, const ChainOptions& options)
+                       std::shared_ptr<Device> given_device, const ChainOptions& options,
+                       std::shared_ptr<loader::TextureStore> textures)
     : context(std::move(given_context)),
       device(std::move(given_device)),
       images(device->backend() != nullptr ? std::make_shared<ImageTable>(*device->backend())
                                           : nullptr),
       planner(compiled, device->traits(), options),
       settings(planner.compiled()),
-      baker(context, planner, settings, *device, images.get()),
+      baker(context, planner, settings, *device, images.get(), std::move(textures)),
       active_passes(settings.active_passes) {}
 
 // Other threads may set values at any time, so each frame works from a copy.

@@ -9,12 +9,15 @@ namespace halation::runtime {
 /// Chain's rules for threads apply.
 class ChainState {
  public:
-  /// Without `shared_values`, the chain has a store of its own.
+  /// Without `shared_values`, the chain has a store of its own. `textures` is needed if any of
+  /// the preset's images has no pixels. Such images, and outlines, are only for a chain that bakes.
   static Result<std::unique_ptr<ChainState>> create(
       const Context& context, Chain::Compiled compiled, std::shared_ptr<Device> device,
-      const ChainOptions& options, std::shared_ptr<ParameterStore> shared_values = nullptr);
+      const ChainOptions& options, std::shared_ptr<ParameterStore> shared_values = nullptr,
+      std::shared_ptr<loader::TextureStore> textures = nullptr);
   ChainState(Context given_context, const Chain::Compiled& compiled,
-             std::shared_ptr<Device> given_device, const ChainOptions& options);
+             std::shared_ptr<Device> given_device, const ChainOptions& options,
+             std::shared_ptr<loader::TextureStore> textures);
 
   static ChainState& of(const Chain& chain) { return *chain.state_; }
 

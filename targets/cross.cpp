@@ -117,4 +117,12 @@ Result<AnyProgram> cross_compile(const reflect::ShaderVariant& shader, AnyTarget
   return failure;
 }
 
+Result<AnyProgram> outline(const reflect::ShaderVariant& shader, AnyTarget target,
+                           const reflect::Locator& locator) {
+  if (is_left_out(target.language) || !check_features(shader.vertex.module, target, locator) ||
+      !check_features(shader.fragment.module, target, locator))
+    return cross_compile(shader, target, {}, locator);
+  return AnyProgram{{.bindings = shader.vertex.bindings}, {.bindings = shader.fragment.bindings}};
+}
+
 }  // namespace halation::targets

@@ -13,6 +13,11 @@ namespace halation::targets {
 Result<AnyProgram> cross_compile(const reflect::ShaderVariant& shader, AnyTarget target,
                                  const SamplerKey& samplers, const reflect::Locator& locator);
 
+/// Returns a program that has the shader's bindings and no code. It fails as `cross_compile` does
+/// if `target` lacks one of the shader's features.
+Result<AnyProgram> outline(const reflect::ShaderVariant& shader, AnyTarget target,
+                           const reflect::Locator& locator);
+
 /// Makes SPIRV-Cross build its static tables, which it would otherwise build on first use.
 void build_static_tables();
 

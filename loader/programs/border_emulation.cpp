@@ -13,6 +13,7 @@ namespace {
 PassSelection passes_with_borders(const CompiledPreset<AnyTarget>& compiled) {
   PassSelection selection;
   for (std::uint32_t pass = 0; pass < compiled.passes.size(); ++pass) {
+    if (is_outline(*compiled.passes[pass].program)) continue;
     const auto& textures = compiled.passes[pass].program->fragment.bindings.textures;
     if (std::ranges::count(samplers_of(compiled.preset, pass, textures), Wrap::ClampToBorder,
                            &targets::SamplerState::wrap) > 0)

@@ -69,6 +69,13 @@ Result<CompiledPreset<AnyTarget>> compile_preset(ContextState& context, ProgramS
   return *std::move(compiled);
 }
 
+Result<CompiledPreset<AnyTarget>> compile_outline(const Context& context, const Preset& preset,
+                                                  AnyTarget target, const CompileOptions& options) {
+  ProgramStore programs(ContextState::of(context), options);
+  programs.allow_outlines();
+  return compile_preset(ContextState::of(context), programs, preset, target);
+}
+
 Result<CompiledPreset<AnyTarget>> compile_selection(const Context& context, const Preset& preset,
                                                     AnyTarget target, const CompileOptions& options,
                                                     const PassSelection& selection) {

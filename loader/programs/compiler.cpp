@@ -79,10 +79,13 @@ Result<reflect::LinkedShader> link_from_cache(const LinkedCode& code,
                        locator);
 }
 
-ProgramResult emit_program(const Result<reflect::ShaderVariant>& variant, AnyTarget target,
-                           const targets::SamplerKey& samplers, const reflect::Locator& locator) {
+ProgramResult emit_program(const Result<reflect::ShaderVariant>& variant, const ShaderJob& job,
+                           std::size_t index, const reflect::Locator& locator) {
+  if (!variant) return locator.in_shader(variant.error());
   auto program =
-      variant ? targets::cross_compile(*variant, target, samplers, locator) : variant.error();
+      job.may_outline && !job.linked.value().parameters_read.empty()
+          ? targets::outline(*variant, job.targets[index], locator)
+          : targets::cross_compile(*variant, job.targets[index], job.samplers[index], locator);
   if (!program) return locator.in_shader(program.error());
   return std::make_shared<const StoredProgram>(
       StoredProgram{*std::move(program), variant->shader_interface});
@@ -185,7 +188,7 @@ class Compilation {
     });
     job.samplers.resize(job.targets.size());
     for (std::size_t i = 0; i < job.targets.size() && should_go_on(); ++i)
-      job.results.push_back(emit_program(variant, job.targets[i], job.samplers[i], locator));
+      job.results.push_back(emit_program(variant, job, i, locator));
   }
 
   Scheduler& scheduler_;

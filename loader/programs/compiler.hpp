@@ -20,6 +20,7 @@ struct ShaderJob {
   reflect::BakedSizes sizes{};  ///< Like `baked`, it may hold more than the shader reads.
   /// Holds a key for each target, or none at all for the generic programs.
   std::vector<targets::SamplerKey> samplers{};
+  bool may_outline = false;  ///< If the shader reads a parameter, outlines will do as results.
 
   // The job fills in the rest.
   std::vector<ProgramResult> results{};  ///< There is one for each target.

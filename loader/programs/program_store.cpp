@@ -45,7 +45,8 @@ AnyTarget ProgramStore::best_cached(const Preset& preset, std::span<const AnyTar
 }
 
 std::shared_ptr<const StoredProgram> ProgramStore::read_cached(const Digest& key) {
-  const auto bytes = context_.cache().get(key);
+  auto bytes = context_.cache().get(key);
+  if (!bytes && allows_outlines_) bytes = context_.cache().get(outline_key(key));
   auto program = bytes ? decode_program(*bytes) : nullptr;
   if (program) ++context_.cache_hits;
   return program;
@@ -67,7 +68,7 @@ std::set<targets::SamplerKey> ProgramStore::keys_to_request(Round round, const S
                                                             AnyTarget target) const {
   if (round == Round::Generic) return {targets::SamplerKey{}};
   const ProgramResult& generic = *slot.by_samplers.at({});
-  if (!generic) return {};
+  if (!generic || is_outline((*generic)->program)) return {};
   return sampler_keys_for(audience_, **generic, preset, pass, target, border());
 }
 
@@ -109,6 +110,7 @@ void ProgramStore::request(const Preset& preset, Round round) {
       }
     }
     if (job.targets.empty()) continue;
+    job.may_outline = allows_outlines_ && round == Round::Generic;
     job.baked = std::move(variant.baked);
     job.sizes = std::move(variant.sizes);
     if (linked != linked_.end()) {
@@ -127,7 +129,7 @@ void ProgramStore::choose_programs(const Preset& preset) {
     Slot& slot = slots[i];
     if (slot.by_samplers.empty()) continue;
     const ProgramResult& generic = *(slot.chosen = slot.by_samplers.at({}));
-    if (!generic) continue;
+    if (!generic || is_outline((*generic)->program)) continue;
     slot.chosen = slot.by_samplers.at(sampler_key_of(**generic, preset, i / targets_.size(),
                                                      targets_[i % targets_.size()], border()));
   }
@@ -170,8 +172,11 @@ void ProgramStore::store(ShaderJob& job, const PendingJob& pending) {
   const Variant variant{pending.shader, reflect::select_values(job.baked, linked->parameters_read),
                         job.sizes};
   for (std::size_t i = 0; i < job.results.size(); ++i) {
-    if (const ProgramResult& result = job.results[i])
-      cache.put(variant.key(job.targets[i], job.samplers[i]), encode_program(**result, compilers));
+    if (!job.results[i]) continue;
+    const StoredProgram& stored = **job.results[i];
+    const Digest key = variant.key(job.targets[i], job.samplers[i]);
+    cache.put(is_outline(stored.program) ? outline_key(key) : key,
+              encode_program(stored, compilers));
   }
 }
 
@@ -188,7 +193,7 @@ void ProgramStore::build_bytecode(std::span<const Preset* const> presets, std::s
     if (!slots_.contains(preset)) continue;
     for (std::uint32_t pass = 0; pass <= preset->passes.size(); ++pass) {
       const ProgramResult*& hlsl = slots_[preset][pass * targets_.size() + column].chosen;
-      if (hlsl == nullptr || !*hlsl) continue;
+      if (hlsl == nullptr || !*hlsl || is_outline((**hlsl)->program)) continue;
       sources.push_back(&(**hlsl)->program);
       const bool is_copy = pass == preset->passes.size();
       wanted.push_back({&hlsl, is_copy ? preset->path : preset->passes[pass].path});

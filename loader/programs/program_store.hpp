@@ -23,6 +23,9 @@ class ProgramStore {
         variants_(context.cache(), options) {}
   ~ProgramStore();
 
+  /// Lets a pass that reads a parameter have an outline, unless its whole program is cached.
+  void allow_outlines() { allows_outlines_ = true; }
+
   /// Starts glslang in the background if the shader with this digest is going to need it.
   void warm_up_compiler_for(const Digest& shader);
 
@@ -85,6 +88,7 @@ class ProgramStore {
   const CompileOptions& options_;
   const PassSelection* selection_;
   Audience audience_;
+  bool allows_outlines_ = false;
   VariantResolver variants_;
   Sources copy_shader_{copy_shader_files()};
   std::vector<AnyTarget> targets_;

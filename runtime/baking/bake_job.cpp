@@ -9,25 +9,6 @@ namespace {
 
 using AnyPass = CompiledPass<AnyTarget>;
 
-// History and feedback are kept for the preset's own programs, which a host may have replaced.
-bool binds_no_more_than(const AnyPass& baked, const AnyPass& own) {
-  const auto fits = [](const auto& block, const auto& room) {
-    return !block || (room && block->size <= room->size && block->slot == room->slot);
-  };
-  const BindingMap ours = baked.program->bindings();
-  const BindingMap theirs = own.program->bindings();
-  const auto is_bound = [&](const TextureBinding& texture) {
-    const auto found = std::ranges::find(theirs.textures, texture.slot, &TextureBinding::slot);
-    return found != theirs.textures.end() && found->name == texture.name &&
-           (found->is_filtered || !texture.is_filtered);
-  };
-  return fits(ours.uniforms, theirs.uniforms) && fits(ours.push_constants, theirs.push_constants) &&
-         std::ranges::all_of(ours.textures, is_bound) &&
-         std::ranges::all_of(baked.inputs.textures, [&](TextureSource source) {
-           return std::ranges::count(own.inputs.textures, source) > 0;
-         });
-}
-
 bool has_same_code(const AnyPass& left, const AnyPass& right) {
   return left.inputs == right.inputs && left.program->vertex.code == right.program->vertex.code &&
          left.program->fragment.code == right.program->fragment.code;
@@ -49,8 +30,7 @@ void BakeState::give_up_on(std::uint32_t pass, Diagnostic cause) {
 
 bool BakeState::give_up_if_baked(const Diagnostic& failure, const Passes& passes) {
   const auto pass = static_cast<std::uint32_t>(failure.pass);
-  if (pass >= passes.size() || passes[pass].program == planner.compiled().passes[pass].program)
-    return false;
+  if (pass >= passes.size() || passes[pass].program == own[pass].program) return false;
   give_up_on(pass, failure);
   return true;
 }
@@ -65,9 +45,9 @@ BakeJob::BakeJob(BakeState& shared, Constants constants, Priority priority)
   // Sizes beyond the limits leave nothing to bake, and the frames report them.
   bake_.pass_constants =
       by_pass ? *std::move(by_pass) : std::vector<PassConstants>(compiled.passes.size());
-  bake_.passes = compiled.passes;
+  bake_.passes = shared_.own;
   reuse_earlier_passes();
-  if (!missing_.passes.empty()) start_compiling();
+  start_compiling();
 }
 
 void BakeJob::reuse_earlier_passes() {
@@ -84,11 +64,19 @@ void BakeJob::reuse_earlier_passes() {
   }
 }
 
+bool BakeJob::can_be_drawn() const {
+  const auto is_outline = [](const AnyPass& pass) { return loader::is_outline(*pass.program); };
+  return std::ranges::none_of(bake_.passes, is_outline) &&
+         std::ranges::all_of(textures_read_by(bake_.passes),
+                             std::bind_front(&Planner::has_texture, &shared_.planner));
+}
+
 void BakeJob::start_compiling() {
+  if (missing_.passes.empty() && can_be_drawn()) return;
   loader::guard_compilers_at_exit();
   const Chain::Compiled& compiled = shared_.planner.setup().compiled;
   reflect::BakedValues values;
-  for (std::size_t i = 0; i < compiled->preset.parameters.size(); ++i) {
+  for (std::size_t i = 0; i < bake_.constants.values.size(); ++i) {
     const Parameter& parameter = compiled->preset.parameters[i];
     // A value that only dead code reads is still part of a program's key, as it is for
     // `precompile`.
@@ -96,25 +84,29 @@ void BakeJob::start_compiling() {
     const auto value = is_fixed ? parameter.value : bake_.constants.values[i];
     if (value) values[parameter.name] = *value;
   }
-  compiler_ = loader::Services::of(shared_.context)
-                  .scheduler->start(
-                      priority_,
-                      [context = shared_.context, compiled, values = std::move(values),
-                       missing = missing_](const std::atomic<bool>& is_cancelled) {
-                        return loader::rebake(context, compiled->preset, compiled->target, values,
-                                              missing, &is_cancelled);
-                      },
-                      shared_.device.wake);
+  const auto work = [context = shared_.context,
+                     order = BakeOrder{compiled, shared_.textures, bake_.passes, std::move(values),
+                                       missing_}](const std::atomic<bool>& is_cancelled) {
+    return carry_out(context, order, is_cancelled);
+  };
+  Scheduler& scheduler = *loader::Services::of(shared_.context).scheduler;
+  compiler_ = scheduler.start(priority_, work, shared_.device.wake);
 }
 
-void BakeJob::accept_compiled_passes(const loader::RebakedPasses& compiled) {
+void BakeJob::accept(const BakeOutcome& outcome) {
+  shared_.planner.add_textures(outcome.textures);
+  for (const auto& [pass, own] : outcome.own) {
+    // Another job may have been first, and a device knows a program by its address.
+    if (loader::is_outline(*shared_.own[pass].program)) shared_.own[pass] = own;
+    bake_.passes[pass] = shared_.own[pass];
+  }
   for (const auto& [pass, sizes] : missing_.passes) {
-    const auto found = compiled.find(pass);
-    if (found == compiled.end()) {
+    const auto found = outcome.baked.find(pass);
+    if (found == outcome.baked.end()) {
       bake_.pass_constants[pass] = {};
     } else if (!found->second) {
       shared_.give_up_on(pass, found->second.error());
-    } else if (binds_no_more_than(*found->second, bake_.passes[pass])) {
+    } else {
       // A value that only dead code reads leaves the code the same, so the old program is kept.
       const auto same = std::ranges::find_if(shared_.bakes, [&](const Bake& each) {
         return has_same_code(each.passes[found->first], *found->second);
@@ -141,9 +133,6 @@ std::vector<Frame> BakeJob::frames_to_rehearse() const {
 }
 
 void BakeJob::start_building() {
-  for (std::size_t pass = 0; pass < bake_.passes.size(); ++pass) {
-    if (shared_.is_unbakeable[pass]) bake_.passes[pass] = shared_.planner.compiled().passes[pass];
-  }
   const Planner& planner = shared_.planner;
   PipelineOrder order{.target = planner.compiled().target,
                       .copy_program = static_cast<std::uint32_t>(bake_.passes.size()),
@@ -156,25 +145,40 @@ void BakeJob::start_building() {
   bake_.pipelines = shared_.device.build(*shared_.images, std::move(order));
 }
 
+// Puts the preset's own program in the place of each baked one that has failed, here or in another
+// job.
+void BakeJob::drop_failed_passes() {
+  for (std::size_t pass = 0; pass < bake_.passes.size(); ++pass) {
+    if (shared_.is_unbakeable[pass]) bake_.passes[pass] = shared_.own[pass];
+  }
+  start_compiling();
+}
+
 Result<bool> BakeJob::compile(Wait wait) {
-  if (missing_.passes.empty()) return true;
+  if (!compiler_) return true;
   if (wait == Wait::Never && !compiler_.is_done()) return false;
-  // A frame may be waiting for a bake without sizes, so that one goes on with unbaked passes.
-  const Result<loader::RebakedPasses>& compiled = compiler_.wait();
-  if (!compiled && bake_.constants.sizes) return compiled.error();
-  accept_compiled_passes(compiled ? *compiled : loader::RebakedPasses{});
+  // A frame may be waiting for a bake without sizes, so that one goes on unbaked if it can.
+  const Result<BakeOutcome>& outcome = compiler_.wait();
+  if (!outcome && (bake_.constants.sizes || !can_be_drawn())) return outcome.error();
+  accept(outcome ? *outcome : BakeOutcome{});
+  compiler_ = {};
   return true;
 }
 
 Result<bool> BakeJob::build(Wait wait) {
   if (shared_.images == nullptr) return true;
-  if (!bake_.pipelines) start_building();
-  auto is_ready = bake_.pipelines->prepare(wait);
-  while (!is_ready && shared_.give_up_if_baked(is_ready.error(), bake_.passes)) {
-    start_building();
-    is_ready = bake_.pipelines->prepare(wait);
+  while (true) {
+    if (!bake_.pipelines) {
+      drop_failed_passes();
+      if (const Result<bool> is_compiled = compile(wait); !is_compiled || !*is_compiled)
+        return is_compiled;
+      start_building();
+      failed_pipelines_.reset();
+    }
+    const Result<bool> is_ready = bake_.pipelines->prepare(wait);
+    if (is_ready || !shared_.give_up_if_baked(is_ready.error(), bake_.passes)) return is_ready;
+    failed_pipelines_ = std::exchange(bake_.pipelines, nullptr);
   }
-  return is_ready;
 }
 
 }  // namespace halation::runtime

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "loader/parameters.hpp"
-#include "loader/programs/rebake.hpp"
+#include "runtime/baking/bake_order.hpp"
 #include "runtime/baking/constants.hpp"
 #include "runtime/device/device.hpp"
 
@@ -21,11 +21,14 @@ struct Bake {
 /// What a chain's bake jobs share. It outlives them.
 struct BakeState {
   Context context;
-  const Planner& planner;
+  Planner& planner;
   const Settings& settings;
   Device& device;
-  ImageTable* images;            ///< It is null if the host carries out the plans.
-  std::optional<Frame> frame{};  ///< The latest frame.
+  ImageTable* images;  ///< It is null if the host carries out the plans.
+  std::shared_ptr<loader::TextureStore> textures;  ///< It is null if they are all decoded.
+  std::optional<Frame> frame{};                    ///< The latest frame.
+  /// The preset's own passes. An outline is replaced when a bake first needs its code.
+  Passes own = planner.compiled().passes;
   std::list<Bake> bakes{};
   /// Says for each parameter whether a pass reads it.
   std::vector<bool> is_read = loader::used_parameters(planner.compiled());
@@ -59,15 +62,18 @@ class BakeJob {
 
  private:
   void reuse_earlier_passes();
+  bool can_be_drawn() const;
   void start_compiling();
+  void drop_failed_passes();
   std::vector<Frame> frames_to_rehearse() const;
-  void accept_compiled_passes(const loader::RebakedPasses& compiled);
+  void accept(const BakeOutcome& outcome);
 
   BakeState& shared_;
   Bake bake_;
   loader::PassSelection missing_;
   Priority priority_;
-  Task<loader::RebakedPasses> compiler_;
+  Task<BakeOutcome> compiler_;
+  std::shared_ptr<PipelineSet> failed_pipelines_;  // The next try shares those that were built.
 };
 
 }  // namespace halation::runtime

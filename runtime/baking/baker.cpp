@@ -28,9 +28,9 @@ auto speed_of(const Bake& bake) {
 
 }  // namespace
 
-Baker::Baker(const Context& context, const Planner& planner, const Settings& settings,
-             Device& device, ImageTable* images)
-    : shared_{context, planner, settings, device, images},
+Baker::Baker(const Context& context, Planner& planner, const Settings& settings, Device& device,
+             ImageTable* images, std::shared_ptr<loader::TextureStore> textures)
+    : shared_{context, planner, settings, device, images, std::move(textures)},
       settings_(settings),
       delayed_settings_(settings),
       policy_(planner.setup().policy),

@@ -12,9 +12,9 @@ namespace halation::runtime {
 class Baker {
  public:
   /// `settings` must be brought up to date before each call. `images` is null if the host carries
-  /// out the plans.
-  Baker(const Context& context, const Planner& planner, const Settings& settings, Device& device,
-        ImageTable* images);
+  /// out the plans. `textures` decodes those of the preset's images that have no pixels.
+  Baker(const Context& context, Planner& planner, const Settings& settings, Device& device,
+        ImageTable* images, std::shared_ptr<loader::TextureStore> textures);
 
   /// Begins to build what does not depend on the values that the host has yet to set.
   Result<> start();

@@ -49,8 +49,19 @@ void Planner::use(const Passes& passes) {
   // The copy is made first, so that running out of memory changes nothing.
   Passes programs = passes;
   programs.push_back(programs_.back());
+  recorder_.plan().programs = programs;
   programs_ = std::move(programs);
   key_.reset();
+}
+
+void Planner::add_textures(std::span<const std::shared_ptr<const Image>> images) {
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    if (images[i] && !images[i]->pixels.empty()) recorder_.plan().textures[i] = images[i];
+  }
+}
+
+bool Planner::has_texture(std::uint32_t index) const {
+  return !recorder_.plan().textures[index]->pixels.empty();
 }
 
 void Planner::use(GraphOptimizer optimizer) {
@@ -76,6 +87,7 @@ FramePlan Planner::rehearse(const Passes& passes, const Frame& frame,
                             const Settings& settings) const {
   Planner planner(chain_.compiled, chain_.device, chain_.options);
   planner.use(passes);
+  planner.add_textures(recorder_.plan().textures);
   planner.use(optimizer_);
   planner.use_converter(programs_.back());
   // A copy that is left out at these sizes may have to be drawn at others.

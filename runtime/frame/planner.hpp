@@ -21,7 +21,8 @@ using GraphOptimizer = std::function<RenderGraph(RenderGraph)>;
 
 class Planner {
  public:
-  /// `compiled` must have its `images` decoded.
+  /// `compiled` must have its `images`. One that has no pixels needs `add_textures` before a pass
+  /// reads it.
   Planner(const Chain::Compiled& compiled, DeviceTraits device, ChainOptions options);
 
   /// Plans one frame. It allocates nothing while the graph stays the same.
@@ -29,6 +30,9 @@ class Planner {
 
   /// Makes later frames run `passes`, each of which must read no more than the preset's own does.
   void use(const Passes& passes);
+  /// Takes those of the preset's `images` that have pixels.
+  void add_textures(std::span<const std::shared_ptr<const Image>> images);
+  bool has_texture(std::uint32_t index) const;
   /// Applies `optimizer` to every later graph, unless the passes are inspected or the device cannot
   /// run other programs than the preset's.
   void use(GraphOptimizer optimizer);

@@ -17,6 +17,7 @@ class FrameRecorder {
   FrameRecorder& operator=(const FrameRecorder&) = delete;
 
   FramePlan& plan() { return plan_; }
+  const FramePlan& plan() const { return plan_; }
 
   /// Prepares for the frames of another graph.
   void adopt(const RenderGraph& graph);

@@ -37,7 +37,8 @@ struct Policy {
 
 /// What stays the same for the whole life of a chain.
 struct ChainSetup {
-  Chain::Compiled compiled;  ///< Its `images` are decoded.
+  /// In a player that bakes, its passes may be outlines, and its `images` may lack their pixels.
+  Chain::Compiled compiled;
   /// The preset's own programs decide formats, history and feedback, so that baking changes no
   /// image that outlives a frame.
   PassGraph pass_graph;

@@ -2,6 +2,7 @@
 
 #include "core/tasks/scheduler.hpp"
 #include "halation/player.hpp"
+#include "loader/textures.hpp"
 #include "runtime/parameter_store.hpp"
 #include "runtime/player/preset_source.hpp"
 
@@ -13,6 +14,8 @@ struct LoadedPreset {
   Chain::Compiled compiled;
   std::vector<MenuEntry> menu{};  ///< Its values are not kept up to date.
   PresetOrigin::Base base{};
+  std::shared_ptr<loader::TextureStore> textures{};
+  Digest files{};  ///< It covers the shaders' sources and the textures' files.
   std::shared_ptr<ParameterStore> values = std::make_shared<ParameterStore>(compiled);
 
   const Preset& opened() const { return **version.opened; }
@@ -29,7 +32,8 @@ struct LoadOrder {
   LoadId id;
   PresetVersion version;
   std::vector<AnyTarget> targets;  ///< These are the device's, best first.
-  Chain::Compiled earlier;         ///< The result has this very code, if it would draw the same.
+  Chain::Compiled earlier{};       ///< The result has this very code, if it would draw the same.
+  Digest earlier_files{};
 };
 
 struct LoadOutcome {
@@ -40,7 +44,9 @@ struct LoadOutcome {
 /// Opens and compiles one preset in the background.
 class LoadJob {
  public:
-  LoadJob(const Context& context, LoadOrder order, const std::function<void()>& wake);
+  /// If the player `bakes`, the code and the pixels that baking may make needless are left for
+  /// later.
+  LoadJob(const Context& context, LoadOrder order, bool bakes, const std::function<void()>& wake);
 
   void cancel() { task_.cancel(); }
   bool is_done() const { return task_.is_done(); }

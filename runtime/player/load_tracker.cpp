@@ -55,8 +55,10 @@ std::optional<LoadOrder> LoadTracker::start_compiling() {
     queue(Load::Kind::Resume);
   if (!pending_ || pending_->state != Load::State::Queued || targets_.empty()) return std::nullopt;
   pending_->state = Load::State::Compiling;
+  if (pending_->kind == Load::Kind::Reload)
+    return LoadOrder{pending_->id, latest_, targets_, shown_->compiled, shown_->files};
   return LoadOrder{pending_->id, pending_->kind == Load::Kind::Resume ? shown_->version : latest_,
-                   targets_, pending_->kind == Load::Kind::Reload ? shown_->compiled : nullptr};
+                   targets_};
 }
 
 Diagnostics LoadTracker::finish_compiling(LoadId id, const LoadOutcome& outcome) {

@@ -11,9 +11,7 @@ using runtime::Wait;
 
 struct Player::State {
   State(const Context& given, const PlayerOptions& options)
-      : context(given),
-        chain_options(options.chain),
-        selection(given, !options.no_reload, options.wake) {
+      : context(given), chain_options(options.chain), selection(given, options) {
     chain_options.auto_bake = !options.no_baking;
   }
 

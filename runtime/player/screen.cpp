@@ -58,8 +58,8 @@ Result<> Screen::prepare_next(const Loaded& wanted, Wait wait) {
   if (!next_.chain) {
     ASSIGN_OR_RETURN(const Chain::Compiled compiled, suited_to_device(wanted, wait));
     if (!compiled) return {};
-    ASSIGN_OR_RETURN(auto chain,
-                     ChainState::create(context_, compiled, device_, options_, wanted->values));
+    ASSIGN_OR_RETURN(auto chain, ChainState::create(context_, compiled, device_, options_,
+                                                    wanted->values, wanted->textures));
     if (latest_frame_) chain->baker.expect(*latest_frame_);
     next_ = {wanted, std::move(chain)};
   }

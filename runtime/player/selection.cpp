@@ -10,10 +10,10 @@ Diagnostic nothing_shown(Code code) { return error(code, "no preset is loaded");
 
 }  // namespace
 
-Selection::Selection(const Context& context, bool reloads, std::function<void()> given_wake,
-                     EditWatcher::Now now)
-    : wake(std::move(given_wake)), context_(context) {
-  if (reloads) watcher_.emplace(*loader::Services::of(context).scheduler, std::move(now));
+Selection::Selection(const Context& context, const PlayerOptions& options, EditWatcher::Now now)
+    : wake(options.wake), context_(context), bakes_(!options.no_baking) {
+  if (!options.no_reload)
+    watcher_.emplace(*loader::Services::of(context).scheduler, std::move(now));
 }
 
 Selection::~Selection() {
@@ -33,7 +33,7 @@ void Selection::update_job() {
   const std::optional<LoadOrder> order = loads_.start_compiling();
   if (!order) return;
   const Result<> started = catching([&] {
-    job_ = std::make_shared<LoadJob>(context_, *order, wake);
+    job_ = std::make_shared<LoadJob>(context_, *order, bakes_, wake);
     return Result<>();
   });
   if (!started) loads_.finish_compiling(order->id, {order->version.opened, started.error()});

@@ -22,7 +22,7 @@ class Selection {
   };
 
   /// `now` gives the time that paces the checks for edits.
-  Selection(const Context& context, bool reloads, std::function<void()> given_wake = {},
+  Selection(const Context& context, const PlayerOptions& options,
             EditWatcher::Now now = EditWatcher::Clock::now);
   /// Waits for the work that the player has cancelled, since that may use the host's callbacks.
   ~Selection();
@@ -59,6 +59,7 @@ class Selection {
   void update_job();
 
   Context context_;
+  bool bakes_;
   std::optional<EditWatcher> watcher_;  // Only the thread that draws uses it.
   mutable std::mutex mutex_;            // It guards all that follows.
   LoadTracker loads_;

@@ -230,6 +230,7 @@ struct FramePlan {
   /// own or converts colours. Unless the device has `runs_any_program`, a baked program uses a
   /// subset of the original's uniforms and textures.
   std::vector<CompiledPass<AnyTarget>> programs{};
+  /// In a player's plan, a texture that none of `images` holds may have no pixels yet.
   std::vector<std::shared_ptr<const Image>> textures{};
   std::optional<std::uint32_t> input_layer{};  ///< It is the frame's.
   /// Free every image that you hold before you carry out this plan. Only a Player sets it, when

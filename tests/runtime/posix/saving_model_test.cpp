@@ -492,7 +492,7 @@ class Run {
   std::string story_;  // It lists the events so far, for a check that fails.
   float last_value_ = 10;
   runtime::EditWatcher::Clock::time_point time_{};
-  runtime::Selection selection_{context_, true, {}, [this] { return time_; }};
+  runtime::Selection selection_{context_, {}, [this] { return time_; }};
   Stage stage_ = Stage::Settled;
   std::shared_ptr<Session> shown_;
   std::shared_ptr<Session> latest_;
