@@ -1,6 +1,6 @@
 set(compiler programs/compiler_absent.cpp)
 if(HALATION_COMPILER)
-  set(compiler programs/compiler.cpp programs/converter.cpp)
+  set(compiler programs/compiler.cpp programs/converter.cpp programs/copy_program.cpp)
 endif()
 
 halation_folder(

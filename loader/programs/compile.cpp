@@ -83,18 +83,4 @@ Result<CompiledPreset<AnyTarget>> compile_selection(const Context& context, cons
   return compile_preset(ContextState::of(context), programs, preset, target);
 }
 
-Result<CompiledPreset<AnyTarget>> compile_copy_program(const Context& context, AnyTarget target,
-                                                       const CompileOptions& options) {
-  ProgramStore programs(ContextState::of(context), options);
-  const Preset empty{.origin = std::make_shared<SourceOrigin>()};
-  const Preset* const presets[] = {&empty};
-  ASSIGN_OR_RETURN(const auto acceptable, acceptable_targets(target, options));
-  const AnyTarget chosen = programs.best_cached(empty, acceptable);
-  RETURN_IF_FAILED(programs.build(presets, {chosen}));
-  Diagnostics diagnostics;
-  auto compiled = assemble(empty, chosen, programs, diagnostics);
-  if (!compiled) return diagnostics.back();
-  return *std::move(compiled);
-}
-
 }  // namespace halation::loader

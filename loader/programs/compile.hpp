@@ -18,8 +18,4 @@ Result<CompiledPreset<AnyTarget>> compile_selection(const Context& context, cons
                                                     AnyTarget target, const CompileOptions& options,
                                                     const PassSelection& selection);
 
-/// Compiles a preset of no passes, which has only the copy program.
-Result<CompiledPreset<AnyTarget>> compile_copy_program(const Context& context, AnyTarget target,
-                                                       const CompileOptions& options);
-
 }  // namespace halation::loader

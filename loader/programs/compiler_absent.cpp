@@ -1,7 +1,8 @@
-// Replaces compiler.cpp and converter.cpp when HALATION_COMPILER=OFF. Such a build opens only
-// packs, so it never has a job to run.
+// Replaces compiler.cpp, converter.cpp and copy_program.cpp when HALATION_COMPILER=OFF. Such a
+// build opens only packs, so it never has a job to run.
 #include "loader/programs/compiler.hpp"
 #include "loader/programs/converter.hpp"
+#include "loader/programs/copy_program.hpp"
 
 namespace halation::loader {
 
@@ -22,6 +23,12 @@ Result<CompiledPass<AnyTarget>> compile_converter(const Context& /*context*/,
   return error(Code::NoCompiler,
                "the preset and the output differ in their colour space (SDR, HDR10 or scRGB), and "
                "this build of Halation has no compiler for the conversion");
+}
+
+Result<CompiledPreset<AnyTarget>> compile_copy_program(const Context& /*context*/,
+                                                       std::span<const AnyTarget> /*targets*/,
+                                                       const std::atomic<bool>& /*is_cancelled*/) {
+  return error(Code::NoCompiler, "this build of Halation has no compiler");
 }
 
 bool run_compiler(Scheduler& scheduler, const CompilerRun& run) {

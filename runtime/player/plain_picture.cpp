@@ -1,7 +1,10 @@
 #include "runtime/player/plain_picture.hpp"
 
 #include "core/errors.hpp"
-#include "loader/programs/compile.hpp"
+#include "loader/programs/compiler.hpp"
+#include "loader/programs/copy_program.hpp"
+#include "loader/programs/copy_shader.hpp"
+#include "loader/services.hpp"
 
 namespace halation::runtime {
 namespace {
@@ -22,10 +25,8 @@ PlainPicture::PlainPicture(const Context& context, std::vector<AnyTarget> target
   loader::guard_compilers_at_exit();
   compiler_ = loader::Services::of(context).scheduler->start(
       Priority::Normal, [=](const std::atomic<bool>& is_cancelled) -> Result<Chain::Compiled> {
-        ASSIGN_OR_RETURN(
-            const auto compiled,
-            loader::compile_copy_program(
-                context, target, {.alternative_targets = targets, .cancel = &is_cancelled}));
+        ASSIGN_OR_RETURN(const auto compiled,
+                         loader::compile_copy_program(context, targets, is_cancelled));
         return copy_alone(compiled);
       });
 }

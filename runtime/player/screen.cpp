@@ -1,5 +1,6 @@
 #include "runtime/player/screen.hpp"
 
+#include "core/os/os.hpp"
 #include "loader/programs/border_emulation.hpp"
 
 namespace halation::runtime {
@@ -85,7 +86,9 @@ Result<const FramePlan*> Screen::draw(const Frame& frame, const HostTargets* tar
   latest_frame_ = frame;
   if (selection_.wants_gpu_time)
     selection_.gpu_time = static_cast<float>(device_->gpu_time().value_or(Milliseconds()).count());
-  update(plain_picture_.is_available() ? Wait::Never : Wait::UntilReady);
+  // In a browser, any step of a load may block on the GPU process, so the page times those steps.
+  if (os::has_threads() || !current_.chain)
+    update(os::has_threads() && plain_picture_.is_available() ? Wait::Never : Wait::UntilReady);
   if (!current_.chain) return draw_plain(frame, targets);
 
   auto drawn = draw_with(current_, frame, targets);

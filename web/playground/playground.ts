@@ -282,6 +282,7 @@ export class Playground {
     const player = this.#player;
     if (!player) return;
     await player.load(preset);
+    this.#stage.tryPreset();
     this.#shown = preset.path;
     byId("shown", HTMLElement).textContent = nameOf(preset.path);
     this.#showValues();

@@ -63,6 +63,12 @@ export class Stage {
     this.#startOver();
   }
 
+  /** Draws a preset's first frame. It throws if that fails and the player goes back to the earlier preset. */
+  tryPreset(): void {
+    const fault = this.#draw(this.#isPaused);
+    if (fault instanceof Error && !this.#draw(this.#isPaused)) throw fault;
+  }
+
   /** Starts on another preset, whose faults are reported afresh. */
   restart(): void {
     if (this.#fault) this.#onFault((this.#fault = ""));
@@ -145,7 +151,8 @@ export class Stage {
     }
   }
 
-  #draw(paused: boolean): void {
+  /** Returns what the player threw, if anything. */
+  #draw(paused: boolean): unknown {
     const { source, width, height } = this.#scene;
     const rows = Number(this.#rows.value);
     const frame: Frame = {
@@ -169,5 +176,6 @@ export class Stage {
     this.#before.hidden = this.#isShaded && !this.#split.isOn;
     this.#picture.classList.toggle("split", this.#isShaded && this.#split.isOn);
     if (!this.#before.hidden) Object.assign(this.#before, { width, height }).getContext("2d")?.drawImage(source, 0, 0);
+    return fault;
   }
 }

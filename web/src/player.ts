@@ -1,5 +1,5 @@
 import { ContextLosses } from "./context-losses.js";
-import { type HalationError, failure } from "./errors.js";
+import { failure } from "./errors.js";
 import { type Frame, frameStruct } from "./frame.js";
 import { type MenuEntry, type Pass, menuOf, passesOf } from "./shown-preset.js";
 import { type Call, calling, read, takeError } from "./wasm/calls.js";
@@ -53,11 +53,9 @@ async function caughtUp(gl: WebGL2RenderingContext): Promise<void> {
   gl.deleteSync(fence);
 }
 
-/** A draw may end a load too, so the outcome waits here for `load` to find it. */
 interface Load extends LoadOptions {
   readonly pack: Uint8Array;
   readonly losses: ContextLosses;
-  outcome?: "shown" | HalationError;
 }
 
 /** A `halation_player` on a WebGL 2 context, whose state it leaves as it found it. */
@@ -71,7 +69,9 @@ export class Player<Source> {
   readonly #context: Pointer;
   readonly #player: Pointer;
   #isAttached = false;
-  /** These are the losses under the shown preset, and so are undefined until a load has succeeded. */
+  /** The shown preset's programs went with a lost context, and no frame has built them again. */
+  #needsRebuilding = false;
+  /** Counts the context's losses under the shown preset. It is undefined until a load succeeds. */
   #shownLosses: ContextLosses | undefined;
   /** This is the load that the C player has been given. */
   #pending: Load | undefined;
@@ -122,18 +122,17 @@ export class Player<Source> {
     if (this.#disposal.signal.aborted) throw failure("bad-argument", "the player has been disposed of");
     this.#cancelLoad();
     const { signal } = (this.#cancellation = new AbortController());
-    const pause = async (load?: Load): Promise<void> => {
+    const pause = async (): Promise<void> => {
       await caughtUp(this.#gl);
-      if (signal.aborted && !load?.outcome) throw failure("cancelled", "a later call has replaced this load");
+      if (signal.aborted) throw failure("cancelled", "a later call has replaced this load");
     };
     const pack = await this.#packOf(source, signal).finally(pause);
     const load: Load = { ...options, pack, losses: new ContextLosses() };
     try {
-      while (!load.outcome) if (!this.#advance(load)) await pause(load);
+      while (!this.#advance(load)) await pause();
     } finally {
       if (!signal.aborted) this.#cancelLoad();
     }
-    if (load.outcome !== "shown") throw load.outcome;
   }
 
   /**
@@ -148,6 +147,8 @@ export class Player<Source> {
       if (!this.#shownLosses) return false;
       this.#shownLosses.check();
       this.#attach(call);
+      // The C player would build the loading preset in place of the shown one.
+      if (this.#needsRebuilding) this.#restartLoad();
       // A shown pass reads no input.
       const source = (frame.showPass !== undefined && this.#uploader.last) || this.#uploader.upload(input);
       if (!source) return false;
@@ -164,7 +165,10 @@ export class Player<Source> {
       });
       const struct = frameStruct(module, call, counted, source, output);
       call.check(module._halation_player_draw_gl(this.#player, struct, targets));
-      const error = this.#readOutcome(call);
+      this.#needsRebuilding = false;
+      const error = takeError(module, module._halation_player_error(this.#player));
+      // If the earlier preset has returned, the C player would keep the error until a cancel.
+      if (error && !this.#pending) call.check(module._halation_player_cancel(this.#player));
       if (error) throw error;
       this.#shownLosses.countFrame();
       return true;
@@ -184,7 +188,7 @@ export class Player<Source> {
   setParameter(name: string, value: number): void {
     const module = this.#module;
     calling(module, (call) => {
-      // During a load, the C player would take any name.
+      // This call only checks the name, since the C player takes any name during a load.
       call.out((out) => module._halation_player_parameter(this.#player, call.text(name), out));
       call.check(module._halation_player_set_parameter(this.#player, call.text(name), value));
     });
@@ -192,6 +196,8 @@ export class Player<Source> {
 
   /** Goes back to the values that the shown preset came with. */
   resetParameters(): void {
+    // The C player would also undo a loading preset's `values`.
+    this.#restartLoad();
     calling(this.#module, (call) => call.check(this.#module._halation_player_reset_parameters(this.#player)));
   }
 
@@ -205,20 +211,16 @@ export class Player<Source> {
     this.#uploader.free();
   }
 
-  /** Takes one small step towards a load's first frame, and returns whether the load has ended. */
+  /** Takes one small step towards a load's first frame, and returns whether its preset is now shown. */
   #advance(load: Load): boolean {
     load.losses.check();
     return this.#onContext((call) => {
       this.#attach(call);
-      if (this.#pending === load) {
-        call.check(this.#module._halation_player_update(this.#player));
-        this.#readOutcome(call);
-      } else {
-        // Without threads, this decodes the textures at once, so it is a step of its own.
-        call.check(this.#module._halation_player_load_preset(this.#player, this.#open(call, load)));
-        this.#pending = load;
-      }
-      return load.outcome !== undefined;
+      if (this.#pending === load) return this.#update(call, load);
+      // Without threads, this decodes the textures at once, so it is a step of its own.
+      call.check(this.#module._halation_player_load_preset(this.#player, this.#open(call, load)));
+      this.#pending = load;
+      return false;
     });
   }
 
@@ -236,31 +238,29 @@ export class Player<Source> {
     return preset;
   }
 
-  /** Ends the pending load if the C player has. Returns the player's error, unless that is the load's. */
-  #readOutcome(call: Call): HalationError | undefined {
+  #update(call: Call, load: Load): boolean {
     const module = this.#module;
-    // What fails on a lost context is not at fault.
-    if (this.#gl.isContextLost()) return undefined;
+    call.check(module._halation_player_update(this.#player));
     const state = call.struct("player_state", {});
     call.check(module._halation_player_status(this.#player, state));
     const error = takeError(module, module._halation_player_error(this.#player));
-    if (read(module, "player_state", state).is_loading) return error;
-    // The C player would go on reporting a preset that it has given up.
-    if (error) call.check(module._halation_player_cancel(this.#player));
-    const load = this.#pending;
-    if (!load) return error;
+    // An error during a load is that of the shown preset's last frame. After a loss, the C player goes on loading for the
+    // shown preset, which has had no frame and may have been given up.
+    if (read(module, "player_state", state).is_loading && !(error && this.#needsRebuilding)) return false;
+    if (error) throw error;
     this.#pending = undefined;
-    load.outcome = error ?? "shown";
-    if (!error) this.#shownLosses = load.losses;
-    return undefined;
+    this.#needsRebuilding = false;
+    this.#shownLosses = load.losses;
+    return true;
   }
 
   #cancelLoad(): void {
-    this.#dropPending();
+    this.#restartLoad();
     this.#cancellation.abort();
   }
 
-  #dropPending(): void {
+  /** Takes the load from the C player. Unless the load is cancelled, `#advance` then starts it again. */
+  #restartLoad(): void {
     takeError(this.#module, this.#module._halation_player_cancel(this.#player));
     this.#pending = undefined;
   }
@@ -292,10 +292,11 @@ export class Player<Source> {
     event.preventDefault();
     // The shown preset has drawn before, so one that is being prepared is the likelier cause.
     if (this.#isAttached) (this.#pending?.losses ?? this.#shownLosses)?.countLoss();
-    // The loss may have failed the load, so `#advance` starts it again.
-    this.#dropPending();
+    // The loss may have failed the load.
+    this.#restartLoad();
     this.#module._halation_player_abandon(this.#player);
     this.#isAttached = false;
+    this.#needsRebuilding = true;
     this.#uploader.free();
     this.#binding.abandon();
   }

@@ -235,7 +235,7 @@ inPage("Parameters are listed, set and reset", async (run) => {
   ]);
 });
 
-inPage("Draws finish a load, whose values reach no frame of the earlier preset", async (run) => {
+inPage("A load's values reach no frame of the earlier preset", async (run) => {
   const seen = await run(async () => {
     await player.load("/files/one.slang");
     let isLoaded = false;
@@ -249,6 +249,34 @@ inPage("Draws finish a load, whose values reach no frame of the earlier preset",
     return [...colors.add(String(color()))];
   });
   assert.deepEqual(seen, ["10,1,0", "50,2,0"]);
+});
+
+inPage("During a load, a reset keeps the load's values, and a lost context the earlier preset", async (run) => {
+  const seen = await run(async () => {
+    const loser = gl.getExtension("WEBGL_lose_context");
+    const link = gl.linkProgram.bind(gl);
+    /** Runs `interrupt` once the load's first program is being built. Returns the colours from then on. */
+    const colorsAfter = async (interrupt) => {
+      await player.load("/files/one.slang");
+      color();
+      let isLoaded = false;
+      const linking = new Promise((resume) => (gl.linkProgram = (program) => resume(link(program))));
+      const loading = player.load("/files/two.slang", { values: { RED: 50 } }).finally(() => (isLoaded = true));
+      await linking.then(interrupt);
+      const colors = new Set();
+      for (; !isLoaded; await new Promise((resume) => setTimeout(resume, 20))) colors.add(String(color()));
+      await loading;
+      return [...colors.add(String(color()))];
+    };
+    const loseContext = async () => {
+      loser.loseContext();
+      await next("webglcontextlost");
+      loser.restoreContext();
+      await next("webglcontextrestored");
+    };
+    return [await colorsAfter(() => player.resetParameters()), await colorsAfter(loseContext)];
+  });
+  for (const colors of seen) assert.deepEqual(colors, ["10,1,0", "50,2,0"]);
 });
 
 inPage("A preset that loads but cannot draw gives its error once, and the earlier preset returns", async (run) => {

@@ -35,6 +35,14 @@ visiting("What stays from an earlier preset has that preset's name", async (visi
   assert.equal((await visit.download("Screenshot")).name, "one.png");
 });
 
+visiting("A preset that loads but cannot draw leaves the earlier preset's name and sliders", async (visit) => {
+  folder.write("vast/pass.slang", tinted(7));
+  folder.write("vast/vast.slangp", "shaders = 1\nshader0 = pass.slang\nscale_type0 = source\nscale0 = 10000");
+  await visit.openSet();
+  await visit.drop("vast");
+  await visit.status(/vast\.slangp does not load.*picture is of one\.slangp/);
+});
+
 visiting(
   "The chosen preset's name has a contrast of 4.5, with the focus and without",
   async (visit, page) => {
