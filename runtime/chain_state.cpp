@@ -95,7 +95,8 @@ Result<> ChainState::load_converter() {
 Result<ChainState::PlannedFrame> ChainState::plan_with_bake(const Frame& frame) {
   read_settings();
   if (planner.lacks_converter(frame, settings)) RETURN_IF_FAILED(load_converter());
-  // A build without the compiler still draws the frame, with the rougher average.
+  // The first reduced frame loads the box filter for any factor, so that no later size waits. A
+  // build without the compiler still draws, with the rougher average.
   if (planner.lacks_box_filter(frame) && !std::exchange(has_sought_box_filter_, true))
     static_cast<void>(load_converter());
   ASSIGN_OR_RETURN(const Bake* bake, baker.bake_for(frame));

@@ -652,8 +652,9 @@ struct halation_player_options {
   bool no_baking; /* Do not bake automatically. */
   bool no_reload; /* Do not reload a preset when its files change. */
   /* For a host that draws no frames while its menu is open. If not NULL, it is called when
-   * halation_player_update has work to do, on any thread, until the player is freed. It should only
-   * wake your event loop, and must not call the player. Since 1.2. */
+   * halation_player_update has work to do, until the player is freed. It may be called on any
+   * thread, and from within the player's functions. It should only wake your event loop, and must
+   * not call the player or take a lock that you hold around such calls. Since 1.2. */
   void (*wake)(void* user);
   void* wake_user; /* Passed to `wake`. */
 };

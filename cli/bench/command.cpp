@@ -78,17 +78,23 @@ struct Bench {
     std::fflush(stdout);
   }
 
-  // An empty `preset` stands for the built-in cases and the example.
-  Result<BenchReport> measure_here(const DeviceReport& wanted, const std::string& preset) const {
+  using OnDevice = std::function<void(const DeviceReport&)>;
+
+  // An empty `preset` stands for the built-in cases and the example. `on_device` is called before
+  // the timing, so that its output survives a crash.
+  Result<BenchReport> measure_here(const DeviceReport& wanted, const std::string& preset,
+                                   const OnDevice& on_device) const {
     const headless::Api api = value_of(headless::kApis, wanted.backend).value();
     BenchReport report{wanted, {}};
     const auto gpu = headless::Gpu::open(api, {.device = wanted.index});
     if (!gpu) {
       report.device->failure = gpu.error().message;
+      on_device(*report.device);
       return report;
     }
     report.device->name = (*gpu)->name();
     if (preset.empty()) report.device->cases = check_built_in_cases(**gpu);
+    on_device(*report.device);
     CommonOptions settings = common;
     settings.no_cache |= preset.empty();
     ASSIGN_OR_RETURN(const Context context,
@@ -105,8 +111,9 @@ struct Bench {
   }
 
   // Another process draws, so that a crash or a hang of the driver ends only this measurement.
-  Result<BenchReport> measure(const DeviceReport& wanted, const std::string& preset) const {
-    if (time_limit == 0) return measure_here(wanted, preset);
+  Result<BenchReport> measure(const DeviceReport& wanted, const std::string& preset,
+                              const OnDevice& on_device) const {
+    if (time_limit == 0) return measure_here(wanted, preset, on_device);
     std::vector<std::string> words{"bench",
                                    "--json",
                                    "--time-limit=0",
@@ -122,6 +129,7 @@ struct Bench {
                      run_child(words, folder.stem(), std::chrono::seconds(time_limit)));
     BenchReport report = read_report(child.output);
     if (!report.device) report.device = DeviceReport{wanted.backend, wanted.index, "unknown"};
+    on_device(*report.device);
     if (!report.times && report.device->failure.empty())
       report.times = PresetTimes{.failure = child.cause};
     if (report.times) report.times->preset = preset.empty() ? kExampleName : preset;
@@ -135,15 +143,18 @@ struct Bench {
          backend.empty() ? names_in(headless::kApis) : std::vector{backend}) {
       const bool is_chosen = device != kEveryDevice;
       for (std::uint32_t index = is_chosen ? device : 0; index < kEveryDevice; ++index) {
-        ASSIGN_OR_RETURN(const BenchReport report, measure({each, index}, ""));
+        bool is_shown = false;
+        const auto introduce = [&](const DeviceReport& found) {
+          // OpenGL lists its default device twice.
+          is_shown = found.failure.empty()
+                         ? names.insert(each + found.name).second || found.name == "unknown"
+                         : index == 0 || is_chosen;
+          if (is_shown) show(found);
+        };
+        ASSIGN_OR_RETURN(const BenchReport report, measure({each, index}, "", introduce));
+        if (!report.times) break;
+        if (!is_shown) continue;
         const DeviceReport& found = report.device.value();
-        if (!report.times) {
-          if (index == 0 || is_chosen) show(found);
-          break;
-        }
-        // OpenGL lists its default device twice.
-        if (!names.insert(each + found.name).second && found.name != "unknown") continue;
-        show(found);
         if (!json) print_table_heading();
         show(*report.times);
         const auto right = std::ranges::count(found.cases, "", &CaseResult::failure);
@@ -167,7 +178,8 @@ struct Bench {
     ExitStatus status = kDone;
     std::size_t fitting = 0;
     for (const std::string& preset : presets) {
-      ASSIGN_OR_RETURN(const BenchReport report, measure(chosen, preset));
+      ASSIGN_OR_RETURN(const BenchReport report,
+                       measure(chosen, preset, [](const DeviceReport&) {}));
       const PresetTimes times = report.times.value_or(
           PresetTimes{.preset = preset, .failure = report.device.value().failure});
       show(times);

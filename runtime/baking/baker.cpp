@@ -53,8 +53,8 @@ Result<> Baker::prepare(Wait wait) {
   // A paused game may draw no frames while its menu is open.
   is_idle_ |= settings_.is_menu_open;
   hides_wait_ = is_idle_ || wait != Wait::Never;
-  if (wait == Wait::Never && is_idle_) {
-    rested_ += Frame().frame_time_delta;
+  if (wait == Wait::Never && is_idle_ && policy_.bakes) {
+    if (frames_ > 0) count_rest(/*has_resized=*/false, Frame().frame_time_delta);
     start_background_jobs();
   }
   advance_background_jobs(wait);
@@ -91,8 +91,8 @@ Result<const Bake*> Baker::bake_for(const Frame& frame) {
     urgent_job_.reset();
     lacks_fallback_ = true;
   }
-  // Otherwise the game would go on with the menu's slow programs until its next pause.
-  if (was_idle && !is_idle_ && !shared_.device.builds_in_background()) {
+  // The frame that ends a pause is the last chance to replace the menu's slow, unbaked programs.
+  if (was_idle && !is_idle_ && !policy_.delays_values && !shared_.device.builds_in_background()) {
     start_background_jobs();
     advance_in_background(fallback_job_, Wait::ForDraw, /*may_stall=*/true);
   }
@@ -141,16 +141,20 @@ Constants Baker::constants(bool is_final) const {
 
 void Baker::watch_for_changes(const Frame& frame) {
   const FrameSizes sizes = FrameSizes::of(frame, settings_.active_passes);
-  bool has_changed = std::exchange(sizes_, sizes) != sizes || !sizes.has_picture();
+  count_rest(std::exchange(sizes_, sizes) != sizes || !sizes.has_picture(), frame.frame_time_delta);
+  shared_.frame = frame;
+}
+
+void Baker::count_rest(bool has_resized, std::uint32_t microseconds) {
+  bool has_changed = has_resized;
   for (std::size_t i = 0; i < last_values_.size(); ++i) {
     if (!shared_.is_read[i] || is_same_value(last_values_[i], settings_.values[i])) continue;
     touch(i);
     has_changed = true;
   }
   last_values_ = settings_.values;
-  rested_ = has_changed ? 0 : rested_ + std::min(frame.frame_time_delta, kLongestFrame);
+  rested_ = has_changed ? 0 : rested_ + std::min(microseconds, kLongestFrame);
   if (rested_ > 2 * kLongestRest) rest_needed_ = kShortestRest;
-  shared_.frame = frame;
   ++frames_;
 }
 
@@ -163,17 +167,17 @@ void Baker::touch(std::size_t parameter) {
 // A first picture waits for programs that suit any sizes, and for those of the sizes that the game
 // had in its last run. No later change of size then waits.
 Result<> Baker::advance_first_bakes(Wait wait) {
-  if (!recall_ && policy_.bakes) {
+  if (policy_.bakes && !std::exchange(has_asked_memory_, true)) {
     std::optional<FrameSizes> expected;
     if (shared_.frame) expected = FrameSizes::of(*shared_.frame, settings_.active_passes);
     recall_ = memory_.recall(settings_.values, expected, shared_.device.wake);
   }
   if (shared_.bakes.empty()) RETURN_IF_FAILED(advance_urgent_job(wait));
   if (shared_.bakes.empty()) return {};
-  if (recall_ && *recall_) {
-    if (wait == Wait::Never && !recall_->is_done()) return {};
-    const auto sizes = recall_->wait();
-    recall_.emplace();
+  if (recall_) {
+    if (wait == Wait::Never && !recall_.is_done()) return {};
+    const auto sizes = recall_.wait();
+    recall_ = {};
     const bool is_for_these_values = shared_.bakes.front().constants.has_values_of(settings_);
     if (sizes && *sizes && (*sizes)->active_passes == settings_.active_passes &&
         is_for_these_values)
@@ -213,7 +217,7 @@ void Baker::start_background_jobs() {
     return each.constants.values.empty() && !each.constants.sizes;
   };
   // Where the driver would stall for these programs, only a menu makes them worth it.
-  if (!live_job_ && std::ranges::none_of(shared_.bakes, is_unbaked) &&
+  if (!live_job_ && !has_live_job_failed_ && std::ranges::none_of(shared_.bakes, is_unbaked) &&
       (settings_.is_menu_open || shared_.device.builds_in_background()))
     live_job_.emplace(shared_, Constants{}, Priority::Idle);
 }
@@ -247,7 +251,11 @@ void Baker::advance_in_background(Job& job, Wait wait, bool may_stall) {
     if (*is_done && (may_stall || job->has_settled())) adopt(job);
     return;
   }
-  has_failed_in_background_ = !sizes || !is_system_fault(is_done.error());
+  if (&job == &live_job_) {
+    has_live_job_failed_ = true;
+  } else {
+    has_failed_in_background_ = !sizes || !is_system_fault(is_done.error());
+  }
   job.reset();
   rested_ = 0;
   shared_.warn("building programs in the background failed", is_done.error());

@@ -48,6 +48,7 @@ class Baker {
 
   Constants constants(bool is_final) const;
   void watch_for_changes(const Frame& frame);
+  void count_rest(bool has_resized, std::uint32_t microseconds);
   void touch(std::size_t parameter);
   Result<> advance_first_bakes(Wait wait);
   Result<> advance_urgent_job(Wait wait);
@@ -73,12 +74,14 @@ class Baker {
   bool hides_wait_ = true;
   bool has_first_bakes_ = false;
   bool lacks_fallback_ = false;
-  bool has_remembered_sizes_ = false;  // It is about `final_job_`.
+  bool has_remembered_sizes_ = false;  // The sizes of `final_job_` are in `memory_`.
   bool has_failed_in_background_ = false;
+  bool has_live_job_failed_ = false;  // A baked program may lack the code that was at fault.
   bool is_fully_baked_ = false;
   Bake* current_ = nullptr;
   std::vector<PipelineSet*> sets_to_warm_up_;
-  std::optional<Task<std::optional<FrameSizes>>> recall_;
+  bool has_asked_memory_ = false;
+  Task<std::optional<FrameSizes>> recall_;
 
   Job urgent_job_;  // It makes programs that a frame is waiting for.
   // No frame needs the other jobs.

@@ -18,7 +18,8 @@ class DriverCache {
   /// Returns an empty string on a miss.
   std::string get(const Digest& key) const { return cache_->get(key).value_or(""); }
 
-  /// Returns a function that stores a binary from another thread, or an empty one if none can be.
+  /// Returns a function that stores a binary in the background. It is empty if the cache is
+  /// read-only.
   std::function<void(std::string)> writer_for(const Digest& key) const;
 
  private:

@@ -47,6 +47,8 @@ bool DriverHabits::builds_in_background() {
   add_recalled();
   const Compiling compiling = backend_.compiling();
   if (compiling == Compiling::OnDrawingThread || recall_) return false;
+  // Without earlier evidence, OpenGL's own disk cache would make a stalling driver look quick.
+  if (!backend_.is_free_threaded() && !services_.cache->is_writable()) return false;
   // Only a program that has been left to settle can show what such a driver does.
   if (known_.programs == 0) return compiling == Compiling::Unobservable;
   return known_.stall_milliseconds < kHarmlessStallMilliseconds * known_.programs;

@@ -36,7 +36,7 @@ class DriverHabits {
   const Backend& backend_;
   const loader::Services& services_;
   Evidence known_;
-  Evidence latest_;  // It lacks the cost of its programs' first draws.
+  Evidence latest_;  // The first draws of these programs are not yet timed.
   Milliseconds first_frames_cost_{};
   int first_frames_ = 0;
   bool has_recalled_ = false;

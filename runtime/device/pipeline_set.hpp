@@ -62,7 +62,7 @@ class PipelineSet {
   std::vector<Draw> draws_;
   std::size_t started_draws_ = 0;
   std::size_t finished_draws_ = 0;
-  std::optional<Clock::time_point> built_at_;  // It is about the programs that draw now.
+  std::optional<Clock::time_point> built_at_;  // The driver got the current programs then.
   bool has_started_optimizing_ = false;
   std::shared_ptr<BuildJob> optimizer_;
   std::optional<Clock::time_point> optimized_at_;

@@ -75,7 +75,7 @@ bool Planner::lacks_converter(const Frame& frame, const Settings& settings) cons
 }
 
 bool Planner::lacks_box_filter(const Frame& frame) const {
-  return !has_converter() && needs_box_filter(frame, chain_.device);
+  return !has_converter() && reduces_input(frame);
 }
 
 void Planner::use_converter(CompiledPass<AnyTarget> converter) {

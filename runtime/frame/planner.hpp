@@ -40,7 +40,7 @@ class Planner {
   /// Returns whether the frame needs its colours converted, and `use_converter` is yet to be
   /// called.
   bool lacks_converter(const Frame& frame, const Settings& settings) const;
-  /// Likewise for a reduced input, which the copy program can only average roughly.
+  /// Likewise for a reduced input, which the copy program averages only roughly at most factors.
   bool lacks_box_filter(const Frame& frame) const;
   /// Makes `converter` the copy program of all later frames.
   void use_converter(CompiledPass<AnyTarget> converter);

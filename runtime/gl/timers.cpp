@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace halation::runtime::gl {
+namespace {
+
+constexpr GLenum kGpuDisjoint = 0x8FBB;
+
+}  // namespace
 
 void Timers::begin_frame(const Recording& frame) {
   while (api_.has_timers && passes_.size() < frame.timed_programs)
@@ -56,7 +61,8 @@ std::optional<Milliseconds> Timers::frame_time(std::uint32_t timer) const {
   GLuint64 end = 0;
   api_.GetQueryObjectui64v(first, GL_QUERY_RESULT, &start);
   api_.GetQueryObjectui64v(last, GL_QUERY_RESULT, &end);
-  if (end <= start) return std::nullopt;
+  // A mobile GPU's timestamps mean nothing across a change of its clock or its power state.
+  if (end <= start || (api_.is_es && api_.integer(kGpuDisjoint) != 0)) return std::nullopt;
   return Milliseconds(static_cast<double>(end - start) / 1e6);
 }
 

@@ -90,13 +90,6 @@ Result<InputCopies> input_copies(const Frame& frame, const DeviceTraits& device)
   return copies;
 }
 
-bool needs_box_filter(const Frame& frame, const DeviceTraits& device) {
-  const Size native = picture_size(frame);
-  if (native == crop_of(frame).size || native.width == 0 || native.height == 0) return false;
-  if (std::max(frame.input_size.width, frame.input_size.height) > limits::kImageSide) return false;
-  const Result<InputCopies> copies = input_copies(frame, device);
-  return copies &&
-         std::ranges::any_of(copies->draws, [](const InputDraw& draw) { return draw.box[0] > 0; });
-}
+bool reduces_input(const Frame& frame) { return picture_size(frame) != crop_of(frame).size; }
 
 }  // namespace halation::runtime

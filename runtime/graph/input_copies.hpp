@@ -35,8 +35,8 @@ Size picture_size(const Frame& frame);
 /// Returns the picture's width over its height as it should be shown, before any rotation.
 float picture_aspect(const Frame& frame);
 
-/// Returns whether any of the frame's input draws has a `box`.
-bool needs_box_filter(const Frame& frame, const DeviceTraits& device);
+/// Returns whether the input is larger than its native size, so that a draw may have a `box`.
+bool reduces_input(const Frame& frame);
 
 /// Fails if the frame's crop leaves the input, or if it needs a draw that cannot read its format.
 Result<InputCopies> input_copies(const Frame& frame, const DeviceTraits& device);

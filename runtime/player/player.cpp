@@ -126,7 +126,13 @@ Result<float> Player::parameter(std::string_view name) const {
 }
 
 void Player::reset_parameters() { state_->selection.reset_parameters(); }
-void Player::set_menu_open(bool is_open) { state_->selection.is_menu_open = is_open; }
+
+void Player::set_menu_open(bool is_open) {
+  runtime::Selection& selection = state_->selection;
+  const bool was_open = selection.is_menu_open.exchange(is_open);
+  if (is_open && !was_open && selection.wake) selection.wake();
+}
+
 std::vector<MenuEntry> Player::menu() const { return state_->selection.menu(); }
 Result<Preset> Player::preset() const { return state_->selection.preset(); }
 

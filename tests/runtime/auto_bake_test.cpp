@@ -194,6 +194,23 @@ TEST_CASE("A paused game's menu is served by preparing alone", "[runtime]") {
   CHECK(baking.plan->programs[1].program == baking.compiled->passes[1].program);
 }
 
+TEST_CASE("A slider that is dragged in a menu without frames is not baked at each position",
+          "[runtime]") {
+  Baking baking;
+  baking.play(20);
+  baking.chain.set_menu_open(true);
+  const auto drag_to = [&](float value) {
+    must(baking.chain.set_parameter("A", value));
+    must(baking.chain.prepare());
+    must(baking.chain.prepare_all());
+  };
+  for (int calm = 0; calm < 400; ++calm) must(baking.chain.prepare());
+  drag_to(2);
+  const std::uint64_t before = baking.compiles();
+  for (const float value : {3.F, 4.F, 5.F}) drag_to(value);
+  CHECK(baking.compiles() == before);
+}
+
 TEST_CASE("A minimised window's sizes are not baked", "[runtime]") {
   Baking baking;
   baking.frame.output_size = {};

@@ -12,8 +12,8 @@ std::string write_two_textures(const Sandbox& box) {
   box.write("first.png", solid_image({2, 2}, {10, 20, 30, 255}));
   box.write("second.png", solid_image({64, 64}, {40, 50, 60, 255}));
   return box.write_preset({{.main = "if (PICK > 0.5) FragColor = texture(Second, vec2(0.5)); "
-                                    "else FragColor = texture(First, vec2(0.5));",
-                            .members = "float PICK;",
+                                    "else FragColor = texture(First, SourceSize.zw);",
+                            .members = "float PICK; vec4 SourceSize;",
                             .declarations = "layout(binding = 3) uniform sampler2D First;\n"
                                             "layout(binding = 4) uniform sampler2D Second;",
                             .header = "#pragma parameter PICK \"Pick\" 0 0 1 1"}},
@@ -71,6 +71,27 @@ TEST_CASE("A damaged texture is reported by the first frame that reads it", "[pl
       contains(stage.player.status().error.value().message, "the texture 'Second' does not load"));
   must(stage.player.set_parameter("PICK", 0));
   CHECK(stage.color() == kFirst);
+}
+
+TEST_CASE("A damaged texture that nothing reads does not stop the baking", "[player]") {
+  const Sandbox box;
+  const std::string path = write_two_textures(box);
+  box.run("truncate -s -30 second.png");
+  const Context context = box.cached_context();
+  Player player(context);
+  must(player.attach(DeviceTraits{}, Spirv{}));
+  player.load(path);
+  player.set_menu_open(true);
+  must(player.wait());
+  const auto program_after = [&](int frames) {
+    for (; frames > 0; --frames) {
+      must(player.plan({.input_size = {2, 2}, .output_size = {4, 4}, .frame_time_delta = 100'000}));
+      must(player.wait());
+    }
+    return must(player.plan({{2, 2}, {4, 4}}))->programs[0].program;
+  };
+  const auto without_sizes = program_after(2);
+  CHECK(program_after(20) != without_sizes);
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ struct PlayerOptions {
   bool no_baking = false;  ///< Do not bake automatically.
   bool no_reload = false;  ///< Do not reload a preset when its files change.
   /// For a host that draws no frames while its menu is open. It is called when `update` has work to
-  /// do, on any thread. It should only wake your event loop, and must not call the player or throw.
+  /// do, on any thread, and also from within the player's functions. It should only wake your event
+  /// loop. It must not call the player, take a lock that you hold around such calls, or throw.
   std::function<void()> wake{};
 };
 
