@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "halation/player.hpp"
-#include "tests/support/sandbox.hpp"
+#include "tests/support/player_stage.hpp"
 
 namespace halation::test {
 namespace {
