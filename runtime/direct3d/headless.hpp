@@ -21,8 +21,13 @@ struct Adapter {
     const auto create =
         os::function_in<HRESULT(WINAPI*)(REFIID, void**)>(L"dxgi.dll", "CreateDXGIFactory1");
     if (create == nullptr) return error(Code::GpuError, "dxgi.dll cannot be loaded");
-    ComPtr<IDXGIFactory1> factory;
-    RETURN_IF_FAILED(check(create(IID_PPV_ARGS(&factory)), "list the adapters"));
+    // Wine unloads Vulkan with its last factory, even while a Direct3D 12 device still calls
+    // Vulkan. So this factory is never released.
+    static IDXGIFactory1* const factory = [&] {
+      IDXGIFactory1* made = nullptr;
+      return SUCCEEDED(create(IID_PPV_ARGS(&made))) ? made : nullptr;
+    }();
+    if (factory == nullptr) return error(Code::GpuError, "the adapters cannot be listed");
     ComPtr<IDXGIAdapter> adapter;
     DXGI_ADAPTER_DESC description{};
     if (FAILED(factory->EnumAdapters(index, &adapter)) || FAILED(adapter->GetDesc(&description)))
