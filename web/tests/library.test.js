@@ -282,7 +282,7 @@ inPage("During a load, a reset keeps the load's values, and a lost context the e
 inPage("A preset that loads but cannot draw gives its error once, and the earlier preset returns", async (run) => {
   folder.write(
     "huge.slangp",
-    "shaders = 2\nshader0 = two.slang\nscale_type0 = absolute\nscale0 = 2000\nshader1 = two.slang",
+    "shaders = 2\nshader0 = two.slang\nscale_type0 = absolute\nscale0 = 2000\nshader1 = copy.slang",
   );
   const seen = await run(async () => {
     const player = await library.createPlayer(gl, { memoryBudget: 1 << 20 });
