@@ -23,5 +23,12 @@ target_link_libraries(bench_frames PRIVATE bench_library_chain)
 add_executable(bench_pacing pacing.cpp)
 target_link_libraries(bench_pacing PRIVATE bench_library_chain)
 
+add_executable(bench_steady_frame steady_frame.cpp)
+target_link_libraries(bench_steady_frame PRIVATE halation_headless)
+
+# gpu_compilers.py builds the program against another Mesa. This target has the file checked.
+add_library(bench_gpu_compiler OBJECT gpu_compiler.c)
+target_link_libraries(bench_gpu_compiler PRIVATE halation_headless)
+
 add_executable(bench_stalls stalls.cpp)
 target_link_libraries(bench_stalls PRIVATE halation_headless)

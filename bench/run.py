@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import gpu_cost
+from gpu_compilers import GPUS
 from sides import BUILD, REPOSITORY, Row, Run, Side, in_turns
 
 PEER = Path(os.environ.get("CARGO_TARGET_DIR", BUILD / "peer")) / "release"
@@ -174,10 +175,8 @@ def rows(options: argparse.Namespace, corpus: Path) -> Iterator[Row]:
     if "stalls" in options.cases:
         for name, path in chosen.items():
             yield from stall_rows(name, path, corpus / PRESETS["crt-geom"], options.repeats * 3)
-    if "gpu-cost" in options.cases and options.gpu_cost:
-        yield from gpu_cost.rows(options.gpu_cost, corpus, options.frame_repeats)
-    elif "gpu-cost" in options.cases:
-        print("The case gpu-cost is skipped, since --gpu-cost is not given.", file=sys.stderr)
+    if "gpu-cost" in options.cases:
+        yield from gpu_cost.rows(options.gpus, corpus, options.input_size)
     for api in options.apis:
         for name, path in chosen.items():
             try:
@@ -210,12 +209,15 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=7, help="of a load")
     parser.add_argument("--frame-repeats", type=int, default=3, help="of a run that draws")
     parser.add_argument("--frames", type=int, default=21, help="in such a run")
-    parser.add_argument("--gpu-cost", metavar="COMMAND", help=gpu_cost.COMMAND_HELP)
+    gpus_help = f"for gpu-cost: {','.join(GPUS)}, of which mali is slow"
+    parser.add_argument("--gpus", type=words, default=["deck", "adreno"], help=gpus_help)
+    parser.add_argument("--input-size", default="320x240", metavar="WxH", help="for gpu-cost")
     parser.add_argument("--quick", action="store_true", help="fewer cases, presets and repeats")
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)
     options = parser.parse_args()
-    if unknown := {*options.cases} - {*CASES} | {*options.presets} - {*PRESETS}:
+    unknown = {*options.cases} - {*CASES} | {*options.presets} - {*PRESETS}
+    if unknown := unknown | {*options.gpus} - {*GPUS}:
         parser.error(f"unknown: {', '.join(unknown)}")
     if "SLANG_SHADERS" not in os.environ:
         parser.error("set SLANG_SHADERS to a copy of libretro/slang-shaders")
