@@ -14,21 +14,13 @@ foreach(name png z jpeg zstd utf8proc)
 endforeach()
 target_link_libraries(bench_load PRIVATE ${archives})
 
-add_library(bench_library_chain STATIC library_chain.cpp)
-target_link_libraries(bench_library_chain PUBLIC halation_headless)
-
-add_executable(bench_frames frames.cpp)
-target_link_libraries(bench_frames PRIVATE bench_library_chain)
-
-add_executable(bench_pacing pacing.cpp)
-target_link_libraries(bench_pacing PRIVATE bench_library_chain)
-
-add_executable(bench_steady_frame steady_frame.cpp)
-target_link_libraries(bench_steady_frame PRIVATE halation_headless)
+add_library(bench_common STATIC library_chain.cpp main.cpp)
+target_link_libraries(bench_common PUBLIC halation_headless)
+foreach(name frames pacing stalls steady_frame)
+  add_executable(bench_${name} ${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE bench_common)
+endforeach()
 
 # gpu_compilers.py builds the program against another Mesa. This target has the file checked.
 add_library(bench_gpu_compiler OBJECT gpu_compiler.c)
 target_link_libraries(bench_gpu_compiler PRIVATE halation_headless)
-
-add_executable(bench_stalls stalls.cpp)
-target_link_libraries(bench_stalls PRIVATE halation_headless)

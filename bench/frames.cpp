@@ -5,6 +5,7 @@
 // use Halation's own API: `rested` times a chain that has baked its values and sizes by itself, and
 // `prepared` leaves the time of `prepare` out of the first frame's.
 #include "bench/library_chain.hpp"
+#include "bench/main.hpp"
 
 namespace halation::bench {
 namespace {
@@ -43,6 +44,8 @@ Result<Draw> load_directly(const std::string& mode, Gpu& gpu, const std::string&
   });
 }
 
+}  // namespace
+
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 6)
     return error(Code::Usage,
@@ -78,12 +81,4 @@ Result<> run(const std::vector<std::string>& words) {
   return {};
 }
 
-}  // namespace
 }  // namespace halation::bench
-
-int main(int count, char** words) {
-  const auto outcome =
-      halation::catching([&] { return halation::bench::run({words, words + count}); });
-  if (!outcome) std::fputs(to_string(outcome.error()).c_str(), stderr);
-  return outcome ? 0 : 1;
-}

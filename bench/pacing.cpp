@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "bench/library_chain.hpp"
+#include "bench/main.hpp"
 
 namespace halation::bench {
 namespace {
@@ -72,6 +73,8 @@ Image widened(const Image& image) {
   return wide;
 }
 
+}  // namespace
+
 // Each part outlasts the rest after which Halation bakes again, which doubles from 1.5 seconds.
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 6)
@@ -94,12 +97,4 @@ Result<> run(const std::vector<std::string>& words) {
   return {};
 }
 
-}  // namespace
 }  // namespace halation::bench
-
-int main(int count, char** words) {
-  const auto outcome =
-      halation::catching([&] { return halation::bench::run({words, words + count}); });
-  if (!outcome) std::fputs(to_string(outcome.error()).c_str(), stderr);
-  return outcome ? 0 : 1;
-}

@@ -9,10 +9,11 @@
 #include <future>
 #include <thread>
 
+#include "bench/main.hpp"
 #include "core/errors.hpp"
 #include "halation/player.hpp"
 
-namespace halation {
+namespace halation::bench {
 namespace {
 
 using Milliseconds = std::chrono::duration<double, std::milli>;
@@ -78,17 +79,12 @@ Result<> time_stopping(const std::string& path, int repeats) {
   return {};
 }
 
+}  // namespace
+
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 4) return error(Code::Usage, "usage: stalls PRESET OTHER_PRESET REPEATS");
   RETURN_IF_FAILED(time_player(words[1], words[2], std::stoi(words[3])));
   return time_stopping(words[1], std::stoi(words[3]));
 }
 
-}  // namespace
-}  // namespace halation
-
-int main(int count, char** words) {
-  const auto outcome = halation::catching([&] { return halation::run({words, words + count}); });
-  if (!outcome) std::fputs(to_string(outcome.error()).c_str(), stderr);
-  return outcome ? 0 : 1;
-}
+}  // namespace halation::bench

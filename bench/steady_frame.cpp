@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 
+#include "bench/main.hpp"
 #include "core/errors.hpp"
 #include "core/os/os.hpp"
 #include "halation/chain.hpp"
@@ -50,6 +51,8 @@ Result<> print_draw(const FramePlan& plan, const Step& step, bool is_steady,
   return {};
 }
 
+}  // namespace
+
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 8) {
     return error(Code::Usage,
@@ -84,12 +87,4 @@ Result<> run(const std::vector<std::string>& words) {
   return {};
 }
 
-}  // namespace
 }  // namespace halation::bench
-
-int main(int count, char** words) {
-  const auto outcome =
-      halation::catching([&] { return halation::bench::run({words, words + count}); });
-  if (!outcome) std::fputs(to_string(outcome.error()).c_str(), stderr);
-  return outcome ? 0 : 1;
-}
