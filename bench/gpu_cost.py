@@ -80,14 +80,15 @@ def deck_figures(draws: list[Draw], programs: Statistics) -> dict[str, float]:
     }
 
 
-def measure(gpu: str, preset: Path, input_size: str, *, bakes: bool) -> dict[str, float]:
+def measure(gpu: str, preset: Path, input_size: str, kind: str) -> dict[str, float]:
     command = [str(BUILD / "bin/halation"), "compile", str(preset), "--target", "spirv"]
-    if bakes:
-        command += ["--bake", "--input-size", input_size, "--size", f"{WIDTH}x{HEIGHT}"]
+    if kind != "unbaked":
+        command += ["--bake" if kind == "baked" else "--optimize"]
+        command += ["--input-size", input_size, "--size", f"{WIDTH}x{HEIGHT}"]
     programs: Statistics = {}
     with tempfile.TemporaryDirectory() as out:
         our_ms = Side([*command, "--out", out]).run(cold=True).cpu_milliseconds
-        planner = [BUILD / "bin/bench_steady_frame", "baked" if bakes else "unbaked", preset, out]
+        planner = [BUILD / "bin/bench_steady_frame", kind, preset, out]
         planner += [*input_size.split("x"), WIDTH, HEIGHT]
         lines = subprocess.check_output(list(map(str, planner)), text=True).splitlines()
         draws: list[Draw] = [json.loads(line) for line in lines]
@@ -107,14 +108,14 @@ def measure(gpu: str, preset: Path, input_size: str, *, bakes: bool) -> dict[str
     return figures | deck_figures(steady, programs) if gpu == "deck" else figures
 
 
-def rows(gpus: list[str], corpus: Path, input_size: str) -> Iterator[Row]:
-    """Here "ours" is baked with its sizes, the "peer" is unbaked, and the times are to compile."""
+def rows(gpus: list[str], corpus: Path, input_size: str, peer: str) -> Iterator[Row]:
+    """Here "ours" is optimised, the `peer` is baked or unbaked, and the times are to compile."""
     for gpu in gpus:
         for name in PRESETS:
             row: Row = {"case": "gpu-cost", "preset": Path(name).stem, "gpu": gpu}
             try:
-                for who, bakes in [("ours", True), ("peer", False)]:
-                    figures = measure(gpu, corpus / name, input_size, bakes=bakes)
+                for who, kind in [("ours", "optimized"), ("peer", peer)]:
+                    figures = measure(gpu, corpus / name, input_size, kind)
                     row |= {f"{who}_{key}": value for key, value in figures.items()}
             except ChildProcessError as failure:
                 print(f"{name}: {failure}", file=sys.stderr)

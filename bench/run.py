@@ -37,7 +37,8 @@ SLIDERS = {
 LIBRARIES = [BUILD / "lib/librashader.so", PEER / "liblibrashader_capi.so"]
 PICTURE = REPOSITORY / "examples/crt/scene.png"
 LOAD_CASES = ["cold", "warm", "corpus", "scaling", "stalls"]
-CASES = [*LOAD_CASES, "first-frame", "frame", "pacing", "baked", "prepared", "gpu-cost"]
+CASES = [*LOAD_CASES, "first-frame", "frame", "pacing", "baked", "prepared"]
+CASES += ["optimizer", "gpu-cost"]
 # The quick mode leaves out what takes minutes: the corpus, and drawing Mega Bezel unbaked.
 QUICK = {
     "cases": ["cold", "warm", "first-frame", "frame"],
@@ -102,6 +103,16 @@ def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> 
         # Here "ours" is the first draw after `prepare`, and the "peer" is a steady one.
         [prepared] = in_turns([side("prepared")], repeats, lambda each: each.run(cold=True))
         yield row("prepared", [prepared] * 2, 2) | {"ours_ms": median(prepared, 0)}
+
+
+def optimizer_rows(options: argparse.Namespace, corpus: Path, api: str) -> Iterator[Row]:
+    """Here "ours" is a frame of the optimised chain, and the "peer" is baked with its sizes."""
+    for name in gpu_cost.PRESETS:
+        arguments = [api, corpus / name, PICTURE, *options.input_size.split("x")]
+        arguments += [gpu_cost.WIDTH, gpu_cost.HEIGHT, options.frames]
+        run = Side([str(word) for word in [BUILD / "bin/bench_optimizer", *arguments]]).run()
+        row: Row = {"case": "optimizer", "preset": Path(name).stem, "api": api}
+        yield row | json.loads(run.output)
 
 
 def pacing_rows(name: str, path: Path, api: str) -> Iterator[Row]:
@@ -176,8 +187,10 @@ def rows(options: argparse.Namespace, corpus: Path) -> Iterator[Row]:
         for name, path in chosen.items():
             yield from stall_rows(name, path, corpus / PRESETS["crt-geom"], options.repeats * 3)
     if "gpu-cost" in options.cases:
-        yield from gpu_cost.rows(options.gpus, corpus, options.input_size)
+        yield from gpu_cost.rows(options.gpus, corpus, options.input_size, options.against)
     for api in options.apis:
+        if "optimizer" in options.cases:
+            yield from optimizer_rows(options, corpus, api)
         for name, path in chosen.items():
             try:
                 yield from frame_rows(options, name, path, api)
@@ -211,7 +224,10 @@ def main() -> None:
     parser.add_argument("--frames", type=int, default=21, help="in such a run")
     gpus_help = f"for gpu-cost: {','.join(GPUS)}, of which mali is slow"
     parser.add_argument("--gpus", type=words, default=["deck", "adreno"], help=gpus_help)
-    parser.add_argument("--input-size", default="320x240", metavar="WxH", help="for gpu-cost")
+    peers = ["baked", "unbaked"]
+    parser.add_argument("--against", choices=peers, default="baked", help="for gpu-cost")
+    size_help = "for optimizer and gpu-cost"
+    parser.add_argument("--input-size", default="320x240", metavar="WxH", help=size_help)
     parser.add_argument("--quick", action="store_true", help="fewer cases, presets and repeats")
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)

@@ -7,12 +7,12 @@ endif()
 add_library(halation_console STATIC ${system})
 target_link_libraries(halation_console PUBLIC halation_internal)
 
-add_library(halation_json STATIC json/chain_view.cpp json/json.cpp json/reports.cpp)
+add_library(halation_json STATIC json/chain_view.cpp json/json.cpp json/optimized_view.cpp json/reports.cpp)
 target_link_libraries(halation_json PUBLIC halation_internal PRIVATE halation_dependency::json)
 
 add_executable(
   halation_command
-  main.cpp arguments.cpp batch_arguments.cpp child.cpp common.cpp depfile.cpp recording_files.cpp reporter.cpp selection.cpp watch.cpp
+  main.cpp arguments.cpp batch_arguments.cpp child.cpp common.cpp depfile.cpp optimize_options.cpp recording_files.cpp reporter.cpp selection.cpp watch.cpp
   cache.cpp compile.cpp completions.cpp inspect.cpp pack.cpp precompile.cpp save.cpp
   bench/built_in_files.cpp bench/cases.cpp bench/command.cpp bench/report.cpp bench/timing.cpp
   check/command.cpp check/formats.cpp

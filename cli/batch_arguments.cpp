@@ -8,6 +8,8 @@ void BatchArguments::declare(Arguments& arguments) {
   suggest_targets(arguments);
   arguments.add("--set", "NAME=VALUE", assignments, "A value, for each preset with that parameter");
   baking.declare(arguments);
+  optimize.declare(arguments);
+  arguments.needs("--size", "--optimize");
   common.declare(arguments);
 }
 
@@ -20,6 +22,14 @@ Result<BatchOptions> BatchArguments::options(std::string label, Reporter& report
   ASSIGN_OR_RETURN(options.open, common.open_options());
   ASSIGN_OR_RETURN(options.values, parse_values(assignments));
   return options;
+}
+
+Result<loader::Extras> BatchArguments::extras(const Context& context, const BatchOptions& options,
+                                              decltype(runtime::optimized_pack_entries) make) const {
+  if (!optimize.is_wanted) return loader::Extras();
+  if (no_baking) return usage_error("choose --optimize or --no-baking, not both");
+  ASSIGN_OR_RETURN(const runtime::ShippedSizes sizes, optimize.sizes());
+  return make(context, options.compile, sizes);
 }
 
 }  // namespace halation::cli

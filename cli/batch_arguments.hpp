@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/optimize_options.hpp"
 #include "cli/reporter.hpp"
 
 namespace halation::cli {
@@ -13,12 +14,16 @@ struct BatchArguments {
   /// Returns the options for a batch. `label` is shown on the progress bar. `reporter` must outlive
   /// the result.
   Result<BatchOptions> options(std::string label, Reporter& reporter) const;
+  /// Returns what `--optimize` adds to the batch, as `make` gives it.
+  Result<loader::Extras> extras(const Context& context, const BatchOptions& options,
+                                decltype(runtime::optimized_pack_entries) make) const;
 
   std::vector<std::string> paths;
   std::vector<std::string> targets;
   std::vector<std::string> assignments;
   bool no_baking = false;
   BakeOptions baking;
+  OptimizeOptions optimize;
   CommonOptions common;
 };
 

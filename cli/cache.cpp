@@ -32,7 +32,8 @@ struct CacheCommand {
         std::ranges::for_each(reporter.note(report).diagnostics, print);
       };
     }
-    return context.cache_prune(batch.paths, options);
+    ASSIGN_OR_RETURN(const auto extras, batch.extras(context, options, runtime::optimized_cache_entries));
+    return loader::cache_prune(ContextState::of(context), batch.paths, options, extras);
   }
 
   Result<CacheUsage> act() const {
@@ -41,7 +42,7 @@ struct CacheCommand {
     if (action != "stats" && action != "verify" && action != "clear")
       return usage_error("the action must be stats, verify, prune or clear, not '{}'", action);
     if (!batch.paths.empty() || !batch.targets.empty() || !batch.assignments.empty() ||
-        batch.baking.bake || batch.no_baking || skip_broken)
+        batch.baking.bake || batch.optimize.is_wanted || batch.no_baking || skip_broken)
       return usage_error("'cache {}' works on the whole cache; only 'prune' takes presets", action);
     // Loads pass over a missing system cache, but here it is more likely a typing error.
     for (const std::string& folder : batch.common.system_caches) {

@@ -87,11 +87,42 @@ void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
   print_menu(json::menu_to_show(preset, view), view.has_value());
 }
 
+void print_optimized(const Preset& preset, const json::OptimizedView& view) {
+  const auto [input, viewport, passes, is_turned] = view.chain.optimized.sizes;
+  print_line("Draws, from {}x{} to {}x{}:", input.width, input.height, viewport.width, viewport.height);
+  double old_total = 0;
+  double total = 0;
+  for (std::size_t i = 0; i < view.draws.size(); ++i) {
+    const json::DrawView& draw = view.draws[i];
+    std::vector<std::string> sources;
+    for (const std::uint32_t pass : draw.source_passes)
+      sources.push_back(fmt::format("pass {} ({})", pass, path::stem(preset.passes[pass].path)));
+    print_line("  {:>3}  {}{}{}", i, fmt::join(sources, " fused with "), sources.empty() ? "" : ": ",
+               draw.explanation);
+    const std::string cost = !draw.is_redrawn  ? ", drawn once"
+                             : draw.cost == 0 ? ""
+                             : draw.old_cost == 0 || draw.old_cost == draw.cost
+                                 ? fmt::format(", costs {:.0f}", draw.cost)
+                                 : fmt::format(", costs {:.0f} instead of {:.0f}", draw.cost, draw.old_cost);
+    print_line("       {}x{} {}{}{}", draw.output.size.width, draw.output.size.height,
+               json::format_name(draw.output.format), draw.output.levels > 1 ? " with mipmaps" : "", cost);
+    old_total += draw.old_cost;
+    total += draw.cost;
+  }
+  if (!view.dropped_passes.empty())
+    fmt::print("\nNot drawn, since the picture does not need them: passes {}\n", fmt::join(view.dropped_passes, ", "));
+  fmt::print("\nCost: {:.0f} instead of {:.0f} operations for each pixel of the viewport, by the model\n",
+             total, old_total);
+  print_line("Memory: {} of render targets", describe_bytes(view.target_bytes));
+}
+
 struct Inspect {
   void declare(Arguments& arguments) {
     arguments.add("file", "FILE", path, "A preset, a .slang shader, a .spv module or a pack");
     arguments.add_flag("--json", json, "Print JSON");
     arguments.add_flag("--dot", dot, "Print the chain as a Graphviz graph");
+    arguments.add_flag("--optimize", optimizes, "Show what the optimiser moves where, and what that saves");
+    arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
     arguments.add("--input-size", "WxH", input_size, "The game's size (default: 320x240)");
     arguments.add("--size,--viewport", "WxH", viewport_size,
                   "The viewport's size (default: 1920x1080)");
@@ -99,7 +130,8 @@ struct Inspect {
   }
 
   Result<> inspect_module(const Context& context) const {
-    if (dot) return usage_error("--dot draws a preset's chain, and a module has none");
+    if (dot || optimizes)
+      return usage_error("--dot and --optimize show a preset's chain, and a module has none");
     ASSIGN_OR_RETURN(const std::string bytes,
                      read_file(*context.options().files, path, limits::kShaderBytes));
     const auto module = spirv::Module::read_bytes(bytes);
@@ -117,7 +149,7 @@ struct Inspect {
   }
 
   Result<> inspect_pack(const PackView& pack) const {
-    if (dot)
+    if (dot || optimizes)
       return usage_error("the pack holds {} presets; choose one with --entry", pack.entries.size());
     if (json) {
       fmt::print("{}", json::pack_json(pack));
@@ -129,15 +161,39 @@ struct Inspect {
     return {};
   }
 
-  Result<ChainView> view_of(const Context& context, const Preset& preset) const {
+  Result<runtime::ShippedSizes> sizes() const {
     ASSIGN_OR_RETURN(const Size input, parse_size(input_size));
     ASSIGN_OR_RETURN(const Size viewport, parse_size(viewport_size));
+    return runtime::ShippedSizes{input, viewport};
+  }
+
+  static Result<Chain::Compiled> compile(const Context& context, const Preset& preset) {
     const AnyTarget target =
         preset.packed_targets.empty() ? Spirv{} : preset.packed_targets.front();
     ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target,
                                                     {.decode_textures = true,
                                                      .progress = progress_bar("Compiling")}));
-    return json::view_chain(context, share(std::move(compiled)), input, viewport);
+    return share(std::move(compiled));
+  }
+
+  Result<ChainView> view_of(const Context& context, const Preset& preset) const {
+    ASSIGN_OR_RETURN(const runtime::ShippedSizes frame, sizes());
+    ASSIGN_OR_RETURN(const Chain::Compiled compiled, compile(context, preset));
+    return json::view_chain(context, compiled, frame.input, frame.viewport);
+  }
+
+  Result<> inspect_optimized(const Context& context, const Preset& preset) const {
+    ASSIGN_OR_RETURN(const runtime::ShippedSizes frame, sizes());
+    ASSIGN_OR_RETURN(const Chain::Compiled compiled, compile(context, preset));
+    ASSIGN_OR_RETURN(auto chain, runtime::optimize_for_sizes(context, compiled, frame));
+    const json::OptimizedView view(std::move(chain));
+    if (json) {
+      ASSIGN_OR_RETURN(const ChainView plain, json::view_chain(context, compiled, frame.input, frame.viewport));
+      fmt::print("{}", json::preset_json(preset, plain, {}, &view));
+    } else {
+      dot ? fmt::print("{}", json::dot_graph(preset, view)) : print_optimized(preset, view);
+    }
+    return {};
   }
 
   Result<> run() const {
@@ -145,10 +201,12 @@ struct Inspect {
     ASSIGN_OR_RETURN(const Context context, common.context());
     if (path::extension(path) == ".spv") return inspect_module(context);
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
-    const auto preset = context.open(path, options);
+    auto preset = context.open(path, options);
     const auto pack = preset && preset->packed_targets.empty() ? std::nullopt : view_pack(context);
     if (pack && pack->entries.size() > 1 && options.entry.empty()) return inspect_pack(*pack);
     RETURN_IF_FAILED(preset);
+    RETURN_IF_FAILED(set_parameters(*preset, assignments));
+    if (optimizes) return inspect_optimized(context, *preset);
 
     // A shader that needs a preset around it still has parameters to show.
     const auto view = view_of(context, *preset);
@@ -171,6 +229,8 @@ struct Inspect {
   std::string path;
   bool json = false;
   bool dot = false;
+  bool optimizes = false;
+  std::vector<std::string> assignments;
   std::string input_size = "320x240";
   std::string viewport_size = "1920x1080";
   CommonOptions common;

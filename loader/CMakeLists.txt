@@ -14,7 +14,7 @@ halation_folder(
           pack/format_v1.cpp pack/reader.cpp pack/sections.cpp pack/writer.cpp
           pack/migration/derived_variants.cpp pack/migration/glsl_borders.cpp pack/migration/inferred_reflection.cpp
           programs/assembly.cpp programs/baking.cpp programs/border_emulation.cpp programs/bytecode.cpp
-          programs/compile.cpp programs/copy_shader.cpp programs/pass_samplers.cpp programs/program_store.cpp
+          programs/compile.cpp programs/copy_shader.cpp programs/generated.cpp programs/pass_samplers.cpp programs/program_store.cpp
           programs/rebake.cpp programs/variants.cpp ${compiler}
           saving/destination.cpp saving/merge.cpp saving/revision.cpp saving/save.cpp saving/stored_preset.cpp
   API_SOURCES context.cpp dependencies.cpp menu/menu.cpp parameters.cpp textures.cpp

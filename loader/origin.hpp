@@ -53,6 +53,10 @@ struct PresetOrigin {
   /// Returns the parameters that are baked into the precompiled code.
   virtual std::span<const std::string> fixed_parameters() const = 0;
 
+  /// A pack's entry may hold further bytes by key, which mean nothing to the loader.
+  virtual bool has_extra(const Digest& key) const = 0;
+  virtual Result<std::string> read_extra(const Digest& key) const = 0;
+
   Kind kind;
   /// This is when the reading of the preset's files began.
   loader::SaveClock::time_point opened_at = loader::SaveClock::now();

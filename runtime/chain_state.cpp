@@ -100,9 +100,13 @@ Result<ChainState::PlannedFrame> ChainState::plan_with_bake(const Frame& frame) 
   if (planner.lacks_box_filter(frame) && !std::exchange(has_sought_box_filter_, true))
     static_cast<void>(load_converter());
   ASSIGN_OR_RETURN(const Bake* bake, baker.bake_for(frame));
-  planner.use(bake->passes);
-  ASSIGN_OR_RETURN(FramePlan* const plan, planner.plan(frame, baker.settings_for(*bake)));
-  return PlannedFrame{plan, bake};
+  planner.use(bake->passes, bake->optimized);
+  const Result<FramePlan*> plan = planner.plan(frame, baker.settings_for(*bake));
+  if (plan) return PlannedFrame{*plan, bake};
+  // The memory budget may have no room for tables.
+  if (!bake->optimized || plan.error().code != Code::Limit) return plan.error();
+  baker.stop_optimizing();
+  return plan_with_bake(frame);
 }
 
 Result<FramePlan*> ChainState::plan(const Frame& frame) {
@@ -122,6 +126,8 @@ Result<bool> ChainState::draw(const Frame& frame, const HostTargets& targets) {
   bool is_planned = false;
   auto drawn = catching([&]() -> Result<bool> {
     RETURN_IF_FAILED(device->backend()->accept_targets(frame, targets));
+    // The optimiser relies on where the input's texels are.
+    if (device->backend()->may_stretch_input()) baker.stop_optimizing();
     ASSIGN_OR_RETURN(const PlannedFrame planned, plan_with_bake(frame));
     is_planned = true;
     if (planned.plan->steps.empty()) return false;
@@ -132,7 +138,7 @@ Result<bool> ChainState::draw(const Frame& frame, const HostTargets& targets) {
   if (drawn) return drawn;
   planner.forget_input();
   if (is_planned || is_system_fault(drawn.error())) planner.forget_images();
-  // Each retry has one more pass unbaked, so they come to an end.
+  // Each retry has no optimised draws, or one more pass unbaked, so they come to an end.
   return is_planned && baker.recover_from(drawn.error()) ? draw(frame, targets) : drawn;
 }
 

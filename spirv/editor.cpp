@@ -135,6 +135,38 @@ Result<Editor> Editor::parse(std::span<const Word> words) {
   return editor;
 }
 
+Editor Editor::for_stage(spv::ExecutionModel model) {
+  constexpr Word kFirstVersion = 0x10000;
+  Editor editor;
+  editor.version_ = kFirstVersion;
+  editor.bound_ = 1;
+  const Id main = editor.new_id();
+  const Id nothing = editor.declare({Op::OpTypeVoid});
+  const Id signature = editor.declare({Op::OpTypeFunction, 0, 0, {id(nothing)}});
+  editor.header = {
+      {Op::OpExtInstImport, 0, editor.new_id()},
+      {Op::OpMemoryModel, 0, 0, {literal(spv::AddressingModel::Logical), literal(spv::MemoryModel::GLSL450)}},
+      {Op::OpEntryPoint, 0, 0, {literal(model), id(main)}}};
+  editor.header.front().set_text(0, "GLSL.std.450");
+  editor.header.back().set_text(2, "main");
+  if (model == spv::ExecutionModel::Fragment) {
+    editor.header.push_back(
+        {Op::OpExecutionMode, 0, 0, {id(main), literal(spv::ExecutionMode::OriginUpperLeft)}});
+  }
+  editor.require(spv::Capability::Shader);
+  editor.set_name(main, "main");
+  editor.code = {{Op::OpFunction, nothing, main, {literal(0), id(signature)}},
+                 {Op::OpLabel, 0, editor.new_id()},
+                 {Op::OpReturn},
+                 {Op::OpFunctionEnd}};
+  return editor;
+}
+
+void Editor::require(spv::Capability capability) {
+  const Instruction declaration{Op::OpCapability, 0, 0, {literal(capability)}};
+  if (std::ranges::count(header, declaration) == 0) header.insert(header.begin(), declaration);
+}
+
 bool Editor::defines_every_id() const {
   const auto holds_for_all = [&](const auto& holds) {
     return std::ranges::all_of(header, holds) && std::ranges::all_of(code, holds) &&

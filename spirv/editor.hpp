@@ -52,6 +52,9 @@ class Editor {
   /// by id.
   static Result<Editor> parse(std::span<const Word> words);
 
+  /// Returns a module whose `main` is empty. It has no `declared` view.
+  static Editor for_stage(spv::ExecutionModel model);
+
   /// Writes the module with only the declarations that are used, renumbered in order of first use,
   /// so that modules which differ only in unused declarations come out the same.
   Words write() const;
@@ -116,6 +119,8 @@ class Editor {
   /// Removes one kind of decoration from every id and member, and returns the ids that had it.
   std::set<Id> remove_decoration(Decoration kind);
 
+  /// Declares a capability, unless the module has it.
+  void require(spv::Capability capability);
   /// Returns the id of the GLSL.std.450 import, which glslang gives every module, or 0 without one.
   Id standard_library() const;
   Instruction& entry_point();

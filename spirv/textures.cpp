@@ -60,10 +60,4 @@ std::vector<std::size_t> implicit_samples_in_loops(const Editor& module) {
   return samples;
 }
 
-void allow_image_queries(Editor& module) {
-  const Instruction capability{Op::OpCapability, 0, 0, {literal(spv::Capability::ImageQuery)}};
-  if (std::ranges::count(module.header, capability) == 0)
-    module.header.insert(module.header.begin(), capability);
-}
-
 }  // namespace halation::spirv

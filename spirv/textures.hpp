@@ -30,7 +30,4 @@ std::vector<Slots> trace_textures(const Editor& module);
 /// directly or through calls.
 std::vector<std::size_t> implicit_samples_in_loops(const Editor& module);
 
-/// Declares the capability that OpImageQuerySizeLod needs, unless the module has it.
-void allow_image_queries(Editor& module);
-
 }  // namespace halation::spirv

@@ -13,13 +13,6 @@ namespace {
 
 using Kind = TextureSource::Kind;
 
-std::string escaped(std::string_view text) {
-  std::string result = printable(text);
-  replace_all(result, "\\", "\\\\");
-  replace_all(result, "\"", "\\\"");
-  return result;
-}
-
 std::string node_of(TextureSource source) {
   if (source.kind == Kind::History) return "input";
   return fmt::format("{}{}", source.kind == Kind::Texture ? "texture" : "pass", source.index);
@@ -67,24 +60,33 @@ std::string format_name(Format format) {
   return format == Format::Unspecified ? "output" : std::string(name_of(presets::kFormats, format));
 }
 
-std::string dot_graph(const Preset& preset, const ChainView& view) {
+std::string dot_text(std::string_view text) {
+  std::string result = printable(text);
+  replace_all(result, "\\", "\\\\");
+  replace_all(result, "\"", "\\\"");
+  return result;
+}
+
+std::string dot_header(const Preset& preset, Size input, Size viewport) {
   std::string dot = "digraph chain {\n  node [shape=box];\n";
-  dot += fmt::format("  input [label=\"input\\n{}x{}\", shape=ellipse];\n", view.input.width,
-                     view.input.height);
-  dot += fmt::format("  output [label=\"output\\n{}x{}\", shape=ellipse];\n", view.viewport.width,
-                     view.viewport.height);
+  dot += fmt::format("  input [label=\"input\\n{}x{}\", shape=ellipse];\n", input.width, input.height);
+  dot += fmt::format("  output [label=\"output\\n{}x{}\", shape=ellipse];\n", viewport.width, viewport.height);
   for (std::size_t i = 0; i < preset.textures.size(); ++i) {
-    dot += fmt::format("  texture{} [label=\"{}\", shape=note];\n", i,
-                       escaped(preset.textures[i].name));
+    dot += fmt::format("  texture{} [label=\"{}\", shape=note];\n", i, dot_text(preset.textures[i].name));
   }
+  return dot;
+}
+
+std::string dot_graph(const Preset& preset, const ChainView& view) {
+  std::string dot = dot_header(preset, view.input, view.viewport);
   for (std::size_t i = 0; i < view.passes.size(); ++i) {
     const PassView& pass = view.passes[i];
     dot += fmt::format("  pass{} [label=\"{}: {}\\n{}x{} {}\"];\n", i, i,
-                       escaped(path::stem(preset.passes[i].path)), pass.size.width,
+                       dot_text(path::stem(preset.passes[i].path)), pass.size.width,
                        pass.size.height, format_name(pass.format));
     for (const PassInput& input : pass.inputs) {
       dot += fmt::format("  {} -> pass{} [label=\"{}\"{}];\n", node_of(input.edge.source), i,
-                         escaped(input.name), input.edge.crosses_frames() ? ", style=dashed" : "");
+                         dot_text(input.name), input.edge.crosses_frames() ? ", style=dashed" : "");
     }
   }
   return dot + fmt::format("  pass{} -> output{};\n}}\n", view.passes.size() - 1,

@@ -39,6 +39,10 @@ std::vector<MenuEntry> menu_to_show(const Preset& preset, const std::optional<Ch
 
 std::string format_name(Format format);
 
+/// Escapes text for a label in Graphviz's language.
+std::string dot_text(std::string_view text);
+/// Returns the start of a graph, with the nodes `input`, `output` and `textureN`.
+std::string dot_header(const Preset& preset, Size input, Size viewport);
 /// Returns the chain as a graph in Graphviz's language.
 std::string dot_graph(const Preset& preset, const ChainView& view);
 

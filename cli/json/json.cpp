@@ -78,8 +78,47 @@ Json source_json(const UniformSource& source, const Preset& preset) {
   return {{"builtin", reflect::builtin_name(source.builtin)}};
 }
 
-Json buffer_json(const std::optional<BufferBinding>& buffer,
-                 const std::vector<UniformSource>& sources, const Preset& preset) {
+Json source_json(const runtime::UniformValue& value, const OptimizedView& view) {
+  if (const auto* builtin = std::get_if<Builtin>(&value))
+    return {{"builtin", reflect::builtin_name(*builtin)}};
+  if (const auto* size = std::get_if<Size>(&value)) return {{"size", size_json(*size)}};
+  if (const auto* image = std::get_if<runtime::ImageRef>(&value))
+    return {{"size_of", view.name_of(*image)}};
+  return {{"value", number(std::get<float>(value))}};
+}
+
+// Says what feeds each binding of a program. A texture's entry has the fields to add to its own.
+struct Sources {
+  Json uniforms;
+  Json push_constants;
+  Json textures;
+};
+
+Sources sources_of(const PassInputs& inputs, const Preset& preset) {
+  const auto of_uniform = [&](const UniformSource& source) { return source_json(source, preset); };
+  const auto of_texture = [](TextureSource source) -> Json {
+    return {{"source", reflect::builtin_name(source)}};
+  };
+  return {list(inputs.uniforms, of_uniform), list(inputs.push_constants, of_uniform),
+          list(inputs.textures, of_texture)};
+}
+
+Sources sources_of(const runtime::Node& node, const OptimizedView& view) {
+  const auto of_uniform = [&](const auto& member) { return source_json(member.value, view); };
+  const auto of_texture = [&](const runtime::NodeInput& input) -> Json {
+    constexpr const char* kMipFilters[] = {"off", "nearest", "linear"};
+    const std::string name = view.name_of(input.source);
+    const bool has_levels = view.chain.graph.images[input.source.image].description.levels > 1;
+    return {{"source", name.empty() ? Json() : Json(name)},
+            {"filter", input.sampler.linear ? "linear" : "nearest"},
+            {"mip_filter", kMipFilters[has_levels ? static_cast<int>(input.sampler.mip) : 0]},
+            {"wrap", name_of(presets::kWraps, input.sampler.wrap)}};
+  };
+  return {list(node.uniforms.members, of_uniform), list(node.push_constants.members, of_uniform),
+          list(node.inputs, of_texture)};
+}
+
+Json buffer_json(const std::optional<BufferBinding>& buffer, const Json& sources) {
   if (!buffer) return nullptr;
   auto source = sources.begin();
   return {{"kind", buffer->kind == BufferBinding::Kind::Buffer ? "buffer" : "push_constants"},
@@ -90,30 +129,56 @@ Json buffer_json(const std::optional<BufferBinding>& buffer,
              return {{"name", member.name},
                      {"type", name_of(reflect::kUniformTypes, member.type)},
                      {"offset", member.offset},
-                     {"source", source_json(*source++, preset)}};
+                     {"source", *source++}};
            })}};
 }
 
-Json stage_json(const CompiledAst<AnyTarget>& stage, const PassInputs& inputs,
-                const Preset& preset) {
+Json stage_json(const CompiledAst<AnyTarget>& stage, const Sources& sources) {
   const BindingMap& map = stage.bindings;
-  auto source = inputs.textures.begin();
-  const auto texture_json = [&](const TextureBinding& texture) -> Json {
-    return {{"name", texture.name},
-            {"code_name", texture.code_name},
-            {"slot", texture.slot},
-            {"sampler_slot", texture.sampler_slot},
-            {"sample_type", name_of(kSampleTypes, texture.sample_type)},
-            {"source", reflect::builtin_name(*source++)}};
+  auto source = sources.textures.begin();
+  const auto texture_json = [&](const TextureBinding& texture) {
+    Json json{{"name", texture.name},
+              {"code_name", texture.code_name},
+              {"slot", texture.slot},
+              {"sampler_slot", texture.sampler_slot},
+              {"sample_type", name_of(kSampleTypes, texture.sample_type)}};
+    json.update(*source++);
+    return json;
   };
   return {{"entry_point", stage.entry_point},
           {"inputs", list(map.inputs,
                           [](const VertexInput& input) -> Json {
                             return {{"code_name", input.code_name}, {"location", input.location}};
                           })},
-          {"uniforms", buffer_json(map.uniforms, inputs.uniforms, preset)},
-          {"push_constants", buffer_json(map.push_constants, inputs.push_constants, preset)},
+          {"uniforms", buffer_json(map.uniforms, sources.uniforms)},
+          {"push_constants", buffer_json(map.push_constants, sources.push_constants)},
           {"textures", list(map.textures, texture_json)}};
+}
+
+Json program_json(const CompiledProgram<AnyTarget>& program, const Sources& sources) {
+  return {{"vertex", stage_json(program.vertex, sources)},
+          {"fragment", stage_json(program.fragment, sources)}};
+}
+
+Json draw_json(const DrawView& draw) {
+  return {{"source_passes", draw.source_passes},
+          {"size", size_json(draw.output.size)},
+          {"format", format_name(draw.output.format)},
+          {"levels", draw.output.levels},
+          {"redrawn", draw.is_redrawn}};
+}
+
+Json optimized_json(const OptimizedView& view) {
+  const auto with_costs = [](const DrawView& draw) {
+    Json json = draw_json(draw);
+    json.update({{"explanation", draw.explanation},
+                 {"baked_cost", std::round(draw.old_cost)},
+                 {"cost", std::round(draw.cost)}});
+    return json;
+  };
+  return {{"draws", list(view.draws, with_costs)},
+          {"dropped_passes", view.dropped_passes},
+          {"memory", {{"targets", view.target_bytes}}}};
 }
 
 Json pack_fields(const PackView& pack) {
@@ -152,18 +217,32 @@ std::string reflection_json(const CompiledPreset<AnyTarget>& compiled) {
   json.update(settings_json(compiled.preset));
   for (std::size_t i = 0; i < compiled.passes.size(); ++i) {
     const CompiledPass<AnyTarget>& pass = compiled.passes[i];
-    json["passes"][i]["vertex"] = stage_json(pass.program->vertex, pass.inputs, compiled.preset);
-    json["passes"][i]["fragment"] =
-        stage_json(pass.program->fragment, pass.inputs, compiled.preset);
+    json["passes"][i].update(program_json(*pass.program, sources_of(pass.inputs, compiled.preset)));
   }
   for (std::size_t i = 0; i < compiled.baked.size(); ++i)
     json["parameters"][i]["baked"] = bool{compiled.baked[i]};
   return dump(json);
 }
 
+std::string reflection_json(const CompiledPreset<AnyTarget>& compiled, const OptimizedView& view) {
+  Json json{{"target", to_string(compiled.target)}};
+  json.update(settings_json(compiled.preset));
+  const runtime::RenderGraph& graph = view.chain.graph;
+  auto draw = view.draws.begin();
+  json["passes"] = list(graph.nodes, [&](const runtime::Node& node) {
+    Json pass = draw_json(*draw++);
+    pass["frame_count_mod"] = node.frame_count_mod;
+    pass.update(program_json(*graph.programs[node.program].program, sources_of(node, view)));
+    return pass;
+  });
+  for (Json& parameter : json["parameters"]) parameter["baked"] = true;
+  return dump(json);
+}
+
 std::string preset_json(const Preset& preset, const std::optional<ChainView>& view,
-                        const std::optional<PackView>& pack) {
+                        const std::optional<PackView>& pack, const OptimizedView* optimized) {
   Json json = settings_json(preset);
+  if (optimized != nullptr) json["optimized"] = optimized_json(*optimized);
   if (pack) {
     json.update(pack_fields(*pack));
     json["targets"] =

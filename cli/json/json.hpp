@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/json/chain_view.hpp"
+#include "cli/json/optimized_view.hpp"
 #include "cli/json/render_report.hpp"
 #include "halation/spirv.hpp"
 
@@ -21,9 +22,11 @@ std::string sarif_json(const Diagnostics& diagnostics);
 
 std::string render_json(const RenderReport& report);
 std::string reflection_json(const CompiledPreset<AnyTarget>& compiled);
+/// Its passes are the draws of the optimised chain.
+std::string reflection_json(const CompiledPreset<AnyTarget>& compiled, const OptimizedView& view);
 /// `pack` is the preset's pack, if it is from one.
 std::string preset_json(const Preset& preset, const std::optional<ChainView>& view,
-                        const std::optional<PackView>& pack);
+                        const std::optional<PackView>& pack, const OptimizedView* optimized = nullptr);
 std::string pack_json(const PackView& pack);
 std::string module_json(const spirv::Module& module);
 std::string cache_json(const CacheUsage& usage);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/chain_state.hpp"
+
 namespace halation::cli {
 namespace {
 
@@ -60,6 +62,7 @@ void DeviceOptions::declare(Arguments& arguments) {
                 "Memory for the chain's images (default: 3G)");
   arguments.add_flag("--auto-bake", auto_bake,
                      "Bake automatically, and skip passes that cannot change the picture");
+  arguments.add_flag("--optimize", optimizes, "Draw with the fully optimised chain from the first frame");
   arguments.add_flag("--no-color-conversion", no_color_conversion,
                      "Write the last pass's values, whatever colour space it is made for");
   baking.declare(arguments);
@@ -75,14 +78,20 @@ Result<std::unique_ptr<Renderer>> DeviceOptions::open(const Context& context, co
   options.decode_textures = true;
   if (gpu->is_gl()) options.alternative_targets = gpu->runnable_targets();
   ASSIGN_OR_RETURN(auto compiled, context.compile(preset, target, options));
-  ChainOptions chain_options{
-      .memory_budget = budget, .auto_bake = auto_bake, .no_color_conversion = no_color_conversion};
+  const auto make_chain = [&](bool is_inspected) {
+    auto chain = gpu->create_chain(context, compiled,
+                                   {.inspect_passes = is_inspected,
+                                    .memory_budget = budget,
+                                    .auto_bake = auto_bake || optimizes,
+                                    .no_color_conversion = no_color_conversion});
+    if (chain && optimizes) runtime::ChainState::of(*chain).baker.bake_fully_at_once();
+    return chain;
+  };
   std::optional<Chain> plain;
   if (inspects_passes && keeps_output) {
-    ASSIGN_OR_RETURN(plain, gpu->create_chain(context, compiled, chain_options));
+    ASSIGN_OR_RETURN(plain, make_chain(false));
   }
-  chain_options.inspect_passes = inspects_passes;
-  ASSIGN_OR_RETURN(Chain chain, gpu->create_chain(context, std::move(compiled), chain_options));
+  ASSIGN_OR_RETURN(Chain chain, make_chain(inspects_passes));
   return std::make_unique<Renderer>(std::move(gpu), std::move(chain), std::move(plain));
 }
 

@@ -21,6 +21,7 @@ struct DeviceOptions {
   std::string backend;
   std::string memory_budget;
   bool auto_bake = false;
+  bool optimizes = false;
   bool no_color_conversion = false;
   BakeOptions baking;
 };

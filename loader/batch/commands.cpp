@@ -82,16 +82,34 @@ Result<BatchSummary> run_as_a_player_would(ContextState& context,
   return summary;
 }
 
+Result<std::vector<Extra>> extras_of(const Extras& extras, const Preset& preset,
+                                     const BatchOptions& options, const ProgramStore& programs) {
+  std::vector<Extra> all;
+  // The second run for a player has the same extras.
+  if (!extras || programs.options().bake != options.compile.bake) return all;
+  for (const AnyTarget target : options.targets) {
+    ASSIGN_OR_RETURN(const std::vector<Extra> more, extras(preset, target));
+    all.insert(all.end(), more.begin(), more.end());
+  }
+  return all;
+}
+
 }  // namespace
 
 Result<BatchSummary> precompile(ContextState& context, const std::vector<std::string>& paths,
-                                const BatchOptions& options) {
+                                const BatchOptions& options, const Extras& extras) {
   KeysByPreset needed;
-  const auto note_entries = [&](const Preset& preset, ProgramStore& programs) {
-    if (!has_sources(preset)) return Result<>();
+  const auto note_entries = [&](const Preset& preset, ProgramStore& programs) -> Result<> {
+    if (!has_sources(preset)) return {};
     const PresetCacheKeys entries = cache_keys_of(preset, options.targets, programs.variants());
     std::ranges::copy(entries.needed, std::back_inserter(needed[preset.path]));
-    return Result<>();
+    ASSIGN_OR_RETURN(const auto further, extras_of(extras, preset, options, programs));
+    for (const auto& [key, make] : further) {
+      ASSIGN_OR_RETURN(const std::string bytes, make());
+      context.cache().put(key, bytes);
+      needed[preset.path].push_back(key);
+    }
+    return {};
   };
   ASSIGN_OR_RETURN(
       BatchSummary summary,
@@ -102,17 +120,19 @@ Result<BatchSummary> precompile(ContextState& context, const std::vector<std::st
 }
 
 Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::string>& paths,
-                               const BatchOptions& options) {
+                               const BatchOptions& options, const Extras& extras) {
   std::set<Digest> kept;
   std::set<std::string> incomplete;
-  const auto keep_entries = [&](const Preset& preset, ProgramStore& programs) {
-    if (!has_sources(preset)) return Result<>();
-    const PresetCacheKeys entries = cache_keys_of(preset, options.targets, programs.variants());
+  const auto keep_entries = [&](const Preset& preset, ProgramStore& programs) -> Result<> {
+    if (!has_sources(preset)) return {};
+    PresetCacheKeys entries = cache_keys_of(preset, options.targets, programs.variants());
+    ASSIGN_OR_RETURN(const auto further, extras_of(extras, preset, options, programs));
+    for (const Extra& extra : further) entries.needed.push_back(extra.key);
     const auto is_cached = [&](const Digest& key) { return context.cache().contains(key); };
     if (!std::ranges::all_of(entries.needed, is_cached)) incomplete.insert(preset.path);
     kept.insert(entries.needed.begin(), entries.needed.end());
     kept.insert(entries.useful.begin(), entries.useful.end());
-    return Result<>();
+    return {};
   };
   ASSIGN_OR_RETURN(
       const BatchSummary summary,
@@ -133,7 +153,7 @@ Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::str
 
 Result<BatchSummary> pack_to_memory(ContextState& context, const std::vector<std::string>& paths,
                                     std::string& out, BatchOptions options,
-                                    const std::string& destination) {
+                                    const std::string& destination, const Extras& extras) {
   // The same presets and targets give the same bytes, in whatever order they are named.
   const FileSystem& files = *context.options.files;
   std::set<std::string> sorted_paths;
@@ -153,7 +173,13 @@ Result<BatchSummary> pack_to_memory(ContextState& context, const std::vector<std
           destination,
           error(Code::CannotSave, "this would overwrite one of the files that are being packed"));
     }
-    return writer.add(path::relative(base, preset.path), preset, programs);
+    const std::string name = path::relative(base, preset.path);
+    ASSIGN_OR_RETURN(const auto further, extras_of(extras, preset, options, programs));
+    for (const auto& [key, make] : further) {
+      ASSIGN_OR_RETURN(const std::string bytes, make());
+      writer.add_extra(name, key, bytes);
+    }
+    return writer.add(name, preset, programs);
   };
   ASSIGN_OR_RETURN(const BatchSummary summary,
                    Batch(context, options, Batch::Depth::Compile, Audience::Pack)
@@ -164,14 +190,14 @@ Result<BatchSummary> pack_to_memory(ContextState& context, const std::vector<std
 }
 
 Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>& paths,
-                          const std::string& out, const BatchOptions& options) {
+                          const std::string& out, const BatchOptions& options, const Extras& extras) {
   if (is_source_name(out)) {
     return in_file(out, error(Code::CannotSave,
                               "a pack with this name would be read as text; end the name in {}",
                               presets::kPackExtension));
   }
   std::string bytes;
-  ASSIGN_OR_RETURN(const BatchSummary summary, pack_to_memory(context, paths, bytes, options, out));
+  ASSIGN_OR_RETURN(const BatchSummary summary, pack_to_memory(context, paths, bytes, options, out, extras));
   RETURN_IF_FAILED(os::write_atomically(out, bytes, /*durable=*/true));
   return summary;
 }

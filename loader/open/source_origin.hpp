@@ -21,6 +21,8 @@ struct SourceOrigin final : PresetOrigin {
   ProgramResult packed_program(const Preset& preset, std::size_t pass, AnyTarget target,
                                const targets::SamplerKey& samplers) const override;
   std::span<const std::string> fixed_parameters() const override { return {}; }
+  bool has_extra(const Digest& /*key*/) const override { return false; }
+  Result<std::string> read_extra(const Digest& /*key*/) const override { return std::string(); }
 
   std::shared_ptr<Sources> text;
   std::shared_ptr<const ShaderSet> shaders;

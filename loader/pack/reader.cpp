@@ -60,12 +60,12 @@ std::vector<std::uint32_t> variant_blobs(const Sections& sections, std::uint32_t
 class PackOrigin final : public PresetOrigin {
  public:
   PackOrigin(PackFile file, std::shared_ptr<const cache::Container> container,
-             std::shared_ptr<const Sections> sections, PackedPreset record)
+             std::shared_ptr<const Sections> sections, PackedPreset record, PackedExtras extras)
       : PresetOrigin(Kind::Pack),
         file_(std::move(file)),
         container_(std::move(container)),
         sections_(std::move(sections)),
-        record_(std::move(record)) {}
+        record_(std::move(record)), extras_(std::move(extras)) {}
 
   std::vector<std::string> paths() const override {
     return file_.path.empty() ? std::vector<std::string>{} : std::vector{file_.path};
@@ -123,6 +123,13 @@ class PackOrigin final : public PresetOrigin {
   }
 
   std::span<const std::string> fixed_parameters() const override { return record_.baked; }
+
+  bool has_extra(const Digest& key) const override { return extras_.contains(key); }
+
+  Result<std::string> read_extra(const Digest& key) const override {
+    if (!has_extra(key)) return error(Code::TargetNotPacked, "the pack lacks an entry");
+    return container_->blob(extras_.at(key), limits::kImageFileBytes);
+  }
 
  private:
   Result<PackedProgram> read_program(std::uint32_t blob, AnyTarget target) const {
@@ -205,6 +212,7 @@ class PackOrigin final : public PresetOrigin {
   std::shared_ptr<const cache::Container> container_;
   std::shared_ptr<const Sections> sections_;
   PackedPreset record_;
+  PackedExtras extras_;
 };
 
 }  // namespace
@@ -259,8 +267,10 @@ Result<Preset> PackReader::preset(const std::string& entry, std::uint64_t budget
     }
     if (code_bytes > budget) return over_budget("code", budget);
   }
-  preset.origin =
-      std::make_shared<const PackOrigin>(file_, container_, sections_, std::move(record));
+  const auto extras = sections_->extras.find(chosen.name);
+  preset.origin = std::make_shared<const PackOrigin>(
+      file_, container_, sections_, std::move(record),
+      extras != sections_->extras.end() ? extras->second : PackedExtras());
   return preset;
 }
 
@@ -290,6 +300,9 @@ Result<PackSizes> PackReader::sizes() const {
   }
   // Presets that share a record may still differ in these.
   for (const auto& [entry, each] : sections_->targets) count_code(each);
+  for (const auto& [entry, extras] : sections_->extras) {
+    for (const auto& [key, blob] : extras) count({blob}, sizes.code["optimized"]);
+  }
   return sizes;
 }
 

@@ -9,6 +9,7 @@ namespace {
 constexpr std::string_view kTargetsTag = "targets";
 constexpr std::string_view kReflectionTag = "reflection";
 constexpr std::string_view kVariantsTag = "variants";
+constexpr std::string_view kExtrasTag = "extras";
 
 struct Section {
   std::string tag;
@@ -49,6 +50,16 @@ void fields(auto& archive, MaybeConst<VariantRecord> auto& self) {
   archive(self.program, self.key, self.fragment_code);
 }
 
+struct ExtraRecord {
+  std::string entry;
+  Digest key;
+  std::uint32_t blob = 0;
+};
+
+void fields(auto& archive, MaybeConst<ExtraRecord> auto& self) {
+  archive(self.entry, self.key, self.blob);
+}
+
 // Returns no records for a section that is absent, and nothing for one that is damaged.
 template <class Record>
 std::optional<std::vector<Record>> records_of(const std::vector<Section>& sections,
@@ -87,9 +98,15 @@ std::string encode_sections(const Sections& sections) {
   for (const auto& [program, by_key] : sections.variants) {
     for (const auto& [key, code] : by_key) variants.push_back({program, key, code});
   }
-  return to_bytes(std::vector<Section>{{std::string(kTargetsTag), to_bytes(targets)},
-                                       {std::string(kReflectionTag), to_bytes(reflection)},
-                                       {std::string(kVariantsTag), to_bytes(variants)}});
+  std::vector<ExtraRecord> extras;
+  for (const auto& [entry, by_key] : sections.extras) {
+    for (const auto& [key, blob] : by_key) extras.push_back({entry, key, blob});
+  }
+  std::vector<Section> all{{std::string(kTargetsTag), to_bytes(targets)},
+                           {std::string(kReflectionTag), to_bytes(reflection)},
+                           {std::string(kVariantsTag), to_bytes(variants)}};
+  if (!extras.empty()) all.push_back({std::string(kExtrasTag), to_bytes(extras)});
+  return to_bytes(all);
 }
 
 std::optional<Sections> decode_sections(std::string_view bytes) {
@@ -98,7 +115,8 @@ std::optional<Sections> decode_sections(std::string_view bytes) {
   auto targets = records_of<TargetRecord>(*stored, kTargetsTag);
   const auto reflection = records_of<ReflectionRecord>(*stored, kReflectionTag);
   const auto variants = records_of<VariantRecord>(*stored, kVariantsTag);
-  if (!targets || !reflection || !variants) return std::nullopt;
+  const auto extras = records_of<ExtraRecord>(*stored, kExtrasTag);
+  if (!targets || !reflection || !variants || !extras) return std::nullopt;
   Sections sections;
   for (TargetRecord& record : *targets) {
     if (const auto target = parse_target(record.target))
@@ -106,6 +124,7 @@ std::optional<Sections> decode_sections(std::string_view bytes) {
   }
   for (const auto& [program, facts] : *reflection) sections.reflection[program] = facts;
   for (const auto& [program, key, code] : *variants) sections.variants[program][key] = code;
+  for (const auto& [entry, key, blob] : *extras) sections.extras[entry][key] = blob;
   return sections;
 }
 

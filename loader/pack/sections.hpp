@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "core/digest.hpp"
 #include "loader/pack/format_v1.hpp"
 
 namespace halation::loader {
@@ -22,7 +23,11 @@ struct PackedReflection {
 /// For each sampler key, as `targets::encode` spells it, the blob of its fragment code.
 using PackedVariants = std::map<std::string, std::uint32_t>;
 
+/// For each key, its blob.
+using PackedExtras = std::map<Digest, std::uint32_t>;
+
 struct Sections {
+  std::map<std::string, PackedExtras> extras;  ///< The key is a preset's name.
   /// The code for targets whose language has no number in format 1, by the name of the preset.
   std::multimap<std::string, PackedTarget> targets;
   // The key of these two is a program's blob.

@@ -13,6 +13,10 @@ class PackWriter {
   /// The audience of `programs` must be Audience::Pack.
   Result<> add(const std::string& name, const Preset& preset, const ProgramStore& programs);
 
+  void add_extra(const std::string& name, const Digest& key, std::string_view bytes) {
+    sections_.extras[name][key] = container_.add(bytes);
+  }
+
   /// Returns the bytes of the file.
   Result<std::string> finish();
 

@@ -40,6 +40,66 @@ BakeJob::BakeJob(BakeState& shared, Constants constants, Priority priority)
       bake_{std::move(constants)},
       missing_{.border = shared.planner.compiled().border_emulation},
       priority_(priority) {
+  bake_.constants.sizes && shared_.optimizes ? start_optimizing() : start_baking();
+}
+
+void BakeJob::start_optimizing() {
+  loader::guard_compilers_at_exit();
+  bake_.passes = shared_.bakes.empty() ? shared_.own : shared_.bakes.front().passes;
+  bake_.pass_constants.resize(bake_.passes.size());
+  const auto work = [context = shared_.context, textures = shared_.textures,
+                     order = OptimizeOrder{shared_.planner.setup(), shared_.settings.values,
+                                           bake_.constants.sizes.value()}](
+                        const std::atomic<bool>& is_cancelled) {
+    return carry_out(context, order, textures.get(), is_cancelled);
+  };
+  optimizer_ = loader::Services::of(shared_.context).scheduler->start(priority_, work, shared_.device.wake);
+}
+
+// A device knows a program by its address, so equal programs must be one object to share pipelines.
+void BakeJob::share_programs(OptimizedDraws& optimized) const {
+  std::vector<const AnyPass*> known;
+  for (const Bake& bake : shared_.bakes) {
+    for (const AnyPass& pass : bake.passes) known.push_back(&pass);
+    if (!bake.optimized) continue;
+    for (const OptimizedDraw& draw : bake.optimized->draws) known.push_back(&draw.program);
+  }
+  for (OptimizedDraw& draw : optimized.draws) {
+    const auto same = std::ranges::find_if(
+        known, [&](const AnyPass* pass) { return *pass->program == *draw.program.program; });
+    if (same != known.end()) draw.program.program = (*same)->program;
+    known.push_back(&draw.program);
+  }
+}
+
+Result<bool> BakeJob::finish_optimizing(Wait wait) {
+  if (wait == Wait::Never && !optimizer_.is_done()) return false;
+  Result<OptimizeOutcome> outcome = std::move(optimizer_.wait());
+  optimizer_ = {};
+  if (!outcome) {
+    RETURN_IF_FAILED(give_up_optimizing(outcome.error()));
+    return true;
+  }
+  shared_.planner.add_textures(outcome->textures);
+  share_programs(outcome->optimized);
+  bake_.optimized = std::make_shared<const OptimizedDraws>(std::move(outcome->optimized));
+  return true;
+}
+
+// Fails for a pack, which has no sources to bake instead, and for a fault that may pass.
+Result<> BakeJob::give_up_optimizing(const Diagnostic& cause) {
+  if (!shared_.planner.setup().policy.bakes || cause.code == Code::OutOfMemory ||
+      cause.code == Code::Cancelled)
+    return cause;
+  shared_.optimizes = false;
+  shared_.warn("the chain is only baked, since optimising it failed", cause);
+  bake_.optimized = nullptr;
+  bake_.pipelines = nullptr;
+  start_baking();
+  return {};
+}
+
+void BakeJob::start_baking() {
   const CompiledPreset<AnyTarget>& compiled = shared_.planner.compiled();
   auto by_pass = constants_by_pass(compiled, bake_.constants, shared_.device.traits());
   // Sizes beyond the limits leave nothing to bake, and the frames report them.
@@ -141,7 +201,7 @@ void BakeJob::start_building() {
                       .priority = priority_,
                       .blame = std::bind_front(&Planner::blame, &planner)};
   for (const Frame& frame : frames_to_rehearse())
-    order.rehearsals.push_back(planner.rehearse(bake_.passes, frame, shared_.settings));
+    order.rehearsals.push_back(planner.rehearse(bake_.passes, bake_.optimized, frame, shared_.settings));
   bake_.pipelines = shared_.device.build(*shared_.images, std::move(order));
 }
 
@@ -155,6 +215,9 @@ void BakeJob::drop_failed_passes() {
 }
 
 Result<bool> BakeJob::compile(Wait wait) {
+  if (optimizer_) {
+    if (const Result<bool> is_over = finish_optimizing(wait); !is_over || !*is_over) return is_over;
+  }
   if (!compiler_) return true;
   if (wait == Wait::Never && !compiler_.is_done()) return false;
   // A frame may be waiting for a bake without sizes, so that one goes on unbaked if it can.
@@ -169,13 +232,17 @@ Result<bool> BakeJob::build(Wait wait) {
   if (shared_.images == nullptr) return true;
   while (true) {
     if (!bake_.pipelines) {
-      drop_failed_passes();
+      if (!bake_.optimized) drop_failed_passes();
       if (const Result<bool> is_compiled = compile(wait); !is_compiled || !*is_compiled)
         return is_compiled;
       start_building();
       failed_pipelines_.reset();
     }
     const Result<bool> is_ready = bake_.pipelines->prepare(wait);
+    if (!is_ready && bake_.optimized) {
+      RETURN_IF_FAILED(give_up_optimizing(is_ready.error()));
+      continue;
+    }
     if (is_ready || !shared_.give_up_if_baked(is_ready.error(), bake_.passes)) return is_ready;
     failed_pipelines_ = std::exchange(bake_.pipelines, nullptr);
   }

@@ -14,6 +14,8 @@ struct Bake {
   Constants constants;
   std::vector<PassConstants> pass_constants{};
   Passes passes{};
+  /// If this is set, it is drawn, and `passes` are only those of another bake.
+  std::shared_ptr<const OptimizedDraws> optimized{};
   std::shared_ptr<PipelineSet> pipelines{};  ///< It is null if the host carries out the plans.
   std::uint64_t last_usable = 0;             ///< The number of the last frame that it suited.
 };
@@ -33,6 +35,9 @@ struct BakeState {
   /// Says for each parameter whether a pass reads it.
   std::vector<bool> is_read = loader::used_parameters(planner.compiled());
   std::vector<bool> is_unbakeable = std::vector<bool>(planner.compiled().passes.size());
+  /// Bakes with sizes are optimised. Once this is false, it stays so.
+  bool optimizes = planner.setup().options.auto_bake && planner.setup().policy.may_change_graph &&
+                   device.traits().runs_any_program;
 
   void warn(std::string_view what, Diagnostic cause) const;
   /// Records that a baked pass failed, so that later bakes use the preset's own program for it.
@@ -42,7 +47,8 @@ struct BakeState {
 };
 
 /// Makes one Bake: it compiles on another thread, and then has the device build. A pass that an
-/// earlier bake has is reused, and one that fails is left unbaked. Destroying the job cancels its
+/// earlier bake has is reused, and one that fails is left unbaked. If the optimised draws fail, the
+/// passes are baked instead. Destroying the job cancels its
 /// work without waiting.
 class BakeJob {
  public:
@@ -61,6 +67,11 @@ class BakeJob {
   Bake take() { return std::move(bake_); }
 
  private:
+  void start_optimizing();
+  Result<bool> finish_optimizing(Wait wait);
+  void share_programs(OptimizedDraws& optimized) const;
+  Result<> give_up_optimizing(const Diagnostic& cause);
+  void start_baking();
   void reuse_earlier_passes();
   bool can_be_drawn() const;
   void start_compiling();
@@ -72,6 +83,7 @@ class BakeJob {
   Bake bake_;
   loader::PassSelection missing_;
   Priority priority_;
+  Task<OptimizeOutcome> optimizer_;
   Task<BakeOutcome> compiler_;
   std::shared_ptr<PipelineSet> failed_pipelines_;  // The next try shares those that were built.
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/baking/optimizing.hpp"
+
 namespace halation::runtime {
 namespace {
 
@@ -77,7 +79,9 @@ Result<const Bake*> Baker::bake_for(const Frame& frame) {
   const bool was_idle = std::exchange(is_idle_, frame.paused || settings_.is_menu_open);
   hides_wait_ = is_idle_ || was_idle || current_ == nullptr;
   sets_to_warm_up_.clear();
-  if (current_ != nullptr && (!policy_.bakes || frame.show_pass)) return current_;
+  const bool has_choice = policy_.bakes || shared_.bakes.size() > 1;
+  if (current_ != nullptr && (!has_choice || frame.show_pass)) return current_;
+  if (!fills_viewport(frame)) stop_optimizing();
   watch_for_changes(frame);
   const bool may_delay = policy_.delays_values && latest_bake() != nullptr;
   if (!may_delay && urgent_job_ && !urgent_job_->constants().has_values_of(settings_))
@@ -119,7 +123,21 @@ const Settings& Baker::settings_for(const Bake& bake) {
   return delayed_settings_;
 }
 
+void Baker::stop_optimizing() {
+  const auto is_optimized = [](const Bake& each) { return each.optimized != nullptr; };
+  if (std::exchange(shared_.optimizes, false)) final_job_.reset();
+  const bool loses_current = current_ != nullptr && is_optimized(*current_);
+  shared_.bakes.remove_if(is_optimized);
+  if (loses_current) current_ = latest_bake();
+}
+
 bool Baker::recover_from(const Diagnostic& failure) {
+  if (current_ != nullptr && current_->optimized) {
+    if (failure.code == Code::BadArgument) return false;
+    shared_.warn("the chain is only baked, since drawing it optimised failed", failure);
+    stop_optimizing();
+    return true;
+  }
   if (current_ == nullptr || !shared_.give_up_if_baked(failure, current_->passes)) return false;
   const auto pass = static_cast<std::size_t>(failure.pass);
   const auto program = current_->passes[pass].program;
@@ -165,7 +183,7 @@ void Baker::touch(std::size_t parameter) {
 }
 
 // A first picture waits for programs that suit any sizes, and for those of the sizes that the game
-// had in its last run. No later change of size then waits.
+// had in its last run, or that its pack was optimised for. No later change of size then waits.
 Result<> Baker::advance_first_bakes(Wait wait) {
   if (policy_.bakes && !std::exchange(has_asked_memory_, true)) {
     std::optional<FrameSizes> expected;
@@ -174,6 +192,10 @@ Result<> Baker::advance_first_bakes(Wait wait) {
   }
   if (shared_.bakes.empty()) RETURN_IF_FAILED(advance_urgent_job(wait));
   if (shared_.bakes.empty()) return {};
+  if (!policy_.bakes && shared_.optimizes && !std::exchange(has_asked_memory_, true)) {
+    if (const auto sizes = packed_sizes(shared_.planner.setup(), settings_.values))
+      final_job_.emplace(shared_, Constants{constants(true).values, sizes}, Priority::Normal);
+  }
   if (recall_) {
     if (wait == Wait::Never && !recall_.is_done()) return {};
     const auto sizes = recall_.wait();
@@ -190,7 +212,8 @@ Result<> Baker::advance_first_bakes(Wait wait) {
 
 Result<> Baker::advance_urgent_job(Wait wait) {
   if (!urgent_job_) {
-    urgent_job_.emplace(shared_, policy_.bakes ? constants(false) : Constants{}, Priority::Normal);
+    const bool is_final = is_eager_ && sizes_.has_picture();
+    urgent_job_.emplace(shared_, policy_.bakes ? constants(is_final) : Constants{}, Priority::Normal);
     lacks_fallback_ = false;
   }
   Result<bool> is_done = urgent_job_->compile(wait);
@@ -203,7 +226,7 @@ Result<> Baker::advance_urgent_job(Wait wait) {
 }
 
 void Baker::start_background_jobs() {
-  if (!policy_.bakes || urgent_job_ || has_failed_in_background_) return;
+  if (!policy_.bakes || is_eager_ || urgent_job_ || has_failed_in_background_) return;
   if (std::exchange(lacks_fallback_, false))
     fallback_job_.emplace(shared_, constants(false), Priority::Idle);
   const Bake* const best = best_bake();
@@ -242,7 +265,7 @@ void Baker::advance_in_background(Job& job, Wait wait, bool may_stall) {
   const std::optional<FrameSizes>& sizes = job->constants().sizes;
   Result<bool> is_done = job->compile(wait);
   if (is_done && *is_done) {
-    if (sizes && !std::exchange(has_remembered_sizes_, true))
+    if (sizes && policy_.bakes && !std::exchange(has_remembered_sizes_, true))
       memory_.remember(settings_.values, *sizes);
     if (!may_stall && !shared_.device.builds_in_background()) return;
     is_done = job->build(wait);

@@ -37,8 +37,15 @@ class Baker {
   std::span<PipelineSet* const> sets_to_warm_up() const { return sets_to_warm_up_; }
   bool is_fully_baked() const { return is_fully_baked_; }
 
-  /// If one of the last frame's baked programs caused the failure, drops it and returns true.
+  /// If the last frame's optimised draws or one of its baked programs may have caused the failure,
+  /// drops those and returns true.
   bool recover_from(const Diagnostic& failure);
+
+  /// From now on, the chain draws no optimised bake, and bakes its sizes without the optimiser.
+  void stop_optimizing();
+  /// Makes every frame wait for the bake of all its values and sizes. It suits a frame that is saved
+  /// rather than shown.
+  void bake_fully_at_once() { is_eager_ = has_asked_memory_ = policy_.bakes; }
 
   /// Has the first bakes built for frames like this one.
   void expect(const Frame& frame) { shared_.frame = frame; }
@@ -72,6 +79,7 @@ class Baker {
   std::uint64_t rest_needed_;
   bool is_idle_ = false;  // The game is paused, or a menu is open.
   bool hides_wait_ = true;
+  bool is_eager_ = false;
   bool has_first_bakes_ = false;
   bool lacks_fallback_ = false;
   bool has_remembered_sizes_ = false;  // The sizes of `final_job_` are in `memory_`.

@@ -2,23 +2,9 @@
 
 #include "core/bytes.hpp"
 #include "loader/origin.hpp"
+#include "runtime/baking/stored_draws.hpp"
 
 namespace halation::runtime {
-namespace {
-
-template <class Archive, class Sizes>
-void transfer(Archive& archive, Sizes& sizes) {
-  archive(sizes.input.width, sizes.input.height, sizes.viewport.width, sizes.viewport.height,
-          sizes.active_passes, sizes.is_turned);
-}
-
-std::string bytes_of_sizes(const FrameSizes& sizes) {
-  ByteWriter writer;
-  transfer(writer, sizes);
-  return writer.take();
-}
-
-}  // namespace
 
 // An entry is only a hint, so presets that differ in no more than their passes' settings may share
 // one.
@@ -31,11 +17,15 @@ Digest SizeMemory::key_for(std::span<const float> values) const {
   return Digest::of(key.take());
 }
 
-void SizeMemory::remember(std::span<const float> values, const FrameSizes& sizes) const {
+SizeMemory::Entries SizeMemory::entries_for(std::span<const float> values, const FrameSizes& sizes) const {
   const Digest latest = key_for(values);
-  const std::string bytes = bytes_of_sizes(sizes);
-  services_.cache->put_in_background(latest, bytes);
-  services_.cache->put_in_background(digest_of(latest, bytes), {});
+  const std::string bytes = encode_sizes(sizes);
+  return {{{latest, bytes}, {digest_of(latest, bytes), {}}}};
+}
+
+void SizeMemory::remember(std::span<const float> values, const FrameSizes& sizes) const {
+  for (const auto& [key, bytes] : entries_for(values, sizes))
+    services_.cache->put_in_background(key, bytes);
 }
 
 Task<std::optional<FrameSizes>> SizeMemory::recall(std::span<const float> values,
@@ -47,12 +37,8 @@ Task<std::optional<FrameSizes>> SizeMemory::recall(std::span<const float> values
       Priority::Normal,
       [cache = services_.cache, latest = key_for(values),
        expected](const std::atomic<bool>& /*is_cancelled*/) -> Recalled {
-        if (expected && cache->get(digest_of(latest, bytes_of_sizes(*expected)))) return expected;
-        const std::string bytes = cache->get(latest).value_or("");
-        ByteReader reader(bytes);
-        FrameSizes sizes;
-        transfer(reader, sizes);
-        return reader.ok() ? std::optional(sizes) : std::nullopt;
+        if (expected && cache->get(digest_of(latest, encode_sizes(*expected)))) return expected;
+        return decode_sizes(cache->get(latest).value_or(""));
       },
       on_done);
 }

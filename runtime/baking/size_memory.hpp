@@ -12,6 +12,10 @@ class SizeMemory {
   SizeMemory(const Context& context, const CompiledPreset<AnyTarget>& compiled)
       : services_(loader::Services::of(context)), compiled_(compiled) {}
 
+  using Entries = std::array<std::pair<Digest, std::string>, 2>;
+
+  /// Returns what `remember` stores.
+  Entries entries_for(std::span<const float> values, const FrameSizes& sizes) const;
   void remember(std::span<const float> values, const FrameSizes& sizes) const;
 
   /// Starts to look up the sizes to begin with. Those are `expected` if they were ever baked with

@@ -119,6 +119,8 @@ class Backend {
   /// Keeps the targets for `record`. It fails if they are incomplete, or not what the frame says.
   /// It is called before the frame is planned, so that such an error keeps the history.
   virtual Result<> accept_targets(const Frame& frame, const HostTargets& targets) = 0;
+  /// Returns whether the accepted input may have another size than its frame says.
+  virtual bool may_stretch_input() const { return false; }
 
   /// Makes an image of the role Texture or Target.
   virtual Result<Handle> make_image(const ImageRequest& request) = 0;

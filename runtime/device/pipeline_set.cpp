@@ -145,11 +145,14 @@ void PipelineSet::find_cold_draws(const FramePlan& frame, std::vector<Draw>& dra
                                   std::vector<BuiltPipeline*>& pipelines) {
   for (const Draw draw : draws_) {
     if (&draw.plan != &order_.rehearsals.front() || draw.step.level > 0) continue;
-    const auto& source = draw.plan.programs[draw.step.program].program;
+    const auto has_same_program = [&](const Step& step) {
+      return step.kind == Step::Kind::Draw &&
+             frame.programs[step.program].program == draw.plan.programs[draw.step.program].program;
+    };
     auto& built = program_of(draw.plan, draw.step.program)->pipelines;
     const auto found = built.find(backend_.state_for(draw).value());
     if (found == built.end() || !found->second.handle || found->second.is_warm ||
-        std::ranges::count(frame.programs, source, &CompiledPass<AnyTarget>::program) > 0)
+        std::ranges::any_of(frame.steps, has_same_program))
       continue;
     draws.push_back(draw);
     pipelines.push_back(&found->second);

@@ -33,7 +33,7 @@ class PipelineSet {
 
   /// Returns a prepared set's pipeline for a draw, and builds it if no rehearsal foresaw it.
   Result<BuiltPipeline*> pipeline_for(Draw draw);
-  /// Appends the rehearsed draws whose pipelines have never drawn, unless `frame` has their
+  /// Appends the rehearsed draws whose pipelines have never drawn, unless `frame` draws their
   /// programs.
   void find_cold_draws(const FramePlan& frame, std::vector<Draw>& draws,
                        std::vector<BuiltPipeline*>& pipelines);

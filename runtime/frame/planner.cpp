@@ -42,7 +42,11 @@ Planner::Planner(const Chain::Compiled& compiled, DeviceTraits device, ChainOpti
   programs_.push_back(compiled->copy);
 }
 
-void Planner::use(const Passes& passes) {
+void Planner::use(const Passes& passes, const std::shared_ptr<const OptimizedDraws>& optimized) {
+  if (optimized_ != optimized) {
+    optimized_ = optimized;
+    key_.reset();
+  }
   if (std::ranges::equal(passes, std::span(programs_).first(passes.size()), {},
                          &CompiledPass<AnyTarget>::program, &CompiledPass<AnyTarget>::program))
     return;
@@ -64,12 +68,6 @@ bool Planner::has_texture(std::uint32_t index) const {
   return !recorder_.plan().textures[index]->pixels.empty();
 }
 
-void Planner::use(GraphOptimizer optimizer) {
-  if (!chain_.device.runs_any_program || !chain_.policy.may_change_graph) return;
-  optimizer_ = std::move(optimizer);
-  key_.reset();
-}
-
 bool Planner::lacks_converter(const Frame& frame, const Settings& settings) const {
   return conversion_.needed_for(frame, settings.active_passes) && !has_converter();
 }
@@ -83,15 +81,13 @@ void Planner::use_converter(CompiledPass<AnyTarget> converter) {
   key_.reset();
 }
 
-FramePlan Planner::rehearse(const Passes& passes, const Frame& frame,
+FramePlan Planner::rehearse(const Passes& passes, const std::shared_ptr<const OptimizedDraws>& optimized, const Frame& frame,
                             const Settings& settings) const {
   Planner planner(chain_.compiled, chain_.device, chain_.options);
-  planner.use(passes);
+  planner.is_rehearsal_ = true;
+  planner.use(passes, optimized);
   planner.add_textures(recorder_.plan().textures);
-  planner.use(optimizer_);
   planner.use_converter(programs_.back());
-  // A copy that is left out at these sizes may have to be drawn at others.
-  for (CompiledPass<AnyTarget>& program : planner.programs_) program.is_plain_copy = false;
   for (const Frame& each : {frame, Frame{{320, 240}, {1280, 960}}, Frame{{1, 1}, {1, 1}}}) {
     if (planner.plan(each, settings) && planner.key_) break;
   }
@@ -168,9 +164,12 @@ bool Planner::draws_clears(const Frame& frame) const {
 
 Result<RenderGraph> Planner::build_graph(const GraphKey& key) const {
   ASSIGN_OR_RETURN(RenderGraph graph, lay_out(chain_, programs_, key.kind));
-  if (optimizer_) graph = optimizer_(std::move(graph));
+  const bool is_optimized = optimized_ && optimized_->sizes == key.kind.sizes;
+  if (is_optimized) graph = with_draws(std::move(graph), *optimized_, chain_);
   if (skips_passes()) {
-    graph = skip_copies(skip_unread_nodes(std::move(graph)));
+    graph = skip_unread_nodes(std::move(graph));
+    // A copy that is left out at a rehearsal's sizes may have to be drawn at others.
+    if (!is_rehearsal_ || is_optimized) graph = skip_copies(std::move(graph));
     graph = keep_steady_outputs(std::move(graph), key.has_repeats);
   }
   ASSIGN_OR_RETURN(graph, fit_memory(share_images(std::move(graph))));

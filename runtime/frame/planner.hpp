@@ -4,6 +4,7 @@
 
 #include "runtime/frame/recorder.hpp"
 #include "runtime/graph/layout.hpp"
+#include "runtime/graph/optimized_draws.hpp"
 
 namespace halation::runtime {
 
@@ -16,9 +17,6 @@ struct Settings {
   bool is_menu_open = false;
 };
 
-/// It may add programs, images and nodes. The picture must stay the same.
-using GraphOptimizer = std::function<RenderGraph(RenderGraph)>;
-
 class Planner {
  public:
   /// `compiled` must have its `images`. One that has no pixels needs `add_textures` before a pass
@@ -29,13 +27,11 @@ class Planner {
   Result<FramePlan*> plan(const Frame& frame, const Settings& settings);
 
   /// Makes later frames run `passes`, each of which must read no more than the preset's own does.
-  void use(const Passes& passes);
+  /// In frames of its sizes, `optimized` takes their place.
+  void use(const Passes& passes, const std::shared_ptr<const OptimizedDraws>& optimized = nullptr);
   /// Takes those of the preset's `images` that have pixels.
   void add_textures(std::span<const std::shared_ptr<const Image>> images);
   bool has_texture(std::uint32_t index) const;
-  /// Applies `optimizer` to every later graph, unless the passes are inspected or the device cannot
-  /// run other programs than the preset's.
-  void use(GraphOptimizer optimizer);
 
   /// Returns whether the frame needs its colours converted, and `use_converter` is yet to be
   /// called.
@@ -47,7 +43,8 @@ class Planner {
 
   /// Returns the plan that `passes` would have in a first frame like `frame`, to tell a device what
   /// to build. It has no steps if nothing can be drawn at any size.
-  FramePlan rehearse(const Passes& passes, const Frame& frame, const Settings& settings) const;
+  FramePlan rehearse(const Passes& passes, const std::shared_ptr<const OptimizedDraws>& optimized,
+ const Frame& frame, const Settings& settings) const;
 
   /// Places a diagnostic on the pass and the shader behind one of a plan's programs.
   Diagnostic blame(std::uint32_t program, Diagnostic failure) const;
@@ -58,6 +55,8 @@ class Planner {
   void forget_input() { has_drawn_input_ = false; }
   void continue_from(Planner& other);
 
+  /// Returns the graph of the latest frame.
+  const RenderGraph& graph() const { return graph_; }
   const ChainSetup& setup() const { return chain_; }
   const CompiledPreset<AnyTarget>& compiled() const { return *chain_.compiled; }
 
@@ -82,12 +81,13 @@ class Planner {
   ChainSetup chain_;
   ColorConversion conversion_;
   Passes programs_;  // The copy program comes last.
-  GraphOptimizer optimizer_;
+  std::shared_ptr<const OptimizedDraws> optimized_;
   std::optional<GraphKey> key_;
   RenderGraph graph_;
   FrameRecorder recorder_;
   bool has_repeats_ = false;  // Once a frame has repeated its input, more are expected to.
   bool has_drawn_input_ = false;
+  bool is_rehearsal_ = false;
 };
 
 }  // namespace halation::runtime

@@ -90,8 +90,11 @@ class GlBackend final : public Backend {
     output_ = {targets_.output_framebuffer, targets_.output_texture, frame.output_size};
     // A frame without a picture reads no input.
     if (frame.input_size.width == 0 || frame.input_size.height == 0) return {};
-    return input_check_.run(targets_, frame);
+    ASSIGN_OR_RETURN(may_stretch_input_, input_check_.run(targets_, frame));
+    return {};
   }
+
+  bool may_stretch_input() const override { return may_stretch_input_; }
 
   Result<> record(const Recording& frame) override {
     Result<> drawn = is_output_proven_ ? Result<>() : check_output(targets_);
@@ -205,6 +208,7 @@ class GlBackend final : public Backend {
   WarmUp warm_up_;
   GlTargets targets_;
   Output output_;
+  bool may_stretch_input_ = false;
   bool is_output_proven_ = false;
   Object output_framebuffer_;
   std::array<GLint, 3> output_storage_{};     // The output texture's name, format and width.

@@ -49,7 +49,7 @@ std::optional<InputCheck::Shape> InputCheck::shape_of(GLuint texture, GLenum tar
   return shape;
 }
 
-Result<> InputCheck::run(const GlTargets& targets, const Frame& frame) {
+Result<bool> InputCheck::run(const GlTargets& targets, const Frame& frame) {
   const GLuint texture = targets.input_texture;
   if (api_.IsTexture(texture) == GL_FALSE)
     return error(Code::BadArgument, "the input, {}, is no OpenGL texture", texture);
@@ -59,7 +59,7 @@ Result<> InputCheck::run(const GlTargets& targets, const Frame& frame) {
                  "the input must be a GL_TEXTURE_2D, or a GL_TEXTURE_2D_ARRAY if the frame has an "
                  "input_layer");
   }
-  if (!shape->size) return {};
+  if (!shape->size) return targets.stretches_input;
   if (frame.input_layer && *frame.input_layer >= shape->layers) {
     return error(Code::BadArgument, "the input has no layer {}, since it has only {}",
                  *frame.input_layer, shape->layers);
@@ -68,7 +68,7 @@ Result<> InputCheck::run(const GlTargets& targets, const Frame& frame) {
     return error(Code::Unsupported, "an array input must have no swizzle, and a base level of 0");
   const Size told = frame.input_size;
   const bool can_stretch = targets.stretches_input && !frame.input_crop && !frame.input_layer;
-  if (*shape->size == told || can_stretch) return {};
+  if (*shape->size == told || can_stretch) return *shape->size != told;
   return error(Code::BadArgument,
                "the input texture is {}x{}, but the frame says {}x{}; give the texture's size, and "
                "the picture's place in it as input_crop or its native size, or set stretches_input",

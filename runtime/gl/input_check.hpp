@@ -10,8 +10,8 @@ class InputCheck {
   explicit InputCheck(const Api& api) : api_(api) {}
 
   /// Fails if the input is not the kind of texture that the frame describes, or not its size. ES
-  /// 3.0 cannot tell a texture's size.
-  Result<> run(const GlTargets& targets, const Frame& frame);
+  /// 3.0 cannot tell a texture's size. Returns whether the input may be stretched.
+  Result<bool> run(const GlTargets& targets, const Frame& frame);
 
  private:
   struct Shape {

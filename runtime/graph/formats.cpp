@@ -41,6 +41,11 @@ Result<> check_keeps_floats(Format wanted, Format usable, const DeviceTraits& de
 
 bool is_floating_point(Format format) { return presets::info_of(format).name.ends_with("SFLOAT"); }
 
+std::uint32_t channel_count(Format format) {
+  if (presets::has_alpha(format)) return 4;
+  return presets::info_of(format).name.find('G') != std::string_view::npos ? 2 : 1;
+}
+
 std::uint32_t full_mip_levels(Size size) {
   return static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)));
 }

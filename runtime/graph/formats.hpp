@@ -20,6 +20,8 @@ Result<> check_keeps_floats(Format wanted, Format usable, const DeviceTraits& de
 /// Returns whether a format holds floating-point numbers, and so perhaps infinities.
 bool is_floating_point(Format format);
 
+std::uint32_t channel_count(Format format);
+
 std::uint32_t full_mip_levels(Size size);
 Size size_of_level(Size size, std::uint32_t level);
 

@@ -27,8 +27,8 @@ class Layout {
     }
     add_input_copies();
     add_images();
-    for (std::uint32_t pass = 0; pass < outputs_.size(); ++pass) add_pass(pass);
-    if (outputs_.empty() || outputs_.back() != RenderGraph::kOutput) add_blit();
+    for (std::uint32_t pass = 0; pass < graph_.pass_outputs.size(); ++pass) add_pass(pass);
+    if (graph_.pass_outputs.empty() || graph_.pass_outputs.back() != RenderGraph::kOutput) add_blit();
     if (graph_.history_depth > 0) add_history_copy();
     return std::move(graph_);
   }
@@ -60,19 +60,20 @@ class Layout {
   }
 
   void add_images() {
-    black_ = graph_.add_black(/*is_opaque=*/false);
-    history_ = graph_.add_image({Kind::History, copy_of_input(frame_.sizes.input)});
+    graph_.black = graph_.add_black(/*is_opaque=*/false);
+    graph_.history = graph_.add_image({Kind::History, copy_of_input(frame_.sizes.input)});
     for (std::uint32_t index = 0; index < preset_.textures.size(); ++index) {
       const Size size = chain_.compiled->images[index]->size;
       const std::uint32_t levels = preset_.textures[index].mipmap ? full_mip_levels(size) : 1;
-      textures_.push_back(graph_.add_image(
+      graph_.textures.push_back(graph_.add_image(
           {Kind::Texture, {Role::Texture, size, Format::R8G8B8A8_UNORM, levels, index}, index}));
     }
     for (std::uint32_t pass = 0; pass < images_.size(); ++pass) {
+      graph_.last_pass_size = images_[pass].size;
       const bool has_feedback = chain_.pass_graph.has_feedback(pass, frame_.sizes.active_passes);
       const GraphImage image{has_feedback ? Kind::Feedback : Kind::Scratch, images_[pass], pass,
                              chain_.options.inspect_passes};
-      outputs_.push_back(images_[pass].role == Role::Output ? RenderGraph::kOutput
+      graph_.pass_outputs.push_back(images_[pass].role == Role::Output ? RenderGraph::kOutput
                                                             : graph_.add_image(image));
     }
   }
@@ -83,9 +84,9 @@ class Layout {
       inputs.push_back(input_for(reflect::resolve_source(source, pass)));
     const auto value_of = [&](const UniformSource& uniform) -> UniformValue {
       if (uniform.kind == UniformSource::Kind::Parameter) return ParameterRef{uniform.parameter};
-      return size_of(reflect::resolve_source(uniform.texture, pass));
+      return graph_.size_of(reflect::resolve_source(uniform.texture, pass));
     };
-    Node node = make_node(graph_, pass, std::move(inputs), outputs_[pass], value_of);
+    Node node = make_node(graph_, pass, std::move(inputs), graph_.pass_outputs[pass], value_of);
     node.size = images_[pass].size;
     node.frame_count_mod = preset_.passes[pass].settings.frame_count_mod;
     node.source_passes = {pass};
@@ -107,7 +108,7 @@ class Layout {
       values = {static_cast<float>(conversion->from), static_cast<float>(conversion->to),
                 Builtin::BrightnessNits};
     }
-    const ImageId last = outputs_.empty() ? graph_.picture : outputs_.back();
+    const ImageId last = graph_.pass_outputs.empty() ? graph_.picture : graph_.pass_outputs.back();
     Node node = make_copy(graph_, {{last}, {chain_.options.smooth}}, RenderGraph::kOutput, values);
     place_as_final(node);
     graph_.nodes.push_back(std::move(node));
@@ -116,63 +117,40 @@ class Layout {
   // A draw is used rather than a transfer, since a draw accepts any input format, and needs no
   // further usage flags on the host's image.
   void add_history_copy() {
-    Node node = make_copy(graph_, {{graph_.picture}}, history_);
+    Node node = make_copy(graph_, {{graph_.picture}}, graph_.history);
     place_as_inner(node, chain_.device);
     graph_.nodes.push_back(std::move(node));
   }
 
   // Clearing to opaque and masking alpha needs no further draw, and no variant of the program.
   void place_as_final(Node& node) const {
-    const OutputAlpha alpha = chain_.options.output_alpha;
     node.is_final = true;
-    node.clears_opaque = alpha != OutputAlpha::Shader;
-    node.masks_alpha = alpha == OutputAlpha::Opaque && !graph_.programs[node.program].is_opaque;
+    node.clears_opaque = chain_.options.output_alpha != OutputAlpha::Shader;
+    node.masks_alpha = needs_alpha_mask(chain_.options, graph_.programs[node.program]);
   }
 
   Sampler sampler_of(std::uint32_t pass) const {
     const PassSettings& settings = preset_.passes[pass].settings;
     const bool blends_levels =
-        reflect::blends_levels(std::span(preset_.passes).first(outputs_.size()), pass);
+        reflect::blends_levels(std::span(preset_.passes).first(graph_.pass_outputs.size()), pass);
     return {reflect::samples_linearly(settings, chain_.options.smooth),
             blends_levels ? MipFilter::Linear : MipFilter::Nearest, settings.wrap};
   }
 
-  ImageRef image_of(TextureSource resolved) const {
-    const auto [kind, index] = resolved;
-    if (kind == Source::Texture) return {textures_[index]};
-    if (kind == Source::History) return {index == 0 ? graph_.picture : history_, index};
-    if (index >= outputs_.size()) return {black_};
-    const bool is_feedback =
-        kind == Source::PassFeedback && graph_.images[outputs_[index]].kind == Kind::Feedback;
-    return {outputs_[index], is_feedback ? 1U : 0U};
-  }
-
   NodeInput input_for(TextureSource resolved) const {
     if (resolved.kind != Source::Texture)
-      return {image_of(resolved), sampler_of(reflect::sampling_pass(resolved))};
+      return {graph_.image_of(resolved), sampler_of(reflect::sampling_pass(resolved))};
     const Texture& texture = preset_.textures[resolved.index];
     return {
-        image_of(resolved),
+        graph_.image_of(resolved),
         {texture.linear, texture.linear ? MipFilter::Linear : MipFilter::Nearest, texture.wrap}};
-  }
-
-  // A shader may read a texture's size without sampling it, in which case its image may not exist.
-  UniformValue size_of(TextureSource resolved) const {
-    const ImageRef source = image_of(resolved);
-    if (source.age > 0) return source;
-    if (source.image == RenderGraph::kOutput) return images_.back().size;
-    return graph_.images[source.image].description.size;
   }
 
   const ChainSetup& chain_;
   const Preset& preset_;
   const FrameKind& frame_;
   RenderGraph graph_;
-  std::vector<PlannedImage> images_;  // These two have an entry for each active pass.
-  std::vector<ImageId> outputs_;
-  std::vector<ImageId> textures_;
-  ImageId black_ = 0;
-  ImageId history_ = 0;
+  std::vector<PlannedImage> images_;  // There is one for each active pass.
 };
 
 }  // namespace

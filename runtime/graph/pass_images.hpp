@@ -54,6 +54,11 @@ Result<std::vector<Size>> pass_sizes(const Preset& preset, const FrameSizes& fra
 /// Returns whether the preset lets a pass draw straight to the output.
 bool needs_no_image(const ChainSetup& chain, std::uint32_t pass, std::uint32_t active_passes);
 
+/// Returns whether the draw to the output must keep a program's alpha out of it.
+inline bool needs_alpha_mask(const ChainOptions& options, const CompiledPass<AnyTarget>& program) {
+  return options.output_alpha == OutputAlpha::Opaque && !program.is_opaque;
+}
+
 /// Returns the image of each active pass. Its role is Output for a last pass that draws straight
 /// there.
 Result<std::vector<PlannedImage>> pass_images(const ChainSetup& chain, const FrameSizes& frame,

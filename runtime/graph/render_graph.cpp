@@ -8,6 +8,24 @@
 
 namespace halation::runtime {
 
+ImageRef RenderGraph::image_of(TextureSource resolved) const {
+  using Source = TextureSource::Kind;
+  const auto [kind, index] = resolved;
+  if (kind == Source::Texture) return {textures[index]};
+  if (kind == Source::History) return {index == 0 ? picture : history, index};
+  if (index >= pass_outputs.size()) return {black};
+  const bool is_feedback =
+      kind == Source::PassFeedback && images[pass_outputs[index]].kind == GraphImage::Kind::Feedback;
+  return {pass_outputs[index], is_feedback ? 1U : 0U};
+}
+
+// A shader may read a texture's size without sampling it, in which case its image may not exist.
+UniformValue RenderGraph::size_of(TextureSource resolved) const {
+  const ImageRef source = image_of(resolved);
+  if (source.age > 0) return source;
+  return source.image == kOutput ? last_pass_size : images[source.image].description.size;
+}
+
 ImageId RenderGraph::add_image(GraphImage image) {
   images.push_back(image);
   return static_cast<ImageId>(images.size() - 1);

@@ -104,6 +104,17 @@ struct RenderGraph {
   std::uint32_t history_depth = 0;
   std::uint32_t uniform_bytes = 0;  ///< `place_uniforms` sets it.
 
+  // A preset's names stand for these images, until passes are skipped.
+  std::vector<ImageId> pass_outputs{};  ///< There is one for each active pass.
+  std::vector<ImageId> textures{};
+  ImageId history = 0;
+  ImageId black = 0;
+  Size last_pass_size{};
+
+  /// `resolved` must not be Source. A pass that is not active gives black.
+  ImageRef image_of(TextureSource resolved) const;
+  UniformValue size_of(TextureSource resolved) const;
+
   ImageId add_image(GraphImage image);
   ImageId add_black(bool is_opaque);
   const GraphImage& output_of(const Node& node) const { return images[node.output]; }

@@ -8,20 +8,6 @@
 namespace halation::runtime {
 namespace {
 
-Rate rate_of(const UniformBlock::Member& member) {
-  const Builtin* builtin = std::get_if<Builtin>(&member.value);
-  if (builtin == nullptr) return Rate::Never;
-  switch (*builtin) {
-    case Builtin::FrameCount: return Rate::EachFrame;
-    case Builtin::FrameTimeDelta:
-    case Builtin::CurrentSubFrame:
-    case Builtin::SwapCount:
-    case Builtin::Gyroscope:
-    case Builtin::Accelerometer: return Rate::EachSubframe;
-    default: return Rate::Never;
-  }
-}
-
 bool is_needless_copy(const RenderGraph& graph, const Node& node) {
   // The first pass stays, since the format of the host's image is not known for certain.
   if (!graph.programs[node.program].is_plain_copy || node.source_passes.empty() ||
@@ -37,6 +23,20 @@ bool is_needless_copy(const RenderGraph& graph, const Node& node) {
 }
 
 }  // namespace
+
+Rate rate_of(const UniformValue& value) {
+  const Builtin* builtin = std::get_if<Builtin>(&value);
+  if (builtin == nullptr) return Rate::Never;
+  switch (*builtin) {
+    case Builtin::FrameCount: return Rate::EachFrame;
+    case Builtin::FrameTimeDelta:
+    case Builtin::CurrentSubFrame:
+    case Builtin::SwapCount:
+    case Builtin::Gyroscope:
+    case Builtin::Accelerometer: return Rate::EachSubframe;
+    default: return Rate::Never;
+  }
+}
 
 RenderGraph skip_unread_nodes(RenderGraph graph) {
   std::vector<bool> is_read(graph.images.size());
@@ -82,7 +82,7 @@ RenderGraph keep_steady_outputs(RenderGraph graph, bool has_repeats) {
     Rate rate = output == Kind::Output || output == Kind::History ? fastest : Rate::Never;
     for (const UniformBlock* block : {&node.uniforms, &node.push_constants}) {
       for (const UniformBlock::Member& member : block->members)
-        rate = std::max(rate, rate_of(member));
+        rate = std::max(rate, rate_of(member.value));
     }
     for (const NodeInput& input : node.inputs)
       rate = std::max(rate, input.source.age > 0 ? fastest : rates[input.source.image]);

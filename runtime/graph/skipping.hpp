@@ -5,6 +5,9 @@
 
 namespace halation::runtime {
 
+/// Returns how often a uniform changes in most games.
+Rate rate_of(const UniformValue& value);
+
 /// Removes the nodes that nobody reads. A node with feedback stays, since a new value may bring its
 /// reader back, and its earlier frames could not be drawn then.
 RenderGraph skip_unread_nodes(RenderGraph graph);

@@ -1,5 +1,6 @@
 #include "runtime/graph/transforms.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace halation::runtime {
@@ -28,6 +29,18 @@ Matrix final_mvp(const Frame& frame, const DeviceTraits& device) {
       matrix[x] = std::exchange(matrix[x + 1], -matrix[x]);
   }
   return flipped_if(frame.flip != device.clip_y_is_up, matrix);
+}
+
+bool fills_viewport(const Frame& frame) {
+  if (!frame.mvp) return true;
+  const Matrix& matrix = *frame.mvp;
+  const auto at = [&](std::size_t row, std::size_t column) { return matrix.at(4 * column + row); };
+  const auto spans_clip_space = [&](std::size_t row) {
+    const std::size_t column = (row + frame.rotation) % 2;
+    return std::abs(at(row, column)) == 2 && at(row, 1 - column) == 0 &&
+           at(row, 3) == -at(row, column) / 2;
+  };
+  return spans_clip_space(0) && spans_clip_space(1) && at(3, 0) == 0 && at(3, 1) == 0 && at(3, 3) == 1;
 }
 
 }  // namespace halation::runtime

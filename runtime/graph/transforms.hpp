@@ -12,4 +12,8 @@ Matrix inner_mvp(const DeviceTraits& device);
 /// Returns the MVP for the draw into the host's output, which uses Quad::Unit.
 Matrix final_mvp(const Frame& frame, const DeviceTraits& device);
 
+/// Returns whether the last draw puts one pixel of its pass on each pixel of the viewport. A host's
+/// own matrix may not.
+bool fills_viewport(const Frame& frame);
+
 }  // namespace halation::runtime

@@ -291,7 +291,7 @@ class BorderEmulator {
   }
 
   Operand size_of(const Instruction& read, Builder& builder) {
-    allow_image_queries(module_);
+    module_.require(spv::Capability::ImageQuery);
     const Operand image =
         builder.emit(Op::OpImage, module_.part_type(types_[read[0]], 0), {read.operands[0]});
     return builder.emit(Op::OpImageQuerySizeLod, module_.vector_type(module_.int_type(), 2),

@@ -21,7 +21,7 @@ Instruction by_samples(Builder& builder, const Instruction& gather, Id sampler_t
   };
   const Operand sampler = gather.operands[0];
 
-  allow_image_queries(module);
+  module.require(spv::Capability::ImageQuery);
   const Operand image = builder.emit(Op::OpImage, module.part_type(sampler_type, 0), {sampler});
   const Operand texels =
       builder.emit(Op::OpImageQuerySizeLod, module.vector_type(module.int_type(), 2),

@@ -30,7 +30,7 @@ class IntegerFetches {
       module_.set_name(wrap, "hal_wrap" + std::to_string(slot));
       wraps_[texture] = id(wrap);
     }
-    allow_image_queries(module_);
+    module_.require(spv::Capability::ImageQuery);
     pass_beside_textures(module_, [&](Id type) { return is_integer_texture(type); }, wraps_);
     rewrite(module_, [&](Instruction& each, Builder& builder) {
       if (is_sample(each.op) && wraps_.contains(each[0])) fetch(each, builder);

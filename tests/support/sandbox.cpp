@@ -79,10 +79,15 @@ Sandbox::Sandbox() {
 }
 
 Sandbox::~Sandbox() {
-  // MinGW's `remove_all` never returns from a link that a script has made.
+  // MinGW would follow a link that a script has made.
   if (kOnWindows && exists(".command")) run("rm -rf ./*");
+  // MinGW's `remove_all` never returns if a file vanishes under it, as a cache's new entry may.
   std::error_code ignored;
-  fs::remove_all(native(folder_), ignored);
+  std::vector<fs::path> paths{native(folder_)};
+  for (fs::recursive_directory_iterator each(paths.front(), ignored), end; each != end;
+       each.increment(ignored))
+    paths.push_back(each->path());
+  for (; !paths.empty(); paths.pop_back()) fs::remove(paths.back(), ignored);
 }
 
 std::string Sandbox::path(std::string_view name) const {

@@ -1,0 +1,22 @@
+// Finds a chain's optimised draws in its pack or in the cache, or else makes them.
+#pragma once
+
+#include "runtime/baking/stored_draws.hpp"
+#include "runtime/optimizer/costs.hpp"
+
+namespace halation::runtime {
+
+/// Runs the optimiser, and compiles its draws for the chain's target, or to HLSL for a target of
+/// bytecode. The preset must have its sources.
+Result<OptimizedDraws> make_draws(const Context& context, const OptimizeOrder& order,
+                                  const std::atomic<bool>& is_cancelled,
+                                  const optimizer::Prices& prices = {});
+
+/// Returns draws that the chain can run.
+Result<OptimizedDraws> find_or_make_draws(const Context& context, const OptimizeOrder& order,
+                                          const std::atomic<bool>& is_cancelled);
+
+/// Returns the sizes for which the chain's pack has draws with these values, if it has any.
+std::optional<FrameSizes> packed_sizes(const ChainSetup& chain, const std::vector<float>& values);
+
+}  // namespace halation::runtime

@@ -1,0 +1,15 @@
+// Fuses a pass into its only reader, if each pixel of the reader takes just its own texel. That
+// saves a draw, and the writing and reading of a whole image.
+#pragma once
+
+#include "runtime/optimizer/costs.hpp"
+#include "runtime/optimizer/profiles.hpp"
+
+namespace halation::runtime::optimizer {
+
+/// Returns the reader's colour with `writer` in the place of its taps of `image`, or nothing if that
+/// could change the picture. `is_final` says that the reader draws to the host's output.
+std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& reader,
+                          bool is_final, const Texture& image, const Color& writer);
+
+}  // namespace halation::runtime::optimizer

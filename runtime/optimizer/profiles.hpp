@@ -1,0 +1,55 @@
+// A term that depends on one axis alone can be computed for every column, or every row. That proves
+// what algebra cannot, such as that a tap is always at the centre of a texel.
+#pragma once
+
+#include <unordered_map>
+
+#include "runtime/optimizer/budget.hpp"
+#include "runtime/optimizer/formula.hpp"
+
+namespace halation::runtime::optimizer {
+
+/// A GPU interpolates with small errors, so a profile has two probes for each pixel: one a little
+/// before the centre, and one a little after. A constant's profile has one probe in all.
+struct Profile {
+  Axis axis = 0;
+  std::vector<Word> probes{};
+
+  bool is_constant() const { return probes.size() == 1; }
+  std::size_t pixels() const { return probes.size() / 2; }
+  Word bits(std::size_t probe) const { return probes[is_constant() ? 0 : probe]; }
+  float number(std::size_t probe) const { return std::bit_cast<float>(bits(probe)); }
+};
+
+/// Returns whether the term rounds a float to a whole number.
+bool is_rounding(const Term& term);
+/// Returns whether the least change to a float operand can change the term by a step.
+bool is_discontinuous(const Term& term);
+
+class Profiles {
+ public:
+  Profiles(const Formula& formula, Budget& budget) : formula_(formula), budget_(budget) {}
+
+  /// Returns null if the term depends on more than one axis, or GPUs may disagree about its value.
+  const Profile* of(TermId id);
+
+  /// Returns whether a discontinuous term steps exactly at some pixel's centre, where the errors of
+  /// interpolation decide its value. The term must have a profile.
+  bool has_ties(TermId id);
+
+ private:
+  std::optional<Profile> compute(const Term& term);
+  std::optional<Profile> interpolate(TermId of_vertex, Axis axis);
+
+  const Formula& formula_;
+  Budget& budget_;
+  std::unordered_map<TermId, std::optional<Profile>> known_;
+  std::size_t probes_ = 0;
+};
+
+/// Returns a term's bits, if `leaf` gives those of each term that has no operands or is a tap's
+/// channel.
+std::optional<Word> evaluate_with(const Formula& formula, TermId root,
+                                  const std::function<std::optional<Word>(const Term&)>& leaf);
+
+}  // namespace halation::runtime::optimizer
