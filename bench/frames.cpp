@@ -1,9 +1,11 @@
-// frames LIBRARY|unbaked|rested|prepared vulkan|gl PRESET INPUT.png FRAMES
+// frames LIBRARY|unbaked|rested|prepared vulkan|gl PRESET INPUT.png FRAMES [REST_MS]
 //
 // Times the first frame, from the preset's path to finished pixels, and then steady frames. A
-// LIBRARY is anything with librashader's C ABI. The others
-// use Halation's own API: `rested` times a chain that has baked its values and sizes by itself, and
-// `prepared` leaves the time of `prepare` out of the first frame's.
+// LIBRARY is anything with librashader's C ABI. The others use Halation's own API: `rested` times a
+// chain that has optimised itself, and `prepared` leaves the time of `prepare` out of the first
+// frame's. A rest after each frame gives a library the time to fill its caches.
+#include <thread>
+
 #include "bench/library_chain.hpp"
 #include "bench/main.hpp"
 
@@ -47,9 +49,11 @@ Result<Draw> load_directly(const std::string& mode, Gpu& gpu, const std::string&
 }  // namespace
 
 Result<> run(const std::vector<std::string>& words) {
-  if (words.size() != 6)
+  if (words.size() != 6 && words.size() != 7) {
     return error(Code::Usage,
-                 "usage: frames LIBRARY|unbaked|rested|prepared vulkan|gl PRESET INPUT.png FRAMES");
+                 "usage: frames LIBRARY|unbaked|rested|prepared vulkan|gl PRESET INPUT.png FRAMES [REST_MS]");
+  }
+  const auto rest_ms = static_cast<std::uint32_t>(words.size() == 7 ? std::stoul(words[6]) : 0);
   ASSIGN_OR_RETURN(const auto gpu, open_gpu(words[2]));
   ASSIGN_OR_RETURN(const Image input, read_image(words[4]));
   RETURN_IF_FAILED(gpu->set_input(input));
@@ -65,17 +69,19 @@ Result<> run(const std::vector<std::string>& words) {
   std::vector<double> recording;
   std::vector<double> whole;
   for (std::size_t frame = 1; frame <= std::stoul(words[5]); ++frame) {
+    Frame settings{.input_size = input.size, .output_size = kViewport, .frame_count = frame};
+    settings.frame_time_delta += 1000 * rest_ms;
     const auto begun = Clock::now();
     RETURN_IF_FAILED(gpu->submit([&](const headless::Targets& targets) {
       const auto called = Clock::now();
-      Result<> drawn =
-          draw({.input_size = input.size, .output_size = kViewport, .frame_count = frame}, targets);
+      Result<> drawn = draw(settings, targets);
       if (frame > 1) recording.push_back(milliseconds_since(called));
       return drawn;
     }));
     gpu->wait();
     if (frame == 1) first = milliseconds_since(start);
     if (frame > 1) whole.push_back(milliseconds_since(begun));
+    std::this_thread::sleep_for(std::chrono::milliseconds(rest_ms));
   }
   fmt::print("{} {} {}\n", first, median(recording), median(whole));
   return {};

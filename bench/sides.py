@@ -1,5 +1,6 @@
 """Runs the contestants of a benchmark, each in fresh processes with caches of its own."""
 
+import copy
 import os
 import shutil
 import tempfile
@@ -28,6 +29,12 @@ class Side:
     def __init__(self, command: list[str]) -> None:
         self.command = command
         self.home = tempfile.TemporaryDirectory(prefix="halation-bench-")
+
+    def variant(self, command: list[str]) -> "Side":
+        """Returns another command that shares these caches."""
+        other = copy.copy(self)
+        other.command = command
+        return other
 
     def run(self, text: str = "", *, cold: bool = False, memory: bool = False) -> Run:
         home = Path(self.home.name)

@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
-"""Compares Halation's pictures of a seeded sample of the corpus with RetroArch's, baked with
-unbaked, or another backend's with Vulkan's. Needs SLANG_SHADERS, and ImageMagick's `compare`."""
+"""Compares Halation's pictures of a seeded sample of the corpus with RetroArch's, baked or
+optimised with unbaked, or another backend's with Vulkan's.
+
+Needs SLANG_SHADERS, and ImageMagick's `compare`."""
 
 import argparse
 import json
@@ -20,6 +22,7 @@ ENOUGH_DECIBELS = 50
 REQUIRED_SHARE = 0.98
 REQUIRED_SHARE_BAKED = 0.99
 SLIDERS = ("default", "min", "max", "random")
+FASTER_KINDS = {"baked": "--auto-bake", "optimized": "--optimize"}
 RETROARCH_DRIVERS = {"vulkan": "vulkan", "gl": "glcore"}
 
 
@@ -37,14 +40,15 @@ def parse_arguments() -> argparse.Namespace:
         "--judge", help="a command that takes PRESET IN.png OUT.png WxH FRAMES vulkan|glcore"
     )
     parser.add_argument("--baked", action="store_true", help="compare baked with unbaked")
+    parser.add_argument("--optimized", action="store_true", help="compare optimised with unbaked")
     parser.add_argument(
-        "--sliders", default=",".join(SLIDERS), help="where --baked puts all sliders, in turn"
+        "--sliders", default=",".join(SLIDERS), help="where those two put all sliders, in turn"
     )
     parser.add_argument(
         "--against-vulkan", metavar="HALATION", help="compare with this command's Vulkan picture"
     )
     parser.add_argument(
-        "--optimized",
+        "--fxc-optimized",
         action="append",
         choices=["unbaked", "baked"],
         default=[],
@@ -65,12 +69,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--timeout", type=int, default=400, help="seconds for one picture")
     parser.add_argument("presets", nargs="*", help="instead of the sample")
     options = parser.parse_args()
-    if not (options.judge or options.baked or options.against_vulkan):
-        parser.error("give --judge, --baked or --against-vulkan")
+    if not (options.judge or options.baked or options.optimized or options.against_vulkan):
+        parser.error("give --judge, --baked, --optimized or --against-vulkan")
     if not set(options.sliders.split(",")) <= set(SLIDERS):
         parser.error(f"--sliders takes {', '.join(SLIDERS)}")
-    if options.optimized and not options.against_vulkan:
-        parser.error("--optimized needs --against-vulkan")
+    if options.fxc_optimized and not options.against_vulkan:
+        parser.error("--fxc-optimized needs --against-vulkan")
     return options
 
 
@@ -138,7 +142,7 @@ class Comparison:
         command += ["--frames", options.frames, "--scroll", "1", "--backend", backend]
         return self.run(command)
 
-    def render_optimized(self, preset: str, backend: str, kind: str, out: Path) -> str | None:
+    def render_bytecode(self, preset: str, backend: str, kind: str, out: Path) -> str | None:
         """Draws from a pack, since a chain starts on unoptimised code and a pack holds none."""
         pack = out.with_suffix(".halpack").resolve()
         command = [self.options.halation, "pack", str(corpus.root() / preset), "--target", "dxbc"]
@@ -169,24 +173,26 @@ class Comparison:
             if each["used"]
         ]
 
-    def compare_baked(self, preset: str, backend: str, position: str) -> Outcome:
+    def compare_with_unbaked(
+        self, preset: str, backend: str, position: str, kind: str
+    ) -> Outcome:
         values = self.set_options(preset, position)
         plain = self.picture(f"halation-{backend}-{position}", preset)
-        baked = self.picture(f"halation-{backend}-{position}-baked", preset)
+        faster = self.picture(f"halation-{backend}-{position}-{kind}", preset)
         refusal = self.render(preset, backend, plain, *values)
-        failure = refusal or self.render(preset, backend, baked, *values, "--auto-bake")
-        decibels, note = verdict(plain, refusal, baked, failure)
-        return Outcome(preset, f"{backend}-baked", decibels, f"{position} {note}".strip())
+        failure = refusal or self.render(preset, backend, faster, *values, FASTER_KINDS[kind])
+        decibels, note = verdict(plain, refusal, faster, failure)
+        return Outcome(preset, f"{backend}-{kind}", decibels, f"{position} {note}".strip())
 
     def compare(self, preset: str, backend: str) -> Iterator[Outcome]:
-        if self.options.baked:
-            for position in self.options.sliders.split(","):
-                yield self.compare_baked(preset, backend, position)
+        for kind in FASTER_KINDS:
+            for position in self.options.sliders.split(",") if getattr(self.options, kind) else []:
+                yield self.compare_with_unbaked(preset, backend, position, kind)
         if not (self.options.judge or self.options.against_vulkan):
             return
         plain = self.picture(f"halation-{backend}", preset)
         # The cache may hold optimised code from an earlier run.
-        uncached = ["--no-cache"] if self.options.optimized else []
+        uncached = ["--no-cache"] if self.options.fxc_optimized else []
         # RetroArch writes an HDR preset's values to an SDR screen as they are.
         unconverted = ["--no-color-conversion"] if self.options.judge else []
         failure = self.render(preset, backend, plain, *uncached, *unconverted)
@@ -203,10 +209,10 @@ class Comparison:
             yield Outcome(
                 preset, f"{backend}-against-vulkan", *verdict(expected, refusal, plain, failure)
             )
-            for kind in self.options.optimized:
-                series = f"{backend}-{kind}-optimized"
+            for kind in self.options.fxc_optimized:
+                series = f"{backend}-{kind}-fxc"
                 optimized = self.picture(f"halation-{series}", preset)
-                failure = self.render_optimized(preset, backend, kind, optimized)
+                failure = self.render_bytecode(preset, backend, kind, optimized)
                 yield Outcome(preset, series, *verdict(expected, refusal, optimized, failure))
 
 
@@ -229,7 +235,7 @@ def main() -> int:
         close = sum(figure >= ENOUGH_DECIBELS for figure in judged)
         apart = len(all_figures) - len(judged)
         print(f"{series}: {close} of {len(judged)} reach {ENOUGH_DECIBELS} dB; {apart} apart")
-        share = REQUIRED_SHARE_BAKED if series.endswith("-baked") else REQUIRED_SHARE
+        share = REQUIRED_SHARE_BAKED if series.endswith(tuple(FASTER_KINDS)) else REQUIRED_SHARE
         passed = passed and bool(judged) and close >= share * len(judged)
     return 0 if passed else 1
 

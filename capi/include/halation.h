@@ -916,8 +916,8 @@ struct halation_device_traits {
   bool no_scissored_clear;
   uint8_t reserved2[5]; /* Programs built for 1.1 leave these bytes unset. */
   /* You build every pipeline from a step's `code`, and never use a step's `program` as an index
-   * into the compiled preset. A plan may then have programs that the preset lacks, with any
-   * uniforms and textures. Since 1.2. */
+   * into the compiled preset. A chain that bakes is then optimised, and its plans may have
+   * programs that the preset lacks, with any uniforms and textures. Since 1.2. */
   bool runs_any_program;
 };
 

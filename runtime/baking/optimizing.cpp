@@ -43,7 +43,7 @@ class DrawMaker {
 
   Result<OptimizedDraws> run(const optimizer::Prices& prices) {
     ASSIGN_OR_RETURN(const RenderGraph graph, unbaked_graph());
-    const optimizer::Problem problem{graph, order_.chain.device, order_.values,
+    const optimizer::Problem problem{graph, order_.chain.device, order_.values, order_.sizes.is_turned,
                                      order_.chain.options.output_alpha != OutputAlpha::Opaque, prices,
                                      [&] { return is_cancelled_.load(); }};
     Result<std::vector<Decision>> decided = std::vector<Decision>();
@@ -54,6 +54,7 @@ class DrawMaker {
     for (const Decision& each : decisions_) {
       optimized.draws.push_back({.source_passes = each.source_passes,
                                  .is_table = each.table.has_value(),
+                                 .replaces_blit = each.replaces_blit,
                                  .output = each.output,
                                  .explanation = each.explanation,
                                  .old_cost = each.old_cost,

@@ -66,7 +66,7 @@ void fields(auto& archive, MaybeConst<DrawRecord> auto& self) {
   archive(self.program, self.facts.filtered, self.facts.vertex_needs_strict_floats,
           self.facts.fragment_needs_strict_floats, draw.program.is_plain_copy,
           draw.program.is_opaque, self.uniforms, self.push_constants, self.inputs, draw.values,
-          draw.source_passes, draw.is_table, draw.output.size.width, draw.output.size.height,
+          draw.source_passes, draw.is_table, draw.replaces_blit, draw.output.size.width, draw.output.size.height,
           draw.output.levels);
   archive.enumeration(draw.output.format, presets::kLastFormat);
 }
@@ -131,7 +131,7 @@ Result<Digest> pack_key_of(const OptimizeOrder& order, AnyTarget target) {
   ASSIGN_OR_RETURN(const auto images, pass_images(order.chain, order.sizes, {}));
   ByteWriter key;
   key("optimized draws", to_string(target), order.sizes, order.values, device.no_border_clamp,
-      options.output_alpha == OutputAlpha::Opaque, pass_graph.history_depth());
+      byte(options.output_alpha), pass_graph.history_depth());
   for (std::uint32_t i = 0; i < images.size(); ++i) {
     const Pass& pass = preset.passes[i];
     key(path::name(pass.path), pass.name, reflect::samples_linearly(pass.settings, options.smooth),

@@ -165,7 +165,7 @@ bool Planner::draws_clears(const Frame& frame) const {
 Result<RenderGraph> Planner::build_graph(const GraphKey& key) const {
   ASSIGN_OR_RETURN(RenderGraph graph, lay_out(chain_, programs_, key.kind));
   const bool is_optimized = optimized_ && optimized_->sizes == key.kind.sizes;
-  if (is_optimized) graph = with_draws(std::move(graph), *optimized_, chain_);
+  if (is_optimized) graph = with_draws(std::move(graph), *optimized_, chain_, key.kind);
   if (skips_passes()) {
     graph = skip_unread_nodes(std::move(graph));
     // A copy that is left out at a rehearsal's sizes may have to be drawn at others.

@@ -61,7 +61,7 @@ Result<> check_draws(const OptimizedDraws& optimized, const ChainSetup& chain) {
   return {};
 }
 
-RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const ChainSetup& chain) {
+RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const ChainSetup& chain, const FrameKind& frame) {
   std::vector<ImageId> outputs;
   const auto add_draw = [&](const OptimizedDraw& draw, const Node& pass) {
     const ImageId output = outputs.emplace_back(
@@ -93,11 +93,17 @@ RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const
     }
     graph.nodes.push_back(std::move(node));
   };
+  const bool drops_blit = !frame.conversion && !optimized.draws.empty() && optimized.draws.back().replaces_blit;
   auto next = optimized.draws.begin();
   for (Node& node : std::exchange(graph.nodes, {})) {
-    if (node.source_passes.empty()) {
-      graph.nodes.push_back(std::move(node));
-      continue;
+    if (node.source_passes.empty() && node.is_final && drops_blit) {
+      // The pass keeps its quad, so that its varyings are rounded as they were.
+      Node& last = graph.nodes.back();
+      std::tie(last.output, last.is_final, last.mvp, last.clears_opaque) =
+          std::tie(node.output, node.is_final, node.mvp, node.clears_opaque);
+      last.masks_alpha = needs_alpha_mask(chain.options, graph.programs[last.program]);
+    } else if (node.source_passes.empty()) {
+      graph.nodes.push_back(node);
     }
     for (; next != optimized.draws.end() && next->source_passes.back() == node.program; ++next)
       add_draw(*next, node);

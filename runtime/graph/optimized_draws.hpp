@@ -2,8 +2,7 @@
 // does, so it can be stored, and fits any graph of the same sizes.
 #pragma once
 
-#include "runtime/graph/pass_images.hpp"
-#include "runtime/graph/render_graph.hpp"
+#include "runtime/graph/layout.hpp"
 
 namespace halation::runtime {
 
@@ -23,6 +22,8 @@ struct OptimizedDraw {
   /// The last of these is the pass whose output it draws, or whose table it fills.
   std::vector<std::uint32_t> source_passes{};
   bool is_table = false;
+  /// The last pass may draw to the output, since it gives the colours that its blit would.
+  bool replaces_blit = false;
   PlannedImage output{};
 
   // Only `inspect` shows the rest, so it is not stored.
@@ -40,6 +41,6 @@ struct OptimizedDraws {
 Result<> check_draws(const OptimizedDraws& optimized, const ChainSetup& chain);
 
 /// Replaces the nodes of the preset's passes with the draws, whose programs go after the graph's.
-RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const ChainSetup& chain);
+RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const ChainSetup& chain, const FrameKind& frame);
 
 }  // namespace halation::runtime

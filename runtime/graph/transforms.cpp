@@ -20,7 +20,13 @@ Matrix inner_mvp(const DeviceTraits& device) {
   return flipped_if(device.clip_y_is_up, device.uses_clip_quad ? kIdentity : kUnitSquareToClip);
 }
 
-Matrix final_mvp(const Frame& frame, const DeviceTraits& device) {
+Matrix final_mvp(const Frame& frame, const DeviceTraits& device, Quad quad) {
+  if (quad == Quad::Clip) {
+    // This first takes the quad to the unit square.
+    Matrix matrix = final_mvp(frame, device);
+    for (std::size_t i = 0; i < 8; ++i) matrix[12 + i % 4] += matrix[i] /= 2;
+    return matrix;
+  }
   if (frame.mvp) return *frame.mvp;
   Matrix matrix = kUnitSquareToClip;
   // With y downwards, a quarter turn counter-clockwise takes (x, y) to (y, -x).

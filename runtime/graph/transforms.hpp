@@ -9,8 +9,8 @@ using Matrix = std::array<float, 16>;
 
 /// Returns the MVP for a draw into one of the chain's own images.
 Matrix inner_mvp(const DeviceTraits& device);
-/// Returns the MVP for the draw into the host's output, which uses Quad::Unit.
-Matrix final_mvp(const Frame& frame, const DeviceTraits& device);
+/// Returns the MVP for the draw into the host's output.
+Matrix final_mvp(const Frame& frame, const DeviceTraits& device, Quad quad = Quad::Unit);
 
 /// Returns whether the last draw puts one pixel of its pass on each pixel of the viewport. A host's
 /// own matrix may not.

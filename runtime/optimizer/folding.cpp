@@ -11,8 +11,6 @@
 namespace halation::runtime::optimizer {
 namespace {
 
-constexpr Word kAlpha = 3;
-
 std::optional<float> as_normalized(float value, float steps) {
   const float scaled = std::clamp(value, 0.0F, 1.0F) * steps;
   // Direct3D lets a value that is within 0.1 of halfway round in either direction.

@@ -21,6 +21,7 @@ using spirv::Word;
 using TermId = std::uint32_t;
 using Terms = std::vector<TermId>;
 using Color = std::array<TermId, 4>;
+inline constexpr Word kAlpha = 3;
 
 /// 0 is x, and 1 is y.
 using Axis = std::uint32_t;

@@ -26,23 +26,50 @@ bool reads_own_texel(const Formula& formula, Profiles& profiles, const Term& tap
   });
 }
 
-// The host may move, turn or flip the last draw, which changes its rounding and its FragCoord.
-bool may_move_to_output(Formula& formula, Profiles& profiles, const Color& writer) {
-  Rates rates(formula, profiles);
-  return std::ranges::none_of(cone_of(formula, writer), [&](TermId id) {
-    return formula[id].kind == Term::Kind::FragCoord || rates.of(id).needs_own_operands;
+// The host may move, turn or flip the last draw, which changes its FragCoord and its derivatives.
+std::optional<Color> for_output(Formula& formula, const Color& color, Size size) {
+  bool has_derivative = false;
+  Rewriter rewriter(formula, [&](Rewriter& self, TermId id) {
+    const Term& term = formula[id];
+    has_derivative |= term.is_derivative();
+    if (term.kind != Term::Kind::FragCoord) return self.rebuild(id);
+    const TermId length = formula.literal(static_cast<float>(side(size, term.axis)));
+    const TermId place = formula.apply(Op::OpFMul, {formula.own_place(size, term.axis), length});
+    return formula.apply(Op::OpFAdd, {formula.apply(GLSLstd450Floor, {place}), formula.literal(0.5F)});
   });
+  const Color moved = rewriter(color);
+  return has_derivative ? std::nullopt : std::optional(moved);
 }
 
-// Half floats and sRGB are left unrounded, which only makes the colours more precise.
-TermId as_read_back(Formula& formula, TermId value, Format format) {
+// A pass that draws to the output has another quad than an inner pass, and so rounds differently.
+bool depends_on_rounding(Formula& formula, Profiles& profiles, const Color& color) {
+  Rates rates(formula, profiles);
+  return std::ranges::any_of(cone_of(formula, color),
+                             [&](TermId id) { return rates.of(id).needs_own_operands; });
+}
+
+bool can_be_imitated(Format format) {
+  return channel_count(format) == 4 && format != Format::A2B10G10R10_UNORM_PACK32;
+}
+
+TermId rounded(Formula& formula, TermId value, float steps) {
+  const TermId scaled = formula.apply(Op::OpFMul, {value, formula.literal(steps)});
+  const TermId whole =
+      formula.apply(GLSLstd450Floor, {formula.apply(Op::OpFAdd, {scaled, formula.literal(0.5F)})});
+  return formula.apply(Op::OpFDiv, {whole, formula.literal(steps)});
+}
+
+// Half floats are left unrounded, which only makes the colours more precise. So is sRGB, except in
+// its linear part near black, where a reader's gamma turns one step into several.
+TermId as_read_back(Formula& formula, TermId value, Format format, Word channel) {
+  constexpr float kEndOfLinearPart = 0.0031308F;
+  constexpr float kSlopeOfLinearPart = 12.92F;
   if (is_floating_point(format)) return value;
   value = formula.apply(GLSLstd450FClamp, {value, formula.literal(0), formula.literal(1)});
-  if (format == Format::R8G8B8A8_SRGB) return value;
-  const TermId steps = formula.literal(255);
-  const TermId scaled = formula.apply(Op::OpFMul, {value, steps});
-  const TermId rounded = formula.apply(GLSLstd450Floor, {formula.apply(Op::OpFAdd, {scaled, formula.literal(0.5F)})});
-  return formula.apply(Op::OpFDiv, {rounded, steps});
+  if (format != Format::R8G8B8A8_SRGB || channel == kAlpha) return rounded(formula, value, 255);
+  const TermId is_dark =
+      formula.apply(Op::OpFOrdLessThan, Scalar::Bool, {value, formula.literal(kEndOfLinearPart)});
+  return formula.select(is_dark, rounded(formula, value, 255 * kSlopeOfLinearPart), value);
 }
 
 }  // namespace
@@ -50,9 +77,7 @@ TermId as_read_back(Formula& formula, TermId value, Format format) {
 std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& reader,
                           bool is_final, const Texture& image, const Color& writer) {
   const Format format = image.image.format;
-  if (image.image.size != reader.output.size || channel_count(format) != 4 ||
-      format == Format::A2B10G10R10_UNORM_PACK32)
-    return std::nullopt;
+  if (image.image.size != reader.output.size || !can_be_imitated(format)) return std::nullopt;
   const auto reads_image = [&](const Term& term) {
     return term.kind == Term::Kind::Tap && formula.access_of(term).texture.is_same_image(image);
   };
@@ -60,13 +85,22 @@ std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& r
     if (reads_image(formula[id]) && !reads_own_texel(formula, profiles, formula[id]))
       return std::nullopt;
   }
-  if (is_final && !may_move_to_output(formula, profiles, writer)) return std::nullopt;
+  const std::optional<Color> written = is_final ? for_output(formula, writer, reader.output.size) : writer;
+  if (!written || (is_final && depends_on_rounding(formula, profiles, writer))) return std::nullopt;
   Rewriter rewriter(formula, [&](Rewriter& self, TermId id) {
     const Term& term = formula[id];
     if (term.kind != Term::Kind::Channel || !reads_image(formula[term[0]])) return self.rebuild(id);
-    return as_read_back(formula, writer.at(term.detail), format);
+    return as_read_back(formula, written->at(term.detail), format, term.detail);
   });
   return rewriter(reader.color);
+}
+
+std::optional<Color> fuse_with_blit(Formula& formula, const Shading& last_pass) {
+  const auto [role, size, format, levels, texture] = last_pass.output;
+  std::optional<Color> color = can_be_imitated(format) ? for_output(formula, last_pass.color, size) : std::nullopt;
+  if (!color) return std::nullopt;
+  for (Word i = 0; i < color->size(); ++i) color->at(i) = as_read_back(formula, color->at(i), format, i);
+  return color;
 }
 
 }  // namespace halation::runtime::optimizer

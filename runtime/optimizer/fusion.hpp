@@ -12,4 +12,8 @@ namespace halation::runtime::optimizer {
 std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& reader,
                           bool is_final, const Texture& image, const Color& writer);
 
+/// Returns the colour that a blit at the image's own size would give to the host's output, or
+/// nothing if the pass cannot draw there.
+std::optional<Color> fuse_with_blit(Formula& formula, const Shading& last_pass);
+
 }  // namespace halation::runtime::optimizer

@@ -25,7 +25,6 @@ using Source = TextureSource::Kind;
 
 // This is some ten seconds of a desktop's processor.
 constexpr std::uint64_t kSteps = 2'000'000'000;
-constexpr Word kAlpha = 3;
 
 // What the later draws read of a pass's output.
 struct Needs {
@@ -216,11 +215,29 @@ class Optimizer {
     return std::nullopt;
   }
 
+  // Likewise for the blit that follows a last pass with a format of its own.
+  std::optional<double> fuse_blit(const Pass& pass, Shading& shading) {
+    const auto [width, height] = graph_.viewport;
+    if (&pass != &passes_.back() || graph_.output_of(*pass.node).kind != GraphImage::Kind::Scratch ||
+        shading.output.size != (problem_.is_turned ? Size{height, width} : graph_.viewport))
+      return std::nullopt;
+    const std::optional<Color> fused = fuse_with_blit(formula_, shading);
+    if (!fused) return std::nullopt;
+    const Size size = shading.output.size;
+    const TermId tap = formula_.tap({{.image = shading.output}},
+                                    std::array{formula_.own_place(size, 0), formula_.own_place(size, 1)});
+    shading.color = *fused;
+    shading.output.format = graph_.images[RenderGraph::kOutput].description.format;
+    return cost_of(formula_, {{formula_.channel(tap, 0)}, shading.output}, problem_.prices);
+  }
+
   // Returns no draws unless they cost clearly less than `old_cost`.
   std::vector<Decision> rewrite(Profiles& profiles, const Pass& pass, double old_cost) {
     Shading shading{only_needed(folded_.at(index_of(pass)), pass.needs), output_for(pass)};
     std::vector<std::uint32_t> source_passes{index_of(pass)};
     while (const auto saved = fuse_next(profiles, pass, shading, source_passes)) old_cost += *saved;
+    const std::optional<double> blit_cost = fuse_blit(pass, shading);
+    old_cost += blit_cost.value_or(0);
     TableRoom room = room_;
     const std::vector<Shading> draws =
         with_tables(formula_, profiles, shading, problem_.prices, room, budget_);
@@ -237,6 +254,8 @@ class Optimizer {
                                       : "rewritten",
                            draw.table ? 0 : old_cost, cost_of(formula_, draw, problem_.prices)});
     }
+    decisions.back().replaces_blit = blit_cost.has_value();
+    if (blit_cost) decisions.back().explanation += ", and drawn straight to the output";
     for (const Shading& draw : draws) note_needs(draw.color);
     for (const std::uint32_t fused : source_passes) passes_[fused].is_fused = true;
     room_ = room;

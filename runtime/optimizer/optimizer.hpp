@@ -13,6 +13,7 @@ struct Problem {
   const RenderGraph& graph;
   const DeviceTraits& device;
   std::span<const float> values;  ///< There is one for each parameter.
+  bool is_turned = false;  ///< The last draw turns the picture by a quarter.
   bool keeps_output_alpha = false;
   Prices prices{};
   std::function<bool()> is_cancelled = [] { return false; };
@@ -32,6 +33,7 @@ struct Decision {
   /// These are the model's costs in a steady frame, with the pass as it was baked and as it is now.
   double old_cost = 0;
   double cost = 0;
+  bool replaces_blit = false;
 };
 
 /// Returns the draws in their order. A pass that nothing needs has none. Call it on a worker thread,

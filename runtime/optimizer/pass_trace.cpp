@@ -53,13 +53,15 @@ class PassTracer {
     RETURN_IF_FAILED(run_stage(program_.program->fragment, /*is_vertex=*/false));
     Terms color = outputs_[0];
     color.resize(result_.color.size(), formula_.literal(0));
-    std::ranges::copy(color, result_.color.begin());
-    for (const TermId channel : color) {
-      if (formula_[channel].type != Scalar::Float) return obstacle("it writes integers");
+    for (Word i = 0; i < color.size(); ++i) {
+      if (formula_[color[i]].type != Scalar::Float) return obstacle("it writes integers");
+      // A discarded pixel keeps the colour that its image was cleared to.
+      const TermId cleared = formula_.literal(i == kAlpha && node_.clears_opaque ? 1 : 0);
+      const TermId channel = result_.color.at(i) = formula_.select(discards_, cleared, color[i], /*is_branch=*/true);
       if (formula_[channel].depends_on(Term::kUnknown))
         return obstacle("it needs a value that the optimiser cannot follow");
     }
-    if (cone_of(formula_, color).size() > kMostTerms) return obstacle("it is too long");
+    if (cone_of(formula_, result_.color).size() > kMostTerms) return obstacle("it is too long");
     return result_;
   }
 
@@ -82,7 +84,7 @@ class PassTracer {
       supplied.resize(scalars.size(), Formula::kUnknown);
       std::ranges::copy(supplied, scalars.begin());
     }
-    RETURN_IF_FAILED(trace(formula_, module, executor, budget_));
+    ASSIGN_OR_RETURN(discards_, trace(formula_, module, executor, budget_));
     outputs_.clear();
     for (const Id variable : outputs) {
       const std::span<const TermId> scalars = executor.scalars_of(variable);
@@ -185,6 +187,7 @@ class PassTracer {
   Budget& budget_;
   std::map<Word, Terms> outputs_;  // The last stage's outputs, by location.
   Terms position_;
+  TermId discards_ = 0;
   PassTrace result_;
 };
 

@@ -21,7 +21,7 @@ constexpr std::uint64_t kStepsAnInstruction = 40;
 constexpr Id kReturn = 0;
 
 // Functions that return a bool say whether any path has come out at the end. The other paths have
-// left by `break`, `continue` or `return`, and wait in a Landing.
+// left by `break`, `continue` or `return`, and wait in a Landing, or have ended in `discard`.
 class Tracer {
  public:
   Tracer(Formula& formula, const spirv::Editor& module, Executor& executor, Budget& budget)
@@ -35,11 +35,11 @@ class Tracer {
     }
   }
 
-  Result<> run(Id main) {
+  Result<TermId> run(Id main) {
     run_function(main);
     if (values_.has_lost_track) give_up("it has an instruction that the optimiser cannot follow");
     if (obstacle_ != nullptr) return error(Code::Unsupported, "{}", obstacle_);
-    return {};
+    return discards_;
   }
 
  private:
@@ -115,17 +115,24 @@ class Tracer {
     return has_arrived;
   }
 
+  // Returns the condition of this path, from the start of the construct that has this many landings
+  // around it.
+  TermId path_condition(std::size_t outer_landings, std::size_t depth) {
+    TermId condition = formula_.literal(Scalar::Bool, 1);
+    for (std::size_t i = conditions_.size(); i-- > depth;) condition = both(conditions_[i], condition);
+    for (const Landing& inner : std::span(landings_).subspan(outer_landings)) {
+      budget_.spend(inner.exits.size() * kStepsAnInstruction);
+      for (const Exit& earlier : inner.exits) condition = both(negated(earlier.condition), condition);
+    }
+    return condition;
+  }
+
   // Returns false if the label is no landing.
   bool leave_for(Id label) {
     const auto landing = std::ranges::find(landings_.rbegin(), landings_.rend(), label, &Landing::label);
     if (landing == landings_.rend()) return false;
-    TermId condition = formula_.literal(Scalar::Bool, 1);
-    for (std::size_t i = conditions_.size(); i-- > landing->depth;)
-      condition = both(conditions_[i], condition);
-    for (auto inner = landings_.rbegin(); inner != landing; ++inner) {
-      for (const Exit& earlier : inner->exits) condition = both(negated(earlier.condition), condition);
-    }
-    landing->exits.push_back({condition, values_.memory});
+    const auto outer_landings = static_cast<std::size_t>(landings_.rend() - landing);
+    landing->exits.push_back({path_condition(outer_landings, landing->depth), values_.memory});
     if (landing->exits.size() > kMostExits) give_up("it has a loop whose length is not known");
     return true;
   }
@@ -180,8 +187,10 @@ class Tracer {
         std::ranges::copy(values_[last[0]], values_.memory.begin() + result_place_);
         [[fallthrough]];
       case Op::OpReturn: leave_for(kReturn); break;
-      case Op::OpUnreachable: give_up("a function of it may end without a result"); break;
-      default: give_up("it discards pixels");
+      case Op::OpKill:
+        discards_ = formula_.apply(Op::OpLogicalOr, {discards_, path_condition(0, 0)});
+        break;
+      default: give_up("one of its functions may end without a result");
     }
     return goes_on ? std::optional(join) : std::nullopt;
   }
@@ -239,6 +248,7 @@ class Tracer {
   std::unordered_map<Id, Function> functions_;
   Terms conditions_;  // These hold on the path that is being followed.
   std::vector<Landing> landings_;
+  TermId discards_ = formula_.literal(Scalar::Bool, 0);
   std::ptrdiff_t result_place_ = 0;
   std::size_t executed_ = 0;
   const char* obstacle_ = nullptr;
@@ -246,7 +256,7 @@ class Tracer {
 
 }  // namespace
 
-Result<> trace(Formula& formula, const spirv::Editor& module, Executor& executor, Budget& budget) {
+Result<TermId> trace(Formula& formula, const spirv::Editor& module, Executor& executor, Budget& budget) {
   return Tracer(formula, module, executor, budget).run(module.main_function());
 }
 

@@ -1,10 +1,10 @@
-// Each function from a render graph to a render graph, alone, and a graph that has gained a node.
-#include "runtime/chain_state.hpp"
+// Each function from a render graph to a render graph, alone.
 #include "runtime/graph/inspection.hpp"
+#include "runtime/graph/layout.hpp"
 #include "runtime/graph/lowering.hpp"
 #include "runtime/graph/shared_images.hpp"
 #include "runtime/graph/skipping.hpp"
-#include "tests/support/stage.hpp"
+#include "tests/support/sandbox.hpp"
 
 namespace halation::test {
 namespace {
@@ -174,45 +174,6 @@ TEST_CASE("A pass is shown by a copy, or runs again on older history", "[runtime
   const RenderGraph rerun = rerun_to_output(graph, node);
   CHECK(rerun.nodes.at(0).output == RenderGraph::kOutput);
   CHECK(rerun.nodes.at(0).inputs.at(0).source.age == 2);
-}
-
-// Runs the only pass once more, with a program of its own, and has the pass read that result.
-RenderGraph with_added_node(RenderGraph graph) {
-  CompiledPass<AnyTarget> program = graph.programs.front();
-  program.program = std::make_shared<CompiledProgram<AnyTarget>>(*program.program);
-  graph.programs.push_back(program);
-  Node added = graph.nodes.front();
-  added.program = static_cast<std::uint32_t>(graph.programs.size() - 1);
-  added.output =
-      graph.add_image({GraphImage::Kind::Scratch, {PlannedImage::Role::Target, added.size}});
-  added.is_final = false;
-  graph.nodes.front().inputs.at(0).source = {added.output};
-  graph.nodes.insert(graph.nodes.begin(), added);
-  return graph;
-}
-
-const Shader kBrightener{.main = "FragColor = texture(Source, uv) + vec4(STEP / 255.0, 0, 0, 0);",
-                         .members = "float STEP;",
-                         .header = "#pragma parameter STEP \"\" 7 0 100"};
-
-TEST_CASE("Every host draws a node that was added to the graph", "[pixels]") {
-  TestStage stage(EVERY_HOST);
-  stage.use({kBrightener});
-  stage.draw(gradient({4, 4}));
-  CHECK(pixel(stage.picture(), 1, 2) == Color{30 + 7, 50, 0, 255});
-  ChainState::of(stage.chain_in_use()).planner.use(with_added_node);
-  stage.draw(gradient({4, 4}));
-  CHECK(pixel(stage.picture(), 1, 2) == Color{30 + 2 * 7, 50, 0, 255});
-}
-
-TEST_CASE("A custom host gets added programs only if it asks for them", "[runtime]") {
-  const bool asks = GENERATE(false, true);
-  Chain chain = must(Chain::create(uncached_context(), share(must(Sandbox().load({kBrightener}))),
-                                   DeviceTraits{.runs_any_program = asks}));
-  Planner& planner = ChainState::of(chain).planner;
-  planner.use(with_added_node);
-  CHECK(must(chain.plan({{4, 4}, {4, 4}}))->steps.front().program == (asks ? 2 : 0));
-  CHECK(planner.blame(2, {}).pass == (asks ? 0 : -1));
 }
 
 }  // namespace

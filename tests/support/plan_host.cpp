@@ -43,7 +43,8 @@ PlanHost::PlanHost(const GlDevice& device, const std::string& preset, const Chai
     : gl_(must(runtime::gl::Api::load(device))) {
   halation_context_options options{};
   options.size = sizeof options;
-  options.no_cache = true;
+  const std::string cache = preset + ".cache";
+  options.cache_folder = cache.c_str();
   halation_context* context = nullptr;
   halation_compiled* compiled = nullptr;
   must_succeed(halation_context_create(&options, &context));

@@ -7,6 +7,7 @@
 #include "capi/drawing.hpp"
 #include "tests/support/array_input.hpp"
 #include "tests/support/hlsl_round_trip.hpp"
+#include "tests/support/optimizing.hpp"
 #include "tests/support/plan_host.hpp"
 #include "tests/support/small_devices.hpp"
 
@@ -14,6 +15,11 @@ namespace halation::test {
 namespace {
 
 bool bakes_itself() { return std::getenv("HALATION_TEST_AUTO_BAKE") != nullptr; }
+
+bool optimizes_eagerly() {
+  const char* mode = std::getenv("HALATION_TEST_AUTO_BAKE");
+  return mode != nullptr && std::string_view(mode) == "optimized";
+}
 
 }  // namespace
 
@@ -108,11 +114,11 @@ Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view 
                             const CompileOptions& options) {
   // A pass that fails to bake draws the right picture unbaked, so only the log shows it.
   const Context context = cached_context({.log = [this](const Diagnostic& warning) {
-    if (bakes_itself() && contains(warning.message, "runs unbaked"))
+    if (bakes_itself() && (contains(warning.message, "runs unbaked") || contains(warning.message, "is only baked")))
       debug_messages_.push_back(to_string(warning));
   }});
   ChainOptions running = chain_options;
-  running.auto_bake = bakes_itself() && host_ != Host::Hlsl;
+  running.auto_bake |= bakes_itself() && host_ != Host::Hlsl;
   const AnyTarget target = target_of(host_, *gpu);
   Compiled compiled = must(context.load(write_preset(passes, keys), target, {}, options));
   if (host_ == Host::SmallVulkan)
@@ -132,7 +138,7 @@ void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
   must_bake_ = bakes_itself() && host_ != Host::Hlsl;
   if (host_ == Host::Plan) {
     ChainOptions running = chain_options;
-    running.auto_bake = bakes_itself();
+    running.auto_bake |= bakes_itself();
     plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), running);
   } else {
     chain = make_chain(passes, keys);
@@ -168,6 +174,7 @@ void TestStage::play_until_baked(const Image& input, Frame frame) {
   constexpr int kMostFrames = 30;
   frame.frame_time_delta = 100'000;
   frame.paused = false;
+  if (optimizes_eagerly()) plant_draws(chain_in_use(), frame);
   for (int i = 0; i < kMostFrames && !is_fully_baked(); ++i) {
     submit(input, frame);
     if (host_ == Host::Plan) {

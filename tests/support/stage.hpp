@@ -58,6 +58,7 @@ class TestStage : public Sandbox {
 
   /// Submits one frame without waiting. The frame's sizes and count are filled in. With
   /// HALATION_TEST_AUTO_BAKE, the first frame after `use` is drawn with its values and sizes baked.
+  /// If that variable is "optimized", the optimiser also rewrites every pass that it can.
   void draw(const Image& input, Frame frame = {});
   Image picture() { return must(gpu->read_output()); }
   /// The picture after one frame of a new chain.
