@@ -56,10 +56,7 @@ std::vector<Domain> Cutter::promising_domains() {
       known->second += cost * share_of(id);
     }
   }
-  // Tables that change come first, since they take some work away from the other kind.
-  std::ranges::stable_sort(work, std::greater{}, [](const auto& entry) {
-    return std::pair(entry.first.changes(), entry.second);
-  });
+  std::ranges::stable_sort(work, std::greater{}, &std::pair<Domain, double>::second);
   std::vector<Domain> domains;
   std::array<std::size_t, 2> counts{};
   for (auto& [domain, cost] : work) {

@@ -55,7 +55,7 @@ struct Planned : Sandbox {
 };
 
 TEST_CASE("A pass that would gain nothing keeps its baked program", "[optimizer]") {
-  const Planned light({{.main = "FragColor = texture(Source, uv) * uv.y;"}});
+  const Planned light({{.main = "FragColor = vec4(texture(Source, uv).rgb * uv.y, 1);"}});
   const OptimizedDraws kept = light.optimized();
   REQUIRE(kept.draws.size() == 1);
   CHECK(contains(kept.draws[0].explanation, "would not gain"));
