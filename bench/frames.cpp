@@ -51,7 +51,8 @@ Result<Draw> load_directly(const std::string& mode, Gpu& gpu, const std::string&
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 6 && words.size() != 7) {
     return error(Code::Usage,
-                 "usage: frames LIBRARY|unbaked|rested|prepared vulkan|gl PRESET INPUT.png FRAMES [REST_MS]");
+                 "usage: frames LIBRARY|unbaked|rested|prepared vulkan|gl PRESET INPUT.png FRAMES "
+                 "[REST_MS]");
   }
   const auto rest_ms = static_cast<std::uint32_t>(words.size() == 7 ? std::stoul(words[6]) : 0);
   ASSIGN_OR_RETURN(const auto gpu, open_gpu(words[2]));

@@ -12,7 +12,8 @@ namespace halation::bench {
 Result<> run(const std::vector<std::string>& words);
 
 inline Size size_from(const std::string& width, const std::string& height) {
-  return {static_cast<std::uint32_t>(std::stoul(width)), static_cast<std::uint32_t>(std::stoul(height))};
+  return {static_cast<std::uint32_t>(std::stoul(width)),
+          static_cast<std::uint32_t>(std::stoul(height))};
 }
 
 }  // namespace halation::bench

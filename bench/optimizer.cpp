@@ -25,7 +25,8 @@ Image resized(const Image& image, Size size) {
     for (std::size_t x = 0; x < size.width; ++x) {
       const std::size_t pixel = y * image.size.height / size.height * image.size.width +
                                 x * image.size.width / size.width;
-      result.pixels.insert(result.pixels.end(), &image.pixels[4 * pixel], &image.pixels[4 * pixel] + 4);
+      result.pixels.insert(result.pixels.end(), &image.pixels[4 * pixel],
+                           &image.pixels[4 * pixel] + 4);
     }
   }
   return result;
@@ -55,7 +56,8 @@ Result<Effort> measure_effort(const Context& context, const runtime::OptimizeOrd
   Effort effort{1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC};
   for (int i = 1; i <= kCancels; ++i) {
     is_cancelled = false;
-    auto work = std::async(std::launch::async, [&] { (void)make_draws(context, order, is_cancelled); });
+    auto work =
+        std::async(std::launch::async, [&] { (void)make_draws(context, order, is_cancelled); });
     std::this_thread::sleep_for(whole * i / (kCancels + 1));
     is_cancelled = true;
     const Clock::time_point cancelled = Clock::now();
@@ -69,16 +71,19 @@ Result<Effort> measure_effort(const Context& context, const runtime::OptimizeOrd
 
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 9) {
-    return error(Code::Usage,
-                 "usage: optimizer vulkan|gl PRESET INPUT.png INPUT_WIDTH INPUT_HEIGHT WIDTH HEIGHT FRAMES");
+    return error(
+        Code::Usage,
+        "usage: optimizer vulkan|gl PRESET INPUT.png INPUT_WIDTH INPUT_HEIGHT WIDTH HEIGHT FRAMES");
   }
-  Frame frame{.input_size = size_from(words[4], words[5]), .output_size = size_from(words[6], words[7])};
+  Frame frame{.input_size = size_from(words[4], words[5]),
+              .output_size = size_from(words[6], words[7])};
   ASSIGN_OR_RETURN(const auto gpu, open_gpu(words[1]));
   ASSIGN_OR_RETURN(const Image picture, read_image(words[3]));
   RETURN_IF_FAILED(gpu->set_input(resized(picture, frame.input_size)));
   RETURN_IF_FAILED(gpu->set_output(frame.output_size));
   const Context context;
-  ASSIGN_OR_RETURN(const auto compiled, context.load(words[2], gpu->target(), {}, {.decode_textures = true}));
+  ASSIGN_OR_RETURN(const auto compiled,
+                   context.load(words[2], gpu->target(), {}, {.decode_textures = true}));
 
   std::vector<Side> sides;
   const headless::WaitOnExit wait(*gpu);

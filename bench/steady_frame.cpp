@@ -55,19 +55,23 @@ Result<> print_draw(const FramePlan& plan, const Step& step, bool is_steady,
 
 Result<> run(const std::vector<std::string>& words) {
   if (words.size() != 8) {
-    return error(Code::Usage,
-                 "usage: steady_frame optimized|baked|unbaked PRESET FOLDER INPUT_WIDTH INPUT_HEIGHT WIDTH "
-                 "HEIGHT");
+    return error(
+        Code::Usage,
+        "usage: steady_frame optimized|baked|unbaked PRESET FOLDER INPUT_WIDTH INPUT_HEIGHT WIDTH "
+        "HEIGHT");
   }
   const bool bakes = words[1] != "unbaked";
   const Context context;
   ASSIGN_OR_RETURN(auto compiled, context.load(words[2], Spirv{}));
   // With mipmaps drawn, all of a frame's work is in its draws. A host that runs only the
   // preset's own programs gets no optimised draws.
-  const DeviceTraits device{.no_mipmap_generation = true, .runs_any_program = words[1] == "optimized"};
+  const DeviceTraits device{.no_mipmap_generation = true,
+                            .runs_any_program = words[1] == "optimized"};
   ASSIGN_OR_RETURN(Chain chain, Chain::create(context, share(std::move(compiled)), device,
                                               {.auto_bake = bakes}));
-  Frame frame{.input_size = size_from(words[4], words[5]), .output_size = size_from(words[6], words[7]), .frame_time_delta = kLongFrame};
+  Frame frame{.input_size = size_from(words[4], words[5]),
+              .output_size = size_from(words[6], words[7]),
+              .frame_time_delta = kLongFrame};
   for (; frame.frame_count < kFramesToSettle; ++frame.frame_count) {
     RETURN_IF_FAILED(chain.plan(frame));
     RETURN_IF_FAILED(chain.prepare_all());

@@ -24,8 +24,9 @@ Result<BatchOptions> BatchArguments::options(std::string label, Reporter& report
   return options;
 }
 
-Result<loader::Extras> BatchArguments::extras(const Context& context, const BatchOptions& options,
-                                              decltype(runtime::optimized_pack_entries) make) const {
+Result<loader::Extras> BatchArguments::extras(
+    const Context& context, const BatchOptions& options,
+    decltype(runtime::optimized_pack_entries) make) const {
   if (!optimize.is_wanted) return loader::Extras();
   if (no_baking) return usage_error("choose --optimize or --no-baking, not both");
   ASSIGN_OR_RETURN(const runtime::ShippedSizes sizes, optimize.sizes());

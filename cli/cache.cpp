@@ -32,7 +32,8 @@ struct CacheCommand {
         std::ranges::for_each(reporter.note(report).diagnostics, print);
       };
     }
-    ASSIGN_OR_RETURN(const auto extras, batch.extras(context, options, runtime::optimized_cache_entries));
+    ASSIGN_OR_RETURN(const auto extras,
+                     batch.extras(context, options, runtime::optimized_cache_entries));
     return loader::cache_prune(ContextState::of(context), batch.paths, options, extras);
   }
 

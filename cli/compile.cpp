@@ -38,7 +38,8 @@ struct Compile {
     RETURN_IF_FAILED(set_parameters(preset, assignments));
     if (!bakes_sizes) return context.compile(preset, target, options);
     ASSIGN_OR_RETURN(const runtime::ShippedSizes sizes, optimize.sizes());
-    return runtime::compile_for_sizes(context, preset, target, options, sizes.input, sizes.viewport);
+    return runtime::compile_for_sizes(context, preset, target, options, sizes.input,
+                                      sizes.viewport);
   }
 
   Result<> run() const {
@@ -49,7 +50,8 @@ struct Compile {
     ASSIGN_OR_RETURN(const Context context, common.context(depfile.files()));
     ASSIGN_OR_RETURN(auto loaded, load(context));
     const Chain::Compiled compiled = share(std::move(loaded));
-    if (!optimize.is_wanted) return write(*compiled, compiled->passes, json::reflection_json(*compiled));
+    if (!optimize.is_wanted)
+      return write(*compiled, compiled->passes, json::reflection_json(*compiled));
     ASSIGN_OR_RETURN(const runtime::ShippedSizes sizes, optimize.sizes());
     ASSIGN_OR_RETURN(auto chain, runtime::optimize_for_sizes(context, compiled, sizes));
     const json::OptimizedView view(std::move(chain));
@@ -67,10 +69,8 @@ struct Compile {
     };
     std::size_t pass = 0;
     for (; pass < passes.size(); ++pass) {
-      RETURN_IF_FAILED(
-          write_output(file_of(pass, "vert"), passes[pass].program->vertex.code));
-      RETURN_IF_FAILED(
-          write_output(file_of(pass, "frag"), passes[pass].program->fragment.code));
+      RETURN_IF_FAILED(write_output(file_of(pass, "vert"), passes[pass].program->vertex.code));
+      RETURN_IF_FAILED(write_output(file_of(pass, "frag"), passes[pass].program->fragment.code));
     }
     // Files left by an earlier, longer preset are removed, or they could be mistaken for more
     // passes.

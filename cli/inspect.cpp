@@ -89,7 +89,8 @@ void print_preset(const Preset& preset, const std::optional<ChainView>& view) {
 
 void print_optimized(const Preset& preset, const json::OptimizedView& view) {
   const auto [input, viewport, passes, is_turned] = view.chain.optimized.sizes;
-  print_line("Draws, from {}x{} to {}x{}:", input.width, input.height, viewport.width, viewport.height);
+  print_line("Draws, from {}x{} to {}x{}:", input.width, input.height, viewport.width,
+             viewport.height);
   double old_total = 0;
   double total = 0;
   for (std::size_t i = 0; i < view.draws.size(); ++i) {
@@ -97,22 +98,26 @@ void print_optimized(const Preset& preset, const json::OptimizedView& view) {
     std::vector<std::string> sources;
     for (const std::uint32_t pass : draw.source_passes)
       sources.push_back(fmt::format("pass {} ({})", pass, path::stem(preset.passes[pass].path)));
-    print_line("  {:>3}  {}{}{}", i, fmt::join(sources, " fused with "), sources.empty() ? "" : ": ",
-               draw.explanation);
-    const std::string cost = !draw.is_redrawn  ? ", drawn once"
-                             : draw.cost == 0 ? ""
-                             : draw.old_cost == 0 || draw.old_cost == draw.cost
-                                 ? fmt::format(", costs {:.0f}", draw.cost)
-                                 : fmt::format(", costs {:.0f} instead of {:.0f}", draw.cost, draw.old_cost);
+    print_line("  {:>3}  {}{}{}", i, fmt::join(sources, " fused with "),
+               sources.empty() ? "" : ": ", draw.explanation);
+    const std::string cost =
+        !draw.is_redrawn ? ", drawn once"
+        : draw.cost == 0 ? ""
+        : draw.old_cost == 0 || draw.old_cost == draw.cost
+            ? fmt::format(", costs {:.0f}", draw.cost)
+            : fmt::format(", costs {:.0f} instead of {:.0f}", draw.cost, draw.old_cost);
     print_line("       {}x{} {}{}{}", draw.output.size.width, draw.output.size.height,
-               json::format_name(draw.output.format), draw.output.levels > 1 ? " with mipmaps" : "", cost);
+               json::format_name(draw.output.format), draw.output.levels > 1 ? " with mipmaps" : "",
+               cost);
     old_total += draw.old_cost;
     total += draw.cost;
   }
   if (!view.dropped_passes.empty())
-    fmt::print("\nNot drawn, since the picture does not need them: passes {}\n", fmt::join(view.dropped_passes, ", "));
-  fmt::print("\nCost: {:.0f} instead of {:.0f} operations for each pixel of the viewport, by the model\n",
-             total, old_total);
+    fmt::print("\nNot drawn, since the picture does not need them: passes {}\n",
+               fmt::join(view.dropped_passes, ", "));
+  fmt::print(
+      "\nCost: {:.0f} instead of {:.0f} operations for each pixel of the viewport, by the model\n",
+      total, old_total);
   print_line("Memory: {} of render targets", describe_bytes(view.target_bytes));
 }
 
@@ -121,7 +126,8 @@ struct Inspect {
     arguments.add("file", "FILE", path, "A preset, a .slang shader, a .spv module or a pack");
     arguments.add_flag("--json", json, "Print JSON");
     arguments.add_flag("--dot", dot, "Print the chain as a Graphviz graph");
-    arguments.add_flag("--optimize", optimizes, "Show what the optimiser moves where, and what that saves");
+    arguments.add_flag("--optimize", optimizes,
+                       "Show what the optimiser moves where, and what that saves");
     arguments.add("--set", "NAME=VALUE", assignments, "A parameter's value");
     arguments.add("--input-size", "WxH", input_size, "The game's size (default: 320x240)");
     arguments.add("--size,--viewport", "WxH", viewport_size,
@@ -188,7 +194,8 @@ struct Inspect {
     ASSIGN_OR_RETURN(auto chain, runtime::optimize_for_sizes(context, compiled, frame));
     const json::OptimizedView view(std::move(chain));
     if (json) {
-      ASSIGN_OR_RETURN(const ChainView plain, json::view_chain(context, compiled, frame.input, frame.viewport));
+      ASSIGN_OR_RETURN(const ChainView plain,
+                       json::view_chain(context, compiled, frame.input, frame.viewport));
       fmt::print("{}", json::preset_json(preset, plain, {}, &view));
     } else {
       dot ? fmt::print("{}", json::dot_graph(preset, view)) : print_optimized(preset, view);

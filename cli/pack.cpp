@@ -21,8 +21,10 @@ struct Pack {
     ASSIGN_OR_RETURN(const Context context, batch.common.context(depfile.files()));
     ASSIGN_OR_RETURN(BatchOptions options, batch.options("Packing", reporter));
     options.skip_broken = skip_broken;
-    ASSIGN_OR_RETURN(const auto extras, batch.extras(context, options, runtime::optimized_pack_entries));
-    ASSIGN_OR_RETURN(const BatchSummary summary, loader::pack(ContextState::of(context), batch.paths, out, options, extras));
+    ASSIGN_OR_RETURN(const auto extras,
+                     batch.extras(context, options, runtime::optimized_pack_entries));
+    ASSIGN_OR_RETURN(const BatchSummary summary,
+                     loader::pack(ContextState::of(context), batch.paths, out, options, extras));
     RETURN_IF_FAILED(depfile.write(out, batch.paths));
     print_line("Packed {} into {} ({})", count_of(summary.presets - summary.failed, "preset"), out,
                describe_bytes(os::native_files()->status(out).size));

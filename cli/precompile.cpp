@@ -17,8 +17,10 @@ struct Precompile {
     Reporter reporter;
     ASSIGN_OR_RETURN(const Context context, batch.common.context(depfile.files()));
     ASSIGN_OR_RETURN(const BatchOptions options, batch.options("Precompiling", reporter));
-    ASSIGN_OR_RETURN(const auto extras, batch.extras(context, options, runtime::optimized_cache_entries));
-    ASSIGN_OR_RETURN(const BatchSummary summary, loader::precompile(ContextState::of(context), batch.paths, options, extras));
+    ASSIGN_OR_RETURN(const auto extras,
+                     batch.extras(context, options, runtime::optimized_cache_entries));
+    ASSIGN_OR_RETURN(const BatchSummary summary,
+                     loader::precompile(ContextState::of(context), batch.paths, options, extras));
     const Statistics counts = context.statistics();
     const std::string not_cached =
         summary.not_cached > 0 ? fmt::format(", {} not in the cache folder", summary.not_cached)

@@ -173,9 +173,7 @@ class Comparison:
             if each["used"]
         ]
 
-    def compare_with_unbaked(
-        self, preset: str, backend: str, position: str, kind: str
-    ) -> Outcome:
+    def compare_with_unbaked(self, preset: str, backend: str, position: str, kind: str) -> Outcome:
         values = self.set_options(preset, position)
         plain = self.picture(f"halation-{backend}-{position}", preset)
         faster = self.picture(f"halation-{backend}-{position}-{kind}", preset)

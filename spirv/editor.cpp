@@ -143,10 +143,12 @@ Editor Editor::for_stage(spv::ExecutionModel model) {
   const Id main = editor.new_id();
   const Id nothing = editor.declare({Op::OpTypeVoid});
   const Id signature = editor.declare({Op::OpTypeFunction, 0, 0, {id(nothing)}});
-  editor.header = {
-      {Op::OpExtInstImport, 0, editor.new_id()},
-      {Op::OpMemoryModel, 0, 0, {literal(spv::AddressingModel::Logical), literal(spv::MemoryModel::GLSL450)}},
-      {Op::OpEntryPoint, 0, 0, {literal(model), id(main)}}};
+  editor.header = {{Op::OpExtInstImport, 0, editor.new_id()},
+                   {Op::OpMemoryModel,
+                    0,
+                    0,
+                    {literal(spv::AddressingModel::Logical), literal(spv::MemoryModel::GLSL450)}},
+                   {Op::OpEntryPoint, 0, 0, {literal(model), id(main)}}};
   editor.header.front().set_text(0, "GLSL.std.450");
   editor.header.back().set_text(2, "main");
   if (model == spv::ExecutionModel::Fragment) {

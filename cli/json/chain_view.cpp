@@ -69,10 +69,13 @@ std::string dot_text(std::string_view text) {
 
 std::string dot_header(const Preset& preset, Size input, Size viewport) {
   std::string dot = "digraph chain {\n  node [shape=box];\n";
-  dot += fmt::format("  input [label=\"input\\n{}x{}\", shape=ellipse];\n", input.width, input.height);
-  dot += fmt::format("  output [label=\"output\\n{}x{}\", shape=ellipse];\n", viewport.width, viewport.height);
+  dot +=
+      fmt::format("  input [label=\"input\\n{}x{}\", shape=ellipse];\n", input.width, input.height);
+  dot += fmt::format("  output [label=\"output\\n{}x{}\", shape=ellipse];\n", viewport.width,
+                     viewport.height);
   for (std::size_t i = 0; i < preset.textures.size(); ++i) {
-    dot += fmt::format("  texture{} [label=\"{}\", shape=note];\n", i, dot_text(preset.textures[i].name));
+    dot += fmt::format("  texture{} [label=\"{}\", shape=note];\n", i,
+                       dot_text(preset.textures[i].name));
   }
   return dot;
 }

@@ -1,5 +1,7 @@
 #include "cli/json/json.hpp"
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "cli/json/writing.hpp"

@@ -26,7 +26,8 @@ std::string reflection_json(const CompiledPreset<AnyTarget>& compiled);
 std::string reflection_json(const CompiledPreset<AnyTarget>& compiled, const OptimizedView& view);
 /// `pack` is the preset's pack, if it is from one.
 std::string preset_json(const Preset& preset, const std::optional<ChainView>& view,
-                        const std::optional<PackView>& pack, const OptimizedView* optimized = nullptr);
+                        const std::optional<PackView>& pack,
+                        const OptimizedView* optimized = nullptr);
 std::string pack_json(const PackView& pack);
 std::string module_json(const spirv::Module& module);
 std::string cache_json(const CacheUsage& usage);

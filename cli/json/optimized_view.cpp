@@ -32,9 +32,9 @@ OptimizedView::OptimizedView(runtime::OptimizedChain optimized) : chain(std::mov
   std::set<std::uint32_t> textures;
   target_bytes = runtime::bytes_of(graph);
   for (const Node& node : graph.nodes) {
-    DrawView& view = draws.emplace_back(
-        DrawView{node.source_passes, graph.output_of(node).description, node.rate != runtime::Rate::Never,
-                 node.is_final ? "a blit to the output" : "a copy to the history"});
+    DrawView& view = draws.emplace_back(DrawView{
+        node.source_passes, graph.output_of(node).description, node.rate != runtime::Rate::Never,
+        node.is_final ? "a blit to the output" : "a copy to the history"});
     if (node.is_final) view.output = {.size = node.size, .format = Format::Unspecified};
     if (const runtime::OptimizedDraw* draw = chain.draw_of(node))
       std::tie(view.explanation, view.old_cost, view.cost) =
@@ -75,19 +75,20 @@ std::string dot_graph(const Preset& preset, const OptimizedView& view) {
     std::string title;
     for (const std::uint32_t pass : draw.source_passes)
       title += fmt::format("{}: {}\\n", pass, dot_text(path::stem(preset.passes[pass].path)));
-    dot += fmt::format("  draw{} [label=\"{}{}\\n{}x{} {}\"{}];\n", i, title, dot_text(draw.explanation),
-                       draw.output.size.width, draw.output.size.height,
+    dot += fmt::format("  draw{} [label=\"{}{}\\n{}x{} {}\"{}];\n", i, title,
+                       dot_text(draw.explanation), draw.output.size.width, draw.output.size.height,
                        format_name(draw.output.format), draw.is_redrawn ? "" : ", style=dotted");
     std::set<std::string> edges;
     for (const runtime::NodeInput& input : node.inputs) {
       const GraphImage& image = graph.images[input.source.image];
       if (image.kind == GraphImage::Kind::Black) continue;
-      const std::string source =
-          image.kind == GraphImage::Kind::Texture ? fmt::format("texture{}", image.index)
-          : image.kind >= GraphImage::Kind::Feedback
-              ? fmt::format("draw{}", writer_of(graph, input.source.image))
-              : "input";
-      edges.insert(fmt::format("  {} -> draw{}{};\n", source, i, input.source.age > 0 ? " [style=dashed]" : ""));
+      const std::string source = image.kind == GraphImage::Kind::Texture
+                                     ? fmt::format("texture{}", image.index)
+                                 : image.kind >= GraphImage::Kind::Feedback
+                                     ? fmt::format("draw{}", writer_of(graph, input.source.image))
+                                     : "input";
+      edges.insert(fmt::format("  {} -> draw{}{};\n", source, i,
+                               input.source.age > 0 ? " [style=dashed]" : ""));
     }
     dot += fmt::format("{}", fmt::join(edges, ""));
     if (node.is_final) dot += fmt::format("  draw{} -> output;\n", i);

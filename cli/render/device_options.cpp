@@ -62,7 +62,8 @@ void DeviceOptions::declare(Arguments& arguments) {
                 "Memory for the chain's images (default: 3G)");
   arguments.add_flag("--auto-bake", auto_bake,
                      "Bake automatically, and skip passes that cannot change the picture");
-  arguments.add_flag("--optimize", optimizes, "Draw with the fully optimised chain from the first frame");
+  arguments.add_flag("--optimize", optimizes,
+                     "Draw with the fully optimised chain from the first frame");
   arguments.add_flag("--no-color-conversion", no_color_conversion,
                      "Write the last pass's values, whatever colour space it is made for");
   baking.declare(arguments);

@@ -190,14 +190,16 @@ Result<BatchSummary> pack_to_memory(ContextState& context, const std::vector<std
 }
 
 Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>& paths,
-                          const std::string& out, const BatchOptions& options, const Extras& extras) {
+                          const std::string& out, const BatchOptions& options,
+                          const Extras& extras) {
   if (is_source_name(out)) {
     return in_file(out, error(Code::CannotSave,
                               "a pack with this name would be read as text; end the name in {}",
                               presets::kPackExtension));
   }
   std::string bytes;
-  ASSIGN_OR_RETURN(const BatchSummary summary, pack_to_memory(context, paths, bytes, options, out, extras));
+  ASSIGN_OR_RETURN(const BatchSummary summary,
+                   pack_to_memory(context, paths, bytes, options, out, extras));
   RETURN_IF_FAILED(os::write_atomically(out, bytes, /*durable=*/true));
   return summary;
 }

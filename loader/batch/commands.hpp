@@ -21,7 +21,8 @@ Result<CacheUsage> cache_prune(ContextState& context, const std::vector<std::str
                                const BatchOptions& options, const Extras& extras = {});
 
 Result<BatchSummary> pack(ContextState& context, const std::vector<std::string>& paths,
-                          const std::string& out, const BatchOptions& options, const Extras& extras = {});
+                          const std::string& out, const BatchOptions& options,
+                          const Extras& extras = {});
 
 /// If the bytes will be written to a `destination`, it fails for a preset that reads that file.
 Result<BatchSummary> pack_to_memory(ContextState& context, const std::vector<std::string>& paths,

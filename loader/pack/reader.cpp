@@ -65,7 +65,8 @@ class PackOrigin final : public PresetOrigin {
         file_(std::move(file)),
         container_(std::move(container)),
         sections_(std::move(sections)),
-        record_(std::move(record)), extras_(std::move(extras)) {}
+        record_(std::move(record)),
+        extras_(std::move(extras)) {}
 
   std::vector<std::string> paths() const override {
     return file_.path.empty() ? std::vector<std::string>{} : std::vector{file_.path};

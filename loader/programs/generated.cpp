@@ -23,8 +23,8 @@ Result<std::vector<CompiledPass<AnyTarget>>> compile_generated(
   std::vector<CompiledPass<AnyTarget>> passes;
   for (const ShaderJob& job : jobs) {
     ASSIGN_OR_RETURN(const auto stored, job.results.at(0));
-    passes.push_back({.program = {stored, &stored->program},
-                      .is_opaque = stored->shader_interface.is_opaque});
+    passes.push_back(
+        {.program = {stored, &stored->program}, .is_opaque = stored->shader_interface.is_opaque});
   }
   return passes;
 }

@@ -40,7 +40,7 @@ BakeJob::BakeJob(BakeState& shared, Constants constants, Priority priority)
       bake_{std::move(constants)},
       missing_{.border = shared.planner.compiled().border_emulation},
       priority_(priority) {
-  bake_.constants.sizes && shared_.optimizes ? start_optimizing() : start_baking();
+  bake_.constants.sizes&& shared_.optimizes ? start_optimizing() : start_baking();
 }
 
 void BakeJob::start_optimizing() {
@@ -53,7 +53,8 @@ void BakeJob::start_optimizing() {
                         const std::atomic<bool>& is_cancelled) {
     return carry_out(context, order, textures.get(), is_cancelled);
   };
-  optimizer_ = loader::Services::of(shared_.context).scheduler->start(priority_, work, shared_.device.wake);
+  optimizer_ =
+      loader::Services::of(shared_.context).scheduler->start(priority_, work, shared_.device.wake);
 }
 
 // A device knows a program by its address, so equal programs must be one object to share pipelines.
@@ -201,7 +202,8 @@ void BakeJob::start_building() {
                       .priority = priority_,
                       .blame = std::bind_front(&Planner::blame, &planner)};
   for (const Frame& frame : frames_to_rehearse())
-    order.rehearsals.push_back(planner.rehearse(bake_.passes, bake_.optimized, frame, shared_.settings));
+    order.rehearsals.push_back(
+        planner.rehearse(bake_.passes, bake_.optimized, frame, shared_.settings));
   bake_.pipelines = shared_.device.build(*shared_.images, std::move(order));
 }
 

@@ -82,14 +82,15 @@ Result<BakeOutcome> carry_out(const Context& context, BakeOrder order,
 }
 
 Result<OptimizeOutcome> carry_out(const Context& context, const OptimizeOrder& order,
-                                  loader::TextureStore* textures, const std::atomic<bool>& is_cancelled) {
+                                  loader::TextureStore* textures,
+                                  const std::atomic<bool>& is_cancelled) {
   OptimizeOutcome outcome;
   ASSIGN_OR_RETURN(outcome.optimized, find_or_make_draws(context, order, is_cancelled));
   if (textures == nullptr) return outcome;
   Passes programs;
   for (const OptimizedDraw& draw : outcome.optimized.draws) programs.push_back(draw.program);
-  ASSIGN_OR_RETURN(outcome.textures,
-                   textures->decode(context, order.chain.compiled->preset, textures_read_by(programs)));
+  ASSIGN_OR_RETURN(outcome.textures, textures->decode(context, order.chain.compiled->preset,
+                                                      textures_read_by(programs)));
   return outcome;
 }
 

@@ -39,6 +39,7 @@ Result<BakeOutcome> carry_out(const Context& context, BakeOrder order,
 
 /// `textures` is null if the chain has all its images decoded.
 Result<OptimizeOutcome> carry_out(const Context& context, const OptimizeOrder& order,
-                                  loader::TextureStore* textures, const std::atomic<bool>& is_cancelled);
+                                  loader::TextureStore* textures,
+                                  const std::atomic<bool>& is_cancelled);
 
 }  // namespace halation::runtime

@@ -213,7 +213,8 @@ Result<> Baker::advance_first_bakes(Wait wait) {
 Result<> Baker::advance_urgent_job(Wait wait) {
   if (!urgent_job_) {
     const bool is_final = is_eager_ && sizes_.has_picture();
-    urgent_job_.emplace(shared_, policy_.bakes ? constants(is_final) : Constants{}, Priority::Normal);
+    urgent_job_.emplace(shared_, policy_.bakes ? constants(is_final) : Constants{},
+                        Priority::Normal);
     lacks_fallback_ = false;
   }
   Result<bool> is_done = urgent_job_->compile(wait);

@@ -43,8 +43,8 @@ class Baker {
 
   /// From now on, the chain draws no optimised bake, and bakes its sizes without the optimiser.
   void stop_optimizing();
-  /// Makes every frame wait for the bake of all its values and sizes. It suits a frame that is saved
-  /// rather than shown.
+  /// Makes every frame wait for the bake of all its values and sizes. It suits a frame that is
+  /// saved rather than shown.
   void bake_fully_at_once() { is_eager_ = has_asked_memory_ = policy_.bakes; }
 
   /// Has the first bakes built for frames like this one.

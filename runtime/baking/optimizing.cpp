@@ -34,7 +34,8 @@ targets::SamplerKey sampler_key_of(const optimizer::EmittedShader& shader,
 
 class DrawMaker {
  public:
-  DrawMaker(const Context& context, const OptimizeOrder& order, const std::atomic<bool>& is_cancelled)
+  DrawMaker(const Context& context, const OptimizeOrder& order,
+            const std::atomic<bool>& is_cancelled)
       : context_(context),
         order_(order),
         compiled_(*order.chain.compiled),
@@ -43,8 +44,12 @@ class DrawMaker {
 
   Result<OptimizedDraws> run(const optimizer::Prices& prices) {
     ASSIGN_OR_RETURN(const RenderGraph graph, unbaked_graph());
-    const optimizer::Problem problem{graph, order_.chain.device, order_.values, order_.sizes.is_turned,
-                                     order_.chain.options.output_alpha != OutputAlpha::Opaque, prices,
+    const optimizer::Problem problem{graph,
+                                     order_.chain.device,
+                                     order_.values,
+                                     order_.sizes.is_turned,
+                                     order_.chain.options.output_alpha != OutputAlpha::Opaque,
+                                     prices,
                                      [&] { return is_cancelled_.load(); }};
     Result<std::vector<Decision>> decided = std::vector<Decision>();
     loader::Services::of(context_).scheduler->for_each(
@@ -67,10 +72,12 @@ class DrawMaker {
   }
 
  private:
-  // The optimiser reads the code as its author wrote it, so that it can tell a literal from a value.
+  // The optimiser reads the code as its author wrote it, so that it can tell a literal from a
+  // value.
   Result<RenderGraph> unbaked_graph() const {
     loader::PassSelection selection{.is_cached = false};
-    for (std::uint32_t pass = 0; pass < order_.sizes.active_passes; ++pass) selection.passes[pass] = {};
+    for (std::uint32_t pass = 0; pass < order_.sizes.active_passes; ++pass)
+      selection.passes[pass] = {};
     ASSIGN_OR_RETURN(const auto unbaked, loader::rebake(context_, compiled_.preset, Spirv{}, {},
                                                         selection, &is_cancelled_));
     Passes programs = compiled_.passes;
@@ -126,10 +133,12 @@ class DrawMaker {
     const targets::TargetProfile profile{target_, !compiled_.border_emulation};
     std::vector<loader::GeneratedShader> shaders;
     for (const Decision& each : decisions_) {
-      if (each.shader) shaders.push_back({each.shader->modules, sampler_key_of(*each.shader, profile)});
+      if (each.shader)
+        shaders.push_back({each.shader->modules, sampler_key_of(*each.shader, profile)});
     }
-    ASSIGN_OR_RETURN(const auto programs, loader::compile_generated(context_, compiled_.preset,
-                                                                    shaders, target_, is_cancelled_));
+    ASSIGN_OR_RETURN(
+        const auto programs,
+        loader::compile_generated(context_, compiled_.preset, shaders, target_, is_cancelled_));
     auto program = programs.begin();
     for (std::size_t i = 0; i < draws.size(); ++i) {
       const std::optional<optimizer::EmittedShader>& shader = decisions_[i].shader;
@@ -169,15 +178,16 @@ Result<OptimizedDraws> with_bytecode(const Context& context, OptimizedDraws opti
   if (!targets::is_bytecode(target)) return optimized;
   std::vector<const targets::AnyProgram*> sources;
   for (const OptimizedDraw& draw : optimized.draws) sources.push_back(draw.program.program.get());
-  auto compiled =
-      loader::compile_bytecode(loader::Services::of(context), sources,
-                               {.target = target, .is_cancelled = [&] { return is_cancelled.load(); }});
+  auto compiled = loader::compile_bytecode(
+      loader::Services::of(context), sources,
+      {.target = target, .is_cancelled = [&] { return is_cancelled.load(); }});
   for (std::size_t i = 0; i < compiled.size(); ++i) {
     ASSIGN_OR_RETURN(loader::Bytecode bytecode, std::move(compiled[i]));
     targets::AnyProgram program = *sources[i];
     program.vertex.code = std::move(bytecode.vertex);
     program.fragment.code = std::move(bytecode.fragment);
-    optimized.draws[i].program.program = std::make_shared<const targets::AnyProgram>(std::move(program));
+    optimized.draws[i].program.program =
+        std::make_shared<const targets::AnyProgram>(std::move(program));
   }
   return optimized;
 }

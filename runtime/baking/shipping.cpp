@@ -16,8 +16,9 @@ const std::atomic<bool> kNeverCancelled = false;
 
 Result<OptimizeOrder> order_for(const Chain::Compiled& compiled, ShippedSizes sizes) {
   if (!loader::has_sources(compiled->preset)) {
-    return in_file(compiled->preset.path,
-                   error(Code::BakedParameter, "a pack's code is finished, so it cannot be optimised"));
+    return in_file(
+        compiled->preset.path,
+        error(Code::BakedParameter, "a pack's code is finished, so it cannot be optimised"));
   }
   const DeviceTraits device{.no_border_clamp = compiled->border_emulation.has_value(),
                             .runs_any_program = true};
@@ -46,7 +47,8 @@ Result<std::vector<OptimizeOrder>> orders_for(const Context& context, const Pres
 Extra draws_entry(const Context& context, const Digest& key, const OptimizeOrder& order) {
   return {key, [context, order]() -> Result<std::string> {
             const auto optimized = find_or_make_draws(context, order, kNeverCancelled);
-            if (!optimized) return in_file_unless_placed(order.chain.compiled->preset.path, optimized.error());
+            if (!optimized)
+              return in_file_unless_placed(order.chain.compiled->preset.path, optimized.error());
             return encode_draws(*optimized);
           }};
 }
@@ -87,7 +89,8 @@ loader::Extras optimized_cache_entries(const Context& context, const CompileOpti
       entries.push_back(draws_entry(context, key, order));
     }
     const OptimizeOrder& order = orders.front();
-    for (const auto& [key, bytes] : SizeMemory(context, *order.chain.compiled).entries_for(order.values, order.sizes))
+    for (const auto& [key, bytes] :
+         SizeMemory(context, *order.chain.compiled).entries_for(order.values, order.sizes))
       entries.push_back(fixed_entry(key, bytes));
     return entries;
   };

@@ -17,7 +17,8 @@ Digest SizeMemory::key_for(std::span<const float> values) const {
   return Digest::of(key.take());
 }
 
-SizeMemory::Entries SizeMemory::entries_for(std::span<const float> values, const FrameSizes& sizes) const {
+SizeMemory::Entries SizeMemory::entries_for(std::span<const float> values,
+                                            const FrameSizes& sizes) const {
   const Digest latest = key_for(values);
   const std::string bytes = encode_sizes(sizes);
   return {{{latest, bytes}, {digest_of(latest, bytes), {}}}};

@@ -66,8 +66,8 @@ void fields(auto& archive, MaybeConst<DrawRecord> auto& self) {
   archive(self.program, self.facts.filtered, self.facts.vertex_needs_strict_floats,
           self.facts.fragment_needs_strict_floats, draw.program.is_plain_copy,
           draw.program.is_opaque, self.uniforms, self.push_constants, self.inputs, draw.values,
-          draw.source_passes, draw.is_table, draw.replaces_blit, draw.output.size.width, draw.output.size.height,
-          draw.output.levels);
+          draw.source_passes, draw.is_table, draw.replaces_blit, draw.output.size.width,
+          draw.output.size.height, draw.output.levels);
   archive.enumeration(draw.output.format, presets::kLastFormat);
 }
 
@@ -81,8 +81,9 @@ std::vector<UniformRecord> records_of(const std::vector<UniformSource>& sources)
 }
 
 // A frame writes each value by its source's type, so the member must have that type.
-bool read_block(const std::vector<UniformRecord>& records, const std::optional<BufferBinding>& block,
-                std::size_t value_count, std::vector<UniformSource>& sources) {
+bool read_block(const std::vector<UniformRecord>& records,
+                const std::optional<BufferBinding>& block, std::size_t value_count,
+                std::vector<UniformSource>& sources) {
   if (records.size() != (block ? block->members.size() : 0)) return false;
   for (const auto& [stored, name] : records) {
     const UniformType type = block.value().members[sources.size()].type;
@@ -93,7 +94,8 @@ bool read_block(const std::vector<UniformRecord>& records, const std::optional<B
       if (type != UniformType::Float || source.parameter >= value_count) return false;
     } else {
       const reflect::BuiltinUniform* const builtin = reflect::find_builtin_uniform(name);
-      if (builtin == nullptr || reflect::layout_of(type).size != reflect::layout_of(builtin->type).size)
+      if (builtin == nullptr ||
+          reflect::layout_of(type).size != reflect::layout_of(builtin->type).size)
         return false;
       source.builtin = builtin->builtin;
     }
@@ -118,7 +120,8 @@ std::optional<OptimizedDraw> read_draw(DrawRecord record) {
     draw.inputs.push_back(input);
   }
   draw.output.role = PlannedImage::Role::Target;
-  draw.program.program = std::make_shared<const targets::AnyProgram>(std::move(packed->stored.program));
+  draw.program.program =
+      std::make_shared<const targets::AnyProgram>(std::move(packed->stored.program));
   return std::move(draw);
 }
 
@@ -163,10 +166,13 @@ std::string encode_draws(const OptimizedDraws& optimized) {
   for (const OptimizedDraw& draw : optimized.draws) {
     const loader::StoredProgram stored{*draw.program.program, {}};
     const PassInputs& sources = draw.program.inputs;
-    DrawRecord& record = records.emplace_back(
-        DrawRecord{draw, loader::format_v1::encode_program({stored}),
-                   loader::PackedReflection::of(stored), records_of(sources.uniforms),
-                   records_of(sources.push_constants), {}});
+    DrawRecord& record =
+        records.emplace_back(DrawRecord{draw,
+                                        loader::format_v1::encode_program({stored}),
+                                        loader::PackedReflection::of(stored),
+                                        records_of(sources.uniforms),
+                                        records_of(sources.push_constants),
+                                        {}});
     for (std::size_t i = 0; i < draw.inputs.size(); ++i)
       record.inputs.push_back({sources.textures[i], draw.inputs[i]});
   }

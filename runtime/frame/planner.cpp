@@ -81,8 +81,9 @@ void Planner::use_converter(CompiledPass<AnyTarget> converter) {
   key_.reset();
 }
 
-FramePlan Planner::rehearse(const Passes& passes, const std::shared_ptr<const OptimizedDraws>& optimized, const Frame& frame,
-                            const Settings& settings) const {
+FramePlan Planner::rehearse(const Passes& passes,
+                            const std::shared_ptr<const OptimizedDraws>& optimized,
+                            const Frame& frame, const Settings& settings) const {
   Planner planner(chain_.compiled, chain_.device, chain_.options);
   planner.is_rehearsal_ = true;
   planner.use(passes, optimized);

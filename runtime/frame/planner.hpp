@@ -44,7 +44,7 @@ class Planner {
   /// Returns the plan that `passes` would have in a first frame like `frame`, to tell a device what
   /// to build. It has no steps if nothing can be drawn at any size.
   FramePlan rehearse(const Passes& passes, const std::shared_ptr<const OptimizedDraws>& optimized,
- const Frame& frame, const Settings& settings) const;
+                     const Frame& frame, const Settings& settings) const;
 
   /// Places a diagnostic on the pass and the shader behind one of a plan's programs.
   Diagnostic blame(std::uint32_t program, Diagnostic failure) const;

@@ -118,8 +118,8 @@ void FrameRecorder::record_node(const RenderGraph& graph, const Node& node, cons
 
 void FrameRecorder::write_uniforms(const RenderGraph& graph, const Node& node, const Frame& frame,
                                    std::span<const float> values) {
-  const BuiltinInputs facts{frame, node.mvp ? *node.mvp : final_mvp(frame, device_, node.quad), node.size,
-                            graph.viewport, node.frame_count_mod};
+  const BuiltinInputs facts{frame, node.mvp ? *node.mvp : final_mvp(frame, device_, node.quad),
+                            node.size, graph.viewport, node.frame_count_mod};
   for (const UniformBlock* block : {&node.uniforms, &node.push_constants}) {
     for (const auto& [offset, value] : block->members) {
       std::uint8_t* const out = &plan_.uniform_bytes[block->range.offset + offset];

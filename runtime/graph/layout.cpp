@@ -28,7 +28,8 @@ class Layout {
     add_input_copies();
     add_images();
     for (std::uint32_t pass = 0; pass < graph_.pass_outputs.size(); ++pass) add_pass(pass);
-    if (graph_.pass_outputs.empty() || graph_.pass_outputs.back() != RenderGraph::kOutput) add_blit();
+    if (graph_.pass_outputs.empty() || graph_.pass_outputs.back() != RenderGraph::kOutput)
+      add_blit();
     if (graph_.history_depth > 0) add_history_copy();
     return std::move(graph_);
   }
@@ -74,7 +75,7 @@ class Layout {
       const GraphImage image{has_feedback ? Kind::Feedback : Kind::Scratch, images_[pass], pass,
                              chain_.options.inspect_passes};
       graph_.pass_outputs.push_back(images_[pass].role == Role::Output ? RenderGraph::kOutput
-                                                            : graph_.add_image(image));
+                                                                       : graph_.add_image(image));
     }
   }
 

@@ -1,6 +1,7 @@
 #include "runtime/graph/optimized_draws.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
@@ -54,21 +55,24 @@ Result<> check_draws(const OptimizedDraws& optimized, const ChainSetup& chain) {
                 has_image(chain, passes, source.texture);
       }
     }
-    if (!fits) return error(Code::Unsupported, "an optimised draw does not suit the chain or its device");
+    if (!fits)
+      return error(Code::Unsupported, "an optimised draw does not suit the chain or its device");
     is_drawn[pass] = !draw.is_table;
   }
   if (passes > 0 && !is_drawn.back()) return error(Code::Unsupported, "the last pass has no draw");
   return {};
 }
 
-RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const ChainSetup& chain, const FrameKind& frame) {
+RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const ChainSetup& chain,
+                       const FrameKind& frame) {
   std::vector<ImageId> outputs;
   const auto add_draw = [&](const OptimizedDraw& draw, const Node& pass) {
     const ImageId output = outputs.emplace_back(
         draw.is_table ? graph.add_image({GraphImage::Kind::Scratch, draw.output}) : pass.output);
     // The last pass's image depends on the frame's colour space, and feedback outlives the graph.
     const bool is_last = draw.source_passes.back() + 1 == optimized.sizes.active_passes;
-    if (GraphImage& image = graph.images[output]; image.kind == GraphImage::Kind::Scratch && !is_last) {
+    if (GraphImage& image = graph.images[output];
+        image.kind == GraphImage::Kind::Scratch && !is_last) {
       image.description.format = draw.output.format;
       image.description.levels = draw.output.levels;
     }
@@ -79,10 +83,11 @@ RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const
     }
     const auto program = static_cast<std::uint32_t>(graph.programs.size());
     graph.programs.push_back(draw.program);
-    Node node = make_node(graph, program, std::move(inputs), output, [&](const UniformSource& source) {
-      return source.kind == UniformSource::Kind::Parameter ? draw.values[source.parameter]
-                                                           : graph.size_of(source.texture);
-    });
+    Node node =
+        make_node(graph, program, std::move(inputs), output, [&](const UniformSource& source) {
+          return source.kind == UniformSource::Kind::Parameter ? draw.values[source.parameter]
+                                                               : graph.size_of(source.texture);
+        });
     node.frame_count_mod = pass.frame_count_mod;
     node.source_passes = draw.source_passes;
     place_as_inner(node, chain.device);
@@ -93,7 +98,8 @@ RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const
     }
     graph.nodes.push_back(std::move(node));
   };
-  const bool drops_blit = !frame.conversion && !optimized.draws.empty() && optimized.draws.back().replaces_blit;
+  const bool drops_blit =
+      !frame.conversion && !optimized.draws.empty() && optimized.draws.back().replaces_blit;
   auto next = optimized.draws.begin();
   for (Node& node : std::exchange(graph.nodes, {})) {
     if (node.source_passes.empty() && node.is_final && drops_blit) {

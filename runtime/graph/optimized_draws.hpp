@@ -41,6 +41,7 @@ struct OptimizedDraws {
 Result<> check_draws(const OptimizedDraws& optimized, const ChainSetup& chain);
 
 /// Replaces the nodes of the preset's passes with the draws, whose programs go after the graph's.
-RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const ChainSetup& chain, const FrameKind& frame);
+RenderGraph with_draws(RenderGraph graph, const OptimizedDraws& optimized, const ChainSetup& chain,
+                       const FrameKind& frame);
 
 }  // namespace halation::runtime

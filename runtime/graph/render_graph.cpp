@@ -14,8 +14,8 @@ ImageRef RenderGraph::image_of(TextureSource resolved) const {
   if (kind == Source::Texture) return {textures[index]};
   if (kind == Source::History) return {index == 0 ? picture : history, index};
   if (index >= pass_outputs.size()) return {black};
-  const bool is_feedback =
-      kind == Source::PassFeedback && images[pass_outputs[index]].kind == GraphImage::Kind::Feedback;
+  const bool is_feedback = kind == Source::PassFeedback &&
+                           images[pass_outputs[index]].kind == GraphImage::Kind::Feedback;
   return {pass_outputs[index], is_feedback ? 1U : 0U};
 }
 

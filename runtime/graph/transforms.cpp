@@ -46,7 +46,8 @@ bool fills_viewport(const Frame& frame) {
     return std::abs(at(row, column)) == 2 && at(row, 1 - column) == 0 &&
            at(row, 3) == -at(row, column) / 2;
   };
-  return spans_clip_space(0) && spans_clip_space(1) && at(3, 0) == 0 && at(3, 1) == 0 && at(3, 3) == 1;
+  return spans_clip_space(0) && spans_clip_space(1) && at(3, 0) == 0 && at(3, 1) == 0 &&
+         at(3, 3) == 1;
 }
 
 }  // namespace halation::runtime

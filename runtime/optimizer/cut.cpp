@@ -81,7 +81,8 @@ std::map<TermId, Cutter::Candidate> Cutter::candidates_for(Domain& domain) {
           return std::abs(shift.at(axis) - middle->at(axis)) <= kFarthestShift;
         });
     const Shift shared = may_share ? shift : *middle;
-    Rewriter& writer = writers.try_emplace(shared, domain.writer(domain.size(), shared)).first->second;
+    Rewriter& writer =
+        writers.try_emplace(shared, domain.writer(domain.size(), shared)).first->second;
     const std::size_t copies = writer.copy_count();
     const TermId function = writer(id);
     if (!budget_.spend((writer.copy_count() - copies + 1) * kStepsATerm)) return {};
@@ -114,7 +115,8 @@ std::vector<Loaded> Cutter::cut(const Domain& domain, const std::map<TermId, Can
     // A term that is computed in any case needs no vertices, which keeps the network small.
     if (computed.contains(*id)) {
       for (const TermId operand : term.operands())
-        candidates.contains(operand) ? need(FlowNetwork::kSource, operand) : void(computed.insert(operand));
+        candidates.contains(operand) ? need(FlowNetwork::kSource, operand)
+                                     : void(computed.insert(operand));
       continue;
     }
     if (term.operands().empty()) continue;
@@ -126,8 +128,9 @@ std::vector<Loaded> Cutter::cut(const Domain& domain, const std::map<TermId, Can
       const double readers = found->second.readers;
       const double channel = share_of(*id) * kSamplePrice / 4 + 4 * byte_price / readers;
       // A bit takes two operations to test.
-      price = capacity_of(term.type == Scalar::Float ? price_factor * channel
-                                                     : price_factor * channel / 24 + 2 * share_of(*id));
+      price =
+          capacity_of(term.type == Scalar::Float ? price_factor * channel
+                                                 : price_factor * channel / 24 + 2 * share_of(*id));
       if (domain.changes()) saving -= table_share / readers;
     }
     network.add_edge(vertex, vertex + 1, price);
@@ -156,7 +159,8 @@ std::vector<std::vector<Loaded>> Cutter::choices_for(Domain& domain) {
   for (const double factor : kPriceFactors) {
     std::vector<Loaded> loaded = cut(domain, candidates, factor);
     if (loaded.empty() || budget_.is_spent()) break;
-    if (choices.empty() || !std::ranges::equal(loaded, choices.back(), {}, &Loaded::term, &Loaded::term))
+    if (choices.empty() ||
+        !std::ranges::equal(loaded, choices.back(), {}, &Loaded::term, &Loaded::term))
       choices.push_back(std::move(loaded));
   }
   return choices;

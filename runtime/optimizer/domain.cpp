@@ -14,6 +14,17 @@ constexpr double kLargestChangingShare = 0.7;
 
 }  // namespace
 
+Domain::Domain(Formula& formula, Rates& rates, Size draw, bool changes)
+    : formula_(&formula),
+      rates_(&rates),
+      draw_(draw),
+      changes_(changes),
+      at_border_(formula, [&formula](TermId id) -> std::optional<Word> {
+        const bool is_texel =
+            formula[id].kind == Term::Kind::Channel && formula[id].depends_on(Term::kX | Term::kY);
+        return is_texel ? std::optional<Word>(0) : std::nullopt;
+      }) {}
+
 std::vector<Domain> Domain::for_term(Formula& formula, Rates& rates, TermId id, Size draw) {
   const TermRate& rate = rates.of(id);
   std::vector domains(1, Domain(formula, rates, draw, formula[id].depends_on(Term::kTime)));
@@ -31,7 +42,7 @@ std::vector<Domain> Domain::for_term(Formula& formula, Rates& rates, TermId id, 
       axis = {Kind::EachPixel};
   }
   std::erase_if(domains, [&](const Domain& each) {
-    return !each.can_hold(id) ||
+    return !each.has_rate_for(id) ||
            (each.changes_ && area(each.size()) > kLargestChangingShare * area(draw));
   });
   return domains;
@@ -60,35 +71,32 @@ Size Domain::size(Shift margin) const {
 }
 
 // A table's border is zero, like the texture's. So the function of the border must be zero too.
-bool Domain::keeps_border(TermId id) const {
+bool Domain::keeps_border(TermId id) {
   const Term& tap = (*formula_)[rates_->of(id).texel.value()];
   const Access& access = formula_->access_of(tap);
   if (access.texture.sampler.wrap != Wrap::ClampToBorder && access.kind != Access::Kind::Fetch)
     return true;
-  const auto at_border = [&](const Term& leaf) -> std::optional<Word> {
-    const bool is_texel = leaf.kind == Term::Kind::Channel && &(*formula_)[leaf[0]] == &tap;
-    return is_texel ? std::optional<Word>(0) : std::nullopt;
-  };
-  return presets::has_alpha(access.texture.image.format) &&
-         evaluate_with(*formula_, id, at_border) == 0;
+  return presets::has_alpha(access.texture.image.format) && at_border_(id) == 0;
 }
 
-bool Domain::can_hold(TermId id) const {
+bool Domain::can_hold(TermId id) { return has_rate_for(id) && (!texels_ || keeps_border(id)); }
+
+bool Domain::has_rate_for(TermId id) const {
   const Term& term = (*formula_)[id];
   const TermRate& rate = rates_->of(id);
   const bool is_storable = term.type == Scalar::Float || term.type == Scalar::Bool;
   if (!is_storable || term.kind < Term::Kind::Channel || term.depends_on(Term::kTime) != changes_)
     return false;
   if (!texels_) return rates_->fits(rate.axes[0], axes_[0]) && rates_->fits(rate.axes[1], axes_[1]);
-  return rate.texel && formula_->access_of((*formula_)[*rate.texel]).texture == *texels_ &&
-         keeps_border(id);
+  return rate.texel && formula_->access_of((*formula_)[*rate.texel]).texture == *texels_;
 }
 
 // Returns the table's axis that has an entry for each cell of a step's grid.
 std::optional<Axis> Domain::axis_of(const std::optional<GridStep>& step) const {
   if (!step) return std::nullopt;
   const Axis axis = rates_->grid(step->grid).axis;
-  return axes_.at(axis) == AxisRate{Kind::EachCell, step->grid} ? std::optional(axis) : std::nullopt;
+  return axes_.at(axis) == AxisRate{Kind::EachCell, step->grid} ? std::optional(axis)
+                                                                : std::nullopt;
 }
 
 const Domain::Offsets& Domain::least_offsets(TermId id) {
@@ -125,7 +133,8 @@ TermId Domain::write_step(Rewriter& writer, TermId id, Size table, Shift shift) 
     const TermId centre = formula.coordinate(Term::Kind::FragCoord, axis, side(table, axis));
     const TermId value = formula.apply(Op::OpFAdd, {centre, formula.literal(offset - 0.5F + more)});
     if (type == Scalar::Float) return value;
-    return formula.apply(type == Scalar::Int ? Op::OpConvertFToS : Op::OpConvertFToU, type, {value});
+    return formula.apply(type == Scalar::Int ? Op::OpConvertFToS : Op::OpConvertFToU, type,
+                         {value});
   };
   if (term.kind != Term::Kind::Tap) return index(0, term.type, 0);
   const Access& access = formula.access_of(term);

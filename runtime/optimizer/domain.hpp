@@ -25,7 +25,7 @@ class Domain {
   Size size(Shift margin = {}) const;
   Wrap wrap() const { return texels_ ? texels_->sampler.wrap : Wrap::ClampToEdge; }
 
-  bool can_hold(TermId id) const;
+  bool can_hold(TermId id);
   /// Returns the offset of the first cell that a term reads. Terms that differ only in this shift
   /// can share a channel.
   Shift shift_of(TermId id);
@@ -39,18 +39,19 @@ class Domain {
  private:
   using Offsets = std::array<std::optional<std::int32_t>, 2>;
 
-  Domain(Formula& formula, Rates& rates, Size draw, bool changes)
-      : formula_(&formula), rates_(&rates), draw_(draw), changes_(changes) {}
+  Domain(Formula& formula, Rates& rates, Size draw, bool changes);
 
   std::optional<Axis> axis_of(const std::optional<GridStep>& step) const;
   const Offsets& least_offsets(TermId id);
   TermId write_step(Rewriter& writer, TermId id, Size table, Shift shift) const;
-  bool keeps_border(TermId id) const;
+  bool has_rate_for(TermId id) const;
+  bool keeps_border(TermId id);
 
   Formula* formula_;
   Rates* rates_;
   Size draw_;
   bool changes_;
+  Evaluator at_border_;
   std::array<AxisRate, 2> axes_{};
   std::optional<Texture> texels_;  // If this is set, a table has an entry for each of its texels.
   std::unordered_map<TermId, Offsets> offsets_;

@@ -1,6 +1,7 @@
 #include "runtime/optimizer/emitter.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/alignment.hpp"
 #include "core/errors.hpp"
@@ -45,7 +46,8 @@ struct Interface {
 
   Word add_member(const std::string& name, UniformSource source, UniformType type) {
     if (shader.uniforms.emplace(name, source).second) members.push_back({name, type});
-    return static_cast<Word>(std::ranges::find(members, name, &UniformMember::name) - members.begin());
+    return static_cast<Word>(std::ranges::find(members, name, &UniformMember::name) -
+                             members.begin());
   }
 
   void add_uniform(TermId term, const Uniform& uniform) {
@@ -126,8 +128,9 @@ class StageWriter {
   }
 
   // `decorate` is called only for a variable that is new.
-  Operand variable(const std::string& name, StorageClass storage_class, Id type,
-                   const std::function<void(Id)>& decorate = [](Id /*variable*/) {}) {
+  Operand variable(
+      const std::string& name, StorageClass storage_class, Id type,
+      const std::function<void(Id)>& decorate = [](Id /*variable*/) {}) {
     Id& known = variables_[name];
     if (known != 0) return id(known);
     known = module_.add_global(
@@ -197,7 +200,8 @@ class StageWriter {
     const Operand number = load_member(shared_.member_of.at(constant));
     if (type == Scalar::Float) return number;
     if (type == Scalar::Bool)
-      return builder_.emit(Op::OpFUnordNotEqual, type_of(type), {number, id(module_.float_constant(0))});
+      return builder_.emit(Op::OpFUnordNotEqual, type_of(type),
+                           {number, id(module_.float_constant(0))});
     const Operand whole = builder_.emit(Op::OpConvertFToS, module_.int_type(), {number});
     return type == Scalar::Int ? whole : builder_.emit(Op::OpBitcast, type_of(type), {whole});
   }
@@ -213,9 +217,10 @@ class StageWriter {
       }
       case Kind::TexCoord: return load_component(input("TexCoord", 2, 1), 2, term.axis);
       case Kind::FragCoord: {
-        const Operand place = variable("gl_FragCoord", StorageClass::Input, floats(4), [&](Id added) {
-          module_.decorate(added, Decoration::BuiltIn, word(spv::BuiltIn::FragCoord));
-        });
+        const Operand place =
+            variable("gl_FragCoord", StorageClass::Input, floats(4), [&](Id added) {
+              module_.decorate(added, Decoration::BuiltIn, word(spv::BuiltIn::FragCoord));
+            });
         return load_component(place, 4, term.axis);
       }
       case Kind::Varying: {
@@ -227,7 +232,8 @@ class StageWriter {
       }
       default: break;
     }
-    if (term.type != Scalar::Bool) return id(module_.scalar_constant(type_of(term.type), term.detail));
+    if (term.type != Scalar::Bool)
+      return id(module_.scalar_constant(type_of(term.type), term.detail));
     return id(module_.declare(
         {term.detail != 0 ? Op::OpConstantTrue : Op::OpConstantFalse, module_.bool_type()}));
   }
@@ -236,16 +242,21 @@ class StageWriter {
     Operands parts;
     for (const TermId term : terms) parts.push_back(values_.at(term));
     if (parts.size() == 1) return parts.front();
-    const Id type = module_.vector_type(type_of(formula_[terms[0]].type), static_cast<Word>(terms.size()));
+    const Id type =
+        module_.vector_type(type_of(formula_[terms[0]].type), static_cast<Word>(terms.size()));
     return builder_.emit(Op::OpCompositeConstruct, type, std::move(parts));
   }
 
   Operand load_texture(const Texture& texture, bool keeps_sampler) {
     const std::vector<Texture>& textures = shared_.shader.textures;
-    const auto binding = static_cast<Word>(std::ranges::find(textures, texture) - textures.begin()) + 1;
-    const Id image = module_.declare({Op::OpTypeImage, 0, 0,
-                                      {id(floats(1)), literal(spv::Dim::Dim2D), literal(0), literal(0),
-                                       literal(0), literal(1), literal(spv::ImageFormat::Unknown)}});
+    const auto binding =
+        static_cast<Word>(std::ranges::find(textures, texture) - textures.begin()) + 1;
+    const Id image =
+        module_.declare({Op::OpTypeImage,
+                         0,
+                         0,
+                         {id(floats(1)), literal(spv::Dim::Dim2D), literal(0), literal(0),
+                          literal(0), literal(1), literal(spv::ImageFormat::Unknown)}});
     const Id sampled = module_.declare({Op::OpTypeSampledImage, 0, 0, {id(image)}});
     const std::string name = fmt::format(
         "{}_{}", texture.table ? "Table" : reflect::builtin_name(texture.source), binding);
@@ -282,7 +293,8 @@ class StageWriter {
     if (access.offset != decltype(access.offset){}) {
       bits |= word(Mask::ConstOffset);
       more.push_back(id(module_.declare({Op::OpConstantComposite,
-                                         module_.vector_type(module_.int_type(), 2), 0,
+                                         module_.vector_type(module_.int_type(), 2),
+                                         0,
                                          {id(module_.int_constant(access.offset[0])),
                                           id(module_.int_constant(access.offset[1]))}})));
     }
@@ -298,7 +310,8 @@ class StageWriter {
     Operands operands;
     for (const TermId operand : terms) operands.push_back(values_.at(operand));
     if (term.op == Op::OpDot)
-      operands = {vector_of(terms.first(terms.size() / 2)), vector_of(terms.last(terms.size() / 2))};
+      operands = {vector_of(terms.first(terms.size() / 2)),
+                  vector_of(terms.last(terms.size() / 2))};
     if (term.is_derivative() && term.op > Op::OpFwidth)
       module_.require(spv::Capability::DerivativeControl);
     if (term.op != Op::OpExtInst) return builder_.emit(term.op, type_of(term.type), operands);
@@ -368,8 +381,9 @@ std::optional<EmittedShader> emit(const Formula& formula, const Color& color) {
   Interface shared(formula, color);
   if (shared.varyings.size() > kMostVaryings || shared.shader.textures.size() > kMostTextures)
     return std::nullopt;
-  shared.shader.modules = {StageWriter(formula, shared, Stage::Vertex).write_vertex_stage(),
-                           StageWriter(formula, shared, Stage::Fragment).write_fragment_stage(color)};
+  shared.shader.modules = {
+      StageWriter(formula, shared, Stage::Vertex).write_vertex_stage(),
+      StageWriter(formula, shared, Stage::Fragment).write_fragment_stage(color)};
   return std::move(shared.shader);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/optimizer/executor.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "runtime/graph/formats.hpp"
 #include "runtime/optimizer/vector_math.hpp"
@@ -207,7 +208,9 @@ Terms Executor::call(Operation operation, std::span<const Operand> arguments, Id
 // Returns no scalars for a result that has no terms.
 Terms Executor::compute(const Instruction& instruction) {
   const std::span operands(instruction.operands);
-  const auto operand = [&](std::size_t index) -> const Terms& { return (*this)[instruction[index]]; };
+  const auto operand = [&](std::size_t index) -> const Terms& {
+    return (*this)[instruction[index]];
+  };
   Terms result;
   switch (instruction.op) {
     case Op::OpLoad: return load(operand(0), layouts[instruction.type].scalars);
@@ -224,12 +227,14 @@ Terms Executor::compute(const Instruction& instruction) {
         std::ranges::copy((*this)[part.value], std::back_inserter(result));
       return result;
     case Op::OpCompositeExtract: {
-      const auto first = operand(0).begin() + offset_of(types_[instruction[0]], operands.subspan(1));
+      const auto first =
+          operand(0).begin() + offset_of(types_[instruction[0]], operands.subspan(1));
       return {first, first + layouts[instruction.type].scalars};
     }
     case Op::OpCompositeInsert:
       result = operand(1);
-      std::ranges::copy(operand(0), result.begin() + offset_of(instruction.type, operands.subspan(2)));
+      std::ranges::copy(operand(0),
+                        result.begin() + offset_of(instruction.type, operands.subspan(2)));
       return result;
     case Op::OpVectorShuffle:
       for (const Operand index : operands.subspan(2)) {

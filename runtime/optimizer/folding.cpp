@@ -49,6 +49,31 @@ std::optional<Reach> reach_of(const Formula& formula, Profiles& profiles, const 
   return Reach{static_cast<std::size_t>(least - radius), static_cast<std::size_t>(most + radius)};
 }
 
+// Returns the bits of a pass's channel, if they are the same in every texel that a tap may read.
+std::optional<Word> common_bits(Profiles& profiles, TermId written,
+                                const std::array<std::optional<Reach>, 2>& reaches) {
+  constexpr std::size_t kWidestReach = 3;
+  if (const Profile* const profile = profiles.of(written)) {
+    std::span probes(profile->probes);
+    if (const std::optional<Reach> reach = reaches.at(profile->axis);
+        reach && !profile->is_constant())
+      probes = probes.subspan(2 * reach->first, 2 * (reach->last - reach->first + 1));
+    const bool is_same = std::ranges::count(probes, probes.front()) == std::ssize(probes);
+    return is_same ? std::optional(probes.front()) : std::nullopt;
+  }
+  const auto& [columns, rows] = reaches;
+  if (!columns || !rows ||
+      std::max(columns->last - columns->first, rows->last - rows->first) >= kWidestReach)
+    return std::nullopt;
+  const std::optional<Word> bits = profiles.at(written, {2 * columns->first, 2 * rows->first});
+  for (std::size_t x = 2 * columns->first; bits && x < 2 * columns->last + 2; ++x) {
+    for (std::size_t y = 2 * rows->first; y < 2 * rows->last + 2; ++y) {
+      if (profiles.at(written, {x, y}) != bits) return std::nullopt;
+    }
+  }
+  return bits;
+}
+
 std::optional<float> constant_channel(const Formula& formula, Profiles& profiles, const Term& read,
                                       const PassColors& earlier) {
   const Term& tap = formula[read[0]];
@@ -58,26 +83,39 @@ std::optional<float> constant_channel(const Formula& formula, Profiles& profiles
   if (texture.source.kind != TextureSource::Kind::PassOutput || writer == earlier.end())
     return std::nullopt;
   const Word channel = access.kind == Access::Kind::Gather ? access.gathered_channel : read.detail;
-  const Profile* const written = profiles.of(writer->second.at(channel));
-  if (written == nullptr) return std::nullopt;
-
-  const std::array reaches{reach_of(formula, profiles, tap, 0), reach_of(formula, profiles, tap, 1)};
-  std::span probes(written->probes);
-  if (const std::optional<Reach> reach = reaches.at(written->axis); reach && !written->is_constant())
-    probes = probes.subspan(2 * reach->first, 2 * (reach->last - reach->first + 1));
-  if (std::ranges::count(probes, probes.front()) != std::ssize(probes)) return std::nullopt;
-  const auto value = as_stored(std::bit_cast<float>(probes.front()), texture.image.format, channel);
-  const bool may_read_outside = !(reaches[0] && reaches[1]) &&
-                                (texture.sampler.wrap == Wrap::ClampToBorder ||
-                                 access.kind == Access::Kind::Fetch);
+  const std::array reaches{reach_of(formula, profiles, tap, 0),
+                           reach_of(formula, profiles, tap, 1)};
+  const std::optional<Word> bits = common_bits(profiles, writer->second.at(channel), reaches);
+  if (!bits) return std::nullopt;
+  const auto value = as_stored(std::bit_cast<float>(*bits), texture.image.format, channel);
+  const bool may_read_outside =
+      !(reaches[0] && reaches[1]) &&
+      (texture.sampler.wrap == Wrap::ClampToBorder || access.kind == Access::Kind::Fetch);
   return may_read_outside && value != 0 ? std::nullopt : value;
 }
 
 bool has_one_outcome(Profiles& profiles, TermId id) {
   const Profile* const profile = profiles.of(id);
   return profile != nullptr &&
-         std::ranges::count(profile->probes, profile->probes.front()) == std::ssize(profile->probes) &&
+         std::ranges::count(profile->probes, profile->probes.front()) ==
+             std::ssize(profile->probes) &&
          !profiles.has_ties(id);
+}
+
+Rewriter simplifier(Formula& formula, Profiles& profiles, const PassColors* earlier) {
+  const auto simplify_term = [&formula, &profiles, earlier](Rewriter& self, TermId original) {
+    const TermId id = self.rebuild(original);
+    const Term& term = formula[id];
+    if (term.kind == Term::Kind::Tap) return with_cheapest_sampler(formula, profiles, id);
+    if (earlier == nullptr) return id;
+    if (term.kind == Term::Kind::Channel) {
+      const std::optional<float> value = constant_channel(formula, profiles, term, *earlier);
+      return value ? formula.known(*value) : id;
+    }
+    if (!is_discontinuous(term) || !has_one_outcome(profiles, id)) return id;
+    return formula.constant(Term::Kind::Known, term.type, profiles.of(id)->bits(0));
+  };
+  return {formula, simplify_term};
 }
 
 }  // namespace
@@ -93,21 +131,22 @@ std::optional<float> as_stored(float value, Format format, Word channel) {
     case Format::R16G16B16A16_SFLOAT: return as_half(value);
     default: break;
   }
-  return is_floating_point(format) || value == 0 || value == 1 ? std::optional(value) : std::nullopt;
+  return is_floating_point(format) || value == 0 || value == 1 ? std::optional(value)
+                                                               : std::nullopt;
 }
 
 Color simplify(Formula& formula, Profiles& profiles, Color color, const PassColors* earlier) {
-  Rewriter rewriter(formula, [&](Rewriter& self, TermId original) {
-    const TermId id = self.rebuild(original);
+  return simplifier(formula, profiles, earlier)(color);
+}
+
+Color take_known_branches(Formula& formula, Profiles& profiles, Color color,
+                          const PassColors& earlier) {
+  Rewriter simplified = simplifier(formula, profiles, &earlier);
+  Rewriter rewriter(formula, [&](Rewriter& self, TermId id) {
     const Term& term = formula[id];
-    if (term.kind == Term::Kind::Tap) return with_cheapest_sampler(formula, profiles, id);
-    if (earlier == nullptr) return id;
-    if (term.kind == Term::Kind::Channel) {
-      const std::optional<float> value = constant_channel(formula, profiles, term, *earlier);
-      return value ? formula.known(*value) : id;
-    }
-    if (!is_discontinuous(term) || !has_one_outcome(profiles, id)) return id;
-    return formula.constant(Term::Kind::Known, term.type, profiles.of(id)->bits(0));
+    if (term.kind != Term::Kind::Merge) return self.rebuild(id);
+    const Term& condition = formula[simplified(term[0])];
+    return condition.is_constant() ? self(term[condition.detail != 0 ? 1 : 2]) : self.rebuild(id);
   });
   return rewriter(color);
 }

@@ -18,4 +18,9 @@ std::optional<float> as_stored(float value, Format format, Word channel);
 /// channels that those passes make constant, and the tests that have one outcome for every pixel.
 Color simplify(Formula& formula, Profiles& profiles, Color color, const PassColors* earlier);
 
+/// Returns `color` without the sides of branches that no pixel takes, and otherwise as it is. That
+/// is the work that the baked program really does.
+Color take_known_branches(Formula& formula, Profiles& profiles, Color color,
+                          const PassColors& earlier);
+
 }  // namespace halation::runtime::optimizer

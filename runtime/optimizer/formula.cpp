@@ -240,7 +240,8 @@ TermId Formula::dot(std::span<const TermId> operands) {
     if (product.folds_to(0)) continue;
     for (std::size_t side = 0; side < pair.size(); ++side) {
       const bool is_hazard = (hazards >> side & 1) != 0;
-      vectors.at(side).push_back(with_kind(pair.at(side), is_hazard ? Kind::Pinned : Kind::Literal));
+      vectors.at(side).push_back(
+          with_kind(pair.at(side), is_hazard ? Kind::Pinned : Kind::Literal));
     }
     const Estimate next = estimate_of_product(estimates[0], estimates[1]);
     sum = sum ? spirv::predict(Op::OpFAdd, std::array{*sum, next}).result : next;

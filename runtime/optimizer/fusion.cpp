@@ -35,7 +35,8 @@ std::optional<Color> for_output(Formula& formula, const Color& color, Size size)
     if (term.kind != Term::Kind::FragCoord) return self.rebuild(id);
     const TermId length = formula.literal(static_cast<float>(side(size, term.axis)));
     const TermId place = formula.apply(Op::OpFMul, {formula.own_place(size, term.axis), length});
-    return formula.apply(Op::OpFAdd, {formula.apply(GLSLstd450Floor, {place}), formula.literal(0.5F)});
+    return formula.apply(Op::OpFAdd,
+                         {formula.apply(GLSLstd450Floor, {place}), formula.literal(0.5F)});
   });
   const Color moved = rewriter(color);
   return has_derivative ? std::nullopt : std::optional(moved);
@@ -85,7 +86,8 @@ std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& r
     if (reads_image(formula[id]) && !reads_own_texel(formula, profiles, formula[id]))
       return std::nullopt;
   }
-  const std::optional<Color> written = is_final ? for_output(formula, writer, reader.output.size) : writer;
+  const std::optional<Color> written =
+      is_final ? for_output(formula, writer, reader.output.size) : writer;
   if (!written || (is_final && depends_on_rounding(formula, profiles, writer))) return std::nullopt;
   Rewriter rewriter(formula, [&](Rewriter& self, TermId id) {
     const Term& term = formula[id];
@@ -97,9 +99,11 @@ std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& r
 
 std::optional<Color> fuse_with_blit(Formula& formula, const Shading& last_pass) {
   const auto [role, size, format, levels, texture] = last_pass.output;
-  std::optional<Color> color = can_be_imitated(format) ? for_output(formula, last_pass.color, size) : std::nullopt;
+  std::optional<Color> color =
+      can_be_imitated(format) ? for_output(formula, last_pass.color, size) : std::nullopt;
   if (!color) return std::nullopt;
-  for (Word i = 0; i < color->size(); ++i) color->at(i) = as_read_back(formula, color->at(i), format, i);
+  for (Word i = 0; i < color->size(); ++i)
+    color->at(i) = as_read_back(formula, color->at(i), format, i);
   return color;
 }
 

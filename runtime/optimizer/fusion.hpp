@@ -7,8 +7,8 @@
 
 namespace halation::runtime::optimizer {
 
-/// Returns the reader's colour with `writer` in the place of its taps of `image`, or nothing if that
-/// could change the picture. `is_final` says that the reader draws to the host's output.
+/// Returns the reader's colour with `writer` in the place of its taps of `image`, or nothing if
+/// that could change the picture. `is_final` says that the reader draws to the host's output.
 std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& reader,
                           bool is_final, const Texture& image, const Color& writer);
 

@@ -18,8 +18,8 @@ class FlowNetwork {
   Vertex add_vertex();
   void add_edge(Vertex from, Vertex to, std::int64_t capacity);
 
-  /// Says for each vertex whether it is on the source's side of the minimum cut that leaves the most
-  /// vertices there. The cut is of no use once the budget is spent.
+  /// Says for each vertex whether it is on the source's side of the minimum cut that leaves the
+  /// most vertices there. The cut is of no use once the budget is spent.
   std::vector<bool> cut(Budget& budget);
 
  private:

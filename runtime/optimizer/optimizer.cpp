@@ -37,7 +37,8 @@ constexpr Needs kEverything{0b1111, true};
 struct Pass {
   const Node* node;
   std::vector<Texture> textures;
-  Result<PassTrace> trace;  // Its colour has the cheapest samplers, and is otherwise as it was baked.
+  Result<PassTrace> trace;
+  Color taken{};  // The trace's colour, without the branches that no pixel takes.
   bool changes = true;
   Needs needs{};
   bool is_fused = false;
@@ -99,18 +100,18 @@ class Optimizer {
   void add_pass(const Node& node) {
     std::vector<Texture> textures;
     for (const TextureSource source : graph_.programs[node.program].inputs.textures) {
-      textures.push_back(texture_for(node.inputs[textures.size()],
-                                     reflect::resolve_source(source, node.program)));
+      textures.push_back(
+          texture_for(node.inputs[textures.size()], reflect::resolve_source(source, node.program)));
     }
-    Result<PassTrace> trace = budget_.is_spent()
-                                  ? error(Code::Limit, "the optimiser's budget was spent")
-                                  : trace_pass(formula_, graph_, node, textures, problem_.values, budget_);
+    Result<PassTrace> trace =
+        budget_.is_spent() ? error(Code::Limit, "the optimiser's budget was spent")
+                           : trace_pass(formula_, graph_, node, textures, problem_.values, budget_);
     Pass& pass = passes_.emplace_back(Pass{&node, std::move(textures), std::move(trace)});
     if (!pass.trace) return;
     Profiles profiles(formula_, budget_);
-    Color& baked = pass.trace->color;
-    const Color folded = simplify(formula_, profiles, baked, &folded_);
-    folded_[node.program] = folded;
+    const Color& baked = pass.trace->color;
+    pass.taken = take_known_branches(formula_, profiles, baked, folded_);
+    folded_[node.program] = simplify(formula_, profiles, baked, &folded_);
     pass.changes = std::ranges::any_of(
         baked, [&](TermId channel) { return formula_[channel].depends_on(Term::kTime); });
   }
@@ -120,7 +121,8 @@ class Optimizer {
     const auto chain = static_cast<double>(bytes_of(share_images(skip_unread_nodes(graph_))));
     room_.bytes = std::max(chain / 4, 2 * 4 * area(graph_.viewport));
     room_.longest_side = std::min(problem_.device.largest_side, limits::kImageSide);
-    for (const Format format : {Format::R32_SFLOAT, Format::R32G32_SFLOAT, Format::R32G32B32A32_SFLOAT}) {
+    for (const Format format :
+         {Format::R32_SFLOAT, Format::R32G32_SFLOAT, Format::R32G32B32A32_SFLOAT}) {
       if (usable_format(format, false, problem_.device) != format) room_.bytes = 0;
     }
   }
@@ -153,7 +155,8 @@ class Optimizer {
       if (read.kind != Term::Kind::Channel) continue;
       const Term& tap = formula_[read[0]];
       const Access& access = formula_.access_of(tap);
-      const Word channel = access.kind == Access::Kind::Gather ? access.gathered_channel : read.detail;
+      const Word channel =
+          access.kind == Access::Kind::Gather ? access.gathered_channel : read.detail;
       note_needs(access.texture, {1U << channel, !reads_first_level(formula_, tap)});
     }
   }
@@ -178,7 +181,8 @@ class Optimizer {
       const TermId id = self.rebuild(original);
       if (formula_[id].kind != Term::Kind::Tap) return id;
       Access access = formula_.access_of(formula_[id]);
-      access.texture = *std::ranges::find(textures, access.texture.source, &Texture::source);
+      const auto kept = std::ranges::find(textures, access.texture.source, &Texture::source);
+      if (kept != textures.end()) access.texture = *kept;
       return formula_.tap(access, formula_[id].operands());
     });
     return rewriter(color);
@@ -201,7 +205,8 @@ class Optimizer {
     for (const Texture& texture : textures_of(formula_, shading.color)) {
       if (texture.source.kind != Source::PassOutput || !texture.changes) continue;
       const Pass& writer = passes_[texture.source.index];
-      if (!writer.trace || writer.needs.channels.any() || texture.image.size != shading.output.size ||
+      if (!writer.trace || writer.needs.channels.any() ||
+          texture.image.size != shading.output.size ||
           writer.node->frame_count_mod != pass.node->frame_count_mod ||
           is_read_by_others(texture, source_passes))
         continue;
@@ -218,14 +223,16 @@ class Optimizer {
   // Likewise for the blit that follows a last pass with a format of its own.
   std::optional<double> fuse_blit(const Pass& pass, Shading& shading) {
     const auto [width, height] = graph_.viewport;
-    if (&pass != &passes_.back() || graph_.output_of(*pass.node).kind != GraphImage::Kind::Scratch ||
+    if (&pass != &passes_.back() ||
+        graph_.output_of(*pass.node).kind != GraphImage::Kind::Scratch ||
         shading.output.size != (problem_.is_turned ? Size{height, width} : graph_.viewport))
       return std::nullopt;
     const std::optional<Color> fused = fuse_with_blit(formula_, shading);
     if (!fused) return std::nullopt;
     const Size size = shading.output.size;
-    const TermId tap = formula_.tap({{.image = shading.output}},
-                                    std::array{formula_.own_place(size, 0), formula_.own_place(size, 1)});
+    const TermId tap =
+        formula_.tap({{.image = shading.output}},
+                     std::array{formula_.own_place(size, 0), formula_.own_place(size, 1)});
     shading.color = *fused;
     shading.output.format = graph_.images[RenderGraph::kOutput].description.format;
     return cost_of(formula_, {{formula_.channel(tap, 0)}, shading.output}, problem_.prices);
@@ -249,10 +256,15 @@ class Optimizer {
     for (const Shading& draw : draws) {
       std::optional<EmittedShader> shader = emit(formula_, draw.color);
       if (!shader || problem_.is_cancelled()) return {};
-      decisions.push_back({source_passes, draw.table, draw.output, std::move(shader), {},
-                           draw.table ? fmt::format("a table with an entry for each {}", draw.name)
-                                      : "rewritten",
-                           draw.table ? 0 : old_cost, cost_of(formula_, draw, problem_.prices)});
+      decisions.push_back(
+          {source_passes,
+           draw.table,
+           draw.output,
+           std::move(shader),
+           {},
+           draw.table ? fmt::format("a table with an entry for each {}", draw.name) : "rewritten",
+           draw.table ? 0 : old_cost,
+           cost_of(formula_, draw, problem_.prices)});
     }
     decisions.back().replaces_blit = blit_cost.has_value();
     if (blit_cost) decisions.back().explanation += ", and drawn straight to the output";
@@ -260,6 +272,21 @@ class Optimizer {
     for (const std::uint32_t fused : source_passes) passes_[fused].is_fused = true;
     room_ = room;
     return decisions;
+  }
+
+  // A baked program still computes the channels that nobody reads.
+  void price_baked_program(Profiles& profiles, const Pass& pass, Decision& kept) {
+    const Prices& prices = problem_.prices;
+    PlannedImage output = graph_.output_of(*pass.node).description;
+    output.size = pass.node->size;
+    const Color needed = only_needed(pass.taken, pass.needs);
+    const Color cheaper =
+        with_textures(simplify(formula_, profiles, needed, nullptr), kept.textures);
+    kept.old_cost = cost_of(
+        formula_, {.color = pass.taken, .output = output, .masks_alpha = pass.node->masks_alpha},
+        prices);
+    kept.cost = kept.old_cost - cost_of(formula_, {needed, output}, prices) +
+                cost_of(formula_, {cheaper, kept.output}, prices);
   }
 
   std::vector<Decision> decide(const Pass& pass) {
@@ -270,20 +297,12 @@ class Optimizer {
       return {kept};
     }
     Profiles profiles(formula_, budget_);
-    const Color needed = simplify(formula_, profiles, only_needed(pass.trace->color, pass.needs), nullptr);
+    const Color needed =
+        simplify(formula_, profiles, only_needed(pass.trace->color, pass.needs), nullptr);
     kept.textures = textures_to_keep(pass, needed);
-    const Color color = with_textures(needed, kept.textures);
     const CompiledPass<AnyTarget>& program = graph_.programs[index_of(pass)];
     const bool is_drawn_once = !pass.changes && !pass.node->is_final;
-    const Prices& prices = problem_.prices;
-    if (!is_drawn_once) {
-      Shading baked{pass.trace->color, graph_.output_of(*pass.node).description};
-      baked.output.size = pass.node->size;
-      baked.masks_alpha = pass.node->masks_alpha;
-      kept.old_cost = cost_of(formula_, baked, prices);
-      kept.cost = kept.old_cost - cost_of(formula_, {only_needed(baked.color, pass.needs), baked.output}, prices) +
-                  cost_of(formula_, {color, kept.output}, prices);
-    }
+    if (!is_drawn_once) price_baked_program(profiles, pass, kept);
     // The graph may skip a plain copy altogether.
     if (!is_drawn_once && (!program.is_plain_copy || pass.node->is_final)) {
       std::vector<Decision> rewritten = rewrite(profiles, pass, kept.cost);
@@ -292,10 +311,11 @@ class Optimizer {
         return rewritten;
       }
     }
-    note_needs(color);
+    note_needs(with_textures(needed, kept.textures));
     for (const Texture& texture : pass.trace->measured) note_needs(texture, kEverything);
-    kept.explanation = kept.cost < kept.old_cost ? "keeps its code, with cheaper samplers or a smaller image"
-                                                 : "left as it is, because it would not gain";
+    kept.explanation = kept.cost < kept.old_cost
+                           ? "keeps its code, with cheaper samplers or a smaller image"
+                           : "left as it is, because it would not gain";
     return {kept};
   }
 

@@ -13,7 +13,7 @@ struct Problem {
   const RenderGraph& graph;
   const DeviceTraits& device;
   std::span<const float> values;  ///< There is one for each parameter.
-  bool is_turned = false;  ///< The last draw turns the picture by a quarter.
+  bool is_turned = false;         ///< The last draw turns the picture by a quarter.
   bool keeps_output_alpha = false;
   Prices prices{};
   std::function<bool()> is_cancelled = [] { return false; };
@@ -36,8 +36,8 @@ struct Decision {
   bool replaces_blit = false;
 };
 
-/// Returns the draws in their order. A pass that nothing needs has none. Call it on a worker thread,
-/// since it recurses. It fails if it is cancelled, or if the build has no compiler.
+/// Returns the draws in their order. A pass that nothing needs has none. Call it on a worker
+/// thread, since it recurses. It fails if it is cancelled, or if the build has no compiler.
 Result<std::vector<Decision>> optimize(const Problem& problem);
 
 }  // namespace halation::runtime::optimizer

@@ -33,8 +33,8 @@ struct Place {
 std::vector<Channel> channels_for(const Formula& formula, std::span<const Loaded> loaded) {
   std::vector<Readers> values;
   for (const Loaded& each : loaded) {
-    auto same = std::ranges::find(values, each.function,
-                                  [](const Readers& value) { return value.terms.front().function; });
+    auto same = std::ranges::find(
+        values, each.function, [](const Readers& value) { return value.terms.front().function; });
     if (same == values.end()) same = values.insert(same, {{}, each.shift});
     same->terms.push_back(each);
     for (const Axis axis : kAxes)
@@ -78,7 +78,8 @@ TermId write_channel(Formula& formula, const Domain& domain, Size table, const C
   for (std::size_t bit = 0; bit < channel.size(); ++bit) {
     const Loaded& first = channel[bit].terms.front();
     const Shift shift = channel[bit].shift_of(first);
-    const TermId value = writers.try_emplace(shift, domain.writer(table, shift)).first->second(first.term);
+    const TermId value =
+        writers.try_emplace(shift, domain.writer(table, shift)).first->second(first.term);
     if (formula[first.term].type == Scalar::Float) return value;
     const TermId weight = formula.literal(static_cast<float>(1 << bit));
     sum = formula.apply(Op::OpFAdd, {sum, formula.select(value, weight, formula.literal(0))});
@@ -88,7 +89,8 @@ TermId write_channel(Formula& formula, const Domain& domain, Size table, const C
 
 TermId read_bit(Formula& formula, TermId channel, Word bit) {
   const TermId bits = formula.apply(Op::OpConvertFToS, Scalar::Int, {channel});
-  const TermId masked = formula.apply(Op::OpBitwiseAnd, {bits, formula.literal(Scalar::Int, 1U << bit)});
+  const TermId masked =
+      formula.apply(Op::OpBitwiseAnd, {bits, formula.literal(Scalar::Int, 1U << bit)});
   return formula.apply(Op::OpINotEqual, Scalar::Bool, {masked, formula.literal(Scalar::Int, 0)});
 }
 

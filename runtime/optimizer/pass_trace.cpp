@@ -57,7 +57,8 @@ class PassTracer {
       if (formula_[color[i]].type != Scalar::Float) return obstacle("it writes integers");
       // A discarded pixel keeps the colour that its image was cleared to.
       const TermId cleared = formula_.literal(i == kAlpha && node_.clears_opaque ? 1 : 0);
-      const TermId channel = result_.color.at(i) = formula_.select(discards_, cleared, color[i], /*is_branch=*/true);
+      const TermId channel = result_.color.at(i) =
+          formula_.select(discards_, cleared, color[i], /*is_branch=*/true);
       if (formula_[channel].depends_on(Term::kUnknown))
         return obstacle("it needs a value that the optimiser cannot follow");
     }
@@ -107,8 +108,8 @@ class PassTracer {
     for (Word i = 0; i < kMatrixScalars; ++i)
       matrix.push_back(formula_.uniform({{}, UniformType::Mat4, i}, /*changes=*/false));
     const Terms position = quad_position();
-    return calculate(formula_, Op::OpMatrixTimesVector, std::array{&std::as_const(matrix), &position},
-                     {4, 4, Scalar::Float});
+    return calculate(formula_, Op::OpMatrixTimesVector,
+                     std::array{&std::as_const(matrix), &position}, {4, 4, Scalar::Float});
   }
 
   Terms attribute(const Editor& module, Id variable) {
@@ -142,7 +143,8 @@ class PassTracer {
     if (variable[0] == word(StorageClass::Uniform))
       return members(bindings_.uniforms, program_.inputs.uniforms, node_.uniforms);
     if (variable[0] == word(StorageClass::PushConstant))
-      return members(bindings_.push_constants, program_.inputs.push_constants, node_.push_constants);
+      return members(bindings_.push_constants, program_.inputs.push_constants,
+                     node_.push_constants);
     const auto input = std::ranges::find(
         node_.inputs, module.decoration(variable.result, Decoration::Binding), &NodeInput::slot);
     if (input == node_.inputs.end()) return {};
@@ -157,7 +159,8 @@ class PassTracer {
       if (const auto* parameter = std::get_if<ParameterRef>(&value)) {
         scalars.push_back(formula_.known(values_[parameter->index]));
       } else if (const std::optional<Size> size = steady_size(value)) {
-        for (const float each : reflect::size_uniform(*size)) scalars.push_back(formula_.known(each));
+        for (const float each : reflect::size_uniform(*size))
+          scalars.push_back(formula_.known(each));
       } else {
         Uniform uniform{sources[i], binding->members[i].type};
         if (uniform.source.kind == UniformSource::Kind::TextureSize)

@@ -13,6 +13,8 @@ using Operands = std::array<Word, std::tuple_size_v<decltype(Term::operand_ids)>
 constexpr double kInterpolationError = 4e-7;
 constexpr std::size_t kMostProbes = std::size_t{16} << 20;
 constexpr std::uint64_t kStepsAProbe = 3;
+// An entry of a hash table takes about this many times a probe's memory and time.
+constexpr std::size_t kProbesAnEntry = 12;
 
 }  // namespace
 
@@ -27,27 +29,38 @@ bool is_discontinuous(const Term& term) {
          term.is(GLSLstd450Fract) || term.is(Op::OpFMod) || term.is(Op::OpFRem);
 }
 
-std::optional<Word> evaluate_with(const Formula& formula, TermId root,
-                                  const std::function<std::optional<Word>(const Term&)>& leaf) {
-  std::unordered_map<TermId, std::optional<Word>> known;
-  const auto value_of = [&](const auto& self, TermId id) -> std::optional<Word> {
-    const Term& term = formula[id];
-    if (term.is_constant()) return term.detail;
-    if (term.operands().empty() || term.kind == Kind::Channel) return leaf(term);
-    if (const auto found = known.find(id); found != known.end()) return found->second;
-    if (term.op == Op::OpSelect) {
-      const std::optional<Word> condition = self(self, term[0]);
-      return known[id] = condition ? self(self, term[*condition != 0 ? 1 : 2]) : std::nullopt;
-    }
-    Operands operands{};
-    for (std::size_t i = 0; i < term.operand_count; ++i) {
-      const std::optional<Word> operand = self(self, term[i]);
-      if (!operand) return known[id] = std::nullopt;
-      operands.at(i) = *operand;
-    }
-    return known[id] = evaluate(term, std::span(operands).first(term.operand_count));
+std::optional<Word> Evaluator::operator()(TermId id) {
+  const Term& term = (*formula_)[id];
+  if (term.is_constant()) return term.detail;
+  if (term.operands().empty() || term.kind == Kind::Channel) return leaf_(id);
+  if (const auto found = known_.find(id); found != known_.end()) return found->second;
+  if (term.op == Op::OpSelect) {
+    const std::optional<Word> condition = (*this)(term[0]);
+    return known_[id] = condition ? (*this)(term[*condition != 0 ? 1 : 2]) : std::nullopt;
+  }
+  Operands operands{};
+  for (std::size_t i = 0; i < term.operand_count; ++i) {
+    const std::optional<Word> operand = (*this)(term[i]);
+    if (!operand) return known_[id] = std::nullopt;
+    operands.at(i) = *operand;
+  }
+  return known_[id] = evaluate(term, std::span(operands).first(term.operand_count));
+}
+
+std::optional<Word> Profiles::at(TermId id, std::array<std::size_t, 2> probes) {
+  if (probes_ > kMostProbes || budget_.is_spent()) return std::nullopt;
+  const auto leaf = [this, probes](TermId each) -> std::optional<Word> {
+    const Profile* const profile = of(each);
+    return profile != nullptr ? std::optional(profile->bits(probes.at(profile->axis)))
+                              : std::nullopt;
   };
-  return value_of(value_of, root);
+  Evaluator& evaluator = points_.try_emplace(probes, formula_, leaf).first->second;
+  const std::size_t known = evaluator.count();
+  const std::optional<Word> bits = evaluator(id);
+  const std::size_t added = (evaluator.count() - known + 1) * kProbesAnEntry;
+  probes_ += added;
+  budget_.spend(added * kStepsAProbe);
+  return bits;
 }
 
 const Profile* Profiles::of(TermId id) {
@@ -62,10 +75,10 @@ const Profile* Profiles::of(TermId id) {
 std::optional<Profile> Profiles::interpolate(TermId of_vertex, Axis axis) {
   std::uint32_t pixels = 0;
   const auto at_corner = [&](float corner) {
-    return evaluate_with(formula_, of_vertex, [&](const Term& coordinate) {
-      pixels = coordinate.detail;
+    return Evaluator(formula_, [&](TermId coordinate) {
+      pixels = formula_[coordinate].detail;
       return std::bit_cast<Word>(corner);
-    });
+    })(of_vertex);
   };
   const std::optional<Word> first_bits = at_corner(0);
   const std::optional<Word> last_bits = at_corner(1);
@@ -88,7 +101,8 @@ std::optional<Profile> Profiles::compute(const Term& term) {
   if (term.kind == Kind::Varying) return interpolate(term.detail, profile.axis);
   if (term.kind == Kind::FragCoord) {
     for (std::uint32_t pixel = 0; pixel < term.detail; ++pixel)
-      profile.probes.insert(profile.probes.end(), 2, std::bit_cast<Word>(static_cast<float>(pixel) + 0.5F));
+      profile.probes.insert(profile.probes.end(), 2,
+                            std::bit_cast<Word>(static_cast<float>(pixel) + 0.5F));
     return profile;
   }
   std::vector<const Profile*> sources;

@@ -115,8 +115,10 @@ TermRate Rates::of_index(Axis axis, const std::vector<double>& positions, const 
 TermRate Rates::of_discontinuity(TermId id) {
   const Term& term = formula_[id];
   TermRate rate = combine(term.operands());
-  const bool is_periodic = term.is(GLSLstd450Fract) || term.op == Op::OpFMod || term.op == Op::OpFRem;
-  // Another rounding error moves an edge in a picture's colours no more than a driver's update does.
+  const bool is_periodic =
+      term.is(GLSLstd450Fract) || term.op == Op::OpFMod || term.op == Op::OpFRem;
+  // Another rounding error moves an edge in a picture's colours no more than a driver's update
+  // does.
   if (term.depends_on(Term::kTextures) || !term.depends_on(Term::kX | Term::kY)) return rate;
   const Profile* const profile = profiles_.of(id);
   if (profile != nullptr && is_rounding(term)) {
@@ -126,7 +128,8 @@ TermRate Rates::of_discontinuity(TermId id) {
                                                    : static_cast<std::int32_t>(bits));
     }
     return of_index(profile->axis, indices, rate, profiles_.has_ties(id) ? id : 0, [&] {
-      return term.type == Scalar::Float ? id : formula_.apply(Op::OpConvertSToF, Scalar::Float, {id});
+      return term.type == Scalar::Float ? id
+                                        : formula_.apply(Op::OpConvertSToF, Scalar::Float, {id});
     });
   }
   if (rate.is_exact) return rate;
@@ -146,15 +149,18 @@ TermRate Rates::of_coordinate(const Term& tap, Axis axis) {
   const bool is_gather = access.kind == Access::Kind::Gather;
   if (!is_gather && access.texture.sampler.linear && !are_centred(positions)) return rate;
   const bool is_unproven = is_gather || positions.empty() || !reads_first_level(formula_, tap);
-  if (is_unproven || (!are_clear_of_edges(positions) && (rate.is_exact || straddle_edges(positions))))
+  if (is_unproven ||
+      (!are_clear_of_edges(positions) && (rate.is_exact || straddle_edges(positions))))
     return rate.is_exact || coordinate.depends_on(Term::kTextures) ? rate : unrepeatable(rate);
   return of_index(coordinate.depends_on(Term::kY) ? 1 : 0, positions, rate, 0, [&] {
     const auto length = static_cast<float>(side(access.texture.image.size, axis));
     const TermId texel =
         access.kind == Access::Kind::Fetch
             ? formula_.apply(Op::OpConvertSToF, Scalar::Float, {tap[axis]})
-            : formula_.apply(GLSLstd450Floor, {formula_.apply(Op::OpFMul, {tap[axis], formula_.literal(length)})});
-    return formula_.apply(Op::OpFAdd, {texel, formula_.literal(static_cast<float>(access.offset.at(axis)))});
+            : formula_.apply(GLSLstd450Floor,
+                             {formula_.apply(Op::OpFMul, {tap[axis], formula_.literal(length)})});
+    return formula_.apply(Op::OpFAdd,
+                          {texel, formula_.literal(static_cast<float>(access.offset.at(axis)))});
   });
 }
 

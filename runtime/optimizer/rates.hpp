@@ -15,7 +15,7 @@ struct Grid {
   std::uint32_t cells = 0;
   /// Some pixel's centre is on the edge between two cells, so only the pass itself knows its cell.
   bool has_ties = false;
-  TermId index = 0;        ///< This float is the pixel's cell, plus `first`.
+  TermId index = 0;  ///< This float is the pixel's cell, plus `first`.
   std::int32_t first = 0;
 };
 

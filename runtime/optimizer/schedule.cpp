@@ -1,6 +1,7 @@
 #include "runtime/optimizer/schedule.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <unordered_map>
 

@@ -22,13 +22,18 @@ class Search {
  public:
   Search(Formula& formula, Rates& rates, const Prices& prices, TableRoom given_room, Budget& budget,
          bool starts_with_changing)
-      : room(given_room), formula_(formula), rates_(rates), prices_(prices), budget_(budget),
+      : room(given_room),
+        formula_(formula),
+        rates_(rates),
+        prices_(prices),
+        budget_(budget),
         starts_with_changing_(starts_with_changing) {}
 
   // A table may in turn have tables, as a row's taps may read linearised texels.
   void add(Shading shading, int depth) {
     for (std::size_t round = 0; round < kMostSplits && depth < kDeepestTable; ++round) {
-      std::optional<Split> split = is_redrawn(formula_, shading) ? best_split(shading) : std::nullopt;
+      std::optional<Split> split =
+          is_redrawn(formula_, shading) ? best_split(shading) : std::nullopt;
       if (!split) break;
       room.bytes -= bytes_in(split->tables);
       room.next_number += static_cast<std::uint32_t>(split->tables.size());

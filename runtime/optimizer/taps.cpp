@@ -47,9 +47,10 @@ std::vector<double> texel_positions(const Formula& formula, Profiles& profiles, 
   const Profile* const profile = access.texture.has_known_size ? profiles.of(tap[axis]) : nullptr;
   std::vector<double> positions;
   for (std::size_t probe = 0; profile != nullptr && probe < profile->probes.size(); ++probe) {
-    const double place = access.kind == Kind::Fetch
-                             ? static_cast<std::int32_t>(profile->bits(probe)) + 0.5
-                             : double{profile->number(probe)} * side(access.texture.image.size, axis);
+    const double place =
+        access.kind == Kind::Fetch
+            ? static_cast<std::int32_t>(profile->bits(probe)) + 0.5
+            : double{profile->number(probe)} * side(access.texture.image.size, axis);
     positions.push_back(place + access.offset.at(axis));
   }
   return positions;

@@ -29,7 +29,8 @@ class Tracer {
     Id function = 0;
     for (const Instruction& each : code_) {
       if (each.op == Op::OpFunction) function = each.result;
-      if (each.op == Op::OpFunctionParameter) functions_[function].parameters.push_back(each.result);
+      if (each.op == Op::OpFunctionParameter)
+        functions_[function].parameters.push_back(each.result);
       if (each.op == Op::OpVariable || each.op == Op::OpPhi)
         functions_[function].locals.push_back(&each);
     }
@@ -119,17 +120,20 @@ class Tracer {
   // around it.
   TermId path_condition(std::size_t outer_landings, std::size_t depth) {
     TermId condition = formula_.literal(Scalar::Bool, 1);
-    for (std::size_t i = conditions_.size(); i-- > depth;) condition = both(conditions_[i], condition);
+    for (std::size_t i = conditions_.size(); i-- > depth;)
+      condition = both(conditions_[i], condition);
     for (const Landing& inner : std::span(landings_).subspan(outer_landings)) {
       budget_.spend(inner.exits.size() * kStepsAnInstruction);
-      for (const Exit& earlier : inner.exits) condition = both(negated(earlier.condition), condition);
+      for (const Exit& earlier : inner.exits)
+        condition = both(negated(earlier.condition), condition);
     }
     return condition;
   }
 
   // Returns false if the label is no landing.
   bool leave_for(Id label) {
-    const auto landing = std::ranges::find(landings_.rbegin(), landings_.rend(), label, &Landing::label);
+    const auto landing =
+        std::ranges::find(landings_.rbegin(), landings_.rend(), label, &Landing::label);
     if (landing == landings_.rend()) return false;
     const auto outer_landings = static_cast<std::size_t>(landings_.rend() - landing);
     landing->exits.push_back({path_condition(outer_landings, landing->depth), values_.memory});
@@ -156,7 +160,8 @@ class Tracer {
     while (label != end) {
       if (obstacle_ != nullptr || leave_for(label)) return false;
       const Block& block = block_of(label);
-      const std::optional<Id> next = block.is_loop_header() ? run_loop(block) : run_block(block, end);
+      const std::optional<Id> next =
+          block.is_loop_header() ? run_loop(block) : run_block(block, end);
       if (!next) return false;
       label = *next;
     }
@@ -256,7 +261,8 @@ class Tracer {
 
 }  // namespace
 
-Result<TermId> trace(Formula& formula, const spirv::Editor& module, Executor& executor, Budget& budget) {
+Result<TermId> trace(Formula& formula, const spirv::Editor& module, Executor& executor,
+                     Budget& budget) {
   return Tracer(formula, module, executor, budget).run(module.main_function());
 }
 

@@ -9,6 +9,7 @@ namespace halation::runtime::optimizer {
 
 /// Runs `main` on the executor's memory, and returns the condition under which it discards the
 /// pixel. The error says why the stage cannot be traced.
-Result<TermId> trace(Formula& formula, const spirv::Editor& module, Executor& executor, Budget& budget);
+Result<TermId> trace(Formula& formula, const spirv::Editor& module, Executor& executor,
+                     Budget& budget);
 
 }  // namespace halation::runtime::optimizer

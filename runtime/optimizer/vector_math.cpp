@@ -98,7 +98,8 @@ class Calculation {
 
   TermId reduce(Op op, const Terms& terms) {
     TermId result = terms.front();
-    for (const TermId term : std::span(terms).subspan(1)) result = formula_.apply(op, {result, term});
+    for (const TermId term : std::span(terms).subspan(1))
+      result = formula_.apply(op, {result, term});
     return result;
   }
 

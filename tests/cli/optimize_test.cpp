@@ -13,22 +13,25 @@ using nlohmann::json;
 
 constexpr std::string_view kSizes = " --optimize --input-size 64x48 --size 640x480";
 
-// The red is that of the input plus STEP. Half of the work depends on the texel, and half on the row.
-const Shader kSlow{
-    .main = R"(vec4 color = vec4(texture(Source, uv).rgb, uv.y + 1.0);
+// The red is that of the input plus STEP. Half of the work depends on the texel, and half on the
+// row.
+const Shader kSlow{.main = R"(vec4 color = vec4(texture(Source, uv).rgb, uv.y + 1.0);
                for (int i = 0; i < 8; ++i) color = pow(pow(color, vec4(1.25)), vec4(0.8));
                FragColor = vec4(color.r + STEP / 255.0, color.g * color.a, color.b, 1);)",
-    .members = "float STEP;",
-    .header = "#pragma parameter STEP \"\" 7 0 100"};
+                   .members = "float STEP;",
+                   .header = "#pragma parameter STEP \"\" 7 0 100"};
 
 struct WithSlowPreset : Rendering {
   WithSlowPreset() { write_preset({kSlow}); }
 
-  std::string optimized(const std::string& command) const { return output_of(command + std::string(kSizes)); }
+  std::string optimized(const std::string& command) const {
+    return output_of(command + std::string(kSizes));
+  }
 };
 
 // Returns the count of draws in a player's first frame of the shipped sizes.
-std::size_t draws_in_first_frame(Player& player, const std::string& path, Size output = {640, 480}) {
+std::size_t draws_in_first_frame(Player& player, const std::string& path,
+                                 Size output = {640, 480}) {
   player.load(path);
   must(player.wait());
   const FramePlan* plan = must(player.plan({.input_size = {64, 48}, .output_size = output}));
@@ -38,7 +41,9 @@ std::size_t draws_in_first_frame(Player& player, const std::string& path, Size o
 TEST_CASE("render --optimize draws the plain picture from its first frame", "[cli][backends]") {
   const WithSlowPreset box;
   const std::string backend = GENERATE(from_range(command_backends()));
-  box.rendered("--optimize --set STEP=20 --input in.png --output out.png --size 640x480 --backend " + backend);
+  box.rendered(
+      "--optimize --set STEP=20 --input in.png --output out.png --size 640x480 --backend " +
+      backend);
   CHECK(box.red_of("out.png") == 120);
 }
 
@@ -61,7 +66,8 @@ TEST_CASE("inspect --optimize says what moved where, in text, JSON and a graph",
   const WithSlowPreset box;
   const std::string text = box.optimized("halation inspect p.slangp");
   CHECK(contains(text, "a table with an entry for each row"));
-  const json draws = json::parse(box.optimized("halation inspect p.slangp --json"))["optimized"]["draws"];
+  const json draws =
+      json::parse(box.optimized("halation inspect p.slangp --json"))["optimized"]["draws"];
   REQUIRE(draws.size() == 3);
   CHECK(draws[2]["cost"] < draws[2]["baked_cost"]);
   CHECK(contains(box.optimized("halation inspect p.slangp --dot"), "draw1 -> draw2"));
@@ -72,7 +78,8 @@ TEST_CASE("--optimize needs both sizes, and sources", "[cli]") {
   CHECK(box.run("halation pack p.slangp --target spirv --out p.halpack --optimize").status == 2);
   CHECK(box.run("halation precompile p.slangp --target spirv --optimize --size 8x8").status == 2);
   box.output_of("halation pack p.slangp --target spirv --out p.halpack");
-  const CommandResult result = box.run("halation compile p.halpack --target spirv --out out" + std::string(kSizes));
+  const CommandResult result =
+      box.run("halation compile p.halpack --target spirv --out out" + std::string(kSizes));
   CHECK(result.status == 1);
   CHECK(contains(result.err, "cannot be optimised"));
 }
@@ -95,7 +102,8 @@ TEST_CASE("An optimised pack keeps its plain programs for other sizes and values
   box.optimized("halation pack p.slangp --target spirv,glsl:330,glsl:300es --out p.halpack");
   box.output_of("rm 0.slang p.slangp");
   for (const char* backend : {"vulkan", "gl", "gles"}) {
-    box.output_of(fmt::format("halation render p.halpack --input in.png --output out.png --backend {}", backend));
+    box.output_of(fmt::format(
+        "halation render p.halpack --input in.png --output out.png --backend {}", backend));
     CHECK(box.red_of("out.png") == 107);
   }
   Player player(uncached_context());

@@ -18,22 +18,24 @@ const Frame kScreen{.input_size = {320, 240}, .output_size = {1280, 960}};
 const Frame kSmall{.input_size = {4, 4}, .output_size = {8, 8}};
 
 // It gives each channel back unchanged, at great cost, and adds STEP to red.
-const Shader kCostly{
-    .main = R"(vec3 color = texture(Source, uv).rgb;
+const Shader kCostly{.main = R"(vec3 color = texture(Source, uv).rgb;
                for (int i = 0; i < 8; ++i) color = pow(pow(color, vec3(1.25)), vec3(0.8));
                FragColor = vec4(color + vec3(STEP / 255.0, 0, 0), 1);)",
-    .members = "float STEP;",
-    .header = "#pragma parameter STEP \"\" 7 0 100"};
+                     .members = "float STEP;",
+                     .header = "#pragma parameter STEP \"\" 7 0 100"};
 
 // A chain for a custom host, which needs no GPU.
 struct Planned : Sandbox {
   explicit Planned(const std::vector<Shader>& passes, std::string_view keys = {},
                    const ChainOptions& options = {.auto_bake = true},
                    const DeviceTraits& device = {.runs_any_program = true})
-      : chain(must(Chain::create(context, share(must(context.load(write_preset(passes, keys), Spirv{}))),
+      : chain(must(Chain::create(context,
+                                 share(must(context.load(write_preset(passes, keys), Spirv{}))),
                                  device, options))) {}
 
-  OptimizedDraws optimized(const Frame& frame = kScreen) const { return plant_draws(chain, frame, {}); }
+  OptimizedDraws optimized(const Frame& frame = kScreen) const {
+    return plant_draws(chain, frame, {});
+  }
 
   // Plays for long enough to bake the sizes.
   void settle(Frame frame = kScreen) {
@@ -47,7 +49,8 @@ struct Planned : Sandbox {
 
   runtime::OptimizeOrder order() const {
     const ChainState& state = ChainState::of(chain);
-    return {state.planner.setup(), state.settings.values, runtime::FrameSizes::of(kScreen, state.active_passes)};
+    return {state.planner.setup(), state.settings.values,
+            runtime::FrameSizes::of(kScreen, state.active_passes)};
   }
 
   Context context = cached_context();
@@ -62,33 +65,45 @@ TEST_CASE("A pass that would gain nothing keeps its baked program", "[optimizer]
 
   const Planned heavy({kCostly});
   CHECK(heavy.optimized().draws.at(0).output.size == Size{320, 240});
-  CHECK(heavy.optimized({.input_size = {1920, 1440}, .output_size = {1280, 960}}).draws.size() == 1);
+  CHECK(heavy.optimized({.input_size = {1920, 1440}, .output_size = {1280, 960}}).draws.size() ==
+        1);
 }
 
 TEST_CASE("A pass that the optimiser cannot follow is left, with the cause", "[optimizer]") {
   const auto [shader, cause] = GENERATE(
       std::pair{Shader{.vertex_main = "gl_Position.x *= 0.5;"}, "moves its vertices"},
-      std::pair{Shader{.main = "precise float x = uv.x * uv.y + uv.x; FragColor = vec4(x);"}, "precise"},
-      std::pair{Shader{.main = "FragColor = vec4(0.001); while (FragColor.r < uv.x) FragColor *= 1.1 + uv.y;"}, "loop"},
-      std::pair{Shader{.main = "FragColor = vec4(uv, uv); for (int i = 0; i < 1000000000; ++i) FragColor = sin(FragColor);"}, "long"});
+      std::pair{Shader{.main = "precise float x = uv.x * uv.y + uv.x; FragColor = vec4(x);"},
+                "precise"},
+      std::pair{
+          Shader{
+              .main =
+                  "FragColor = vec4(0.001); while (FragColor.r < uv.x) FragColor *= 1.1 + uv.y;"},
+          "loop"},
+      std::pair{Shader{.main = "FragColor = vec4(uv, uv); for (int i = 0; i < 1000000000; ++i) "
+                               "FragColor = sin(FragColor);"},
+                "long"});
   const OptimizedDraws optimized = Planned({shader, kCostly}).optimized();
   CHECK(contains(optimized.draws.at(0).explanation, cause));
   CHECK(optimized.draws.at(1).is_table);
 }
 
-TEST_CASE("A pass that only passes on a flag is dropped, and unread channels with their bytes", "[optimizer]") {
+TEST_CASE("A pass that only passes on a flag is dropped, and unread channels with their bytes",
+          "[optimizer]") {
   const Shader flagger{.main = "FragColor = vec4(texture(Source, uv).rgb, 0.2);"};
   const auto reader = [](std::string_view channel) {
-    return Shader{.main = fmt::format("FragColor = texture(Source, vec2(0.5) + uv * 0.1).{};", channel)};
+    return Shader{
+        .main = fmt::format("FragColor = texture(Source, vec2(0.5) + uv * 0.1).{};", channel)};
   };
   constexpr std::string_view kKeys = "scale_type0 = source\nfloat_framebuffer0 = true";
   const OptimizedDraws folded = Planned({flagger, reader("aaaa")}, kKeys).optimized();
   REQUIRE(folded.draws.size() == 1);
   CHECK(folded.draws[0].inputs.empty());
-  CHECK(Planned({flagger, reader("rrrr")}, kKeys).optimized().draws.at(0).output.format == Format::R16_SFLOAT);
+  CHECK(Planned({flagger, reader("rrrr")}, kKeys).optimized().draws.at(0).output.format ==
+        Format::R16_SFLOAT);
 }
 
-TEST_CASE("Two passes of one size become one draw, which errors blame on the first", "[optimizer]") {
+TEST_CASE("Two passes of one size become one draw, which errors blame on the first",
+          "[optimizer]") {
   const Shader halver{.main = "FragColor = texture(Source, uv) * 0.5;"};
   Planned planned({halver, halver}, "scale_type0 = viewport");
   planned.settle();
@@ -98,15 +113,18 @@ TEST_CASE("Two passes of one size become one draw, which errors blame on the fir
   CHECK(planner.blame(planner.graph().nodes[0].program, {}).pass == 0);
 }
 
-TEST_CASE("Only a chain that bakes, is not inspected and runs any program is optimised", "[optimizer]") {
+TEST_CASE("Only a chain that bakes, is not inspected and runs any program is optimised",
+          "[optimizer]") {
   const bool asks = GENERATE(false, true);
   const bool inspects = GENERATE(false, true);
-  Planned planned({kCostly}, {}, {.inspect_passes = inspects, .auto_bake = true}, {.runs_any_program = asks});
+  Planned planned({kCostly}, {}, {.inspect_passes = inspects, .auto_bake = true},
+                  {.runs_any_program = asks});
   planned.settle();
   CHECK(drew_optimized(planned.chain) == (asks && !inspects));
 }
 
-TEST_CASE("A chain is only baked if its tables pass its budget, or its host moves the picture", "[optimizer]") {
+TEST_CASE("A chain is only baked if its tables pass its budget, or its host moves the picture",
+          "[optimizer]") {
   const bool is_poor = GENERATE(false, true);
   Planned planned({kCostly}, {}, {.memory_budget = is_poor ? 1000U : 0U, .auto_bake = true});
   Frame frame = kScreen;
@@ -119,7 +137,8 @@ TEST_CASE("A chain is only baked if its tables pass its budget, or its host move
 TEST_CASE("A cancelled optimiser gives no draws", "[optimizer]") {
   const Planned planned({kCostly});
   const std::atomic<bool> is_cancelled = true;
-  CHECK(refusal(make_draws(planned.context, planned.order(), is_cancelled)).code == Code::Cancelled);
+  CHECK(refusal(make_draws(planned.context, planned.order(), is_cancelled)).code ==
+        Code::Cancelled);
 }
 
 TEST_CASE("Damaged draws are refused, or can still be planned", "[optimizer]") {
@@ -136,14 +155,16 @@ TEST_CASE("Damaged draws are refused, or can still be planned", "[optimizer]") {
     // Most of the bytes are code, which no plan reads.
     if (!draws || at % 8 != 0) continue;
     runtime::Planner planner(order.chain.compiled, order.chain.device, order.chain.options);
-    planner.use(order.chain.compiled->passes, std::make_shared<const OptimizedDraws>(*std::move(draws)));
+    planner.use(order.chain.compiled->passes,
+                std::make_shared<const OptimizedDraws>(*std::move(draws)));
     CHECK(planner.plan(kScreen, runtime::Settings(*order.chain.compiled)));
   }
   CHECK(refusals > 100);
 }
 
 struct OptimizedStage : TestStage {
-  OptimizedStage(Host host, const std::vector<Shader>& passes, std::string_view keys = {}) : TestStage(host) {
+  OptimizedStage(Host host, const std::vector<Shader>& passes, std::string_view keys = {})
+      : TestStage(host) {
     chain_options.auto_bake = true;
     set_output(kSmall.output_size);
     use(passes, keys);
@@ -163,7 +184,8 @@ struct OptimizedStage : TestStage {
   }
 };
 
-TEST_CASE("An optimised chain follows a slider and a new size in the next frame", "[optimizer][backends]") {
+TEST_CASE("An optimised chain follows a slider and a new size in the next frame",
+          "[optimizer][backends]") {
   OptimizedStage stage(ANY_BACKEND(Host::Vulkan, Host::Gles), {kCostly});
   CHECK(plant_draws(*stage.chain, kSmall).draws.at(0).is_table);
   stage.settle();
@@ -199,7 +221,8 @@ TEST_CASE("The baked chain draws if the driver refuses an optimised program", "[
   broken->fragment.code += "not GLSL";
   optimized.draws[0].program.program = broken;
   const ChainState& state = ChainState::of(*stage.chain);
-  const Digest key = must(runtime::cache_key_of({state.planner.setup(), state.settings.values, optimized.sizes}));
+  const Digest key =
+      must(runtime::cache_key_of({state.planner.setup(), state.settings.values, optimized.sizes}));
   loader::Services::of(state.context).cache->put(key, encode_draws(optimized));
   stage.settle();
   CHECK(stage.red() == 30 + 7);

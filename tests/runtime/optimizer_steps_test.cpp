@@ -31,7 +31,8 @@ struct Draft : Formula {
   TermId own_tap() { return tap_at(place(0), place(1)); }
   TermId cell_tap(float columns_on) {
     const auto centre = [&](Axis axis, float more) {
-      return times(plus(cell(axis), 0.5F + more), 1 / static_cast<float>(side(source.image.size, axis)));
+      return times(plus(cell(axis), 0.5F + more),
+                   1 / static_cast<float>(side(source.image.size, axis)));
     };
     return tap_at(centre(0, columns_on), centre(1, 0));
   }
@@ -54,7 +55,9 @@ struct Draft : Formula {
 
   Size draw;
   runtime::optimizer::Texture source{
-      {TextureSource::Kind::PassOutput, 0}, {}, {PlannedImage::Role::Target, {320, 240}, Format::R8G8B8A8_UNORM},
+      {TextureSource::Kind::PassOutput, 0},
+      {},
+      {PlannedImage::Role::Target, {320, 240}, Format::R8G8B8A8_UNORM},
       {.wrap = Wrap::ClampToEdge}};
   Budget budget{UINT64_MAX, [] { return false; }};
   Profiles profiles{*this, budget};
@@ -143,6 +146,23 @@ TEST_CASE("A flag in part of an earlier pass's alpha is a constant there", "[opt
   CHECK_FALSE(alpha_at(draft.plus(draft.times(draft.place(0), 0.25F), -0.1F)).is_constant());
 }
 
+TEST_CASE("A tap of one place gets the constant that an earlier pass drew there", "[optimizer]") {
+  Draft draft({320, 240});
+  const TermId is_in_corner =
+      draft.apply(Op::OpFOrdLessThan, Scalar::Bool,
+                  {draft.apply(Op::OpFAdd, {draft.place(0), draft.place(1)}), draft.literal(0.5F)});
+  const TermId written =
+      draft.select(is_in_corner, draft.literal(0.2F), draft.channel(draft.own_tap(), 0));
+  const PassColors earlier{{0, {written, written, written, written}}};
+  const auto red_at = [&](float place) {
+    const TermId red = draft.channel(draft.tap_at(draft.literal(place), draft.literal(place)), 0);
+    return draft[simplify(draft, draft.profiles, draft.shading(red).color, &earlier)[0]];
+  };
+  CHECK(red_at(0.125F).number() == 51 / 255.0F);
+  CHECK_FALSE(red_at(0.25F).is_constant());
+  CHECK_FALSE(red_at(0.75F).is_constant());
+}
+
 TEST_CASE("A tap loses its filter only if it is always centred", "[optimizer]") {
   Draft draft;
   draft.source.sampler.linear = true;
@@ -184,11 +204,13 @@ TEST_CASE("A rounding has ties where a pixel's centre is on a texel's edge", "[o
   CHECK(draft.profiles.has_ties(draft.cell(1)));
 }
 
-TEST_CASE("Work goes into the branch that needs it, but a derivative stays outside", "[optimizer]") {
+TEST_CASE("Work goes into the branch that needs it, but a derivative stays outside",
+          "[optimizer]") {
   Draft draft;
   const TermId slope = draft.apply(Op::OpDPdx, {draft.place(0)});
   const TermId work = draft.costly(slope);
-  const TermId test = draft.apply(Op::OpFOrdLessThan, Scalar::Bool, {draft.place(1), draft.literal(0.5F)});
+  const TermId test =
+      draft.apply(Op::OpFOrdLessThan, Scalar::Bool, {draft.place(1), draft.literal(0.5F)});
   const std::array roots{draft.select(test, work, draft.literal(0), /*is_branch=*/true)};
   const Statements code = schedule(draft, roots);
   REQUIRE(code.size() == 3);
@@ -199,9 +221,11 @@ TEST_CASE("Work goes into the branch that needs it, but a derivative stays outsi
 
 TEST_CASE("A draw costs its operations, its samples, its bytes and a fixed price", "[optimizer]") {
   Draft draft({640, 480});
-  const Shading shading = draft.shading(draft.apply(GLSLstd450Sqrt, {draft.channel(draft.own_tap(), 0)}));
+  const Shading shading =
+      draft.shading(draft.apply(GLSLstd450Sqrt, {draft.channel(draft.own_tap(), 0)}));
   const double bytes = 4 * (640 * 480 + 320 * 240);
-  CHECK(cost_of(draft, shading, {.byte = 2, .draw = 1000}) == 1000 + (4 + 16) * 640 * 480 + 2 * bytes);
+  CHECK(cost_of(draft, shading, {.byte = 2, .draw = 1000}) ==
+        1000 + (4 + 16) * 640 * 480 + 2 * bytes);
 }
 
 TEST_CASE("Shifted copies of a texel's function share one channel of a table", "[optimizer]") {
@@ -210,7 +234,8 @@ TEST_CASE("Shifted copies of a texel's function share one channel of a table", "
     TermId sum = draft.literal(0);
     for (const float offset : {-1.0F, 0.0F, 1.0F}) {
       const TermId linear = draft.costly(draft.channel(draft.cell_tap(offset), 0));
-      const TermId weight = draft.apply(Op::OpFAdd, {draft.plus(draft.place(0), offset), draft.place(1)});
+      const TermId weight =
+          draft.apply(Op::OpFAdd, {draft.plus(draft.place(0), offset), draft.place(1)});
       sum = draft.apply(Op::OpFAdd, {sum, draft.apply(Op::OpFMul, {linear, weight})});
     }
     return sum;
@@ -224,7 +249,8 @@ TEST_CASE("Shifted copies of a texel's function share one channel of a table", "
   CHECK(draft.split(blur(), /*bytes=*/1000).size() == 1);
   // With an upscaled input, the table would have more texels than the draw has pixels.
   draft.source.image.size = {1920, 1440};
-  CHECK(std::ranges::none_of(draft.split(blur()), [](const Shading& each) { return each.name == "texel"; }));
+  CHECK(std::ranges::none_of(draft.split(blur()),
+                             [](const Shading& each) { return each.name == "texel"; }));
 }
 
 TEST_CASE("A function of one axis gets a table that is drawn once, if that pays", "[optimizer]") {
@@ -244,10 +270,11 @@ TEST_CASE("A cell's decisions share one float", "[optimizer]") {
   const TermId diagonal = draft.apply(Op::OpFAdd, {draft.place(0), draft.place(1)});
   TermId value = diagonal;
   for (int i = 1; i <= 12; ++i) {
-    const TermId difference = draft.apply(
-        Op::OpFSub, {draft.channel(draft.cell_tap(0), 0), draft.channel(draft.cell_tap(static_cast<float>(i)), 0)});
-    const TermId is_edge =
-        draft.apply(Op::OpFOrdLessThan, Scalar::Bool, {draft.costly(difference), draft.literal(0.1F)});
+    const TermId difference =
+        draft.apply(Op::OpFSub, {draft.channel(draft.cell_tap(0), 0),
+                                 draft.channel(draft.cell_tap(static_cast<float>(i)), 0)});
+    const TermId is_edge = draft.apply(Op::OpFOrdLessThan, Scalar::Bool,
+                                       {draft.costly(difference), draft.literal(0.1F)});
     value = draft.select(is_edge, draft.apply(Op::OpFMul, {value, diagonal}), value);
   }
   const std::vector<Shading> draws = draft.split(value);
@@ -256,7 +283,8 @@ TEST_CASE("A cell's decisions share one float", "[optimizer]") {
   CHECK(draws[0].output.format == Format::R32_SFLOAT);
 }
 
-TEST_CASE("A pass is fused only into a reader of its own texel, and is still rounded", "[optimizer]") {
+TEST_CASE("A pass is fused only into a reader of its own texel, and is still rounded",
+          "[optimizer]") {
   Draft draft({320, 240});
   TermId written = draft.literal(0.31F);
   const auto fused = [&](TermId tap) {

@@ -23,8 +23,10 @@ TEST_CASE("Random chains draw the same unbaked and optimised", "[random-chains]"
     if ((seed % 2 == 0) != (host == Host::Vulkan)) continue;
     const RandomChain chain = random_chain(seed);
     Dice dice(seed);
-    const Frame frame{.input_size = chain.input, .output_size = chain.output,
-                      .rotation = dice.pick({0U, 0U, 0U, 1U, 2U}), .flip = dice.one_in(3)};
+    const Frame frame{.input_size = chain.input,
+                      .output_size = chain.output,
+                      .rotation = dice.pick({0U, 0U, 0U, 1U, 2U}),
+                      .flip = dice.one_in(3)};
     stage.chain_options.output_alpha = dice.pick({OutputAlpha::Opaque, OutputAlpha::Shader});
     stage.set_output(chain.output);
     std::string text = chain.keys;

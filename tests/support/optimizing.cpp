@@ -13,8 +13,8 @@ namespace halation::test {
 runtime::OptimizedDraws plant_draws(const Chain& chain, const Frame& frame,
                                     const runtime::optimizer::Prices& prices) {
   const runtime::ChainState& state = runtime::ChainState::of(chain);
-  runtime::OptimizeOrder order{
-      state.planner.setup(), state.settings.values, runtime::FrameSizes::of(frame, state.active_passes)};
+  runtime::OptimizeOrder order{state.planner.setup(), state.settings.values,
+                               runtime::FrameSizes::of(frame, state.active_passes)};
   for (std::size_t i = 0; i < order.values.size(); ++i) order.values[i] = (*state.values)[i];
   const std::atomic<bool> is_cancelled = false;
   runtime::OptimizedDraws optimized = must(make_draws(state.context, order, is_cancelled, prices));
@@ -23,7 +23,8 @@ runtime::OptimizedDraws plant_draws(const Chain& chain, const Frame& frame,
     CHECK(validation_errors(draw.program.program->vertex.code) == "");
     CHECK(validation_errors(draw.program.program->fragment.code) == "");
   }
-  loader::Services::of(state.context).cache->put(must(cache_key_of(order)), encode_draws(optimized));
+  loader::Services::of(state.context)
+      .cache->put(must(cache_key_of(order)), encode_draws(optimized));
   return optimized;
 }
 

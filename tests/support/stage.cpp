@@ -114,7 +114,8 @@ Chain TestStage::make_chain(const std::vector<Shader>& passes, std::string_view 
                             const CompileOptions& options) {
   // A pass that fails to bake draws the right picture unbaked, so only the log shows it.
   const Context context = cached_context({.log = [this](const Diagnostic& warning) {
-    if (bakes_itself() && (contains(warning.message, "runs unbaked") || contains(warning.message, "is only baked")))
+    if (bakes_itself() &&
+        (contains(warning.message, "runs unbaked") || contains(warning.message, "is only baked")))
       debug_messages_.push_back(to_string(warning));
   }});
   ChainOptions running = chain_options;

@@ -108,7 +108,8 @@ struct Statistics {
 /// The bytes that each kind of content takes in a pack's file. The parts add up to `total`.
 struct PackSizes {
   std::uint64_t total = 0;
-  /// The key is a target, such as "glsl:330", or "optimized" for the optimised draws of all targets.
+  /// The key is a target, such as "glsl:330", or "optimized" for the optimised draws of all
+  /// targets.
   std::map<std::string, std::uint64_t> code{};
   std::uint64_t textures = 0;
   std::uint64_t presets = 0;  ///< Settings, parameters, names and the pack's own tables.
