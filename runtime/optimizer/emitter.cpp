@@ -64,6 +64,7 @@ struct Interface {
     shader.constants.push_back(term.type == Scalar::Float
                                    ? term.number()
                                    : static_cast<float>(static_cast<std::int32_t>(term.detail)));
+    has_large_integer |= term.type != Scalar::Float && std::abs(shader.constants.back()) >= 0x1p24F;
     member_of[id] = add_member(fmt::format("constant{}", index),
                                {.kind = UniformSource::Kind::Parameter, .parameter = index},
                                UniformType::Float);
@@ -72,6 +73,7 @@ struct Interface {
   EmittedShader shader;
   std::vector<UniformMember> members;
   std::map<TermId, Word> member_of;
+  bool has_large_integer = false;
   Terms varyings;  // These terms of the vertex stage are packed four to a location.
 };
 
@@ -379,7 +381,7 @@ class StageWriter {
 
 std::optional<EmittedShader> emit(const Formula& formula, const Color& color) {
   Interface shared(formula, color);
-  if (shared.varyings.size() > kMostVaryings || shared.shader.textures.size() > kMostTextures)
+  if (shared.varyings.size() > kMostVaryings || shared.shader.textures.size() > kMostTextures || shared.has_large_integer)
     return std::nullopt;
   shared.shader.modules = {
       StageWriter(formula, shared, Stage::Vertex).write_vertex_stage(),

@@ -15,7 +15,8 @@ struct EmittedShader {
   std::vector<Texture> textures{};  ///< The first is at binding 1.
 };
 
-/// Returns nothing if the shader would have more varyings or textures than every device allows.
+/// Returns nothing if the shader would have more varyings or textures than every device allows,
+/// or an integer uniform that no float holds.
 std::optional<EmittedShader> emit(const Formula& formula, const Color& color);
 
 }  // namespace halation::runtime::optimizer

@@ -67,6 +67,7 @@ TermId Formula::intern(Term term, std::span<const TermId> operands) {
   for (const TermId operand : operands) {
     term.operand_ids.at(term.operand_count++) = operand;
     term.dependence |= terms_[operand].dependence;
+    term.depth = std::max(term.depth, terms_[operand].depth + 1);
   }
   TermId& slot = slot_for(term);
   if (slot != 0) return slot;
@@ -123,6 +124,7 @@ TermId Formula::varying(TermId of_vertex) {
   if (source.is_constant()) return constant(Kind::Known, source.type, source.detail);
   if (source.type != Scalar::Float) return of_vertex;
   Term term{.kind = Kind::Varying, .detail = of_vertex, .dependence = source.dependence};
+  term.depth = source.depth + 1;
   term.estimate = source.estimate;
   term.estimate.is_foldable = false;
   return intern(term);
@@ -320,6 +322,18 @@ Terms cone_of(const Formula& formula, std::span<const TermId> roots) {
   }
   std::ranges::reverse(cone);
   return cone;
+}
+
+bool is_too_long(const Formula& formula, const Color& color) {
+  constexpr std::size_t kMostTerms = 20'000;
+  constexpr std::uint32_t kDeepest = 4'000;
+  const Terms cone = cone_of(formula, color);
+  Terms of_vertex;
+  for (const TermId id : cone) {
+    if (formula[id].depth > kDeepest) return true;
+    if (formula[id].kind == Kind::Varying) of_vertex.push_back(formula[id].detail);
+  }
+  return cone.size() + cone_of(formula, of_vertex).size() > kMostTerms;
 }
 
 }  // namespace halation::runtime::optimizer

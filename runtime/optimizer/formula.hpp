@@ -115,6 +115,7 @@ struct Term {
   std::uint8_t dependence = 0;
   /// The term's place in the author's code. Code keeps that order, which seldom wastes registers.
   std::uint32_t rank = 0;
+  std::uint32_t depth = 0;  ///< The length of the longest path to a leaf, through both stages.
   spirv::Estimate estimate{};
 
   std::span<const TermId> operands() const { return std::span(operand_ids).first(operand_count); }
@@ -140,6 +141,8 @@ class Formula {
   /// The reference stays valid as the formula grows.
   const Term& operator[](TermId id) const { return terms_[id]; }
   TermId size() const { return static_cast<TermId>(terms_.size()); }
+  /// A full formula takes some 100 MB. It still grows, but no new work should begin.
+  bool is_full() const { return size() > 1'000'000; }
   const Access& access_of(const Term& tap) const { return accesses_[tap.detail]; }
   const Uniform& uniform_of(const Term& term) const { return uniforms_[term.detail]; }
 
@@ -200,5 +203,9 @@ bool takes_derivatives(const Formula& formula, const Term& term);
 
 /// Returns the roots and all that they depend on within their stage, by increasing id.
 Terms cone_of(const Formula& formula, std::span<const TermId> roots);
+
+/// Returns whether a draw would take a driver too long to compile, or is too deep for the functions
+/// that recurse over terms.
+bool is_too_long(const Formula& formula, const Color& color);
 
 }  // namespace halation::runtime::optimizer

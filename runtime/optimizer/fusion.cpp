@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include "runtime/graph/formats.hpp"
 #include "runtime/optimizer/rates.hpp"
@@ -82,9 +83,16 @@ std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& r
   const auto reads_image = [&](const Term& term) {
     return term.kind == Term::Kind::Tap && formula.access_of(term).texture.is_same_image(image);
   };
+  // A reader that takes a value apart would show any rounding that is not imitated.
+  const bool is_exact = format == Format::R8G8B8A8_UNORM || format == Format::R32G32B32A32_SFLOAT;
+  std::unordered_set<TermId> users;
   for (const TermId id : cone_of(formula, reader.color)) {
-    if (reads_image(formula[id]) && !reads_own_texel(formula, profiles, formula[id]))
-      return std::nullopt;
+    const Term& term = formula[id];
+    if (reads_image(term) && !reads_own_texel(formula, profiles, term)) return std::nullopt;
+    const auto is_user = [&](TermId operand) { return users.contains(operand); };
+    if (!reads_image(term) && std::ranges::none_of(term.operands(), is_user)) continue;
+    if (!is_exact && (is_rounding(term) || is_periodic(term))) return std::nullopt;
+    users.insert(id);
   }
   const std::optional<Color> written =
       is_final ? for_output(formula, writer, reader.output.size) : writer;

@@ -87,6 +87,8 @@ class Optimizer {
  private:
   static std::uint32_t index_of(const Pass& pass) { return pass.node->program; }
 
+  bool is_exhausted() const { return budget_.is_spent() || formula_.is_full(); }
+
   Texture texture_for(const NodeInput& input, TextureSource source) const {
     const GraphImage& image = graph_.images[input.source.image];
     Texture texture{source, {}, image.description, input.sampler, input.source.age == 0};
@@ -103,8 +105,7 @@ class Optimizer {
       textures.push_back(
           texture_for(node.inputs[textures.size()], reflect::resolve_source(source, node.program)));
     }
-    Result<PassTrace> trace =
-        budget_.is_spent() ? error(Code::Limit, "the optimiser's budget was spent")
+    Result<PassTrace> trace = is_exhausted() ? error(Code::Limit, "the optimiser's budget was spent")
                            : trace_pass(formula_, graph_, node, textures, problem_.values, budget_);
     Pass& pass = passes_.emplace_back(Pass{&node, std::move(textures), std::move(trace)});
     if (!pass.trace) return;
@@ -203,6 +204,7 @@ class Optimizer {
   std::optional<double> fuse_next(Profiles& profiles, const Pass& pass, Shading& shading,
                                   std::vector<std::uint32_t>& source_passes) {
     for (const Texture& texture : textures_of(formula_, shading.color)) {
+      if (is_exhausted()) break;
       if (texture.source.kind != Source::PassOutput || !texture.changes) continue;
       const Pass& writer = passes_[texture.source.index];
       if (!writer.trace || writer.needs.channels.any() ||
@@ -212,7 +214,7 @@ class Optimizer {
         continue;
       const Color& written = folded_.at(index_of(writer));
       const auto fused = fuse(formula_, profiles, shading, pass.node->is_final, texture, written);
-      if (!fused || textures_of(formula_, *fused).size() > kMostTextures / 2) continue;
+      if (!fused || is_too_long(formula_, *fused) || textures_of(formula_, *fused).size() > kMostTextures / 2) continue;
       shading.color = *fused;
       source_passes.insert(source_passes.begin(), index_of(writer));
       return cost_of(formula_, {written, texture.image}, problem_.prices);

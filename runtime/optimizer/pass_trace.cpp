@@ -19,8 +19,6 @@ using spirv::Id;
 using spirv::StorageClass;
 using spirv::word;
 
-// A longer pass would take the driver too long to compile, once its loops are unrolled.
-constexpr std::size_t kMostTerms = 20'000;
 constexpr Word kMatrixScalars = 16;
 
 Diagnostic obstacle(std::string_view cause) { return error(Code::Unsupported, "{}", cause); }
@@ -62,7 +60,7 @@ class PassTracer {
       if (formula_[channel].depends_on(Term::kUnknown))
         return obstacle("it needs a value that the optimiser cannot follow");
     }
-    if (cone_of(formula_, result_.color).size() > kMostTerms) return obstacle("it is too long");
+    if (is_too_long(formula_, result_.color)) return obstacle("it is too long");
     return result_;
   }
 

@@ -24,9 +24,12 @@ bool is_rounding(const Term& term) {
          term.is(Op::OpConvertFToU);
 }
 
+bool is_periodic(const Term& term) {
+  return term.is(GLSLstd450Fract) || term.is(Op::OpFMod) || term.is(Op::OpFRem);
+}
+
 bool is_discontinuous(const Term& term) {
-  return is_rounding(term) || spirv::is_float_comparison(term.op) || term.is(GLSLstd450FSign) ||
-         term.is(GLSLstd450Fract) || term.is(Op::OpFMod) || term.is(Op::OpFRem);
+  return is_rounding(term) || is_periodic(term) || spirv::is_float_comparison(term.op) || term.is(GLSLstd450FSign);
 }
 
 std::optional<Word> Evaluator::operator()(TermId id) {

@@ -24,6 +24,8 @@ struct Profile {
 
 /// Returns whether the term rounds a float to a whole number.
 bool is_rounding(const Term& term);
+/// Returns whether the term is the remainder of such a rounding.
+bool is_periodic(const Term& term);
 /// Returns whether the least change to a float operand can change the term by a step.
 bool is_discontinuous(const Term& term);
 

@@ -53,6 +53,7 @@ bool Rates::fits(AxisRate rate, AxisRate room) const {
 
 void Rates::widen(TermRate& rate, const TermRate& other) const {
   rate.is_exact &= other.is_exact;
+  rate.recurs |= other.recurs;
   for (const Axis axis : kAxes) {
     AxisRate& ours = rate.axes.at(axis);
     const AxisRate theirs = other.axes.at(axis);
@@ -81,7 +82,7 @@ TermRate Rates::combine(std::span<const TermId> operands) {
 // Returns the rate of the whole parts of `positions`. `tie` is the term whose rounding has ties.
 TermRate Rates::of_index(Axis axis, const std::vector<double>& positions, const TermRate& operand,
                          TermId tie, const std::function<TermId()>& make_index) {
-  TermRate rate;
+  TermRate rate{.recurs = true};
   rate.axes.at(axis) = {Kind::EachPixel};
   const bool has_ties = straddle_edges(positions);
   const auto [least, most] = std::ranges::minmax(positions);
@@ -115,8 +116,7 @@ TermRate Rates::of_index(Axis axis, const std::vector<double>& positions, const 
 TermRate Rates::of_discontinuity(TermId id) {
   const Term& term = formula_[id];
   TermRate rate = combine(term.operands());
-  const bool is_periodic =
-      term.is(GLSLstd450Fract) || term.op == Op::OpFMod || term.op == Op::OpFRem;
+  
   // Another rounding error moves an edge in a picture's colours no more than a driver's update
   // does.
   if (term.depends_on(Term::kTextures) || !term.depends_on(Term::kX | Term::kY)) return rate;
@@ -133,10 +133,12 @@ TermRate Rates::of_discontinuity(TermId id) {
     });
   }
   if (rate.is_exact) return rate;
-  // Without a profile, a comparison can only tie along a line, but a rounding can tie anywhere.
-  if (profile != nullptr ? profiles_.has_ties(id) : is_periodic || is_rounding(term))
+  // Without a profile, a comparison of smooth values can only tie along a line, but other terms can
+  // tie in every cell.
+  if (profile != nullptr ? profiles_.has_ties(id) : rate.recurs || is_periodic(term) || is_rounding(term))
     return unrepeatable(rate);
-  rate.is_exact = !is_periodic;
+  rate.is_exact = !is_periodic(term);
+  rate.recurs |= is_periodic(term);
   return rate;
 }
 

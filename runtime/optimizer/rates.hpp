@@ -44,6 +44,8 @@ struct TermRate {
   std::array<AxisRate, 2> axes{};
   /// The errors of interpolation do not reach the value, since a rounding has absorbed them.
   bool is_exact = true;
+  /// The term comes from a rounding of the position, so its values may recur in every cell.
+  bool recurs = false;
   /// The term may step if those errors change, so the pass must go on computing its operands.
   bool needs_own_operands = false;
   /// The term is a function of this unfiltered tap, and of nothing else that depends on the pixel.

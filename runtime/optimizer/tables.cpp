@@ -86,7 +86,7 @@ class Search {
     for (Domain& domain : domains) {
       if (best && !others.empty() && &domain == &others.front()) break;
       for (const std::vector<Loaded>& loaded : cutter.choices_for(domain)) {
-        if (!budget_.spend(terms * kStepsATerm)) return best;
+        if (!budget_.spend(terms * kStepsATerm) || formula_.is_full()) return best;
         Split split = split_off(formula_, shading, domain, loaded, room.next_number);
         const double cost = fits(split) ? cost_with_tables(split) : least_cost;
         if (cost >= least_cost) continue;

@@ -8,8 +8,11 @@ namespace {
 
 using Kind = Access::Kind;
 
-// Many shaders multiply their coordinates by 1.00001, to keep clear of a texel's edge.
-constexpr double kOffCentre = 1.0 / 64;
+// A sampler cannot resolve a smaller offset than the first. Many shaders also multiply their
+// coordinates by up to 1.0001, to keep clear of a texel's edge. Any other offset may be meant.
+constexpr double kUnresolvedOffset = 1.0 / 512;
+constexpr double kLargestStretch = 1.1e-4;
+constexpr double kLargestOffset = 1.0 / 64;
 // GPUs blend two mip levels in steps of 1/256, and this stays under half of the first step.
 constexpr double kLongestStride = 1.001;
 
@@ -58,7 +61,8 @@ std::vector<double> texel_positions(const Formula& formula, Profiles& profiles, 
 
 bool are_centred(std::span<const double> positions) {
   return !positions.empty() && std::ranges::all_of(positions, [](double position) {
-    return std::abs(position - std::floor(position) - 0.5) < kOffCentre;
+    return std::abs(position - std::floor(position) - 0.5) <
+ std::min(kUnresolvedOffset + kLargestStretch * std::abs(position), kLargestOffset);
   });
 }
 

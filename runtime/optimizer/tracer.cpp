@@ -15,6 +15,8 @@ using spirv::Instruction;
 
 constexpr std::size_t kMostExits = 64;
 constexpr std::size_t kMostInstructions = 500'000;
+// An array with a varying index makes many terms from one instruction.
+constexpr TermId kMostNewTerms = 200'000;
 constexpr std::uint64_t kStepsAnInstruction = 40;
 
 // No block has this label, so it stands for the end of a function.
@@ -173,8 +175,10 @@ class Tracer {
     const std::size_t length = block.terminator - block.label;
     if ((executed_ += length) > kMostInstructions || !budget_.spend(length * kStepsAnInstruction))
       give_up("it is too long");
-    for (Index at = block.label + 1; at < block.terminator && obstacle_ == nullptr; ++at)
+    for (Index at = block.label + 1; at < block.terminator && obstacle_ == nullptr; ++at) {
       code_[at].op == Op::OpFunctionCall ? call(code_[at]) : values_.execute(code_[at]);
+      if (formula_.size() > last_term_) give_up("it is too long");
+    }
     if (obstacle_ != nullptr) return std::nullopt;
 
     const Instruction& last = code_[block.terminator];
@@ -256,6 +260,7 @@ class Tracer {
   TermId discards_ = formula_.literal(Scalar::Bool, 0);
   std::ptrdiff_t result_place_ = 0;
   std::size_t executed_ = 0;
+  TermId last_term_ = formula_.size() + kMostNewTerms;
   const char* obstacle_ = nullptr;
 };
 

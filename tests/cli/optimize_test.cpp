@@ -57,7 +57,7 @@ TEST_CASE("compile --optimize writes each draw, with its size, its passes and it
     draws.emplace_back(pass["size"]["width"], pass["size"]["height"], pass["redrawn"]);
     CHECK(pass["source_passes"] == json{0});
   }
-  CHECK(draws == decltype(draws){{64, 48, true}, {1, 480, false}, {640, 480, true}});
+  CHECK(draws == decltype(draws){{1, 480, false}, {64, 48, true}, {640, 480, true}});
   CHECK(box.files("out").size() == 2 * 3 + 1);
   if (target == "spirv") CHECK(validation_errors(box.read("out/pass2.frag.spv")) == "");
 }

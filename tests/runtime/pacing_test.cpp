@@ -67,7 +67,8 @@ TEST_CASE("A driver that would stall gets nothing during play, and catches up in
   const std::uint64_t compiled = pacing.game->context.statistics().shaders_compiled;
   CHECK(pacing.play(60) == 0);
   CHECK(pacing.game->log.pipelines == pipelines);
-  CHECK(pacing.game->context.statistics().shaders_compiled == compiled + 2);
+  // Each of the two passes is built for the optimiser to read, and then baked.
+  CHECK(pacing.game->context.statistics().shaders_compiled == compiled + 4);
   CHECK_FALSE(pacing.is_fully_baked());
 
   // The user has asked for this one wait.
