@@ -117,7 +117,10 @@ void print_optimized(const Preset& preset, const json::OptimizedView& view) {
                fmt::join(view.dropped_passes, ", "));
   // A pass that was left unread has no price.
   if (old_total > 0) {
-    fmt::print("\nCost: {:.0f} instead of {:.0f} operations for each pixel of the viewport, by the model\n", total, old_total);
+    fmt::print(
+        "\nCost: {:.0f} instead of {:.0f} operations for each pixel of the viewport, by the "
+        "model\n",
+        total, old_total);
   }
   print_line("Memory: {} of render targets", describe_bytes(view.target_bytes));
 }

@@ -19,4 +19,7 @@ halation_folder(
           saving/destination.cpp saving/merge.cpp saving/revision.cpp saving/save.cpp saving/stored_preset.cpp
   API_SOURCES context.cpp dependencies.cpp menu/menu.cpp parameters.cpp textures.cpp
   USES targets cache)
+if(NOT HALATION_COMPILER)
+  target_compile_definitions(halation_loader_headers INTERFACE HALATION_NO_COMPILER)
+endif()
 set_source_files_properties(context.cpp PROPERTIES COMPILE_DEFINITIONS HALATION_VERSION="${PROJECT_VERSION}")

@@ -1,15 +1,16 @@
-set(optimizer absent.cpp)
+set(optimizer baking/optimizing_absent.cpp)
 if(HALATION_COMPILER)
   set(optimizer costs.cpp cut.cpp domain.cpp emitter.cpp executor.cpp folding.cpp formula.cpp fusion.cpp layouts.cpp
                 min_cut.cpp optimizer.cpp packing.cpp pass_trace.cpp profiles.cpp rates.cpp schedule.cpp tables.cpp
                 taps.cpp tracer.cpp vector_math.cpp)
+  list(TRANSFORM optimizer PREPEND optimizer/)
+  list(APPEND optimizer baking/optimizing.cpp)
 endif()
-list(TRANSFORM optimizer PREPEND optimizer/)
 
 halation_folder(
   runtime
   SOURCES baking/bake_job.cpp baking/bake_order.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
-          baking/optimizing.cpp baking/shipping.cpp baking/size_memory.cpp baking/stored_draws.cpp
+          baking/shipping.cpp baking/size_memory.cpp baking/stored_draws.cpp
           device/build_job.cpp device/device.cpp device/driver_cache.cpp device/driver_habits.cpp
           device/frame_timers.cpp device/image_table.cpp device/pipeline_builder.cpp device/pipeline_set.cpp
           device/warm_up.cpp

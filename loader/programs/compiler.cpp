@@ -211,8 +211,6 @@ std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source) {
   return found;
 }
 
-bool has_compiler() { return true; }
-
 Result<std::string> spirv_with_borders(std::string_view code, const targets::Borders& borders) {
   auto changed = catching([&]() -> Result<std::string> {
     spirv::Words words(code.size() / sizeof(spirv::Word));

@@ -51,7 +51,14 @@ bool run_compiler(Scheduler& scheduler, const CompilerRun& run);
 /// worker thread.
 std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source);
 
-bool has_compiler();
+/// It is a constant, so that a build without one loses the code that only compiling needs.
+constexpr bool has_compiler() {
+#ifdef HALATION_NO_COMPILER
+  return false;
+#else
+  return true;
+#endif
+}
 
 /// Applies `emulate_borders` to a pack's fragment stage. It needs `has_compiler`.
 Result<std::string> spirv_with_borders(std::string_view code, const targets::Borders& borders);

@@ -6,7 +6,6 @@
 
 namespace halation::loader {
 
-bool has_compiler() { return false; }
 std::string compiler_versions() { return {}; }
 void start_up_compiler(bool /*whole_source*/) {}
 void guard_compilers_at_exit() {}
@@ -31,10 +30,7 @@ Result<CompiledPreset<AnyTarget>> compile_copy_program(const Context& /*context*
   return error(Code::NoCompiler, "this build of Halation has no compiler");
 }
 
-bool run_compiler(Scheduler& scheduler, const CompilerRun& run) {
-  scheduler.for_each(run.side_tasks.size(), [&](std::size_t i) { run.side_tasks[i](); });
-  return true;
-}
+bool run_compiler(Scheduler& /*scheduler*/, const CompilerRun& /*run*/) { return false; }
 
 Diagnostic SourceLocator::at_first(const IdentifierTest& /*matches*/, Diagnostic diagnostic) const {
   (void)reader_;  // Without this, clang warns that the member is unused in such a build.

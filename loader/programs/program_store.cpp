@@ -28,7 +28,8 @@ void ProgramStore::warm_up_compiler_for(const Digest& shader) {
 
 AnyTarget ProgramStore::best_cached(const Preset& preset, std::span<const AnyTarget> targets) {
   if (targets.size() == 1) return targets.front();
-  if (!has_sources(preset)) return targets::best_target(targets, preset.packed_targets);
+  if (!has_compiler() || !has_sources(preset))
+    return targets::best_target(targets, preset.packed_targets);
   // The copy shader is left out: every preset shares it, so a hit says nothing about this preset.
   std::vector<Variant> passes = variants_.variants_of(preset);
   if (!preset.passes.empty()) passes.pop_back();
@@ -221,6 +222,11 @@ void ProgramStore::build_bytecode(std::span<const Preset* const> presets, std::s
 Result<> ProgramStore::build(std::span<const Preset* const> presets, std::vector<AnyTarget> targets,
                              std::vector<std::function<void()>> side_tasks,
                              const Progress& progress) {
+  if (!has_compiler()) {
+    targets_ = std::move(targets);
+    context_.scheduler().for_each(side_tasks.size(), [&](std::size_t i) { side_tasks[i](); });
+    return {};
+  }
   // Baked programs are seldom shared, and would fill the memory over a long batch.
   if (options_.bake) programs_.clear();
   // A shader that the last wave's budget had no room for may fit into this one's.

@@ -85,7 +85,9 @@ Result<OptimizeOutcome> carry_out(const Context& context, const OptimizeOrder& o
                                   loader::TextureStore* textures,
                                   const std::atomic<bool>& is_cancelled) {
   OptimizeOutcome outcome;
-  ASSIGN_OR_RETURN(outcome.optimized, find_or_make_draws(context, order, is_cancelled));
+  ASSIGN_OR_RETURN(outcome.optimized, loader::has_sources(order.chain.compiled->preset)
+                                          ? find_or_make_draws(context, order, is_cancelled)
+                                          : read_packed_draws(order));
   if (textures == nullptr) return outcome;
   Passes programs;
   for (const OptimizedDraw& draw : outcome.optimized.draws) programs.push_back(draw.program);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/baking/optimizing.hpp"
+#include "runtime/baking/stored_draws.hpp"
 
 namespace halation::runtime {
 namespace {

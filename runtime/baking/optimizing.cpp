@@ -203,11 +203,6 @@ Result<OptimizedDraws> make_draws(const Context& context, const OptimizeOrder& o
 Result<OptimizedDraws> find_or_make_draws(const Context& context, const OptimizeOrder& order,
                                           const std::atomic<bool>& is_cancelled) {
   const CompiledPreset<AnyTarget>& compiled = *order.chain.compiled;
-  if (!loader::has_sources(compiled.preset)) {
-    ASSIGN_OR_RETURN(const Digest key, pack_key_of(order, compiled.target));
-    ASSIGN_OR_RETURN(const std::string bytes, compiled.preset.origin->read_extra(key));
-    return decode_draws(bytes, order);
-  }
   cache::Cache& cache = *loader::Services::of(context).cache;
   ASSIGN_OR_RETURN(const Digest key, cache_key_of(order));
   Result<OptimizedDraws> optimized = decode_draws(cache.get(key).value_or(""), order);
@@ -216,18 +211,6 @@ Result<OptimizedDraws> find_or_make_draws(const Context& context, const Optimize
     if (cache.is_writable()) cache.put(key, encode_draws(*optimized));
   }
   return with_bytecode(context, *std::move(optimized), compiled.target, is_cancelled);
-}
-
-std::optional<FrameSizes> packed_sizes(const ChainSetup& chain, const std::vector<float>& values) {
-  const CompiledPreset<AnyTarget>& compiled = *chain.compiled;
-  const PresetOrigin* const origin = compiled.preset.origin.get();
-  if (origin == nullptr || !origin->has_extra(packed_sizes_key())) return std::nullopt;
-  const Result<std::string> bytes = origin->read_extra(packed_sizes_key());
-  const std::optional<FrameSizes> sizes = bytes ? decode_sizes(*bytes) : std::nullopt;
-  if (!sizes || !sizes->has_picture() || sizes->active_passes != compiled.passes.size())
-    return std::nullopt;
-  const Result<Digest> key = pack_key_of({chain, values, *sizes}, compiled.target);
-  return key && origin->has_extra(*key) ? sizes : std::nullopt;
 }
 
 }  // namespace halation::runtime

@@ -1,4 +1,5 @@
-// Finds a chain's optimised draws in its pack or in the cache, or else makes them.
+// Finds a chain's optimised draws in the cache, or else makes them. The preset must have its
+// sources.
 #pragma once
 
 #include "runtime/baking/stored_draws.hpp"
@@ -7,7 +8,7 @@
 namespace halation::runtime {
 
 /// Runs the optimiser, and compiles its draws for the chain's target, or to HLSL for a target of
-/// bytecode. The preset must have its sources.
+/// bytecode.
 Result<OptimizedDraws> make_draws(const Context& context, const OptimizeOrder& order,
                                   const std::atomic<bool>& is_cancelled,
                                   const optimizer::Prices& prices = {});
@@ -15,8 +16,5 @@ Result<OptimizedDraws> make_draws(const Context& context, const OptimizeOrder& o
 /// Returns draws that the chain can run.
 Result<OptimizedDraws> find_or_make_draws(const Context& context, const OptimizeOrder& order,
                                           const std::atomic<bool>& is_cancelled);
-
-/// Returns the sizes for which the chain's pack has draws with these values, if it has any.
-std::optional<FrameSizes> packed_sizes(const ChainSetup& chain, const std::vector<float>& values);
 
 }  // namespace halation::runtime

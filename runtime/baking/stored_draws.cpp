@@ -199,4 +199,23 @@ std::optional<FrameSizes> decode_sizes(std::string_view bytes) {
   return from_bytes<FrameSizes>(bytes);
 }
 
+std::optional<FrameSizes> packed_sizes(const ChainSetup& chain, const std::vector<float>& values) {
+  const CompiledPreset<AnyTarget>& compiled = *chain.compiled;
+  const PresetOrigin* const origin = compiled.preset.origin.get();
+  if (origin == nullptr || !origin->has_extra(packed_sizes_key())) return std::nullopt;
+  const Result<std::string> bytes = origin->read_extra(packed_sizes_key());
+  const std::optional<FrameSizes> sizes = bytes ? decode_sizes(*bytes) : std::nullopt;
+  if (!sizes || !sizes->has_picture() || sizes->active_passes != compiled.passes.size())
+    return std::nullopt;
+  const Result<Digest> key = pack_key_of({chain, values, *sizes}, compiled.target);
+  return key && origin->has_extra(*key) ? sizes : std::nullopt;
+}
+
+Result<OptimizedDraws> read_packed_draws(const OptimizeOrder& order) {
+  const CompiledPreset<AnyTarget>& compiled = *order.chain.compiled;
+  ASSIGN_OR_RETURN(const Digest key, pack_key_of(order, compiled.target));
+  ASSIGN_OR_RETURN(const std::string bytes, compiled.preset.origin->read_extra(key));
+  return decode_draws(bytes, order);
+}
+
 }  // namespace halation::runtime

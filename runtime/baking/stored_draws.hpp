@@ -28,4 +28,8 @@ Digest packed_sizes_key();
 std::string encode_sizes(const FrameSizes& sizes);
 std::optional<FrameSizes> decode_sizes(std::string_view bytes);
 
+/// Returns the sizes for which the chain's pack has draws with these values, if it has any.
+std::optional<FrameSizes> packed_sizes(const ChainSetup& chain, const std::vector<float>& values);
+Result<OptimizedDraws> read_packed_draws(const OptimizeOrder& order);
+
 }  // namespace halation::runtime

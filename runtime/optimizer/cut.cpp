@@ -85,7 +85,8 @@ std::map<TermId, Cutter::Candidate> Cutter::candidates_for(Domain& domain) {
         writers.try_emplace(shared, domain.writer(domain.size(), shared)).first->second;
     const std::size_t copies = writer.copy_count();
     const TermId function = writer(id);
-    if (!budget_.spend((writer.copy_count() - copies + 1) * kStepsATerm) || formula_.is_full()) return {};
+    if (!budget_.spend((writer.copy_count() - copies + 1) * kStepsATerm) || formula_.is_full())
+      return {};
     candidates[id].loaded = {id, function, shared};
     ++readers[function];
   }

@@ -381,7 +381,8 @@ class StageWriter {
 
 std::optional<EmittedShader> emit(const Formula& formula, const Color& color) {
   Interface shared(formula, color);
-  if (shared.varyings.size() > kMostVaryings || shared.shader.textures.size() > kMostTextures || shared.has_large_integer)
+  if (shared.varyings.size() > kMostVaryings || shared.shader.textures.size() > kMostTextures ||
+      shared.has_large_integer)
     return std::nullopt;
   shared.shader.modules = {
       StageWriter(formula, shared, Stage::Vertex).write_vertex_stage(),

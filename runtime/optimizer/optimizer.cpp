@@ -105,8 +105,9 @@ class Optimizer {
       textures.push_back(
           texture_for(node.inputs[textures.size()], reflect::resolve_source(source, node.program)));
     }
-    Result<PassTrace> trace = is_exhausted() ? error(Code::Limit, "the optimiser's budget was spent")
-                           : trace_pass(formula_, graph_, node, textures, problem_.values, budget_);
+    Result<PassTrace> trace =
+        is_exhausted() ? error(Code::Limit, "the optimiser's budget was spent")
+                       : trace_pass(formula_, graph_, node, textures, problem_.values, budget_);
     Pass& pass = passes_.emplace_back(Pass{&node, std::move(textures), std::move(trace)});
     if (!pass.trace) return;
     Profiles profiles(formula_, budget_);
@@ -214,7 +215,9 @@ class Optimizer {
         continue;
       const Color& written = folded_.at(index_of(writer));
       const auto fused = fuse(formula_, profiles, shading, pass.node->is_final, texture, written);
-      if (!fused || is_too_long(formula_, *fused) || textures_of(formula_, *fused).size() > kMostTextures / 2) continue;
+      if (!fused || is_too_long(formula_, *fused) ||
+          textures_of(formula_, *fused).size() > kMostTextures / 2)
+        continue;
       shading.color = *fused;
       source_passes.insert(source_passes.begin(), index_of(writer));
       return cost_of(formula_, {written, texture.image}, problem_.prices);

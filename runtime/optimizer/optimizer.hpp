@@ -37,7 +37,7 @@ struct Decision {
 };
 
 /// Returns the draws in their order. A pass that nothing needs has none. Call it on a worker
-/// thread, since it recurses. It fails if it is cancelled, or if the build has no compiler.
+/// thread, since it recurses. It fails if it is cancelled.
 Result<std::vector<Decision>> optimize(const Problem& problem);
 
 }  // namespace halation::runtime::optimizer

@@ -29,7 +29,8 @@ bool is_periodic(const Term& term) {
 }
 
 bool is_discontinuous(const Term& term) {
-  return is_rounding(term) || is_periodic(term) || spirv::is_float_comparison(term.op) || term.is(GLSLstd450FSign);
+  return is_rounding(term) || is_periodic(term) || spirv::is_float_comparison(term.op) ||
+         term.is(GLSLstd450FSign);
 }
 
 std::optional<Word> Evaluator::operator()(TermId id) {

@@ -116,7 +116,7 @@ TermRate Rates::of_index(Axis axis, const std::vector<double>& positions, const 
 TermRate Rates::of_discontinuity(TermId id) {
   const Term& term = formula_[id];
   TermRate rate = combine(term.operands());
-  
+
   // Another rounding error moves an edge in a picture's colours no more than a driver's update
   // does.
   if (term.depends_on(Term::kTextures) || !term.depends_on(Term::kX | Term::kY)) return rate;
@@ -135,7 +135,8 @@ TermRate Rates::of_discontinuity(TermId id) {
   if (rate.is_exact) return rate;
   // Without a profile, a comparison of smooth values can only tie along a line, but other terms can
   // tie in every cell.
-  if (profile != nullptr ? profiles_.has_ties(id) : rate.recurs || is_periodic(term) || is_rounding(term))
+  if (profile != nullptr ? profiles_.has_ties(id)
+                         : rate.recurs || is_periodic(term) || is_rounding(term))
     return unrepeatable(rate);
   rate.is_exact = !is_periodic(term);
   rate.recurs |= is_periodic(term);

@@ -62,7 +62,7 @@ std::vector<double> texel_positions(const Formula& formula, Profiles& profiles, 
 bool are_centred(std::span<const double> positions) {
   return !positions.empty() && std::ranges::all_of(positions, [](double position) {
     return std::abs(position - std::floor(position) - 0.5) <
- std::min(kUnresolvedOffset + kLargestStretch * std::abs(position), kLargestOffset);
+           std::min(kUnresolvedOffset + kLargestStretch * std::abs(position), kLargestOffset);
   });
 }
 

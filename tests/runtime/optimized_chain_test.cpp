@@ -73,7 +73,9 @@ TEST_CASE("A pass that the optimiser cannot follow is left, with the cause", "[o
   const auto [shader, cause] = GENERATE(
       std::pair{Shader{.vertex_main = "gl_Position.x *= 0.5;"}, "moves its vertices"},
       std::pair{Shader{.vertex_main = "for (int i = 0; i < 30000; ++i) uv = sin(uv);"}, "long"},
-      std::pair{Shader{.main = "float bins[64]; for (int i = 0; i < 9000; ++i) bins[int(uv.x * i) % 64] += 1.0; FragColor = vec4(bins[1]);"}, "long"},
+      std::pair{Shader{.main = "float bins[64]; for (int i = 0; i < 9000; ++i) bins[int(uv.x * i) "
+                               "% 64] += 1.0; FragColor = vec4(bins[1]);"},
+                "long"},
       std::pair{Shader{.main = "precise float x = uv.x * uv.y + uv.x; FragColor = vec4(x);"},
                 "precise"},
       std::pair{
@@ -116,7 +118,9 @@ TEST_CASE("Two passes of one size become one draw, which errors blame on the fir
 }
 
 TEST_CASE("Passes are fused only up to a length that the optimiser can walk", "[optimizer]") {
-  const Shader deep{.main = "float x = texture(Source, uv).r; for (int i = 0; i < 3000; ++i) x = sin(x); FragColor = vec4(x);"};
+  const Shader deep{.main =
+                        "float x = texture(Source, uv).r; for (int i = 0; i < 3000; ++i) x = "
+                        "sin(x); FragColor = vec4(x);"};
   CHECK(Planned({deep, deep, deep}).optimized({{4, 4}, {4, 4}}).draws.size() == 3);
 }
 

@@ -196,8 +196,11 @@ TEST_CASE("A term's rate says how often it changes along each axis", "[optimizer
   CHECK(kinds(red) == std::pair(EachCell, EachCell));
   CHECK(kinds(draft.apply(Op::OpFMul, {red, draft.place(0)})) == std::pair(EachPixel, EachCell));
   // These two tie on the diagonal of every cell.
-  const auto in_cell = [&](Axis axis) { return draft.apply(GLSLstd450Fract, {draft.in_texels(axis)}); };
-  CHECK(kinds(draft.apply(Op::OpFOrdLessThan, Scalar::Bool, {in_cell(0), in_cell(1)})) == std::pair(Unrepeatable, Unrepeatable));
+  const auto in_cell = [&](Axis axis) {
+    return draft.apply(GLSLstd450Fract, {draft.in_texels(axis)});
+  };
+  CHECK(kinds(draft.apply(Op::OpFOrdLessThan, Scalar::Bool, {in_cell(0), in_cell(1)})) ==
+        std::pair(Unrepeatable, Unrepeatable));
   CHECK(kinds(draft.apply(Op::OpDPdx, {draft.place(0)})) == std::pair(Unrepeatable, Never));
 }
 
@@ -302,8 +305,10 @@ TEST_CASE("A pass is fused only into a reader of its own texel, and is still rou
   written = draft.literal(0.0001F);
   draft.source.image.format = Format::R8G8B8A8_SRGB;
   CHECK(draft[fused(draft.own_tap()).value()[0]].number() == 0);
-  const TermId low_bits = draft.apply(GLSLstd450Fract, {draft.times(draft.channel(draft.own_tap(), 0), 999)});
-  CHECK_FALSE(fuse(draft, draft.profiles, draft.shading(low_bits), /*is_final=*/false, draft.source, {written, written, written, written}));
+  const TermId low_bits =
+      draft.apply(GLSLstd450Fract, {draft.times(draft.channel(draft.own_tap(), 0), 999)});
+  CHECK_FALSE(fuse(draft, draft.profiles, draft.shading(low_bits), /*is_final=*/false, draft.source,
+                   {written, written, written, written}));
 }
 
 }  // namespace
