@@ -94,7 +94,8 @@ class DrawMaker {
     loader::PassSelection selection{.border = compiled_.border_emulation};
     for (const Decision& each : decisions_) {
       const std::uint32_t pass = each.source_passes.back();
-      if (!each.shader) selection.passes[pass] = by_pass[pass].sizes;
+      if (!each.shader)
+        selection.passes[pass] = each.bakes_sizes ? by_pass[pass].sizes : reflect::BakedSizes();
     }
     reflect::BakedValues values;
     for (std::size_t i = 0; i < order_.values.size(); ++i)

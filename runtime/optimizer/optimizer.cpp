@@ -42,6 +42,7 @@ struct Pass {
   bool changes = true;
   Needs needs{};
   bool is_fused = false;
+  bool bakes_sizes = true;
 };
 
 Format narrowed(Format format, std::bitset<4> channels, const DeviceTraits& device) {
@@ -111,7 +112,15 @@ class Optimizer {
     Pass& pass = passes_.emplace_back(Pass{&node, std::move(textures), std::move(trace)});
     if (!pass.trace) return;
     Profiles profiles(formula_, budget_);
-    const Color& baked = pass.trace->color;
+    const Color baked = pass.trace->color;
+    pass.bakes_sizes = std::ranges::none_of(cone_of(formula_, baked), [&](TermId id) {
+      return formula_[id].kind == Term::Kind::Tap &&
+             lands_between_texels(formula_, profiles, formula_[id]);
+    });
+    if (!pass.bakes_sizes) {
+      pass.trace = error(Code::Unsupported, "it samples exactly between two texels");
+      return;
+    }
     pass.taken = take_known_branches(formula_, profiles, baked, folded_);
     folded_[node.program] = simplify(formula_, profiles, baked, &folded_);
     pass.changes = std::ranges::any_of(
@@ -298,6 +307,7 @@ class Optimizer {
     Decision kept{{index_of(pass)}, {}, output_for(pass), {}, pass.textures};
     if (!pass.trace) {
       for (const Texture& texture : pass.textures) note_needs(texture, kEverything);
+      kept.bakes_sizes = pass.bakes_sizes;
       kept.explanation = "left as it is, because " + pass.trace.error().message;
       return {kept};
     }

@@ -34,6 +34,7 @@ struct Decision {
   double old_cost = 0;
   double cost = 0;
   bool replaces_blit = false;
+  bool bakes_sizes = true;  ///< For a pass that keeps its baked program.
 };
 
 /// Returns the draws in their order. A pass that nothing needs has none. Call it on a worker

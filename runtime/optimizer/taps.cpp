@@ -66,6 +66,24 @@ bool are_centred(std::span<const double> positions) {
   });
 }
 
+bool lands_between_texels(const Formula& formula, Profiles& profiles, const Term& tap) {
+  constexpr double kRoundingError = 2e-7;
+  const Access& access = formula.access_of(tap);
+  if (access.texture.sampler.linear || access.kind == Kind::Fetch || access.kind == Kind::Gather)
+    return false;
+  return std::ranges::any_of(kAxes, [&](Axis axis) {
+    // Dividing by a power of two is exact.
+    const std::uint32_t length = side(access.texture.image.size, axis);
+    if (std::has_single_bit(length)) return false;
+    const std::vector<double> positions = texel_positions(formula, profiles, tap, axis);
+    const auto is_on_edge = [&](double position) {
+      return std::abs(position - std::round(position)) < kRoundingError * length;
+    };
+    return positions.size() > 2 && positions[0] == positions[1] &&
+           std::ranges::all_of(positions, is_on_edge);
+  });
+}
+
 bool reads_first_level(const Formula& formula, const Term& tap) {
   const Access& access = formula.access_of(tap);
   return access.texture.sampler.mip == MipFilter::Off &&

@@ -13,6 +13,10 @@ std::vector<double> texel_positions(const Formula& formula, Profiles& profiles, 
 /// Returns whether a filter would give nearly all its weight to one texel, at each position.
 bool are_centred(std::span<const double> positions);
 
+/// Returns whether an unfiltered tap is computed to land exactly between two texels. A driver may
+/// then pick the other texel once it knows the sizes.
+bool lands_between_texels(const Formula& formula, Profiles& profiles, const Term& tap);
+
 /// Returns whether a tap reads the first level alone, and so does not depend on the others.
 bool reads_first_level(const Formula& formula, const Term& tap);
 

@@ -117,6 +117,16 @@ TEST_CASE("Two passes of one size become one draw, which errors blame on the fir
   CHECK(planner.blame(planner.graph().nodes[0].program, {}).pass == 0);
 }
 
+TEST_CASE("A pass that samples between two texels keeps its sizes as uniforms", "[optimizer]") {
+  const Shader blocky{
+      .main = "FragColor = texture(Source, floor(uv * SourceSize.xy) / SourceSize.xy);",
+      .members = "vec4 SourceSize;"};
+  const OptimizedDraw draw = Planned({blocky}).optimized().draws.at(0);
+  CHECK(contains(draw.explanation, "between two texels"));
+  CHECK(std::ranges::count(draw.program.inputs.uniforms, UniformSource::Kind::TextureSize,
+                           &UniformSource::kind) == 1);
+}
+
 TEST_CASE("Passes are fused only up to a length that the optimiser can walk", "[optimizer]") {
   const Shader deep{.main =
                         "float x = texture(Source, uv).r; for (int i = 0; i < 3000; ++i) x = "
