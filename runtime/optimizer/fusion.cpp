@@ -43,7 +43,7 @@ std::optional<Color> for_output(Formula& formula, const Color& color, Size size)
   return has_derivative ? std::nullopt : std::optional(moved);
 }
 
-// A pass that draws to the output has another quad than an inner pass, and so rounds differently.
+// A draw to the output has another matrix than an inner pass, and so rounds differently.
 bool depends_on_rounding(Formula& formula, Profiles& profiles, const Color& color) {
   Rates rates(formula, profiles);
   return std::ranges::any_of(cone_of(formula, color),
@@ -105,11 +105,11 @@ std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& r
   return rewriter(reader.color);
 }
 
-std::optional<Color> fuse_with_blit(Formula& formula, const Shading& last_pass) {
+std::optional<Color> fuse_with_blit(Formula& formula, Profiles& profiles, const Shading& last_pass) {
   const auto [role, size, format, levels, texture] = last_pass.output;
   std::optional<Color> color =
       can_be_imitated(format) ? for_output(formula, last_pass.color, size) : std::nullopt;
-  if (!color) return std::nullopt;
+  if (!color || depends_on_rounding(formula, profiles, last_pass.color)) return std::nullopt;
   for (Word i = 0; i < color->size(); ++i)
     color->at(i) = as_read_back(formula, color->at(i), format, i);
   return color;

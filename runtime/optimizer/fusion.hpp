@@ -14,6 +14,6 @@ std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& r
 
 /// Returns the colour that a blit at the image's own size would give to the host's output, or
 /// nothing if the pass cannot draw there.
-std::optional<Color> fuse_with_blit(Formula& formula, const Shading& last_pass);
+std::optional<Color> fuse_with_blit(Formula& formula, Profiles& profiles, const Shading& last_pass);
 
 }  // namespace halation::runtime::optimizer

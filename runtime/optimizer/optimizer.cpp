@@ -235,13 +235,13 @@ class Optimizer {
   }
 
   // Likewise for the blit that follows a last pass with a format of its own.
-  std::optional<double> fuse_blit(const Pass& pass, Shading& shading) {
+  std::optional<double> fuse_blit(Profiles& profiles, const Pass& pass, Shading& shading) {
     const auto [width, height] = graph_.viewport;
     if (&pass != &passes_.back() ||
         graph_.output_of(*pass.node).kind != GraphImage::Kind::Scratch ||
         shading.output.size != (problem_.is_turned ? Size{height, width} : graph_.viewport))
       return std::nullopt;
-    const std::optional<Color> fused = fuse_with_blit(formula_, shading);
+    const std::optional<Color> fused = fuse_with_blit(formula_, profiles, shading);
     if (!fused) return std::nullopt;
     const Size size = shading.output.size;
     const TermId tap =
@@ -257,7 +257,7 @@ class Optimizer {
     Shading shading{only_needed(folded_.at(index_of(pass)), pass.needs), output_for(pass)};
     std::vector<std::uint32_t> source_passes{index_of(pass)};
     while (const auto saved = fuse_next(profiles, pass, shading, source_passes)) old_cost += *saved;
-    const std::optional<double> blit_cost = fuse_blit(pass, shading);
+    const std::optional<double> blit_cost = fuse_blit(profiles, pass, shading);
     old_cost += blit_cost.value_or(0);
     TableRoom room = room_;
     const std::vector<Shading> draws =
