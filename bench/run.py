@@ -88,8 +88,10 @@ def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> 
     if "first-frame" in options.cases or "frame" in options.cases:
         sides = [side(library) for library in LIBRARIES]
         cold = in_turns(sides, repeats, lambda each: each.run(cold=True))
-        # librashader's cache is full after one frame. Ours needs a few seconds of play.
+        # librashader's cache is full after one frame. Ours needs a few seconds of play, and then
+        # a launch in which the driver gets the optimised programs.
         sides[0].variant([*sides[0].command[:-1], "40", "100"]).run()
+        sides[0].run()
         warm = in_turns(sides, repeats, Side.run)
         if "first-frame" in options.cases:
             yield from [row("first-frame", cold, 0), row("first-frame-warm", warm, 0)]

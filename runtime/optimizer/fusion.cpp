@@ -105,7 +105,8 @@ std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& r
   return rewriter(reader.color);
 }
 
-std::optional<Color> fuse_with_blit(Formula& formula, Profiles& profiles, const Shading& last_pass) {
+std::optional<Color> fuse_with_blit(Formula& formula, Profiles& profiles,
+                                    const Shading& last_pass) {
   const auto [role, size, format, levels, texture] = last_pass.output;
   std::optional<Color> color =
       can_be_imitated(format) ? for_output(formula, last_pass.color, size) : std::nullopt;

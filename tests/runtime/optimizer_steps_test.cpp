@@ -311,7 +311,8 @@ TEST_CASE("A pass is fused only into a reader of its own texel, and is still rou
                    {written, written, written, written}));
 }
 
-TEST_CASE("A last pass with ties keeps its blit, since a flip could break them otherwise", "[optimizer]") {
+TEST_CASE("A last pass with ties keeps its blit, since a flip could break them otherwise",
+          "[optimizer]") {
   const std::uint32_t height = GENERATE(360U, 960U);
   Draft draft({1280, height});
   const Shading last_pass = draft.shading(draft.channel(draft.own_tap(), 0));
