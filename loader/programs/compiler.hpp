@@ -51,7 +51,7 @@ bool run_compiler(Scheduler& scheduler, const CompilerRun& run);
 /// worker thread.
 std::optional<Diagnostics> run_code_lints(const presets::ShaderSource& source);
 
-/// It is a constant, so that a build without one loses the code that only compiling needs.
+/// The answer is a constant, so that a packs-only build loses the code that only compiling needs.
 constexpr bool has_compiler() {
 #ifdef HALATION_NO_COMPILER
   return false;

@@ -27,8 +27,16 @@ bool reads_own_texel(const Formula& formula, Profiles& profiles, const Term& tap
   });
 }
 
+// A draw to the output has another matrix than an inner pass, and so rounds differently.
+bool depends_on_rounding(Formula& formula, Profiles& profiles, const Color& color) {
+  Rates rates(formula, profiles);
+  return std::ranges::any_of(cone_of(formula, color),
+                             [&](TermId id) { return rates.of(id).needs_own_operands; });
+}
+
 // The host may move, turn or flip the last draw, which changes its FragCoord and its derivatives.
-std::optional<Color> for_output(Formula& formula, const Color& color, Size size) {
+std::optional<Color> for_output(Formula& formula, Profiles& profiles, const Color& color,
+                                Size size) {
   bool has_derivative = false;
   Rewriter rewriter(formula, [&](Rewriter& self, TermId id) {
     const Term& term = formula[id];
@@ -40,14 +48,8 @@ std::optional<Color> for_output(Formula& formula, const Color& color, Size size)
                          {formula.apply(GLSLstd450Floor, {place}), formula.literal(0.5F)});
   });
   const Color moved = rewriter(color);
-  return has_derivative ? std::nullopt : std::optional(moved);
-}
-
-// A draw to the output has another matrix than an inner pass, and so rounds differently.
-bool depends_on_rounding(Formula& formula, Profiles& profiles, const Color& color) {
-  Rates rates(formula, profiles);
-  return std::ranges::any_of(cone_of(formula, color),
-                             [&](TermId id) { return rates.of(id).needs_own_operands; });
+  if (has_derivative || depends_on_rounding(formula, profiles, color)) return std::nullopt;
+  return moved;
 }
 
 bool can_be_imitated(Format format) {
@@ -95,8 +97,8 @@ std::optional<Color> fuse(Formula& formula, Profiles& profiles, const Shading& r
     users.insert(id);
   }
   const std::optional<Color> written =
-      is_final ? for_output(formula, writer, reader.output.size) : writer;
-  if (!written || (is_final && depends_on_rounding(formula, profiles, writer))) return std::nullopt;
+      is_final ? for_output(formula, profiles, writer, reader.output.size) : writer;
+  if (!written) return std::nullopt;
   Rewriter rewriter(formula, [&](Rewriter& self, TermId id) {
     const Term& term = formula[id];
     if (term.kind != Term::Kind::Channel || !reads_image(formula[term[0]])) return self.rebuild(id);
@@ -109,8 +111,8 @@ std::optional<Color> fuse_with_blit(Formula& formula, Profiles& profiles,
                                     const Shading& last_pass) {
   const auto [role, size, format, levels, texture] = last_pass.output;
   std::optional<Color> color =
-      can_be_imitated(format) ? for_output(formula, last_pass.color, size) : std::nullopt;
-  if (!color || depends_on_rounding(formula, profiles, last_pass.color)) return std::nullopt;
+      can_be_imitated(format) ? for_output(formula, profiles, last_pass.color, size) : std::nullopt;
+  if (!color) return std::nullopt;
   for (Word i = 0; i < color->size(); ++i)
     color->at(i) = as_read_back(formula, color->at(i), format, i);
   return color;

@@ -8,9 +8,10 @@ namespace {
 
 using Kind = Access::Kind;
 
-// A sampler cannot resolve a smaller offset than the first. Many shaders also multiply their
-// coordinates by up to 1.0001, to keep clear of a texel's edge. Any other offset may be meant.
+// A sampler cannot resolve an offset of this many texels.
 constexpr double kUnresolvedOffset = 1.0 / 512;
+// Many shaders multiply their coordinates by up to 1.0001, to keep clear of a texel's edge. A
+// shader may rely on any other offset.
 constexpr double kLargestStretch = 1.1e-4;
 constexpr double kLargestOffset = 1.0 / 64;
 // GPUs blend two mip levels in steps of 1/256, and this stays under half of the first step.
