@@ -16,7 +16,7 @@ target_link_libraries(bench_load PRIVATE ${archives})
 
 add_library(bench_common STATIC library_chain.cpp main.cpp)
 target_link_libraries(bench_common PUBLIC halation_headless)
-foreach(name frames optimizer pacing stalls steady_frame)
+foreach(name frames optimizer pacing pixels stalls steady_frame)
   add_executable(bench_${name} ${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE bench_common)
 endforeach()

@@ -111,6 +111,21 @@ double halation_player_gpu_time(const halation_player* player) {
   return player != nullptr ? player->player.gpu_time().value_or(0) : 0;
 }
 
+halation_error* halation_player_screenshot(const halation_player* player, const char* path,
+    void (*done)(void* user, const halation_image* picture, const halation_diagnostic* error), void* user) {
+  const auto report = [=](const Result<Image>& picture) {
+    if (!picture) return done(user, nullptr, DiagnosticView(picture.error()).get());
+    const halation_image view{picture->size.width, picture->size.height, picture->pixels.data()};
+    done(user, &view, nullptr);
+  };
+  return with_player(player, [&](Player& self) -> Result<> {
+    if (done == nullptr && text_of(path).empty())
+      return error(Code::BadArgument, "a screenshot needs a path or a callback");
+    done != nullptr ? self.screenshot(text_of(path), report) : self.screenshot(path);
+    return {};
+  });
+}
+
 halation_error* halation_player_error(const halation_player* player) {
   return with_player(player, [&](Player& self) -> Result<> {
     const PlayerStatus status = self.status();

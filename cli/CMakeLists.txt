@@ -13,12 +13,12 @@ target_link_libraries(halation_json PUBLIC halation_internal PRIVATE halation_de
 add_executable(
   halation_command
   main.cpp arguments.cpp batch_arguments.cpp child.cpp common.cpp depfile.cpp optimize_options.cpp recording_files.cpp reporter.cpp selection.cpp watch.cpp
-  cache.cpp compile.cpp completions.cpp inspect.cpp pack.cpp precompile.cpp save.cpp
+  cache.cpp compare.cpp compile.cpp completions.cpp export.cpp inspect.cpp pack.cpp precompile.cpp save.cpp
   bench/built_in_files.cpp bench/cases.cpp bench/command.cpp bench/report.cpp bench/timing.cpp
   check/command.cpp check/formats.cpp
-  diff/code.cpp diff/command.cpp
+  diff/code.cpp diff/command.cpp diff/folders.cpp diff/pixels.cpp diff/presets.cpp
   gallery/command.cpp gallery/page.cpp gallery/previews.cpp gallery/public_names.cpp gallery/record.cpp
-  pictures/hdr.cpp pictures/metadata.cpp pictures/picture.cpp pictures/ppm.cpp
+  pictures/difference.cpp pictures/hdr.cpp pictures/metadata.cpp pictures/picture.cpp pictures/ppm.cpp
   render/command.cpp render/device_options.cpp render/frame_options.cpp render/input.cpp render/inspection.cpp
   render/output.cpp render/playback.cpp render/protected_files.cpp render/renderer.cpp render/report_text.cpp
   render/sequence.cpp render/warm_up.cpp)

@@ -1,9 +1,9 @@
 if(WIN32)
-  set(system os/windows/files.cpp os/windows/folders.cpp os/windows/libraries.cpp os/windows/paths.cpp
+  set(system os/windows/files.cpp os/windows/find_function.cpp os/windows/folders.cpp os/windows/libraries.cpp os/windows/paths.cpp
              os/windows/process.cpp os/windows/save_lock.cpp)
   set(thread os/windows/thread.cpp)
 else()
-  set(system os/posix/files.cpp os/posix/folders.cpp os/posix/process.cpp os/posix/save_lock.cpp)
+  set(system os/posix/files.cpp os/posix/find_function.cpp os/posix/folders.cpp os/posix/process.cpp os/posix/save_lock.cpp)
   set(thread os/posix/thread.cpp)
 endif()
 if(NOT HALATION_THREADS)

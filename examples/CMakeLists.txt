@@ -16,3 +16,7 @@ add_executable(halation-frontend frontend/main.cpp frontend/game.c frontend/menu
 target_include_directories(halation-frontend SYSTEM PRIVATE ${LIBRETRO_INCLUDE_DIR})
 target_link_libraries(halation-frontend PRIVATE halation::halation PkgConfig::ImGui SDL2::SDL2
                                                 halation_dependency::OpenGL)
+
+add_executable(halation-sdl-renderer sdl_renderer/main.c frontend/game.c)
+target_include_directories(halation-sdl-renderer SYSTEM PRIVATE ${LIBRETRO_INCLUDE_DIR})
+target_link_libraries(halation-sdl-renderer PRIVATE halation::halation SDL2::SDL2)

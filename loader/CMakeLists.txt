@@ -10,7 +10,7 @@ halation_folder(
           batch/value_files.cpp
           lints/chain_lints.cpp lints/shader_lints.cpp
           menu/labels.cpp
-          open/manifest.cpp open/opener.cpp open/shader_set.cpp open/source_origin.cpp
+          open/manifest.cpp open/opener.cpp open/pack_settings.cpp open/shader_set.cpp open/source_origin.cpp
           pack/format_v1.cpp pack/reader.cpp pack/sections.cpp pack/writer.cpp
           pack/migration/derived_variants.cpp pack/migration/glsl_borders.cpp pack/migration/inferred_reflection.cpp
           programs/assembly.cpp programs/baking.cpp programs/border_emulation.cpp programs/bytecode.cpp

@@ -40,6 +40,10 @@ struct PresetOrigin {
     std::vector<float> values;  ///< There is one for each parameter.
   };
   virtual Base base_of(const ContextOptions& context, const Preset& preset) const = 0;
+  /// Returns what text files can say of `preset`, with an origin that `has_sources`. For a pack,
+  /// that is one pass which stands for the entry, and the values.
+  virtual Result<Preset> as_text(const Preset& preset) const = 0;
+
   /// Has `preset` record its saves in `log`, which takes over the saves that it has made so far.
   virtual void use_save_log(Preset& preset, const std::shared_ptr<loader::SaveLog>& log) const = 0;
   /// Returns whether a save has changed one of the preset's own files since it was opened.
@@ -64,8 +68,8 @@ struct PresetOrigin {
 
 namespace loader {
 
-/// Returns whether a preset was opened from its sources, which compiling, baking, combining and
-/// saving need.
+/// Returns whether a preset was opened from its sources, which compiling, baking and
+/// combining need.
 inline bool has_sources(const Preset& preset) {
   return preset.origin && preset.origin->kind == PresetOrigin::Kind::Sources;
 }

@@ -7,6 +7,28 @@
 #include "core/text.hpp"
 
 namespace halation::presets {
+namespace {
+
+// Returns the length of each start of `path` that ends with a component named like a pack.
+std::vector<std::size_t> ends_of_pack_names(std::string_view path) {
+  std::vector<std::size_t> ends;
+  for (std::size_t end = 0; end <= path.size(); ++end) {
+    const bool ends_component = end == path.size() || path[end] == '/' || path[end] == '\\';
+    if (ends_component && path::extension(path.substr(0, end)) == kPackExtension) ends.push_back(end);
+  }
+  return ends;
+}
+
+}  // namespace
+
+std::optional<PathInPack> split_at_pack(Snapshot& files, const std::string& path) {
+  for (const std::size_t end : ends_of_pack_names(path)) {
+    const auto file = files.find_file(path.substr(0, end));
+    if (file && files.status(*file).kind == FileKind::Regular)
+      return PathInPack{*file, path.substr(std::min(end + 1, path.size()))};
+  }
+  return std::nullopt;
+}
 
 const std::vector<std::string>& wildcard_names() {
   static const std::vector<std::string> names{"CORE",
@@ -72,6 +94,20 @@ Result<std::string> PathResolver::anchor(std::string path, const std::string& ho
                            : "home folder, which is not known; set the context's home option");
   }
   return path::join(base, "./" + path.substr(2));
+}
+
+Result<std::string> PathResolver::resolve_reference(const ConfigLine& line, const std::string& holder) {
+  for (const std::size_t end : ends_of_pack_names(line.value)) {
+    ConfigLine to_pack = line;
+    to_pack.value = line.value.substr(0, end);
+    const auto pack = resolve(to_pack, holder);
+    if (!pack && pack.error().code == Code::NotAFile) continue;
+    RETURN_IF_FAILED(pack);
+    std::string entry(line.value.substr(end));
+    std::ranges::replace(entry, '\\', '/');
+    return *pack + entry;
+  }
+  return resolve(line, holder);
 }
 
 Result<std::string> PathResolver::resolve(const ConfigLine& line, const std::string& holder) {

@@ -22,6 +22,15 @@ const std::vector<std::string>& wildcard_names();
 /// Returns the warning for a path that was found only in another letter case or encoding.
 Diagnostic wrong_case_warning(std::string_view written);
 
+/// A path may go on into a pack, as "all.halpack/crt.slangp" does.
+struct PathInPack {
+  std::string file;
+  std::string entry;  ///< It is empty if the path ends at the pack.
+};
+
+/// Returns nothing unless one of the path's components is a pack's file.
+std::optional<PathInPack> split_at_pack(Snapshot& files, const std::string& path);
+
 class PathResolver {
  public:
   PathResolver(Snapshot& files, const PathOptions& options, Diagnostics& warnings)
@@ -31,6 +40,10 @@ class PathResolver {
   /// the file `holder`.
   Result<std::string> resolve(const ConfigLine& line, const std::string& holder);
 
+  /// Does the same for a #reference, whose path may go on into a pack.
+  Result<std::string> resolve_reference(const ConfigLine& line, const std::string& holder);
+
+  Snapshot& files() const { return files_; }
   /// Returns every path that was tried, whether or not it exists. A change to any of them could
   /// change the outcome.
   const std::set<std::string>& tried() const { return tried_; }

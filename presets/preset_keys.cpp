@@ -277,6 +277,7 @@ class KeyReader {
 
 Result<PresetKeys> read_keys(const ReferenceTree& tree, PathResolver& paths,
                              Diagnostics& warnings) {
+  if (tree.pack) return PresetKeys{.passes = {{tree.root().file->path}}};
   return KeyReader(tree, paths, warnings).read();
 }
 

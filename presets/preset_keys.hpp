@@ -14,6 +14,7 @@ struct PresetKeys {
   std::unordered_set<const ConfigLine*> used;  ///< The entries that were read.
 };
 
+/// A pack's passes have no keys, so one pass stands for them. Its path is that of the pack's entry.
 Result<PresetKeys> read_keys(const ReferenceTree& tree, PathResolver& paths, Diagnostics& warnings);
 
 /// Reads `hdr_mode`, for which later layers win. If a parameter or a texture has that name, the key

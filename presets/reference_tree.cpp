@@ -27,6 +27,7 @@ class TreeReader {
       : files_(files), paths_(paths), warnings_(warnings) {}
 
   Result<ReferenceTree> read(const std::string& path) {
+    if (add_if_packed(path, {})) return std::move(tree_);
     const auto top = open(path);
     if (!top) return in_file_unless_placed(path, top.error());
     RETURN_IF_FAILED(visit(**top, {}, {.must_exist = true, .may_hold_passes = true}));
@@ -46,20 +47,31 @@ class TreeReader {
     return config;
   }
 
-  Result<const ConfigFile*> open(const ConfigLine& line, const Layer& layer) {
+  Result<std::string> find(const ConfigLine& line, const Layer& layer) {
     // Count missing files too, since each costs a search.
-    if (++searches_ > limits::kFilesPerPreset)
-      return layer.with_chain(line.at_line(too_many_files()));
-    const auto path = paths_.resolve(line, layer.file->path);
+    if (++searches_ > limits::kFilesPerPreset) return layer.with_chain(line.at_line(too_many_files()));
+    auto path = paths_.resolve_reference(line, layer.file->path);
     if (!path) return layer.with_chain(path.error());
-    if (path::extension(*path) == kPackExtension) {
+    return path;
+  }
+
+  Result<const ConfigFile*> open(const Result<std::string>& path, const ConfigLine& line, const Layer& layer) {
+    RETURN_IF_FAILED(path);
+    if (const auto pack = split_at_pack(paths_.files(), *path)) {
       return layer.with_chain(line.at_line(error(
-          Code::BadReference,
-          "'{}' is a pack, and a preset can refer only to text; open the pack itself", *path)));
+          Code::BadReference, "'{}' is a pack, and only a preset's first #reference may lead to one", pack->file)));
     }
     auto config = open(*path);
     if (!config) return layer.with_chain(line.at_line(config.error()));
     return config;
+  }
+
+  bool add_if_packed(const std::string& path, const std::vector<Location>& chain) {
+    tree_.pack = split_at_pack(paths_.files(), path);
+    if (!tree_.pack) return false;
+    tree_.packed_root = std::make_shared<const TextFile>(TextFile{.path = path});
+    tree_.layers.push_back({tree_.packed_root.get(), chain});
+    return true;
   }
 
   Result<> merge(const ConfigFile& config, Layer& layer, std::size_t depth) {
@@ -73,7 +85,8 @@ class TreeReader {
         continue;
       }
       // An include is found beside the file that names it, though its entries count as `layer`'s.
-      const auto included = open(line, Layer{config.file, layer.chain});
+      const Layer holder{config.file, layer.chain};
+      const auto included = open(find(line, holder), line, holder);
       if (included) {
         RETURN_IF_FAILED(merge(**included, layer, depth + 1));
       } else if (included.error().code == Code::FileNotFound) {
@@ -111,14 +124,16 @@ class TreeReader {
   }
 
   Result<> follow(const ConfigLine& reference, const Layer& layer, Rules rules) {
-    const auto config = open(reference, layer);
+    std::vector<Location> chain{reference.location()};
+    chain.insert(chain.end(), layer.chain.begin(), layer.chain.end());
+    const Result<std::string> found = find(reference, layer);
+    if (found && tree_.layers.empty() && add_if_packed(*found, chain)) return {};
+    const auto config = open(found, reference, layer);
     if (!config) {
       if (rules.must_exist || config.error().code != Code::FileNotFound) return config.error();
       warn_and_skip(config.error());
       return {};
     }
-    std::vector<Location> chain{reference.location()};
-    chain.insert(chain.end(), layer.chain.begin(), layer.chain.end());
     const std::string& path = (*config)->file->path;
     if (std::ranges::find(chain, path, &Location::file) != chain.end()) {
       return layer.with_chain(reference.at_line(

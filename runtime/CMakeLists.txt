@@ -11,15 +11,16 @@ halation_folder(
   runtime
   SOURCES baking/bake_job.cpp baking/bake_order.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
           baking/shipping.cpp baking/size_memory.cpp baking/stored_draws.cpp
-          device/build_job.cpp device/device.cpp device/driver_cache.cpp device/driver_habits.cpp
+          device/build_job.cpp device/captures.cpp device/device.cpp device/driver_cache.cpp device/driver_habits.cpp
           device/frame_timers.cpp device/image_table.cpp device/pipeline_builder.cpp device/pipeline_set.cpp
           device/warm_up.cpp
           frame/frame_images.cpp frame/planner.cpp frame/recorder.cpp frame/redraw_filter.cpp frame/uniforms.cpp
-          graph/color_conversion.cpp graph/formats.cpp graph/input_copies.cpp graph/inspection.cpp graph/layout.cpp
+          graph/color_conversion.cpp graph/formats.cpp graph/input_copies.cpp graph/inspection.cpp graph/labels.cpp graph/layout.cpp
           graph/lowering.cpp graph/optimized_draws.cpp graph/pass_graph.cpp graph/pass_images.cpp graph/render_graph.cpp
           graph/shared_images.cpp graph/skipping.cpp graph/transforms.cpp
           player/edit_watcher.cpp player/host_values.cpp player/load_job.cpp player/load_tracker.cpp
           player/plain_picture.cpp player/preset_source.cpp player/saving.cpp player/selection.cpp player/screen.cpp
+          player/screenshots.cpp
           chain_state.cpp parameter_store.cpp ${optimizer}
   API_SOURCES chain.cpp frame/viewport.cpp graph/color_space.cpp player/listing.cpp player/player.cpp
   USES loader)
@@ -52,6 +53,4 @@ if(HALATION_D3D11 OR HALATION_D3D12)
   halation_folder(direct3d SOURCES direct3d/api.cpp USES runtime)
 endif()
 
-if(HALATION_CLI)
-  include(headless.cmake)
-endif()
+include(offscreen/offscreen.cmake)

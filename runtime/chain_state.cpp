@@ -131,8 +131,9 @@ Result<bool> ChainState::draw(const Frame& frame, const HostTargets& targets) {
     ASSIGN_OR_RETURN(const PlannedFrame planned, plan_with_bake(frame));
     is_planned = true;
     if (planned.plan->steps.empty()) return false;
+    const Labels* labels = device->backend()->takes_labels() ? &planner.labels() : nullptr;
     RETURN_IF_FAILED(device->draw({*planned.plan, *planned.bake->pipelines, images, timed_programs,
-                                   baker.hides_wait(), baker.sets_to_warm_up()}));
+                                   baker.hides_wait(), baker.sets_to_warm_up(), labels}));
     return true;
   });
   if (drawn) return drawn;

@@ -175,6 +175,10 @@ if(NOT HALATION_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CR
   set_tests_properties(package-vendoring package-packs-only PROPERTIES LABELS second-build)
   add_test(NAME frontend COMMAND xvfb-run -a -s "-screen 0 1024x768x24" ${CMAKE_CURRENT_SOURCE_DIR}/package/frontend
                                  $<TARGET_FILE:halation-frontend> ${PROJECT_SOURCE_DIR})
+  add_test(NAME sdl-renderer COMMAND xvfb-run -a -s "-screen 0 1024x768x24" ${CMAKE_CURRENT_SOURCE_DIR}/package/sdl-renderer
+                                     $<TARGET_FILE:halation-sdl-renderer> $<TARGET_FILE:halation_command>)
+  # Two displays that start at once may choose the same number.
+  set_tests_properties(frontend sdl-renderer PROPERTIES RESOURCE_LOCK display)
 endif()
 
 # The longest suites start first, so that none is left to run alone at the end.

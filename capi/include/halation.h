@@ -30,6 +30,7 @@
  * The sections of this header, in order:
  *
  *   Players, Errors, Contexts, Formats, Frames, Options   What every program needs.
+ *   Pixels                                                Drawing without any GPU code of your own.
  *   Vulkan, OpenGL, Direct3D                              What each graphics API requires of you.
  *   Custom hosts, Compiled programs                       Drawing with Metal or your own GPU layer.
  *   Menus, Presets                                        Listing, inspecting and saving presets.
@@ -114,7 +115,11 @@ typedef struct halation_d3d11_device halation_d3d11_device;
 typedef struct halation_d3d11_targets halation_d3d11_targets;
 typedef struct halation_d3d12_device halation_d3d12_device;
 typedef struct halation_d3d12_targets halation_d3d12_targets;
+typedef struct halation_offscreen_device halation_offscreen_device;
+typedef struct halation_pixel_targets halation_pixel_targets;
 typedef struct halation_device_traits halation_device_traits;
+typedef struct halation_diagnostic halation_diagnostic;
+typedef struct halation_image halation_image;
 typedef struct halation_plan halation_plan;
 typedef struct halation_program halation_program;
 typedef struct halation_text halation_text;
@@ -153,6 +158,10 @@ HALATION_API halation_error* halation_player_attach_custom(halation_player* play
                                                            const halation_device_traits* device,
                                                            const char* target);
 
+/* Opens a device of the player's own, for a host that has only pixels; see Pixels. `device` may be
+ * NULL. If no graphics API works, the error is "gpu-error". Since 1.2. */
+HALATION_API halation_error* halation_player_attach_offscreen(halation_player* player, const halation_offscreen_device* device);
+
 /* Starts loading a preset, a single shader or a pack, and replaces any load in progress. An error
  * in the files is reported later, by halation_player_error. Since 1.1. */
 HALATION_API halation_error* halation_player_load(const halation_player* player, const char* path,
@@ -180,6 +189,9 @@ HALATION_API halation_error* halation_player_draw_d3d12(halation_player* player,
                                                         const halation_frame* frame,
                                                         const halation_d3d12_targets* targets);
 
+/* Draws one frame with an offscreen player, and waits for its pixels. It fails as the functions
+ * above do. Since 1.2. */
+HALATION_API halation_error* halation_player_draw_pixels(halation_player* player, const halation_frame* frame, const halation_pixel_targets* targets);
 /* Advances a custom host's player by one frame, and sets `*out` to the plan that draws the frame.
  * It fails as the draw functions do. The plan is valid until the next call that takes the player
  * without `const`. Since 1.1. */
@@ -218,6 +230,14 @@ HALATION_API halation_error* halation_player_base(const halation_player* player,
  * begins with the first call, and the first result comes a few frames later. A custom host gets
  * none, nor does a driver without timers. Since 1.2. */
 HALATION_API double halation_player_gpu_time(const halation_player* player);
+
+/* Copies the viewport of the next frame, and saves it as a PNG unless `path` is NULL. `done` is then
+ * called once, on another thread, with either the upright picture or the error. Both are valid only
+ * during that call. If `done` is NULL, an error goes to the context's log. On Vulkan and Direct3D 12
+ * the copy ends `frames_in_flight` draws later, or when you detach. Freeing the player waits for
+ * the file and for `done`. Since 1.2. */
+HALATION_API halation_error* halation_player_screenshot(const halation_player* player, const char* path,
+    void (*done)(void* user, const halation_image* picture, const halation_diagnostic* error), void* user);
 
 /* Advances loading by a small step. Each draw does this too, so call this function only while you
  * are not drawing frames. Since 1.1. */
@@ -303,7 +323,7 @@ typedef struct halation_location {
 } halation_location;
 
 /* The details of an error or a warning. */
-typedef struct halation_diagnostic {
+struct halation_diagnostic {
   halation_severity severity; /* Whether this is a warning or an error. */
   int32_t pass;               /* The pass's index, or -1 if no single pass is involved. */
   const char* code;           /* A name that never changes, such as "file-not-found". */
@@ -318,7 +338,7 @@ typedef struct halation_diagnostic {
   bool is_system_fault;
   /* Counts the characters of the location's line from 1; 0 means unknown. Since 1.2. */
   size_t column;
-} halation_diagnostic;
+};
 
 /* Returns the details of an error. They live until you free the error. Since 1.0. */
 HALATION_API const halation_diagnostic* halation_error_diagnostic(const halation_error* error);
@@ -495,7 +515,7 @@ struct halation_frame {
   const halation_rect* viewport;
   uint64_t frame_count; /* The game's frame number, which shaders read as FrameCount. */
   /* The format for history and other copies of the input. 0 means 8-bit RGBA, which also suits a
-   * BGRA input. */
+   * BGRA input, and one of 16 bits such as RGB565. */
   halation_format input_format;
   uint32_t rotation;  /* Quarter turns, counter-clockwise. */
   bool flip;          /* Put the picture's top in the last row, as an OpenGL window needs. */
@@ -566,6 +586,12 @@ struct halation_frame {
    * If this is 0 or larger than the picture's width, the width is unchanged. */
   uint32_t native_width;
   uint32_t native_height; /* The same for the height. */
+
+  /* Sampling the input gives blue where red should be, as SDL_Renderer's ARGB8888 and XRGB8888
+   * textures do on OpenGL ES. Since 1.2. */
+  bool input_swaps_red_blue;
+  /* The input's alpha holds no meaning, as in XRGB8888 and 0RGB1555, and is read as 1. Since 1.2. */
+  bool input_is_opaque;
 };
 
 /* How halation_fit_viewport scales the picture. */
@@ -657,6 +683,44 @@ struct halation_player_options {
    * not call the player or take a lock that you hold around such calls. Since 1.2. */
   void (*wake)(void* user);
   void* wake_user; /* Passed to `wake`. */
+};
+
+/* ---- Pixels --------------------------------------------------------------------------------- */
+
+/* An offscreen player owns a device without a window, and draws from your memory into your memory.
+ * It loads the graphics API while the program runs. It never touches your own GL context, if you
+ * have one, and that context need not be current for any call. */
+struct halation_offscreen_device {
+  size_t size;
+  /* "vulkan", "gl", "gles", "d3d11" or "d3d12"; NULL for the first of these that works. If your
+   * presets are packs, name an API whose target they hold. */
+  const char* backend;
+  /* Each draw returns the frame before it, so that the GPU works while your program does. The first
+   * frame at an output size is returned twice. */
+  bool delays_frame;
+};
+
+/* The first four are whole numbers in the machine's byte order, named from the highest bits down, as
+ * in libretro and SDL. In an output, the X of XRGB8888 holds alpha, so it suits ARGB8888 too. */
+typedef uint32_t halation_pixel_format;
+enum {
+  HALATION_PIXELS_XRGB8888 = 0,
+  HALATION_PIXELS_RGB565 = 1,
+  HALATION_PIXELS_0RGB1555 = 2,
+  HALATION_PIXELS_RGBA8888 = 3,
+  HALATION_PIXELS_RGBA32 = 4 /* Four bytes, with red first. */
+};
+
+/* Your memory for one frame, with the frame's sizes. A pitch is the number of bytes from one row to
+ * the next; 0 for rows without padding. */
+struct halation_pixel_targets {
+  size_t size;
+  const void* input; /* The game's picture; NULL for that of the frame before, as in libretro. */
+  size_t input_pitch;
+  halation_pixel_format input_format;
+  halation_pixel_format output_format;
+  void* output; /* Every pixel is written. Those outside the viewport are black. */
+  size_t output_pitch;
 };
 
 /* ---- Vulkan --------------------------------------------------------------------------------- */
@@ -1157,8 +1221,8 @@ HALATION_API void halation_menu_free(halation_menu* menu);
 
 /* A preset, as a list of presets shows it. */
 typedef struct halation_preset_summary {
-  const char* path; /* The path to load. */
-  const char* name; /* The path relative to the listed folder, without the extension. */
+  const char* path; /* The path to load, such as "shaders/all.halpack/crt.slangp" in a pack. */
+  const char* name; /* The path relative to the listed folder, without extensions. */
   /* If not NULL, the preset fails to open for this reason, and the fields below are 0. */
   const halation_diagnostic* error;
   uint32_t pass_count;              /* The number of passes. */
@@ -1166,8 +1230,8 @@ typedef struct halation_preset_summary {
   bool uses_subframes;              /* A shader's text reads CurrentSubFrame. */
 } halation_preset_summary;
 
-/* Lists the presets below a folder, sorted by path. It reads their files but compiles nothing.
- * Since 1.1. */
+/* Lists the presets below a folder, with those in its packs, sorted by path. `folder` may also be a
+ * pack. It reads their files but compiles nothing. Since 1.1. */
 HALATION_API halation_error* halation_list_presets(const halation_context* context,
                                                    const char* folder,
                                                    const halation_open_options* options,
@@ -1198,7 +1262,8 @@ struct halation_open_options {
   const char* entry; /* The name of a preset in a pack. May be NULL if the pack holds only one. */
 };
 
-/* Reads a preset, a single shader or a pack from `path`. It compiles nothing. Since 1.0. */
+/* Reads a preset, a single shader or a pack from `path`. A path may go on into a pack, as
+ * "all.halpack/crt.slangp" does, to name one of its presets. It compiles nothing. Since 1.0. */
 HALATION_API halation_error* halation_preset_open(const halation_context* context, const char* path,
                                                   const halation_open_options* options,
                                                   halation_preset** out);
@@ -1336,11 +1401,11 @@ HALATION_API halation_error* halation_preset_dependencies(const halation_preset*
 HALATION_API halation_error* halation_preset_has_changed(const halation_preset* preset, bool* out);
 
 /* A decoded image. */
-typedef struct halation_image {
+struct halation_image {
   uint32_t width;        /* In pixels. */
   uint32_t height;       /* In pixels. */
   const uint8_t* pixels; /* 8-bit RGBA, top row first and without padding. */
-} halation_image;
+};
 
 /* Decodes the preset's texture at `index`, which may be a PNG, JPEG, TGA or BMP file. Since 1.0. */
 HALATION_API halation_error* halation_preset_decode_texture(const halation_preset* preset,
@@ -1370,7 +1435,7 @@ HALATION_API halation_error* halation_preset_combine(const halation_context* con
 /* Saves a preset as a .slangp file. The write is atomic, and always goes to the machine's own disk,
  * even if the context has file callbacks. In an existing file, only the necessary lines change. An
  * edit that was made to the file since the preset was opened is kept; if the edit conflicts, the
- * error is "file-changed". A preset from a pack cannot be saved. Since 1.0. */
+ * error is "file-changed". A preset from a pack is saved in the simple form, which refers to the pack's file. Since 1.0. */
 HALATION_API halation_error* halation_preset_save(const halation_context* context,
                                                   const halation_preset* preset, const char* path,
                                                   halation_save_form form);

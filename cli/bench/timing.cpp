@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "cli/pictures/difference.hpp"
 #include "loader/origin.hpp"
 #include "runtime/chain_state.hpp"
 
@@ -35,16 +36,6 @@ Image game_picture(Size size) {
     }
   }
   return image;
-}
-
-double psnr_of(const Image& first, const Image& second) {
-  double squares = 0;
-  for (std::size_t i = 0; i < first.pixels.size(); ++i)
-    squares += std::pow(first.pixels[i] - second.pixels[i], 2);
-  // Both pictures are opaque, so three bytes in four can differ.
-  const double mean = squares / (0.75 * static_cast<double>(first.pixels.size()));
-  return mean > 0 ? std::min(10 * std::log10(255 * 255 / mean), kPsnrOfEqualPictures)
-                  : kPsnrOfEqualPictures;
 }
 
 struct SteadyFrames {
@@ -141,7 +132,7 @@ Result<PresetTimes> time_preset(Gpu& gpu, const Context& context, const std::str
                      .spread = optimized.percentile(90) - optimized.percentile(10),
                      .longest_frame = optimized.times.back(),
                      .unoptimized_frame = plain.percentile(50),
-                     .psnr = psnr_of(optimized.picture, plain.picture),
+                     .psnr = std::min(difference_of(optimized.picture, plain.picture).psnr, kPsnrOfEqualPictures),
                      .fits = optimized.percentile(95) <= 1000 / workload.frames_per_second,
                      .is_gpu_time = optimized.is_gpu_time};
 }

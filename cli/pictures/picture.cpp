@@ -51,6 +51,8 @@ std::string encode_float_map(const FloatImage& image, std::size_t first_channel,
 
 }  // namespace
 
+std::vector<std::string> picture_extensions() { return names_in(kExtensions); }
+
 bool is_picture_name(std::string_view path) {
   return value_of(kExtensions, path::extension(path)).has_value();
 }

@@ -18,6 +18,8 @@ struct FloatImage {
 
 enum class PictureFormat { Png, Jpeg, Bmp, Tga, Ppm };
 
+/// Returns the extensions of the pictures that can be read and written.
+std::vector<std::string> picture_extensions();
 /// Returns whether a file's extension is that of a picture that can be read and written.
 bool is_picture_name(std::string_view path);
 /// Returns whether the extension is that of a picture or video format that the command lacks.

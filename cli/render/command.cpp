@@ -52,6 +52,7 @@ struct Render {
                   "Save each pass's picture, and print its time, its range and its NaNs");
     arguments.add("--probe", "X,Y", probe,
                   "Print each pass's value under this pixel of the output");
+    arguments.add_flag("--fail-on-nan", fails_on_nan, "Stop with status 1 if any pass makes a NaN in any frame");
     arguments.add_flag("--json", json, "Print JSON, with the time that a frame takes");
     arguments.add_flag("--watch", watches, "Render again whenever a file is saved");
     device.declare(arguments);
@@ -62,8 +63,8 @@ struct Render {
 
   Result<> check_usage() const {
     RETURN_IF_FAILED(check_backend(device.backend));
-    if (output_path.empty() && !inspects() && !json)
-      return usage_error("--output is required, unless --passes, --probe or --json is given");
+    if (output_path.empty() && !inspects() && !json && !fails_on_nan)
+      return usage_error("--output is required, unless --passes, --probe, --json or --fail-on-nan is given");
     if (output_path == kStandardStream && (inspects() || json || watches))
       return usage_error(
           "'--output -' cannot be combined with --passes, --probe, --json or --watch");
@@ -109,7 +110,7 @@ struct Render {
     const bool is_at_rest = playback.scroll == 0 && (input.kind() == Input::Kind::Still ||
                                                      playback_options(input).separates_pictures);
     if (!warm_up.empty() || !is_at_rest) return {};
-    if (inspects()) RETURN_IF_FAILED(renderer.redraw());
+    if (inspects() || fails_on_nan) RETURN_IF_FAILED(renderer.redraw());
     ASSIGN_OR_RETURN(const bool is_unsettled, needs_warm_up(renderer));
     if (is_unsettled) {
       print_note(
@@ -162,9 +163,11 @@ struct Render {
                          : Output::open(output_path, space, playback.frame.subframes, *input,
                                         may_replace_input ? preset_alone : all_read));
     ASSIGN_OR_RETURN(const auto renderer,
-                     device.open(context, preset, inspects(), output != nullptr));
+                     device.open(context, preset, inspects() || fails_on_nan, output != nullptr));
+    if (fails_on_nan) renderer->examine = [&] { return check_for_nans(*renderer); };
     ASSIGN_OR_RETURN(const Played played,
                      play(*input, *renderer, output.get(), playback_options(*input)));
+    renderer->examine = {};
     ASSIGN_OR_RETURN(const json::RenderReport report, examine(*renderer, played, all_read));
     print_report(report);
     std::fflush(stdout);
@@ -187,6 +190,7 @@ struct Render {
   std::vector<std::string> assignments;
   std::string passes_folder;
   std::string probe;
+  bool fails_on_nan = false;
   bool json = false;
   bool watches = false;
   DeviceOptions device;

@@ -1,7 +1,5 @@
 #include "cli/render/device_options.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "runtime/chain_state.hpp"
@@ -11,43 +9,33 @@ namespace {
 
 using headless::Gpu;
 
-std::string backend_names() {
-  const auto names = names_in(headless::kApis);
-  return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
-}
-
 Result<std::unique_ptr<Gpu>> open_any_gpu(const Preset& preset,
                                           const headless::GpuOptions& options) {
   const std::vector<AnyTarget>& packed = preset.packed_targets;
-  std::string causes;
   bool has_opened = false;
-  for (const auto& [api, name] : headless::kApis) {
-    auto gpu = Gpu::open(api, options);
-    if (gpu && (packed.empty() || std::ranges::count(packed, (*gpu)->target_for(preset)) > 0))
-      return gpu;
-    has_opened |= static_cast<bool>(gpu);
-    if (!gpu && gpu.error().code != Code::Unsupported)
-      causes += fmt::format("; {}: {}", name, gpu.error().message);
-  }
-  if (has_opened) {
-    return in_file(preset.path,
-                   error(Code::TargetNotPacked,
-                         "the pack holds no target that a backend here can draw{}", causes));
-  }
-  return error(Code::GpuError, "no backend works{}", causes);
+  auto found = headless::first_that_works([&](headless::Api api) -> Result<std::unique_ptr<Gpu>> {
+    ASSIGN_OR_RETURN(auto gpu, Gpu::open(api, options));
+    has_opened = true;
+    if (packed.empty() || std::ranges::count(packed, gpu->target_for(preset)) > 0) return gpu;
+    return error(Code::TargetNotPacked, "it takes {}", to_string(gpu->target()));
+  });
+  if (found || !has_opened) return found;
+  return in_file(preset.path, error(Code::TargetNotPacked,
+                                    "the pack holds no target that a backend here can draw, so {}",
+                                    found.error().message));
 }
 
 }  // namespace
 
 void declare_backend(Arguments& arguments, std::string& backend) {
-  static const std::string kHelp = backend_names() + " (default: the first of these that works)";
+  static const std::string kHelp = headless::api_names() + " (default: the first of these that works)";
   arguments.add("--backend", "API", backend, kHelp.c_str());
   arguments.suggest("--backend", names_in(headless::kApis));
 }
 
 Result<> check_backend(const std::string& backend) {
   if (backend.empty() || value_of(headless::kApis, backend)) return {};
-  return usage_error("the backend must be {}, not '{}'", backend_names(), backend);
+  return usage_error("the backend must be {}, not '{}'", headless::api_names(), backend);
 }
 
 Result<std::unique_ptr<Gpu>> open_gpu(const std::string& backend, const Preset& preset,

@@ -78,6 +78,7 @@ void FrameOptions::declare(Arguments& arguments) {
   arguments.add("--rotation", "N", rotation, "Quarter turns, counter-clockwise", 0, 3);
   arguments.add("--subframes", "N", subframes, "Draw each frame N times, as a fast screen does", 1,
                 64);
+  arguments.add_flag("--rewind", rewinds, "Tell the shaders that the game is running backwards");
   arguments.add("--color-space", "SPACE", color_space,
                 "The screen's colour space: sdr (default), hdr10, scrgb or pq-scrgb");
   arguments.suggest("--color-space", names_in(kColorSpaces));
@@ -90,7 +91,7 @@ Result<ColorSpace> FrameOptions::output_space() const {
 }
 
 Result<Frame> FrameOptions::frame_for(Size input) const {
-  Frame frame{.input_size = input, .rotation = rotation, .total_subframes = subframes};
+  Frame frame{.input_size = input, .rewinding = rewinds, .rotation = rotation, .total_subframes = subframes};
   ASSIGN_OR_RETURN(frame.color_space, output_space());
   if (!crop.empty()) {
     ASSIGN_OR_RETURN(frame.input_crop, parse_crop(crop, input));

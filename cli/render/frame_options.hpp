@@ -20,6 +20,7 @@ struct FrameOptions {
   std::string color_space = "sdr";
   std::uint32_t rotation = 0;
   std::uint32_t subframes = 1;
+  bool rewinds = false;
 };
 
 }  // namespace halation::cli

@@ -182,7 +182,38 @@ Result<json::Fault> trace_fault(Renderer& renderer, const std::vector<PassReport
   return last;
 }
 
+Result<std::vector<PassReport>> describe_passes(Renderer& renderer) {
+  const Preset& preset = renderer.chain().compiled().preset;
+  const auto frame = runtime::FrameSizes::of(renderer.frame(), renderer.chain().active_passes());
+  ASSIGN_OR_RETURN(const std::vector<Size> sizes, runtime::pass_sizes(preset, frame, {}));
+  std::vector<PassReport> passes;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    passes.push_back({path::relative(path::folder(preset.path), preset.passes[i].path), sizes[i],
+                      presets::info_of(loader::requested_format(preset, i)).value});
+  }
+  return passes;
+}
+
 }  // namespace
+
+Result<> check_for_nans(Renderer& renderer) {
+  ASSIGN_OR_RETURN(const std::vector<PassReport> passes, describe_passes(renderer));
+  for (std::uint32_t index = 0; index < passes.size(); ++index) {
+    PassReport pass = passes[index];
+    ASSIGN_OR_RETURN(FloatImage values, read_values(renderer, index, pass));
+    // An infinity is no fault here, so the pixel that is named must not be one.
+    for (FloatImage::Pixel& pixel : values.pixels)
+      std::ranges::replace_if(pixel, [](float value) { return std::isinf(value); }, 0.0F);
+    add_statistics(values, pass);
+    if (pass.nan == 0) continue;
+    const json::Fault fault = fault_in(pass, index, renderer.frame());
+    Diagnostic cause = error(Code::NanPixel, "the pass makes a NaN in {} of frame {}; --probe {},{} shows one",
+                             count_of(pass.nan, "pixel"), fault.frame, fault.output_pixel.x, fault.output_pixel.y);
+    cause.pass = static_cast<int>(index);
+    return in_file(renderer.chain().compiled().preset.passes[index].path, cause);
+  }
+  return {};
+}
 
 Result<double> time_frame(Renderer& renderer) {
   std::vector<double> times;
@@ -193,22 +224,13 @@ Result<double> time_frame(Renderer& renderer) {
 
 Result<> inspect_passes(Renderer& renderer, const Image& picture, const InspectionOptions& options,
                         json::RenderReport& report) {
-  const Preset& preset = renderer.chain().compiled().preset;
   const Frame frame = renderer.frame();
-  ASSIGN_OR_RETURN(
-      const std::vector<Size> sizes,
-      runtime::pass_sizes(preset, runtime::FrameSizes::of(frame, renderer.chain().active_passes()),
-                          {}));
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    report.passes.push_back({path::relative(path::folder(preset.path), preset.passes[i].path),
-                             sizes[i],
-                             presets::info_of(loader::requested_format(preset, i)).value});
-  }
+  ASSIGN_OR_RETURN(report.passes, describe_passes(renderer));
   RETURN_IF_FAILED(time_passes(renderer, report));
   if (options.probe) report.input_probe = probe_input(picture, frame, *options.probe);
 
   std::optional<std::uint32_t> first_faulty;
-  for (std::uint32_t index = 0; index < sizes.size(); ++index) {
+  for (std::uint32_t index = 0; index < report.passes.size(); ++index) {
     PassReport& pass = report.passes[index];
     ASSIGN_OR_RETURN(const FloatImage values, read_values(renderer, index, pass));
     add_statistics(values, pass);

@@ -13,6 +13,9 @@ struct InspectionOptions {
   std::optional<json::Point> probe;  ///< It is a pixel of the output.
 };
 
+/// Fails if any pass has made a NaN in the last frame. The chain needs `inspect_passes`.
+Result<> check_for_nans(Renderer& renderer);
+
 /// Returns the median time on the clock for drawing the last frame again.
 Result<double> time_frame(Renderer& renderer);
 

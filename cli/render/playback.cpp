@@ -77,16 +77,18 @@ class Playback {
 
   // The picture before this one is fetched only now, so that the GPU has work in the meantime.
   Result<> read_output() {
-    ASSIGN_OR_RETURN(headless::Readback readback, renderer_.gpu().begin_read());
+    ASSIGN_OR_RETURN(const headless::Readback readback, renderer_.gpu().begin_read());
     RETURN_IF_FAILED(write_pending());
-    pending_ = std::move(readback);
+    pending_ = readback;
     pending_name_ = name_;
     return {};
   }
 
   Result<> write_pending() {
     if (!pending_) return {};
-    ASSIGN_OR_RETURN(headless::Pixels pixels, std::exchange(pending_, {})());
+    const headless::Readback readback = *pending_;
+    pending_.reset();
+    ASSIGN_OR_RETURN(headless::Pixels pixels, renderer_.gpu().finish_read(readback));
     return output_->write(std::move(pixels), pending_name_);
   }
 
@@ -97,7 +99,7 @@ class Playback {
   Played played_;
   bool is_whole_ = false;  // The output image holds a finished frame.
   PictureName name_;
-  headless::Readback pending_;
+  std::optional<headless::Readback> pending_;
   PictureName pending_name_;
 };
 

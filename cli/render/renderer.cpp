@@ -45,8 +45,9 @@ Result<> Renderer::draw(const std::function<Result<>()>& drawn) {
     Frame frame = frame_;
     frame.clear_history = frame.swap_count == 1;
     frame.repeats_input = subframe > 1;
-    RETURN_IF_FAILED(draw_to(frame, screen_format()));
-    if (plain_) RETURN_IF_FAILED(gpu_->draw(*plain_, frame));
+    RETURN_IF_FAILED(draw_to(chain_, frame, screen_format()));
+    if (examine) RETURN_IF_FAILED(examine());
+    if (plain_) RETURN_IF_FAILED(draw_to(*plain_, frame, screen_format()));
     if (drawn) RETURN_IF_FAILED(drawn());
   }
   return {};
@@ -55,7 +56,7 @@ Result<> Renderer::draw(const std::function<Result<>()>& drawn) {
 Result<> Renderer::redraw() {
   Frame frame = frame_;
   frame.paused = true;
-  RETURN_IF_FAILED(draw_to(frame, screen_format()));
+  RETURN_IF_FAILED(draw_to(chain_, frame, screen_format()));
   gpu_->wait();
   return {};
 }
@@ -66,16 +67,16 @@ Result<headless::Pixels> Renderer::read_pass(std::uint32_t pass, Size size, Form
   frame.output_size = size;
   frame.show_pass = pass;
   frame.reruns_shown_pass = reruns;
-  RETURN_IF_FAILED(draw_to(frame, format));
+  RETURN_IF_FAILED(draw_to(chain_, frame, format));
   return gpu_->read_pixels();
 }
 
-Result<> Renderer::draw_to(const Frame& frame, Format format) {
+Result<> Renderer::draw_to(Chain& chain, const Frame& frame, Format format) {
   if (const std::pair wanted{frame.output_size, format}; output_ != wanted) {
     RETURN_IF_FAILED(gpu_->reset_output(headless::filled(frame.output_size, format)));
     output_ = wanted;
   }
-  return gpu_->draw(chain_, frame);
+  return gpu_->draw(chain, frame);
 }
 
 Format Renderer::screen_format() const {

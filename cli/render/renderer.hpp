@@ -34,8 +34,11 @@ class Renderer {
   headless::Gpu& gpu() { return *gpu_; }
   Chain& chain() { return chain_; }
 
+  /// If this is set, it is called when the inspected chain has drawn a subframe, and may read passes.
+  std::function<Result<>()> examine;
+
  private:
-  Result<> draw_to(const Frame& frame, Format format);
+  Result<> draw_to(Chain& chain, const Frame& frame, Format format);
   Format screen_format() const;
 
   std::unique_ptr<headless::Gpu> gpu_;

@@ -64,11 +64,13 @@ class Frontend {
 
   void run_game() {
     picture_ = game_run_frame(!Menu::has_keyboard());
+    rgba_.resize(std::size_t{picture_->width} * picture_->height);
+    game_convert(picture_, SDL_PIXELFORMAT_RGBA32, rgba_.data(), static_cast<int>(4 * picture_->width));
     ++frame_count_;
     GL(BindTexture)(GL_TEXTURE_2D, texture_);
     GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA8, static_cast<GLsizei>(picture_->width),
                    static_cast<GLsizei>(picture_->height), 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                   picture_->pixels);
+                   rgba_.data());
   }
 
   halation::Result<> draw() {
@@ -94,6 +96,7 @@ class Frontend {
   Menu menu_;
   GLuint texture_ = 0;
   const Picture* picture_ = nullptr;
+  std::vector<std::uint32_t> rgba_;
   std::uint64_t frame_count_ = 0;
   bool is_paused_ = false;
 };

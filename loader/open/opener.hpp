@@ -26,6 +26,8 @@ class Opener {
   Result<Preset> open(const std::string& path, const OpenOptions& options, Diagnostics& warnings,
                       bool lint = false);
 
+  /// Returns the names of a pack's presets, or none if the file does not open as a pack.
+  std::vector<std::string> entries_of(const std::string& path);
   /// Returns the names of the presets in a pack that holds several, unless `options` names one.
   /// Otherwise it returns one empty name.
   std::vector<std::string> entries_to_open(const std::string& path, const OpenOptions& options);
@@ -48,7 +50,10 @@ class Opener {
   const Result<std::optional<PackReader>>& pack_at(const std::string& path);
   Result<Preset> open_any(const std::string& path, const OpenOptions& options,
                           Diagnostics& warnings, bool lint);
-  Result<Preset> open_text(const std::string& path, SourceOrigin& origin, Diagnostics& warnings,
+  /// If text presets have led to the pack, `text` has their paths, and `entry_path` is their root's.
+  Result<Preset> open_packed(const presets::PathInPack& place, std::shared_ptr<SourceOrigin> text = nullptr,
+                             std::string entry_path = {});
+  Result<Preset> open_text(const std::string& path, const std::shared_ptr<SourceOrigin>& origin, Diagnostics& warnings,
                            bool lint);
 
   ContextState& context_;

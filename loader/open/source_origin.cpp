@@ -13,6 +13,8 @@ namespace halation::loader {
 std::vector<std::string> SourceOrigin::paths() const {
   std::vector<std::string> all = preset_paths;
   all.insert(all.end(), shaders->paths.begin(), shaders->paths.end());
+  // A path into a pack names no file, and the pack itself is among the shaders' paths.
+  if (shaders->shaders.empty() && all.front().starts_with(all.back() + "/")) all.erase(all.begin());
   return all;
 }
 

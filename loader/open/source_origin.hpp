@@ -16,6 +16,7 @@ struct SourceOrigin final : PresetOrigin {
   std::string texture_identity(const std::string& path) const override { return path; }
   /// A value that the host has changed since the opening counts as the base's.
   Base base_of(const ContextOptions& context, const Preset& preset) const override;
+  Result<Preset> as_text(const Preset& preset) const override { return preset; }
   void use_save_log(Preset& preset, const std::shared_ptr<SaveLog>& log) const override;
   bool was_saved_since_opening() const override;
   ProgramResult packed_program(const Preset& preset, std::size_t pass, AnyTarget target,

@@ -59,21 +59,21 @@ std::vector<std::uint32_t> variant_blobs(const Sections& sections, std::uint32_t
 
 class PackOrigin final : public PresetOrigin {
  public:
-  PackOrigin(PackFile file, std::shared_ptr<const cache::Container> container,
-             std::shared_ptr<const Sections> sections, PackedPreset record, PackedExtras extras)
+  PackOrigin(std::string file, std::shared_ptr<const cache::Container> container,
+             std::shared_ptr<const Sections> sections, PackedPreset record, PackedExtras extras, PackText text)
       : PresetOrigin(Kind::Pack),
         file_(std::move(file)),
         container_(std::move(container)),
         sections_(std::move(sections)),
         record_(std::move(record)),
-        extras_(std::move(extras)) {}
+        extras_(std::move(extras)), text_(std::move(text)) {}
 
   std::vector<std::string> paths() const override {
-    return file_.path.empty() ? std::vector<std::string>{} : std::vector{file_.path};
+    return text_.origin ? text_.origin->paths() : std::vector<std::string>{};
   }
 
-  bool has_changed(Comparing /*comparing*/) const override {
-    return !file_.path.empty() && file_.files->status(file_.path) != file_.status;
+  bool has_changed(Comparing comparing) const override {
+    return text_.origin && text_.origin->has_changed(comparing);
   }
 
   Digest shader_digest(const std::string& /*path*/) const override { return {}; }
@@ -87,10 +87,10 @@ class PackOrigin final : public PresetOrigin {
   // Two presets in a pack may use one path for different files, so the blob identifies the file.
   std::string texture_identity(const std::string& path) const override {
     const std::optional<std::uint32_t> blob = texture_blob(path);
-    return blob ? fmt::format("{}({})", file_.path, *blob) : path;
+    return blob ? fmt::format("{}({})", file_, *blob) : path;
   }
 
-  // A pack cannot be saved, so a host sets its user's values before each load.
+  // A reset goes back to the pack's own values, whatever a host or a file has set since.
   Base base_of(const ContextOptions& /*context*/, const Preset& preset) const override {
     std::vector<float> values;
     for (const Parameter& parameter : preset.parameters) {
@@ -99,11 +99,37 @@ class PackOrigin final : public PresetOrigin {
           i < record_.parameters.size() && record_.parameters[i].name == parameter.name;
       values.push_back(is_packed ? record_.parameters[i].value : parameter.value);
     }
-    return {preset.path, values};
+    return {text_.origin ? text_.entry_path : preset.path, values};
   }
 
-  void use_save_log(Preset& /*preset*/, const std::shared_ptr<SaveLog>& /*log*/) const override {}
-  bool was_saved_since_opening() const override { return false; }
+  Result<Preset> as_text(const Preset& preset) const override {
+    if (!text_.origin)
+      return error(Code::CannotSave, "a pack in memory has no path for a saved preset to refer to");
+    if (preset.passes != record_.passes || preset.textures != record_.textures ||
+        names_in(preset.parameters) != names_in(record_.parameters))
+      return error(Code::CannotSave, "only the values of a preset from a pack can be saved");
+    Preset text{.path = preset.path,
+                .passes = {{text_.entry_path}},
+                .parameters = preset.parameters,
+                .origin = text_.origin,
+                .hdr_mode = preset.hdr_mode == record_.hdr_mode ? HdrMode::Auto : preset.hdr_mode};
+    for (std::size_t i = 0; i < text.parameters.size(); ++i)
+      text.parameters[i].initial = record_.parameters[i].value;
+    return text;
+  }
+
+  void use_save_log(Preset& preset, const std::shared_ptr<SaveLog>& log) const override {
+    if (!text_.origin) return;
+    Preset text;
+    text_.origin->use_save_log(text, log);
+    const auto copy = std::make_shared<PackOrigin>(*this);
+    copy->text_.origin = text.origin;
+    preset.origin = copy;  // This may destroy `*this`.
+  }
+
+  bool was_saved_since_opening() const override {
+    return text_.origin && text_.origin->was_saved_since_opening();
+  }
 
   ProgramResult packed_program(const Preset& preset, std::size_t pass, AnyTarget target,
                                const targets::SamplerKey& samplers) const override {
@@ -209,16 +235,17 @@ class PackOrigin final : public PresetOrigin {
                  fmt::join(held, ", "), to_string(target));
   }
 
-  PackFile file_;
+  std::string file_;
   std::shared_ptr<const cache::Container> container_;
   std::shared_ptr<const Sections> sections_;
   PackedPreset record_;
   PackedExtras extras_;
+  PackText text_;
 };
 
 }  // namespace
 
-Result<PackReader> PackReader::open(std::string bytes, PackFile file) {
+Result<PackReader> PackReader::open(std::string bytes, std::string file) {
   ASSIGN_OR_RETURN(cache::Container container, cache::Container::open(std::move(bytes)));
   ASSIGN_OR_RETURN(const std::string root,
                    container.blob(container.root(), limits::kPackRecordBytes));
@@ -250,7 +277,12 @@ Result<PackedPreset> PackReader::read_preset(const PackEntry& entry) const {
   return *std::move(record);
 }
 
-Result<Preset> PackReader::preset(const std::string& entry, std::uint64_t budget) const {
+Result<std::string> PackReader::full_name(const std::string& entry) const {
+  ASSIGN_OR_RETURN(const PackEntry chosen, choose(catalog_, entry));
+  return chosen.name;
+}
+
+Result<Preset> PackReader::preset(const std::string& entry, std::uint64_t budget, PackText text) const {
   ASSIGN_OR_RETURN(const PackEntry chosen, choose(catalog_, entry));
   ASSIGN_OR_RETURN(PackedPreset record, read_preset(chosen));
   Preset preset{.passes = record.passes,
@@ -271,7 +303,7 @@ Result<Preset> PackReader::preset(const std::string& entry, std::uint64_t budget
   const auto extras = sections_->extras.find(chosen.name);
   preset.origin = std::make_shared<const PackOrigin>(
       file_, container_, sections_, std::move(record),
-      extras != sections_->extras.end() ? extras->second : PackedExtras());
+      extras != sections_->extras.end() ? extras->second : PackedExtras(), std::move(text));
   return preset;
 }
 

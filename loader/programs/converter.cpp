@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 #include "loader/open/opener.hpp"
 #include "loader/programs/compile.hpp"
+#include "loader/programs/compiler.hpp"
 
 namespace halation::loader {
 namespace {
@@ -14,7 +15,8 @@ constexpr std::string_view kSource = R"(#version 450
 #pragma parameter WHITE "SDR's white in nits" 0 0 10000 1
 #pragma parameter BOX_X "The width to average over, as a share of the source's" 0 0 1
 #pragma parameter BOX_Y "The height to average over" 0 0 1
-layout(std140, binding = 0) uniform UBO { mat4 MVP; float FROM, TO, WHITE, BOX_X, BOX_Y; };
+#pragma parameter SWAP "Swap red and blue" 0 0 1 1
+layout(std140, binding = 0) uniform UBO { mat4 MVP; float FROM, TO, WHITE, BOX_X, BOX_Y, SWAP; };
 #pragma stage vertex
 layout(location = 0) in vec4 Position;
 layout(location = 1) in vec2 TexCoord;
@@ -81,6 +83,7 @@ vec4 box_average() {
 void main() {
   vec4 color = texture(Source, uv);
   if (BOX_X > 0.0) color = box_average();
+  if (SWAP > 0.0) color = color.bgra;
   if (FROM != TO) color.rgb = encode(decode(color.rgb));
   FragColor = color;
 }
@@ -89,6 +92,10 @@ void main() {
 }  // namespace
 
 Result<CompiledPass<AnyTarget>> compile_converter(const Context& context, AnyTarget target) {
+  if constexpr (!has_compiler()) {
+    return error(Code::NoCompiler,
+                 "this build of Halation loads only packs, so it cannot convert or swap colours");
+  }
   ContextOptions options = context.options();
   options.files = built_in_file(kSource);
   options.load_budget = limits::kLoadBudget;

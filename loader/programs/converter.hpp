@@ -1,5 +1,5 @@
 // The program that takes the copy program's place in a chain that converts between colour spaces,
-// or averages its input down by a factor other than 2.
+// swaps its input's red and blue, or averages its input down by a factor other than 2.
 // Few chains need the converter, so it is compiled on first use rather than with every preset.
 #pragma once
 

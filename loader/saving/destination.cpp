@@ -87,7 +87,7 @@ bool Destination::leads_to(const std::string& written, const std::string& target
   const TextFile holder{};
   const std::set<std::string> names{path_, real_path_, opened_as_.empty() ? path_ : opened_as_};
   return std::ranges::all_of(names, [&](const std::string& name) {
-    const auto found = paths.resolve({.value = written, .file = &holder}, name);
+    const auto found = paths.resolve_reference({.value = written, .file = &holder}, name);
     return found && real_path(*found) == real_path(target);
   });
 }

@@ -21,11 +21,12 @@ constexpr std::chrono::seconds kLockPatience(10);
 // One save of one preset.
 class Saver {
  public:
-  Saver(const ContextOptions& context, const Preset& preset, std::string path, SaveTo where)
+  Saver(const ContextOptions& context, const Preset& preset, std::string path, SaveTo where, bool is_packed)
       : context_(context),
         preset_(preset),
         origin_(sources_of(preset)),
         where_(where),
+ is_packed_(is_packed),
         destination_(context, preset, std::move(path)),
         opened_(StoredPreset::as_opened(context, preset)) {}
 
@@ -62,7 +63,7 @@ class Saver {
     for (const std::string& other : needed) {
       if (destination_.is(other))
         return error(Code::CannotSave,
-                     "this would overwrite one of the preset's own shaders or textures");
+                     "this would overwrite {}", is_packed_ ? "the preset's pack" : "one of the preset's own shaders or textures");
       if (path::is_absolute(path()) && !path::is_absolute(other)) {
         return error(Code::CannotSave,
                      "the saved file cannot refer to '{}', which exists only through the host's "
@@ -221,8 +222,14 @@ class Saver {
       const std::string base = base_path();
       if (keeps_old_passes(wanted, base)) return revision.with_same_passes();
       if (!base.empty() && (baseline_.is_copy || !old_)) {
-        if (auto simple = revision.with_reference(reference_to(base))) return simple;
+        auto simple = revision.with_reference(reference_to(base));
+        if (simple || is_packed_) return simple;
       }
+    }
+    if (is_packed_) {
+      return error(Code::CannotSave,
+                   "a preset from a pack can be saved only as a simple preset, which refers to a file that ends in {}",
+                   presets::kPackExtension);
     }
     return revision.with_own_passes(inherited_spellings());
   }
@@ -271,6 +278,7 @@ class Saver {
   const Preset& preset_;
   const SourceOrigin& origin_;
   SaveTo where_;
+  bool is_packed_;
   Destination destination_;
   std::optional<StoredPreset> opened_;
   Baseline baseline_;
@@ -283,17 +291,16 @@ Result<SavedPreset> save(const ContextOptions& context, const Preset& preset,
                          const std::string& path, SaveForm form, SaveTo where) {
   if (path.empty() && where == SaveTo::Disk)
     return error(Code::BadArgument, "a preset cannot be saved to an empty path");
-  if (!has_sources(preset)) {
-    return in_file(preset.path, error(Code::CannotSave,
-                                      "a preset from a pack has no files, so it cannot be saved"));
-  }
+  const Result<Preset> text = preset.origin ? preset.origin->as_text(preset)
+                                            : error(Code::CannotSave, "this preset was not opened from any file");
+  if (!text) return in_file(preset.path, text.error());
   const DefaultRounding rounding;
   const std::string whole = path.empty() ? "" : path::normalize(context.files->absolute(path));
   // Of two saves that both merged with the same old text, the later would undo the earlier.
   const auto turn = where == SaveTo::Disk
                         ? os::SaveLock::take(os::canonical_path(whole), kLockPatience)
                         : nullptr;
-  auto saved = Saver(context, preset, whole, where).save(form);
+  auto saved = Saver(context, *text, whole, where, !has_sources(preset)).save(form);
   if (saved || saved.error().code != Code::CannotSave) return saved;
   return in_file(whole, saved.error());
 }

@@ -70,6 +70,17 @@ Result<Device::Image> Device::make_image(const PlannedImage& wanted, DXGI_FORMAT
   return image;
 }
 
+Result<ComPtr<ID3D11Texture2D>> Device::make_staging_texture(ID3D11Texture2D& original) const {
+  D3D11_TEXTURE2D_DESC description{};
+  original.GetDesc(&description);
+  description.Usage = D3D11_USAGE_STAGING;
+  description.BindFlags = 0;
+  description.CPUAccessFlags = D3D11_CPU_ACCESS_READ;
+  ComPtr<ID3D11Texture2D> copy;
+  RETURN_IF_FAILED(check(handle->CreateTexture2D(&description, nullptr, &copy), "create a texture"));
+  return copy;
+}
+
 Result<Handle> Device::make_shaders(const loader::Bytecode& code) const {
   const auto& [vertex, pixel, is_optimized] = code;
   const auto& elements = direct3d::kVertexLayout<D3D11_INPUT_ELEMENT_DESC>;

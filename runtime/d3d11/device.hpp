@@ -42,6 +42,8 @@ class Device {
   /// Level 0 holds `pixels`, if they are given.
   Result<Image> make_image(const PlannedImage& wanted, DXGI_FORMAT format,
                            const halation::Image* pixels) const;
+  /// Returns a texture like `original` that the processor can read.
+  Result<ComPtr<ID3D11Texture2D>> make_staging_texture(ID3D11Texture2D& original) const;
   Result<Handle> make_shaders(const loader::Bytecode& code) const;
   Result<ComPtr<ID3D11Buffer>> make_quads() const;
   Result<ComPtr<ID3D11Buffer>> make_constant_buffer(UINT size) const;

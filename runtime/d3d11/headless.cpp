@@ -6,9 +6,9 @@
 namespace halation::headless {
 namespace {
 
-class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11> {
+class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11, runtime::d3d11::create_backend> {
  public:
-  explicit D3D11Gpu(const GpuOptions& options) : GpuOf(Api::D3D11), order_{options.bgra} {}
+  explicit D3D11Gpu(const GpuOptions& options) : GpuOf(Api::D3D11, options.bgra) {}
 
   Result<> open(const GpuOptions& options) {
     const auto create = os::function_in<PFN_D3D11_CREATE_DEVICE>(L"d3d11.dll", "D3D11CreateDevice");
@@ -27,21 +27,27 @@ class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11> {
     const D3D11_QUERY_DESC event{D3D11_QUERY_EVENT};
     RETURN_IF_FAILED(check(device_->CreateQuery(&event, &idle_), "create a query"));
     handles_.d3d11.device = device_.handle.Get();
-    RETURN_IF_FAILED(find_targets(runtime::d3d11::create_backend(handles_.d3d11)));
+    RETURN_IF_FAILED(find_targets());
     name_ = fmt::format("d3d11 ({})", adapter.name);
     return {};
   }
 
-  Result<> set_input(const Image& image) override {
-    ASSIGN_OR_RETURN(const auto texture,
-                     make_texture(order_.swapped({.size = image.size, .bytes = image.pixels}),
-                                  D3D11_BIND_SHADER_RESOURCE));
-    return check(device_->CreateShaderResourceView(texture.Get(), nullptr, &input_),
-                 "create a view");
+  Result<> upload_input(const Image& image) override {
+    if (image.size == input_size_) {
+      immediate_->UpdateSubresource(input_texture_.Get(), 0, nullptr, image.pixels.data(),
+                                    4 * image.size.width, 0);
+      return {};
+    }
+    input_size_ = {};
+    ASSIGN_OR_RETURN(input_texture_, make_texture({.size = image.size, .bytes = image.pixels},
+                                                  D3D11_BIND_SHADER_RESOURCE));
+    RETURN_IF_FAILED(check(device_->CreateShaderResourceView(input_texture_.Get(), nullptr, &input_),
+                           "create a view"));
+    input_size_ = image.size;
+    return {};
   }
 
-  Result<> reset_output(const Pixels& pixels) override {
-    output_format_ = pixels.format;
+  Result<> make_output(const Pixels& pixels) override {
     ASSIGN_OR_RETURN(output_texture_, make_texture(pixels, D3D11_BIND_RENDER_TARGET));
     return check(device_->CreateRenderTargetView(output_texture_.Get(), nullptr, &output_),
                  "create a view");
@@ -62,33 +68,37 @@ class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11> {
     while (immediate_->GetData(idle_.Get(), nullptr, 0, 0) == S_FALSE) Sleep(1);
   }
 
-  Result<Readback> begin_read() override {
-    D3D11_TEXTURE2D_DESC description{};
-    output_texture_->GetDesc(&description);
-    description.Usage = D3D11_USAGE_STAGING;
-    description.BindFlags = 0;
-    description.CPUAccessFlags = D3D11_CPU_ACCESS_READ;
-    ComPtr<ID3D11Texture2D> copy;
-    RETURN_IF_FAILED(
-        check(device_->CreateTexture2D(&description, nullptr, &copy), "create a texture"));
-    immediate_->CopyResource(copy.Get(), output_texture_.Get());
+  Result<> copy_output(const Readback& copy) override {
+    Copy& target = copies_.at(copy.slot);
+    if (target.size != copy.size || target.format != copy.format) {
+      ASSIGN_OR_RETURN(const auto texture, device_.make_staging_texture(*output_texture_.Get()));
+      target = {texture, copy.size, copy.format};
+    }
+    immediate_->CopyResource(target.texture.Get(), output_texture_.Get());
     immediate_->Flush();
-    const Size size{description.Width, description.Height};
-    return Readback([this, copy, size, format = output_format_]() -> Result<Pixels> {
-      D3D11_MAPPED_SUBRESOURCE mapped{};
-      RETURN_IF_FAILED(
-          check(immediate_->Map(copy.Get(), 0, D3D11_MAP_READ, 0, &mapped), "read the output"));
-      Pixels pixels = order_.read(mapped.pData, mapped.RowPitch, size, format);
-      immediate_->Unmap(copy.Get(), 0);
-      return pixels;
-    });
+    return {};
+  }
+
+  Result<> finish_read(const Readback& copy, const RowReader& read) override {
+    ID3D11Texture2D* const texture = copies_.at(copy.slot).texture.Get();
+    D3D11_MAPPED_SUBRESOURCE mapped{};
+    RETURN_IF_FAILED(check(immediate_->Map(texture, 0, D3D11_MAP_READ, 0, &mapped), "read the output"));
+    read(static_cast<const std::uint8_t*>(mapped.pData), mapped.RowPitch);
+    immediate_->Unmap(texture, 0);
+    return {};
   }
 
  private:
+  struct Copy {
+    ComPtr<ID3D11Texture2D> texture;
+    Size size{};
+    Format format = Format::Unspecified;
+  };
+
   Result<ComPtr<ID3D11Texture2D>> make_texture(const Pixels& pixels, UINT use) const {
     const auto [width, height] = pixels.size;
     const D3D11_TEXTURE2D_DESC description{
-        width, height, 1, 1, order_.format(pixels.format), {1, 0}, D3D11_USAGE_DEFAULT, use};
+        width, height, 1, 1, host_format(pixels.format, is_bgra(pixels.format)), {1, 0}, D3D11_USAGE_DEFAULT, use};
     const D3D11_SUBRESOURCE_DATA data{pixels.bytes.data(),
                                       static_cast<UINT>(pixels.bytes.size() / height)};
     ComPtr<ID3D11Texture2D> texture;
@@ -97,15 +107,16 @@ class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11> {
     return texture;
   }
 
-  PixelOrder order_;
   runtime::d3d11::Device device_;
   ComPtr<ID3D11DeviceContext> immediate_;
   ComPtr<ID3D11DeviceContext> deferred_;
   ComPtr<ID3D11Query> idle_;
+  Size input_size_;
+  ComPtr<ID3D11Texture2D> input_texture_;
   ComPtr<ID3D11ShaderResourceView> input_;
   ComPtr<ID3D11Texture2D> output_texture_;
   ComPtr<ID3D11RenderTargetView> output_;
-  Format output_format_ = Format::R8G8B8A8_UNORM;
+  std::array<Copy, kReadSlots> copies_;
 };
 
 }  // namespace

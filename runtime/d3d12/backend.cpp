@@ -2,6 +2,7 @@
 #include "runtime/d3d12/backend.hpp"
 
 #include <cstring>
+#include <cwchar>
 
 #include "core/alignment.hpp"
 #include "runtime/d3d12/host_images.hpp"
@@ -45,6 +46,28 @@ class D3D12Backend final : public Backend {
   std::vector<double> pass_times() override { return timers_.read(); }
   std::optional<Milliseconds> frame_time(std::uint32_t timer) override {
     return frame_timers_.time_of(timer);
+  }
+
+  Result<PendingImage> begin_read(const Handle& handle) override {
+    const auto& image = *static_cast<Device::Image*>(handle.get());
+    ASSIGN_OR_RETURN(const Download download, device_.make_download(*image.texture.Get()));
+    PendingImage pending = [download, size = image.description.size]() -> Result<Image> {
+      Image pixels;
+      RETURN_IF_FAILED(download.read([&](const std::uint8_t* rows, std::size_t pitch) {
+        pixels = image_of_rows(rows, pitch, size);
+      }));
+      return pixels;
+    };
+    download.record(*host_.commands, image.texture.Get(), kReadable);
+    return pending;
+  }
+
+  bool takes_labels() const override { return takes_labels_; }
+  void label_image(const Handle& image, const std::string& label) override {
+    direct3d::set_label(static_cast<Device::Image*>(image.get())->texture, label);
+  }
+  void label_pipeline(const Handle& pipeline, const std::string& label) override {
+    direct3d::set_label(static_cast<Pipeline*>(pipeline.get())->state, label);
   }
 
   Result<Handle> make_image(const ImageRequest& request) override {
@@ -135,7 +158,7 @@ class D3D12Backend final : public Backend {
         case Step::Kind::CopyLayer: copy_layer(step); break;
         case Step::Kind::Draw:
           bind(plan, step, *static_cast<const Pipeline*>((pipeline++)->get()), slot);
-          draw_quad(step);
+          draw_quad(step, frame.label_of(step));
           break;
         case Step::Kind::Mipmap: break;  // The graph has draws instead.
       }
@@ -220,7 +243,7 @@ class D3D12Backend final : public Backend {
                                             slot.samplers.for_shaders(step.first_input));
   }
 
-  void draw_quad(const Step& step) {
+  void draw_quad(const Step& step, const std::string* label) {
     Commands& commands = *host_.commands;
     const D3D12_VERTEX_BUFFER_VIEW quad{
         quads_.resource->GetGPUVirtualAddress() + direct3d::offset_of(step.quad),
@@ -230,6 +253,11 @@ class D3D12Backend final : public Backend {
     commands.IASetVertexBuffers(0, 1, &quad);
     commands.RSSetViewports(1, &viewport);
     commands.RSSetScissorRects(1, &scissor);
+    if (label != nullptr) {
+      constexpr UINT kWideText = 0;
+      const direct3d::EventLabel text = direct3d::event_label(*label);
+      commands.BeginEvent(kWideText, text.data(), static_cast<UINT>((std::wcslen(text.data()) + 1) * sizeof(wchar_t)));
+    }
     timers_.begin_pass(commands, step.program);
     with_target(step.image, step.level, [&](D3D12_CPU_DESCRIPTOR_HANDLE target) {
       // Hardware has a faster way to clear a whole image, which a rectangle may rule out.
@@ -240,9 +268,12 @@ class D3D12Backend final : public Backend {
       commands.DrawInstanced(4, 1, 0, 0);
     });
     timers_.end_pass(commands, step.program);
+    if (label != nullptr) commands.EndEvent();
   }
 
   Device device_;
+  // The debug layer warns of events that come from no tool of PIX, so it turns on no labels.
+  bool takes_labels_ = direct3d::is_debugger_attached();
   Buffer quads_;
   DescriptorHeap target_heap_;
   Timers timers_;

@@ -155,6 +155,35 @@ Result<Device::Image> Device::make_image(const PlannedImage& wanted, DXGI_FORMAT
   return image;
 }
 
+Result<Download> Device::make_download(ID3D12Resource& texture) const {
+  const D3D12_RESOURCE_DESC description = texture.GetDesc();
+  Download download;
+  UINT64 bytes = 0;
+  handle->GetCopyableFootprints(&description, 0, 1, 0, &download.footprint, nullptr, nullptr, &bytes);
+  ASSIGN_OR_RETURN(const Buffer buffer,
+                   make_buffer(D3D12_HEAP_TYPE_READBACK, static_cast<std::size_t>(bytes)));
+  download.buffer = buffer.resource;
+  return download;
+}
+
+void Download::record(ID3D12GraphicsCommandList& commands, ID3D12Resource* texture,
+                      D3D12_RESOURCE_STATES state) const {
+  const auto to = place_in_buffer(buffer.Get(), footprint);
+  const auto from = place_in_texture(texture, 0);
+  transition(commands, texture, 0, state, D3D12_RESOURCE_STATE_COPY_SOURCE);
+  commands.CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
+  transition(commands, texture, 0, D3D12_RESOURCE_STATE_COPY_SOURCE, state);
+}
+
+Result<> Download::read(const std::function<void(const std::uint8_t*, std::size_t)>& use) const {
+  void* mapped = nullptr;
+  RETURN_IF_FAILED(check(buffer->Map(0, nullptr, &mapped), "read an image"));
+  use(static_cast<const std::uint8_t*>(mapped), footprint.Footprint.RowPitch);
+  const D3D12_RANGE nothing_is_written{};
+  buffer->Unmap(0, &nothing_is_written);
+  return {};
+}
+
 Result<Buffer> Device::make_buffer(D3D12_HEAP_TYPE heap, std::size_t size) const {
   const bool is_upload = heap == D3D12_HEAP_TYPE_UPLOAD;
   const D3D12_HEAP_PROPERTIES properties{heap};

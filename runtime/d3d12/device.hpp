@@ -44,6 +44,18 @@ struct Pipeline {
   ComPtr<ID3D12PipelineState> state;
 };
 
+/// A buffer that the first level of a texture is copied to, for the processor to read.
+struct Download {
+  /// The texture is in `state` before and after.
+  void record(ID3D12GraphicsCommandList& commands, ID3D12Resource* texture,
+              D3D12_RESOURCE_STATES state) const;
+  /// Calls `use` with the rows and their pitch. The GPU must have finished the copy.
+  Result<> read(const std::function<void(const std::uint8_t*, std::size_t)>& use) const;
+
+  ComPtr<ID3D12Resource> buffer;
+  D3D12_PLACED_SUBRESOURCE_FOOTPRINT footprint{};
+};
+
 class Device {
  public:
   struct Image {
@@ -70,6 +82,7 @@ class Device {
                            const halation::Image* pixels) const;
   /// `heap` is either an upload or a readback heap.
   Result<Buffer> make_buffer(D3D12_HEAP_TYPE heap, std::size_t size) const;
+  Result<Download> make_download(ID3D12Resource& texture) const;
   /// Shaders can see every kind of heap but that of render targets.
   Result<DescriptorHeap> make_heap(D3D12_DESCRIPTOR_HEAP_TYPE kind, UINT size) const;
   Result<Handle> make_pipeline(const BindingMap& bindings, const loader::Bytecode& code,

@@ -6,6 +6,7 @@
 namespace halation::headless {
 namespace {
 
+using runtime::d3d12::Download;
 using runtime::d3d12::kReadable;
 using runtime::d3d12::place_in_buffer;
 using runtime::d3d12::place_in_texture;
@@ -15,9 +16,9 @@ using GpuImage = runtime::d3d12::Device::Image;
 
 constexpr std::uint32_t kFramesInFlight = 3;
 
-class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
+class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12, runtime::d3d12::create_backend> {
  public:
-  explicit D3D12Gpu(const GpuOptions& options) : GpuOf(Api::D3D12), order_{options.bgra} {}
+  explicit D3D12Gpu(const GpuOptions& options) : GpuOf(Api::D3D12, options.bgra) {}
   ~D3D12Gpu() override { D3D12Gpu::wait(); }
 
   Result<> open(const GpuOptions& options) {
@@ -33,22 +34,27 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
     RETURN_IF_FAILED(check(device_->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&fence_)),
                            "create a fence"));
     handles_.d3d12 = {device_.handle.Get(), kFramesInFlight,
-                      static_cast<std::uint32_t>(order_.format())};
-    RETURN_IF_FAILED(find_targets(runtime::d3d12::create_backend(handles_.d3d12)));
+                      static_cast<std::uint32_t>(native_format(Format::R8G8B8A8_UNORM))};
+    RETURN_IF_FAILED(find_targets());
     name_ = fmt::format("d3d12 ({})", adapter.name);
     return {};
   }
 
-  Result<> set_input(const Image& image) override {
-    const Image pixels{image.size, order_.swapped({.bytes = image.pixels}).bytes};
-    ASSIGN_OR_RETURN(input_, device_.make_image({PlannedImage::Role::Texture, image.size},
-                                                order_.format(), &pixels));
+  // The next submission uploads the pixels.
+  Result<> upload_input(const Image& image) override {
+    if (image.size != input_.description.size) {
+      ASSIGN_OR_RETURN(input_, device_.make_image({PlannedImage::Role::Texture, image.size},
+                                                  native_format(Format::R8G8B8A8_UNORM), &image));
+      input_.upload.Reset();
+    }
+    input_pixels_ = image.pixels;
+    has_new_input_ = true;
     return {};
   }
 
-  Result<> reset_output(const Pixels& pixels) override {
+  Result<> make_output(const Pixels& pixels) override {
     const Size size = pixels.size;
-    const DXGI_FORMAT format = order_.format(pixels.format);
+    const DXGI_FORMAT format = native_format(pixels.format);
     const Image rows{size, pixels.bytes};
     ASSIGN_OR_RETURN(output_, device_.make_image({PlannedImage::Role::Texture, size, pixels.format},
                                                  format, &rows));
@@ -67,30 +73,24 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
 
   void wait() override { wait_for(submitted_); }
 
-  Result<Readback> begin_read() override {
-    const D3D12_SUBRESOURCE_FOOTPRINT& layout = output_.footprint.Footprint;
-    ASSIGN_OR_RETURN(const auto copy,
-                     device_.make_buffer(D3D12_HEAP_TYPE_READBACK,
-                                         std::size_t{layout.RowPitch} * layout.Height));
-    RETURN_IF_FAILED(execute([&](Commands& commands) {
-      ID3D12Resource* const texture = output_.texture.Get();
-      const auto to = place_in_buffer(copy.resource.Get(), output_.footprint);
-      const auto from = place_in_texture(texture, 0);
-      transition(commands, texture, 0, D3D12_RESOURCE_STATE_RENDER_TARGET,
-                 D3D12_RESOURCE_STATE_COPY_SOURCE);
-      commands.CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
-      transition(commands, texture, 0, D3D12_RESOURCE_STATE_COPY_SOURCE,
-                 D3D12_RESOURCE_STATE_RENDER_TARGET);
-      submissions_[submitted_ % kFramesInFlight].readback = copy.resource;
+  Result<> copy_output(const Readback& copy) override {
+    Copy& target = copies_.at(copy.slot);
+    if (target.output != output_.texture) {
+      wait_for(target.submission);
+      ASSIGN_OR_RETURN(target.download, device_.make_download(*output_.texture.Get()));
+      target.output = output_.texture;
+    }
+    target.submission = submitted_ + 1;
+    return execute([&](Commands& commands) {
+      target.download.record(commands, output_.texture.Get(), D3D12_RESOURCE_STATE_RENDER_TARGET);
       return Result<>();
-    }));
-    return Readback([this, copy, submission = submitted_, pitch = layout.RowPitch,
-                     shape = output_.description]() -> Result<Pixels> {
-      wait_for(submission);
-      void* mapped = nullptr;
-      RETURN_IF_FAILED(check(copy.resource->Map(0, nullptr, &mapped), "read the output"));
-      return order_.read(mapped, pitch, shape.size, shape.format);
     });
+  }
+
+  Result<> finish_read(const Readback& copy, const RowReader& read) override {
+    const Copy& source = copies_.at(copy.slot);
+    wait_for(source.submission);
+    return source.download.read(read);
   }
 
  private:
@@ -100,8 +100,17 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
     ComPtr<Commands> commands;
     GpuImage input;
     GpuImage output;
-    ComPtr<ID3D12Resource> readback;
+    runtime::d3d12::Buffer staging;
+    std::size_t staging_bytes = 0;
   };
+
+  struct Copy {
+    Download download;
+    ComPtr<ID3D12Resource> output;  // The download suits this texture.
+    UINT64 submission = 0;
+  };
+
+  DXGI_FORMAT native_format(Format format) const { return host_format(format, is_bgra(format)); }
 
   // Without an event, the call blocks. A removed device reports every value as reached.
   void wait_for(UINT64 submission) const {
@@ -119,16 +128,41 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
     image.upload.Reset();
   }
 
-  Result<> execute(const std::function<Result<>(Commands&)>& record) {
-    if (submitted_ >= kFramesInFlight) wait_for(submitted_ + 1 - kFramesInFlight);
-    Submission& next =
-        submissions_[submitted_ % kFramesInFlight] = {.input = input_, .output = output_};
+  Result<> stage_input(Submission& submission) {
+    const D3D12_SUBRESOURCE_FOOTPRINT& layout = input_.footprint.Footprint;
+    if (const std::size_t bytes = std::size_t{layout.RowPitch} * layout.Height;
+        submission.staging_bytes < bytes) {
+      ASSIGN_OR_RETURN(submission.staging, device_.make_buffer(D3D12_HEAP_TYPE_UPLOAD, bytes));
+      submission.staging_bytes = bytes;
+    }
+    runtime::copy_rows(input_pixels_.data(), 4 * layout.Width, submission.staging.mapped,
+                       layout.RowPitch, input_.description.size);
+    input_.upload = submission.staging.resource;
+    has_new_input_ = false;
+    return {};
+  }
+
+  Result<> begin_commands(Submission& submission) const {
     constexpr D3D12_COMMAND_LIST_TYPE kDirect = D3D12_COMMAND_LIST_TYPE_DIRECT;
-    RETURN_IF_FAILED(check(device_->CreateCommandAllocator(kDirect, IID_PPV_ARGS(&next.allocator)),
-                           "create a command list"));
-    RETURN_IF_FAILED(check(device_->CreateCommandList(0, kDirect, next.allocator.Get(), nullptr,
-                                                      IID_PPV_ARGS(&next.commands)),
-                           "create a command list"));
+    constexpr const char* kAction = "begin a command list";
+    if (submission.commands) {
+      RETURN_IF_FAILED(check(submission.allocator->Reset(), kAction));
+      return check(submission.commands->Reset(submission.allocator.Get(), nullptr), kAction);
+    }
+    RETURN_IF_FAILED(
+        check(device_->CreateCommandAllocator(kDirect, IID_PPV_ARGS(&submission.allocator)), kAction));
+    return check(device_->CreateCommandList(0, kDirect, submission.allocator.Get(), nullptr,
+                                            IID_PPV_ARGS(&submission.commands)), kAction);
+  }
+
+  template <class Record>
+  Result<> execute(const Record& record) {
+    if (submitted_ >= kFramesInFlight) wait_for(submitted_ + 1 - kFramesInFlight);
+    Submission& next = submissions_[submitted_ % kFramesInFlight];
+    if (has_new_input_) RETURN_IF_FAILED(stage_input(next));
+    RETURN_IF_FAILED(begin_commands(next));
+    next.input = input_;
+    next.output = output_;
     Commands& commands = *next.commands.Get();
     upload(commands, input_, kReadable);
     upload(commands, output_, D3D12_RESOURCE_STATE_RENDER_TARGET);
@@ -141,12 +175,14 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12> {
     return recorded;
   }
 
-  PixelOrder order_;
   runtime::d3d12::Device device_;
   ComPtr<ID3D12CommandQueue> queue_;
   ComPtr<ID3D12Fence> fence_;
   GpuImage input_;
+  std::vector<std::uint8_t> input_pixels_;
+  bool has_new_input_ = false;
   GpuImage output_;
+  std::array<Copy, kReadSlots> copies_;
   std::array<Submission, kFramesInFlight> submissions_;
   UINT64 submitted_ = 0;
 };

@@ -104,7 +104,30 @@ struct Recording {
   std::uint32_t timed_programs;       ///< A draw is timed if its program's number is below this.
   /// If set, the steps are timed with this timer, whose number is below kMostFramesInFlight.
   std::optional<std::uint32_t> frame_timer;
+  /// There is one for each program, if the backend `takes_labels`.
+  std::span<const std::string> labels;
+
+  /// Returns the name of a draw for a debugger, or null if it has none.
+  const std::string* label_of(const Step& step) const {
+    return step.program < labels.size() ? &labels[step.program] : nullptr;
+  }
 };
+
+/// Returns the pixels of an image that was copied in a frame. That frame must have finished.
+using PendingImage = std::function<Result<Image>()>;
+
+/// Copies rows of pixels that take four bytes each.
+inline void copy_rows(const std::uint8_t* from, std::size_t from_pitch, std::uint8_t* to,
+                      std::size_t to_pitch, Size size) {
+  for (std::size_t y = 0; y < size.height; ++y)
+    std::copy_n(from + y * from_pitch, std::size_t{4} * size.width, to + y * to_pitch);
+}
+
+inline Image image_of_rows(const std::uint8_t* rows, std::size_t pitch, Size size) {
+  Image image{size, std::vector<std::uint8_t>(std::size_t{4} * size.width * size.height)};
+  copy_rows(rows, pitch, image.pixels.data(), std::size_t{4} * size.width, size);
+  return image;
+}
 
 /// Calls come from the thread that draws, unless a function says otherwise.
 class Backend {
@@ -160,6 +183,16 @@ class Backend {
   /// true, `warm_up` is called for each draw at several common sizes. It returns whether it drew.
   virtual bool needs_warm_up() const { return false; }
   virtual bool warm_up(const Handle& /*pipeline*/, Draw /*draw*/, Wait /*wait*/) { return false; }
+
+  /// Copies an 8-bit Target for the processor, after the steps that `record` has just carried out.
+  virtual Result<PendingImage> begin_read(const Handle& /*image*/) {
+    return error(Code::Unsupported, "this backend cannot read images");
+  }
+
+  /// Returns whether the host has turned on the API's labels for debuggers such as RenderDoc.
+  virtual bool takes_labels() const { return false; }
+  virtual void label_image(const Handle& /*image*/, const std::string& /*label*/) {}
+  virtual void label_pipeline(const Handle& /*pipeline*/, const std::string& /*label*/) {}
 
   /// Returns the GPU time of each timed program in the last frame, in milliseconds.
   virtual std::vector<double> pass_times() { return {}; }

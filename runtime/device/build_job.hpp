@@ -19,6 +19,7 @@ struct BuiltPipeline {
   /// thread. It is unset again after the first draw.
   std::optional<Milliseconds> stall{};
   bool is_warm = false;  ///< It has drawn.
+  bool has_label = false;
 };
 
 /// What a device has built from one program. Only the thread that draws touches it.

@@ -59,13 +59,12 @@ std::shared_ptr<PipelineSet> Device::build(ImageTable& images, PipelineOrder ord
 Result<> Device::draw(const DrawOrder& order) {
   builder_.value().sweep();
   timers_.value().collect();
+  captures_.collect(frames_drawn_);
   order.pipelines.optimize(order.hides_wait);
   const FramePlan& plan = order.plan;
-  const auto is_last_draw = [](const Step& step) {
-    return step.kind == Step::Kind::Draw && step.image == FramePlan::kOutput;
-  };
-  if (!order.sets_to_warm_up.empty() && !plan.input_layer &&
-      std::ranges::any_of(plan.steps, is_last_draw)) {
+  const bool has_picture = std::ranges::any_of(plan.steps, draws_to_output);
+  if (has_picture && captures_.is_wanted() && record_with_capture(order)) return {};
+  if (has_picture && !order.sets_to_warm_up.empty() && !plan.input_layer) {
     std::vector<Draw> draws;
     std::vector<BuiltPipeline*> cold;
     for (PipelineSet* set : order.sets_to_warm_up) set->find_cold_draws(plan, draws, cold);
@@ -75,9 +74,26 @@ Result<> Device::draw(const DrawOrder& order) {
   return record(order, plan, {});
 }
 
-// `plan` is the order's, after a draw for each of `warm_ups`.
+void Device::capture(Captures::Done done) {
+  if (backend_) return captures_.request(std::move(done));
+  done(error(Code::Unsupported, "a custom host must take its own screenshots"));
+}
+
+// A frame that cannot be captured is still drawn.
+bool Device::record_with_capture(const DrawOrder& order) {
+  const CapturePlan capture = with_capture(order.plan);
+  const DrawOrder doubled{.plan = capture.plan, .pipelines = order.pipelines, .images = order.images,
+                          .labels = order.labels};
+  const Result<> recorded = record(doubled, capture.plan, {}, capture.area);
+  if (!recorded) captures_.fail(recorded.error());
+  if (backend_->frames_in_flight() == 0) captures_.collect(frames_drawn_);
+  return static_cast<bool>(recorded);
+}
+
+// `plan` is the order's, after a draw for each of `warm_ups`. If an area is `captured`, it is read
+// from the plan's last image.
 Result<> Device::record(const DrawOrder& order, const FramePlan& plan,
-                        std::span<BuiltPipeline* const> warm_ups) {
+                        std::span<BuiltPipeline* const> warm_ups, std::optional<Rect> captured) {
   const std::size_t slot = frames_drawn_ % frames_.size();
   FrameInFlight& frame = frames_[slot];
   return within(*backend_, Backend::Work::Drawing, {&plan, 1}, [&]() -> Result<> {
@@ -94,14 +110,25 @@ Result<> Device::record(const DrawOrder& order, const FramePlan& plan,
       ASSIGN_OR_RETURN(BuiltPipeline* const pipeline,
                        order.pipelines.pipeline_for({order.plan, step}));
       use(*pipeline);
+      if (order.labels != nullptr && !std::exchange(pipeline->has_label, true))
+        backend_->label_pipeline(pipeline->handle, order.labels->programs[step.program]);
     }
     frame.images = backend_->frames_in_flight() > 0 ? order.images : nullptr;
     RETURN_IF_FAILED(order.images->update(plan, frames_drawn_));
+    std::span<const std::string> labels;
+    if (order.labels != nullptr) {
+      order.images->add_labels(plan, *order.labels);
+      labels = order.labels->programs;
+    }
     const Clock::time_point start = backend_->now();
     RETURN_IF_FAILED(
         backend_->record({plan, *order.images, frame.pipelines, slot, order.timed_programs,
-                          timers_.value().timer_for(draws_new_program)}));
+                          timers_.value().timer_for(draws_new_program), labels}));
     timers_.value().end_frame(backend_->now() - start, draws_new_program);
+    if (captured) {
+      captures_.begin(*backend_, order.images->take(plan.images.size() - 1), *captured,
+                      frames_drawn_ + backend_->frames_in_flight());
+    }
     ++frames_drawn_;
     return {};
   });
@@ -116,6 +143,7 @@ bool Device::is_same_as(const Device& other) const {
 }
 
 void Device::abandon() {
+  captures_.abandon();
   if (backend_) backend_->abandon();
 }
 

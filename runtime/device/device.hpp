@@ -1,6 +1,7 @@
 // The host's GPU, as chains and players see it. The chains of one player share a Device.
 #pragma once
 
+#include "runtime/device/captures.hpp"
 #include "runtime/device/frame_timers.hpp"
 #include "runtime/device/pipeline_set.hpp"
 
@@ -13,6 +14,7 @@ struct DrawOrder {
   std::uint32_t timed_programs = 0;
   bool hides_wait = false;  ///< The user would not notice if this frame waited for the driver.
   std::span<PipelineSet* const> sets_to_warm_up{};
+  const Labels* labels = nullptr;  ///< It is null unless the backend takes labels.
 };
 
 /// Call it from one thread at a time. Destroying it waits only for its own build jobs.
@@ -41,6 +43,9 @@ class Device {
   /// Has all later frames timed, and returns the GPU's time for the latest that is known.
   std::optional<Milliseconds> gpu_time() { return timers_ ? timers_->gpu_time() : std::nullopt; }
 
+  /// Has the next frame that draws a picture also copy it, for `done`.
+  void capture(Captures::Done done);
+
   // These two need a backend.
   std::shared_ptr<PipelineSet> build(ImageTable& images, PipelineOrder order);
   /// The device keeps what a frame uses until the frame has finished, so a chain may be destroyed
@@ -63,7 +68,8 @@ class Device {
   };
 
   Result<> record(const DrawOrder& order, const FramePlan& plan,
-                  std::span<BuiltPipeline* const> warm_ups);
+                  std::span<BuiltPipeline* const> warm_ups, std::optional<Rect> captured = {});
+  bool record_with_capture(const DrawOrder& order);
 
   std::unique_ptr<Backend> backend_;
   DeviceTraits traits_;
@@ -71,6 +77,7 @@ class Device {
   std::optional<PipelineBuilder> builder_;
   std::optional<FrameTimers> timers_;
   std::vector<FrameInFlight> frames_;
+  Captures captures_;
   std::uint64_t frames_drawn_ = 0;
 };
 

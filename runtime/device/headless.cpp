@@ -1,11 +1,25 @@
 #include "runtime/device/headless.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "presets/formats.hpp"
 #include "targets/languages.hpp"
 
 namespace halation::headless {
+namespace {
+
+void swap_red_and_blue(std::vector<std::uint8_t>& bytes) {
+  for (std::size_t i = 0; i < bytes.size(); i += 4) std::swap(bytes[i], bytes[i + 2]);
+}
+
+}  // namespace
+
+std::string api_names() {
+  const auto names = names_in(kApis);
+  return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
 
 Result<std::unique_ptr<Gpu>> Gpu::open(Api api, [[maybe_unused]] const GpuOptions& options) {
   if constexpr (HALATION_VULKAN) {
@@ -23,18 +37,53 @@ Result<std::unique_ptr<Gpu>> Gpu::open(Api api, [[maybe_unused]] const GpuOption
   return error(Code::Unsupported, "this build of Halation has no {} backend", name_of(kApis, api));
 }
 
+std::size_t row_bytes(Size size, Format format) {
+  return std::size_t{presets::info_of(format).bytes_per_pixel} * size.width;
+}
+
 Pixels filled(Size size, Format format, std::uint8_t fill) {
-  const std::size_t pixel_bytes = presets::info_of(format).bytes_per_pixel;
-  return {size, format, std::vector(pixel_bytes * size.width * size.height, fill)};
+  return {size, format, std::vector(row_bytes(size, format) * size.height, fill)};
+}
+
+Result<> Gpu::set_input(const Image& image) {
+  if (!is_bgra_) return upload_input(image);
+  Image swapped = image;
+  swap_red_and_blue(swapped.pixels);
+  return upload_input(swapped);
+}
+
+Result<> Gpu::reset_output(const Pixels& pixels) {
+  RETURN_IF_FAILED(make_output(pixels));
+  next_read_ = {next_read_.slot, pixels.size, pixels.format};
+  return {};
 }
 
 Result<> Gpu::set_output(Size size, std::uint8_t fill) {
   return reset_output(filled(size, Format::R8G8B8A8_UNORM, fill));
 }
 
+Result<Readback> Gpu::begin_read() {
+  next_read_.slot = 1 - next_read_.slot;
+  RETURN_IF_FAILED(copy_output(next_read_));
+  return next_read_;
+}
+
+Result<Pixels> Gpu::finish_read(const Readback& copy) {
+  Pixels pixels{copy.size, copy.format};
+  const std::size_t length = row_bytes(copy.size, copy.format);
+  pixels.bytes.reserve(length * copy.size.height);
+  RETURN_IF_FAILED(finish_read(copy, [&](const std::uint8_t* row, std::size_t pitch) {
+    for (std::uint32_t y = 0; y < copy.size.height; ++y, row += pitch)
+      pixels.bytes.insert(pixels.bytes.end(), row, row + length);
+  }));
+  if (is_bgra(copy.format)) swap_red_and_blue(pixels.bytes);
+  return pixels;
+}
+
 Result<Pixels> Gpu::read_pixels() {
-  ASSIGN_OR_RETURN(const Readback readback, begin_read());
-  return readback();
+  const Readback copy{kReadSlots - 1, next_read_.size, next_read_.format};
+  RETURN_IF_FAILED(copy_output(copy));
+  return finish_read(copy);
 }
 
 Result<Image> Gpu::read_output() {
@@ -46,9 +95,9 @@ AnyTarget Gpu::target_for(const Preset& preset) const {
   return targets::best_target(targets_, preset.packed_targets);
 }
 
-Result<> Gpu::find_targets(const runtime::NewBackend& backend) {
-  RETURN_IF_FAILED(backend);
-  targets_ = (*backend)->runnable_targets();
+Result<> Gpu::find_targets() {
+  ASSIGN_OR_RETURN(const auto backend, create_backend());
+  targets_ = backend->runnable_targets();
   return {};
 }
 
@@ -56,15 +105,11 @@ Result<> Gpu::draw(Chain& chain, const Frame& frame) {
   return submit([&](const Targets& targets) { return draw(chain, frame, targets); });
 }
 
-void swap_red_and_blue(std::vector<std::uint8_t>& bytes) {
-  for (std::size_t i = 0; i < bytes.size(); i += 4) std::swap(bytes[i], bytes[i + 2]);
-}
-
 Image scrolled(Image image, std::uint64_t pixels) {
-  const auto row_bytes = static_cast<std::ptrdiff_t>(image.size.width) * 4;
+  const auto length = static_cast<std::ptrdiff_t>(image.size.width) * 4;
   const auto shift = static_cast<std::ptrdiff_t>(pixels % image.size.width * 4);
-  for (auto row = image.pixels.begin(); row != image.pixels.end(); row += row_bytes) {
-    std::rotate(row, row + row_bytes - shift, row + row_bytes);
+  for (auto row = image.pixels.begin(); row != image.pixels.end(); row += length) {
+    std::rotate(row, row + length - shift, row + length);
   }
   return image;
 }

@@ -1,5 +1,5 @@
-// A host without a window: one device, one input image and one output image. `render`, the tests
-// and the benchmarks draw through it.
+// A host without a window: one device, one input image and one output image. An offscreen player,
+// `render`, the tests and the benchmarks draw through it.
 #pragma once
 
 #include "core/errors.hpp"
@@ -57,9 +57,17 @@ struct Pixels {
 /// Returns pixels whose bytes are all `fill`.
 Pixels filled(Size size, Format format, std::uint8_t fill = 0);
 
-/// Waits for a copy of the output, and returns it. It must not outlive its Gpu.
-using Readback = std::function<Result<Pixels>()>;
+/// A copy of the output that is under way.
+struct Readback {
+  std::size_t slot = 0;
+  Size size{};
+  Format format = Format::R8G8B8A8_UNORM;
+};
 
+/// Reads mapped memory whose rows are `pitch` bytes apart.
+using RowReader = std::function<void(const std::uint8_t* rows, std::size_t pitch)>;
+
+/// While the sizes stay the same, uploading, submitting and reading rows allocate nothing.
 class Gpu {
  public:
   static Result<std::unique_ptr<Gpu>> open(Api api, const GpuOptions& options = {});
@@ -74,14 +82,18 @@ class Gpu {
   const std::string& name() const { return name_; }
   const Handles& handles() const { return handles_; }
 
-  virtual Result<> set_input(const Image& image) = 0;
+  Result<> set_input(const Image& image);
   /// Replaces the output image. Its format is R8G8B8A8_UNORM, or has four channels of 32 bits.
-  virtual Result<> reset_output(const Pixels& pixels) = 0;
+  Result<> reset_output(const Pixels& pixels);
   /// Calls `record` to draw one frame, and submits it without waiting.
   virtual Result<> submit(const std::function<Result<>(const Targets&)>& record) = 0;
   virtual void wait() = 0;
   /// Starts to copy the output, so that the next frame can be submitted before this one is read.
-  virtual Result<Readback> begin_read() = 0;
+  /// Only the last two copies can be finished.
+  Result<Readback> begin_read();
+  /// These wait for a copy. The rows are in the device's own order of channels.
+  virtual Result<> finish_read(const Readback& copy, const RowReader& read) = 0;
+  Result<Pixels> finish_read(const Readback& copy);
 
   /// Makes the output an 8-bit image of this size, and sets every byte of it to `fill`.
   Result<> set_output(Size size, std::uint8_t fill = 0);
@@ -89,6 +101,9 @@ class Gpu {
   /// Reads an 8-bit output.
   Result<Image> read_output();
   Result<> draw(Chain& chain, const Frame& frame);
+
+  virtual runtime::NewBackend create_backend() const = 0;
+  virtual runtime::HostTargets own_targets(const Targets& targets) const = 0;
 
   // These call the public overloads of the API in use. Draw only from within `submit`.
   virtual Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
@@ -98,23 +113,39 @@ class Gpu {
   virtual Result<> draw(Player& player, const Frame& frame, const Targets& targets) const = 0;
 
  protected:
-  explicit Gpu(Api api) : api_(api) {}
+  /// Two slots serve `begin_read`, and the third serves `read_pixels`.
+  static constexpr std::size_t kReadSlots = 3;
 
+  explicit Gpu(Api api, bool is_bgra = false) : api_(api), is_bgra_(is_bgra) {}
   /// Asks a backend on the opened device which targets it takes.
-  Result<> find_targets(const runtime::NewBackend& backend);
+  Result<> find_targets();
+  bool is_bgra(Format format) const { return is_bgra_ && format == Format::R8G8B8A8_UNORM; }
+
+  /// The image is in the device's own order of channels.
+  virtual Result<> upload_input(const Image& image) = 0;
+  virtual Result<> make_output(const Pixels& pixels) = 0;
+  virtual Result<> copy_output(const Readback& copy) = 0;
 
   Api api_;
   std::vector<AnyTarget> targets_;
   std::string name_;
   Handles handles_;
   std::vector<std::string>* debug_messages_ = nullptr;
+
+ private:
+  bool is_bgra_;
+  Readback next_read_;
 };
 
-/// The base of one API's Gpu. The arguments point to that API's members of Handles and Targets.
-template <auto kDevice, auto kTargets>
+/// The base of one API's Gpu. The arguments point to that API's members of Handles and Targets, and to
+/// its `create_backend`.
+template <auto kDevice, auto kTargets, auto kCreateBackend>
 class GpuOf : public Gpu {
  public:
   using Gpu::Gpu;
+
+  runtime::NewBackend create_backend() const override { return kCreateBackend(handles_.*kDevice); }
+  runtime::HostTargets own_targets(const Targets& targets) const override { return targets.*kTargets; }
 
   Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
                              const ChainOptions& options) const override {
@@ -146,8 +177,24 @@ inline Diagnostic no_such_device(std::uint32_t index) {
   return error(Code::GpuError, "the backend has no device {}", index);
 }
 
-/// Converts 8-bit pixels from RGBA to BGRA, or back.
-void swap_red_and_blue(std::vector<std::uint8_t>& bytes);
+/// Returns the size of one row without padding.
+std::size_t row_bytes(Size size, Format format);
+
+/// Returns the names in kApis as a list in words.
+std::string api_names();
+
+/// Returns the first Gpu that `open` gives, in the order of kApis, or else every API's cause.
+template <class Open>
+auto first_that_works(Open open) -> decltype(open(Api{})) {
+  std::string causes;
+  for (const auto& [api, name] : kApis) {
+    auto opened = open(api);
+    if (opened) return opened;
+    if (opened.error().code != Code::Unsupported)
+      causes += fmt::format("; {}: {}", name, opened.error().message);
+  }
+  return error(Code::GpuError, "no backend works{}", causes);
+}
 
 /// Returns `image` shifted right by `pixels`, wrapping round at the edge.
 Image scrolled(Image image, std::uint64_t pixels);

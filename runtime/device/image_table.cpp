@@ -77,6 +77,16 @@ Result<> ImageTable::update(const FramePlan& plan, std::uint64_t frame) {
   return {};
 }
 
+void ImageTable::add_labels(const FramePlan& plan, const Labels& labels) {
+  for (std::uint32_t number = 0; number < plan.images.size(); ++number) {
+    Entry& image = images_[number];
+    if (!image.handle || image.has_label) continue;
+    const std::string label = labels.of_image(plan, number);
+    image.has_label = !label.empty();
+    if (image.has_label) backend_.label_image(image.handle, label);
+  }
+}
+
 void ImageTable::swap_targets(ImageTable& other) {
   images_.resize(std::max(images_.size(), other.images_.size()));
   other.images_.resize(images_.size());

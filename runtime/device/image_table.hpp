@@ -3,6 +3,7 @@
 #include <list>
 
 #include "runtime/device/backend.hpp"
+#include "runtime/graph/labels.hpp"
 
 namespace halation::runtime {
 
@@ -26,6 +27,10 @@ class ImageTable {
   /// failure changes no Target.
   Result<> update(const FramePlan& plan, std::uint64_t frame);
 
+  /// Removes an image from the table, and returns it.
+  Handle take(std::size_t number) { return std::exchange(images_[number], {}).handle; }
+  /// Gives each of the plan's images its label, unless it has one.
+  void add_labels(const FramePlan& plan, const Labels& labels);
   /// Takes the other table's Targets, and leaves it those that they replace.
   void swap_targets(ImageTable& other);
 
@@ -33,6 +38,7 @@ class ImageTable {
   struct Entry {
     ImageRequest request{};
     Handle handle{};
+    bool has_label = false;
   };
   struct Retired {
     Entry image{};

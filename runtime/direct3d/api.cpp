@@ -62,6 +62,17 @@ Result<> check_shader(HRESULT status) {
                static_cast<std::uint32_t>(status));
 }
 
+bool is_debugger_attached() {
+  return GetModuleHandleW(L"renderdoc.dll") != nullptr || GetModuleHandleW(L"WinPixGpuCapturer.dll") != nullptr;
+}
+
+EventLabel event_label(const std::string& label) {
+  EventLabel wide{};
+  const int room = static_cast<int>(wide.size()) - 1;
+  MultiByteToWideChar(CP_UTF8, 0, label.data(), std::min(static_cast<int>(label.size()), room), wide.data(), room);
+  return wide;
+}
+
 DXGI_FORMAT to_dxgi(Format format) {
   return kDxgiFormats[&presets::info_of(format) - presets::kFormats];
 }

@@ -1,8 +1,6 @@
 // What the hosts for Direct3D 11 and 12 share.
 #pragma once
 
-#include <cstring>
-
 #include "core/os/windows/libraries.hpp"
 #include "core/os/windows/win32.hpp"
 #include "runtime/device/headless.hpp"
@@ -39,30 +37,8 @@ struct Adapter {
   std::string name;
 };
 
-/// The order in which a host keeps its input's and its output's channels.
-struct PixelOrder {
-  DXGI_FORMAT format(Format wanted = Format::R8G8B8A8_UNORM) const {
-    return is_bgra && wanted == Format::R8G8B8A8_UNORM ? DXGI_FORMAT_B8G8R8A8_UNORM
-                                                       : runtime::direct3d::to_dxgi(wanted);
-  }
-
-  /// Converts from RGBA to this order, or back.
-  Pixels swapped(Pixels pixels) const {
-    if (format(pixels.format) == DXGI_FORMAT_B8G8R8A8_UNORM) swap_red_and_blue(pixels.bytes);
-    return pixels;
-  }
-
-  /// Returns the picture in mapped memory whose rows are `pitch` bytes apart.
-  Pixels read(const void* rows, std::size_t pitch, Size size, Format wanted) const {
-    Pixels pixels = filled(size, wanted);
-    const std::size_t row_bytes = pixels.bytes.size() / size.height;
-    for (std::size_t row = 0; row < size.height; ++row)
-      std::memcpy(&pixels.bytes[row * row_bytes], static_cast<const char*>(rows) + row * pitch,
-                  row_bytes);
-    return swapped(std::move(pixels));
-  }
-
-  bool is_bgra = false;
-};
+inline DXGI_FORMAT host_format(Format format, bool is_bgra) {
+  return is_bgra ? DXGI_FORMAT_B8G8R8A8_UNORM : runtime::direct3d::to_dxgi(format);
+}
 
 }  // namespace halation::headless

@@ -69,7 +69,7 @@ bool Planner::has_texture(std::uint32_t index) const {
 }
 
 bool Planner::lacks_converter(const Frame& frame, const Settings& settings) const {
-  return conversion_.needed_for(frame, settings.active_passes) && !has_converter();
+  return (frame.input_swaps_red_blue || conversion_.needed_for(frame, settings.active_passes)) && !has_converter();
 }
 
 bool Planner::lacks_box_filter(const Frame& frame) const {
@@ -105,6 +105,11 @@ Diagnostic Planner::blame(std::uint32_t program, Diagnostic failure) const {
   failure.pass = static_cast<int>(pass);
   failure.location = {passes[pass].path};
   return failure;
+}
+
+const Labels& Planner::labels() {
+  if (!labels_) labels_ = Labels::of(compiled().preset, graph_);
+  return *labels_;
 }
 
 void Planner::continue_from(Planner& other) {
@@ -147,6 +152,7 @@ Result<> Planner::plan_steps(const Frame& frame, const Settings& settings) {
     recorder_.adopt(graph);
     graph_ = std::move(graph);
     key_ = key;
+    labels_.reset();
   }
   recorder_.record_frame(graph_, frame, settings.values);
   if (skips_passes()) recorder_.drop_redraws(frame.repeats_input && follows_on);

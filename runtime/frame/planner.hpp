@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/frame/recorder.hpp"
+#include "runtime/graph/labels.hpp"
 #include "runtime/graph/layout.hpp"
 #include "runtime/graph/optimized_draws.hpp"
 
@@ -57,6 +58,8 @@ class Planner {
 
   /// Returns the graph of the latest frame.
   const RenderGraph& graph() const { return graph_; }
+  /// Returns the names of the latest plan's programs and textures.
+  const Labels& labels();
   const ChainSetup& setup() const { return chain_; }
   const CompiledPreset<AnyTarget>& compiled() const { return *chain_.compiled; }
 
@@ -84,6 +87,7 @@ class Planner {
   std::shared_ptr<const OptimizedDraws> optimized_;
   std::optional<GraphKey> key_;
   RenderGraph graph_;
+  std::optional<Labels> labels_;
   FrameRecorder recorder_;
   bool has_repeats_ = false;  // Once a frame has repeated its input, more are expected to.
   bool has_drawn_input_ = false;

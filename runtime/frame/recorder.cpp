@@ -17,15 +17,7 @@ Rect viewport_of(const Frame& frame) {
 }  // namespace
 
 Rect visible_viewport(const Frame& frame) {
-  const auto clip = [](std::int32_t start, std::uint32_t length, std::uint32_t bound) {
-    const auto first = std::clamp<std::int64_t>(start, 0, bound);
-    const auto end = std::clamp<std::int64_t>(std::int64_t{start} + length, 0, bound);
-    return std::pair{static_cast<std::int32_t>(first), static_cast<std::uint32_t>(end - first)};
-  };
-  const Rect viewport = viewport_of(frame);
-  const auto [x, width] = clip(viewport.x, viewport.size.width, frame.output_size.width);
-  const auto [y, height] = clip(viewport.y, viewport.size.height, frame.output_size.height);
-  return {x, y, {width, height}};
+  return clipped(viewport_of(frame), frame.output_size);
 }
 
 FrameRecorder::FrameRecorder(const CompiledPreset<AnyTarget>& compiled, std::uint32_t history_depth,

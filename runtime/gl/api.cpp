@@ -93,6 +93,19 @@ void load_timers(Api& api, const GlDevice& host) {
   if (bits == 0) api.QueryCounter = nullptr;
 }
 
+void load_labels(Api& api, const GlDevice& host) {
+  if (!api.is_at_least(43, 32) && !api.has_extension("GL_KHR_debug")) return;
+  // A debug context starts with its output on. A debugger that is attached adds the extension.
+  if (api.IsEnabled(GL_DEBUG_OUTPUT) == GL_FALSE && !api.has_extension("GL_EXT_debug_tool")) return;
+  const auto load = [&]<class Function>(Function& function, const std::string& name) {
+    const char* suffix = api.is_at_least(0, 32) ? "" : "KHR";
+    function = reinterpret_cast<Function>(host.get_proc_address((name + suffix).c_str()));
+    return function != nullptr;
+  };
+  if (load(api.PushDebugGroup, "glPushDebugGroup") && load(api.PopDebugGroup, "glPopDebugGroup"))
+    load(api.ObjectLabel, "glObjectLabel");
+}
+
 }  // namespace
 
 PixelFormat to_gl(Format format) { return kPixelFormats[static_cast<std::size_t>(format) - 1]; }
@@ -141,6 +154,7 @@ Result<Api> Api::load(const GlDevice& host) {
                              });
   drop_missing_state(api, host);
   load_timers(api, host);
+  load_labels(api, host);
   return api;
 }
 

@@ -32,7 +32,8 @@
   X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(PolygonMode) \
   X(CheckNamedFramebufferStatus) X(GetTextureLevelParameteriv) X(GetTextureParameteriv) \
   X(GetTexLevelParameteriv) X(ClipControl) X(PauseTransformFeedback) X(ResumeTransformFeedback) \
-  X(Enablei) X(Disablei) X(ColorMaski) X(QueryCounter) X(GetQueryObjectui64v) X(GetQueryiv)
+  X(Enablei) X(Disablei) X(ColorMaski) X(QueryCounter) X(GetQueryObjectui64v) X(GetQueryiv) \
+  X(ReadPixels)
 // clang-format on
 
 namespace halation::runtime::gl {
@@ -76,6 +77,10 @@ struct Api {
 #define HALATION_DECLARE(name) decltype(&gl##name) name = nullptr;
   HALATION_GL_FUNCTIONS(HALATION_DECLARE)
   HALATION_GL_OPTIONAL_FUNCTIONS(HALATION_DECLARE)
+  // These three are null unless the host has turned on debugging.
+  HALATION_DECLARE(ObjectLabel)
+  HALATION_DECLARE(PushDebugGroup)
+  HALATION_DECLARE(PopDebugGroup)
 #undef HALATION_DECLARE
 };
 

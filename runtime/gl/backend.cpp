@@ -15,6 +15,11 @@ namespace {
 
 Program& program_of(const Handle& pipeline) { return *static_cast<Program*>(pipeline.get()); }
 
+// No driver need take a longer label.
+GLsizei length_of(const std::string& label) {
+  return static_cast<GLsizei>(std::min<std::size_t>(label.size(), 255));
+}
+
 class GlBackend final : public Backend {
  public:
   explicit GlBackend(const Api& api) : api_(api) {}
@@ -74,6 +79,19 @@ class GlBackend final : public Backend {
   bool needs_warm_up() const override { return true; }
   bool warm_up(const Handle& pipeline, Draw draw, Wait wait) override {
     return wait != Wait::ForDraw && warm_up_.run(api_, *painter_, program_of(pipeline), draw);
+  }
+
+  Result<PendingImage> begin_read(const Handle& image) override {
+    ASSIGN_OR_RETURN(Image pixels, painter_->read(*static_cast<GpuImage*>(image.get())));
+    return PendingImage([pixels = std::move(pixels)] { return pixels; });
+  }
+
+  bool takes_labels() const override { return api_.ObjectLabel != nullptr; }
+  void label_image(const Handle& image, const std::string& label) override {
+    api_.ObjectLabel(GL_TEXTURE, static_cast<GpuImage*>(image.get())->texture, length_of(label), label.c_str());
+  }
+  void label_pipeline(const Handle& pipeline, const std::string& label) override {
+    api_.ObjectLabel(GL_PROGRAM, program_of(pipeline).name(), length_of(label), label.c_str());
   }
 
   std::vector<double> pass_times() override { return timers_.pass_times(); }
@@ -182,7 +200,7 @@ class GlBackend final : public Backend {
         RETURN_IF_FAILED(painter_->copy_layer(targets_.input_texture, plan.input_layer.value_or(0),
                                               step.viewport, image));
       } else {
-        if (step.kind != Step::Kind::Mipmap) painter_->clear(image.framebuffer, format);
+        if (step.kind != Step::Kind::Mipmap) painter_->clear(image.framebuffer, format, nullptr, step.clears_opaque);
         if (step.kind != Step::Kind::Draw) painter_->make_mipmaps(image);
       }
       if (step.kind == Step::Kind::Draw) draw_quad(frame, step, program_of(*pipeline++).name());
@@ -197,7 +215,10 @@ class GlBackend final : public Backend {
                                       : frame.images.get<GpuImage>(input.image).texture);
     }
     timers_.begin_pass(frame, step.program);
+    const std::string* label = frame.label_of(step);
+    if (label != nullptr) api_.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, length_of(*label), label->c_str());
     painter_->draw(step, program);
+    if (label != nullptr) api_.PopDebugGroup();
     timers_.end_pass(frame, step.program);
   }
 

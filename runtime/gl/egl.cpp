@@ -28,6 +28,7 @@ class EglContext final : public GlContext {
     find<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display_, EGL_NO_SURFACE, EGL_NO_SURFACE,
                                                   EGL_NO_CONTEXT);
     find<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext")(display_, context_);
+    find<PFNEGLRELEASETHREADPROC>("eglReleaseThread")();
   }
 
   Result<> create(bool is_es, bool debug, std::uint32_t device) {

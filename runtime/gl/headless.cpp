@@ -7,7 +7,7 @@
 namespace halation::headless {
 namespace {
 
-class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl> {
+class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl, runtime::gl::create_backend> {
  public:
   explicit GlGpu(Api api) : GpuOf(api) {}
 
@@ -19,7 +19,7 @@ class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl> {
       return context->find_function(name);
     };
     ASSIGN_OR_RETURN(gl_, runtime::gl::Api::load(handles_.gl));
-    RETURN_IF_FAILED(find_targets(runtime::gl::create_backend(handles_.gl)));
+    RETURN_IF_FAILED(find_targets());
     name_ = fmt::format("{} ({})", name_of(kApis, api_),
                         reinterpret_cast<const char*>(gl_.GetString(GL_RENDERER)));
     if (debug_messages_ != nullptr) {
@@ -34,16 +34,15 @@ class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl> {
     objects_ = {{gl_.GenTextures, gl_.DeleteTextures},
                 {gl_.GenTextures, gl_.DeleteTextures},
                 {gl_.GenFramebuffers, gl_.DeleteFramebuffers}};
+    for (Copy& copy : objects_->copies) copy.buffer = {gl_.GenBuffers, gl_.DeleteBuffers};
     return {};
   }
 
-  Result<> set_input(const Image& image) override {
+  Result<> upload_input(const Image& image) override {
     return upload(objects_->input, image.size, Format::R8G8B8A8_UNORM, image.pixels.data());
   }
 
-  Result<> reset_output(const Pixels& pixels) override {
-    output_ = {pixels.size, pixels.format};
-    output_bytes_ = static_cast<GLsizeiptr>(pixels.bytes.size());
+  Result<> make_output(const Pixels& pixels) override {
     RETURN_IF_FAILED(upload(objects_->output, pixels.size, pixels.format, pixels.bytes.data()));
     gl_.BindFramebuffer(GL_FRAMEBUFFER, objects_->framebuffer);
     gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, objects_->output,
@@ -57,36 +56,45 @@ class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl> {
 
   void wait() override { find<PFNGLFINISHPROC>("glFinish")(); }
 
-  Result<Readback> begin_read() override {
-    const auto buffer = std::make_shared<runtime::gl::Object>(gl_.GenBuffers, gl_.DeleteBuffers);
-    const runtime::gl::PixelFormat format = runtime::gl::to_gl(output_.format);
+  Result<> copy_output(const Readback& copy) override {
+    Copy& target = objects_->copies.at(copy.slot);
+    const runtime::gl::PixelFormat format = runtime::gl::to_gl(copy.format);
+    const auto bytes = static_cast<GLsizeiptr>(row_bytes(copy.size, copy.format) * copy.size.height);
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, objects_->framebuffer);
-    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, *buffer);
-    gl_.BufferData(GL_PIXEL_PACK_BUFFER, output_bytes_, nullptr, GL_STREAM_READ);
-    find<PFNGLREADPIXELSPROC>("glReadPixels")(0, 0, static_cast<GLsizei>(output_.size.width),
-                                              static_cast<GLsizei>(output_.size.height),
-                                              format.layout, format.type, nullptr);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, target.buffer);
+    if (std::exchange(target.bytes, bytes) != bytes)
+      gl_.BufferData(GL_PIXEL_PACK_BUFFER, bytes, nullptr, GL_STREAM_READ);
+    gl_.ReadPixels(0, 0, static_cast<GLsizei>(copy.size.width), static_cast<GLsizei>(copy.size.height),
+                   format.layout, format.type, nullptr);
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     gl_.Flush();
-    return Readback([this, buffer, shape = output_, count = output_bytes_]() -> Result<Pixels> {
-      gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, *buffer);
-      const auto* mapped = static_cast<const std::uint8_t*>(find<PFNGLMAPBUFFERRANGEPROC>(
-          "glMapBufferRange")(GL_PIXEL_PACK_BUFFER, 0, count, GL_MAP_READ_BIT));
-      Pixels pixels = shape;
-      if (mapped != nullptr) pixels.bytes.assign(mapped, mapped + count);
-      find<PFNGLUNMAPBUFFERPROC>("glUnmapBuffer")(GL_PIXEL_PACK_BUFFER);
-      gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-      if (const GLenum code = gl_.GetError(); code != GL_NO_ERROR)
-        return error(Code::GpuError, "OpenGL reports error {:#x}", code);
-      return pixels;
-    });
+    return {};
+  }
+
+  Result<> finish_read(const Readback& copy, const RowReader& read) override {
+    const Copy& source = objects_->copies.at(copy.slot);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, source.buffer);
+    const auto* mapped = static_cast<const std::uint8_t*>(find<PFNGLMAPBUFFERRANGEPROC>(
+        "glMapBufferRange")(GL_PIXEL_PACK_BUFFER, 0, source.bytes, GL_MAP_READ_BIT));
+    if (mapped != nullptr) read(mapped, row_bytes(copy.size, copy.format));
+    find<PFNGLUNMAPBUFFERPROC>("glUnmapBuffer")(GL_PIXEL_PACK_BUFFER);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    if (const GLenum code = gl_.GetError(); code != GL_NO_ERROR || mapped == nullptr)
+      return error(Code::GpuError, "OpenGL reports error {:#x}", code);
+    return {};
   }
 
  private:
+  struct Copy {
+    runtime::gl::Object buffer;
+    GLsizeiptr bytes = 0;
+  };
+
   struct Objects {
     runtime::gl::Object input;
     runtime::gl::Object output;
     runtime::gl::Object framebuffer;
+    std::array<Copy, kReadSlots> copies{};
   };
 
   template <class Function>
@@ -118,8 +126,6 @@ class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl> {
   std::unique_ptr<GlContext> context_;  // It comes first, so that it outlives its objects.
   runtime::gl::Api gl_;
   std::optional<Objects> objects_;
-  Pixels output_;  // It has no bytes.
-  GLsizeiptr output_bytes_ = 0;
 };
 
 }  // namespace

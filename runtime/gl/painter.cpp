@@ -119,6 +119,27 @@ Result<> Painter::copy_layer(GLuint texture, std::uint32_t layer, Rect part,
                status);
 }
 
+// Frames seldom read, so the StateGuard does not save the state for packing.
+Result<Image> Painter::read(const GpuImage& image) const {
+  if (api_.ReadPixels == nullptr) return error(Code::Unsupported, "OpenGL has no glReadPixels");
+  const Size size = image.description.size;
+  Image pixels{size, std::vector<std::uint8_t>(std::size_t{4} * size.width * size.height)};
+  std::pair<GLenum, GLint> packing[] = {
+      {GL_PACK_ALIGNMENT, 4}, {GL_PACK_ROW_LENGTH, 0}, {GL_PACK_SKIP_PIXELS, 0}, {GL_PACK_SKIP_ROWS, 0}};
+  const auto swap_packing = [&] {
+    for (auto& [name, value] : packing) api_.PixelStorei(name, std::exchange(value, api_.integer(name)));
+  };
+  const auto buffer = static_cast<GLuint>(api_.integer(GL_PIXEL_PACK_BUFFER_BINDING));
+  swap_packing();
+  api_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  api_.BindFramebuffer(GL_FRAMEBUFFER, image.framebuffer);
+  api_.ReadPixels(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height), GL_RGBA,
+                  GL_UNSIGNED_BYTE, pixels.pixels.data());
+  api_.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+  swap_packing();
+  return pixels;
+}
+
 void Painter::bind_input(const TextureInput& input, GLuint texture) {
   api_.ActiveTexture(GL_TEXTURE0 + input.slot);
   api_.BindTexture(GL_TEXTURE_2D, texture);

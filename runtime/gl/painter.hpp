@@ -35,6 +35,8 @@ class Painter {
   void make_mipmaps(const GpuImage& image) const;
   /// Fills `image` with a part of one layer of an array texture.
   Result<> copy_layer(GLuint texture, std::uint32_t layer, Rect part, const GpuImage& image) const;
+  /// Waits for the pixels of an 8-bit image.
+  Result<Image> read(const GpuImage& image) const;
   void bind_input(const TextureInput& input, GLuint texture);
   void draw(const Step& step, GLuint program) const;
 

@@ -16,6 +16,8 @@ struct InputDraw {
   /// What one drawn pixel covers, as a share of the source's width and height. It is zero if one
   /// linear sample already gives that area's mean.
   std::array<float, 2> box{};
+  bool swaps_red_blue = false;
+  bool sets_alpha = false;
 
   bool operator==(const InputDraw&) const = default;
 };

@@ -126,7 +126,7 @@ Node make_node(const RenderGraph& graph, std::uint32_t program, std::vector<Node
                ImageId output, const std::function<UniformValue(const UniformSource&)>& value_of);
 
 /// The values of the converter's parameters, in their order. With zeros it copies unchanged.
-using ConverterValues = std::array<UniformValue, 5>;
+using ConverterValues = std::array<UniformValue, 6>;
 
 /// Returns a node that draws `source` with the copy program.
 Node make_copy(const RenderGraph& graph, NodeInput source, ImageId output,

@@ -1,5 +1,6 @@
 #include "runtime/graph/transforms.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -35,6 +36,17 @@ Matrix final_mvp(const Frame& frame, const DeviceTraits& device, Quad quad) {
       matrix[x] = std::exchange(matrix[x + 1], -matrix[x]);
   }
   return flipped_if(frame.flip != device.clip_y_is_up, matrix);
+}
+
+Rect clipped(Rect rect, Size image) {
+  const auto clip = [](std::int32_t start, std::uint32_t length, std::uint32_t bound) {
+    const auto first = std::clamp<std::int64_t>(start, 0, bound);
+    const auto end = std::clamp<std::int64_t>(std::int64_t{start} + length, 0, bound);
+    return std::pair{static_cast<std::int32_t>(first), static_cast<std::uint32_t>(end - first)};
+  };
+  const auto [x, width] = clip(rect.x, rect.size.width, image.width);
+  const auto [y, height] = clip(rect.y, rect.size.height, image.height);
+  return {x, y, {width, height}};
 }
 
 bool fills_viewport(const Frame& frame) {

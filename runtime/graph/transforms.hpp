@@ -16,4 +16,7 @@ Matrix final_mvp(const Frame& frame, const DeviceTraits& device, Quad quad = Qua
 /// own matrix may not.
 bool fills_viewport(const Frame& frame);
 
+/// Returns the part of `rect` that is inside an image.
+Rect clipped(Rect rect, Size image);
+
 }  // namespace halation::runtime

@@ -1,50 +1,13 @@
 #include "halation/player.hpp"
 
+#include "runtime/player/player_state.hpp"
 #include "runtime/player/saving.hpp"
-#include "runtime/player/screen.hpp"
 #include "targets/languages.hpp"
 
 namespace halation {
 
 using runtime::LoadTracker;
 using runtime::Wait;
-
-struct Player::State {
-  State(const Context& given, const PlayerOptions& options)
-      : context(given), chain_options(options.chain), selection(given, options) {
-    chain_options.auto_bake = !options.no_baking;
-  }
-
-  Result<> attach(Result<std::shared_ptr<runtime::Device>> opened) {
-    return catching([&]() -> Result<> {
-      if (screen)
-        return error(Code::BadArgument, "the player has a device; detach or abandon that first");
-      ASSIGN_OR_RETURN(const auto device, std::move(opened));
-      device->wake = selection.wake;
-      auto made = std::make_unique<runtime::Screen>(context, selection, device, chain_options);
-      selection.change_loads(&LoadTracker::use_device, device->runnable_targets());
-      screen = std::move(made);
-      return {};
-    });
-  }
-
-  template <class Body>
-  auto with_screen(Body body) {
-    return catching([&]() -> decltype(body(*screen)) {
-      if (!screen) return error(Code::BadArgument, "the player has no device; attach one first");
-      return body(*screen);
-    });
-  }
-
-  Result<loader::SavedPreset> save(const std::string& path, SaveForm form, loader::SaveTo where) {
-    return catching([&] { return runtime::save(context, selection, path, form, where); });
-  }
-
-  Context context;
-  ChainOptions chain_options;
-  runtime::Selection selection;
-  std::unique_ptr<runtime::Screen> screen;
-};
 
 Player::Player(const Context& context, const PlayerOptions& options)
     : state_(std::make_unique<State>(context, options)) {}
@@ -62,12 +25,12 @@ Result<> Player::attach(const DeviceTraits& device, AnyTarget target) {
 }
 
 void Player::detach() {
-  state_->screen.reset();
-  state_->selection.gpu_time = 0;
+  state_->detach();
 }
 
 void Player::abandon() {
-  if (state_->screen) state_->screen->abandon();
+  // Only the player knows its own device, so only the player can free it.
+  if (state_->screen && !state_->offscreen) state_->screen->abandon();
   detach();
 }
 
@@ -89,6 +52,7 @@ Result<> Player::wait() {
 }
 
 Result<> Player::draw_to(const Frame& frame, const runtime::HostTargets& targets) {
+  if (state_->offscreen) return error(Code::BadArgument, "an offscreen player draws only pixels");
   RETURN_IF_FAILED(
       state_->with_screen([&](runtime::Screen& screen) { return screen.draw(frame, &targets); }));
   return {};
@@ -117,6 +81,10 @@ std::optional<double> Player::gpu_time() const {
   return time > 0 ? std::optional(time) : std::nullopt;
 }
 
+void Player::screenshot(const std::string& path, std::function<void(const Result<Image>&)> done) {
+  state_->screenshots.request(path, std::move(done));
+}
+
 Result<> Player::set_parameter(std::string_view name, float value) {
   return state_->selection.set_parameter(name, value);
 }
@@ -137,12 +105,16 @@ std::vector<MenuEntry> Player::menu() const { return state_->selection.menu(); }
 Result<Preset> Player::preset() const { return state_->selection.preset(); }
 
 Result<SaveForm> Player::save(const std::string& path, SaveForm form) const {
-  ASSIGN_OR_RETURN(const auto saved, state_->save(path, form, loader::SaveTo::Disk));
+  ASSIGN_OR_RETURN(const auto saved, catching([&] {
+    return runtime::save(state_->context, state_->selection, path, form, loader::SaveTo::Disk);
+  }));
   return saved.form;
 }
 
 Result<std::string> Player::save_text(const std::string& path, SaveForm form) const {
-  ASSIGN_OR_RETURN(auto saved, state_->save(path, form, loader::SaveTo::Text));
+  ASSIGN_OR_RETURN(auto saved, catching([&] {
+    return runtime::save(state_->context, state_->selection, path, form, loader::SaveTo::Text);
+  }));
   return std::move(saved.text);
 }
 

@@ -5,10 +5,11 @@
 
 namespace halation::runtime {
 
-Screen::Screen(const Context& context, Selection& selection, std::shared_ptr<Device> device,
+Screen::Screen(const Context& context, Selection& selection, Screenshots& screenshots, std::shared_ptr<Device> device,
                const ChainOptions& options)
     : context_(context),
       selection_(selection),
+ screenshots_(screenshots),
       device_(std::move(device)),
       options_(options),
       plain_picture_(context, device_->runnable_targets()) {}
@@ -81,6 +82,7 @@ void Screen::retire(Slot& slot) {
 }
 
 Result<const FramePlan*> Screen::draw(const Frame& frame, const HostTargets* targets) {
+  screenshots_.hand_to(*device_, frame);
   // Only the chain that drew the last frame has passes to show, so no other may take its place.
   if (frame.show_pass && current_.chain) return draw_with(current_, frame, targets);
   latest_frame_ = frame;

@@ -4,13 +4,14 @@
 
 #include "runtime/chain_state.hpp"
 #include "runtime/player/plain_picture.hpp"
+#include "runtime/player/screenshots.hpp"
 #include "runtime/player/selection.hpp"
 
 namespace halation::runtime {
 
 class Screen {
  public:
-  Screen(const Context& context, Selection& selection, std::shared_ptr<Device> device,
+  Screen(const Context& context, Selection& selection, Screenshots& screenshots, std::shared_ptr<Device> device,
          const ChainOptions& options);
 
   /// Moves on the loads, and the baking that would go on between frames.
@@ -37,6 +38,7 @@ class Screen {
 
   Context context_;
   Selection& selection_;
+  Screenshots& screenshots_;
   std::shared_ptr<Device> device_;
   ChainOptions options_;
   PlainPicture plain_picture_;

@@ -93,6 +93,26 @@ class VulkanBackend final : public Backend {
     return Handle(std::make_shared<Pipeline>(std::move(made)));
   }
 
+  Result<PendingImage> begin_read(const Handle& handle) override {
+    const auto& image = *static_cast<GpuImage*>(handle.get());
+    ASSIGN_OR_RETURN(Buffer made, device_.make_buffer(bytes_of(image.description), VK_BUFFER_USAGE_TRANSFER_DST_BIT));
+    const auto copy = std::make_shared<Buffer>(std::move(made));
+    PendingImage pending = [copy, size = image.description.size] {
+      return image_of_rows(static_cast<const std::uint8_t*>(copy->mapped), std::size_t{4} * size.width, size);
+    };
+    record_download(device_, static_cast<VkCommandBuffer>(targets_.command_buffer), image,
+                    VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, copy->buffer);
+    return pending;
+  }
+
+  bool takes_labels() const override { return device_.SetDebugUtilsObjectNameEXT != nullptr; }
+  void label_image(const Handle& image, const std::string& label) override {
+    set_label(VK_OBJECT_TYPE_IMAGE, static_cast<GpuImage*>(image.get())->image, label);
+  }
+  void label_pipeline(const Handle& pipeline, const std::string& label) override {
+    set_label(VK_OBJECT_TYPE_PIPELINE, static_cast<Pipeline*>(pipeline.get())->handle, label);
+  }
+
   std::vector<double> pass_times() override { return timers_.pass_times(); }
   std::optional<Milliseconds> frame_time(std::uint32_t timer) override {
     return timers_.frame_time(timer);
@@ -135,6 +155,13 @@ class VulkanBackend final : public Backend {
     const Pipeline* pipeline;
     VkDescriptorSet set;
   };
+
+  template <class Object>
+  void set_label(VkObjectType type, const Owned<Object>& object, const std::string& label) const {
+    const VkDebugUtilsObjectNameInfoEXT name{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, type,
+                                             std::bit_cast<std::uint64_t>(Object{object}), label.c_str()};
+    device_.SetDebugUtilsObjectNameEXT(device_.handle, &name);
+  }
 
   VkFormat format_of(Draw draw) const {
     return draw.step.image == FramePlan::kOutput
@@ -291,6 +318,11 @@ class VulkanBackend final : public Backend {
   void record_draw(const Recording& frame, const Step& step, const PreparedDraw& draw,
                    VkCommandBuffer commands, const FrameSlot& slot) {
     write_descriptors(frame, step, draw.set, slot);
+    const std::string* label = frame.label_of(step);
+    if (label != nullptr) {
+      const VkDebugUtilsLabelEXT group{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, label->c_str()};
+      device_.CmdBeginDebugUtilsLabelEXT(commands, &group);
+    }
     timers_.begin_pass(commands, frame, step.program);
     const VkRect2D scissor = to_rect(step.scissor);
     const VkViewport viewport{static_cast<float>(step.viewport.x),
@@ -319,6 +351,7 @@ class VulkanBackend final : public Backend {
     device_.CmdDraw(commands, 4, 1, 0, 0);
     device_.CmdEndRenderPass(commands);
     timers_.end_pass(commands, frame, step.program);
+    if (label != nullptr) device_.CmdEndDebugUtilsLabelEXT(commands);
   }
 
   Device device_;

@@ -71,10 +71,11 @@ Result<Device> Device::load(const VulkanDevice& host) {
   device.handle = static_cast<VkDevice>(host.device);
   device.physical = static_cast<VkPhysicalDevice>(host.physical_device);
   const char* missing = nullptr;
-  std::function<PFN_vkVoidFunction(const char*)> find = [&](const char* name) {
+  const auto find_in_instance = [&](const char* name) {
     return reinterpret_cast<PFN_vkGetInstanceProcAddr>(host.get_instance_proc_addr)(
         static_cast<VkInstance>(host.instance), name);
   };
+  std::function<PFN_vkVoidFunction(const char*)> find = find_in_instance;
   const auto load = [&]<class Function>(Function& function, const char* name) {
     if (missing == nullptr) function = reinterpret_cast<Function>(find(name));
     if (missing == nullptr && function == nullptr) missing = name;
@@ -83,8 +84,15 @@ Result<Device> Device::load(const VulkanDevice& host) {
   HALATION_VULKAN_INSTANCE_FUNCTIONS(HALATION_LOAD)
   find = [&](const char* name) { return device.GetDeviceProcAddr(device.handle, name); };
   HALATION_VULKAN_DEVICE_FUNCTIONS(HALATION_LOAD)
-#undef HALATION_LOAD
   if (missing != nullptr) return error(Code::GpuError, "the Vulkan loader has no {}", missing);
+  // Only the instance's own functions are sure to be null for an extension that is not enabled.
+  find = find_in_instance;
+  if (find("vkCreateDebugUtilsMessengerEXT") != nullptr) {
+    HALATION_LOAD(CmdBeginDebugUtilsLabelEXT)
+    HALATION_LOAD(CmdEndDebugUtilsLabelEXT)
+    HALATION_LOAD(SetDebugUtilsObjectNameEXT)
+  }
+#undef HALATION_LOAD
   device.GetPhysicalDeviceProperties(device.physical, &device.properties);
   device.GetPhysicalDeviceFeatures(device.physical, &device.features);
   device.GetPhysicalDeviceMemoryProperties(device.physical, &device.memory);

@@ -19,7 +19,8 @@
 #define HALATION_VULKAN_DEVICE_FUNCTIONS(X) \
   X(AllocateDescriptorSets) X(AllocateMemory) X(BindBufferMemory) X(BindImageMemory) \
   X(CmdBeginRenderPass) X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdBindVertexBuffers) \
-  X(CmdBlitImage) X(CmdClearColorImage) X(CmdCopyBufferToImage) X(CmdDraw) X(CmdEndRenderPass) \
+  X(CmdBlitImage) X(CmdClearColorImage) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) \
+  X(CmdDraw) X(CmdEndRenderPass) \
   X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdResetQueryPool) X(CmdSetScissor) \
   X(CmdSetViewport) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateDescriptorPool) \
   X(CreateDescriptorSetLayout) X(CreateFramebuffer) X(CreateGraphicsPipelines) X(CreateImage) \
@@ -144,6 +145,10 @@ struct Device : DeviceState {
 #define HALATION_DECLARE(name) PFN_vk##name name = nullptr;
   HALATION_VULKAN_INSTANCE_FUNCTIONS(HALATION_DECLARE)
   HALATION_VULKAN_DEVICE_FUNCTIONS(HALATION_DECLARE)
+  // These three are null unless the host has enabled VK_EXT_debug_utils.
+  HALATION_DECLARE(SetDebugUtilsObjectNameEXT)
+  HALATION_DECLARE(CmdBeginDebugUtilsLabelEXT)
+  HALATION_DECLARE(CmdEndDebugUtilsLabelEXT)
 #undef HALATION_DECLARE
 
  private:

@@ -31,10 +31,10 @@ constexpr const char* kAdvice = "on Debian, install libvulkan1 and mesa-vulkan-d
 constexpr std::uint32_t kFramesInFlight = 3;
 constexpr VkImageLayout kAttachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 
-class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
+class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan, runtime::vulkan::create_backend> {
  public:
   explicit VulkanGpu(bool bgra)
-      : GpuOf(Api::Vulkan), format_(bgra ? VK_FORMAT_B8G8R8A8_UNORM : VK_FORMAT_R8G8B8A8_UNORM) {}
+      : GpuOf(Api::Vulkan, bgra) {}
   ~VulkanGpu() override {
     if (handles_.vulkan.device != nullptr) {
       auto* device = static_cast<VkDevice>(handles_.vulkan.device);
@@ -56,7 +56,7 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
     RETURN_IF_FAILED(create_instance(debug_messages_ != nullptr, !options.has_layer_already));
     ASSIGN_OR_RETURN(const std::uint32_t family, create_device(options.device));
     ASSIGN_OR_RETURN(device_, Device::load(handles_.vulkan));
-    RETURN_IF_FAILED(find_targets(runtime::vulkan::create_backend(handles_.vulkan)));
+    RETURN_IF_FAILED(find_targets());
     name_ = fmt::format("vulkan ({})", device_.properties.deviceName);
     ASSIGN_OR_RETURN(objects_->pool,
                      device_.make(VK(CreateCommandPool), VK(DestroyCommandPool),
@@ -76,17 +76,17 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
     return {};
   }
 
-  Result<> set_input(const Image& image) override {
+  // The next submission uploads the pixels.
+  Result<> upload_input(const Image& image) override {
     RETURN_IF_FAILED(resize(objects_->input, image.size, Format::R8G8B8A8_UNORM, 0));
-    pending_input_ = image.pixels;
-    if (is_bgra(Format::R8G8B8A8_UNORM)) swap_red_and_blue(*pending_input_);
+    input_pixels_ = image.pixels;
+    has_new_input_ = true;
     return {};
   }
 
-  Result<> reset_output(const Pixels& pixels) override {
+  Result<> make_output(const Pixels& pixels) override {
     RETURN_IF_FAILED(
         resize(objects_->output, pixels.size, pixels.format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT));
-    output_bytes_ = pixels.bytes.size();
     return run([&](Slot& slot) -> Result<> {
       RETURN_IF_FAILED(upload(slot, objects_->output, pixels.bytes));
       device_.transition(slot.commands, objects_->output.image, 0, 1,
@@ -101,8 +101,8 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
                          static_cast<std::uint32_t>(native_format(image.description.format))};
     };
     return run([&](Slot& slot) -> Result<> {
-      if (pending_input_)
-        RETURN_IF_FAILED(upload(slot, objects_->input, *std::exchange(pending_input_, {})));
+      if (has_new_input_) RETURN_IF_FAILED(upload(slot, objects_->input, input_pixels_));
+      has_new_input_ = false;
       return record(
           {.vulkan = {slot.commands, describe(objects_->input), describe(objects_->output)}});
     });
@@ -110,41 +110,25 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
 
   void wait() override { VK(DeviceWaitIdle)(device_.handle); }
 
-  Result<Readback> begin_read() override {
-    const GpuImage& output = objects_->output;
-    const Size size = output.description.size;
-    ASSIGN_OR_RETURN(Buffer made,
-                     device_.make_buffer(output_bytes_, VK_BUFFER_USAGE_TRANSFER_DST_BIT));
-    const auto copy = std::make_shared<Buffer>(std::move(made));
-    const Buffer& buffer = *copy;
-    const Slot* used = nullptr;
-    RETURN_IF_FAILED(run([&](Slot& slot) -> Result<> {
-      used = &slot;
-      slot.readback = copy;
-      const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                     .imageExtent = {size.width, size.height, 1}};
-      const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
-                                    VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
-      device_.transition(slot.commands, output.image, 0, 1, kAttachment,
-                         VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-      VK(CmdCopyImageToBuffer)
-      (slot.commands, output.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer.buffer, 1,
-       &region);
-      device_.transition(slot.commands, output.image, 0, 1, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                         kAttachment);
-      device_.CmdPipelineBarrier(slot.commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                                 VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, nullptr, 0,
-                                 nullptr);
-      return {};
-    }));
-    return Readback(
-        [this, copy, used, shape = output.description, count = output_bytes_]() -> Result<Pixels> {
-          RETURN_IF_FAILED(wait_for(*used));
-          const auto* mapped = static_cast<const std::uint8_t*>(copy->mapped);
-          Pixels pixels{shape.size, shape.format, {mapped, mapped + count}};
-          if (is_bgra(shape.format)) swap_red_and_blue(pixels.bytes);
-          return pixels;
-        });
+  Result<> copy_output(const Readback& copy) override {
+    Copy& target = objects_->copies.at(copy.slot);
+    if (const std::size_t bytes = row_bytes(copy.size, copy.format) * copy.size.height;
+        target.buffer.size < bytes) {
+      if (target.submission != nullptr) RETURN_IF_FAILED(wait_for(*target.submission));
+      ASSIGN_OR_RETURN(target.buffer, device_.make_buffer(bytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT));
+    }
+    return run([&](Slot& slot) {
+      target.submission = &slot;
+      record_download(device_, slot.commands, objects_->output, kAttachment, target.buffer.buffer);
+      return Result<>();
+    });
+  }
+
+  Result<> finish_read(const Readback& copy, const RowReader& read) override {
+    const Copy& source = objects_->copies.at(copy.slot);
+    RETURN_IF_FAILED(wait_for(*source.submission));
+    read(static_cast<const std::uint8_t*>(source.buffer.mapped), row_bytes(copy.size, copy.format));
+    return {};
   }
 
  private:
@@ -152,11 +136,17 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
     VkCommandBuffer commands = VK_NULL_HANDLE;
     Owned<VkFence> fence;
     Buffer staging;
-    std::shared_ptr<Buffer> readback;
   };
+
+  struct Copy {
+    Buffer buffer;
+    const Slot* submission = nullptr;
+  };
+
   struct Objects {
     Owned<VkCommandPool> pool;
     std::array<Slot, kFramesInFlight> slots;
+    std::array<Copy, kReadSlots> copies;
     GpuImage input;
     GpuImage output;
   };
@@ -242,7 +232,7 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
       VK(GetDeviceQueue)(device, family, 0, &queue_);
       handles_.vulkan = {
           reinterpret_cast<void (*)()>(get_proc_), instance_, physical, device, kFramesInFlight,
-          static_cast<std::uint32_t>(format_)};
+          static_cast<std::uint32_t>(native_format(Format::R8G8B8A8_UNORM))};
       handles_.vulkan_queue = queue_;
       return family;
     }
@@ -250,9 +240,8 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
   }
 
   VkFormat native_format(Format format) const {
-    return format == Format::R8G8B8A8_UNORM ? format_ : to_vulkan(format);
+    return is_bgra(format) ? VK_FORMAT_B8G8R8A8_UNORM : to_vulkan(format);
   }
-  bool is_bgra(Format format) const { return native_format(format) == VK_FORMAT_B8G8R8A8_UNORM; }
 
   Result<> resize(GpuImage& image, Size size, Format format, VkImageUsageFlags usage) {
     if (image.description.size == size && image.description.format == format) return {};
@@ -267,9 +256,10 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
   }
 
   Result<> upload(Slot& slot, const GpuImage& image, const std::vector<std::uint8_t>& pixels) {
-    ASSIGN_OR_RETURN(
-        slot.staging,
-        device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, pixels.data()));
+    if (slot.staging.size != pixels.size()) {
+      ASSIGN_OR_RETURN(slot.staging, device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT));
+    }
+    std::ranges::copy(pixels, static_cast<std::uint8_t*>(slot.staging.mapped));
     record_upload(device_, slot.commands, image, slot.staging.buffer);
     return {};
   }
@@ -280,10 +270,10 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
   }
 
   // Submits whatever `record` has recorded, even if it then fails.
-  Result<> run(const std::function<Result<>(Slot&)>& record) {
+  template <class Record>
+  Result<> run(const Record& record) {
     Slot& slot = objects_->slots[submissions_++ % kFramesInFlight];
     RETURN_IF_FAILED(wait_for(slot));
-    slot.readback.reset();
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                          .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     RETURN_IF_FAILED(check(VK(BeginCommandBuffer)(slot.commands, &begin), "begin a frame"));
@@ -307,7 +297,6 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
     return VK_FALSE;
   }
 
-  VkFormat format_;
   PFN_vkGetInstanceProcAddr get_proc_ = nullptr;
   Portability portability_;
   VkInstance instance_ = VK_NULL_HANDLE;
@@ -315,8 +304,8 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan> {
   VkQueue queue_ = VK_NULL_HANDLE;
   Device device_;
   std::unique_ptr<Objects> objects_ = std::make_unique<Objects>();
-  std::optional<std::vector<std::uint8_t>> pending_input_;
-  std::size_t output_bytes_ = 0;
+  std::vector<std::uint8_t> input_pixels_;
+  bool has_new_input_ = false;
   std::size_t submissions_ = 0;
   std::mutex complaints_mutex_;
 };

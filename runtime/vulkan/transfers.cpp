@@ -39,6 +39,20 @@ void record_upload(const Device& device, VkCommandBuffer commands, const GpuImag
   record_mipmaps(device, commands, image, kDestination);
 }
 
+void record_download(const Device& device, VkCommandBuffer commands, const GpuImage& image,
+                     VkImageLayout layout, VkBuffer pixels) {
+  const Size size = image.description.size;
+  const VkBufferImageCopy region{.imageSubresource = level_of(0),
+                                 .imageExtent = {size.width, size.height, 1}};
+  const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                                VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
+  device.transition(commands, image.image, 0, 1, layout, kSource);
+  device.CmdCopyImageToBuffer(commands, image.image, kSource, pixels, 1, &region);
+  device.transition(commands, image.image, 0, 1, kSource, layout);
+  device.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0,
+                            1, &to_host, 0, nullptr, 0, nullptr);
+}
+
 void record_mipmaps(const Device& device, VkCommandBuffer commands, const GpuImage& image,
                     VkImageLayout layout) {
   const PlannedImage& description = image.description;

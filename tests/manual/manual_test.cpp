@@ -125,6 +125,45 @@ TEST_CASE("The player's example switches, moves a slider and saves", "[manual]")
   CHECK(box.run("grep RED saved.slangp").out == "RED = \"30.000000\"\n");
 }
 
+TEST_CASE("The manual shades an RGB565 buffer in under 12 lines", "[manual]") {
+  const std::string lines = blocks_in("c pixels").at(0);
+  CHECK(std::ranges::count(lines, '\n') < 12);
+  const Sandbox box;
+  box.write("dim.slang", Shader{.main = "FragColor = texture(Source, uv).bgra * 0.2;"}.text());
+  box.write("crt.slangp", "shaders = 1\nshader0 = dim.slang\n");
+  CHECK(play(box, fmt::format(R"(#include <stdio.h>
+#include "emulator.h"
+static uint16_t game[224 * 256];
+static uint32_t screen[896 * 1024];
+void play(void) {{
+  game[224 * 256 - 1] = 0xf800;
+  {}
+  printf("%x %x", screen[0], screen[896 * 1024 - 1]);
+  halation_player_free(player);
+  halation_context_free(context);
+}})", lines)) == "ff000000 ff000033");
+}
+
+TEST_CASE("The recipes in C compile", "[manual]") {
+  const Sandbox box;
+  std::string program = R"(#include <SDL.h>
+#include "emulator.h"
+extern SDL_Renderer* renderer;
+extern halation_player* player;
+extern halation_frame frame;
+extern halation_pixel_targets pixels;
+extern bool is_rewinding, has_loaded_state;
+void play(void) {)";
+  const std::vector<std::string> recipes = blocks_in("c recipe");
+  CHECK(recipes.size() >= 5);
+  for (const std::string& recipe : recipes) program += "{" + recipe + "}";
+  box.write("recipes.c", program + "}");
+  const CommandResult result = box.run(fmt::format("cc -fsyntax-only -Wall -Werror recipes.c $(sdl2-config --cflags) -I'{}' -I'{}'",
+                                                   source_path("tests/manual"), source_path("capi/include")));
+  INFO(result.err);
+  CHECK(result.status == 0);
+}
+
 TEST_CASE("The manual's programs compile and run", "[manual]") {
   const Reader reader;
   reader.check_runs("cmake --install build --prefix prefix");

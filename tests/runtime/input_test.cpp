@@ -47,6 +47,19 @@ std::pair<Image, Frame> stored_as(const Image& picture, const Form& form) {
   return {texture, frame};
 }
 
+TEST_CASE("An input may have red and blue swapped, and an alpha that means nothing", "[pixels]") {
+  TestStage stage(EVERY_HOST);
+  stage.set_output({1, 1});
+  stage.use({{.main = "FragColor = vec4(texture(Source, uv).ra, texture(OriginalHistory1, uv).ra);",
+              .declarations = "layout(binding = 2) uniform sampler2D OriginalHistory1;"}});
+  for (const auto& [swaps, is_opaque] : {std::pair{false, true}, {true, false}, {true, true}}) {
+    const Frame frame{.input_swaps_red_blue = swaps, .input_is_opaque = is_opaque};
+    stage.draw(solid_image({2, 2}, {10, 0, 30, 40}), frame);
+    stage.draw(solid_image({2, 2}, {50, 0, 70, 80}), frame);
+    CHECK(pixel(stage.picture(), 0, 0) == Color{swaps ? 70 : 50, is_opaque ? 255 : 80, swaps ? 30 : 10, is_opaque ? 255 : 40});
+  }
+}
+
 TEST_CASE("Each form of the input gives the picture of the plain one, with history", "[pixels]") {
   TestStage stage(EVERY_HOST);
   stage.set_output({10, 9});

@@ -118,6 +118,8 @@ const halation_plan* PlanHost::plan_for(const Frame& frame) const {
   told.paused = frame.paused;
   told.repeats_input = frame.repeats_input;
   told.input_flipped = frame.input_flipped;
+  told.input_swaps_red_blue = frame.input_swaps_red_blue;
+  told.input_is_opaque = frame.input_is_opaque;
   told.input_is_array = frame.input_layer.has_value();
   told.input_layer = frame.input_layer.value_or(0);
   told.input_crop = frame.input_crop ? &crop : nullptr;

@@ -99,6 +99,10 @@ struct Frame {
   /// and sample type. A float output then gets the values that the pass's own format would clamp,
   /// and its NaNs. Give the last frame's other fields, and its input, again.
   bool reruns_shown_pass = false;
+
+  bool input_swaps_red_blue = false;  ///< Sampling the input gives blue where red should be.
+  /// The input's alpha holds no meaning, as in XRGB8888 and 0RGB1555, and is read as 1.
+  bool input_is_opaque = false;
 };
 
 /// How a picture is placed in the output.

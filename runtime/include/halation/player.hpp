@@ -21,6 +21,36 @@ struct PlayerOptions {
   std::function<void()> wake{};
 };
 
+/// A device that the player opens and owns. It has no window.
+struct OffscreenDevice {
+  /// The name of a graphics API, as the command's `--backend` takes it. If it is empty, the first
+  /// API that works is used.
+  std::string backend{};
+  /// Each draw returns the frame before it, so that the GPU works while the host does.
+  bool delays_frame = false;
+};
+
+/// The first four are whole numbers in the machine's byte order, named from the highest bits down,
+/// as in libretro and SDL.
+enum class PixelFormat {
+  Xrgb8888,
+  Rgb565,
+  Xrgb1555,  ///< libretro calls it 0RGB1555.
+  Rgba8888,
+  Rgba32,  ///< Four bytes, with red first.
+};
+
+/// The host's memory for one frame. A pitch is the bytes from one row to the next, or 0 for rows
+/// without padding.
+struct PixelTargets {
+  const void* input = nullptr;  ///< Null stands for the input of the frame before.
+  std::size_t input_pitch = 0;
+  PixelFormat input_format = PixelFormat::Xrgb8888;
+  void* output = nullptr;  ///< Every pixel is written. Those outside the viewport are black.
+  std::size_t output_pitch = 0;
+  PixelFormat output_format = PixelFormat::Xrgb8888;
+};
+
 struct PlayerStatus {
   std::string path{};  ///< The shown preset's path, or empty if no preset is shown.
   bool is_loading = false;
@@ -53,6 +83,9 @@ class HALATION_CXX_API Player {
   Result<> attach(const GlDevice& device);
   Result<> attach(const D3D11Device& device);
   Result<> attach(const D3D12Device& device);
+  /// Opens a device of the player's own, for a host that has only pixels. The host's GL context,
+  /// if it has one, is never touched, and need not be current for any call.
+  Result<> attach(const OffscreenDevice& device);
   /// Attaches a custom host, which executes each `plan`. The plans' code is compiled for `target`.
   Result<> attach(const DeviceTraits& device, AnyTarget target);
   /// Frees the player's GPU objects, and detaches its device. On Vulkan and Direct3D 12, the GPU
@@ -74,6 +107,7 @@ class HALATION_CXX_API Player {
   Result<> draw(const Frame& frame, const GlTargets& targets);
   Result<> draw(const Frame& frame, const D3D11Targets& targets);
   Result<> draw(const Frame& frame, const D3D12Targets& targets);
+  Result<> draw(const Frame& frame, const PixelTargets& targets);
   /// Returns a custom host's plan for one frame. The plan is valid until the next call to any
   /// function from `attach` to `plan`.
   Result<const FramePlan*> plan(const Frame& frame);
@@ -95,6 +129,11 @@ class HALATION_CXX_API Player {
   /// call, and the first result comes a few frames later. A custom host gets none, nor does a
   /// driver without timers.
   std::optional<double> gpu_time() const;
+
+  /// Copies the viewport of the next frame, and saves it as a PNG unless `path` is empty. `done` is
+  /// then called once, on another thread. Without `done`, a failure goes to the context's log. On
+  /// Vulkan and Direct3D 12 the copy ends `frames_in_flight` draws later, or on detaching.
+  void screenshot(const std::string& path, std::function<void(const Result<Image>&)> done = {});
 
   /// Sets a parameter's value for drawing and saving. During a load, the value also applies to the
   /// loading preset, and an unknown name is only a warning. The value survives reloads until it is
@@ -131,7 +170,7 @@ class HALATION_CXX_API Player {
 /// A preset, as a list of presets shows it.
 struct PresetSummary {
   std::string path{};
-  std::string name{};  ///< The path relative to the listed folder, without the extension.
+  std::string name{};  ///< The path relative to the listed folder, without extensions.
   std::uint32_t pass_count = 0;
   /// The colour space that the preset writes to an HDR output. Sdr means that it does not support
   /// HDR.
@@ -141,7 +180,8 @@ struct PresetSummary {
       error{};  ///< If the preset fails to open, the reason. Only `path` and `name` are then set.
 };
 
-/// Returns the presets below a folder, sorted by path. It reads their files and compiles nothing.
+/// Returns the presets below a folder, with those in its packs, sorted by path. `folder` may also be
+/// a pack. It reads their files and compiles nothing.
 HALATION_CXX_API Result<std::vector<PresetSummary>> list_presets(const Context& context,
                                                                  const std::string& folder,
                                                                  const OpenOptions& options = {});
