@@ -8,7 +8,7 @@ struct Repository : Rendering {
   Repository() {
     write("repo/include/gain.inc", "const float GAIN = 0.5;\n");
     write("repo/crt/shaders/tube.slang",
-          Shader{.main = "FragColor = GAIN * texture(Source, uv) * texture(Mask, uv);",
+          Shader{.main = "FragColor = GAIN * texture(Source, uv) * texture(Mask, vec2(0.5));",
                  .declarations = "#include \"../../include/gain.inc\"\nlayout(binding = 2) uniform sampler2D Mask;"});
     write("repo/crt/mask.png", solid_image({1, 1}, {255, 255, 255, 255}));
     write("repo/crt/tube.slangp", "shaders = 1\nshader0 = shaders/tube.slang\ntextures = Mask\nMask = mask.png\n");

@@ -78,7 +78,7 @@ TEST_CASE("An error names the cause, and not what follows from it", "[loader]") 
 
   must(uncached_context().pack({box.write_preset({{}})}, box.path("p.halpack"),
                                {.targets = {Spirv{}}}));
-  box.write("top.slangp", "#reference \"p.halpack\"");
+  box.write("top.slangp", "#reference \"p.slangp\"\n#reference \"p.halpack\"");
   CHECK(contains(only_finding(box, "top.slangp").message, "is a pack"));
 }
 
