@@ -9,7 +9,9 @@ halation_error* halation_chain_create_custom(const halation_context* context,
                                              const halation_device_traits* device,
                                              const halation_chain_options* options,
                                              halation_chain** out) {
-  return create_chain(context, compiled, [&] { return read_device(device); }, options, out);
+  std::optional<PlanView> view;
+  const auto read = [&] { return view.emplace().adopt_device(device); };
+  return create_chain(context, compiled, read, options, out, view);
 }
 
 void halation_chain_free(halation_chain* chain) { delete chain; }

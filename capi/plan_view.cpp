@@ -1,5 +1,7 @@
 #include "capi/plan_view.hpp"
 
+#include "capi/drawing_structs.hpp"
+
 namespace halation::capi {
 namespace {
 
@@ -23,13 +25,35 @@ PlanView::Code::Code(const CompiledPass<AnyTarget>& pass, std::uint64_t number)
       view{vertex.get(), fragment.get()},
       id(number) {}
 
-const PlanView::Code& PlanView::code_of(const FramePlan& plan, std::uint32_t program) {
+const PlanView::Code& PlanView::Codes::find(const FramePlan& plan, std::uint32_t program) {
   const CompiledPass<AnyTarget>& pass = plan.programs[program];
   const std::pair<std::uint32_t, const void*> key{program, pass.program.get()};
-  const auto found = codes_.find(key);
-  if (found != codes_.end() && !found->second.program.expired()) return found->second;
-  std::erase_if(codes_, [](const auto& entry) { return entry.second.program.expired(); });
-  return codes_.try_emplace(key, pass, ++newest_code_).first->second;
+  const std::lock_guard lock(mutex);
+  const auto found = known.find(key);
+  if (found != known.end() && !found->second.program.expired()) return found->second;
+  std::erase_if(known, [&](const auto& entry) {
+    const bool is_gone = entry.second.program.expired();
+    if (is_gone && forget) forget(entry.second.id);
+    return is_gone;
+  });
+  return known.try_emplace(key, pass, ++newest_id).first->second;
+}
+
+Result<DeviceTraits> PlanView::adopt_device(const halation_device_traits* device) {
+  ASSIGN_OR_RETURN(DeviceTraits traits, read_device(device));
+  ASSIGN_OR_RETURN(const auto c, read_struct(device));
+  if (c.prepare != nullptr) {
+    traits.prepare = [prepare = c.prepare, user = c.user, codes = codes_](const FramePlan& rehearsal) -> Result<> {
+      PlanView view;
+      view.codes_ = codes;
+      if (prepare(user, view.describe(rehearsal))) return {};
+      return error(halation::Code::DriverRefused, "the host cannot build the preset's pipelines");
+    };
+  }
+  const std::lock_guard lock(codes_->mutex);
+  codes_->forget = nullptr;
+  if (c.forget != nullptr) codes_->forget = std::bind_front(c.forget, c.user);
+  return traits;
 }
 
 const halation_plan* PlanView::describe(const FramePlan& plan) {
@@ -54,7 +78,7 @@ const halation_plan* PlanView::describe(const FramePlan& plan) {
                       inputs_.data() + step.first_input, step.input_count, nullptr, 0, step.level,
                       0, step.clears_opaque, step.masks_alpha});
     if (step.kind != Step::Kind::Draw) continue;
-    const Code& code = code_of(plan, step.program);
+    const Code& code = codes_->find(plan, step.program);
     steps_.back().code = &code.view;
     steps_.back().code_id = code.id;
   }

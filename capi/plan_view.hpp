@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
 #include "capi/handles.hpp"
 
@@ -10,6 +11,8 @@ namespace halation::capi {
 class PlanView {
  public:
   const halation_plan* describe(const FramePlan& plan);
+  /// Reads a custom host's traits. Its callbacks get the same ids for code as `describe` gives.
+  Result<DeviceTraits> adopt_device(const halation_device_traits* device);
 
  private:
   struct Code {
@@ -22,11 +25,18 @@ class PlanView {
     std::uint64_t id;
   };
 
-  const Code& code_of(const FramePlan& plan, std::uint32_t program);
+  // The views of frames and of rehearsals share this, on any thread.
+  struct Codes {
+    const Code& find(const FramePlan& plan, std::uint32_t program);
 
-  // A key holds a program's number and the address of its code.
-  std::map<std::pair<std::uint32_t, const void*>, Code> codes_;
-  std::uint64_t newest_code_ = 0;
+    std::mutex mutex;
+    // A key holds a program's number and the address of its code.
+    std::map<std::pair<std::uint32_t, const void*>, Code> known;
+    std::uint64_t newest_id = 0;
+    std::function<void(std::uint64_t)> forget;
+  };
+
+  std::shared_ptr<Codes> codes_ = std::make_shared<Codes>();
   std::vector<halation_planned_image> images_;
   std::vector<const halation_planned_image*> image_pointers_;
   std::vector<halation_texture_input> inputs_;

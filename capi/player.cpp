@@ -37,7 +37,7 @@ halation_error* halation_player_attach_custom(halation_player* player,
                                               const char* target) {
   return with_player(player, [&](Player& self) -> Result<> {
     REQUIRE_GIVEN(target);
-    ASSIGN_OR_RETURN(const DeviceTraits traits, read_device(device));
+    ASSIGN_OR_RETURN(const DeviceTraits traits, player->plan.adopt_device(device));
     ASSIGN_OR_RETURN(const AnyTarget parsed, parse_target(target));
     return self.attach(traits, parsed);
   });

@@ -28,6 +28,12 @@ void add_pictures(const std::string& folder, std::set<std::string>& names) {
   }
 }
 
+// Two pictures that had lost their lower bits could pass as identical.
+Result<Image> read_whole(const std::string& path) {
+  if (!has_16_bits(path)) return read_picture(path);
+  return in_file(path, error(Code::Unsupported, "only pictures of 8 bits can be compared, and this has 16"));
+}
+
 struct Compare {
   void declare(Arguments& arguments) {
     arguments.add("first", "A", first_path, "A picture, or a folder of them");
@@ -46,8 +52,8 @@ struct Compare {
   // Prints the verdict after `label`, and returns whether the pictures match.
   Result<bool> compare(const std::string& name, const std::string& label) const {
     const auto in = [&](const std::string& top) { return name.empty() ? top : path::join(top, name); };
-    ASSIGN_OR_RETURN(const Image first, read_picture(in(first_path)));
-    ASSIGN_OR_RETURN(const Image second, read_picture(in(second_path)));
+    ASSIGN_OR_RETURN(const Image first, read_whole(in(first_path)));
+    ASSIGN_OR_RETURN(const Image second, read_whole(in(second_path)));
     if (first.size != second.size) {
       print_line("{}FAIL, {}x{} against {}x{}", label, first.size.width, first.size.height, second.size.width, second.size.height);
       return false;
@@ -55,7 +61,11 @@ struct Compare {
     const Difference difference = difference_of(first, second);
     const bool matches = difference.psnr >= *threshold();
     print_line("{}{}{}", label, matches ? "" : "FAIL, ", describe(difference));
-    if (out.empty() || (matches && !name.empty())) return matches;
+    if (out.empty()) return matches;
+    if (matches && !name.empty()) {
+      os::remove_file(in(out));  // It would show the errors of an earlier run.
+      return true;
+    }
     ASSIGN_OR_RETURN(const PictureFormat format, format_of(in(out)));
     ASSIGN_OR_RETURN(const std::string bytes, encode(difference_picture(first, second), format));
     RETURN_IF_FAILED(write_output(in(out), bytes));

@@ -7,6 +7,7 @@
 #include "core/os/os.hpp"
 #include "loader/batch/search.hpp"
 #include "loader/open/opener.hpp"
+#include "presets/paths.hpp"
 
 namespace halation::cli {
 namespace {
@@ -81,10 +82,32 @@ struct Export {
     common.declare(arguments);
   }
 
+  // An earlier export into a folder that is searched is no part of this one.
+  std::vector<std::string> find(const FileSystem& files, std::string_view extension) const {
+    const auto whole = [&](const std::string& each) { return path::normalize(files.absolute(each)); };
+    const auto is_in_out = [&](const std::string& each) { return path::is_within(whole(out), whole(each)); };
+    std::vector<std::string> found = selection.find(files, extension);
+    if (std::ranges::none_of(selection.paths, is_in_out)) std::erase_if(found, is_in_out);
+    return found;
+  }
+
+  // A pack needs no other file. Prints each error, and returns the packs that open.
+  std::set<std::string> find_packs(const Context& context) {
+    const FileSystem& files = *context.options().files;
+    std::set<std::string> packs;
+    for (const std::string& each : find(files, presets::kPackExtension)) {
+      if (path::extension(each) != presets::kPackExtension) continue;
+      if (const auto entries = context.pack_entries(each); !entries) refuse(entries.error());
+      else packs.insert(path::normalize(files.absolute(each)));
+    }
+    return packs;
+  }
+
   // Prints each error, and returns the presets that open.
   std::vector<Preset> open_all(const Context& context, const OpenOptions& options) {
     std::vector<Preset> presets;
-    for (const std::string& path : selection.find(*context.options().files, ".slangp")) {
+    for (const std::string& path : find(*context.options().files, ".slangp")) {
+      if (path::extension(path) == presets::kPackExtension) continue;
       auto preset = context.open(path, options);
       if (preset) presets.push_back(*std::move(preset));
       // A file of values is exported with any preset that refers to it.
@@ -116,7 +139,8 @@ struct Export {
     for (const std::string& name : names) {
       const std::string target = path::join(out, name);
       ASSIGN_OR_RETURN(const std::string bytes, read_file(*disk, path::join(from, name), limits::kPackBytes));
-      if (disk->status(target).kind == FileKind::Missing) {
+      // A link that leads nowhere has no canonical path, and a write would replace the link.
+      if (disk->status(target).kind == FileKind::Missing && !os::canonical_path(target).empty()) {
         fresh.push_back(name);
       } else if (const auto old = read_file(*disk, target, bytes.size()); !old || *old != bytes) {
         refuse(in_file(target, error(Code::CannotSave, "this differs from '{}', so it is not overwritten", path::join(from, name))));
@@ -129,10 +153,13 @@ struct Export {
     ASSIGN_OR_RETURN(const Context context, common.context());
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     const FileSystem& files = *context.options().files;
+    if (!common.root.empty() && files.status(common.root).kind != FileKind::Folder)
+      return usage_error("--root must be a folder, and '{}' is not one", common.root);
     const std::vector<Preset> presets = open_all(context, options);
-    if (presets.empty() && status == kDone) return error(Code::FileNotFound, "there is no preset to export");
+    const std::set<std::string> packs = find_packs(context);
+    if (presets.empty() && packs.empty() && status == kDone) return error(Code::FileNotFound, "there is no preset to export");
 
-    std::set<std::string> needed;
+    std::set<std::string> needed = packs;
     for (const Preset& preset : presets) needed.merge(files_of(preset, files));
     // A folder that is given keeps its layout, so that several exports can share one.
     std::vector<std::string> anchors(needed.begin(), needed.end());
@@ -157,7 +184,8 @@ struct Export {
       RETURN_IF_FAILED(write_output(path::join(out, name), bytes));
     }
     for (const Preset& preset : presets) print_line("{}", path::join(out, path::relative(from, preset.path)));
-    print_line("Exported {} with {}, of which {} new", count_of(presets.size(), "preset"), count_of(names.size(), "file"),
+    for (const std::string& pack : packs) print_line("{}", path::join(out, path::relative(from, pack)));
+    print_line("Exported {}{} with {}, of which {} new", count_of(presets.size(), "preset"), packs.empty() ? "" : " and " + count_of(packs.size(), "pack"), count_of(names.size(), "file"),
                count_of(fresh.size(), "is", "are"));
     return kDone;
   }

@@ -12,7 +12,7 @@ halation_folder(
   SOURCES baking/bake_job.cpp baking/bake_order.cpp baking/baker.cpp baking/constants.cpp baking/fixed_sizes.cpp
           baking/shipping.cpp baking/size_memory.cpp baking/stored_draws.cpp
           device/build_job.cpp device/captures.cpp device/device.cpp device/driver_cache.cpp device/driver_habits.cpp
-          device/frame_timers.cpp device/image_table.cpp device/pipeline_builder.cpp device/pipeline_set.cpp
+          device/frame_timers.cpp device/host_images.cpp device/image_table.cpp device/pipeline_builder.cpp device/pipeline_set.cpp
           device/warm_up.cpp
           frame/frame_images.cpp frame/planner.cpp frame/recorder.cpp frame/redraw_filter.cpp frame/uniforms.cpp
           graph/color_conversion.cpp graph/formats.cpp graph/input_copies.cpp graph/inspection.cpp graph/labels.cpp graph/layout.cpp
@@ -49,6 +49,7 @@ halation_backend(gl HALATION_OPENGL
                  DEPENDENCIES OpenGL)
 halation_backend(d3d11 HALATION_D3D11 SOURCES device.cpp host_views.cpp state_guard.cpp timers.cpp)
 halation_backend(d3d12 HALATION_D3D12 SOURCES device.cpp host_images.cpp timers.cpp view_formats.cpp)
+halation_backend(metal HALATION_METAL SOURCES api.cpp device.cpp)
 if(HALATION_D3D11 OR HALATION_D3D12)
   halation_folder(direct3d SOURCES direct3d/api.cpp USES runtime)
 endif()

@@ -13,6 +13,9 @@ set(HALATION_TEST_FILES "*/*_test.cpp;*/*/*_test.cpp" CACHE STRING "Which tests 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*/system.cpp support/*/array_input.cpp ${HALATION_TEST_FILES})
 # A folder that is named after a system holds what only that system can compile.
 list(FILTER sources EXCLUDE REGEX "/${other_system}/[^/]*$")
+if(NOT (HALATION_METAL AND HALATION_IMITATES_METAL))
+  list(FILTER sources EXCLUDE REGEX "/metal/[^/]*$")
+endif()
 add_executable(halation_tests ${sources} corpus/corpus.cpp)
 target_link_libraries(halation_tests PRIVATE halation_console halation_headless halation_subjects)
 halation_link_dependencies(halation_tests PRIVATE Catch2 glslang json libjpeg-turbo libpng SPIRV-Tools)
@@ -69,13 +72,13 @@ endif()
 # A suite in which nothing fails is reported as skipped if any of its tests was.
 function(halation_set_up_suite name)
   set(environment
-      XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/user-cache
+      XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/user-cache
       LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
       DYLD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
       # Before GCC 14, the leak checker may misread a driver's thread-local block, and crash.
       ASAN_OPTIONS=intercept_tls_get_addr=0
-      LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-leaks.txt
-      TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/system-races.txt
+      LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/system-leaks.txt
+      TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/system-races.txt
       LOCALAPPDATA=${CMAKE_CURRENT_BINARY_DIR}/user-cache
       HALATION_SKIP_STATUS=77
       ${ARGN})
@@ -102,7 +105,7 @@ halation_suite(pixels-oldest-gl [pixels],[gl32] MESA_GL_VERSION_OVERRIDE=3.2 MES
 halation_suite(pixels-auto-baked [pixels] HALATION_TEST_AUTO_BAKE=1)
 if(WIN32)
   foreach(version 11 12)
-    set(api HALATION_DIRECT3D=${version})
+    set(api HALATION_TEST_BACKEND=d3d${version})
     halation_suite(d3d${version} [backends]~[pixels]~[player]~Random*,[direct3d]~[pixels],[d3d${version}]~[pixels] ${api})
     # Under Wine, each real Direct3D 12 heap costs lavapipe up to a second, so the suites that make
     # many chains use virtual heaps. Those copy descriptors while a frame is recorded, which would
@@ -120,6 +123,10 @@ else()
 endif()
 halation_suite(random-directives [random-directives])
 halation_suite(random-programs [random-programs] MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLES_VERSION_OVERRIDE=3.0)
+
+if(HALATION_METAL)
+  add_subdirectory(metal)
+endif()
 
 # SwiftShader is a second Vulkan driver, which Debian ships inside Chromium.
 find_file(HALATION_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium NO_CACHE)

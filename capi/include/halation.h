@@ -31,8 +31,8 @@
  *
  *   Players, Errors, Contexts, Formats, Frames, Options   What every program needs.
  *   Pixels                                                Drawing without any GPU code of your own.
- *   Vulkan, OpenGL, Direct3D                              What each graphics API requires of you.
- *   Custom hosts, Compiled programs                       Drawing with Metal or your own GPU layer.
+ *   Vulkan, OpenGL, Direct3D, Metal                       What each graphics API requires of you.
+ *   Custom hosts, Compiled programs                       Drawing with your own GPU layer.
  *   Menus, Presets                                        Listing, inspecting and saving presets.
  *   Compiling, Chains                                     Doing a player's work step by step.
  *   Batches, The cache, Versions                          Checking, precompiling and packing.
@@ -47,7 +47,7 @@
  *   which also accepts NULL. Handles may be freed in any order. A returned `const` pointer belongs
  *   to the handle that it came from, and lives as long as that handle. The library keeps no pointer
  *   to your arguments, except Vulkan handles, callbacks and their `user` pointers. It holds its own
- *   reference to a Direct3D device.
+ *   reference to a Direct3D or Metal device.
  * Callbacks. A context's callbacks must outlive the context and everything made with it. A job's
  *   callbacks must outlive the job. A player keeps its device's callbacks while it is attached. Any
  *   other callback is used only during the call. Callbacks may run on any thread, and must not call
@@ -115,6 +115,8 @@ typedef struct halation_d3d11_device halation_d3d11_device;
 typedef struct halation_d3d11_targets halation_d3d11_targets;
 typedef struct halation_d3d12_device halation_d3d12_device;
 typedef struct halation_d3d12_targets halation_d3d12_targets;
+typedef struct halation_metal_device halation_metal_device;
+typedef struct halation_metal_targets halation_metal_targets;
 typedef struct halation_offscreen_device halation_offscreen_device;
 typedef struct halation_pixel_targets halation_pixel_targets;
 typedef struct halation_device_traits halation_device_traits;
@@ -158,6 +160,8 @@ HALATION_API halation_error* halation_player_attach_custom(halation_player* play
                                                            const halation_device_traits* device,
                                                            const char* target);
 
+/* Does the same for Metal. Since 1.2. */
+HALATION_API halation_error* halation_player_attach_metal(halation_player* player, const halation_metal_device* device);
 /* Opens a device of the player's own, for a host that has only pixels; see Pixels. `device` may be
  * NULL. If no graphics API works, the error is "gpu-error". Since 1.2. */
 HALATION_API halation_error* halation_player_attach_offscreen(halation_player* player, const halation_offscreen_device* device);
@@ -189,6 +193,8 @@ HALATION_API halation_error* halation_player_draw_d3d12(halation_player* player,
                                                         const halation_frame* frame,
                                                         const halation_d3d12_targets* targets);
 
+/* Does the same for Metal. Since 1.2. */
+HALATION_API halation_error* halation_player_draw_metal(halation_player* player, const halation_frame* frame, const halation_metal_targets* targets);
 /* Draws one frame with an offscreen player, and waits for its pixels. It fails as the functions
  * above do. Since 1.2. */
 HALATION_API halation_error* halation_player_draw_pixels(halation_player* player, const halation_frame* frame, const halation_pixel_targets* targets);
@@ -692,7 +698,7 @@ struct halation_player_options {
  * have one, and that context need not be current for any call. */
 struct halation_offscreen_device {
   size_t size;
-  /* "vulkan", "gl", "gles", "d3d11" or "d3d12"; NULL for the first of these that works. If your
+  /* "vulkan", "gl", "gles", "d3d11", "d3d12" or "metal"; NULL for the first of these that works. If your
    * presets are packs, name an API whose target they hold. */
   const char* backend;
   /* Each draw returns the frame before it, so that the GPU works while your program does. The first
@@ -922,9 +928,40 @@ HALATION_API halation_error* halation_chain_draw_d3d12(halation_chain* chain,
                                                        const halation_frame* frame,
                                                        const halation_d3d12_targets* targets);
 
+/* ---- Metal ---------------------------------------------------------------------------------- */
+
+/* Halation needs macOS 11 or iOS 14. It only encodes commands, and never uses a queue. Commit every
+ * command buffer that you have drawn into, in the order of the draws, on one queue. Any number of
+ * frames may be in flight, even when you free a chain. The frame's sizes must equal the sizes of your
+ * textures. The objects below are untyped; in Objective-C, cast each with (__bridge void*). */
+struct halation_metal_device {
+  size_t size;
+  void* device; /* An id<MTLDevice>. */
+  /* The MTLPixelFormat that outputs will have. If this is 0 or wrong, the first frame has to build a
+   * pipeline. */
+  uint32_t output_format;
+};
+
+/* The command buffer, the input and the output for one frame. */
+struct halation_metal_targets {
+  size_t size;
+  void* command_buffer; /* An id<MTLCommandBuffer> that retains references, with no open encoder. */
+  void* input;          /* An id<MTLTexture>, 2D or a 2D array, that shaders can read. */
+  void* output;         /* A different 2D id<MTLTexture>, which is a render target. */
+};
+
+/* Creates a chain that draws with Metal, from a preset compiled for "msl:2.3" or lower. The chain
+ * builds its pipelines in the background, and holds a reference to the device. Since 1.2. */
+HALATION_API halation_error* halation_chain_create_metal(const halation_context* context, const halation_compiled* compiled,
+    const halation_metal_device* device, const halation_chain_options* options, halation_chain** out);
+/* Encodes one frame into the command buffer of `targets`. A fully prepared chain still works after an
+ * error, but may have lost its history and feedback. Since 1.2. */
+HALATION_API halation_error* halation_chain_draw_metal(halation_chain* chain, const halation_frame* frame,
+    const halation_metal_targets* targets);
+
 /* ---- Custom hosts --------------------------------------------------------------------------- */
 
-/* For Metal or any other API, Halation describes each frame as a plan, which you execute on your
+/* For any other API, Halation describes each frame as a plan, which you execute on your
  * own GPU layer. Get each plan from halation_player_plan or halation_chain_plan. Execute every
  * plan, in order, because later plans rely on the contents of images that earlier plans drew.
  *
@@ -983,6 +1020,15 @@ struct halation_device_traits {
    * into the compiled preset. A chain that bakes is then optimised, and its plans may have
    * programs that the preset lacks, with any uniforms and textures. Since 1.2. */
   bool runs_any_program;
+
+  /* If not NULL, this is called on a worker thread with a plan like those that will follow. Build the
+   * pipeline of each of its draws, and execute nothing. No frame gets those programs before you
+   * return, so faster programs can be swapped in during play. Return false if your API refuses one.
+   * The plan is valid only during the call. Since 1.2. */
+  bool (*prepare)(void* user, const halation_plan* rehearsal);
+  /* If not NULL, this is called some time after a `code_id` has gone out of use for good. Since 1.2. */
+  void (*forget)(void* user, uint64_t code_id);
+  void* user; /* Passed to both. They may be called until the chain or the player is freed. */
 };
 
 typedef uint32_t halation_image_role;
@@ -1132,7 +1178,8 @@ typedef struct halation_uniform_member {
  * both stages. */
 typedef struct halation_buffer_binding {
   const char* code_name; /* The block's name in the generated code. */
-  /* SPIR-V's binding in set 0, GLSL's binding point, HLSL's `b` register or MSL's buffer index. */
+  /* SPIR-V's binding in set 0, GLSL's binding point, HLSL's `b` register, MSL's buffer index
+   * or WGSL's binding in group 0. */
   uint32_t slot;
   uint32_t size;                          /* In bytes. */
   const halation_uniform_member* members; /* The members, in their declared order. */
@@ -1146,9 +1193,11 @@ typedef struct halation_texture_binding {
   const char* name;      /* The name that the shader's author wrote. */
   const char* code_name; /* The name in the generated code. */
   const char* source;    /* The texture's built-in name, such as "Source" or "PassOutput2". */
-  /* SPIR-V's binding in set 0, GLSL's texture unit, HLSL's `t` register or MSL's texture index. */
+  /* SPIR-V's binding in set 0, GLSL's texture unit, HLSL's `t` register, MSL's texture index
+   * or WGSL's binding in group 1. */
   uint32_t slot;
-  uint32_t sampler_slot; /* HLSL's `s` register or MSL's sampler index; otherwise `slot`. */
+  /* HLSL's `s` register, MSL's sampler index or WGSL's binding in group 2; otherwise `slot`. */
+  uint32_t sampler_slot;
   halation_sample_type sample_type; /* The type that the shader expects from the texture. */
 } halation_texture_binding;
 
@@ -1458,7 +1507,7 @@ HALATION_API void halation_text_free(halation_text* text);
 
 /* ---- Compiling ------------------------------------------------------------------------------ */
 
-/* A "target" is a shading language to compile for: "spirv", "glsl", "hlsl", "msl", "dxbc" or
+/* A "target" is a shading language to compile for: "spirv", "glsl", "hlsl", "msl", "wgsl", "dxbc" or
  * "dxil". It may have a version, as in "glsl:330", "glsl:300es", "hlsl:50" or "msl:2.0". Only
  * Windows can compile to "dxbc" and "dxil". */
 

@@ -1,11 +1,13 @@
 # The drop-in, with all of Halation inside, so that one file is all that an emulator needs.
 add_library(halation_drop_in INTERFACE)
 target_link_libraries(halation_drop_in INTERFACE halation_capi_headers)
-set(direct3d "")
+set(native "")
 if(WIN32)
-  set(direct3d windows/direct3d.cpp)
+  set(native windows/direct3d.cpp)
+elseif(APPLE AND HALATION_METAL)
+  set(native metal.cpp)
 endif()
-halation_objects(halation_drop_in SOURCES drawing.cpp API_SOURCES chains.cpp errors.cpp presets.cpp wildcards.cpp ${direct3d})
+halation_objects(halation_drop_in SOURCES drawing.cpp API_SOURCES chains.cpp errors.cpp presets.cpp wildcards.cpp ${native})
 
 halation_library(halation_librashader_static STATIC ${static_objects} ${library_objects})
 add_library(halation::librashader_static ALIAS halation_librashader_static)

@@ -117,6 +117,11 @@ struct VulkanImage {
   std::uint32_t height;
 };
 
+struct MetalOptions {
+  std::size_t version;
+  bool force_no_mipmaps;
+};
+
 // These are the layouts that a C compiler gives librashader 0.11.3's header on a 64-bit system.
 #if UINTPTR_MAX == UINT64_MAX
 static_assert(sizeof(PresetOptions) == 16 && offsetof(PresetOptions, version) == 0 &&
@@ -247,3 +252,9 @@ LIBRA_EXPORT libra::Error* libra_vk_filter_chain_frame(
     libra::VulkanImage out, const libra::Viewport* viewport, const float* mvp,
     const libra::FrameOptions* options);
 LIBRA_DECLARE_CHAIN_FUNCTIONS(vk);
+
+// Only the library for Apple's systems has these.
+LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_create(libra::Preset** preset, void* queue, const libra::MetalOptions* options, libra::Chain** out);
+LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_create_deferred(libra::Preset** preset, void* queue, void* command_buffer, const libra::MetalOptions* options, libra::Chain** out);
+LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_frame(libra::Chain** chain, void* command_buffer, std::size_t frame_count, void* image, void* out, const libra::Viewport* viewport, const float* mvp, const libra::FrameOptions* options);
+LIBRA_DECLARE_CHAIN_FUNCTIONS(mtl);

@@ -54,6 +54,16 @@ Frame::Frame(std::size_t count, const Viewport* area, const float* matrix,
   read_options(options, *this);
 }
 
+std::array<float, 16> for_our_quad(const float* mvp) {
+  std::array<float, 16> turned{};
+  std::copy_n(mvp, turned.size(), turned.begin());
+  for (std::size_t row = 0; row < 4; ++row) {
+    turned[12 + row] += turned[4 + row];
+    turned[4 + row] = -turned[4 + row];
+  }
+  return turned;
+}
+
 bool wants_auto_bake() {
   const char* setting = std::getenv("HALATION_AUTO_BAKE");
   return setting == nullptr || std::string_view(setting) != "0";

@@ -1,6 +1,7 @@
 // What the chains of every graphics API share.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "support.hpp"
@@ -9,6 +10,12 @@ namespace libra {
 
 /// Lists an API's input formats whose history would lose precision as 8-bit RGBA.
 using FormatTable = std::span<const std::pair<std::uint32_t, halation_format>>;
+
+struct Shape {
+  std::uint32_t format;
+  std::uint32_t width;
+  std::uint32_t height;
+};
 
 /// A halation_frame that owns the rectangle that its `viewport` points to.
 struct Frame : halation_frame {
@@ -42,6 +49,16 @@ void draw_frame(Chain** chain, const Frame& frame, const Targets& targets, Draw 
     check(draw(handle, &frame, &targets), Errno::Runtime);
 }
 
+/// On Direct3D and Metal, librashader's quad has the picture's top at y = 1, and ours has it at y = 0.
+std::array<float, 16> for_our_quad(const float* mvp);
+
+template <class Targets, class Draw>
+void draw_turned(Chain** chain, Frame& frame, const Targets& targets, Draw draw) {
+  const std::array<float, 16> mvp = for_our_quad(frame.mvp);
+  frame.mvp = mvp.data();
+  draw_frame(chain, frame, targets, draw);
+}
+
 /// Consumes the preset, compiles it, and has `create` make its chain.
 template <class Options, class Device, class Create>
 void create_chain(Preset** preset, const char* target, std::span<const char* const> alternatives,
@@ -50,7 +67,9 @@ void create_chain(Preset** preset, const char* target, std::span<const char* con
   held(preset);
   given(out);
   const std::unique_ptr<Preset> taken = take(preset);
-  const OwnedContext context = make_context(options != nullptr && options->disable_cache);
+  bool no_cache = false;
+  if constexpr (requires { options->disable_cache; }) no_cache = options != nullptr && options->disable_cache;
+  const OwnedContext context = make_context(no_cache);
   halation_compile_options compiling{};
   compiling.size = sizeof compiling;
   compiling.decode_textures = true;

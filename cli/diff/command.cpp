@@ -19,10 +19,12 @@ struct Diff {
     return common.entry.empty() && entries && entries->size() > 1;
   }
 
-  Result<> run() {
+  Result<ExitStatus> run() {
     ASSIGN_OR_RETURN(const Context context, common.context());
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     RETURN_IF_FAILED(pixels.prepare());
+    // A folder's missing partner is the fault to report.
+    if (holds_many(context, first_path) && !holds_many(context, second_path)) RETURN_IF_FAILED(context.open(second_path, options));
     if (holds_many(context, first_path) && holds_many(context, second_path))
       return diff_folders(context, options, first_path, second_path, pixels);
 
@@ -31,11 +33,11 @@ struct Diff {
     const std::vector<std::string> lines = differences(context, first, second);
     for (const std::string& line : lines) print_line("{}", line);
     if (lines.empty()) print_line("The presets have the same passes, textures and values");
-    if (lines.empty() || !pixels.is_wanted()) return {};
+    if (lines.empty() || !pixels.is_wanted()) return kDone;
     ASSIGN_OR_RETURN(const Difference drawn, pixels.run(context, first, second));
     print_line("Picture:");
     print_line("  {}", describe_pixels(drawn));
-    return {};
+    return kDone;
   }
 
   std::string first_path;

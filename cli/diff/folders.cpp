@@ -28,8 +28,10 @@ class FolderDiff {
 
   Result<> add(const std::string& name, const Versions& preset) {
     if (!preset.after) return report(gone_, "- {}", name);
+    if (!preset.before && preset.after->error)
+      return report(broken_, "! {}: is new, and does not open: {}", name, cause_of(*preset.after->error));
     if (!preset.before) return report(added_, "+ {}", name);
-    if (preset.before->error && preset.after->error) return {};
+    if (preset.before->error && preset.after->error) return report(unchanged_, "? {}: opens in neither", name);
     if (preset.after->error) return report(broken_, "! {}: no longer opens: {}", name, cause_of(*preset.after->error));
     if (preset.before->error) return report(changed_, "~ {}: opens now", name);
 
@@ -51,6 +53,8 @@ class FolderDiff {
     print_line("{} unchanged, {} changed{}, {} new, {} gone, {} broken", unchanged_, changed_,
                pixels_.is_wanted() ? fmt::format(" ({} with other pixels)", redrawn_) : "", added_, gone_, broken_);
   }
+
+  bool has_broken() const { return broken_ > 0; }
 
  private:
   template <class... Args>
@@ -75,7 +79,7 @@ class FolderDiff {
 
 }  // namespace
 
-Result<> diff_folders(const Context& context, const OpenOptions& options, const std::string& old_folder,
+Result<ExitStatus> diff_folders(const Context& context, const OpenOptions& options, const std::string& old_folder,
                       const std::string& new_folder, const PixelComparison& pixels) {
   std::map<std::string, Versions> presets;
   for (const auto& [folder, version] : {std::pair{old_folder, &Versions::before}, {new_folder, &Versions::after}}) {
@@ -86,7 +90,7 @@ Result<> diff_folders(const Context& context, const OpenOptions& options, const 
   FolderDiff diff(context, options, pixels);
   for (const auto& [name, versions] : presets) RETURN_IF_FAILED(diff.add(name, versions));
   diff.print_summary();
-  return {};
+  return diff.has_broken() ? kBadInput : kDone;
 }
 
 }  // namespace halation::cli

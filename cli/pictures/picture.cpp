@@ -91,6 +91,13 @@ bool is_animation(const std::string& path) {
   return file && is_animated_png(file->bytes);
 }
 
+bool has_16_bits(const std::string& path) {
+  constexpr std::size_t kPngDepthAt = 24;
+  const auto file = os::read_if_present(path, limits::kImageFileBytes);
+  if (!file || !file->bytes.starts_with("\x89PNG")) return is_deep_ppm(path);
+  return file->bytes.size() > kPngDepthAt && file->bytes[kPngDepthAt] == 16;
+}
+
 Result<std::string> encode(const Image& image, PictureFormat format) {
   if (format == PictureFormat::Png) return encode_png(image, false);
   std::string ppm = encode_ppm(image);

@@ -34,6 +34,8 @@ Result<Image> read_picture(const std::string& path);
 
 /// Returns whether a file is an animated PNG, of which `read_picture` gives only the first frame.
 bool is_animation(const std::string& path);
+/// Returns whether a file is a PNG or a PPM of which `read_picture` gives only the upper 8 bits.
+bool has_16_bits(const std::string& path);
 
 /// Encodes a picture's colours, without its alpha.
 Result<std::string> encode(const Image& image, PictureFormat format);

@@ -125,6 +125,13 @@ bool is_ppm_video(const std::string& path) {
   return count && rest.find(kPpmSignature) < *count;
 }
 
+bool is_deep_ppm(const std::string& path) {
+  const auto words = read_header(file_source(path));
+  if (!words || words->empty()) return false;
+  std::string_view largest = words->back();
+  return consume_double(largest).value_or(0) > 255;
+}
+
 std::string ppm_header(Size size, unsigned largest_sample) {
   return fmt::format("{}\n{} {}\n{}\n", kPpmSignature, size.width, size.height, largest_sample);
 }

@@ -23,6 +23,8 @@ Result<Image> consume_ppm(std::string_view& bytes);
 ByteSource file_source(const std::string& path);
 /// Returns whether a regular file holds a PPM picture, and then the start of another.
 bool is_ppm_video(const std::string& path);
+/// Returns whether a file starts with a PPM picture whose samples take two bytes.
+bool is_deep_ppm(const std::string& path);
 
 std::string ppm_header(Size size, unsigned largest_sample);
 std::string encode_ppm(const Image& image);

@@ -61,7 +61,7 @@ class Saver {
     std::vector<std::string> needed = origin_.shaders->paths;
     for (const Texture& texture : preset_.textures) needed.push_back(texture.path);
     for (const std::string& other : needed) {
-      if (destination_.is(other))
+      if (destination_.is(other) || (is_packed_ && path::is_within(other, path())))
         return error(Code::CannotSave,
                      "this would overwrite {}", is_packed_ ? "the preset's pack" : "one of the preset's own shaders or textures");
       if (path::is_absolute(path()) && !path::is_absolute(other)) {
@@ -291,9 +291,13 @@ Result<SavedPreset> save(const ContextOptions& context, const Preset& preset,
                          const std::string& path, SaveForm form, SaveTo where) {
   if (path.empty() && where == SaveTo::Disk)
     return error(Code::BadArgument, "a preset cannot be saved to an empty path");
-  const Result<Preset> text = preset.origin ? preset.origin->as_text(preset)
+  Result<Preset> text = preset.origin ? preset.origin->as_text(preset)
                                             : error(Code::CannotSave, "this preset was not opened from any file");
   if (!text) return in_file(preset.path, text.error());
+  // The user's line for a parameter that a pack has baked stays, as any unknown key does.
+  std::erase_if(text->parameters, [&](const Parameter& each) {
+    return std::ranges::count(preset.origin->fixed_parameters(), each.name) > 0;
+  });
   const DefaultRounding rounding;
   const std::string whole = path.empty() ? "" : path::normalize(context.files->absolute(path));
   // Of two saves that both merged with the same old text, the later would undo the earlier.

@@ -96,6 +96,7 @@ Result<> BakeJob::give_up_optimizing(const Diagnostic& cause) {
   shared_.warn("the chain is only baked, since optimising it failed", cause);
   bake_.optimized = nullptr;
   bake_.pipelines = nullptr;
+  host_builder_ = {};
   start_baking();
   return {};
 }
@@ -189,7 +190,8 @@ std::vector<Frame> BakeJob::frames_to_rehearse() const {
   // Many consoles are 256 wide, and some drivers compile other code for a power of two.
   std::vector frames{Frame{{320, 240}, {1280, 960}}, Frame{{256, 224}, {1280, 960}},
                      Frame{{256, 224}, {1024, 896}}};
-  if (!shared_.device.backend()->needs_warm_up()) frames.resize(1);
+  const Backend* const backend = shared_.device.backend();
+  if (backend == nullptr || !backend->needs_warm_up()) frames.resize(1);
   return frames;
 }
 
@@ -204,7 +206,22 @@ void BakeJob::start_building() {
   for (const Frame& frame : frames_to_rehearse())
     order.rehearsals.push_back(
         planner.rehearse(bake_.passes, bake_.optimized, frame, shared_.settings));
-  bake_.pipelines = shared_.device.build(*shared_.images, std::move(order));
+  if (shared_.images != nullptr) {
+    bake_.pipelines = shared_.device.build(*shared_.images, std::move(order));
+    return;
+  }
+  const auto work = [prepare = shared_.device.traits().prepare,
+                     rehearsal = std::move(order.rehearsals.front())](const std::atomic<bool>& /*is_cancelled*/) {
+    return prepare(rehearsal);
+  };
+  host_builder_ = loader::Services::of(shared_.context).scheduler->start(priority_, work, shared_.device.wake);
+}
+
+Result<bool> BakeJob::advance_building(Wait wait) {
+  if (bake_.pipelines) return bake_.pipelines->prepare(wait);
+  if (wait == Wait::Never && !host_builder_.is_done()) return false;
+  const Result<>& built = host_builder_.wait();
+  return built ? Result(true) : in_file(shared_.planner.compiled().preset.path, built.error());
 }
 
 // Puts the preset's own program in the place of each baked one that has failed, here or in another
@@ -231,16 +248,16 @@ Result<bool> BakeJob::compile(Wait wait) {
 }
 
 Result<bool> BakeJob::build(Wait wait) {
-  if (shared_.images == nullptr) return true;
+  if (!shared_.builds_ahead()) return true;
   while (true) {
-    if (!bake_.pipelines) {
+    if (!bake_.pipelines && !host_builder_) {
       if (!bake_.optimized) drop_failed_passes();
       if (const Result<bool> is_compiled = compile(wait); !is_compiled || !*is_compiled)
         return is_compiled;
       start_building();
       failed_pipelines_.reset();
     }
-    const Result<bool> is_ready = bake_.pipelines->prepare(wait);
+    const Result<bool> is_ready = advance_building(wait);
     if (!is_ready && bake_.optimized) {
       RETURN_IF_FAILED(give_up_optimizing(is_ready.error()));
       continue;

@@ -39,6 +39,8 @@ struct BakeState {
   bool optimizes = planner.setup().options.auto_bake && planner.setup().policy.may_change_graph &&
                    device.traits().runs_any_program;
 
+  /// Returns whether pipelines are built before a frame gets their programs.
+  bool builds_ahead() const { return images != nullptr || device.traits().prepare; }
   void warn(std::string_view what, Diagnostic cause) const;
   /// Records that a baked pass failed, so that later bakes use the preset's own program for it.
   void give_up_on(std::uint32_t pass, Diagnostic cause);
@@ -75,6 +77,7 @@ class BakeJob {
   void reuse_earlier_passes();
   bool can_be_drawn() const;
   void start_compiling();
+  Result<bool> advance_building(Wait wait);
   void drop_failed_passes();
   std::vector<Frame> frames_to_rehearse() const;
   void accept(const BakeOutcome& outcome);
@@ -85,6 +88,7 @@ class BakeJob {
   Priority priority_;
   Task<OptimizeOutcome> optimizer_;
   Task<BakeOutcome> compiler_;
+  Task<> host_builder_;  // It calls a custom host's `prepare`.
   std::shared_ptr<PipelineSet> failed_pipelines_;  // The next try shares those that were built.
 };
 

@@ -44,7 +44,7 @@ Baker::Baker(const Context& context, Planner& planner, const Settings& settings,
 
 Result<> Baker::start() {
   if (policy_.bakes) return {};
-  if (shared_.images == nullptr) return advance_first_bakes(Wait::UntilReady);
+  if (!shared_.builds_ahead()) return advance_first_bakes(Wait::UntilReady);
   urgent_job_.emplace(shared_, Constants{}, Priority::Normal).start_building();
   return {};
 }

@@ -59,11 +59,11 @@ Result<HostViews> HostViews::of(const Device& device, const Frame& frame,
   const UINT level =
       is_array ? view.Texture2DArray.MostDetailedMip : view.Texture2D.MostDetailedMip;
   const UINT first_layer = is_array ? view.Texture2DArray.FirstArraySlice : 0;
-  direct3d::HostImage input{size_of_level({whole.Width, whole.Height}, level)};
+  runtime::HostImage input{size_of_level({whole.Width, whole.Height}, level)};
   if (is_array)
     input.layers = std::min(view.Texture2DArray.ArraySize, whole.ArraySize - first_layer);
   ASSIGN_OR_RETURN(const Size output, size_of(*views.output));
-  RETURN_IF_FAILED(direct3d::check_host_images(frame, input, output));
+  RETURN_IF_FAILED(runtime::check_host_images(frame, input, output));
 
   views.input_texture = texture;
   views.input_subresource = level + (first_layer + frame.input_layer.value_or(0)) * whole.MipLevels;

@@ -92,9 +92,9 @@ Result<HostImages> HostImages::of(const Device& device, const Frame& frame,
 
   if (frame.input_layer && targets.input_view != 0)
     return error(Code::BadArgument, "a frame with an input_layer may not have an input view");
-  direct3d::HostImage shape{targets.input_view != 0 ? frame.input_size : size_of(input)};
+  runtime::HostImage shape{targets.input_view != 0 ? frame.input_size : size_of(input)};
   if (input.DepthOrArraySize > 1 && targets.input_view == 0) shape.layers = input.DepthOrArraySize;
-  RETURN_IF_FAILED(direct3d::check_host_images(frame, shape, output_size));
+  RETURN_IF_FAILED(runtime::check_host_images(frame, shape, output_size));
   host.input_subresource = frame.input_layer.value_or(0) * input.MipLevels;
   return host;
 }

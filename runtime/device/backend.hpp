@@ -189,6 +189,9 @@ class Backend {
     return error(Code::Unsupported, "this backend cannot read images");
   }
 
+  /// Returns whether a copy is still under way, if the API has no `frames_in_flight` to go by.
+  virtual bool is_reading() const { return false; }
+
   /// Returns whether the host has turned on the API's labels for debuggers such as RenderDoc.
   virtual bool takes_labels() const { return false; }
   virtual void label_image(const Handle& /*image*/, const std::string& /*label*/) {}

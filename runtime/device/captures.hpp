@@ -31,6 +31,7 @@ class Captures {
 
   void request(Done done) { wanted_.push_back(std::move(done)); }
   bool is_wanted() const { return !wanted_.empty(); }
+  bool has_copies() const { return !copies_.empty(); }
   /// Serves the waiting requests from `image`, which can be read once `frame` frames were drawn.
   void begin(Backend& backend, Handle image, Rect area, std::uint64_t frame);
   void fail(const Diagnostic& cause);

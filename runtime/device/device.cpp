@@ -59,7 +59,7 @@ std::shared_ptr<PipelineSet> Device::build(ImageTable& images, PipelineOrder ord
 Result<> Device::draw(const DrawOrder& order) {
   builder_.value().sweep();
   timers_.value().collect();
-  captures_.collect(frames_drawn_);
+  collect_captures();
   order.pipelines.optimize(order.hides_wait);
   const FramePlan& plan = order.plan;
   const bool has_picture = std::ranges::any_of(plan.steps, draws_to_output);
@@ -79,6 +79,10 @@ void Device::capture(Captures::Done done) {
   done(error(Code::Unsupported, "a custom host must take its own screenshots"));
 }
 
+void Device::collect_captures() {
+  if (!backend_->is_reading()) captures_.collect(frames_drawn_);
+}
+
 // A frame that cannot be captured is still drawn.
 bool Device::record_with_capture(const DrawOrder& order) {
   const CapturePlan capture = with_capture(order.plan);
@@ -86,7 +90,7 @@ bool Device::record_with_capture(const DrawOrder& order) {
                           .labels = order.labels};
   const Result<> recorded = record(doubled, capture.plan, {}, capture.area);
   if (!recorded) captures_.fail(recorded.error());
-  if (backend_->frames_in_flight() == 0) captures_.collect(frames_drawn_);
+  if (backend_->frames_in_flight() == 0) collect_captures();
   return static_cast<bool>(recorded);
 }
 

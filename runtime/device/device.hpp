@@ -38,13 +38,18 @@ class Device {
   Backend* backend() const { return backend_.get(); }
 
   /// Returns whether new programs can be built and swapped in without holding up a frame. A host
-  /// that carries out the plans builds each program in the frame that first has it.
-  bool builds_in_background() { return builder_ && builder_->habits().builds_in_background(); }
+  /// that carries out the plans builds each program in the frame that first has it, unless it can `prepare`.
+  bool builds_in_background() {
+    return builder_ ? builder_->habits().builds_in_background() : static_cast<bool>(traits_.prepare);
+  }
   /// Has all later frames timed, and returns the GPU's time for the latest that is known.
   std::optional<Milliseconds> gpu_time() { return timers_ ? timers_->gpu_time() : std::nullopt; }
 
   /// Has the next frame that draws a picture also copy it, for `done`.
   void capture(Captures::Done done);
+  bool has_captures() const { return captures_.has_copies(); }
+  /// Delivers the copies now. The GPU must have finished all frames.
+  void finish_captures() { captures_.collect(UINT64_MAX); }
 
   // These two need a backend.
   std::shared_ptr<PipelineSet> build(ImageTable& images, PipelineOrder order);
@@ -69,6 +74,7 @@ class Device {
 
   Result<> record(const DrawOrder& order, const FramePlan& plan,
                   std::span<BuiltPipeline* const> warm_ups, std::optional<Rect> captured = {});
+  void collect_captures();
   bool record_with_capture(const DrawOrder& order);
 
   std::unique_ptr<Backend> backend_;

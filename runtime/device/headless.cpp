@@ -34,6 +34,9 @@ Result<std::unique_ptr<Gpu>> Gpu::open(Api api, [[maybe_unused]] const GpuOption
   if constexpr (HALATION_D3D12) {
     if (api == Api::D3D12) return open_d3d12(options);
   }
+  if constexpr (HALATION_METAL) {
+    if (api == Api::Metal) return open_metal(options);
+  }
   return error(Code::Unsupported, "this build of Halation has no {} backend", name_of(kApis, api));
 }
 

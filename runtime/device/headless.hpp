@@ -9,19 +9,19 @@
 
 namespace halation::headless {
 
-enum class Api { Vulkan, Gl, Gles, D3D11, D3D12 };
+enum class Api { Vulkan, Gl, Gles, D3D11, D3D12, Metal };
 
 inline constexpr Named<Api> kApis[] = {{Api::Vulkan, "vulkan"},
                                        {Api::Gl, "gl"},
                                        {Api::Gles, "gles"},
                                        {Api::D3D11, "d3d11"},
-                                       {Api::D3D12, "d3d12"}};
+                                       {Api::D3D12, "d3d12"}, {Api::Metal, "metal"}};
 
 struct GpuOptions {
   /// If set, Vulkan's validation layer (with synchronisation checks) or GL's debug output is turned
   /// on, and its messages are appended here until the device is destroyed.
   std::vector<std::string>* debug_messages = nullptr;
-  bool bgra = false;  ///< On Vulkan and Direct3D, keep the input and the output as BGRA.
+  bool bgra = false;  ///< Except on OpenGL, keep the input and the output as BGRA.
   /// Set this if VK_INSTANCE_LAYERS turns the validation layer on, since Wine refuses it by name.
   bool has_layer_already = false;
   void* vulkan_loader = nullptr;  ///< A `vkGetInstanceProcAddr` to use instead of the system's.
@@ -37,6 +37,8 @@ struct Handles {
   GlDevice gl{};
   D3D11Device d3d11{};
   D3D12Device d3d12{};
+  MetalDevice metal{};
+  void* metal_queue = nullptr;
 };
 
 /// One frame's images. Only those of the API in use are set.
@@ -45,6 +47,7 @@ struct Targets {
   GlTargets gl{};
   D3D11Targets d3d11{};
   D3D12Targets d3d12{};
+  MetalTargets metal{};
 };
 
 /// The pixels of an output, top row first and without padding.
@@ -203,5 +206,6 @@ Result<std::unique_ptr<Gpu>> open_vulkan(const GpuOptions& options);
 Result<std::unique_ptr<Gpu>> open_gl(Api api, const GpuOptions& options);
 Result<std::unique_ptr<Gpu>> open_d3d11(const GpuOptions& options);
 Result<std::unique_ptr<Gpu>> open_d3d12(const GpuOptions& options);
+Result<std::unique_ptr<Gpu>> open_metal(const GpuOptions& options);
 
 }  // namespace halation::headless

@@ -16,6 +16,7 @@
 
 #include "loader/programs/bytecode.hpp"
 #include "runtime/device/backend.hpp"
+#include "runtime/device/host_images.hpp"
 #include "runtime/graph/formats.hpp"
 
 namespace halation::runtime::direct3d {
@@ -75,15 +76,6 @@ inline DXGI_FORMAT format_of(const ImageRequest& request) {
 
 /// Returns HLSL and DXBC up to a shader model, highest first, with HLSL before DXBC.
 std::vector<AnyTarget> targets_up_to(int shader_model);
-
-/// The size and the count of layers of one of the host's textures, as its view shows it.
-struct HostImage {
-  Size size;
-  std::optional<std::uint32_t> layers{};  ///< It is unset unless the view is of an array.
-};
-
-/// Fails if the host's images are not what the frame says that they are.
-Result<> check_host_images(const Frame& frame, const HostImage& input, Size output);
 
 inline RECT to_rect(Rect rect) {
   return {rect.x, rect.y, rect.x + static_cast<LONG>(rect.size.width),

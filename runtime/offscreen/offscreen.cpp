@@ -64,8 +64,8 @@ Result<> Offscreen::draw(Screen& screen, Frame frame, const PixelTargets& given)
   if (!has_pixels(frame.output_size)) return {};
   if (targets.output == nullptr) return error(Code::BadArgument, "a frame needs memory for its output");
 
-  // A core may repeat a frame before it has drawn any.
-  if (targets.input == nullptr && frame.input_size != input_.size) frame.input_size = {};
+  // Before the first input, the size is zero and the picture is black.
+  if (targets.input == nullptr) frame.input_size = input_.size;
   if (targets.input != nullptr && has_pixels(frame.input_size))
     RETURN_IF_FAILED(upload(frame.input_size, targets));
   if (output_size_ != frame.output_size) {
@@ -83,7 +83,13 @@ Result<> Offscreen::draw(Screen& screen, Frame frame, const PixelTargets& given)
     return {};
   };
   RETURN_IF_FAILED(gpu_->submit(std::cref(record)));
-  return download(targets);
+  RETURN_IF_FAILED(download(targets));
+  // An idle widget may not draw again for a long time.
+  if (screen.device().has_captures()) {
+    gpu_->wait();
+    screen.device().finish_captures();
+  }
+  return {};
 }
 
 Result<> Offscreen::upload(Size size, const PixelTargets& targets) {

@@ -20,6 +20,7 @@ class Screen {
   Result<const FramePlan*> draw(const Frame& frame, const HostTargets* targets);
   /// Lets go of a device that was lost. The screen can then only be destroyed.
   void abandon() { device_->abandon(); }
+  Device& device() const { return *device_; }
 
  private:
   struct Slot {

@@ -31,9 +31,9 @@ inline const Shader kHistoryMean{
     .main = "FragColor = (texture(Source, uv) + texture(OriginalHistory1, uv)) / 2.0;",
     .declarations = "layout(binding = 2) uniform sampler2D OriginalHistory1;"};
 
-/// Returns the Direct3D backend that HALATION_DIRECT3D names, or else all the others.
+/// Returns the backend that HALATION_TEST_BACKEND names, or else all the others.
 inline std::vector<std::string> command_backends() {
-  if (const char* version = std::getenv("HALATION_DIRECT3D")) return {std::string("d3d") + version};
+  if (const char* name = std::getenv("HALATION_TEST_BACKEND")) return {name};
   return {"vulkan", "gl", "gles"};
 }
 

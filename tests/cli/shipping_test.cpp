@@ -71,6 +71,27 @@ TEST_CASE("compare judges by the signal to noise ratio", "[cli]") {
   CHECK(box.run("halation compare empty empty").status == 1);
 }
 
+TEST_CASE("compare refuses pictures whose lower bits it would lose", "[cli]") {
+  const Rendering box;
+  box.write("a.ppm", "P6 1 1 65535\n\x80\x01\x80\x01\x80\x01");
+  box.write("b.ppm", "P6 1 1 65535\n\x80\x70\x80\x01\x80\x01");
+  box.write_preset({{}});
+  box.rendered("--input in.png --color-space hdr10 --output deep.png");
+  for (const std::string pair : {"a.ppm b.ppm", "deep.png deep.png"})
+    CHECK(contains(box.run("halation compare --min-psnr inf " + pair).err, "this has 16"));
+}
+
+TEST_CASE("export takes a folder's packs, and leaves out its own output", "[cli]") {
+  const Repository box;
+  box.output_of("halation pack repo/crt repo/presets --target spirv --out repo/all.halpack");
+  box.output_of("halation export repo --out repo/out && halation export repo --out repo/out");
+  CHECK(box.read("repo/out/all.halpack") == box.read("repo/all.halpack"));
+  CHECK_FALSE(box.exists("repo/out/out"));
+  box.output_of("halation export repo/all.halpack --out alone");
+  CHECK(box.exists("alone/all.halpack"));
+  CHECK(contains(box.run("halation export repo --root nowhere --out other").err, "--root"));
+}
+
 TEST_CASE("diff says whose pixels an upgrade changes", "[cli]") {
   const Repository box;
   for (const std::string name : {"same", "reworded", "gone", "broken", "ghost"}) {
@@ -83,15 +104,18 @@ TEST_CASE("diff says whose pixels an upgrade changes", "[cli]") {
   // Only a picture that moves shows this change.
   box.write("new/ghost.slang", Shader{.main = "FragColor = (texture(Source, uv) + texture(Source, uv) * sign(texture(OriginalHistory1, uv))) / 2.0;",
                                       .declarations = kHistoryMean.declarations});
-  const std::string said = box.output_of("timeout 200 halation diff repo new --input in.png");
-  for (const char* line : {"+ added.slangp\n", "! broken.slangp: no longer opens", "~ crt/tube.slangp: the pixels differ",
+  box.write("new/typo.slangp", "shaders = 1\nshader0 = nowhere.slang\n");
+  const CommandResult result = box.run("timeout 200 halation diff repo new --input in.png");
+  CHECK(result.status == 1);
+  const std::string& said = result.out;
+  for (const char* line : {"+ added.slangp\n", "! typo.slangp: is new, and does not open", "! broken.slangp: no longer opens", "~ crt/tube.slangp: the pixels differ",
                            "~ ghost.slangp: the pixels differ", "- gone.slangp\n", "~ presets/mine.slangp: the pixels differ",
                            "~ reworded.slangp: the pixels are the same\n",
-                           "1 unchanged, 4 changed (3 with other pixels), 1 new, 1 gone, 1 broken\n"}) {
+                           "1 unchanged, 4 changed (3 with other pixels), 1 new, 1 gone, 2 broken\n"}) {
     INFO(said << line);
     CHECK(contains(said, line));
   }
-  CHECK(contains(box.output_of("halation diff repo new"), "~ reworded.slangp\n"));
+  CHECK(contains(box.run("halation diff repo new").out, "~ reworded.slangp\n"));
 }
 
 TEST_CASE("render can rewind, and can fail on a NaN in any frame", "[cli]") {
@@ -103,7 +127,7 @@ TEST_CASE("render can rewind, and can fail on a NaN in any frame", "[cli]") {
   const CommandResult result = box.render("--input in.png --frames 3 --fail-on-nan --rewind");
   CHECK(result.status == 1);
   CHECK(contains(result.err, "0.slang"));
-  CHECK(contains(result.err, "a NaN in 2 pixels of frame 2"));
+  CHECK(contains(result.err, "a NaN in 2 pixels of frame 2; --frames 2 --probe"));
 }
 
 }  // namespace

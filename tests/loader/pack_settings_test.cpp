@@ -85,6 +85,8 @@ TEST_CASE("Settings for a pack that has changed say what is wrong, and where", "
   const Preset baked = must(box.open("game.slangp"));
   CHECK(baked.parameters.at(0).value == 10);
   CHECK(baked.warnings.at(0).location.line == 2);
+  must(box.context.save(baked, box.path("game.slangp")));
+  CHECK(contains(box.read("game.slangp"), "RED = 1\n"));
 }
 
 TEST_CASE("A list of presets has those in packs, and a player saves their values", "[loader]") {

@@ -1,5 +1,6 @@
 // A player that owns its device, and draws from memory into memory.
 #include <cstring>
+#include <future>
 
 #include "tests/support/allocations.hpp"
 #include "tests/support/player_stage.hpp"
@@ -12,7 +13,7 @@ const Shader kWithHistory{
     .declarations = "layout(binding = 2) uniform sampler2D OriginalHistory1;"};
 
 std::vector<std::string> offscreen_backends() {
-  if (const char* version = std::getenv("HALATION_DIRECT3D")) return {std::string("d3d") + version};
+  if (const char* name = std::getenv("HALATION_TEST_BACKEND")) return {name};
   return {"vulkan", "gl", "gles"};
 }
 
@@ -110,6 +111,19 @@ TEST_CASE("A null input repeats the last one, and is black before any", "[player
   CHECK(host.draw(nullptr) == 0);
   CHECK(host.draw(0x123456U) == 0x123456);
   CHECK(host.draw(nullptr) == 0x123456);
+  std::uint32_t output = 0;
+  must(host.player.draw({.output_size = {1, 1}}, PixelTargets{.output = &output}));
+  CHECK((output & 0xffffff) == 0x123456);
+}
+
+TEST_CASE("An offscreen player needs only one draw for a screenshot", "[player][backends]") {
+  std::promise<Color> shot;
+  OffscreenPlayer host({EVERY_API, GENERATE(false, true)});
+  host.player.screenshot("", [&](const Result<Image>& picture) { shot.set_value(picture ? pixel(*picture, 0, 0) : Color{}); });
+  host.draw(0x010203U);
+  auto color = shot.get_future();
+  REQUIRE(color.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+  CHECK(color.get() == Color{1, 2, 3, 255});
 }
 
 TEST_CASE("An offscreen player draws from any thread, and can be attached again", "[player][backends]") {

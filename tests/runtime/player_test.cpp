@@ -296,7 +296,7 @@ TEST_CASE("Abandoning a GL chain leaves the next context's objects alone", "[pla
 
 TEST_CASE("A player resumes on a new device with its values", "[player][backends]") {
   const Sandbox box;
-  std::optional<PlayerStage> lost(std::in_place, direct3d_or({Host::Gl}).front());
+  std::optional<PlayerStage> lost(std::in_place, chosen_or({Host::Gl}).front());
   lost->player.load(box.write("a.slang", tinted(1)));
   must(lost->player.wait());
   must(lost->player.set_parameter("RED", 88));

@@ -163,8 +163,8 @@ TEST_CASE("Leaving passes out allocates nothing in a steady frame", "[runtime]")
   CHECK(allocations_so_far() == before);
 }
 
-struct RandomChain {
-  explicit RandomChain(Dice& dice) {
+struct DicedChain {
+  explicit DicedChain(Dice& dice) {
     const int count = 3 + dice.below(5);
     for (int pass = 0; pass < count; ++pass) {
       std::vector<std::string> samplers;
@@ -194,7 +194,7 @@ TEST_CASE("Random chains draw the same pictures with passes left out", "[chains]
   stage.write("lut.png", gradient({2, 2}, 77));
   for (const std::uint32_t seed : seeds(20)) {
     Dice dice(seed);
-    const RandomChain random(dice);
+    const DicedChain random(dice);
     const Context context = stage.cached_context();
     const Compiled compiled =
         must(context.load(stage.write_preset(random.passes, random.keys), stage.gpu->target()));

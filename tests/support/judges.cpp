@@ -10,6 +10,7 @@
 #include "glsl/glslang_headers.hpp"
 #include "loader/pack/migration/migration.hpp"
 #include "runtime/gl/program.hpp"
+#include "tests/metal/msl_as_cpp.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace halation::test {
@@ -80,13 +81,6 @@ std::string run_vkd3d(const Sandbox& box, const std::string& code, Stage stage,
   return result.status == 0                ? ""
          : result.status == kTimeoutStatus ? std::string(kTimedOut)
                                            : first_error(result.err);
-}
-
-// SPIRV-Cross's array wrapper is overloaded on address spaces, which C++ cannot tell apart.
-std::string without_array_wrapper(std::string code) {
-  const std::size_t start = code.find("template<typename T, size_t Num>\nstruct spvUnsafeArray");
-  if (start != std::string::npos) code.erase(start, code.find("\n};\n", start) + 4 - start);
-  return code;
 }
 
 }  // namespace
@@ -162,30 +156,22 @@ std::string vkd3d_verdict(const AnyProgram& program, int seconds) {
 }
 
 std::string clang_verdict(const AnyProgram& program) {
-  // In Metal, 1.0 is a float. The warnings that are off are about style, or about Metal's own
-  // words.
-  constexpr std::string_view kClang =
-      "clang++-19 -std=c++17 -fbracket-depth=256 -Xclang -cl-single-precision-constant -Wall "
-      "-Wconditional-uninitialized -Wno-unused -Wno-self-assign -Wno-tautological-compare "
-      "-Wno-missing-braces -Wno-unknown-attributes -Wno-pragma-once-outside-header "
-      "-Wno-undefined-internal";
+  // The warnings that are off are about style.
+  const std::string clang = fmt::format("{} -Wall -Wconditional-uninitialized -Wno-unused -Wno-self-assign "
+      "-Wno-tautological-compare -Wno-missing-braces", kClangForMsl);
   static const Sandbox headers;
   static const int precompiled =
-      headers
-          .run(fmt::format(
-              "mkdir simd; touch metal_stdlib simd/simd.h; {} -x c++-header '{}' -o metal.pch",
-              kClang, source_path("tests/support/metal_stdlib")))
-          .status;
+      headers.run(fmt::format("echo '#include \"{}\"' | {} -x c++-header - -o metal.pch", source_path("tests/metal/library/metal_stdlib"), clang)).status;
   if (precompiled != 0)
     throw std::runtime_error("clang cannot read our Metal header: " + headers.read(".err"));
   const Sandbox box;
   box.write("both.cpp",
             fmt::format("namespace vertex_stage {{\n{}}}\nnamespace fragment_stage {{\n{}}}\n",
-                        without_array_wrapper(program.vertex.code),
-                        without_array_wrapper(program.fragment.code)));
+                        msl_as_cpp(program.vertex.code),
+                        msl_as_cpp(program.fragment.code)));
   const CommandResult result =
-      box.run(fmt::format("{0} -fsyntax-only -I../{1} -include-pch ../{1}/metal.pch both.cpp",
-                          kClang, path::name(headers.path())));
+      box.run(fmt::format("{0} -fsyntax-only -include-pch ../{1}/metal.pch both.cpp",
+                          clang, path::name(headers.path())));
   if (result.status != 0) return first_error(result.err);
   // No flag turns off the warning about a switch on a constant, which only repeats the author's
   // code.

@@ -7,6 +7,7 @@
 #include "capi/drawing.hpp"
 #include "tests/support/array_input.hpp"
 #include "tests/support/hlsl_round_trip.hpp"
+#include "tests/support/metal_imitation.hpp"
 #include "tests/support/optimizing.hpp"
 #include "tests/support/plan_host.hpp"
 #include "tests/support/small_devices.hpp"
@@ -23,17 +24,22 @@ bool optimizes_eagerly() {
 
 }  // namespace
 
-std::vector<Host> direct3d_or(std::vector<Host> usual) {
-  const char* version = std::getenv("HALATION_DIRECT3D");
-  if (version == nullptr) return usual;
-  return {std::string_view(version) == "12" ? Host::D3D12 : Host::D3D11};
+std::vector<Host> chosen_or(std::vector<Host> usual) {
+  const char* name = std::getenv("HALATION_TEST_BACKEND");
+  if (name == nullptr) return usual;
+  constexpr Named<Host> kChoices[] = {{Host::D3D11, "d3d11"}, {Host::D3D12, "d3d12"}, {Host::Metal, "metal"}};
+  return {value_of(kChoices, name).value()};
 }
 
 std::vector<Host> hosts() {
   if (kOnWeb) return {Host::Gles, Host::SmallGles};
   if (std::getenv("HALATION_GLES_ONLY") != nullptr) return {Host::Gles, Host::SmallGles};
-  if (const auto named = direct3d_or({}); !named.empty())
-    return {named.front(), named.front() == Host::D3D11 ? Host::OldD3D11 : Host::DxbcD3D12};
+  if (std::vector<Host> chosen = chosen_or({}); !chosen.empty()) {
+    if (chosen[0] == Host::D3D11) chosen.push_back(Host::OldD3D11);
+    if (chosen[0] == Host::D3D12) chosen.push_back(Host::DxbcD3D12);
+    if (chosen[0] == Host::Metal && !kOnApple) chosen.push_back(Host::SmallMetal);
+    return chosen;
+  }
   if (std::getenv("HALATION_GL_ONLY") != nullptr) return {Host::Gl, Host::Gles};
   if (std::getenv("HALATION_VULKAN_ONLY") != nullptr) return {Host::Vulkan, Host::Hlsl};
   // A chain cannot bake code that has been through another compiler. Direct3D's suites bake HLSL.
@@ -77,6 +83,8 @@ headless::Api api_of(Host host) {
     case Host::OldD3D11: return Api::D3D11;
     case Host::D3D12:
     case Host::DxbcD3D12: return Api::D3D12;
+    case Host::Metal:
+    case Host::SmallMetal: return Api::Metal;
     case Host::Gl:
     case Host::Plan: break;
   }
@@ -91,14 +99,15 @@ AnyTarget target_of(Host host, const headless::Gpu& gpu) {
 
 }  // namespace
 
-TestStage::TestStage(Host host, bool bgra) : host_(host), is_bgra_(bgra) { reopen_gpu(); }
+TestStage::TestStage(Host host, bool bgra) : host_(host), is_bgra_(bgra), metal_objects_(live_metal_objects()) { reopen_gpu(); }
 
 void TestStage::reopen_gpu() {
   gpu.reset();
   gpu = must(headless::Gpu::open(api_of(host_), {.debug_messages = &debug_messages_,
                                                  .bgra = is_bgra_,
                                                  .has_layer_already = kOnWindows && is_emulated(),
-                                                 .is_oldest = host_ == Host::OldD3D11}));
+                                                 .is_oldest = host_ == Host::OldD3D11,
+.device = host_ == Host::SmallMetal ? 1U : 0U}));
   set_output({4, 4});
 }
 
@@ -107,6 +116,7 @@ TestStage::~TestStage() {
   chain.reset();
   plan_host_.reset();
   gpu.reset();
+  if (api_of(host_) == headless::Api::Metal) CHECK(live_metal_objects() == metal_objects_);
   CHECK(debug_messages_ == std::vector<std::string>{});
 }
 

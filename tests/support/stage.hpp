@@ -21,17 +21,19 @@ enum class Host {
   OldD3D11,  ///< Feature level 10.0 and a deferred context, with optimised bytecode.
   D3D12,
   DxbcD3D12,  ///< Direct3D 12, with optimised bytecode.
+  Metal,
+  SmallMetal,  ///< The imitation's second device, which cannot filter floats of 32 bits.
 };
 
 /// Returns every host that this run of the pixel suite covers.
 std::vector<Host> hosts();
 
-/// Returns the Direct3D host that HALATION_DIRECT3D names, or else `usual`.
-std::vector<Host> direct3d_or(std::vector<Host> usual);
+/// Returns the host that HALATION_TEST_BACKEND names, or else `usual`.
+std::vector<Host> chosen_or(std::vector<Host> usual);
 
 #define EVERY_HOST GENERATE(from_range(hosts()))
-/// A test that uses this has the tag [backends], which Direct3D's suites run too.
-#define ANY_BACKEND(...) GENERATE(from_range(direct3d_or({__VA_ARGS__})))
+/// A test that uses this has the tag [backends], which the suites of Direct3D and Metal run too.
+#define ANY_BACKEND(...) GENERATE(from_range(chosen_or({__VA_ARGS__})))
 
 /// A different colour for each of `size`'s pixels: red is 10 + 20x, green 10 + 20y, and blue
 /// `blue`.
@@ -45,7 +47,7 @@ class PlanHost;
 class TestStage : public Sandbox {
  public:
   explicit TestStage(Host host, bool bgra = false);
-  /// Fails the test if the debug layer has said anything.
+  /// Fails the test if the debug layer has said anything, or a Metal object has leaked.
   ~TestStage();
 
   /// Destroys the device, and opens another.
@@ -86,6 +88,7 @@ class TestStage : public Sandbox {
 
   Host host_;
   bool is_bgra_;
+  std::size_t metal_objects_;  // The count from before this stage.
   std::vector<std::string> debug_messages_;
   std::unique_ptr<PlanHost> plan_host_;
   Size output_{};

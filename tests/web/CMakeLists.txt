@@ -11,7 +11,7 @@ target_link_libraries(halation_pixel_suite PRIVATE halation_internal halation_de
 target_include_directories(
   halation_pixel_suite SYSTEM PRIVATE ${HALATION_SOURCES}/Catch2/include ${HALATION_SOURCES}/Vulkan-Headers/include)
 target_compile_definitions(
-  halation_pixel_suite PRIVATE CATCH_CONFIG_NO_POSIX_SIGNALS HALATION_OPENGL=1 HALATION_VULKAN=0 HALATION_D3D11=0 HALATION_D3D12=0)
+  halation_pixel_suite PRIVATE CATCH_CONFIG_NO_POSIX_SIGNALS HALATION_OPENGL=1 HALATION_VULKAN=0 HALATION_D3D11=0 HALATION_D3D12=0 HALATION_METAL=0)
 target_compile_options(halation_pixel_suite PRIVATE -O0)
 # The support files also name the functions of other hosts, which are left out, and would abort if called.
 target_link_options(

@@ -27,12 +27,6 @@ constexpr std::pair<std::uint32_t, halation_format> kDxgiFormats[] = {
     {DXGI_FORMAT_R32G32B32A32_FLOAT, HALATION_FORMAT_R32G32B32A32_SFLOAT},
 };
 
-struct Shape {
-  std::uint32_t format;
-  std::uint32_t width;
-  std::uint32_t height;
-};
-
 template <class Description, class View>
 Shape shape_of(View* view, UINT (*level_of)(const Description&)) {
   ComPtr<ID3D11Resource> resource;
@@ -63,24 +57,6 @@ Shape shape_of(ID3D12Resource* resource) {
   const D3D12_RESOURCE_DESC description = given(resource)->GetDesc();
   return {static_cast<std::uint32_t>(description.Format),
           static_cast<std::uint32_t>(description.Width), description.Height};
-}
-
-// On Direct3D, librashader's quad has the picture's top at y = 1, and ours has it at y = 0.
-std::array<float, 16> for_our_quad(const float* mvp) {
-  std::array<float, 16> turned{};
-  std::copy_n(mvp, turned.size(), turned.begin());
-  for (std::size_t row = 0; row < 4; ++row) {
-    turned[12 + row] += turned[4 + row];
-    turned[4 + row] = -turned[4 + row];
-  }
-  return turned;
-}
-
-template <class Targets, class Draw>
-void draw_turned(Chain** chain, Frame& frame, const Targets& targets, Draw draw) {
-  const std::array<float, 16> mvp = for_our_quad(frame.mvp);
-  frame.mvp = mvp.data();
-  draw_frame(chain, frame, targets, draw);
 }
 
 template <class Device, class Find>

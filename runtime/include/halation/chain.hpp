@@ -109,6 +109,22 @@ struct D3D12Targets {
   std::size_t output_view = 0;
 };
 
+/// The objects are untyped, so that this header does not need Metal's. In Objective-C, cast each with
+/// `(__bridge void*)`.
+struct MetalDevice {
+  void* device = nullptr;  ///< An id<MTLDevice>.
+  /// Gives the MTLPixelFormat that outputs will have. If it is 0 or turns out wrong, the first frame
+  /// has to build a pipeline.
+  std::uint32_t output_format = 0;
+};
+
+struct MetalTargets {
+  /// An id<MTLCommandBuffer> that retains its references, and has no open encoder.
+  void* command_buffer = nullptr;
+  void* input = nullptr;   ///< An id<MTLTexture> that shaders can read.
+  void* output = nullptr;  ///< An id<MTLTexture> that is a render target.
+};
+
 /// These return the target to compile for on a Direct3D device. That is HLSL, whose bytecode the
 /// chain compiles and caches. If `preset` is from a pack, they prefer the bytecode that it holds.
 HALATION_CXX_API Result<AnyTarget> d3d11_target(const D3D11Device& device,
@@ -162,6 +178,10 @@ class HALATION_CXX_API Chain {
                               const ChainOptions& options = {});
   static Result<Chain> create(const Context& context, Compiled compiled, const D3D12Device& device,
                               const ChainOptions& options = {});
+  /// Creates a chain that draws with Metal, from a preset compiled to MSL 2.3 or lower. Its pipelines
+  /// are built in the background.
+  static Result<Chain> create(const Context& context, Compiled compiled, const MetalDevice& device,
+                              const ChainOptions& options = {});
   /// Creates a chain for any target that draws nothing itself. The host executes each `plan`.
   static Result<Chain> create(const Context& context, Compiled compiled, const DeviceTraits& device,
                               const ChainOptions& options = {});
@@ -189,6 +209,7 @@ class HALATION_CXX_API Chain {
   Result<> draw(const Frame& frame, const GlTargets& targets);
   Result<> draw(const Frame& frame, const D3D11Targets& targets);
   Result<> draw(const Frame& frame, const D3D12Targets& targets);
+  Result<> draw(const Frame& frame, const MetalTargets& targets);
   /// Advances the chain by one frame, and returns the steps that draw it. Execute every plan, since
   /// later ones rely on its images. The plan is valid until the next call.
   Result<const FramePlan*> plan(const Frame& frame);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -116,6 +117,8 @@ enum class Fit {
 /// frame's `original_aspect` and `rotation`. If no whole multiple fits, it falls back on Aspect.
 HALATION_CXX_API Rect fit_viewport(const Frame& frame, Fit fit = Fit::Aspect);
 
+struct FramePlan;
+
 /// Describes the capabilities of the GPU layer that executes plans.
 struct DeviceTraits {
   std::uint32_t largest_side = 16384;
@@ -137,6 +140,10 @@ struct DeviceTraits {
   /// The host builds every pipeline from FramePlan::programs, and takes no program for one of the
   /// preset's. A plan may then have more programs, and they may read more than the preset's do.
   bool runs_any_program = false;
+  /// If this is set, it is called on a worker thread with a plan like those that will follow. Build
+  /// the pipeline of each of its draws, and execute nothing. No frame gets those programs before it
+  /// returns, so faster programs can be swapped in during play.
+  std::function<Result<>(const FramePlan& rehearsal)> prepare{};
 };
 
 struct PlannedImage {

@@ -83,6 +83,7 @@ class HALATION_CXX_API Player {
   Result<> attach(const GlDevice& device);
   Result<> attach(const D3D11Device& device);
   Result<> attach(const D3D12Device& device);
+  Result<> attach(const MetalDevice& device);
   /// Opens a device of the player's own, for a host that has only pixels. The host's GL context,
   /// if it has one, is never touched, and need not be current for any call.
   Result<> attach(const OffscreenDevice& device);
@@ -107,6 +108,7 @@ class HALATION_CXX_API Player {
   Result<> draw(const Frame& frame, const GlTargets& targets);
   Result<> draw(const Frame& frame, const D3D11Targets& targets);
   Result<> draw(const Frame& frame, const D3D12Targets& targets);
+  Result<> draw(const Frame& frame, const MetalTargets& targets);
   Result<> draw(const Frame& frame, const PixelTargets& targets);
   /// Returns a custom host's plan for one frame. The plan is valid until the next call to any
   /// function from `attach` to `plan`.

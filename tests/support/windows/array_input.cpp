@@ -12,13 +12,14 @@ namespace {
 using headless::check;
 using headless::ComPtr;
 
-constexpr headless::PixelOrder kBgra{true};
+constexpr DXGI_FORMAT kBgra = DXGI_FORMAT_B8G8R8A8_UNORM;
 
 Image layer_of(const Array& array, std::size_t layer) {
   const std::size_t bytes = array.pixels.size() / array.layers;
   const auto* first = &array.pixels[layer * bytes];
-  return {array.size,
-          kBgra.swapped({array.size, Format::R8G8B8A8_UNORM, {first, first + bytes}}).bytes};
+  Image layer_pixels{array.size, {first, first + bytes}};
+  for (std::size_t i = 0; i < bytes; i += 4) std::swap(layer_pixels.pixels[i], layer_pixels.pixels[i + 2]);
+  return layer_pixels;
 }
 
 }  // namespace
@@ -32,7 +33,7 @@ Result<> submit_on_d3d11(headless::Gpu& gpu, const Array& array, const Draw& dra
     data[i] = {layers[i].pixels.data(), 4 * array.size.width};
   }
   const D3D11_TEXTURE2D_DESC description{
-      array.size.width,    array.size.height,         1, array.layers, kBgra.format(), {1, 0},
+      array.size.width,    array.size.height,         1, array.layers, kBgra, {1, 0},
       D3D11_USAGE_DEFAULT, D3D11_BIND_SHADER_RESOURCE};
   ComPtr<ID3D11Texture2D> texture;
   ComPtr<ID3D11ShaderResourceView> view;
@@ -48,7 +49,7 @@ Result<> submit_on_d3d12(headless::Gpu& gpu, const Array& array, const Draw& dra
   using namespace runtime::d3d12;
   const auto device = must(Device::of(gpu.handles().d3d12));
   const auto texture =
-      must(device.make_texture(array.size, static_cast<UINT16>(array.layers), 1, kBgra.format(),
+      must(device.make_texture(array.size, static_cast<UINT16>(array.layers), 1, kBgra,
                                D3D12_RESOURCE_FLAG_NONE, D3D12_RESOURCE_STATE_COPY_DEST));
   std::vector<Device::Image> layers;
   const headless::WaitOnExit wait(gpu);
@@ -57,7 +58,7 @@ Result<> submit_on_d3d12(headless::Gpu& gpu, const Array& array, const Draw& dra
     for (UINT i = 0; i < array.layers; ++i) {
       const Image pixels = layer_of(array, i);
       const auto& layer = layers.emplace_back(must(
-          device.make_image({PlannedImage::Role::Texture, array.size}, kBgra.format(), &pixels)));
+          device.make_image({PlannedImage::Role::Texture, array.size}, kBgra, &pixels)));
       const auto to = place_in_texture(texture.Get(), i);
       const auto from = place_in_buffer(layer.upload.Get(), layer.footprint);
       commands.CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
