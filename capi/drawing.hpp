@@ -49,7 +49,8 @@ halation_error* with_player(const halation_player* player, Body&& body) {
 
 template <class ReadDevice>
 halation_error* create_chain(const halation_context* context, const halation_compiled* compiled,
-                             ReadDevice read, const halation_chain_options* options, halation_chain** out, const std::optional<PlanView>& view = {}) {
+                             ReadDevice read, const halation_chain_options* options,
+                             halation_chain** out, const std::optional<PlanView>& view = {}) {
   return guarded_create(out, [&]() -> HandleResult<halation_chain> {
     REQUIRE_GIVEN(context);
     REQUIRE_GIVEN(compiled);
@@ -57,7 +58,8 @@ halation_error* create_chain(const halation_context* context, const halation_com
     ASSIGN_OR_RETURN(const ChainOptions settings, read_options(options));
     ASSIGN_OR_RETURN(Chain chain,
                      Chain::create(context->context, compiled->value, device, settings));
-    return std::make_unique<halation_chain>(halation_chain{std::move(chain), view.value_or(PlanView())});
+    return std::make_unique<halation_chain>(
+        halation_chain{std::move(chain), view.value_or(PlanView())});
   });
 }
 

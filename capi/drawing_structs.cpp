@@ -44,8 +44,8 @@ Result<Frame> read_frame(const halation_frame* frame) {
              .paused = c.paused,
              .input_flipped = c.input_flipped,
              .native_size = {c.native_width, c.native_height},
- .input_swaps_red_blue = c.input_swaps_red_blue,
- .input_is_opaque = c.input_is_opaque};
+             .input_swaps_red_blue = c.input_swaps_red_blue,
+             .input_is_opaque = c.input_is_opaque};
   if (c.input_layer != 0 && !c.input_is_array)
     return error(Code::BadArgument, "a frame with an input_layer must set input_is_array");
   if (c.input_is_array) read.input_layer = c.input_layer;

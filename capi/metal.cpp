@@ -20,26 +20,26 @@ Result<MetalTargets> read_images(const halation_metal_targets* targets) {
 }  // namespace
 
 halation_error* halation_chain_create_metal(const halation_context* context,
-                                             const halation_compiled* compiled,
-                                             const halation_metal_device* device,
-                                             const halation_chain_options* options,
-                                             halation_chain** out) {
+                                            const halation_compiled* compiled,
+                                            const halation_metal_device* device,
+                                            const halation_chain_options* options,
+                                            halation_chain** out) {
   return create_chain(context, compiled, [&] { return read_device(device); }, options, out);
 }
 
 halation_error* halation_chain_draw_metal(halation_chain* chain, const halation_frame* frame,
-                                           const halation_metal_targets* targets) {
+                                          const halation_metal_targets* targets) {
   return with_chain(chain,
                     [&](Chain& self) { return draw_frame(self, frame, read_images(targets)); });
 }
 
 halation_error* halation_player_attach_metal(halation_player* player,
-                                              const halation_metal_device* device) {
+                                             const halation_metal_device* device) {
   return with_player(player, [&](Player& self) { return attach(self, read_device(device)); });
 }
 
 halation_error* halation_player_draw_metal(halation_player* player, const halation_frame* frame,
-                                            const halation_metal_targets* targets) {
+                                           const halation_metal_targets* targets) {
   return with_player(player,
                      [&](Player& self) { return draw_frame(self, frame, read_images(targets)); });
 }

@@ -20,10 +20,13 @@ Result<PixelTargets> read_images(const halation_pixel_targets* targets) {
 
 }  // namespace
 
-halation_error* halation_player_attach_offscreen(halation_player* player, const halation_offscreen_device* device) {
+halation_error* halation_player_attach_offscreen(halation_player* player,
+                                                 const halation_offscreen_device* device) {
   return with_player(player, [&](Player& self) { return attach(self, read_device(device)); });
 }
 
-halation_error* halation_player_draw_pixels(halation_player* player, const halation_frame* frame, const halation_pixel_targets* targets) {
-  return with_player(player, [&](Player& self) { return draw_frame(self, frame, read_images(targets)); });
+halation_error* halation_player_draw_pixels(halation_player* player, const halation_frame* frame,
+                                            const halation_pixel_targets* targets) {
+  return with_player(player,
+                     [&](Player& self) { return draw_frame(self, frame, read_images(targets)); });
 }

@@ -43,7 +43,8 @@ Result<DeviceTraits> PlanView::adopt_device(const halation_device_traits* device
   ASSIGN_OR_RETURN(DeviceTraits traits, read_device(device));
   ASSIGN_OR_RETURN(const auto c, read_struct(device));
   if (c.prepare != nullptr) {
-    traits.prepare = [prepare = c.prepare, user = c.user, codes = codes_](const FramePlan& rehearsal) -> Result<> {
+    traits.prepare = [prepare = c.prepare, user = c.user,
+                      codes = codes_](const FramePlan& rehearsal) -> Result<> {
       PlanView view;
       view.codes_ = codes;
       if (prepare(user, view.describe(rehearsal))) return {};

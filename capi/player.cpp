@@ -112,7 +112,9 @@ double halation_player_gpu_time(const halation_player* player) {
 }
 
 halation_error* halation_player_screenshot(const halation_player* player, const char* path,
-    void (*done)(void* user, const halation_image* picture, const halation_diagnostic* error), void* user) {
+                                           void (*done)(void* user, const halation_image* picture,
+                                                        const halation_diagnostic* error),
+                                           void* user) {
   const auto report = [=](const Result<Image>& picture) {
     if (!picture) return done(user, nullptr, DiagnosticView(picture.error()).get());
     const halation_image view{picture->size.width, picture->size.height, picture->pixels.data()};

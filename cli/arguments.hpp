@@ -79,10 +79,11 @@ std::vector<OptionInfo> options_of(const Command& command);
 
 ExitStatus run_command_line(std::vector<std::string> given);
 
-extern const Command kCompile, kCheck, kInspect, kDiff, kExport, kPrecompile, kPack, kCache, kSave, kRender, kCompare, kGallery, kBench, kCompletions;
+extern const Command kCompile, kCheck, kInspect, kDiff, kExport, kPrecompile, kPack, kCache, kSave,
+    kRender, kCompare, kGallery, kBench, kCompletions;
 
-inline constexpr const Command* kCommands[] = {&kCompile,    &kCheck,   &kInspect, &kDiff, &kExport,
-                                               &kPrecompile, &kPack,    &kCache,   &kSave,
-                                               &kRender, &kCompare,     &kGallery, &kBench,   &kCompletions};
+inline constexpr const Command* kCommands[] = {
+    &kCompile, &kCheck, &kInspect, &kDiff,    &kExport,  &kPrecompile, &kPack,
+    &kCache,   &kSave,  &kRender,  &kCompare, &kGallery, &kBench,      &kCompletions};
 
 }  // namespace halation::cli

@@ -184,7 +184,7 @@ CompileOptions BakeOptions::compile_options(std::string label) const {
 }
 
 void suggest_targets(Arguments& arguments) {
-  arguments.suggest("--target", {"spirv", "glsl", "hlsl", "msl", "dxbc", "dxil", "all"});
+  arguments.suggest("--target", {"spirv", "glsl", "hlsl", "msl", "wgsl", "dxbc", "dxil", "all"});
 }
 
 Result<std::vector<AnyTarget>> parse_targets(const std::vector<std::string>& lists) {

@@ -74,7 +74,7 @@ struct BakeOptions {
 };
 
 inline constexpr const char* kTargetsHelp =
-    "spirv, glsl, hlsl, msl, dxbc or dxil, as in glsl:300es, hlsl:50, msl:2.0; or all";
+    "spirv, glsl, hlsl, msl, wgsl, dxbc or dxil, as in glsl:300es, hlsl:50, msl:2.0; or all";
 
 /// Makes a shell offer the targets after `--target`.
 void suggest_targets(Arguments& arguments);

@@ -31,31 +31,38 @@ void add_pictures(const std::string& folder, std::set<std::string>& names) {
 // Two pictures that had lost their lower bits could pass as identical.
 Result<Image> read_whole(const std::string& path) {
   if (!has_16_bits(path)) return read_picture(path);
-  return in_file(path, error(Code::Unsupported, "only pictures of 8 bits can be compared, and this has 16"));
+  return in_file(
+      path, error(Code::Unsupported, "only pictures of 8 bits can be compared, and this has 16"));
 }
 
 struct Compare {
   void declare(Arguments& arguments) {
     arguments.add("first", "A", first_path, "A picture, or a folder of them");
     arguments.add("second", "B", second_path, "The picture or folder to compare with A");
-    arguments.add("--min-psnr", "DB", least_psnr, "Exit with 1 below this many decibels (default: 50); 'inf' allows no error");
-    arguments.add("--out", "DIFF", out, "A picture that shows the errors; or a folder, for each pair that fails");
+    arguments.add("--min-psnr", "DB", least_psnr,
+                  "Exit with 1 below this many decibels (default: 50); 'inf' allows no error");
+    arguments.add("--out", "DIFF", out,
+                  "A picture that shows the errors; or a folder, for each pair that fails");
   }
 
   Result<double> threshold() const {
     if (least_psnr == "inf") return std::numeric_limits<double>::infinity();
     std::string_view text = least_psnr;
-    if (const auto number = consume_double(text); number && text.empty() && *number >= 0) return *number;
+    if (const auto number = consume_double(text); number && text.empty() && *number >= 0)
+      return *number;
     return usage_error("--min-psnr takes a number of decibels or 'inf', not '{}'", least_psnr);
   }
 
   // Prints the verdict after `label`, and returns whether the pictures match.
   Result<bool> compare(const std::string& name, const std::string& label) const {
-    const auto in = [&](const std::string& top) { return name.empty() ? top : path::join(top, name); };
+    const auto in = [&](const std::string& top) {
+      return name.empty() ? top : path::join(top, name);
+    };
     ASSIGN_OR_RETURN(const Image first, read_whole(in(first_path)));
     ASSIGN_OR_RETURN(const Image second, read_whole(in(second_path)));
     if (first.size != second.size) {
-      print_line("{}FAIL, {}x{} against {}x{}", label, first.size.width, first.size.height, second.size.width, second.size.height);
+      print_line("{}FAIL, {}x{} against {}x{}", label, first.size.width, first.size.height,
+                 second.size.width, second.size.height);
       return false;
     }
     const Difference difference = difference_of(first, second);
@@ -76,7 +83,8 @@ struct Compare {
     std::set<std::string> names;
     add_pictures(first_path, names);
     add_pictures(second_path, names);
-    if (names.empty()) return in_file(first_path, error(Code::FileNotFound, "neither folder holds a picture"));
+    if (names.empty())
+      return in_file(first_path, error(Code::FileNotFound, "neither folder holds a picture"));
     std::size_t matching = 0;
     for (const std::string& name : names) {
       const bool is_in_first = kind_at(path::join(first_path, name)) != FileKind::Missing;
@@ -99,7 +107,8 @@ struct Compare {
       return usage_error("--out must not be among the pictures that are compared");
     const bool has_folders = kind_at(first_path) == FileKind::Folder;
     if (has_folders && kind_at(second_path) == FileKind::Folder) return compare_folders();
-    if (const std::string& other = has_folders ? second_path : first_path; kind_at(other) == FileKind::Missing)
+    if (const std::string& other = has_folders ? second_path : first_path;
+        kind_at(other) == FileKind::Missing)
       return in_file(other, error(Code::FileNotFound, "there is no such picture or folder"));
     if (has_folders || kind_at(second_path) == FileKind::Folder)
       return usage_error("give two pictures or two folders");

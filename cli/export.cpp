@@ -16,8 +16,11 @@ namespace {
 // nothing else present.
 class Copy final : public FileSystem {
  public:
-  Copy(std::shared_ptr<const FileSystem> files, std::string from, const std::set<std::string>& names)
-      : files_(std::move(files)), from_(std::move(from)), top_(path::join(path::root(from_), "(exported)")) {
+  Copy(std::shared_ptr<const FileSystem> files, std::string from,
+       const std::set<std::string>& names)
+      : files_(std::move(files)),
+        from_(std::move(from)),
+        top_(path::join(path::root(from_), "(exported)")) {
     for (const std::string& name : names) {
       originals_[path_of(name)] = path::join(from_, name);
       for (std::string each = path_of(name); path::folder(each) != each; each = path::folder(each))
@@ -34,7 +37,9 @@ class Copy final : public FileSystem {
     if (folders_.contains(path)) return {FileKind::Folder};
     return originals_.contains(path) ? files_->status(originals_.at(path)) : FileStatus{};
   }
-  Result<std::string> read(const std::string& path) const override { return files_->read(originals_.at(path)); }
+  Result<std::string> read(const std::string& path) const override {
+    return files_->read(originals_.at(path));
+  }
   Result<std::vector<std::string>> list(const std::string& folder) const override {
     const auto found = folders_.find(folder);
     if (found == folders_.end()) return std::vector<std::string>{};
@@ -60,18 +65,21 @@ std::set<std::string> files_of(const Preset& preset, const FileSystem& files) {
 constexpr const char* kAdvice = "name it by a relative path, with no symbolic link on the way";
 
 // Fails unless the preset's copy would find the copy of each file that the preset finds.
-Result<> check_placed(const Preset& preset, const FileSystem& files, const Copy& copy, const Result<Preset>& copied) {
+Result<> check_placed(const Preset& preset, const FileSystem& files, const Copy& copy,
+                      const Result<Preset>& copied) {
   if (!copied) {
     Diagnostic cause = copied.error();
     cause.location.file = copy.original_of(cause.location.file);
     for (Location& each : cause.chain) each.file = copy.original_of(each.file);
-    cause.message = fmt::format("the file that this line names cannot be placed in the export; {}", kAdvice);
+    cause.message =
+        fmt::format("the file that this line names cannot be placed in the export; {}", kAdvice);
     return cause;
   }
   std::set<std::string> missing = files_of(preset, files);
   for (const std::string& each : files_of(*copied, copy)) missing.erase(copy.original_of(each));
   if (missing.empty()) return {};
-  return in_file(preset.path, error(Code::FileNotFound, "'{}' cannot be placed in the export; {}", *missing.begin(), kAdvice));
+  return in_file(preset.path, error(Code::FileNotFound, "'{}' cannot be placed in the export; {}",
+                                    *missing.begin(), kAdvice));
 }
 
 struct Export {
@@ -84,8 +92,12 @@ struct Export {
 
   // An earlier export into a folder that is searched is no part of this one.
   std::vector<std::string> find(const FileSystem& files, std::string_view extension) const {
-    const auto whole = [&](const std::string& each) { return path::normalize(files.absolute(each)); };
-    const auto is_in_out = [&](const std::string& each) { return path::is_within(whole(out), whole(each)); };
+    const auto whole = [&](const std::string& each) {
+      return path::normalize(files.absolute(each));
+    };
+    const auto is_in_out = [&](const std::string& each) {
+      return path::is_within(whole(out), whole(each));
+    };
     std::vector<std::string> found = selection.find(files, extension);
     if (std::ranges::none_of(selection.paths, is_in_out)) std::erase_if(found, is_in_out);
     return found;
@@ -97,8 +109,10 @@ struct Export {
     std::set<std::string> packs;
     for (const std::string& each : find(files, presets::kPackExtension)) {
       if (path::extension(each) != presets::kPackExtension) continue;
-      if (const auto entries = context.pack_entries(each); !entries) refuse(entries.error());
-      else packs.insert(path::normalize(files.absolute(each)));
+      if (const auto entries = context.pack_entries(each); !entries)
+        refuse(entries.error());
+      else
+        packs.insert(path::normalize(files.absolute(each)));
     }
     return packs;
   }
@@ -111,39 +125,48 @@ struct Export {
       auto preset = context.open(path, options);
       if (preset) presets.push_back(*std::move(preset));
       // A file of values is exported with any preset that refers to it.
-      else if (preset.error().code != Code::NoPasses || std::ranges::count(selection.paths, path) > 0) refuse(preset.error());
+      else if (preset.error().code != Code::NoPasses ||
+               std::ranges::count(selection.paths, path) > 0)
+        refuse(preset.error());
     }
     return presets;
   }
 
   void refuse(const Diagnostic& cause) { status = std::max(status, fail(cause)); }
 
-  void check_layout(const Context& context, const OpenOptions& options, const std::vector<Preset>& presets,
-                    const std::string& from, const std::set<std::string>& names) {
+  void check_layout(const Context& context, const OpenOptions& options,
+                    const std::vector<Preset>& presets, const std::string& from,
+                    const std::set<std::string>& names) {
     const auto copy = std::make_shared<Copy>(context.options().files, from, names);
     const std::string& root = context.options().root;
     ContextOptions elsewhere{.no_cache = true, .files = copy};
     if (!root.empty()) elsewhere.root = copy->path_of(path::relative(from, root));
     const Context other(elsewhere);
     for (const Preset& preset : presets) {
-      const auto copied = loader::open_without_warnings(other, copy->path_of(path::relative(from, preset.path)), options);
-      if (const Result<> placed = check_placed(preset, *context.options().files, *copy, copied); !placed)
+      const auto copied = loader::open_without_warnings(
+          other, copy->path_of(path::relative(from, preset.path)), options);
+      if (const Result<> placed = check_placed(preset, *context.options().files, *copy, copied);
+          !placed)
         refuse(placed.error());
     }
   }
 
   // Returns the files that `out` lacks, and refuses any that it has with other content.
-  Result<std::vector<std::string>> find_new(const std::string& from, const std::set<std::string>& names) {
+  Result<std::vector<std::string>> find_new(const std::string& from,
+                                            const std::set<std::string>& names) {
     const auto disk = os::native_files();
     std::vector<std::string> fresh;
     for (const std::string& name : names) {
       const std::string target = path::join(out, name);
-      ASSIGN_OR_RETURN(const std::string bytes, read_file(*disk, path::join(from, name), limits::kPackBytes));
+      ASSIGN_OR_RETURN(const std::string bytes,
+                       read_file(*disk, path::join(from, name), limits::kPackBytes));
       // A link that leads nowhere has no canonical path, and a write would replace the link.
       if (disk->status(target).kind == FileKind::Missing && !os::canonical_path(target).empty()) {
         fresh.push_back(name);
       } else if (const auto old = read_file(*disk, target, bytes.size()); !old || *old != bytes) {
-        refuse(in_file(target, error(Code::CannotSave, "this differs from '{}', so it is not overwritten", path::join(from, name))));
+        refuse(in_file(target,
+                       error(Code::CannotSave, "this differs from '{}', so it is not overwritten",
+                             path::join(from, name))));
       }
     }
     return fresh;
@@ -157,7 +180,8 @@ struct Export {
       return usage_error("--root must be a folder, and '{}' is not one", common.root);
     const std::vector<Preset> presets = open_all(context, options);
     const std::set<std::string> packs = find_packs(context);
-    if (presets.empty() && packs.empty() && status == kDone) return error(Code::FileNotFound, "there is no preset to export");
+    if (presets.empty() && packs.empty() && status == kDone)
+      return error(Code::FileNotFound, "there is no preset to export");
 
     std::set<std::string> needed = packs;
     for (const Preset& preset : presets) needed.merge(files_of(preset, files));
@@ -180,13 +204,17 @@ struct Export {
       return status;
     }
     for (const std::string& name : fresh) {
-      ASSIGN_OR_RETURN(const std::string bytes, read_file(files, path::join(from, name), limits::kPackBytes));
+      ASSIGN_OR_RETURN(const std::string bytes,
+                       read_file(files, path::join(from, name), limits::kPackBytes));
       RETURN_IF_FAILED(write_output(path::join(out, name), bytes));
     }
-    for (const Preset& preset : presets) print_line("{}", path::join(out, path::relative(from, preset.path)));
-    for (const std::string& pack : packs) print_line("{}", path::join(out, path::relative(from, pack)));
-    print_line("Exported {}{} with {}, of which {} new", count_of(presets.size(), "preset"), packs.empty() ? "" : " and " + count_of(packs.size(), "pack"), count_of(names.size(), "file"),
-               count_of(fresh.size(), "is", "are"));
+    for (const Preset& preset : presets)
+      print_line("{}", path::join(out, path::relative(from, preset.path)));
+    for (const std::string& pack : packs)
+      print_line("{}", path::join(out, path::relative(from, pack)));
+    print_line("Exported {}{} with {}, of which {} new", count_of(presets.size(), "preset"),
+               packs.empty() ? "" : " and " + count_of(packs.size(), "pack"),
+               count_of(names.size(), "file"), count_of(fresh.size(), "is", "are"));
     return kDone;
   }
 
@@ -199,7 +227,8 @@ struct Export {
 }  // namespace
 
 const Command kExport{"export", "Copy presets with every file that they need",
-                      "  halation export slang-shaders/crt/crt-royale.slangp --root slang-shaders --out firmware/shaders",
+                      "  halation export slang-shaders/crt/crt-royale.slangp --root slang-shaders "
+                      "--out firmware/shaders",
                       declare<Export>};
 
 }  // namespace halation::cli

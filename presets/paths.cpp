@@ -14,7 +14,8 @@ std::vector<std::size_t> ends_of_pack_names(std::string_view path) {
   std::vector<std::size_t> ends;
   for (std::size_t end = 0; end <= path.size(); ++end) {
     const bool ends_component = end == path.size() || path[end] == '/' || path[end] == '\\';
-    if (ends_component && path::extension(path.substr(0, end)) == kPackExtension) ends.push_back(end);
+    if (ends_component && path::extension(path.substr(0, end)) == kPackExtension)
+      ends.push_back(end);
   }
   return ends;
 }
@@ -96,7 +97,8 @@ Result<std::string> PathResolver::anchor(std::string path, const std::string& ho
   return path::join(base, "./" + path.substr(2));
 }
 
-Result<std::string> PathResolver::resolve_reference(const ConfigLine& line, const std::string& holder) {
+Result<std::string> PathResolver::resolve_reference(const ConfigLine& line,
+                                                    const std::string& holder) {
   for (const std::size_t end : ends_of_pack_names(line.value)) {
     ConfigLine to_pack = line;
     to_pack.value = line.value.substr(0, end);

@@ -49,17 +49,20 @@ class TreeReader {
 
   Result<std::string> find(const ConfigLine& line, const Layer& layer) {
     // Count missing files too, since each costs a search.
-    if (++searches_ > limits::kFilesPerPreset) return layer.with_chain(line.at_line(too_many_files()));
+    if (++searches_ > limits::kFilesPerPreset)
+      return layer.with_chain(line.at_line(too_many_files()));
     auto path = paths_.resolve_reference(line, layer.file->path);
     if (!path) return layer.with_chain(path.error());
     return path;
   }
 
-  Result<const ConfigFile*> open(const Result<std::string>& path, const ConfigLine& line, const Layer& layer) {
+  Result<const ConfigFile*> open(const Result<std::string>& path, const ConfigLine& line,
+                                 const Layer& layer) {
     RETURN_IF_FAILED(path);
     if (const auto pack = split_at_pack(paths_.files(), *path)) {
       return layer.with_chain(line.at_line(error(
-          Code::BadReference, "'{}' is a pack, and only a preset's first #reference may lead to one", pack->file)));
+          Code::BadReference,
+          "'{}' is a pack, and only a preset's first #reference may lead to one", pack->file)));
     }
     auto config = open(*path);
     if (!config) return layer.with_chain(line.at_line(config.error()));

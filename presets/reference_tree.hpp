@@ -20,7 +20,8 @@ struct Layer {
 struct ReferenceTree {
   /// Later layers override earlier ones. The first is the root, which holds the passes.
   std::vector<Layer> layers;
-  /// This is set if the passes are in a pack. The root then has no entries, and its file has no text.
+  /// This is set if the passes are in a pack. The root then has no entries, and its file has no
+  /// text.
   std::optional<PathInPack> pack{};
   std::shared_ptr<const TextFile> packed_root{};
 

@@ -1,5 +1,5 @@
 set(emitters "")
-foreach(language glsl hlsl msl)
+foreach(language glsl hlsl msl wgsl)
   string(TOUPPER ${language} name)
   set(is_left_out false)
   if(HALATION_${name})
@@ -9,6 +9,11 @@ foreach(language glsl hlsl msl)
   endif()
   set_property(SOURCE cross.cpp languages.cpp APPEND PROPERTY COMPILE_DEFINITIONS HALATION_WITHOUT_${name}=${is_left_out})
 endforeach()
+
+if(HALATION_WGSL)
+  list(APPEND emitters wgsl/entry_point.cpp wgsl/expressions.cpp wgsl/functions.cpp wgsl/spellings.cpp
+       wgsl/statements.cpp wgsl/symbols.cpp wgsl/textures.cpp)
+endif()
 
 set(bytecode bytecode/absent.cpp)
 if(WIN32)

@@ -8,6 +8,7 @@
 #include "targets/languages.hpp"
 #include "targets/left_out.hpp"
 #include "targets/rewrites/rewrites.hpp"
+#include "targets/wgsl/symbols.hpp"
 
 #if HALATION_WITHOUT_GLSL && HALATION_WITHOUT_HLSL && HALATION_WITHOUT_MSL
 struct CrossError : std::exception {};
@@ -49,6 +50,7 @@ CompiledAst<AnyTarget> emit_any(reflect::VariantStage stage, AnyTarget target,
     case Language::GlslEs: return emit_as_any(std::move(stage), Glsl{target.version, true});
     case Language::Hlsl: return emit_as_any(std::move(stage), Hlsl{target.version}, samplers);
     case Language::Msl: return emit_as_any(std::move(stage), Msl{target.version});
+    case Language::Wgsl: return emit_as_any(std::move(stage), Wgsl{}, samplers);
     case Language::Dxbc:
     case Language::Dxil: break;  // The loader compiles these from HLSL.
   }
@@ -65,6 +67,8 @@ Result<AnyProgram> try_target(const reflect::ShaderVariant& shader, AnyTarget ta
                         emit_any(shader.fragment, target, samplers)};
     } catch (const CrossError& failure) {
       return error(Code::TargetError, "{}", failure.what());
+    } catch (const wgsl::Inexpressible& lack) {
+      return error(Code::TargetError, "the language lacks {}", lack.what());
     }
   });
 }

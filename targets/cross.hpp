@@ -21,7 +21,7 @@ Result<AnyProgram> outline(const reflect::ShaderVariant& shader, AnyTarget targe
 /// Makes SPIRV-Cross build its static tables, which it would otherwise build on first use.
 void build_static_tables();
 
-/// Applies the rewrites that GLSL, HLSL and MSL all need.
+/// Applies the rewrites that every language of text needs.
 void rewrite_for_text(reflect::VariantStage& stage);
 
 // Each of these emits one stage in one language, and throws what SPIRV-Cross throws.
@@ -29,5 +29,7 @@ CompiledAst<Spirv> emit(reflect::VariantStage stage, Spirv target);
 CompiledAst<Glsl> emit(reflect::VariantStage stage, Glsl target);
 CompiledAst<Hlsl> emit(reflect::VariantStage stage, Hlsl target, const SamplerKey& samplers);
 CompiledAst<Msl> emit(reflect::VariantStage stage, Msl target);
+/// Throws wgsl::Inexpressible.
+CompiledAst<Wgsl> emit(reflect::VariantStage stage, Wgsl target, const SamplerKey& samplers);
 
 }  // namespace halation::targets

@@ -28,11 +28,14 @@ constexpr LanguageInfo kLanguages[] = {
     {Language::GlslEs, "glsl", "es", false, "glsl", kGlslEsVersions},
     {Language::Hlsl, "hlsl", "", false, "hlsl", kShaderModels},
     {Language::Msl, "msl", "", true, "metal", kMslVersions},
+    {Language::Wgsl, "wgsl", "", false, "wgsl", kNoVersions},
     {Language::Dxbc, "dxbc", "", false, "dxbc", kDxbcModels},
     {Language::Dxil, "dxil", "", false, "dxil", kDxilModels},
 };
 
-std::vector<AnyTarget> every_default() { return {Spirv{}, Glsl{}, Hlsl{}, Msl{}, Dxbc{}, Dxil{}}; }
+std::vector<AnyTarget> every_default() {
+  return {Spirv{}, Glsl{}, Hlsl{}, Msl{}, Wgsl{}, Dxbc{}, Dxil{}};
+}
 
 // A host can cast any number to a Language.
 bool is_known(Language language) {
@@ -97,7 +100,7 @@ const LanguageInfo& info_of(Language language) {
 std::vector<AnyTarget> default_targets() {
   std::vector<AnyTarget> targets = every_default();
   std::erase_if(targets, [](AnyTarget target) {
-    return is_bytecode(target) || is_left_out(target.language);
+    return target.language > Language::Msl || is_left_out(target.language);
   });
   return targets;
 }

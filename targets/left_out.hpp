@@ -14,6 +14,7 @@ constexpr bool is_left_out(Language language) {
     case Language::Dxil:
     case Language::Hlsl: return HALATION_WITHOUT_HLSL;
     case Language::Msl: return HALATION_WITHOUT_MSL;
+    case Language::Wgsl: return HALATION_WITHOUT_WGSL;
   }
   return true;
 }

@@ -10,6 +10,8 @@ namespace {
 
 bool starts_as_hlsl(AnyTarget target) { return text_of(target).language == Language::Hlsl; }
 
+bool fetches_integers(AnyTarget target) { return starts_as_hlsl(target) || target == Wgsl{}; }
+
 bool holds_integers(const TextureBinding& texture) {
   return texture.sample_type != SampleType::Float;
 }
@@ -17,7 +19,7 @@ bool holds_integers(const TextureBinding& texture) {
 }  // namespace
 
 bool may_lack_border_clamp(AnyTarget target) {
-  return target.language == Language::Msl ||
+  return target.language == Language::Msl || target.language == Language::Wgsl ||
          (target.language == Language::GlslEs && target.version < 320);
 }
 
@@ -41,8 +43,9 @@ SamplerKey sampler_key(TargetProfile profile, std::span<const TextureBinding> te
       key.borders[texture.slot] =
           texture.is_filtered ? state : SamplerState{.has_alpha = state.has_alpha};
     }
+    if (!has_border && holds_integers(texture) && fetches_integers(profile.target))
+      key.integer_wraps[texture.slot] = state.wrap;
     if (!starts_as_hlsl(profile.target)) continue;
-    if (!has_border && holds_integers(texture)) key.integer_wraps[texture.slot] = state.wrap;
     key.has_mipmaps_in_loops |=
         (uses.sampled_in_loops & bit) != 0 && state.levels != SamplerState::Levels::One;
   }

@@ -16,7 +16,7 @@ struct TargetProfile {
 };
 
 /// Returns whether the target's own API has devices without border clamp. OpenGL ES before 3.2 and
-/// Metal do.
+/// Metal do, and WebGPU has no other kind.
 bool may_lack_border_clamp(AnyTarget target);
 
 /// How a pass samples one texture.
@@ -38,7 +38,7 @@ using Borders = std::map<std::uint32_t, SamplerState>;
 /// program is called the generic one.
 struct SamplerKey {
   Borders borders{};
-  /// HLSL fetches integer texels without a sampler. These slots do not clamp to the border.
+  /// HLSL and WGSL fetch integer texels without a sampler. These slots do not clamp to the border.
   std::map<std::uint32_t, Wrap> integer_wraps{};
   /// HLSL's loops sample level 0, unless one of their textures has mipmaps.
   bool has_mipmaps_in_loops = false;

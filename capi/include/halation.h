@@ -161,10 +161,12 @@ HALATION_API halation_error* halation_player_attach_custom(halation_player* play
                                                            const char* target);
 
 /* Does the same for Metal. Since 1.2. */
-HALATION_API halation_error* halation_player_attach_metal(halation_player* player, const halation_metal_device* device);
+HALATION_API halation_error* halation_player_attach_metal(halation_player* player,
+                                                          const halation_metal_device* device);
 /* Opens a device of the player's own, for a host that has only pixels; see Pixels. `device` may be
  * NULL. If no graphics API works, the error is "gpu-error". Since 1.2. */
-HALATION_API halation_error* halation_player_attach_offscreen(halation_player* player, const halation_offscreen_device* device);
+HALATION_API halation_error* halation_player_attach_offscreen(
+    halation_player* player, const halation_offscreen_device* device);
 
 /* Starts loading a preset, a single shader or a pack, and replaces any load in progress. An error
  * in the files is reported later, by halation_player_error. Since 1.1. */
@@ -194,10 +196,14 @@ HALATION_API halation_error* halation_player_draw_d3d12(halation_player* player,
                                                         const halation_d3d12_targets* targets);
 
 /* Does the same for Metal. Since 1.2. */
-HALATION_API halation_error* halation_player_draw_metal(halation_player* player, const halation_frame* frame, const halation_metal_targets* targets);
+HALATION_API halation_error* halation_player_draw_metal(halation_player* player,
+                                                        const halation_frame* frame,
+                                                        const halation_metal_targets* targets);
 /* Draws one frame with an offscreen player, and waits for its pixels. It fails as the functions
  * above do. Since 1.2. */
-HALATION_API halation_error* halation_player_draw_pixels(halation_player* player, const halation_frame* frame, const halation_pixel_targets* targets);
+HALATION_API halation_error* halation_player_draw_pixels(halation_player* player,
+                                                         const halation_frame* frame,
+                                                         const halation_pixel_targets* targets);
 /* Advances a custom host's player by one frame, and sets `*out` to the plan that draws the frame.
  * It fails as the draw functions do. The plan is valid until the next call that takes the player
  * without `const`. Since 1.1. */
@@ -237,13 +243,15 @@ HALATION_API halation_error* halation_player_base(const halation_player* player,
  * none, nor does a driver without timers. Since 1.2. */
 HALATION_API double halation_player_gpu_time(const halation_player* player);
 
-/* Copies the viewport of the next frame, and saves it as a PNG unless `path` is NULL. `done` is then
- * called once, on another thread, with either the upright picture or the error. Both are valid only
- * during that call. If `done` is NULL, an error goes to the context's log. On Vulkan and Direct3D 12
- * the copy ends `frames_in_flight` draws later, or when you detach. Freeing the player waits for
- * the file and for `done`. Since 1.2. */
-HALATION_API halation_error* halation_player_screenshot(const halation_player* player, const char* path,
-    void (*done)(void* user, const halation_image* picture, const halation_diagnostic* error), void* user);
+/* Copies the viewport of the next frame, and saves it as a PNG unless `path` is NULL. `done` is
+ * then called once, on another thread, with either the upright picture or the error. Both are valid
+ * only during that call. If `done` is NULL, an error goes to the context's log. On Vulkan and
+ * Direct3D 12 the copy ends `frames_in_flight` draws later, or when you detach. Freeing the player
+ * waits for the file and for `done`. Since 1.2. */
+HALATION_API halation_error* halation_player_screenshot(
+    const halation_player* player, const char* path,
+    void (*done)(void* user, const halation_image* picture, const halation_diagnostic* error),
+    void* user);
 
 /* Advances loading by a small step. Each draw does this too, so call this function only while you
  * are not drawing frames. Since 1.1. */
@@ -596,7 +604,8 @@ struct halation_frame {
   /* Sampling the input gives blue where red should be, as SDL_Renderer's ARGB8888 and XRGB8888
    * textures do on OpenGL ES. Since 1.2. */
   bool input_swaps_red_blue;
-  /* The input's alpha holds no meaning, as in XRGB8888 and 0RGB1555, and is read as 1. Since 1.2. */
+  /* The input's alpha holds no meaning, as in XRGB8888 and 0RGB1555, and is read as 1. Since 1.2.
+   */
   bool input_is_opaque;
 };
 
@@ -698,16 +707,16 @@ struct halation_player_options {
  * have one, and that context need not be current for any call. */
 struct halation_offscreen_device {
   size_t size;
-  /* "vulkan", "gl", "gles", "d3d11", "d3d12" or "metal"; NULL for the first of these that works. If your
-   * presets are packs, name an API whose target they hold. */
+  /* "vulkan", "gl", "gles", "d3d11", "d3d12" or "metal"; NULL for the first of these that works. If
+   * your presets are packs, name an API whose target they hold. */
   const char* backend;
   /* Each draw returns the frame before it, so that the GPU works while your program does. The first
    * frame at an output size is returned twice. */
   bool delays_frame;
 };
 
-/* The first four are whole numbers in the machine's byte order, named from the highest bits down, as
- * in libretro and SDL. In an output, the X of XRGB8888 holds alpha, so it suits ARGB8888 too. */
+/* The first four are whole numbers in the machine's byte order, named from the highest bits down,
+ * as in libretro and SDL. In an output, the X of XRGB8888 holds alpha, so it suits ARGB8888 too. */
 typedef uint32_t halation_pixel_format;
 enum {
   HALATION_PIXELS_XRGB8888 = 0,
@@ -932,13 +941,13 @@ HALATION_API halation_error* halation_chain_draw_d3d12(halation_chain* chain,
 
 /* Halation needs macOS 11 or iOS 14. It only encodes commands, and never uses a queue. Commit every
  * command buffer that you have drawn into, in the order of the draws, on one queue. Any number of
- * frames may be in flight, even when you free a chain. The frame's sizes must equal the sizes of your
- * textures. The objects below are untyped; in Objective-C, cast each with (__bridge void*). */
+ * frames may be in flight, even when you free a chain. The frame's sizes must equal the sizes of
+ * your textures. The objects below are untyped; in Objective-C, cast each with (__bridge void*). */
 struct halation_metal_device {
   size_t size;
   void* device; /* An id<MTLDevice>. */
-  /* The MTLPixelFormat that outputs will have. If this is 0 or wrong, the first frame has to build a
-   * pipeline. */
+  /* The MTLPixelFormat that outputs will have. If this is 0 or wrong, the first frame has to build
+   * a pipeline. */
   uint32_t output_format;
 };
 
@@ -952,12 +961,16 @@ struct halation_metal_targets {
 
 /* Creates a chain that draws with Metal, from a preset compiled for "msl:2.3" or lower. The chain
  * builds its pipelines in the background, and holds a reference to the device. Since 1.2. */
-HALATION_API halation_error* halation_chain_create_metal(const halation_context* context, const halation_compiled* compiled,
-    const halation_metal_device* device, const halation_chain_options* options, halation_chain** out);
-/* Encodes one frame into the command buffer of `targets`. A fully prepared chain still works after an
- * error, but may have lost its history and feedback. Since 1.2. */
-HALATION_API halation_error* halation_chain_draw_metal(halation_chain* chain, const halation_frame* frame,
-    const halation_metal_targets* targets);
+HALATION_API halation_error* halation_chain_create_metal(const halation_context* context,
+                                                         const halation_compiled* compiled,
+                                                         const halation_metal_device* device,
+                                                         const halation_chain_options* options,
+                                                         halation_chain** out);
+/* Encodes one frame into the command buffer of `targets`. A fully prepared chain still works after
+ * an error, but may have lost its history and feedback. Since 1.2. */
+HALATION_API halation_error* halation_chain_draw_metal(halation_chain* chain,
+                                                       const halation_frame* frame,
+                                                       const halation_metal_targets* targets);
 
 /* ---- Custom hosts --------------------------------------------------------------------------- */
 
@@ -1020,13 +1033,15 @@ struct halation_device_traits {
    * into the compiled preset. A chain that bakes is then optimised, and its plans may have
    * programs that the preset lacks, with any uniforms and textures. Since 1.2. */
   bool runs_any_program;
+  uint8_t reserved3[7]; /* Padding, which is never read. */
 
-  /* If not NULL, this is called on a worker thread with a plan like those that will follow. Build the
-   * pipeline of each of its draws, and execute nothing. No frame gets those programs before you
+  /* If not NULL, this is called on a worker thread with a plan like those that will follow. Build
+   * the pipeline of each of its draws, and execute nothing. No frame gets those programs before you
    * return, so faster programs can be swapped in during play. Return false if your API refuses one.
    * The plan is valid only during the call. Since 1.2. */
   bool (*prepare)(void* user, const halation_plan* rehearsal);
-  /* If not NULL, this is called some time after a `code_id` has gone out of use for good. Since 1.2. */
+  /* If not NULL, this is called some time after a `code_id` has gone out of use for good.
+   * Since 1.2. */
   void (*forget)(void* user, uint64_t code_id);
   void* user; /* Passed to both. They may be called until the chain or the player is freed. */
 };
@@ -1484,7 +1499,8 @@ HALATION_API halation_error* halation_preset_combine(const halation_context* con
 /* Saves a preset as a .slangp file. The write is atomic, and always goes to the machine's own disk,
  * even if the context has file callbacks. In an existing file, only the necessary lines change. An
  * edit that was made to the file since the preset was opened is kept; if the edit conflicts, the
- * error is "file-changed". A preset from a pack is saved in the simple form, which refers to the pack's file. Since 1.0. */
+ * error is "file-changed". A preset from a pack is saved in the simple form, which refers to the
+ * pack's file. Since 1.0. */
 HALATION_API halation_error* halation_preset_save(const halation_context* context,
                                                   const halation_preset* preset, const char* path,
                                                   halation_save_form form);
@@ -1507,8 +1523,8 @@ HALATION_API void halation_text_free(halation_text* text);
 
 /* ---- Compiling ------------------------------------------------------------------------------ */
 
-/* A "target" is a shading language to compile for: "spirv", "glsl", "hlsl", "msl", "wgsl", "dxbc" or
- * "dxil". It may have a version, as in "glsl:330", "glsl:300es", "hlsl:50" or "msl:2.0". Only
+/* A "target" is a shading language to compile for: "spirv", "glsl", "hlsl", "msl", "wgsl", "dxbc"
+ * or "dxil". It may have a version, as in "glsl:330", "glsl:300es", "hlsl:50" or "msl:2.0". Only
  * Windows can compile to "dxbc" and "dxil". */
 
 typedef struct halation_compile_options {

@@ -254,7 +254,15 @@ LIBRA_EXPORT libra::Error* libra_vk_filter_chain_frame(
 LIBRA_DECLARE_CHAIN_FUNCTIONS(vk);
 
 // Only the library for Apple's systems has these.
-LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_create(libra::Preset** preset, void* queue, const libra::MetalOptions* options, libra::Chain** out);
-LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_create_deferred(libra::Preset** preset, void* queue, void* command_buffer, const libra::MetalOptions* options, libra::Chain** out);
-LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_frame(libra::Chain** chain, void* command_buffer, std::size_t frame_count, void* image, void* out, const libra::Viewport* viewport, const float* mvp, const libra::FrameOptions* options);
+LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_create(libra::Preset** preset, void* queue,
+                                                         const libra::MetalOptions* options,
+                                                         libra::Chain** out);
+LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_create_deferred(
+    libra::Preset** preset, void* queue, void* command_buffer, const libra::MetalOptions* options,
+    libra::Chain** out);
+LIBRA_EXPORT libra::Error* libra_mtl_filter_chain_frame(libra::Chain** chain, void* command_buffer,
+                                                        std::size_t frame_count, void* image,
+                                                        void* out, const libra::Viewport* viewport,
+                                                        const float* mvp,
+                                                        const libra::FrameOptions* options);
 LIBRA_DECLARE_CHAIN_FUNCTIONS(mtl);

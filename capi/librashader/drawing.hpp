@@ -49,7 +49,8 @@ void draw_frame(Chain** chain, const Frame& frame, const Targets& targets, Draw 
     check(draw(handle, &frame, &targets), Errno::Runtime);
 }
 
-/// On Direct3D and Metal, librashader's quad has the picture's top at y = 1, and ours has it at y = 0.
+/// On Direct3D and Metal, librashader's quad has the picture's top at y = 1, and ours has it at y =
+/// 0.
 std::array<float, 16> for_our_quad(const float* mvp);
 
 template <class Targets, class Draw>
@@ -68,7 +69,8 @@ void create_chain(Preset** preset, const char* target, std::span<const char* con
   given(out);
   const std::unique_ptr<Preset> taken = take(preset);
   bool no_cache = false;
-  if constexpr (requires { options->disable_cache; }) no_cache = options != nullptr && options->disable_cache;
+  if constexpr (requires { options->disable_cache; })
+    no_cache = options != nullptr && options->disable_cache;
   const OwnedContext context = make_context(no_cache);
   halation_compile_options compiling{};
   compiling.size = sizeof compiling;

@@ -24,29 +24,35 @@ const metal::Api& metal_api() {
 
 Shape shape_of(void* texture) {
   const metal::Api& api = metal_api();
-  return {static_cast<std::uint32_t>(api.format_of(given(texture))), static_cast<std::uint32_t>(api.width_of(texture)),
+  return {static_cast<std::uint32_t>(api.format_of(given(texture))),
+          static_cast<std::uint32_t>(api.width_of(texture)),
           static_cast<std::uint32_t>(api.height_of(texture))};
 }
 
 }  // namespace
 
-Error* libra_mtl_filter_chain_create(Preset** preset, void* queue, const MetalOptions* options, Chain** out) {
+Error* libra_mtl_filter_chain_create(Preset** preset, void* queue, const MetalOptions* options,
+                                     Chain** out) {
   return guarded([&] {
-    // Clients give their output's format only when they draw, and a CAMetalLayer has this by default.
-    const halation_metal_device device{sizeof device, metal_api().device_of_queue(given(queue)), metal::MTLPixelFormatBGRA8Unorm};
+    // Clients give their output's format only when they draw, and a CAMetalLayer has this by
+    // default.
+    const halation_metal_device device{sizeof device, metal_api().device_of_queue(given(queue)),
+                                       metal::MTLPixelFormatBGRA8Unorm};
     constexpr const char* kOlder[] = {"msl:2.2", "msl:2.1", "msl:2.0", "msl:1.2"};
     create_chain(preset, "msl:2.3", kOlder, device, options, halation_chain_create_metal, out);
   });
 }
 
 // Halation records nothing before the first frame, so there is nothing to defer.
-Error* libra_mtl_filter_chain_create_deferred(Preset** preset, void* queue, void* /*command_buffer*/,
-                                              const MetalOptions* options, Chain** out) {
+Error* libra_mtl_filter_chain_create_deferred(Preset** preset, void* queue,
+                                              void* /*command_buffer*/, const MetalOptions* options,
+                                              Chain** out) {
   return libra_mtl_filter_chain_create(preset, queue, options, out);
 }
 
-Error* libra_mtl_filter_chain_frame(Chain** chain, void* command_buffer, std::size_t frame_count, void* image, void* out,
-                                    const Viewport* viewport, const float* mvp, const FrameOptions* options) {
+Error* libra_mtl_filter_chain_frame(Chain** chain, void* command_buffer, std::size_t frame_count,
+                                    void* image, void* out, const Viewport* viewport,
+                                    const float* mvp, const FrameOptions* options) {
   return guarded([&] {
     Frame frame(frame_count, shape_of(image), shape_of(out), kMetalFormats, viewport, mvp, options);
     const halation_metal_targets targets{sizeof targets, command_buffer, image, out};

@@ -126,15 +126,16 @@ Result<PresetTimes> time_preset(Gpu& gpu, const Context& context, const std::str
 
   ASSIGN_OR_RETURN(const SteadyFrames optimized, time_chain(gpu, context, preset, frame, true));
   ASSIGN_OR_RETURN(const SteadyFrames plain, time_chain(gpu, context, preset, frame, false));
-  return PresetTimes{.preset = path,
-                     .first_picture = first_picture.count(),
-                     .frame = optimized.percentile(50),
-                     .spread = optimized.percentile(90) - optimized.percentile(10),
-                     .longest_frame = optimized.times.back(),
-                     .unoptimized_frame = plain.percentile(50),
-                     .psnr = std::min(difference_of(optimized.picture, plain.picture).psnr, kPsnrOfEqualPictures),
-                     .fits = optimized.percentile(95) <= 1000 / workload.frames_per_second,
-                     .is_gpu_time = optimized.is_gpu_time};
+  return PresetTimes{
+      .preset = path,
+      .first_picture = first_picture.count(),
+      .frame = optimized.percentile(50),
+      .spread = optimized.percentile(90) - optimized.percentile(10),
+      .longest_frame = optimized.times.back(),
+      .unoptimized_frame = plain.percentile(50),
+      .psnr = std::min(difference_of(optimized.picture, plain.picture).psnr, kPsnrOfEqualPictures),
+      .fits = optimized.percentile(95) <= 1000 / workload.frames_per_second,
+      .is_gpu_time = optimized.is_gpu_time};
 }
 
 }  // namespace halation::cli

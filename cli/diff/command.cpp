@@ -24,7 +24,8 @@ struct Diff {
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     RETURN_IF_FAILED(pixels.prepare());
     // A folder's missing partner is the fault to report.
-    if (holds_many(context, first_path) && !holds_many(context, second_path)) RETURN_IF_FAILED(context.open(second_path, options));
+    if (holds_many(context, first_path) && !holds_many(context, second_path))
+      RETURN_IF_FAILED(context.open(second_path, options));
     if (holds_many(context, first_path) && holds_many(context, second_path))
       return diff_folders(context, options, first_path, second_path, pixels);
 

@@ -18,7 +18,8 @@ struct Versions {
 
 std::string cause_of(const Diagnostic& failure) {
   const Location& place = failure.location;
-  return fmt::format("{}{}: {}", place.file, place.line > 0 ? fmt::format(":{}", place.line) : "", failure.message);
+  return fmt::format("{}{}: {}", place.file, place.line > 0 ? fmt::format(":{}", place.line) : "",
+                     failure.message);
 }
 
 class FolderDiff {
@@ -29,14 +30,19 @@ class FolderDiff {
   Result<> add(const std::string& name, const Versions& preset) {
     if (!preset.after) return report(gone_, "- {}", name);
     if (!preset.before && preset.after->error)
-      return report(broken_, "! {}: is new, and does not open: {}", name, cause_of(*preset.after->error));
+      return report(broken_, "! {}: is new, and does not open: {}", name,
+                    cause_of(*preset.after->error));
     if (!preset.before) return report(added_, "+ {}", name);
-    if (preset.before->error && preset.after->error) return report(unchanged_, "? {}: opens in neither", name);
-    if (preset.after->error) return report(broken_, "! {}: no longer opens: {}", name, cause_of(*preset.after->error));
+    if (preset.before->error && preset.after->error)
+      return report(unchanged_, "? {}: opens in neither", name);
+    if (preset.after->error)
+      return report(broken_, "! {}: no longer opens: {}", name, cause_of(*preset.after->error));
     if (preset.before->error) return report(changed_, "~ {}: opens now", name);
 
-    ASSIGN_OR_RETURN(const Preset before, loader::open_without_warnings(context_, preset.before->path, options_));
-    ASSIGN_OR_RETURN(const Preset after, loader::open_without_warnings(context_, preset.after->path, options_));
+    ASSIGN_OR_RETURN(const Preset before,
+                     loader::open_without_warnings(context_, preset.before->path, options_));
+    ASSIGN_OR_RETURN(const Preset after,
+                     loader::open_without_warnings(context_, preset.after->path, options_));
     if (differences(context_, before, after).empty()) {
       ++unchanged_;
       return {};
@@ -51,7 +57,8 @@ class FolderDiff {
 
   void print_summary() const {
     print_line("{} unchanged, {} changed{}, {} new, {} gone, {} broken", unchanged_, changed_,
-               pixels_.is_wanted() ? fmt::format(" ({} with other pixels)", redrawn_) : "", added_, gone_, broken_);
+               pixels_.is_wanted() ? fmt::format(" ({} with other pixels)", redrawn_) : "", added_,
+               gone_, broken_);
   }
 
   bool has_broken() const { return broken_ > 0; }
@@ -79,10 +86,12 @@ class FolderDiff {
 
 }  // namespace
 
-Result<ExitStatus> diff_folders(const Context& context, const OpenOptions& options, const std::string& old_folder,
-                      const std::string& new_folder, const PixelComparison& pixels) {
+Result<ExitStatus> diff_folders(const Context& context, const OpenOptions& options,
+                                const std::string& old_folder, const std::string& new_folder,
+                                const PixelComparison& pixels) {
   std::map<std::string, Versions> presets;
-  for (const auto& [folder, version] : {std::pair{old_folder, &Versions::before}, {new_folder, &Versions::after}}) {
+  for (const auto& [folder, version] :
+       {std::pair{old_folder, &Versions::before}, {new_folder, &Versions::after}}) {
     ASSIGN_OR_RETURN(const auto list, list_presets(context, folder, options));
     const std::string top = path::normalize(context.options().files->absolute(folder));
     for (const PresetSummary& each : list) presets[path::relative(top, each.path)].*version = each;

@@ -199,7 +199,8 @@ class Comparison {
 
 }  // namespace
 
-std::vector<std::string> differences(const Context& context, const Preset& first, const Preset& second) {
+std::vector<std::string> differences(const Context& context, const Preset& first,
+                                     const Preset& second) {
   return Comparison(context, first, second).run();
 }
 

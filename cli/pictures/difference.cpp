@@ -22,14 +22,16 @@ Difference difference_of(const Image& first, const Image& second) {
     difference.largest_error = std::max(difference.largest_error, largest);
   }
   const double mean = squares / (0.75 * static_cast<double>(first.pixels.size()));
-  difference.psnr = mean > 0 ? 10 * std::log10(255 * 255 / mean) : std::numeric_limits<double>::infinity();
+  difference.psnr =
+      mean > 0 ? 10 * std::log10(255 * 255 / mean) : std::numeric_limits<double>::infinity();
   return difference;
 }
 
 std::string describe(const Difference& difference) {
   if (difference.pixels == 0) return "identical";
   // Rounding up could show a picture that fails as if it had reached the limit.
-  return fmt::format("{:.1f} dB, with errors of up to {} in {}", std::floor(difference.psnr * 10) / 10,
+  return fmt::format("{:.1f} dB, with errors of up to {} in {}",
+                     std::floor(difference.psnr * 10) / 10,
                      count_of(static_cast<std::size_t>(difference.largest_error), "level"),
                      count_of(difference.pixels, "pixel"));
 }

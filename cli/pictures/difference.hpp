@@ -8,9 +8,9 @@
 namespace halation::cli {
 
 struct Difference {
-  double psnr = 0;          ///< In decibels. It is infinite for equal pictures.
-  std::size_t pixels = 0;   ///< The count of pixels that differ at all.
-  int largest_error = 0;    ///< In levels of 255.
+  double psnr = 0;         ///< In decibels. It is infinite for equal pictures.
+  std::size_t pixels = 0;  ///< The count of pixels that differ at all.
+  int largest_error = 0;   ///< In levels of 255.
 };
 
 Difference difference_of(const Image& first, const Image& second);

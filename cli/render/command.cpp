@@ -52,7 +52,8 @@ struct Render {
                   "Save each pass's picture, and print its time, its range and its NaNs");
     arguments.add("--probe", "X,Y", probe,
                   "Print each pass's value under this pixel of the output");
-    arguments.add_flag("--fail-on-nan", fails_on_nan, "Stop with status 1 if any pass makes a NaN in any frame");
+    arguments.add_flag("--fail-on-nan", fails_on_nan,
+                       "Stop with status 1 if any pass makes a NaN in any frame");
     arguments.add_flag("--json", json, "Print JSON, with the time that a frame takes");
     arguments.add_flag("--watch", watches, "Render again whenever a file is saved");
     device.declare(arguments);
@@ -64,7 +65,8 @@ struct Render {
   Result<> check_usage() const {
     RETURN_IF_FAILED(check_backend(device.backend));
     if (output_path.empty() && !inspects() && !json && !fails_on_nan)
-      return usage_error("--output is required, unless --passes, --probe, --json or --fail-on-nan is given");
+      return usage_error(
+          "--output is required, unless --passes, --probe, --json or --fail-on-nan is given");
     if (output_path == kStandardStream && (inspects() || json || watches))
       return usage_error(
           "'--output -' cannot be combined with --passes, --probe, --json or --watch");

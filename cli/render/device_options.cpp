@@ -28,7 +28,8 @@ Result<std::unique_ptr<Gpu>> open_any_gpu(const Preset& preset,
 }  // namespace
 
 void declare_backend(Arguments& arguments, std::string& backend) {
-  static const std::string kHelp = headless::api_names() + " (default: the first of these that works)";
+  static const std::string kHelp =
+      headless::api_names() + " (default: the first of these that works)";
   arguments.add("--backend", "API", backend, kHelp.c_str());
   arguments.suggest("--backend", names_in(headless::kApis));
 }

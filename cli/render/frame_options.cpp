@@ -91,7 +91,10 @@ Result<ColorSpace> FrameOptions::output_space() const {
 }
 
 Result<Frame> FrameOptions::frame_for(Size input) const {
-  Frame frame{.input_size = input, .rewinding = rewinds, .rotation = rotation, .total_subframes = subframes};
+  Frame frame{.input_size = input,
+              .rewinding = rewinds,
+              .rotation = rotation,
+              .total_subframes = subframes};
   ASSIGN_OR_RETURN(frame.color_space, output_space());
   if (!crop.empty()) {
     ASSIGN_OR_RETURN(frame.input_crop, parse_crop(crop, input));

@@ -207,8 +207,11 @@ Result<> check_for_nans(Renderer& renderer) {
     add_statistics(values, pass);
     if (pass.nan == 0) continue;
     const json::Fault fault = fault_in(pass, index, renderer.frame());
-    Diagnostic cause = error(Code::NanPixel, "the pass makes a NaN in {} of frame {}; --frames {} --probe {},{} shows one",
-                             count_of(pass.nan, "pixel"), fault.frame, fault.frame, fault.output_pixel.x, fault.output_pixel.y);
+    Diagnostic cause =
+        error(Code::NanPixel,
+              "the pass makes a NaN in {} of frame {}; --frames {} --probe {},{} shows one",
+              count_of(pass.nan, "pixel"), fault.frame, fault.frame, fault.output_pixel.x,
+              fault.output_pixel.y);
     cause.pass = static_cast<int>(index);
     return in_file(renderer.chain().compiled().preset.passes[index].path, cause);
   }

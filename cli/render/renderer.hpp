@@ -34,7 +34,8 @@ class Renderer {
   headless::Gpu& gpu() { return *gpu_; }
   Chain& chain() { return chain_; }
 
-  /// If this is set, it is called when the inspected chain has drawn a subframe, and may read passes.
+  /// If this is set, it is called when the inspected chain has drawn a subframe, and may read
+  /// passes.
   std::function<Result<>()> examine;
 
  private:

@@ -17,11 +17,15 @@ static bool fail(const char* what) {
   return false;
 }
 
-static void set_picture(const void* pixels, halation_pixel_format layout, uint32_t width, uint32_t height, size_t pitch) {
-  const size_t row = (size_t)width * (layout == HALATION_PIXELS_RGB565 || layout == HALATION_PIXELS_0RGB1555 ? 2 : 4);
+static void set_picture(const void* pixels, halation_pixel_format layout, uint32_t width,
+                        uint32_t height, size_t pitch) {
+  const size_t row =
+      (size_t)width *
+      (layout == HALATION_PIXELS_RGB565 || layout == HALATION_PIXELS_0RGB1555 ? 2 : 4);
   uint8_t* copy = SDL_realloc(picture.pixels, row * height);
   if (copy == NULL) return;
-  for (size_t y = 0; y < height; ++y) SDL_memcpy(copy + y * row, (const uint8_t*)pixels + y * pitch, row);
+  for (size_t y = 0; y < height; ++y)
+    SDL_memcpy(copy + y * row, (const uint8_t*)pixels + y * pitch, row);
   picture = (Picture){width, height, copy, row, layout, picture.aspect, picture.fps};
 }
 
@@ -38,8 +42,10 @@ static bool answer(unsigned question, void* data) {
 }
 
 static void take_video(const void* pixels, unsigned width, unsigned height, size_t pitch) {
-  const halation_pixel_format layout = format == RETRO_PIXEL_FORMAT_XRGB8888 ? HALATION_PIXELS_XRGB8888
-      : format == RETRO_PIXEL_FORMAT_RGB565 ? HALATION_PIXELS_RGB565 : HALATION_PIXELS_0RGB1555;
+  const halation_pixel_format layout =
+      format == RETRO_PIXEL_FORMAT_XRGB8888 ? HALATION_PIXELS_XRGB8888
+      : format == RETRO_PIXEL_FORMAT_RGB565 ? HALATION_PIXELS_RGB565
+                                            : HALATION_PIXELS_0RGB1555;
   if (pixels != NULL) set_picture(pixels, layout, width, height, pitch);
 }
 
@@ -123,9 +129,11 @@ const Picture* game_run_frame(bool reads_keys) {
 
 void game_convert(const Picture* from, uint32_t layout, void* pixels, int pitch) {
   /* These are in the order of halation_pixel_format. */
-  static const Uint32 kLayouts[] = {SDL_PIXELFORMAT_RGB888, SDL_PIXELFORMAT_RGB565, SDL_PIXELFORMAT_RGB555,
-                                    SDL_PIXELFORMAT_RGBA8888, SDL_PIXELFORMAT_RGBA32};
-  SDL_ConvertPixels((int)from->width, (int)from->height, kLayouts[from->format], from->pixels, (int)from->pitch, layout, pixels, pitch);
+  static const Uint32 kLayouts[] = {SDL_PIXELFORMAT_RGB888, SDL_PIXELFORMAT_RGB565,
+                                    SDL_PIXELFORMAT_RGB555, SDL_PIXELFORMAT_RGBA8888,
+                                    SDL_PIXELFORMAT_RGBA32};
+  SDL_ConvertPixels((int)from->width, (int)from->height, kLayouts[from->format], from->pixels,
+                    (int)from->pitch, layout, pixels, pitch);
 }
 
 void game_close(void) {

@@ -65,7 +65,8 @@ class Frontend {
   void run_game() {
     picture_ = game_run_frame(!Menu::has_keyboard());
     rgba_.resize(std::size_t{picture_->width} * picture_->height);
-    game_convert(picture_, SDL_PIXELFORMAT_RGBA32, rgba_.data(), static_cast<int>(4 * picture_->width));
+    game_convert(picture_, SDL_PIXELFORMAT_RGBA32, rgba_.data(),
+                 static_cast<int>(4 * picture_->width));
     ++frame_count_;
     GL(BindTexture)(GL_TEXTURE_2D, texture_);
     GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA8, static_cast<GLsizei>(picture_->width),

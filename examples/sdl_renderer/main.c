@@ -71,7 +71,8 @@ static void press(SDL_Keycode key) {
   if (key == SDLK_F5) succeeds(halation_player_save(player, kSettings, HALATION_SAVE_SIMPLE));
   if (key == SDLK_F12) succeeds(halation_player_screenshot(player, "screenshot.png", NULL, NULL));
   if (key == SDLK_p) is_paused = !is_paused;
-  use_slider((key == SDLK_RIGHTBRACKET) - (key == SDLK_LEFTBRACKET), (key == SDLK_EQUALS) - (key == SDLK_MINUS));
+  use_slider((key == SDLK_RIGHTBRACKET) - (key == SDLK_LEFTBRACKET),
+             (key == SDLK_EQUALS) - (key == SDLK_MINUS));
 }
 
 /* The revision changes when another preset is shown, or when one fails. */
@@ -90,7 +91,8 @@ static void fit_texture(int width, int height) {
   if (texture != NULL) SDL_QueryTexture(texture, NULL, NULL, &old_width, &old_height);
   if (width == old_width && height == old_height) return;
   if (texture != NULL) SDL_DestroyTexture(texture);
-  texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING, width, height);
+  texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING, width,
+                              height);
 }
 
 static bool draw_shaded(const Picture* picture, uint64_t frame_count) {
@@ -100,14 +102,23 @@ static bool draw_shaded(const Picture* picture, uint64_t frame_count) {
   SDL_GetRendererOutputSize(renderer, &width, &height);
   fit_texture(width, height);
   halation_rect viewport;
-  const halation_frame frame = {.size = sizeof frame, .input_width = picture->width, .input_height = picture->height,
-      .output_width = (uint32_t)width, .output_height = (uint32_t)height, .viewport = &viewport,
-      .frame_count = frame_count, .original_fps = picture->fps, .original_aspect = picture->aspect, .paused = is_paused};
+  const halation_frame frame = {.size = sizeof frame,
+                                .input_width = picture->width,
+                                .input_height = picture->height,
+                                .output_width = (uint32_t)width,
+                                .output_height = (uint32_t)height,
+                                .viewport = &viewport,
+                                .frame_count = frame_count,
+                                .original_fps = picture->fps,
+                                .original_aspect = picture->aspect,
+                                .paused = is_paused};
   halation_frame unplaced = frame;
   unplaced.viewport = NULL;
   succeeds(halation_fit_viewport(&unplaced, HALATION_FIT_ASPECT, &viewport));
 
-  halation_pixel_targets pixels = {.size = sizeof pixels, .input = picture->pixels, .input_pitch = picture->pitch,
+  halation_pixel_targets pixels = {.size = sizeof pixels,
+                                   .input = picture->pixels,
+                                   .input_pitch = picture->pitch,
                                    .input_format = picture->format};
   int pitch = 0;
   if (SDL_LockTexture(texture, NULL, &pixels.output, &pitch) != 0) return false;
@@ -134,7 +145,9 @@ static void play(bool has_device) {
   double due = (double)SDL_GetTicks64();
   for (uint64_t frame_count = 0;;) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
-      if (event.type == SDL_QUIT || (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) return;
+      if (event.type == SDL_QUIT ||
+          (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE))
+        return;
       if (event.type == SDL_KEYDOWN) press(event.key.keysym.sym);
     }
     /* Fast-forward runs more frames of the game, and shades only the last. */
@@ -161,12 +174,14 @@ int main(int count, char** words) {
     return 2;
   }
   const Uint32 flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
-  if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(1024, 768, flags, &window, &renderer) != 0) {
+  if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
+      SDL_CreateWindowAndRenderer(1024, 768, flags, &window, &renderer) != 0) {
     SDL_Log("No window: %s", SDL_GetError());
     return 1;
   }
   halation_context* context = NULL;
-  if (!game_open(has_core ? words[2] : NULL, words[count - 2]) || !succeeds(halation_context_create(NULL, &context)) ||
+  if (!game_open(has_core ? words[2] : NULL, words[count - 2]) ||
+      !succeeds(halation_context_create(NULL, &context)) ||
       !succeeds(halation_player_create(context, NULL, &player)) ||
       !succeeds(halation_list_presets(context, words[count - 1], NULL, &presets)))
     return 1;

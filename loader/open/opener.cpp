@@ -15,7 +15,8 @@ namespace halation::loader {
 namespace {
 
 Diagnostic only_packs() {
-  return error(Code::NoCompiler, "this build of Halation loads only packs; make one with 'halation pack'");
+  return error(Code::NoCompiler,
+               "this build of Halation loads only packs; make one with 'halation pack'");
 }
 
 }  // namespace
@@ -140,8 +141,8 @@ Result<Preset> Opener::open_any(const std::string& path, const OpenOptions& opti
   return preset;
 }
 
-Result<Preset> Opener::open_packed(const presets::PathInPack& place, std::shared_ptr<SourceOrigin> text,
-                                   std::string entry_path) {
+Result<Preset> Opener::open_packed(const presets::PathInPack& place,
+                                   std::shared_ptr<SourceOrigin> text, std::string entry_path) {
   const auto& pack = pack_at(place.file);
   if (!pack) return in_file(place.file, pack.error());
   if (!text) {
@@ -152,23 +153,28 @@ Result<Preset> Opener::open_packed(const presets::PathInPack& place, std::shared
   }
   text->text = sources_;
   text->shaders = std::make_shared<const ShaderSet>(ShaderSet{.paths = {place.file}});
-  return (*pack)->preset(place.entry, context_.options.load_budget, {std::move(entry_path), std::move(text)});
+  return (*pack)->preset(place.entry, context_.options.load_budget,
+                         {std::move(entry_path), std::move(text)});
 }
 
-Result<Preset> Opener::open_text(const std::string& path, const std::shared_ptr<SourceOrigin>& origin,
-                                 Diagnostics& warnings, bool lint) {
-  const presets::PathOptions path_options{context_.options.root, context_.options.home, origin->wildcards};
+Result<Preset> Opener::open_text(const std::string& path,
+                                 const std::shared_ptr<SourceOrigin>& origin, Diagnostics& warnings,
+                                 bool lint) {
+  const presets::PathOptions path_options{context_.options.root, context_.options.home,
+                                          origin->wildcards};
   presets::PathResolver paths(files(), path_options, warnings);
   ASSIGN_OR_RETURN(const presets::ReferenceTree tree,
                    presets::read_reference_tree(path, sources_->configs, paths, warnings));
   if (!tree.pack && !has_compiler()) return only_packs();
   ASSIGN_OR_RETURN(presets::PresetKeys keys, presets::read_keys(tree, paths, warnings));
-  origin->preset_paths.insert(origin->preset_paths.end(), paths.tried().begin(), paths.tried().end());
+  origin->preset_paths.insert(origin->preset_paths.end(), paths.tried().begin(),
+                              paths.tried().end());
 
   if (tree.pack) {
     auto packed = open_packed(*tree.pack, origin, tree.root().file->path);
     if (packed) return with_settings(*std::move(packed), tree, warnings, lint);
-    return packed.error().code == Code::NoSuchEntry ? at_reference(tree, packed.error()) : packed.error();
+    return packed.error().code == Code::NoSuchEntry ? at_reference(tree, packed.error())
+                                                    : packed.error();
   }
   ASSIGN_OR_RETURN(Preset preset, read_shaders(keys.passes, keys.textures, *origin, warnings));
   preset.origin = origin;

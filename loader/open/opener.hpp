@@ -50,11 +50,13 @@ class Opener {
   const Result<std::optional<PackReader>>& pack_at(const std::string& path);
   Result<Preset> open_any(const std::string& path, const OpenOptions& options,
                           Diagnostics& warnings, bool lint);
-  /// If text presets have led to the pack, `text` has their paths, and `entry_path` is their root's.
-  Result<Preset> open_packed(const presets::PathInPack& place, std::shared_ptr<SourceOrigin> text = nullptr,
+  /// If text presets have led to the pack, `text` has their paths, and `entry_path` is their
+  /// root's.
+  Result<Preset> open_packed(const presets::PathInPack& place,
+                             std::shared_ptr<SourceOrigin> text = nullptr,
                              std::string entry_path = {});
-  Result<Preset> open_text(const std::string& path, const std::shared_ptr<SourceOrigin>& origin, Diagnostics& warnings,
-                           bool lint);
+  Result<Preset> open_text(const std::string& path, const std::shared_ptr<SourceOrigin>& origin,
+                           Diagnostics& warnings, bool lint);
 
   ContextState& context_;
   ShaderListener listener_;

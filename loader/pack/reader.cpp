@@ -60,13 +60,15 @@ std::vector<std::uint32_t> variant_blobs(const Sections& sections, std::uint32_t
 class PackOrigin final : public PresetOrigin {
  public:
   PackOrigin(std::string file, std::shared_ptr<const cache::Container> container,
-             std::shared_ptr<const Sections> sections, PackedPreset record, PackedExtras extras, PackText text)
+             std::shared_ptr<const Sections> sections, PackedPreset record, PackedExtras extras,
+             PackText text)
       : PresetOrigin(Kind::Pack),
         file_(std::move(file)),
         container_(std::move(container)),
         sections_(std::move(sections)),
         record_(std::move(record)),
-        extras_(std::move(extras)), text_(std::move(text)) {}
+        extras_(std::move(extras)),
+        text_(std::move(text)) {}
 
   std::vector<std::string> paths() const override {
     return text_.origin ? text_.origin->paths() : std::vector<std::string>{};
@@ -282,7 +284,8 @@ Result<std::string> PackReader::full_name(const std::string& entry) const {
   return chosen.name;
 }
 
-Result<Preset> PackReader::preset(const std::string& entry, std::uint64_t budget, PackText text) const {
+Result<Preset> PackReader::preset(const std::string& entry, std::uint64_t budget,
+                                  PackText text) const {
   ASSIGN_OR_RETURN(const PackEntry chosen, choose(catalog_, entry));
   ASSIGN_OR_RETURN(PackedPreset record, read_preset(chosen));
   Preset preset{.passes = record.passes,

@@ -21,12 +21,13 @@ constexpr std::chrono::seconds kLockPatience(10);
 // One save of one preset.
 class Saver {
  public:
-  Saver(const ContextOptions& context, const Preset& preset, std::string path, SaveTo where, bool is_packed)
+  Saver(const ContextOptions& context, const Preset& preset, std::string path, SaveTo where,
+        bool is_packed)
       : context_(context),
         preset_(preset),
         origin_(sources_of(preset)),
         where_(where),
- is_packed_(is_packed),
+        is_packed_(is_packed),
         destination_(context, preset, std::move(path)),
         opened_(StoredPreset::as_opened(context, preset)) {}
 
@@ -62,8 +63,9 @@ class Saver {
     for (const Texture& texture : preset_.textures) needed.push_back(texture.path);
     for (const std::string& other : needed) {
       if (destination_.is(other) || (is_packed_ && path::is_within(other, path())))
-        return error(Code::CannotSave,
-                     "this would overwrite {}", is_packed_ ? "the preset's pack" : "one of the preset's own shaders or textures");
+        return error(
+            Code::CannotSave, "this would overwrite {}",
+            is_packed_ ? "the preset's pack" : "one of the preset's own shaders or textures");
       if (path::is_absolute(path()) && !path::is_absolute(other)) {
         return error(Code::CannotSave,
                      "the saved file cannot refer to '{}', which exists only through the host's "
@@ -228,7 +230,8 @@ class Saver {
     }
     if (is_packed_) {
       return error(Code::CannotSave,
-                   "a preset from a pack can be saved only as a simple preset, which refers to a file that ends in {}",
+                   "a preset from a pack can be saved only as a simple preset, which refers to a "
+                   "file that ends in {}",
                    presets::kPackExtension);
     }
     return revision.with_own_passes(inherited_spellings());
@@ -291,8 +294,9 @@ Result<SavedPreset> save(const ContextOptions& context, const Preset& preset,
                          const std::string& path, SaveForm form, SaveTo where) {
   if (path.empty() && where == SaveTo::Disk)
     return error(Code::BadArgument, "a preset cannot be saved to an empty path");
-  Result<Preset> text = preset.origin ? preset.origin->as_text(preset)
-                                            : error(Code::CannotSave, "this preset was not opened from any file");
+  Result<Preset> text = preset.origin
+                            ? preset.origin->as_text(preset)
+                            : error(Code::CannotSave, "this preset was not opened from any file");
   if (!text) return in_file(preset.path, text.error());
   // The user's line for a parameter that a pack has baked stays, as any unknown key does.
   std::erase_if(text->parameters, [&](const Parameter& each) {

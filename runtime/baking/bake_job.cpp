@@ -211,10 +211,10 @@ void BakeJob::start_building() {
     return;
   }
   const auto work = [prepare = shared_.device.traits().prepare,
-                     rehearsal = std::move(order.rehearsals.front())](const std::atomic<bool>& /*is_cancelled*/) {
-    return prepare(rehearsal);
-  };
-  host_builder_ = loader::Services::of(shared_.context).scheduler->start(priority_, work, shared_.device.wake);
+                     rehearsal = std::move(order.rehearsals.front())](
+                        const std::atomic<bool>& /*is_cancelled*/) { return prepare(rehearsal); };
+  host_builder_ =
+      loader::Services::of(shared_.context).scheduler->start(priority_, work, shared_.device.wake);
 }
 
 Result<bool> BakeJob::advance_building(Wait wait) {

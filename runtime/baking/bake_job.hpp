@@ -88,7 +88,7 @@ class BakeJob {
   Priority priority_;
   Task<OptimizeOutcome> optimizer_;
   Task<BakeOutcome> compiler_;
-  Task<> host_builder_;  // It calls a custom host's `prepare`.
+  Task<> host_builder_;                            // It calls a custom host's `prepare`.
   std::shared_ptr<PipelineSet> failed_pipelines_;  // The next try shares those that were built.
 };
 

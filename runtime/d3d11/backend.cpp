@@ -47,15 +47,18 @@ class D3D11Backend final : public Backend {
   }
 
   Result<PendingImage> begin_read(const Handle& handle) override {
-    if (!is_immediate_) return error(Code::Unsupported, "a frame on a deferred context cannot be read");
+    if (!is_immediate_)
+      return error(Code::Unsupported, "a frame on a deferred context cannot be read");
     const auto& image = *static_cast<Device::Image*>(handle.get());
     ASSIGN_OR_RETURN(const auto copy, device_.make_staging_texture(*image.texture.Get()));
     host_.context->CopyResource(copy.Get(), image.texture.Get());
     return PendingImage([copy, context = ComPtr<ID3D11DeviceContext>(host_.context),
                          size = image.description.size]() -> Result<Image> {
       D3D11_MAPPED_SUBRESOURCE mapped{};
-      RETURN_IF_FAILED(check(context->Map(copy.Get(), 0, D3D11_MAP_READ, 0, &mapped), "read an image"));
-      Image pixels = image_of_rows(static_cast<const std::uint8_t*>(mapped.pData), mapped.RowPitch, size);
+      RETURN_IF_FAILED(
+          check(context->Map(copy.Get(), 0, D3D11_MAP_READ, 0, &mapped), "read an image"));
+      Image pixels =
+          image_of_rows(static_cast<const std::uint8_t*>(mapped.pData), mapped.RowPitch, size);
       context->Unmap(copy.Get(), 0);
       return pixels;
     });
@@ -231,7 +234,8 @@ class D3D11Backend final : public Backend {
     if (step.scissor.size == size_of_level(plan.images[step.image].size, step.level))
       context.ClearRenderTargetView(target, black_of(step).data());
     const std::string* label = frame.label_of(step);
-    const auto events = direct3d::query<ID3DUserDefinedAnnotation>(label != nullptr ? &context : nullptr);
+    const auto events =
+        direct3d::query<ID3DUserDefinedAnnotation>(label != nullptr ? &context : nullptr);
     if (events) events->BeginEvent(direct3d::event_label(*label).data());
     context.Draw(4, 0);
     if (events) events->EndEvent();
@@ -241,7 +245,8 @@ class D3D11Backend final : public Backend {
 
   Device device_;
   bool restores_state_;
-  bool takes_labels_ = (device_->GetCreationFlags() & D3D11_CREATE_DEVICE_DEBUG) != 0 || direct3d::is_debugger_attached();
+  bool takes_labels_ = (device_->GetCreationFlags() & D3D11_CREATE_DEVICE_DEBUG) != 0 ||
+                       direct3d::is_debugger_attached();
   ComPtr<ID3D11Buffer> quads_;
   ComPtr<ID3D11RasterizerState> rasterizer_;
   ComPtr<ID3D11BlendState> alpha_mask_;

@@ -77,7 +77,8 @@ Result<ComPtr<ID3D11Texture2D>> Device::make_staging_texture(ID3D11Texture2D& or
   description.BindFlags = 0;
   description.CPUAccessFlags = D3D11_CPU_ACCESS_READ;
   ComPtr<ID3D11Texture2D> copy;
-  RETURN_IF_FAILED(check(handle->CreateTexture2D(&description, nullptr, &copy), "create a texture"));
+  RETURN_IF_FAILED(
+      check(handle->CreateTexture2D(&description, nullptr, &copy), "create a texture"));
   return copy;
 }
 

@@ -6,7 +6,8 @@
 namespace halation::headless {
 namespace {
 
-class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11, runtime::d3d11::create_backend> {
+class D3D11Gpu final
+    : public GpuOf<&Handles::d3d11, &Targets::d3d11, runtime::d3d11::create_backend> {
  public:
   explicit D3D11Gpu(const GpuOptions& options) : GpuOf(Api::D3D11, options.bgra) {}
 
@@ -41,8 +42,9 @@ class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11, runtime::d
     input_size_ = {};
     ASSIGN_OR_RETURN(input_texture_, make_texture({.size = image.size, .bytes = image.pixels},
                                                   D3D11_BIND_SHADER_RESOURCE));
-    RETURN_IF_FAILED(check(device_->CreateShaderResourceView(input_texture_.Get(), nullptr, &input_),
-                           "create a view"));
+    RETURN_IF_FAILED(
+        check(device_->CreateShaderResourceView(input_texture_.Get(), nullptr, &input_),
+              "create a view"));
     input_size_ = image.size;
     return {};
   }
@@ -82,7 +84,8 @@ class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11, runtime::d
   Result<> finish_read(const Readback& copy, const RowReader& read) override {
     ID3D11Texture2D* const texture = copies_.at(copy.slot).texture.Get();
     D3D11_MAPPED_SUBRESOURCE mapped{};
-    RETURN_IF_FAILED(check(immediate_->Map(texture, 0, D3D11_MAP_READ, 0, &mapped), "read the output"));
+    RETURN_IF_FAILED(
+        check(immediate_->Map(texture, 0, D3D11_MAP_READ, 0, &mapped), "read the output"));
     read(static_cast<const std::uint8_t*>(mapped.pData), mapped.RowPitch);
     immediate_->Unmap(texture, 0);
     return {};
@@ -97,8 +100,14 @@ class D3D11Gpu final : public GpuOf<&Handles::d3d11, &Targets::d3d11, runtime::d
 
   Result<ComPtr<ID3D11Texture2D>> make_texture(const Pixels& pixels, UINT use) const {
     const auto [width, height] = pixels.size;
-    const D3D11_TEXTURE2D_DESC description{
-        width, height, 1, 1, host_format(pixels.format, is_bgra(pixels.format)), {1, 0}, D3D11_USAGE_DEFAULT, use};
+    const D3D11_TEXTURE2D_DESC description{width,
+                                           height,
+                                           1,
+                                           1,
+                                           host_format(pixels.format, is_bgra(pixels.format)),
+                                           {1, 0},
+                                           D3D11_USAGE_DEFAULT,
+                                           use};
     const D3D11_SUBRESOURCE_DATA data{pixels.bytes.data(),
                                       static_cast<UINT>(pixels.bytes.size() / height)};
     ComPtr<ID3D11Texture2D> texture;

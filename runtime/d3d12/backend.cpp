@@ -256,7 +256,8 @@ class D3D12Backend final : public Backend {
     if (label != nullptr) {
       constexpr UINT kWideText = 0;
       const direct3d::EventLabel text = direct3d::event_label(*label);
-      commands.BeginEvent(kWideText, text.data(), static_cast<UINT>((std::wcslen(text.data()) + 1) * sizeof(wchar_t)));
+      commands.BeginEvent(kWideText, text.data(),
+                          static_cast<UINT>((std::wcslen(text.data()) + 1) * sizeof(wchar_t)));
     }
     timers_.begin_pass(commands, step.program);
     with_target(step.image, step.level, [&](D3D12_CPU_DESCRIPTOR_HANDLE target) {

@@ -159,7 +159,8 @@ Result<Download> Device::make_download(ID3D12Resource& texture) const {
   const D3D12_RESOURCE_DESC description = texture.GetDesc();
   Download download;
   UINT64 bytes = 0;
-  handle->GetCopyableFootprints(&description, 0, 1, 0, &download.footprint, nullptr, nullptr, &bytes);
+  handle->GetCopyableFootprints(&description, 0, 1, 0, &download.footprint, nullptr, nullptr,
+                                &bytes);
   ASSIGN_OR_RETURN(const Buffer buffer,
                    make_buffer(D3D12_HEAP_TYPE_READBACK, static_cast<std::size_t>(bytes)));
   download.buffer = buffer.resource;

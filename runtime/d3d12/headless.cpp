@@ -16,7 +16,8 @@ using GpuImage = runtime::d3d12::Device::Image;
 
 constexpr std::uint32_t kFramesInFlight = 3;
 
-class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12, runtime::d3d12::create_backend> {
+class D3D12Gpu final
+    : public GpuOf<&Handles::d3d12, &Targets::d3d12, runtime::d3d12::create_backend> {
  public:
   explicit D3D12Gpu(const GpuOptions& options) : GpuOf(Api::D3D12, options.bgra) {}
   ~D3D12Gpu() override { D3D12Gpu::wait(); }
@@ -149,10 +150,11 @@ class D3D12Gpu final : public GpuOf<&Handles::d3d12, &Targets::d3d12, runtime::d
       RETURN_IF_FAILED(check(submission.allocator->Reset(), kAction));
       return check(submission.commands->Reset(submission.allocator.Get(), nullptr), kAction);
     }
-    RETURN_IF_FAILED(
-        check(device_->CreateCommandAllocator(kDirect, IID_PPV_ARGS(&submission.allocator)), kAction));
+    RETURN_IF_FAILED(check(
+        device_->CreateCommandAllocator(kDirect, IID_PPV_ARGS(&submission.allocator)), kAction));
     return check(device_->CreateCommandList(0, kDirect, submission.allocator.Get(), nullptr,
-                                            IID_PPV_ARGS(&submission.commands)), kAction);
+                                            IID_PPV_ARGS(&submission.commands)),
+                 kAction);
   }
 
   template <class Record>

@@ -12,7 +12,8 @@ Result<Image> read_area(const Result<PendingImage>& pending, Rect area) {
   RETURN_IF_FAILED(pending);
   ASSIGN_OR_RETURN(const Image whole, (*pending)());
   const std::size_t pitch = std::size_t{4} * whole.size.width;
-  const std::size_t first = static_cast<std::size_t>(area.y) * pitch + 4 * static_cast<std::size_t>(area.x);
+  const std::size_t first =
+      static_cast<std::size_t>(area.y) * pitch + 4 * static_cast<std::size_t>(area.x);
   return image_of_rows(&whole.pixels[first], pitch, area.size);
 }
 
@@ -55,7 +56,8 @@ void Captures::collect(std::uint64_t frame) {
 
 void Captures::abandon() {
   for (Copy& copy : copies_) {
-    for (const Done& done : std::exchange(copy.requests, {})) done(error(Code::GpuError, "the device was lost"));
+    for (const Done& done : std::exchange(copy.requests, {}))
+      done(error(Code::GpuError, "the device was lost"));
   }
 }
 

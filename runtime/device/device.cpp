@@ -86,7 +86,9 @@ void Device::collect_captures() {
 // A frame that cannot be captured is still drawn.
 bool Device::record_with_capture(const DrawOrder& order) {
   const CapturePlan capture = with_capture(order.plan);
-  const DrawOrder doubled{.plan = capture.plan, .pipelines = order.pipelines, .images = order.images,
+  const DrawOrder doubled{.plan = capture.plan,
+                          .pipelines = order.pipelines,
+                          .images = order.images,
                           .labels = order.labels};
   const Result<> recorded = record(doubled, capture.plan, {}, capture.area);
   if (!recorded) captures_.fail(recorded.error());

@@ -38,9 +38,11 @@ class Device {
   Backend* backend() const { return backend_.get(); }
 
   /// Returns whether new programs can be built and swapped in without holding up a frame. A host
-  /// that carries out the plans builds each program in the frame that first has it, unless it can `prepare`.
+  /// that carries out the plans builds each program in the frame that first has it, unless it can
+  /// `prepare`.
   bool builds_in_background() {
-    return builder_ ? builder_->habits().builds_in_background() : static_cast<bool>(traits_.prepare);
+    return builder_ ? builder_->habits().builds_in_background()
+                    : static_cast<bool>(traits_.prepare);
   }
   /// Has all later frames timed, and returns the GPU's time for the latest that is known.
   std::optional<Milliseconds> gpu_time() { return timers_ ? timers_->gpu_time() : std::nullopt; }

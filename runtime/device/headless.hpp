@@ -11,11 +11,9 @@ namespace halation::headless {
 
 enum class Api { Vulkan, Gl, Gles, D3D11, D3D12, Metal };
 
-inline constexpr Named<Api> kApis[] = {{Api::Vulkan, "vulkan"},
-                                       {Api::Gl, "gl"},
-                                       {Api::Gles, "gles"},
-                                       {Api::D3D11, "d3d11"},
-                                       {Api::D3D12, "d3d12"}, {Api::Metal, "metal"}};
+inline constexpr Named<Api> kApis[] = {{Api::Vulkan, "vulkan"}, {Api::Gl, "gl"},
+                                       {Api::Gles, "gles"},     {Api::D3D11, "d3d11"},
+                                       {Api::D3D12, "d3d12"},   {Api::Metal, "metal"}};
 
 struct GpuOptions {
   /// If set, Vulkan's validation layer (with synchronisation checks) or GL's debug output is turned
@@ -140,15 +138,17 @@ class Gpu {
   Readback next_read_;
 };
 
-/// The base of one API's Gpu. The arguments point to that API's members of Handles and Targets, and to
-/// its `create_backend`.
+/// The base of one API's Gpu. The arguments point to that API's members of Handles and Targets, and
+/// to its `create_backend`.
 template <auto kDevice, auto kTargets, auto kCreateBackend>
 class GpuOf : public Gpu {
  public:
   using Gpu::Gpu;
 
   runtime::NewBackend create_backend() const override { return kCreateBackend(handles_.*kDevice); }
-  runtime::HostTargets own_targets(const Targets& targets) const override { return targets.*kTargets; }
+  runtime::HostTargets own_targets(const Targets& targets) const override {
+    return targets.*kTargets;
+  }
 
   Result<Chain> create_chain(const Context& context, CompiledPreset<AnyTarget> compiled,
                              const ChainOptions& options) const override {

@@ -63,13 +63,15 @@ Result<> check_shader(HRESULT status) {
 }
 
 bool is_debugger_attached() {
-  return GetModuleHandleW(L"renderdoc.dll") != nullptr || GetModuleHandleW(L"WinPixGpuCapturer.dll") != nullptr;
+  return GetModuleHandleW(L"renderdoc.dll") != nullptr ||
+         GetModuleHandleW(L"WinPixGpuCapturer.dll") != nullptr;
 }
 
 EventLabel event_label(const std::string& label) {
   EventLabel wide{};
   const int room = static_cast<int>(wide.size()) - 1;
-  MultiByteToWideChar(CP_UTF8, 0, label.data(), std::min(static_cast<int>(label.size()), room), wide.data(), room);
+  MultiByteToWideChar(CP_UTF8, 0, label.data(), std::min(static_cast<int>(label.size()), room),
+                      wide.data(), room);
   return wide;
 }
 
@@ -115,6 +117,5 @@ std::vector<AnyTarget> targets_up_to(int shader_model) {
   }
   return runnable;
 }
-
 
 }  // namespace halation::runtime::direct3d

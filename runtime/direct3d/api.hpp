@@ -42,14 +42,17 @@ DXGI_FORMAT to_dxgi(Format format);
 /// Returns whether RenderDoc or PIX has put itself into this process.
 bool is_debugger_attached();
 
-/// Names an object of either API. The key is WKPDID_D3DDebugObjectName, which only a library defines.
+/// Names an object of either API. The key is WKPDID_D3DDebugObjectName, which only a library
+/// defines.
 template <class Object>
 void set_label(const ComPtr<Object>& object, const std::string& label) {
-  constexpr GUID kName{0x429b8c22, 0x9188, 0x4b0c, {0x87, 0x42, 0xac, 0xb0, 0xbf, 0x85, 0xc2, 0x00}};
+  constexpr GUID kName{
+      0x429b8c22, 0x9188, 0x4b0c, {0x87, 0x42, 0xac, 0xb0, 0xbf, 0x85, 0xc2, 0x00}};
   object->SetPrivateData(kName, static_cast<UINT>(label.size()), label.data());
 }
 
-/// A label as both APIs' events take it. A long one is cut short, so that a frame allocates nothing.
+/// A label as both APIs' events take it. A long one is cut short, so that a frame allocates
+/// nothing.
 using EventLabel = std::array<wchar_t, 256>;
 EventLabel event_label(const std::string& label);
 

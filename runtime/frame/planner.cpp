@@ -69,7 +69,8 @@ bool Planner::has_texture(std::uint32_t index) const {
 }
 
 bool Planner::lacks_converter(const Frame& frame, const Settings& settings) const {
-  return (frame.input_swaps_red_blue || conversion_.needed_for(frame, settings.active_passes)) && !has_converter();
+  return (frame.input_swaps_red_blue || conversion_.needed_for(frame, settings.active_passes)) &&
+         !has_converter();
 }
 
 bool Planner::lacks_box_filter(const Frame& frame) const {

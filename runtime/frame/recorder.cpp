@@ -16,9 +16,7 @@ Rect viewport_of(const Frame& frame) {
 
 }  // namespace
 
-Rect visible_viewport(const Frame& frame) {
-  return clipped(viewport_of(frame), frame.output_size);
-}
+Rect visible_viewport(const Frame& frame) { return clipped(viewport_of(frame), frame.output_size); }
 
 FrameRecorder::FrameRecorder(const CompiledPreset<AnyTarget>& compiled, std::uint32_t history_depth,
                              const DeviceTraits& device)

@@ -88,7 +88,8 @@ class GlBackend final : public Backend {
 
   bool takes_labels() const override { return api_.ObjectLabel != nullptr; }
   void label_image(const Handle& image, const std::string& label) override {
-    api_.ObjectLabel(GL_TEXTURE, static_cast<GpuImage*>(image.get())->texture, length_of(label), label.c_str());
+    api_.ObjectLabel(GL_TEXTURE, static_cast<GpuImage*>(image.get())->texture, length_of(label),
+                     label.c_str());
   }
   void label_pipeline(const Handle& pipeline, const std::string& label) override {
     api_.ObjectLabel(GL_PROGRAM, program_of(pipeline).name(), length_of(label), label.c_str());
@@ -200,7 +201,8 @@ class GlBackend final : public Backend {
         RETURN_IF_FAILED(painter_->copy_layer(targets_.input_texture, plan.input_layer.value_or(0),
                                               step.viewport, image));
       } else {
-        if (step.kind != Step::Kind::Mipmap) painter_->clear(image.framebuffer, format, nullptr, step.clears_opaque);
+        if (step.kind != Step::Kind::Mipmap)
+          painter_->clear(image.framebuffer, format, nullptr, step.clears_opaque);
         if (step.kind != Step::Kind::Draw) painter_->make_mipmaps(image);
       }
       if (step.kind == Step::Kind::Draw) draw_quad(frame, step, program_of(*pipeline++).name());
@@ -216,7 +218,8 @@ class GlBackend final : public Backend {
     }
     timers_.begin_pass(frame, step.program);
     const std::string* label = frame.label_of(step);
-    if (label != nullptr) api_.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, length_of(*label), label->c_str());
+    if (label != nullptr)
+      api_.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, length_of(*label), label->c_str());
     painter_->draw(step, program);
     if (label != nullptr) api_.PopDebugGroup();
     timers_.end_pass(frame, step.program);

@@ -59,13 +59,14 @@ class GlGpu final : public GpuOf<&Handles::gl, &Targets::gl, runtime::gl::create
   Result<> copy_output(const Readback& copy) override {
     Copy& target = objects_->copies.at(copy.slot);
     const runtime::gl::PixelFormat format = runtime::gl::to_gl(copy.format);
-    const auto bytes = static_cast<GLsizeiptr>(row_bytes(copy.size, copy.format) * copy.size.height);
+    const auto bytes =
+        static_cast<GLsizeiptr>(row_bytes(copy.size, copy.format) * copy.size.height);
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, objects_->framebuffer);
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, target.buffer);
     if (std::exchange(target.bytes, bytes) != bytes)
       gl_.BufferData(GL_PIXEL_PACK_BUFFER, bytes, nullptr, GL_STREAM_READ);
-    gl_.ReadPixels(0, 0, static_cast<GLsizei>(copy.size.width), static_cast<GLsizei>(copy.size.height),
-                   format.layout, format.type, nullptr);
+    gl_.ReadPixels(0, 0, static_cast<GLsizei>(copy.size.width),
+                   static_cast<GLsizei>(copy.size.height), format.layout, format.type, nullptr);
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     gl_.Flush();
     return {};

@@ -124,17 +124,20 @@ Result<Image> Painter::read(const GpuImage& image) const {
   if (api_.ReadPixels == nullptr) return error(Code::Unsupported, "OpenGL has no glReadPixels");
   const Size size = image.description.size;
   Image pixels{size, std::vector<std::uint8_t>(std::size_t{4} * size.width * size.height)};
-  std::pair<GLenum, GLint> packing[] = {
-      {GL_PACK_ALIGNMENT, 4}, {GL_PACK_ROW_LENGTH, 0}, {GL_PACK_SKIP_PIXELS, 0}, {GL_PACK_SKIP_ROWS, 0}};
+  std::pair<GLenum, GLint> packing[] = {{GL_PACK_ALIGNMENT, 4},
+                                        {GL_PACK_ROW_LENGTH, 0},
+                                        {GL_PACK_SKIP_PIXELS, 0},
+                                        {GL_PACK_SKIP_ROWS, 0}};
   const auto swap_packing = [&] {
-    for (auto& [name, value] : packing) api_.PixelStorei(name, std::exchange(value, api_.integer(name)));
+    for (auto& [name, value] : packing)
+      api_.PixelStorei(name, std::exchange(value, api_.integer(name)));
   };
   const auto buffer = static_cast<GLuint>(api_.integer(GL_PIXEL_PACK_BUFFER_BINDING));
   swap_packing();
   api_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   api_.BindFramebuffer(GL_FRAMEBUFFER, image.framebuffer);
-  api_.ReadPixels(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height), GL_RGBA,
-                  GL_UNSIGNED_BYTE, pixels.pixels.data());
+  api_.ReadPixels(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height),
+                  GL_RGBA, GL_UNSIGNED_BYTE, pixels.pixels.data());
   api_.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
   swap_packing();
   return pixels;

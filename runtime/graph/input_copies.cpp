@@ -76,20 +76,26 @@ Result<InputCopies> input_copies(const Frame& frame, const DeviceTraits& device)
     part = {0, 0, whole};
   }
   const Size native = picture_size(frame);
-  const bool changes_texels = frame.input_flipped || frame.input_swaps_red_blue || frame.input_is_opaque;
+  const bool changes_texels =
+      frame.input_flipped || frame.input_swaps_red_blue || frame.input_is_opaque;
   while (whole != native || (changes_texels && copies.draw_count == 0)) {
     const bool is_first = copies.draw_count == 0;
     const bool flips = is_first && frame.input_flipped;
     const std::uint32_t draws_left = kMostInputDraws - copies.draw_count;
     const Size next{next_side(part.size.width, native.width, draws_left),
                     next_side(part.size.height, native.height, draws_left)};
-    copies.draws[copies.draw_count++] = {next, mvp_for(part, whole, flips != device.clip_y_is_up),
-                                         next != part.size, box_for(part.size, whole, next), is_first && frame.input_swaps_red_blue, frame.input_is_opaque};
+    copies.draws[copies.draw_count++] = {next,
+                                         mvp_for(part, whole, flips != device.clip_y_is_up),
+                                         next != part.size,
+                                         box_for(part.size, whole, next),
+                                         is_first && frame.input_swaps_red_blue,
+                                         frame.input_is_opaque};
     whole = next;
     part = {0, 0, whole};
   }
   if (copies.draw_count > 0 && sample_type_of(frame.input_format) != SampleType::Float)
-    return error(Code::Unsupported, "an input of integers cannot be cropped, flipped, reduced or recoloured");
+    return error(Code::Unsupported,
+                 "an input of integers cannot be cropped, flipped, reduced or recoloured");
   return copies;
 }
 

@@ -26,10 +26,12 @@ Labels Labels::of(const Preset& preset, const RenderGraph& graph) {
   for (const Node& node : graph.nodes) {
     std::string& label = labels.programs[node.program];
     if (!label.empty()) continue;
-    for (const std::uint32_t pass : node.source_passes) append(label, "optimised from ", label_of_pass(preset, pass));
+    for (const std::uint32_t pass : node.source_passes)
+      append(label, "optimised from ", label_of_pass(preset, pass));
   }
   for (const Texture& texture : preset.textures)
-    labels.textures.push_back(fmt::format("texture {} ({})", texture.name, path::name(texture.path)));
+    labels.textures.push_back(
+        fmt::format("texture {} ({})", texture.name, path::name(texture.path)));
   return labels;
 }
 
@@ -39,7 +41,8 @@ std::string Labels::of_image(const FramePlan& plan, std::uint32_t image) const {
   if (image == FramePlan::kLayer) return "the input's layer";
   std::string label;
   for (const Step& step : plan.steps) {
-    if (step.kind == Step::Kind::Draw && step.image == image && step.level == 0 && step.program < programs.size())
+    if (step.kind == Step::Kind::Draw && step.image == image && step.level == 0 &&
+        step.program < programs.size())
       append(label, "output of ", programs[step.program]);
   }
   return label;

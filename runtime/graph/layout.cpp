@@ -52,8 +52,9 @@ class Layout {
       graph_.picture = graph_.add_image({Kind::Layer, copy_of_input(copies.layer->size)});
     for (const InputDraw& draw : std::span(copies.draws).first(copies.draw_count)) {
       const ImageId copy = graph_.add_image({Kind::Scratch, copy_of_input(draw.size), 0, true});
-      Node node = make_copy(graph_, {{graph_.picture}, {draw.reduces}}, copy,
-                            {0.0F, 0.0F, 0.0F, draw.box[0], draw.box[1], draw.swaps_red_blue ? 1.0F : 0.0F});
+      Node node = make_copy(
+          graph_, {{graph_.picture}, {draw.reduces}}, copy,
+          {0.0F, 0.0F, 0.0F, draw.box[0], draw.box[1], draw.swaps_red_blue ? 1.0F : 0.0F});
       node.clears_opaque = node.masks_alpha = draw.sets_alpha;
       node.mvp = draw.mvp;
       graph_.nodes.push_back(std::move(node));

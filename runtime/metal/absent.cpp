@@ -4,7 +4,9 @@
 
 namespace halation::runtime::metal {
 
-Result<Api> Api::load() { return error(Code::Unsupported, "this build of Halation has no Metal backend"); }
+Result<Api> Api::load() {
+  return error(Code::Unsupported, "this build of Halation has no Metal backend");
+}
 
 NewBackend create_backend(const MetalDevice& /*device*/) { return Api::load().error(); }
 

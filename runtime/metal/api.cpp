@@ -27,11 +27,14 @@ void* find_metal_function(const char* name) { return os::find_function(kFramewor
 Result<Api> Api::load() {
   Api api;
   // Loading the framework also registers its classes, and those of Foundation.
-  const bool is_found =
-      find_metal_function("MTLCreateSystemDefaultDevice") != nullptr && find_in_runtime(api.send, "objc_msgSend") &&
-      find_in_runtime(api.register_selector, "sel_registerName") && find_in_runtime(api.find_class, "objc_getClass") &&
-      find_in_runtime(api.objc_retain, "objc_retain") && find_in_runtime(api.objc_release, "objc_release") &&
-      find_in_runtime(api.push_pool, "objc_autoreleasePoolPush") && find_in_runtime(api.pop_pool, "objc_autoreleasePoolPop");
+  const bool is_found = find_metal_function("MTLCreateSystemDefaultDevice") != nullptr &&
+                        find_in_runtime(api.send, "objc_msgSend") &&
+                        find_in_runtime(api.register_selector, "sel_registerName") &&
+                        find_in_runtime(api.find_class, "objc_getClass") &&
+                        find_in_runtime(api.objc_retain, "objc_retain") &&
+                        find_in_runtime(api.objc_release, "objc_release") &&
+                        find_in_runtime(api.push_pool, "objc_autoreleasePoolPush") &&
+                        find_in_runtime(api.pop_pool, "objc_autoreleasePoolPop");
   if (!is_found) return error(Code::Unsupported, "this system has no Metal");
   // This class came in the same release as MSL 2.3, and as the newest of our selectors.
   if (api.find_class("MTLBinaryArchiveDescriptor") == nullptr)

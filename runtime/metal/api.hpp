@@ -60,13 +60,19 @@ struct Api {
   static Result<Api> load();
 
   template <class Signature>
-  Method<Signature> method(const char* selector) const { return {send, register_selector(selector), objc_release}; }
+  Method<Signature> method(const char* selector) const {
+    return {send, register_selector(selector), objc_release};
+  }
   Object retain(Id object) const { return {objc_retain(object), {objc_release}}; }
   /// Returns an autoreleased NSString, or null if `text` is not UTF-8.
-  Id string(const std::string& text) const { return string_with(find_class("NSString"), text.c_str()); }
+  Id string(const std::string& text) const {
+    return string_with(find_class("NSString"), text.c_str());
+  }
   std::string text(Id string) const;
   /// Returns whether the GPU is done with a command buffer, or has given up on it.
-  bool has_ended(Id commands) const { return status_of(commands) >= MTLCommandBufferStatusCompleted; }
+  bool has_ended(Id commands) const {
+    return status_of(commands) >= MTLCommandBufferStatusCompleted;
+  }
 
   void* send = nullptr;
   void* (*register_selector)(const char*) = nullptr;

@@ -32,7 +32,8 @@ struct Device {
   /// Returns a 2D view of one level of one layer.
   Result<Object> make_view(Id texture, UInt level, UInt layer) const;
   Result<Object> make_sampler(Sampler sampler) const;
-  Result<Object> make_pipeline(const CompiledProgram<AnyTarget>& program, PipelineState state) const;
+  Result<Object> make_pipeline(const CompiledProgram<AnyTarget>& program,
+                               PipelineState state) const;
 
   /// These copy the first level, whose rows are `pitch` bytes apart in the buffer.
   Result<> upload(Id commands, const Buffer& from, std::size_t pitch, const Texture& to) const;
@@ -44,6 +45,8 @@ struct Device {
   Object handle;
 };
 
-inline Diagnostic cannot_make(const char* what) { return error(Code::GpuError, "Metal cannot make {}", what); }
+inline Diagnostic cannot_make(const char* what) {
+  return error(Code::GpuError, "Metal cannot make {}", what);
+}
 
 }  // namespace halation::runtime::metal

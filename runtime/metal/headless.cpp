@@ -20,10 +20,12 @@ class MetalGpu final : public GpuOf<&Handles::metal, &Targets::metal, metal::cre
   Result<> open(std::uint32_t index) {
     const metal::Pool pool(calls_);
     device_.handle = find_device(index);
-    if (!device_.handle) return index > 0 ? no_such_device(index) : error(Code::GpuError, "Metal has no device");
+    if (!device_.handle)
+      return index > 0 ? no_such_device(index) : error(Code::GpuError, "Metal has no device");
     queue_ = calls_.new_queue(device_.handle.get());
     if (!queue_) return metal::cannot_make("a queue");
-    handles_.metal = {device_.handle.get(), static_cast<std::uint32_t>(native_format(Format::R8G8B8A8_UNORM))};
+    handles_.metal = {device_.handle.get(),
+                      static_cast<std::uint32_t>(native_format(Format::R8G8B8A8_UNORM))};
     handles_.metal_queue = queue_.get();
     name_ = fmt::format("metal ({})", calls_.text(calls_.name_of_device(device_.handle.get())));
     return find_targets();
@@ -74,11 +76,14 @@ class MetalGpu final : public GpuOf<&Handles::metal, &Targets::metal, metal::cre
   // A program that does not link CoreGraphics gets no default device on macOS, and iOS has no list.
   metal::Object find_device(std::uint32_t index) const {
     using Create = Id (*)();
-    if (const auto list = reinterpret_cast<Create>(metal::find_metal_function("MTLCopyAllDevices"))) {
+    if (const auto list =
+            reinterpret_cast<Create>(metal::find_metal_function("MTLCopyAllDevices"))) {
       const metal::Object all(list(), {calls_.objc_release});
-      return index < calls_.count_of(all.get()) ? calls_.retain(calls_.item_of(all.get(), index)) : nullptr;
+      return index < calls_.count_of(all.get()) ? calls_.retain(calls_.item_of(all.get(), index))
+                                                : nullptr;
     }
-    const auto create = reinterpret_cast<Create>(metal::find_metal_function("MTLCreateSystemDefaultDevice"));
+    const auto create =
+        reinterpret_cast<Create>(metal::find_metal_function("MTLCreateSystemDefaultDevice"));
     return {index == 0 ? create() : nullptr, {calls_.objc_release}};
   }
 
@@ -92,9 +97,12 @@ class MetalGpu final : public GpuOf<&Handles::metal, &Targets::metal, metal::cre
     return {};
   }
 
-  Result<> upload(metal::Texture& texture, Size size, Format format, const std::vector<std::uint8_t>& pixels) {
-    if (const std::uint32_t largest = DeviceTraits().largest_side; std::max(size.width, size.height) > largest)
-      return error(Code::Limit, "{}x{} passes the device's limit of {} a side", size.width, size.height, largest);
+  Result<> upload(metal::Texture& texture, Size size, Format format,
+                  const std::vector<std::uint8_t>& pixels) {
+    if (const std::uint32_t largest = DeviceTraits().largest_side;
+        std::max(size.width, size.height) > largest)
+      return error(Code::Limit, "{}x{} passes the device's limit of {} a side", size.width,
+                   size.height, largest);
     return run([&](Submission& next) -> Result<> {
       if (texture.size != size) {
         ASSIGN_OR_RETURN(texture, device_.make_texture(size, native_format(format), 1));

@@ -6,8 +6,8 @@ namespace halation {
 
 Result<Chain> Chain::create(const Context& context, Compiled compiled, const MetalDevice& device,
                             const ChainOptions& options) {
-  return create_with(context, std::move(compiled),
-                     catching(runtime::metal::create_backend, device), options);
+  return create_with(context, std::move(compiled), catching(runtime::metal::create_backend, device),
+                     options);
 }
 
 Result<> Chain::draw(const Frame& frame, const MetalTargets& targets) {

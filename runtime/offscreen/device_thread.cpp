@@ -9,7 +9,8 @@ Result<std::unique_ptr<DeviceThread>> DeviceThread::start() {
   if (!os::has_threads())
     return error(Code::Unsupported, "an offscreen OpenGL device needs a build with threads");
   auto thread = std::make_unique<DeviceThread>();
-  thread->thread_ = os::Thread::start(Scheduler::kStackBytes, [self = thread.get()] { self->serve(); });
+  thread->thread_ =
+      os::Thread::start(Scheduler::kStackBytes, [self = thread.get()] { self->serve(); });
   if (!thread->thread_) return error(Code::OutOfMemory, "the system cannot start a thread");
   return thread;
 }

@@ -13,7 +13,8 @@ namespace {
 bool has_pixels(Size size) { return size.width > 0 && size.height > 0; }
 
 // Returns the pitch to use, if the host's memory can be what it is said to be.
-Result<std::size_t> checked_pitch(const char* image, Size size, std::size_t pitch, PixelFormat format) {
+Result<std::size_t> checked_pitch(const char* image, Size size, std::size_t pitch,
+                                  PixelFormat format) {
   if (format < PixelFormat::Xrgb8888 || format > PixelFormat::Rgba32)
     return error(Code::BadArgument, "the {}'s pixel format is out of range", image);
   if (std::max(size.width, size.height) > limits::kImageSide) {
@@ -22,8 +23,8 @@ Result<std::size_t> checked_pitch(const char* image, Size size, std::size_t pitc
   }
   const std::size_t row = size.width * bytes_per_pixel(format);
   if (pitch == 0 || pitch >= row) return std::max(pitch, row);
-  return error(Code::BadArgument, "the {}'s pitch is {}, but a row of {} pixels takes {} bytes", image,
-               pitch, size.width, row);
+  return error(Code::BadArgument, "the {}'s pitch is {}, but a row of {} pixels takes {} bytes",
+               image, pitch, size.width, row);
 }
 
 }  // namespace
@@ -32,7 +33,8 @@ Result<std::unique_ptr<Offscreen>> Offscreen::open(const OffscreenDevice& device
   const auto open_on = [&](headless::Api api) { return open(api, device.delays_frame); };
   if (device.backend.empty()) return headless::first_that_works(open_on);
   if (const auto api = value_of(headless::kApis, device.backend)) return open_on(*api);
-  return error(Code::BadArgument, "the backend must be {}, not '{}'", headless::api_names(), device.backend);
+  return error(Code::BadArgument, "the backend must be {}, not '{}'", headless::api_names(),
+               device.backend);
 }
 
 Result<std::unique_ptr<Offscreen>> Offscreen::open(headless::Api api, bool delays_frame) {
@@ -58,11 +60,14 @@ void Offscreen::run(const std::function<void()>& body) { thread_ ? thread_->run(
 
 Result<> Offscreen::draw(Screen& screen, Frame frame, const PixelTargets& given) {
   PixelTargets targets = given;
-  ASSIGN_OR_RETURN(targets.input_pitch, checked_pitch("input", frame.input_size, given.input_pitch, given.input_format));
-  ASSIGN_OR_RETURN(targets.output_pitch, checked_pitch("output", frame.output_size, given.output_pitch, given.output_format));
+  ASSIGN_OR_RETURN(targets.input_pitch,
+                   checked_pitch("input", frame.input_size, given.input_pitch, given.input_format));
+  ASSIGN_OR_RETURN(targets.output_pitch, checked_pitch("output", frame.output_size,
+                                                       given.output_pitch, given.output_format));
   if (frame.input_layer) return error(Code::BadArgument, "pixels in memory have no layers");
   if (!has_pixels(frame.output_size)) return {};
-  if (targets.output == nullptr) return error(Code::BadArgument, "a frame needs memory for its output");
+  if (targets.output == nullptr)
+    return error(Code::BadArgument, "a frame needs memory for its output");
 
   // Before the first input, the size is zero and the picture is black.
   if (targets.input == nullptr) frame.input_size = input_.size;
@@ -97,7 +102,8 @@ Result<> Offscreen::upload(Size size, const PixelTargets& targets) {
   input_.size = {};
   input_.pixels.resize(row * size.height);
   for (std::size_t y = 0; y < size.height; ++y) {
-    to_rgba(targets.input_format, static_cast<const std::uint8_t*>(targets.input) + y * targets.input_pitch,
+    to_rgba(targets.input_format,
+            static_cast<const std::uint8_t*>(targets.input) + y * targets.input_pitch,
             &input_.pixels[y * row], size.width);
   }
   input_.size = size;
@@ -113,7 +119,8 @@ Result<> Offscreen::download(const PixelTargets& targets) {
   const auto write = [&](const std::uint8_t* rows, std::size_t pitch) {
     for (std::size_t y = 0; y < output_size_.height; ++y) {
       from_rgba(targets.output_format, rows + y * pitch,
-                static_cast<std::uint8_t*>(targets.output) + y * targets.output_pitch, output_size_.width);
+                static_cast<std::uint8_t*>(targets.output) + y * targets.output_pitch,
+                output_size_.width);
     }
   };
   return gpu_->finish_read(earlier.value_or(copy), std::cref(write));

@@ -18,7 +18,8 @@ Result<> Player::attach(const OffscreenDevice& device) {
 
 Result<> Player::draw(const Frame& frame, const PixelTargets& targets) {
   return state_->with_screen([&](runtime::Screen& screen) -> Result<> {
-    if (!state_->offscreen) return error(Code::BadArgument, "only an offscreen player draws pixels");
+    if (!state_->offscreen)
+      return error(Code::BadArgument, "only an offscreen player draws pixels");
     return static_cast<runtime::Offscreen&>(*state_->offscreen).draw(screen, frame, targets);
   });
 }

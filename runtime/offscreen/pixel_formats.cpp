@@ -55,17 +55,21 @@ void to_rgba(PixelFormat format, const std::uint8_t* from, std::uint8_t* to, std
   using std::uint16_t, std::uint32_t;
   switch (format) {
     case PixelFormat::Xrgb8888:
-      return convert<uint32_t, uint32_t>(from, to, count, [](uint32_t pixel) { return swap_red_and_blue(pixel) | kOpaque; });
+      return convert<uint32_t, uint32_t>(
+          from, to, count, [](uint32_t pixel) { return swap_red_and_blue(pixel) | kOpaque; });
     case PixelFormat::Rgb565:
       return convert<uint16_t, uint32_t>(from, to, count, [](uint32_t pixel) {
-        return widen(pixel >> 11, 31) | widen(pixel >> 5, 63) << 8 | widen(pixel, 31) << 16 | kOpaque;
+        return widen(pixel >> 11, 31) | widen(pixel >> 5, 63) << 8 | widen(pixel, 31) << 16 |
+               kOpaque;
       });
     case PixelFormat::Xrgb1555:
       return convert<uint16_t, uint32_t>(from, to, count, [](uint32_t pixel) {
-        return widen(pixel >> 10, 31) | widen(pixel >> 5, 31) << 8 | widen(pixel, 31) << 16 | kOpaque;
+        return widen(pixel >> 10, 31) | widen(pixel >> 5, 31) << 8 | widen(pixel, 31) << 16 |
+               kOpaque;
       });
     case PixelFormat::Rgba8888:
-      return convert<uint32_t, uint32_t>(from, to, count, [](uint32_t pixel) { return reverse_bytes(pixel); });
+      return convert<uint32_t, uint32_t>(from, to, count,
+                                         [](uint32_t pixel) { return reverse_bytes(pixel); });
     case PixelFormat::Rgba32: std::memcpy(to, from, 4 * count); return;
   }
 }
@@ -74,7 +78,8 @@ void from_rgba(PixelFormat format, const std::uint8_t* from, std::uint8_t* to, s
   using std::uint16_t, std::uint32_t;
   switch (format) {
     case PixelFormat::Xrgb8888:
-      return convert<uint32_t, uint32_t>(from, to, count, [](uint32_t pixel) { return swap_red_and_blue(pixel); });
+      return convert<uint32_t, uint32_t>(from, to, count,
+                                         [](uint32_t pixel) { return swap_red_and_blue(pixel); });
     case PixelFormat::Rgb565:
       return convert<uint32_t, uint16_t>(from, to, count, [](uint32_t pixel) {
         return narrow(pixel, 31) << 11 | narrow(pixel >> 8, 63) << 5 | narrow(pixel >> 16, 31);

@@ -17,7 +17,8 @@ bool reads_subframe(const presets::ShaderSource& shader) {
   int mentions = 0;
   for (const presets::ExpandedChunk& each : shader.chunks) {
     const std::string_view text = each.chunk->text;
-    for (auto at = text.find(kSubframe); at != std::string_view::npos; at = text.find(kSubframe, at + 1)) {
+    for (auto at = text.find(kSubframe); at != std::string_view::npos;
+         at = text.find(kSubframe, at + 1)) {
       const std::size_t line = text.rfind('\n', at) + 1;
       if (text.substr(line, at - line).find("//") == std::string_view::npos) ++mentions;
     }
@@ -26,12 +27,15 @@ bool reads_subframe(const presets::ShaderSource& shader) {
 }
 
 bool packed_reads_subframe(const Preset& preset) {
-  for (std::size_t pass = 0; pass < preset.passes.size() && !preset.packed_targets.empty(); ++pass) {
-    const auto stored = preset.origin->packed_program(preset, pass, preset.packed_targets.front(), {});
+  for (std::size_t pass = 0; pass < preset.passes.size() && !preset.packed_targets.empty();
+       ++pass) {
+    const auto stored =
+        preset.origin->packed_program(preset, pass, preset.packed_targets.front(), {});
     if (!stored) continue;
     const BindingMap bindings = (*stored)->program.bindings();
     for (const auto& block : {bindings.uniforms, bindings.push_constants}) {
-      if (block && std::ranges::count(block->members, kSubframe, &UniformMember::name) > 0) return true;
+      if (block && std::ranges::count(block->members, kSubframe, &UniformMember::name) > 0)
+        return true;
     }
   }
   return false;
@@ -48,11 +52,13 @@ class Lister {
       : state_(without_cache(context.options())), options_(options) {}
 
   /// Appends a pack's presets. A pack that is damaged stands for itself.
-  void add_entries(const std::string& pack, const std::string& name, std::vector<PresetSummary>& list) {
+  void add_entries(const std::string& pack, const std::string& name,
+                   std::vector<PresetSummary>& list) {
     const std::vector<std::string> entries = opener_.entries_of(pack);
     if (entries.empty()) list.push_back({pack, name});
     for (const std::string& entry : entries)
-      list.push_back({pack + "/" + entry, (name.empty() ? "" : name + "/") + without_extension(entry)});
+      list.push_back(
+          {pack + "/" + entry, (name.empty() ? "" : name + "/") + without_extension(entry)});
   }
 
   Result<> fill_in(PresetSummary& summary) {
@@ -60,12 +66,15 @@ class Lister {
     ASSIGN_OR_RETURN(const Preset preset, opener_.open(summary.path, options_, warnings));
     summary.pass_count = static_cast<std::uint32_t>(preset.passes.size());
     summary.color_space = color_space_of(preset);
-    summary.uses_subframes = !loader::has_sources(preset) ? packed_reads_subframe(preset) : std::ranges::any_of(preset.passes, [&](const Pass& pass) {
-      return subframes_.get(pass.path, [&] {
-        const auto& shader = loader::sources_of(preset).text->shaders.read(pass.path);
-        return shader && reads_subframe(*shader);
-      });
-    });
+    summary.uses_subframes = !loader::has_sources(preset)
+                                 ? packed_reads_subframe(preset)
+                                 : std::ranges::any_of(preset.passes, [&](const Pass& pass) {
+                                     return subframes_.get(pass.path, [&] {
+                                       const auto& shader =
+                                           loader::sources_of(preset).text->shaders.read(pass.path);
+                                       return shader && reads_subframe(*shader);
+                                     });
+                                   });
     return {};
   }
 
@@ -90,13 +99,15 @@ Result<std::vector<PresetSummary>> list_presets(const Context& context, const st
     const FileSystem& files = *context.options().files;
     const std::string top = path::normalize(files.absolute(folder));
     const FileKind kind = files.status(top).kind;
-    const bool is_pack = kind == FileKind::Regular && path::extension(top) == presets::kPackExtension;
+    const bool is_pack =
+        kind == FileKind::Regular && path::extension(top) == presets::kPackExtension;
     if (kind != FileKind::Folder && !is_pack)
       return in_file(folder, error(Code::FileNotFound, "there is no such folder"));
 
     Lister lister(context, options);
     std::vector<PresetSummary> list;
-    for (const std::string& each : is_pack ? std::vector<std::string>{} : loader::find_presets(files, {top}))
+    for (const std::string& each :
+         is_pack ? std::vector<std::string>{} : loader::find_presets(files, {top}))
       list.push_back({each, without_extension(path::relative(top, each))});
     for (const std::string& each : loader::find_presets(files, {top}, presets::kPackExtension)) {
       // Both searches give what cannot be read.

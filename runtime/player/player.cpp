@@ -24,9 +24,7 @@ Result<> Player::attach(const DeviceTraits& device, AnyTarget target) {
   return state_->attach(runtime::Device::open(state_->context, device, target));
 }
 
-void Player::detach() {
-  state_->detach();
-}
+void Player::detach() { state_->detach(); }
 
 void Player::abandon() {
   // Only the player knows its own device, so only the player can free it.
@@ -106,15 +104,17 @@ Result<Preset> Player::preset() const { return state_->selection.preset(); }
 
 Result<SaveForm> Player::save(const std::string& path, SaveForm form) const {
   ASSIGN_OR_RETURN(const auto saved, catching([&] {
-    return runtime::save(state_->context, state_->selection, path, form, loader::SaveTo::Disk);
-  }));
+                     return runtime::save(state_->context, state_->selection, path, form,
+                                          loader::SaveTo::Disk);
+                   }));
   return saved.form;
 }
 
 Result<std::string> Player::save_text(const std::string& path, SaveForm form) const {
   ASSIGN_OR_RETURN(auto saved, catching([&] {
-    return runtime::save(state_->context, state_->selection, path, form, loader::SaveTo::Text);
-  }));
+                     return runtime::save(state_->context, state_->selection, path, form,
+                                          loader::SaveTo::Text);
+                   }));
   return std::move(saved.text);
 }
 

@@ -8,7 +8,10 @@ namespace halation {
 
 struct Player::State {
   State(const Context& given, const PlayerOptions& options)
-      : context(given), chain_options(options.chain), selection(given, options), screenshots(given) {
+      : context(given),
+        chain_options(options.chain),
+        selection(given, options),
+        screenshots(given) {
     chain_options.auto_bake = !options.no_baking;
   }
   State(const State&) = delete;
@@ -25,7 +28,8 @@ struct Player::State {
       RETURN_IF_FAILED(check_detached());
       ASSIGN_OR_RETURN(const auto device, std::move(opened));
       device->wake = selection.wake;
-      auto made = std::make_unique<runtime::Screen>(context, selection, screenshots, device, chain_options);
+      auto made =
+          std::make_unique<runtime::Screen>(context, selection, screenshots, device, chain_options);
       selection.change_loads(&runtime::LoadTracker::use_device, device->runnable_targets());
       screen = std::move(made);
       return {};

@@ -5,11 +5,11 @@
 
 namespace halation::runtime {
 
-Screen::Screen(const Context& context, Selection& selection, Screenshots& screenshots, std::shared_ptr<Device> device,
-               const ChainOptions& options)
+Screen::Screen(const Context& context, Selection& selection, Screenshots& screenshots,
+               std::shared_ptr<Device> device, const ChainOptions& options)
     : context_(context),
       selection_(selection),
- screenshots_(screenshots),
+      screenshots_(screenshots),
       device_(std::move(device)),
       options_(options),
       plain_picture_(context, device_->runnable_targets()) {}

@@ -11,8 +11,8 @@ namespace halation::runtime {
 
 class Screen {
  public:
-  Screen(const Context& context, Selection& selection, Screenshots& screenshots, std::shared_ptr<Device> device,
-         const ChainOptions& options);
+  Screen(const Context& context, Selection& selection, Screenshots& screenshots,
+         std::shared_ptr<Device> device, const ChainOptions& options);
 
   /// Moves on the loads, and the baking that would go on between frames.
   void prepare(Wait wait);

@@ -14,7 +14,8 @@ void make_upright_and_opaque(Image& picture, bool is_flipped) {
   for (std::size_t alpha = 3; alpha < bytes.size(); alpha += 4) bytes[alpha] = 255;
   const std::size_t row = std::size_t{4} * picture.size.width;
   for (std::size_t y = 0; is_flipped && y < picture.size.height / 2; ++y)
-    std::swap_ranges(&bytes[y * row], &bytes[(y + 1) * row], &bytes[(picture.size.height - 1 - y) * row]);
+    std::swap_ranges(&bytes[y * row], &bytes[(y + 1) * row],
+                     &bytes[(picture.size.height - 1 - y) * row]);
 }
 
 Result<Image> develop(Result<Image> captured, bool is_flipped, const std::string& path) {
@@ -47,7 +48,8 @@ void Screenshots::request(const std::string& path, Done done) {
   Request finish = [this, file, done = std::move(done)](Result<Image> captured, bool is_flipped) {
     std::erase_if(tasks_, [](const Task<>& task) { return task.is_done(); });
     tasks_.push_back(loader::Services::of(context_).scheduler->start(
-        Priority::Normal, [=, captured = std::move(captured)](const std::atomic<bool>& /*is_cancelled*/) mutable {
+        Priority::Normal,
+        [=, captured = std::move(captured)](const std::atomic<bool>& /*is_cancelled*/) mutable {
           done(catching([&] { return develop(std::move(captured), is_flipped, file); }));
           return Result<>();
         }));
@@ -64,7 +66,8 @@ std::vector<Screenshots::Request> Screenshots::take_requests() {
 void Screenshots::hand_to(Device& device, const Frame& frame) {
   for (Request& request : take_requests()) {
     if (frame.color_space != ColorSpace::Sdr) {
-      request(error(Code::Unsupported, "a screenshot has 8 bits, and cannot hold an HDR frame"), false);
+      request(error(Code::Unsupported, "a screenshot has 8 bits, and cannot hold an HDR frame"),
+              false);
       continue;
     }
     device.capture([request = std::move(request), is_flipped = frame.flip](Result<Image> picture) {

@@ -95,10 +95,12 @@ class VulkanBackend final : public Backend {
 
   Result<PendingImage> begin_read(const Handle& handle) override {
     const auto& image = *static_cast<GpuImage*>(handle.get());
-    ASSIGN_OR_RETURN(Buffer made, device_.make_buffer(bytes_of(image.description), VK_BUFFER_USAGE_TRANSFER_DST_BIT));
+    ASSIGN_OR_RETURN(Buffer made, device_.make_buffer(bytes_of(image.description),
+                                                      VK_BUFFER_USAGE_TRANSFER_DST_BIT));
     const auto copy = std::make_shared<Buffer>(std::move(made));
     PendingImage pending = [copy, size = image.description.size] {
-      return image_of_rows(static_cast<const std::uint8_t*>(copy->mapped), std::size_t{4} * size.width, size);
+      return image_of_rows(static_cast<const std::uint8_t*>(copy->mapped),
+                           std::size_t{4} * size.width, size);
     };
     record_download(device_, static_cast<VkCommandBuffer>(targets_.command_buffer), image,
                     VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, copy->buffer);
@@ -158,8 +160,9 @@ class VulkanBackend final : public Backend {
 
   template <class Object>
   void set_label(VkObjectType type, const Owned<Object>& object, const std::string& label) const {
-    const VkDebugUtilsObjectNameInfoEXT name{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, type,
-                                             std::bit_cast<std::uint64_t>(Object{object}), label.c_str()};
+    const VkDebugUtilsObjectNameInfoEXT name{
+        VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, type,
+        std::bit_cast<std::uint64_t>(Object{object}), label.c_str()};
     device_.SetDebugUtilsObjectNameEXT(device_.handle, &name);
   }
 
@@ -320,7 +323,8 @@ class VulkanBackend final : public Backend {
     write_descriptors(frame, step, draw.set, slot);
     const std::string* label = frame.label_of(step);
     if (label != nullptr) {
-      const VkDebugUtilsLabelEXT group{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, label->c_str()};
+      const VkDebugUtilsLabelEXT group{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr,
+                                       label->c_str()};
       device_.CmdBeginDebugUtilsLabelEXT(commands, &group);
     }
     timers_.begin_pass(commands, frame, step.program);

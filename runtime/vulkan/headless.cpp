@@ -31,10 +31,10 @@ constexpr const char* kAdvice = "on Debian, install libvulkan1 and mesa-vulkan-d
 constexpr std::uint32_t kFramesInFlight = 3;
 constexpr VkImageLayout kAttachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 
-class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan, runtime::vulkan::create_backend> {
+class VulkanGpu final
+    : public GpuOf<&Handles::vulkan, &Targets::vulkan, runtime::vulkan::create_backend> {
  public:
-  explicit VulkanGpu(bool bgra)
-      : GpuOf(Api::Vulkan, bgra) {}
+  explicit VulkanGpu(bool bgra) : GpuOf(Api::Vulkan, bgra) {}
   ~VulkanGpu() override {
     if (handles_.vulkan.device != nullptr) {
       auto* device = static_cast<VkDevice>(handles_.vulkan.device);
@@ -230,9 +230,12 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan, runtime
       VkDevice device = VK_NULL_HANDLE;
       if (VK(CreateDevice)(physical, &info, nullptr, &device) != VK_SUCCESS) continue;
       VK(GetDeviceQueue)(device, family, 0, &queue_);
-      handles_.vulkan = {
-          reinterpret_cast<void (*)()>(get_proc_), instance_, physical, device, kFramesInFlight,
-          static_cast<std::uint32_t>(native_format(Format::R8G8B8A8_UNORM))};
+      handles_.vulkan = {reinterpret_cast<void (*)()>(get_proc_),
+                         instance_,
+                         physical,
+                         device,
+                         kFramesInFlight,
+                         static_cast<std::uint32_t>(native_format(Format::R8G8B8A8_UNORM))};
       handles_.vulkan_queue = queue_;
       return family;
     }
@@ -257,7 +260,8 @@ class VulkanGpu final : public GpuOf<&Handles::vulkan, &Targets::vulkan, runtime
 
   Result<> upload(Slot& slot, const GpuImage& image, const std::vector<std::uint8_t>& pixels) {
     if (slot.staging.size != pixels.size()) {
-      ASSIGN_OR_RETURN(slot.staging, device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT));
+      ASSIGN_OR_RETURN(slot.staging,
+                       device_.make_buffer(pixels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT));
     }
     std::ranges::copy(pixels, static_cast<std::uint8_t*>(slot.staging.mapped));
     record_upload(device_, slot.commands, image, slot.staging.buffer);

@@ -44,6 +44,9 @@ void wrap_bools_in_arrays(spirv::Editor& module);
 /// require a `return` there (X3507), so this adds one that returns zero.
 void return_on_every_path(spirv::Editor& module);
 
+/// Replaces each OpPhi with a variable, which its predecessor blocks write.
+void phis_to_variables(spirv::Editor& module);
+
 /// Direct3D's compiler rejects a `continue` in a switch (X3708), so that becomes a flag, a `break`
 /// and a `continue` after the switch. It often crashes on a switch that holds a loop, and
 /// SPIRV-Cross can lose a fall-through, so a switch with either becomes a series of `if`s.
@@ -64,9 +67,9 @@ void fma_to_arithmetic(spirv::Editor& module);
 /// component. This makes them write to a temporary variable, which is then stored.
 void write_results_to_variables(spirv::Editor& module);
 
-/// HLSL before 6.7 cannot sample an integer texture, which has no filter and no mipmaps anyway.
-/// This fetches the nearest texel instead. `wraps` has the wrap mode of each slot that does not
-/// clamp to the border. Run it after `gathers_to_samples`.
+/// WGSL, and HLSL before 6.7, cannot sample an integer texture, which has no filter and no mipmaps
+/// anyway. This fetches the nearest texel instead. `wraps` has the wrap mode of each slot that does
+/// not clamp to the border. Run it after `gathers_to_samples`.
 void integer_samples_to_fetches(spirv::Editor& module, const std::map<std::uint32_t, Wrap>& wraps);
 
 /// Splits a gather with four offsets into four gathers. Only GLSL 400, ES 320 and later have the

@@ -8,28 +8,6 @@ namespace {
 
 using namespace spirv;
 
-// Replaces each OpPhi with a variable, since it names its predecessor blocks, which the other
-// rewrites here change.
-void phis_to_variables(Editor& module) {
-  std::map<Id, std::vector<Instruction>> stores;  // They go at the end of each block.
-  rewrite(module, [&](Instruction& phi, Builder& builder) {
-    if (phi.op != Op::OpPhi) return;
-    const Operand variable = builder.local_variable(phi.type);
-    for (std::size_t i = 0; i < phi.operands.size(); i += 2)
-      stores[phi[i + 1]].push_back({Op::OpStore, 0, 0, {variable, phi.operands[i]}});
-    phi = {Op::OpLoad, phi.type, phi.result, {variable}};
-  });
-  Id block = 0;
-  rewrite(module, [&](const Instruction& each, Builder& builder) {
-    if (each.op == Op::OpLabel) block = each.result;
-    if (each.op != Op::OpLoopMerge && each.op != Op::OpSelectionMerge && each.op != Op::OpBranch &&
-        each.op != Op::OpBranchConditional)
-      return;
-    for (Instruction& store : std::exchange(stores[block], {}))
-      builder.code.push_back(std::move(store));
-  });
-}
-
 class ContinueRewriter {
  public:
   void visit(Instruction& instruction, Builder& builder) {
@@ -219,8 +197,29 @@ void tangled_switches_to_branches(Editor& module) {
 
 }  // namespace
 
+void phis_to_variables(Editor& module) {
+  std::map<Id, std::vector<Instruction>> stores;  // They go at the end of each block.
+  rewrite(module, [&](Instruction& phi, Builder& builder) {
+    if (phi.op != Op::OpPhi) return;
+    const Operand variable = builder.local_variable(phi.type);
+    for (std::size_t i = 0; i < phi.operands.size(); i += 2)
+      stores[phi[i + 1]].push_back({Op::OpStore, 0, 0, {variable, phi.operands[i]}});
+    phi = {Op::OpLoad, phi.type, phi.result, {variable}};
+  });
+  Id block = 0;
+  rewrite(module, [&](const Instruction& each, Builder& builder) {
+    if (each.op == Op::OpLabel) block = each.result;
+    if (each.op != Op::OpLoopMerge && each.op != Op::OpSelectionMerge && each.op != Op::OpBranch &&
+        each.op != Op::OpBranchConditional)
+      return;
+    for (Instruction& store : std::exchange(stores[block], {}))
+      builder.code.push_back(std::move(store));
+  });
+}
+
 void simplify_switches(Editor& module) {
   if (std::ranges::count(module.code, Op::OpSwitch, &Instruction::op) == 0) return;
+  // An OpPhi names its predecessor blocks, which the other two change.
   phis_to_variables(module);
   continue_outside_switches(module);
   tangled_switches_to_branches(module);

@@ -141,7 +141,8 @@ void play(void) {{
   printf("%x %x", screen[0], screen[896 * 1024 - 1]);
   halation_player_free(player);
   halation_context_free(context);
-}})", lines)) == "ff000000 ff000033");
+}})",
+                              lines)) == "ff000000 ff000033");
 }
 
 TEST_CASE("The recipes in C compile", "[manual]") {
@@ -158,8 +159,9 @@ void play(void) {)";
   CHECK(recipes.size() >= 5);
   for (const std::string& recipe : recipes) program += "{" + recipe + "}";
   box.write("recipes.c", program + "}");
-  const CommandResult result = box.run(fmt::format("cc -fsyntax-only -Wall -Werror recipes.c $(sdl2-config --cflags) -I'{}' -I'{}'",
-                                                   source_path("tests/manual"), source_path("capi/include")));
+  const CommandResult result = box.run(
+      fmt::format("cc -fsyntax-only -Wall -Werror recipes.c $(sdl2-config --cflags) -I'{}' -I'{}'",
+                  source_path("tests/manual"), source_path("capi/include")));
   INFO(result.err);
   CHECK(result.status == 0);
 }

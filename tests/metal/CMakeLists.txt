@@ -27,6 +27,7 @@ if(HALATION_IMITATES_METAL)
 endif()
 
 halation_suite(metal [backends]~[pixels]~Random* ${api})
+halation_suite(metal-programs [chosen-programs] ${api})
 halation_suite(metal-pixels [pixels] ${api})
 halation_suite(metal-optimized [pixels] ${api} HALATION_TEST_AUTO_BAKE=optimized)
 set_tests_properties(metal-pixels metal-optimized PROPERTIES COST 100)

@@ -77,7 +77,9 @@ class Description:
         found = re.search(rf'alias = "{name}"\)\].*?const [^=]*= (.*?);', self.text, re.S)
         if not found:
             return None
-        shifted = [self.number(term) for term in re.sub(r"Self\((.*)\)", r"\1", found[1]).split("<<")]
+        shifted = [
+            self.number(term) for term in re.sub(r"Self\((.*)\)", r"\1", found[1]).split("<<")
+        ]
         return str(shifted[0] << sum(shifted[1:]))
 
     def number(self, term):
@@ -89,7 +91,9 @@ class Description:
     def struct(self, name):
         found = re.search(rf"pub struct {name} {{(.*?)}}", self.text, re.S)
         members = re.findall(r"pub (\w+): (\w+)", found[1]) if found else []
-        return ", ".join([*{self.type_of(rust) for _, rust in members}, *(each for each, _ in members)])
+        return ", ".join(
+            [*{self.type_of(rust) for _, rust in members}, *(each for each, _ in members)]
+        )
 
 
 def mismatches(table, description):

@@ -85,8 +85,10 @@ TEST_CASE("A custom host without border clamp gets the border, baked too", "[cha
   const bool bakes = GENERATE(false, true);
   ChainOptions options = stage.chain_options;
   options.auto_bake = bakes;
+  halation_device_traits traits = PlanHost::gl_traits();
+  traits.no_border_clamp = true;
   PlanHost host(stage.gpu->handles().gl, stage.write_preset({shader}, "filter_linear0 = true"),
-                options, /*no_border_clamp=*/true);
+                options, traits);
   must(stage.gpu->set_input(gradient({4, 4})));
   for (int i = 0; i < 30; ++i) {
     must(stage.gpu->submit([&](const headless::Targets& targets) {

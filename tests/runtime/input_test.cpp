@@ -56,7 +56,8 @@ TEST_CASE("An input may have red and blue swapped, and an alpha that means nothi
     const Frame frame{.input_swaps_red_blue = swaps, .input_is_opaque = is_opaque};
     stage.draw(solid_image({2, 2}, {10, 0, 30, 40}), frame);
     stage.draw(solid_image({2, 2}, {50, 0, 70, 80}), frame);
-    CHECK(pixel(stage.picture(), 0, 0) == Color{swaps ? 70 : 50, is_opaque ? 255 : 80, swaps ? 30 : 10, is_opaque ? 255 : 40});
+    CHECK(pixel(stage.picture(), 0, 0) ==
+          Color{swaps ? 70 : 50, is_opaque ? 255 : 80, swaps ? 30 : 10, is_opaque ? 255 : 40});
   }
 }
 

@@ -1,4 +1,5 @@
 // A player that owns its device, and draws from memory into memory.
+#include <cmath>
 #include <cstring>
 #include <future>
 
@@ -29,7 +30,8 @@ struct OffscreenPlayer : Sandbox {
   // Draws one pixel of XRGB8888, and returns the first of the output.
   std::uint32_t draw(const std::uint32_t* input, Size size = {1, 1}) {
     std::vector<std::uint32_t> output(std::size_t{size.width} * size.height);
-    must(player.draw({.input_size = {1, 1}, .output_size = size}, PixelTargets{.input = input, .output = output.data()}));
+    must(player.draw({.input_size = {1, 1}, .output_size = size},
+                     PixelTargets{.input = input, .output = output.data()}));
     return output.front() & 0xffffff;
   }
   std::uint32_t draw(std::uint32_t input, Size size = {1, 1}) { return draw(&input, size); }
@@ -50,7 +52,8 @@ constexpr Layout kLayouts[] = {{PixelFormat::Xrgb8888, 4, {16, 8, 0}, {255, 255,
                                {PixelFormat::Rgba8888, 4, {24, 16, 8}, {255, 255, 255}},
                                {PixelFormat::Rgba32, 4, {0, 8, 16}, {255, 255, 255}}};
 
-TEST_CASE("Each pixel format is drawn into each other, with history, at any pitch", "[player][backends]") {
+TEST_CASE("Each pixel format is drawn into each other, with history, at any pitch",
+          "[player][backends]") {
   OffscreenPlayer host({EVERY_API}, kWithHistory);
   // Rows are longer than one block of the conversion, and start at odd addresses.
   constexpr Size kSize{67, 2};
@@ -68,17 +71,21 @@ TEST_CASE("Each pixel format is drawn into each other, with history, at any pitc
           std::uint32_t bits = 0;
           for (std::size_t channel = 0; channel < 3; ++channel)
             bits |= static_cast<std::uint32_t>(level(i, channel, frame)) << from.shifts[channel];
-          std::memcpy(&input[i / kSize.width * in_pitch + i % kSize.width * from.bytes], &bits, from.bytes);
+          std::memcpy(&input[i / kSize.width * in_pitch + i % kSize.width * from.bytes], &bits,
+                      from.bytes);
         }
         must(host.player.draw({.input_size = kSize, .output_size = kSize},
-                              PixelTargets{input.data(), in_pitch, from.format, output.data(), out_pitch, to.format}));
+                              PixelTargets{input.data(), in_pitch, from.format, output.data(),
+                                           out_pitch, to.format}));
       }
       int wrong = 0;
       for (std::size_t i = 0; i < std::size_t{kSize.width} * kSize.height; ++i) {
         std::uint32_t bits = 0;
-        std::memcpy(&bits, &output[i / kSize.width * out_pitch + i % kSize.width * to.bytes], to.bytes);
+        std::memcpy(&bits, &output[i / kSize.width * out_pitch + i % kSize.width * to.bytes],
+                    to.bytes);
         for (std::size_t channel = 0; channel < 3; ++channel) {
-          const double byte = std::round(255.0 * level(i, channel, channel == 2 ? 0 : 1) / from.largest[channel]);
+          const double byte =
+              std::round(255.0 * level(i, channel, channel == 2 ? 0 : 1) / from.largest[channel]);
           const auto drawn = static_cast<int>(bits >> to.shifts[channel]) & to.largest[channel];
           wrong += drawn != std::lround(byte * to.largest[channel] / 255) ? 1 : 0;
         }
@@ -96,7 +103,8 @@ TEST_CASE("The X of a format is not taken for alpha", "[player][backends]") {
   CHECK(host.draw(0x12000000U) == 0xffffff);
 }
 
-TEST_CASE("A delayed player returns the frame before, and starts again at a new size", "[player][backends]") {
+TEST_CASE("A delayed player returns the frame before, and starts again at a new size",
+          "[player][backends]") {
   OffscreenPlayer host({EVERY_API, true});
   CHECK(host.draw(1U) == 1);
   CHECK(host.draw(2U) == 1);
@@ -119,14 +127,17 @@ TEST_CASE("A null input repeats the last one, and is black before any", "[player
 TEST_CASE("An offscreen player needs only one draw for a screenshot", "[player][backends]") {
   std::promise<Color> shot;
   OffscreenPlayer host({EVERY_API, GENERATE(false, true)});
-  host.player.screenshot("", [&](const Result<Image>& picture) { shot.set_value(picture ? pixel(*picture, 0, 0) : Color{}); });
+  host.player.screenshot("", [&](const Result<Image>& picture) {
+    shot.set_value(picture ? pixel(*picture, 0, 0) : Color{});
+  });
   host.draw(0x010203U);
   auto color = shot.get_future();
   REQUIRE(color.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
   CHECK(color.get() == Color{1, 2, 3, 255});
 }
 
-TEST_CASE("An offscreen player draws from any thread, and can be attached again", "[player][backends]") {
+TEST_CASE("An offscreen player draws from any thread, and can be attached again",
+          "[player][backends]") {
   const std::string backend = EVERY_API;
   OffscreenPlayer host({backend}, tinted(7));
   must(host.player.set_parameter("RED", 9));
@@ -161,7 +172,8 @@ TEST_CASE("Steady frames of pixels allocate nothing", "[player]") {
   std::size_t before = 0;
   for (int i = 0; i < 30; ++i) {
     if (i == 20) before = allocations_so_far();
-    must(player.draw({.input_size = {2, 2}, .output_size = {4, 4}}, PixelTargets{.input = &input, .output = &output}));
+    must(player.draw({.input_size = {2, 2}, .output_size = {4, 4}},
+                     PixelTargets{.input = &input, .output = &output}));
   }
   const std::size_t allocated = allocations_so_far() - before;
   CHECK(allocated == 0);
@@ -171,12 +183,16 @@ TEST_CASE("An offscreen player refuses what it cannot draw", "[player]") {
   OffscreenPlayer host({"vulkan"});
   std::array<std::uint32_t, 4> memory{};
   const Frame frame{.input_size = {2, 2}, .output_size = {2, 2}};
-  const auto message_for = [&](const PixelTargets& targets) { return refusal(host.player.draw(frame, targets)).message; };
+  const auto message_for = [&](const PixelTargets& targets) {
+    return refusal(host.player.draw(frame, targets)).message;
+  };
   CHECK(message_for({.input = &memory, .input_pitch = 2, .output = &memory}) ==
         "the input's pitch is 2, but a row of 2 pixels takes 8 bytes");
   CHECK(contains(message_for({.input = &memory}), "memory for its output"));
-  CHECK(contains(message_for({.output = &memory, .output_format = static_cast<PixelFormat>(9)}), "out of range"));
-  CHECK(refusal(host.player.draw({.input_size = {1U << 30, 1}}, PixelTargets{})).code == Code::Limit);
+  CHECK(contains(message_for({.output = &memory, .output_format = static_cast<PixelFormat>(9)}),
+                 "out of range"));
+  CHECK(refusal(host.player.draw({.input_size = {1U << 30, 1}}, PixelTargets{})).code ==
+        Code::Limit);
   CHECK(contains(refusal(host.player.draw(frame, VulkanTargets{})).message, "only pixels"));
   CHECK(contains(refusal(host.player.attach(OffscreenDevice{})).message, "has a device"));
   host.player.detach();

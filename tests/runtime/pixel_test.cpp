@@ -280,8 +280,9 @@ TEST_CASE("gl_VertexIndex counts from 0 in every pass", "[pixels]") {
 TEST_CASE("The host's matrix places the last pass", "[pixels]") {
   TestStage stage(EVERY_HOST);
   // It mirrors the unit square into the right half of the viewport.
-  // Direct3D has the first row at the top of clip space.
-  const float down = stage.gpu->is_gl() || stage.gpu->api() == headless::Api::Vulkan ? 1 : -1;
+  // Direct3D, Metal and WebGPU have the first row at the top of clip space.
+  const bool is_gl = stage.gpu->is_gl() && stage.host() != Host::Wgpu;
+  const float down = is_gl || stage.gpu->api() == headless::Api::Vulkan ? 1 : -1;
   const std::array<float, 16> mvp{-1, 0, 0, 0, 0, 2 * down, 0, 0, 0, 0, 1, 0, 1, -down, 0, 1};
   const Image input = gradient({2, 4});
   for (const char* keys : {"", "scale_type1 = source"}) {

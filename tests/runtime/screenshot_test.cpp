@@ -7,7 +7,8 @@ namespace halation::test {
 namespace {
 
 // Its picture depends on where each pixel is in the output, as a phosphor mask's does.
-const Shader kPlaced{.main = "FragColor = vec4(texture(Source, uv).rg, gl_FragCoord.x / 255.0, 0.5);"};
+const Shader kPlaced{.main =
+                         "FragColor = vec4(texture(Source, uv).rg, gl_FragCoord.x / 255.0, 0.5);"};
 
 std::future<Result<Image>> ask_for_screenshot(Player& player, const std::string& path = {}) {
   const auto answer = std::make_shared<std::promise<Result<Image>>>();
@@ -20,7 +21,10 @@ TEST_CASE("A screenshot is the viewport of the next frame, upright", "[player][b
   stage.player.load(stage.write_preset({kPlaced}));
   must(stage.player.wait());
   stage.set_output({8, 6});
-  stage.frame = {.input_size = {3, 2}, .output_size = {8, 6}, .viewport = Rect{4, 1, {3, 2}}, .flip = GENERATE(false, true)};
+  stage.frame = {.input_size = {3, 2},
+                 .output_size = {8, 6},
+                 .viewport = Rect{4, 1, {3, 2}},
+                 .flip = GENERATE(false, true)};
   must(stage.gpu->set_input(gradient({3, 2})));
   auto answer = ask_for_screenshot(stage.player, stage.path("shots/one.png"));
   must(stage.submit());

@@ -81,19 +81,22 @@ Result<> submit_on_metal(headless::Gpu& gpu, const Array& array, const Draw& dra
   const Api api = must(Api::load());
   const Pool pool(api);
   const auto [width, height] = array.size;
-  void* const description = api.describe_texture(api.find_class("MTLTextureDescriptor"), MTLPixelFormatRGBA8Unorm, width, height, false);
+  void* const description = api.describe_texture(api.find_class("MTLTextureDescriptor"),
+                                                 MTLPixelFormatRGBA8Unorm, width, height, false);
   api.set_storage(description, MTLStorageModePrivate);
   api.method<void(UInt)>("setTextureType:")(description, MTLTextureType2DArray);
   api.method<void(UInt)>("setArrayLength:")(description, array.layers);
   const Object texture = api.new_texture(gpu.handles().metal.device, description);
-  const Object pixels = api.new_buffer(gpu.handles().metal.device, array.pixels.size(), MTLResourceStorageModeShared);
+  const Object pixels =
+      api.new_buffer(gpu.handles().metal.device, array.pixels.size(), MTLResourceStorageModeShared);
   std::ranges::copy(array.pixels, static_cast<std::uint8_t*>(api.contents_of(pixels.get())));
 
   return gpu.submit([&](headless::Targets targets) {
     void* const blits = api.begin_blits(targets.metal.command_buffer);
     const UInt pitch = UInt{4} * width;
     for (UInt layer = 0; layer < array.layers; ++layer) {
-      api.copy_to_texture(blits, pixels.get(), layer * pitch * height, pitch, pitch * height, {width, height, 1}, texture.get(), layer, 0, {});
+      api.copy_to_texture(blits, pixels.get(), layer * pitch * height, pitch, pitch * height,
+                          {width, height, 1}, texture.get(), layer, 0, {});
     }
     api.end_encoding(blits);
     targets.metal.input = texture.get();
@@ -103,11 +106,15 @@ Result<> submit_on_metal(headless::Gpu& gpu, const Array& array, const Draw& dra
 
 }  // namespace
 
-Result<> submit_with_array(headless::Gpu& gpu, const Image& picture, std::uint32_t layer,
-                           const Draw& draw) {
+Array array_around(const Image& picture, std::uint32_t layer) {
   const std::size_t bytes = picture.pixels.size();
   Array array{picture.size, layer + 2, std::vector<std::uint8_t>(bytes * (layer + 2), 255)};
   std::ranges::copy(picture.pixels, &array.pixels[bytes * layer]);
+  return array;
+}
+
+Result<> submit_with_array(headless::Gpu& gpu, const Image& picture, std::uint32_t layer, const Draw& draw) {
+  const Array array = array_around(picture, layer);
   if constexpr (kOnWindows) {
     if (gpu.api() == headless::Api::D3D11) return submit_on_d3d11(gpu, array, draw);
     if (gpu.api() == headless::Api::D3D12) return submit_on_d3d12(gpu, array, draw);

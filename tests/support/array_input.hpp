@@ -16,6 +16,9 @@ struct Array {
   std::vector<std::uint8_t> pixels;
 };
 
+/// Returns an array in which `picture` is `layer`, and the others are white.
+Array array_around(const Image& picture, std::uint32_t layer);
+
 /// Only Windows has these.
 Result<> submit_on_d3d11(headless::Gpu& gpu, const Array& array, const Draw& draw);
 Result<> submit_on_d3d12(headless::Gpu& gpu, const Array& array, const Draw& draw);

@@ -4,6 +4,8 @@
 #include "tests/support/judges.hpp"
 #include "tests/support/microsoft_judges.hpp"
 #include "tests/support/spirv_tools.hpp"
+#include "tests/support/stage.hpp"
+#include "tests/support/wgpu_host.hpp"
 
 namespace halation::test {
 
@@ -30,6 +32,11 @@ std::vector<std::string> verdicts(const AnyProgram& program, AnyTarget target) {
 }
 
 void check_everywhere(const Shader& shader) {
+  if (chosen_or({}) == std::vector{Host::Wgpu}) {
+    const AnyProgram program = program_of(shader, Wgsl{});
+    for (const auto& stage : {program.vertex, program.fragment}) CHECK(WgpuHost::takes(stage.code));
+    return;
+  }
   for (const AnyTarget target :
        std::vector<AnyTarget>{Spirv{}, Glsl{150}, Glsl{330}, Glsl{450}, Glsl{300, true},
                               Glsl{320, true}, Hlsl{}, Msl{}}) {

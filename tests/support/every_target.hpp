@@ -12,6 +12,7 @@ AnyProgram program_of(const Shader& shader, AnyTarget target);
 std::vector<std::string> verdicts(const AnyProgram& program, AnyTarget target);
 
 /// Fails the test unless every judge takes the shader, and no target needs an extension for it.
+/// If the suite's backend is wgpu, that is the only judge.
 void check_everywhere(const Shader& shader);
 
 }  // namespace halation::test

@@ -157,21 +157,25 @@ std::string vkd3d_verdict(const AnyProgram& program, int seconds) {
 
 std::string clang_verdict(const AnyProgram& program) {
   // The warnings that are off are about style.
-  const std::string clang = fmt::format("{} -Wall -Wconditional-uninitialized -Wno-unused -Wno-self-assign "
-      "-Wno-tautological-compare -Wno-missing-braces", kClangForMsl);
+  const std::string clang = fmt::format(
+      "{} -Wall -Wconditional-uninitialized -Wno-unused -Wno-self-assign "
+      "-Wno-tautological-compare -Wno-missing-braces",
+      kClangForMsl);
   static const Sandbox headers;
   static const int precompiled =
-      headers.run(fmt::format("echo '#include \"{}\"' | {} -x c++-header - -o metal.pch", source_path("tests/metal/library/metal_stdlib"), clang)).status;
+      headers
+          .run(fmt::format("echo '#include \"{}\"' | {} -x c++-header - -o metal.pch",
+                           source_path("tests/metal/library/metal_stdlib"), clang))
+          .status;
   if (precompiled != 0)
     throw std::runtime_error("clang cannot read our Metal header: " + headers.read(".err"));
   const Sandbox box;
   box.write("both.cpp",
             fmt::format("namespace vertex_stage {{\n{}}}\nnamespace fragment_stage {{\n{}}}\n",
-                        msl_as_cpp(program.vertex.code),
-                        msl_as_cpp(program.fragment.code)));
+                        msl_as_cpp(program.vertex.code), msl_as_cpp(program.fragment.code)));
   const CommandResult result =
-      box.run(fmt::format("{0} -fsyntax-only -include-pch ../{1}/metal.pch both.cpp",
-                          clang, path::name(headers.path())));
+      box.run(fmt::format("{0} -fsyntax-only -include-pch ../{1}/metal.pch both.cpp", clang,
+                          path::name(headers.path())));
   if (result.status != 0) return first_error(result.err);
   // No flag turns off the warning about a switch on a constant, which only repeats the author's
   // code.

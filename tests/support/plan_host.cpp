@@ -17,10 +17,11 @@ void must_succeed(halation_error* error) {
 
 namespace {
 
-// This version says its own bindings.
-constexpr const char* kTarget = "glsl:420";
+halation_rect rect_of(Rect rect) { return {rect.x, rect.y, rect.size.width, rect.size.height}; }
 
-halation_device_traits gl_traits() {
+}  // namespace
+
+halation_device_traits PlanHost::gl_traits() {
   halation_device_traits traits{};
   traits.size = sizeof traits;
   traits.no_layer_views = true;
@@ -28,18 +29,14 @@ halation_device_traits gl_traits() {
   return traits;
 }
 
-halation_rect rect_of(Rect rect) { return {rect.x, rect.y, rect.size.width, rect.size.height}; }
-
-}  // namespace
-
 PlanHost::PlanHost(const GlDevice& device, halation_player* player)
     : gl_(must(runtime::gl::Api::load(device))), player_(player) {
   const halation_device_traits traits = gl_traits();
-  must_succeed(halation_player_attach_custom(player, &traits, kTarget));
+  must_succeed(halation_player_attach_custom(player, &traits, kGlTarget));
 }
 
 PlanHost::PlanHost(const GlDevice& device, const std::string& preset, const ChainOptions& chain,
-                   bool no_border_clamp)
+                   const halation_device_traits& traits, const char* target)
     : gl_(must(runtime::gl::Api::load(device))) {
   halation_context_options options{};
   options.size = sizeof options;
@@ -48,15 +45,13 @@ PlanHost::PlanHost(const GlDevice& device, const std::string& preset, const Chai
   halation_context* context = nullptr;
   halation_compiled* compiled = nullptr;
   must_succeed(halation_context_create(&options, &context));
-  must_succeed(halation_load(context, preset.c_str(), kTarget, nullptr, nullptr, &compiled));
+  must_succeed(halation_load(context, preset.c_str(), target, nullptr, nullptr, &compiled));
   halation_chain_options running{};
   running.size = sizeof running;
   running.skip_passes = chain.skip_passes;
   running.auto_bake = chain.auto_bake;
   running.output_alpha = static_cast<halation_alpha>(chain.output_alpha);
   running.no_color_conversion = chain.no_color_conversion;
-  halation_device_traits traits = gl_traits();
-  traits.no_border_clamp = no_border_clamp;
   must_succeed(halation_chain_create_custom(context, compiled, &traits, &running, &chain_));
   halation_compiled_free(compiled);
   halation_context_free(context);

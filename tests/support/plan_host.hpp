@@ -11,8 +11,12 @@ namespace halation::test {
 /// rule of presets, and of the GL backend it borrows only the table of functions and formats.
 class PlanHost {
  public:
+  /// This version says its own bindings.
+  static constexpr const char* kGlTarget = "glsl:420";
+  static halation_device_traits gl_traits();
+
   PlanHost(const GlDevice& device, const std::string& preset, const ChainOptions& chain,
-           bool no_border_clamp = false);
+           const halation_device_traits& traits = gl_traits(), const char* target = kGlTarget);
   /// Attaches itself to `player`, and draws that one's plans.
   PlanHost(const GlDevice& device, halation_player* player);
   PlanHost(const PlanHost&) = delete;
@@ -20,6 +24,8 @@ class PlanHost {
   ~PlanHost();
 
   void draw(const Frame& frame, const GlTargets& targets);
+  /// Advances by a frame, which the caller draws.
+  const halation_plan* plan_for(const Frame& frame) const;
 
   /// These are for a host with a chain of its own.
   halation_chain* chain() const { return chain_; }
@@ -32,7 +38,6 @@ class PlanHost {
     halation_planned_image description{};
   };
 
-  const halation_plan* plan_for(const Frame& frame) const;
   void copy_layer(GLuint array, std::uint32_t layer, halation_rect part) const;
   GLuint program_for(const halation_step& step);
   void update(Texture& texture, const halation_planned_image& wanted) const;

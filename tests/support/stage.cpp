@@ -11,6 +11,7 @@
 #include "tests/support/optimizing.hpp"
 #include "tests/support/plan_host.hpp"
 #include "tests/support/small_devices.hpp"
+#include "tests/support/wgpu_host.hpp"
 
 namespace halation::test {
 namespace {
@@ -27,7 +28,8 @@ bool optimizes_eagerly() {
 std::vector<Host> chosen_or(std::vector<Host> usual) {
   const char* name = std::getenv("HALATION_TEST_BACKEND");
   if (name == nullptr) return usual;
-  constexpr Named<Host> kChoices[] = {{Host::D3D11, "d3d11"}, {Host::D3D12, "d3d12"}, {Host::Metal, "metal"}};
+  constexpr Named<Host> kChoices[] = {
+      {Host::D3D11, "d3d11"}, {Host::D3D12, "d3d12"}, {Host::Metal, "metal"}, {Host::Wgpu, "wgpu"}};
   return {value_of(kChoices, name).value()};
 }
 
@@ -86,10 +88,15 @@ headless::Api api_of(Host host) {
     case Host::Metal:
     case Host::SmallMetal: return Api::Metal;
     case Host::Gl:
+    case Host::Wgpu:
     case Host::Plan: break;
   }
   return Api::Gl;
 }
+
+// A test may have several stages, so leaks are counted from before the first until after the last.
+int stages = 0;
+std::size_t metal_objects = 0;
 
 AnyTarget target_of(Host host, const headless::Gpu& gpu) {
   if (host == Host::OldD3D11 || host == Host::DxbcD3D12) return Dxbc{gpu.target().version};
@@ -99,7 +106,10 @@ AnyTarget target_of(Host host, const headless::Gpu& gpu) {
 
 }  // namespace
 
-TestStage::TestStage(Host host, bool bgra) : host_(host), is_bgra_(bgra), metal_objects_(live_metal_objects()) { reopen_gpu(); }
+TestStage::TestStage(Host host, bool bgra) : host_(host), is_bgra_(bgra) {
+  if (stages++ == 0) metal_objects = live_metal_objects();
+  reopen_gpu();
+}
 
 void TestStage::reopen_gpu() {
   gpu.reset();
@@ -107,7 +117,7 @@ void TestStage::reopen_gpu() {
                                                  .bgra = is_bgra_,
                                                  .has_layer_already = kOnWindows && is_emulated(),
                                                  .is_oldest = host_ == Host::OldD3D11,
-.device = host_ == Host::SmallMetal ? 1U : 0U}));
+                                                 .device = host_ == Host::SmallMetal ? 1U : 0U}));
   set_output({4, 4});
 }
 
@@ -116,7 +126,7 @@ TestStage::~TestStage() {
   chain.reset();
   plan_host_.reset();
   gpu.reset();
-  if (api_of(host_) == headless::Api::Metal) CHECK(live_metal_objects() == metal_objects_);
+  if (--stages == 0) CHECK(live_metal_objects() == metal_objects);
   CHECK(debug_messages_ == std::vector<std::string>{});
 }
 
@@ -147,10 +157,13 @@ void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
   gpu->wait();
   frames_ = 0;
   must_bake_ = bakes_itself() && host_ != Host::Hlsl;
+  ChainOptions running = chain_options;
+  running.auto_bake |= bakes_itself();
   if (host_ == Host::Plan) {
-    ChainOptions running = chain_options;
-    running.auto_bake |= bakes_itself();
     plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), running);
+  } else if (host_ == Host::Wgpu) {
+    wgpu_host_ = std::make_unique<WgpuHost>();
+    plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), running, wgpu_host_->traits, "wgsl");
   } else {
     chain = make_chain(passes, keys);
   }
@@ -173,11 +186,11 @@ void TestStage::draw(const Image& input, Frame frame) {
 }
 
 Chain& TestStage::chain_in_use() {
-  return host_ == Host::Plan ? plan_host_->chain()->chain : chain.value();
+  return plan_host_ ? plan_host_->chain()->chain : chain.value();
 }
 
 bool TestStage::is_fully_baked() const {
-  return host_ == Host::Plan ? plan_host_->is_fully_baked() : chain.value().is_fully_baked();
+  return plan_host_ ? plan_host_->is_fully_baked() : chain.value().is_fully_baked();
 }
 
 void TestStage::play_until_baked(const Image& input, Frame frame) {
@@ -188,7 +201,7 @@ void TestStage::play_until_baked(const Image& input, Frame frame) {
   if (optimizes_eagerly()) plant_draws(chain_in_use(), frame);
   for (int i = 0; i < kMostFrames && !is_fully_baked(); ++i) {
     submit(input, frame);
-    if (host_ == Host::Plan) {
+    if (plan_host_) {
       plan_host_->prepare_all();
     } else {
       must(chain.value().prepare_all());
@@ -197,8 +210,15 @@ void TestStage::play_until_baked(const Image& input, Frame frame) {
 }
 
 void TestStage::submit(const Image& input, const Frame& frame) {
+  if (wgpu_host_) {
+    Image output = picture();
+    const std::uint32_t layer = frame.input_layer.value_or(0);
+    REQUIRE(wgpu_host_->draw(*plan_host_->plan_for(frame), frame.input_layer ? array_around(input, layer) : Array{input.size, 1, input.pixels}, layer, output));
+    must(gpu->reset_output({output.size, Format::R8G8B8A8_UNORM, std::move(output.pixels)}));
+    return;
+  }
   const auto record = [&](const headless::Targets& targets) -> Result<> {
-    if (host_ == Host::Plan) {
+    if (plan_host_) {
       plan_host_->draw(frame, targets.gl);
       return {};
     }

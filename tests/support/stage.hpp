@@ -21,6 +21,7 @@ enum class Host {
   OldD3D11,  ///< Feature level 10.0 and a deferred context, with optimised bytecode.
   D3D12,
   DxbcD3D12,  ///< Direct3D 12, with optimised bytecode.
+  Wgpu,  ///< The Rust crate. GL only holds the output between frames.
   Metal,
   SmallMetal,  ///< The imitation's second device, which cannot filter floats of 32 bits.
 };
@@ -43,6 +44,7 @@ Color pixel(const Image& image, std::uint32_t x, std::uint32_t y);
 bool is_near(Color a, Color b);
 
 class PlanHost;
+class WgpuHost;
 
 class TestStage : public Sandbox {
  public:
@@ -88,9 +90,9 @@ class TestStage : public Sandbox {
 
   Host host_;
   bool is_bgra_;
-  std::size_t metal_objects_;  // The count from before this stage.
   std::vector<std::string> debug_messages_;
   std::unique_ptr<PlanHost> plan_host_;
+  std::unique_ptr<WgpuHost> wgpu_host_;
   Size output_{};
   std::uint64_t frames_ = 0;
   bool must_bake_ = false;

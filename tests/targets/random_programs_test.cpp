@@ -154,5 +154,14 @@ TEST_CASE("Random programs draw the same baked and unbaked, and every judge take
   check_pictures(subjects, Host::Hlsl, Hlsl{}, {.bake = true});
 }
 
+TEST_CASE("Random programs draw their arithmetic as MSL or as WGSL", "[chosen-programs]") {
+  TestStage stage(chosen_or({}).at(0));
+  for (const std::uint32_t seed : seeds(40)) {
+    const RandomProgram program = with_parameters(random_program(seed, kSize), seed);
+    INFO("seed " << seed << "\n" << program.shader.text());
+    CHECK(stage.render({program.shader}, "", gradient({1, 1})).pixels == program.picture.pixels);
+  }
+}
+
 }  // namespace
 }  // namespace halation::test

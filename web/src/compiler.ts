@@ -57,7 +57,7 @@ export class Compiler {
     return this.#run("check", preset, []);
   }
 
-  /** Returns each pass's code for a target such as "glsl:330", "hlsl" or "msl". */
+  /** Returns each pass's code for a target such as "glsl:330", "hlsl", "msl" or "wgsl". */
   code(preset: PresetSource, target: string): Promise<PassCode[]> {
     return this.#run("code", preset, [target]);
   }

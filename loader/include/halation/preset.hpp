@@ -105,6 +105,7 @@ inline Spirv with_version(Spirv target, int /*version*/) { return target; }
 inline Glsl with_version(Glsl target, int version) { return {version, target.es}; }
 inline Hlsl with_version(Hlsl /*target*/, int version) { return {version}; }
 inline Msl with_version(Msl /*target*/, int version) { return {version}; }
+inline Wgsl with_version(Wgsl target, int /*version*/) { return target; }
 inline Dxbc with_version(Dxbc /*target*/, int version) { return {version}; }
 inline Dxil with_version(Dxil /*target*/, int version) { return {version}; }
 

@@ -109,12 +109,13 @@ struct D3D12Targets {
   std::size_t output_view = 0;
 };
 
-/// The objects are untyped, so that this header does not need Metal's. In Objective-C, cast each with
+/// The objects are untyped, so that this header does not need Metal's. In Objective-C, cast each
+/// with
 /// `(__bridge void*)`.
 struct MetalDevice {
   void* device = nullptr;  ///< An id<MTLDevice>.
-  /// Gives the MTLPixelFormat that outputs will have. If it is 0 or turns out wrong, the first frame
-  /// has to build a pipeline.
+  /// Gives the MTLPixelFormat that outputs will have. If it is 0 or turns out wrong, the first
+  /// frame has to build a pipeline.
   std::uint32_t output_format = 0;
 };
 
@@ -178,8 +179,8 @@ class HALATION_CXX_API Chain {
                               const ChainOptions& options = {});
   static Result<Chain> create(const Context& context, Compiled compiled, const D3D12Device& device,
                               const ChainOptions& options = {});
-  /// Creates a chain that draws with Metal, from a preset compiled to MSL 2.3 or lower. Its pipelines
-  /// are built in the background.
+  /// Creates a chain that draws with Metal, from a preset compiled to MSL 2.3 or lower. Its
+  /// pipelines are built in the background.
   static Result<Chain> create(const Context& context, Compiled compiled, const MetalDevice& device,
                               const ChainOptions& options = {});
   /// Creates a chain for any target that draws nothing itself. The host executes each `plan`.

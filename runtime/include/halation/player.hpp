@@ -182,8 +182,8 @@ struct PresetSummary {
       error{};  ///< If the preset fails to open, the reason. Only `path` and `name` are then set.
 };
 
-/// Returns the presets below a folder, with those in its packs, sorted by path. `folder` may also be
-/// a pack. It reads their files and compiles nothing.
+/// Returns the presets below a folder, with those in its packs, sorted by path. `folder` may also
+/// be a pack. It reads their files and compiles nothing.
 HALATION_CXX_API Result<std::vector<PresetSummary>> list_presets(const Context& context,
                                                                  const std::string& folder,
                                                                  const OpenOptions& options = {});

@@ -29,6 +29,12 @@ struct Msl {
   int version = 20;  ///< 20 for 2.0, and so on.
 };
 
+/// For WebGPU. Buffers are in group 0, textures in group 1, and samplers in group 2. The code draws
+/// the border itself, so a sampler for clamp_to_border must clamp to the edge.
+struct Wgsl {
+  using Code = std::string;
+};
+
 /// HLSL that FXC has compiled, for Direct3D 11 and 12. Only Windows can compile to it.
 struct Dxbc {
   using Code = std::vector<std::uint8_t>;
@@ -41,7 +47,7 @@ struct Dxil {
   int shader_model = 60;  ///< 60 to 68.
 };
 
-enum class Language { Spirv, Glsl, GlslEs, Hlsl, Msl, Dxbc, Dxil };
+enum class Language { Spirv, Glsl, GlslEs, Hlsl, Msl, Dxbc, Dxil, Wgsl };
 
 /// A target that is chosen at run time.
 struct AnyTarget {
@@ -53,6 +59,7 @@ struct AnyTarget {
       : language(target.es ? Language::GlslEs : Language::Glsl), version(target.version) {}
   constexpr AnyTarget(Hlsl target) : language(Language::Hlsl), version(target.shader_model) {}
   constexpr AnyTarget(Msl target) : language(Language::Msl), version(target.version) {}
+  constexpr AnyTarget(Wgsl /*target*/) : language(Language::Wgsl) {}
   constexpr AnyTarget(Dxbc target) : language(Language::Dxbc), version(target.shader_model) {}
   constexpr AnyTarget(Dxil target) : language(Language::Dxil), version(target.shader_model) {}
 
@@ -62,7 +69,7 @@ struct AnyTarget {
   int version = 0;
 };
 
-/// Parses a target's name, such as "spirv", "glsl", "glsl:300es", "hlsl:50", "msl:2.0" or "dxbc".
+/// Parses a target's name, such as "spirv", "glsl", "glsl:300es", "hlsl:50", "msl:2.0" or "wgsl".
 HALATION_CXX_API Result<AnyTarget> parse_target(std::string_view text);
 HALATION_CXX_API std::string to_string(AnyTarget target);
 

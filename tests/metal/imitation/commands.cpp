@@ -6,7 +6,8 @@
 namespace imitation {
 namespace {
 
-constexpr std::size_t kMostInFlight = 8;
+// A CAMetalLayer has no more drawables than this.
+constexpr std::size_t kMostInFlight = 3;
 
 struct Queue : Body {
   Ref<Device> device;
@@ -17,14 +18,17 @@ std::deque<Ref<CommandBuffer>>& in_flight() {
   return *kBuffers;
 }
 
-double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 void run_oldest() {
   const Ref<CommandBuffer> commands = in_flight().front();
   in_flight().pop_front();
   commands->status = CommandBuffer::Completed;
   for (const auto& [id, input] : std::exchange(commands->inputs, {})) {
-    if (input.buffer->bytes != input.committed) report("a buffer was overwritten while a command buffer that reads it was in flight");
+    if (input.buffer->bytes != input.committed)
+      report("a buffer was overwritten while a command buffer that reads it was in flight");
   }
   commands->start = now();
   for (const auto& step : std::exchange(commands->work, {})) step();
@@ -57,7 +61,8 @@ void define_commands() {
     return queue.self;
   });
   Property<&Queue::device>::getter("device");
-  method("commandBuffer", [](Queue& /*unused*/) { return autorelease(create<CommandBuffer>().self); });
+  method("commandBuffer",
+         [](Queue& /*unused*/) { return autorelease(create<CommandBuffer>().self); });
 
   method("retainedReferences", [](CommandBuffer& /*unused*/) { return true; });
   Property<&CommandBuffer::status>::getter("status");
@@ -72,7 +77,8 @@ void define_commands() {
     if (in_flight().size() > kMostInFlight) run_oldest();
   });
   method("waitUntilCompleted", [](CommandBuffer& self) {
-    require(self.status >= CommandBuffer::Committed, "this would never return, since the buffer is not committed");
+    require(self.status >= CommandBuffer::Committed,
+            "this would never return, since the buffer is not committed");
     while (self.status != CommandBuffer::Completed) run_oldest();
   });
   define_encoders();

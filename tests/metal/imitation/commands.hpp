@@ -11,7 +11,8 @@ namespace imitation {
 struct CommandBuffer : Body {
   enum Status : UInt { NotEnqueued = 0, Committed = 2, Completed = 4 };
 
-  /// Notes that the GPU will read this buffer, which must then not change between commit and completion.
+  /// Notes that the GPU will read this buffer, which must then not change between commit and
+  /// completion.
   void reads(const Ref<Buffer>& buffer) { inputs[buffer.id()].buffer = buffer; }
 
   struct Input {

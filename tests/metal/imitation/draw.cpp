@@ -1,4 +1,5 @@
-// Rasterises triangles. Metal's clip space has y up and z from 0 to 1, and its pixels start at the top.
+// Rasterises triangles. Metal's clip space has y up and z from 0 to 1, and its pixels start at the
+// top.
 #include "draw.hpp"
 
 #include <algorithm>
@@ -26,7 +27,9 @@ Vertex run_vertex(const DrawState& state, UInt id) {
   Value* input = call.inputs;
   for (const Pipeline::Attribute& attribute : pipeline.attributes) {
     *input = {.floats = {0, 0, 0, 1}};
-    std::memcpy(input++, static_cast<const char*>(call.buffers[attribute.buffer]) + attribute.offset + id * attribute.stride,
+    std::memcpy(input++,
+                static_cast<const char*>(call.buffers[attribute.buffer]) + attribute.offset +
+                    id * attribute.stride,
                 sizeof(float) * attribute.floats);
   }
   call.run(*pipeline.vertex, 0);
@@ -34,13 +37,20 @@ Vertex run_vertex(const DrawState& state, UInt id) {
   const auto snapped = [](double pixels) { return std::round(pixels * kSubpixels) / kSubpixels; };
   const Viewport& view = state.viewport;
   return {{call.outputs, call.outputs + pipeline.vertex->outputs.size()},
-          snapped(view.x + (1.0 + x / w) / 2 * view.width), snapped(view.y + (1.0 - y / w) / 2 * view.height), z / w, 1.0 / w};
+          snapped(view.x + (1.0 + x / w) / 2 * view.width),
+          snapped(view.y + (1.0 - y / w) / 2 * view.height),
+          z / w,
+          1.0 / w};
 }
 
 class Triangle {
  public:
   Triangle(const DrawState& state, const Vertex* corners, bool is_odd)
-      : state_(state), pipeline_(*state.pipeline), corners_(corners), area_(edge(2, corners[2].x, corners[2].y)), quad_(state.fragment) {
+      : state_(state),
+        pipeline_(*state.pipeline),
+        corners_(corners),
+        area_(edge(2, corners[2].x, corners[2].y)),
+        quad_(state.fragment) {
     // By default, a triangle that winds clockwise faces the front.
     quad_.front_facing = (area_ > 0) != is_odd;
   }
@@ -78,26 +88,33 @@ class Triangle {
       const double weight = pixel.weights[corner] = edge(corner, x, y) / area_;
       // A centre on an edge belongs to the triangle that lies to its right, or below it.
       const double to_right = edge(corner, x + 1, y) / area_;
-      pixel.is_covered &= weight != 0 ? weight > 0 : to_right != 0 ? to_right > 0 : edge(corner, x, y + 1) / area_ > 0;
+      pixel.is_covered &= weight != 0     ? weight > 0
+                          : to_right != 0 ? to_right > 0
+                                          : edge(corner, x, y + 1) / area_ > 0;
       pixel.depth += weight * corners_[corner].z;
     }
     const Viewport& view = state_.viewport;
     const Scissor& scissor = state_.scissor;
-    pixel.is_covered &= pixel.depth >= 0 && pixel.depth <= 1 + 1e-9 && x >= view.x && y >= view.y && x < view.x + view.width &&
-                        y < view.y + view.height && column - scissor.x < scissor.width && row - scissor.y < scissor.height;
+    pixel.is_covered &= pixel.depth >= 0 && pixel.depth <= 1 + 1e-9 && x >= view.x && y >= view.y &&
+                        x < view.x + view.width && y < view.y + view.height &&
+                        column - scissor.x < scissor.width && row - scissor.y < scissor.height;
     return pixel;
   }
 
   void shade(Pixel& pixel, int lane) {
     std::array<double, 3> in_depth{};
     double inverse_w = 0;
-    for (UInt corner = 0; corner < 3; ++corner) inverse_w += in_depth[corner] = pixel.weights[corner] * corners_[corner].inverse_w;
+    for (UInt corner = 0; corner < 3; ++corner)
+      inverse_w += in_depth[corner] = pixel.weights[corner] * corners_[corner].inverse_w;
     for (double& weight : in_depth) weight /= inverse_w;
-    quad_.position = {.floats = {static_cast<float>(pixel.x) + 0.5F, static_cast<float>(pixel.y) + 0.5F,
+    quad_.position = {.floats = {static_cast<float>(pixel.x) + 0.5F,
+                                 static_cast<float>(pixel.y) + 0.5F,
                                  static_cast<float>(pixel.depth), static_cast<float>(inverse_w)}};
     Value* input = quad_.inputs;
     for (const Pipeline::Varying& varying : pipeline_.varyings)
-      *input++ = varying.is_flat ? corners_[0].outputs[varying.output] : interpolated(varying.output, varying.has_perspective ? in_depth : pixel.weights);
+      *input++ = varying.is_flat ? corners_[0].outputs[varying.output]
+                                 : interpolated(varying.output,
+                                                varying.has_perspective ? in_depth : pixel.weights);
     quad_.run(*pipeline_.fragment, lane);
     pixel.is_discarded = quad_.is_discarded;
     pixel.color = quad_.outputs[pipeline_.color.value_or(0)];
@@ -106,14 +123,18 @@ class Triangle {
   Value interpolated(UInt output, const std::array<double, 3>& weights) const {
     Value value{};
     for (int i = 0; i < 4; ++i) {
-      const auto at = [&](int corner) { return static_cast<double>(corners_[corner].outputs[output].floats[i]); };
-      value.floats[i] = static_cast<float>(at(0) + weights[1] * (at(1) - at(0)) + weights[2] * (at(2) - at(0)));
+      const auto at = [&](int corner) {
+        return static_cast<double>(corners_[corner].outputs[output].floats[i]);
+      };
+      value.floats[i] =
+          static_cast<float>(at(0) + weights[1] * (at(1) - at(0)) + weights[2] * (at(2) - at(0)));
     }
     return value;
   }
 
   void draw_quad(UInt x, UInt y) {
-    Pixel pixels[] = {pixel_at(x, y), pixel_at(x + 1, y), pixel_at(x, y + 1), pixel_at(x + 1, y + 1)};
+    Pixel pixels[] = {pixel_at(x, y), pixel_at(x + 1, y), pixel_at(x, y + 1),
+                      pixel_at(x + 1, y + 1)};
     quad_.begin();
     // The pixels outside the triangle run only if those inside need their operands.
     for (int round = 0; round == 0 || (quad_.take_change() && round < kMostRounds); ++round) {
@@ -127,7 +148,8 @@ class Triangle {
   }
 
   void write(const Pixel& pixel) const {
-    Value& texel = state_.target->surface(0, state_.level).at(static_cast<int>(pixel.x), static_cast<int>(pixel.y));
+    Value& texel = state_.target->surface(0, state_.level)
+                       .at(static_cast<int>(pixel.x), static_cast<int>(pixel.y));
     const Value color = state_.target->format->stored(pixel.color);
     // Red is the highest bit of the mask.
     for (int i = 0; i < 4; ++i) {

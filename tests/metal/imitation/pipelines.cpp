@@ -60,8 +60,11 @@ Id or_error(Id* error, const Make& make) {
   }
 }
 
-std::optional<UInt> find(const std::vector<Declaration>& all, const std::string& attribute, const std::string& argument) {
-  const auto found = std::ranges::find_if(all, [&](const Declaration& each) { return each.attribute == attribute && each.argument == argument; });
+std::optional<UInt> find(const std::vector<Declaration>& all, const std::string& attribute,
+                         const std::string& argument) {
+  const auto found = std::ranges::find_if(all, [&](const Declaration& each) {
+    return each.attribute == attribute && each.argument == argument;
+  });
   return found == all.end() ? std::nullopt : std::optional(static_cast<UInt>(found - all.begin()));
 }
 
@@ -71,10 +74,13 @@ void link_attributes(const Ref<VertexDescriptor>& layout, Pipeline& pipeline) {
            "the vertex descriptor lacks the attribute " + input.name);
     const AttributeDescriptor& attribute = *layout->attributes->items[input.index()];
     const UInt floats = attribute.format - kVertexFormatFloat + 1;
-    expect(floats >= 1 && floats <= 4 && input.type.starts_with("float"), input.name + " cannot be read in its format");
-    require(attribute.buffer < kBufferSlots && layout->layouts->items[attribute.buffer], "an attribute's buffer has no layout");
+    expect(floats >= 1 && floats <= 4 && input.type.starts_with("float"),
+           input.name + " cannot be read in its format");
+    require(attribute.buffer < kBufferSlots && layout->layouts->items[attribute.buffer],
+            "an attribute's buffer has no layout");
     const UInt stride = layout->layouts->items[attribute.buffer]->stride;
-    require(stride % 4 == 0 && attribute.offset % 4 == 0 && attribute.offset + 4 * floats <= stride, "an attribute does not fit its stride");
+    require(stride % 4 == 0 && attribute.offset % 4 == 0 && attribute.offset + 4 * floats <= stride,
+            "an attribute does not fit its stride");
     pipeline.attributes.push_back({attribute.buffer, attribute.offset, stride, floats});
   }
 }
@@ -86,9 +92,14 @@ void link_stages(Pipeline& pipeline) {
   pipeline.position = position.value_or(0);
   for (const Declaration& input : pipeline.fragment->inputs) {
     const auto output = find(outputs, input.attribute, input.argument);
-    expect(output && outputs[*output].type == input.type, "the vertex function does not write " + input.name + " with its type");
-    const auto has = [&](const char* word) { return input.qualifiers.find(word) != std::string::npos; };
-    pipeline.varyings.push_back({output.value_or(0), has("flat") || !input.type.starts_with("float"), !has("no_perspective")});
+    expect(output && outputs[*output].type == input.type,
+           "the vertex function does not write " + input.name + " with its type");
+    const auto has = [&](const char* word) {
+      return input.qualifiers.find(word) != std::string::npos;
+    };
+    pipeline.varyings.push_back({output.value_or(0),
+                                 has("flat") || !input.type.starts_with("float"),
+                                 !has("no_perspective")});
   }
 }
 
@@ -97,13 +108,16 @@ void link_output(const Ref<OutputDescriptor>& output, Pipeline& pipeline) {
   pipeline.format = output->format;
   pipeline.write_mask = output->write_mask;
   pipeline.color = find(pipeline.fragment->outputs, "color", "0");
-  expect(!pipeline.color || pipeline.fragment->outputs[*pipeline.color].type == PixelFormat::numbered(output->format).scalar() + "4",
+  expect(!pipeline.color || pipeline.fragment->outputs[*pipeline.color].type ==
+                                PixelFormat::numbered(output->format).scalar() + "4",
          "the fragment function's output does not suit the pixel format");
-  expect(!find(pipeline.fragment->outputs, "depth", "any"), "the fragment function writes depth, but no depth format is set");
+  expect(!find(pipeline.fragment->outputs, "depth", "any"),
+         "the fragment function writes depth, but no depth format is set");
 }
 
 Id new_pipeline(const PipelineDescriptor& wanted) {
-  require(wanted.vertex && wanted.vertex->shader->is_vertex && wanted.fragment && !wanted.fragment->shader->is_vertex,
+  require(wanted.vertex && wanted.vertex->shader->is_vertex && wanted.fragment &&
+              !wanted.fragment->shader->is_vertex,
           "a pipeline needs a vertex function and a fragment function");
   auto pipeline = std::make_unique<Pipeline>();
   pipeline->vertex = wanted.vertex->shader;
@@ -124,10 +138,12 @@ std::shared_ptr<const Shader> compile_unlocked(const std::string& source, bool i
 void define_libraries() {
   class_with_new<CompileOptions>("MTLCompileOptions");
   Property<&CompileOptions::is_fast_math>::setter("setFastMathEnabled:");
-  method("newLibraryWithSource:options:error:", [](Device& /*unused*/, Id source, Id options, Id* error) {
+  method("newLibraryWithSource:options:error:", [](Device& /*unused*/, Id source, Id options,
+                                                   Id* error) {
     return or_error(error, [&] {
       auto library = std::make_unique<Library>();
-      library->shader = compile_unlocked(as<String>(source).text, options == nullptr || as<CompileOptions>(options).is_fast_math);
+      library->shader = compile_unlocked(
+          as<String>(source).text, options == nullptr || as<CompileOptions>(options).is_fast_math);
       return adopt(std::move(library));
     });
   });
@@ -163,9 +179,10 @@ void define_pipelines() {
   Outputs::define();
   Property<&OutputDescriptor::format>::setter("setPixelFormat:");
   Property<&OutputDescriptor::write_mask>::setter("setWriteMask:");
-  method("newRenderPipelineStateWithDescriptor:error:", [](Device& /*unused*/, Id wanted, Id* error) {
-    return or_error(error, [&] { return new_pipeline(as<PipelineDescriptor>(wanted)); });
-  });
+  method("newRenderPipelineStateWithDescriptor:error:",
+         [](Device& /*unused*/, Id wanted, Id* error) {
+           return or_error(error, [&] { return new_pipeline(as<PipelineDescriptor>(wanted)); });
+         });
 }
 
 }  // namespace imitation

@@ -33,15 +33,21 @@ struct TextureDescriptor : Body {
 
 struct SamplerDescriptor : Body, SamplerSettings {};
 
-UInt most_levels(UInt width, UInt height) { return static_cast<UInt>(std::bit_width(std::max(width, height))); }
+UInt most_levels(UInt width, UInt height) {
+  return static_cast<UInt>(std::bit_width(std::max(width, height)));
+}
 
 Id new_texture(const Device& device, const TextureDescriptor& wanted) {
   const PixelFormat& format = PixelFormat::numbered(wanted.format);
-  require(std::min(wanted.width, wanted.height) > 0 && std::max(wanted.width, wanted.height) <= kLargestSide,
+  require(std::min(wanted.width, wanted.height) > 0 &&
+              std::max(wanted.width, wanted.height) <= kLargestSide,
           "a side is out of range");
-  require(wanted.levels > 0 && wanted.levels <= most_levels(wanted.width, wanted.height), "the levels are out of range");
-  require(wanted.type == Texture::Array || (wanted.type == Texture::Flat && wanted.slices == 1), "the type is wrong");
-  require(wanted.storage == Private, "Intel's GPUs have no shared textures, and iOS has no managed ones");
+  require(wanted.levels > 0 && wanted.levels <= most_levels(wanted.width, wanted.height),
+          "the levels are out of range");
+  require(wanted.type == Texture::Array || (wanted.type == Texture::Flat && wanted.slices == 1),
+          "the type is wrong");
+  require(wanted.storage == Private,
+          "Intel's GPUs have no shared textures, and iOS has no managed ones");
 
   auto& texture = create<Texture>();
   texture.format = &format;
@@ -60,8 +66,10 @@ Id new_texture(const Device& device, const TextureDescriptor& wanted) {
 }
 
 Id new_view(const Texture& parent, UInt format, UInt type, Range levels, Range slices) {
-  require(format == parent.format->number, "a view in another format needs MTLTextureUsagePixelFormatView");
-  require(type == Texture::Array || (type == Texture::Flat && slices.length == 1), "the type is wrong");
+  require(format == parent.format->number,
+          "a view in another format needs MTLTextureUsagePixelFormatView");
+  require(type == Texture::Array || (type == Texture::Flat && slices.length == 1),
+          "the type is wrong");
   require(levels.length > 0 && slices.length > 0, "a range is empty");
   parent.surface(slices.location + slices.length - 1, levels.location + levels.length - 1);
 
@@ -95,7 +103,8 @@ void define_buffers() {
 void define_textures() {
   add_class("MTLTextureDescriptor", std::make_unique<ClassOf<TextureDescriptor>>());
   method("texture2DDescriptorWithPixelFormat:width:height:mipmapped:",
-         [](ClassOf<TextureDescriptor>& /*unused*/, UInt format, UInt width, UInt height, bool is_mipmapped) {
+         [](ClassOf<TextureDescriptor>& /*unused*/, UInt format, UInt width, UInt height,
+            bool is_mipmapped) {
            auto& made = create<TextureDescriptor>();
            made.format = format;
            made.width = width;
@@ -108,7 +117,8 @@ void define_textures() {
   Property<&TextureDescriptor::slices>::setter("setArrayLength:");
   Property<&TextureDescriptor::usage>::setter("setUsage:");
   Property<&TextureDescriptor::storage>::setter("setStorageMode:");
-  method("newTextureWithDescriptor:", [](Device& self, Id wanted) { return new_texture(self, as<TextureDescriptor>(wanted)); });
+  method("newTextureWithDescriptor:",
+         [](Device& self, Id wanted) { return new_texture(self, as<TextureDescriptor>(wanted)); });
 
   method("width", [](Texture& self) { return static_cast<UInt>(self.surface(0, 0).width); });
   method("height", [](Texture& self) { return static_cast<UInt>(self.surface(0, 0).height); });
@@ -118,7 +128,9 @@ void define_textures() {
   Property<&Texture::type>::getter("textureType");
   Property<&Texture::usage>::getter("usage");
   method("newTextureViewWithPixelFormat:textureType:levels:slices:",
-         [](Texture& self, UInt format, UInt type, Range levels, Range slices) { return new_view(self, format, type, levels, slices); });
+         [](Texture& self, UInt format, UInt type, Range levels, Range slices) {
+           return new_view(self, format, type, levels, slices);
+         });
 }
 
 void define_samplers() {
@@ -130,8 +142,10 @@ void define_samplers() {
   method("setTAddressMode:", [](SamplerDescriptor& self, UInt mode) { self.address[1] = mode; });
   method("newSamplerStateWithDescriptor:", [](Device& /*unused*/, Id descriptor) {
     const SamplerSettings& wanted = as<SamplerDescriptor>(descriptor);
-    require(std::max(wanted.address[0], wanted.address[1]) <= Sampler::ClampToZero, "older GPUs have no border colours");
-    require(std::max(wanted.min_filter, wanted.mag_filter) <= Sampler::Linear && wanted.mip_filter <= Sampler::MipLinear,
+    require(std::max(wanted.address[0], wanted.address[1]) <= Sampler::ClampToZero,
+            "older GPUs have no border colours");
+    require(std::max(wanted.min_filter, wanted.mag_filter) <= Sampler::Linear &&
+                wanted.mip_filter <= Sampler::MipLinear,
             "a filter is out of range");
     auto& sampler = create<Sampler>();
     static_cast<SamplerSettings&>(sampler) = wanted;
@@ -147,7 +161,8 @@ void Surface::spoil(const PixelFormat& format) {
 }
 
 Surface& Texture::surface(UInt slice, UInt level) const {
-  require(slice < slices.size() && level < slices[slice].size(), "a slice or a level is out of range");
+  require(slice < slices.size() && level < slices[slice].size(),
+          "a slice or a level is out of range");
   return *slices[slice][level];
 }
 

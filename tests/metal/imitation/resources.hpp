@@ -20,7 +20,9 @@ struct Buffer : Body {
 struct Surface {
   /// Gives it content that no test expects, as Metal may wherever content is undefined.
   void spoil(const PixelFormat& format);
-  Value& at(int x, int y) { return texels[static_cast<UInt>(y) * static_cast<UInt>(width) + static_cast<UInt>(x)]; }
+  Value& at(int x, int y) {
+    return texels[static_cast<UInt>(y) * static_cast<UInt>(width) + static_cast<UInt>(x)];
+  }
 
   int width;
   int height;
@@ -38,7 +40,8 @@ struct Texture : Body {
   UInt type = Flat;
   UInt usage = Unknown;
   bool is_filterable = false;
-  std::vector<std::vector<std::shared_ptr<Surface>>> slices;  ///< A view shares its parent's surfaces.
+  std::vector<std::vector<std::shared_ptr<Surface>>>
+      slices;  ///< A view shares its parent's surfaces.
 };
 
 struct SamplerSettings {

@@ -33,7 +33,9 @@ World& world() {
 
 thread_local std::vector<std::vector<Id>> pools;
 
-const char* selector_named(const char* name) { return world().selectors.insert(name).first->c_str(); }
+const char* selector_named(const char* name) {
+  return world().selectors.insert(name).first->c_str();
+}
 
 template <class Call>
 auto reporting(const char* name, const Call& call) {
@@ -126,7 +128,8 @@ Id autoreleased_error(const std::string& description) {
 
 void define_foundation() {
   add_class("NSString", std::make_unique<ClassOf<String>>());
-  method("stringWithUTF8String:", [](ClassOf<String>& /*unused*/, const char* text) { return autoreleased_string(text); });
+  method("stringWithUTF8String:",
+         [](ClassOf<String>& /*unused*/, const char* text) { return autoreleased_string(text); });
   method("UTF8String", [](const String& self) { return self.text.c_str(); });
   Property<&Error::description>::getter("localizedDescription");
 }
@@ -175,9 +178,13 @@ IMITATION_EXPORT Id objc_getClass(const char* name) {
   return found != world().classes.end() ? &found->second : nullptr;
 }
 
-IMITATION_EXPORT Id objc_retain(Id object) { return reporting(__func__, [&] { return retain(object); }); }
+IMITATION_EXPORT Id objc_retain(Id object) {
+  return reporting(__func__, [&] { return retain(object); });
+}
 
-IMITATION_EXPORT void objc_release(Id object) { reporting(__func__, [&] { release(object); }); }
+IMITATION_EXPORT void objc_release(Id object) {
+  reporting(__func__, [&] { release(object); });
+}
 
 IMITATION_EXPORT std::size_t objc_autoreleasePoolPush() {
   pools.emplace_back();

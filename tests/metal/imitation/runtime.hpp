@@ -120,7 +120,8 @@ struct Method<Lambda, Returned (Lambda::*)(Receiver&, Arguments...) const> {
 /// Defines a method of the class that the lambda takes first.
 template <class Lambda>
 void method(const char* selector, Lambda /*body*/) {
-  add_method(typeid(typename Method<Lambda>::Class), selector, reinterpret_cast<void*>(&Method<Lambda>::call));
+  add_method(typeid(typename Method<Lambda>::Class), selector,
+             reinterpret_cast<void*>(&Method<Lambda>::call));
 }
 
 template <class T>
@@ -132,12 +133,14 @@ void class_with_new(const char* name) {
 template <auto Member>
 struct Property;
 
-template <class T, class Type, Type T::*Member>
+template <class T, class Type, Type T::* Member>
 struct Property<Member> {
   static void getter(const char* selector) {
     method(selector, [](const T& self) {
-      if constexpr (requires { (self.*Member).id(); }) return (self.*Member).id();
-      else return self.*Member;
+      if constexpr (requires { (self.*Member).id(); })
+        return (self.*Member).id();
+      else
+        return self.*Member;
     });
   }
   static void setter(const char* selector) {

@@ -1,4 +1,5 @@
-// Compiles one stage of MSL with clang, and loads it. Its bindings come from the code's own attributes.
+// Compiles one stage of MSL with clang, and loads it. Its bindings come from the code's own
+// attributes.
 #pragma once
 
 #include <vector>

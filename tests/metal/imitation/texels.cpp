@@ -34,13 +34,15 @@ std::uint32_t to_half(float value) {
   if (std::isnan(value)) return 0x7E00;
   if (std::abs(value) >= 65520) return sign | 0x7C00;
   const int exponent = std::max(std::ilogb(value), -14);
-  return sign | static_cast<std::uint32_t>(((exponent + 14) << 10) + std::lrint(std::ldexp(std::abs(value), 10 - exponent)));
+  return sign | static_cast<std::uint32_t>(((exponent + 14) << 10) +
+                                           std::lrint(std::ldexp(std::abs(value), 10 - exponent)));
 }
 
 float from_half(std::uint32_t half) {
   const int exponent = static_cast<int>(half >> 10 & 31);
   const auto fraction = static_cast<float>(half & 1023);
-  float size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+  float size =
+      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
   if (exponent == 31) size = fraction > 0 ? NAN : INFINITY;
   return half >= 0x8000 ? -size : size;
 }
@@ -49,17 +51,22 @@ std::int64_t encode_channel(PixelFormat::Kind kind, unsigned bits, std::uint32_t
   const auto value = std::bit_cast<float>(word);
   if (kind == Float) return bits == 32 ? word : to_half(value);
   if (kind == Uint) return std::min<std::int64_t>(word, largest_of(bits));
-  if (kind == Sint) return std::clamp<std::int64_t>(static_cast<int>(word), -largest_of(bits - 1) - 1, largest_of(bits - 1));
+  if (kind == Sint)
+    return std::clamp<std::int64_t>(static_cast<int>(word), -largest_of(bits - 1) - 1,
+                                    largest_of(bits - 1));
   double unit = value > 0 ? std::min(value, 1.0F) : 0;
-  if (kind == Srgb) unit = unit < 0.0031308 ? 12.92 * unit : 1.055 * std::pow(unit, 1 / 2.4) - 0.055;
+  if (kind == Srgb)
+    unit = unit < 0.0031308 ? 12.92 * unit : 1.055 * std::pow(unit, 1 / 2.4) - 0.055;
   return std::llrint(unit * static_cast<double>(largest_of(bits)));
 }
 
 std::uint32_t decode_channel(PixelFormat::Kind kind, unsigned bits, std::uint32_t field) {
   if (kind == Uint || bits == 32) return field;
-  if (kind == Sint) return static_cast<std::uint32_t>(static_cast<int>(field << (32 - bits)) >> (32 - bits));
+  if (kind == Sint)
+    return static_cast<std::uint32_t>(static_cast<int>(field << (32 - bits)) >> (32 - bits));
   double value = kind == Float ? from_half(field) : field / static_cast<double>(largest_of(bits));
-  if (kind == Srgb) value = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+  if (kind == Srgb)
+    value = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
   return std::bit_cast<std::uint32_t>(static_cast<float>(value));
 }
 
@@ -68,8 +75,8 @@ template <class Visit>
 void each_field(const PixelFormat& format, const Visit& visit) {
   unsigned shift = 0;
   for (unsigned field = 0; field < 4 && format.bits[field] > 0; shift += format.bits[field++]) {
-    visit(format.is_bgra && field < 3 ? 2 - field : field, format.kind == Srgb && field == 3 ? Unorm : format.kind,
-          format.bits[field], shift);
+    visit(format.is_bgra && field < 3 ? 2 - field : field,
+          format.kind == Srgb && field == 3 ? Unorm : format.kind, format.bits[field], shift);
   }
 }
 
@@ -84,7 +91,8 @@ const PixelFormat& PixelFormat::numbered(UInt number) {
 void PixelFormat::encode(const Value& texel, std::uint8_t* to) const {
   Bits packed = 0;
   each_field(*this, [&](unsigned channel, Kind type, unsigned size, unsigned shift) {
-    packed |= static_cast<Bits>(encode_channel(type, size, texel.words[channel]) & largest_of(size)) << shift;
+    packed |= static_cast<Bits>(encode_channel(type, size, texel.words[channel]) & largest_of(size))
+              << shift;
   });
   std::memcpy(to, &packed, bytes());
 }
@@ -94,7 +102,9 @@ Value PixelFormat::decode(const std::uint8_t* from) const {
   std::memcpy(&packed, from, bytes());
   Value texel = is_integer() ? Value{.words = {0, 0, 0, 1}} : Value{.floats = {0, 0, 0, 1}};
   each_field(*this, [&](unsigned channel, Kind type, unsigned size, unsigned shift) {
-    texel.words[channel] = decode_channel(type, size, static_cast<std::uint32_t>(packed >> shift & static_cast<Bits>(largest_of(size))));
+    texel.words[channel] = decode_channel(
+        type, size,
+        static_cast<std::uint32_t>(packed >> shift & static_cast<Bits>(largest_of(size))));
   });
   return texel;
 }

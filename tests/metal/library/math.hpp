@@ -59,11 +59,17 @@ BINARY(mulhi, static_cast<__int128>(x) * y >> 32)
 // clang-format on
 
 template <class T, class U>
-auto isunordered(T x, U y) { return isnan(x) || isnan(y); }
+auto isunordered(T x, U y) {
+  return isnan(x) || isnan(y);
+}
 template <class T>
-T fma(T a, T b, T c) { return each([](float x, float y, float z) { return __builtin_fmaf(x, y, z); }, a, b, c); }
+T fma(T a, T b, T c) {
+  return each([](float x, float y, float z) { return __builtin_fmaf(x, y, z); }, a, b, c);
+}
 template <class T>
-T mix(T x, T y, T a) { return x + (y - x) * a; }
+T mix(T x, T y, T a) {
+  return x + (y - x) * a;
+}
 template <class T>
 T smoothstep(T low, T high, T x) {
   const T t = clamp((x - low) / (high - low), T(0.0F), T(1.0F));
@@ -71,9 +77,13 @@ T smoothstep(T low, T high, T x) {
 }
 
 template <class T>
-T reflect(T incident, T normal) { return incident - 2 * dot(normal, incident) * normal; }
+T reflect(T incident, T normal) {
+  return incident - 2 * dot(normal, incident) * normal;
+}
 template <class T>
-T faceforward(T normal, T incident, T reference) { return dot(reference, incident) < 0 ? normal : -normal; }
+T faceforward(T normal, T incident, T reference) {
+  return dot(reference, incident) < 0 ? normal : -normal;
+}
 template <class T>
 T refract(T incident, T normal, float eta) {
   const float cosine = dot(normal, incident);
@@ -88,7 +98,9 @@ T modf(T x, T& whole) {
   return x - whole;
 }
 template <class T, class Exponent>
-T ldexp(T all, Exponent exponent) { return each([](float x, int n) { return __builtin_ldexpf(x, n); }, all, exponent); }
+T ldexp(T all, Exponent exponent) {
+  return each([](float x, int n) { return __builtin_ldexpf(x, n); }, all, exponent);
+}
 template <class T, class Exponent>
 T frexp(T all, Exponent& exponent) {
   int n = 0;
@@ -99,12 +111,18 @@ T frexp(T all, Exponent& exponent) {
 template <class T>
 T extract_bits(T all, uint offset, uint bits) {
   // The second shift extends the sign of a signed type.
-  return each([=](auto x) { return bits == 0 ? 0 : decltype(x)(uint(x) << (32 - offset - bits)) >> (32 - bits); }, all);
+  return each(
+      [=](auto x) {
+        return bits == 0 ? 0 : decltype(x)(uint(x) << (32 - offset - bits)) >> (32 - bits);
+      },
+      all);
 }
 template <class T>
 T insert_bits(T base, T insert, uint offset, uint bits) {
   const auto mask = uint(((1ULL << bits) - 1) << offset);
-  return each([=](auto x, auto y) -> decltype(x) { return (x & ~mask) | (uint(y) << offset & mask); }, base, insert);
+  return each(
+      [=](auto x, auto y) -> decltype(x) { return (x & ~mask) | (uint(y) << offset & mask); }, base,
+      insert);
 }
 
 template <class T, class Mask>
@@ -120,18 +138,22 @@ bool any(T mask) {
   return false;
 }
 template <class T>
-bool all(T mask) { return !any(!mask); }
+bool all(T mask) {
+  return !any(!mask);
+}
 
 template <class Part, class T>
 uint pack_normalized(T value, float low, float scale) {
   Part parts[width<T>];
-  for (int i = 0; i < width<T>; ++i) parts[i] = Part(rint(clamp(float(value[i]), low, 1.0F) * scale));
+  for (int i = 0; i < width<T>; ++i)
+    parts[i] = Part(rint(clamp(float(value[i]), low, 1.0F) * scale));
   return __builtin_bit_cast(uint, parts);
 }
 template <class Part, class T>
 T unpack_normalized(uint word, float scale) {
   T value;
-  for (int i = 0; i < width<T>; ++i) value[i] = max(Part(word >> 8 * sizeof(Part) * i) / scale, -1.0F);
+  for (int i = 0; i < width<T>; ++i)
+    value[i] = max(Part(word >> 8 * sizeof(Part) * i) / scale, -1.0F);
   return value;
 }
 // clang-format off
@@ -148,8 +170,12 @@ PACKING(snorm2x16, float2, short, -1, 32767)
 template <bool, class T = void>
 struct enable_if {};
 template <class T>
-struct enable_if<true, T> { using type = T; };
+struct enable_if<true, T> {
+  using type = T;
+};
 template <class T>
-struct is_integral { static constexpr bool value = true; };
+struct is_integral {
+  static constexpr bool value = true;
+};
 
 }  // namespace metal

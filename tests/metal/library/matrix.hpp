@@ -74,7 +74,8 @@ float determinant(matrix<float, N, N> whole) {
     for (int skipped = 0; skipped < N; ++skipped) {
       matrix<float, N - 1, N - 1> minor;
       for (int column = 0; column < N - 1; ++column) {
-        for (int row = 1; row < N; ++row) minor[column][row - 1] = whole[column + (column >= skipped)][row];
+        for (int row = 1; row < N; ++row)
+          minor[column][row - 1] = whole[column + (column >= skipped)][row];
       }
       sum += (skipped % 2 == 0 ? 1 : -1) * whole[skipped][0] * determinant(minor);
     }

@@ -24,16 +24,24 @@ T from_value(imitation::Value value) {
 }
 
 template <class T>
-T dfdx(T x, int line = __builtin_LINE()) { return from_value<T>(running->derivative(to_value(x), false, line)); }
+T dfdx(T x, int line = __builtin_LINE()) {
+  return from_value<T>(running->derivative(to_value(x), false, line));
+}
 template <class T>
-T dfdy(T x, int line = __builtin_LINE()) { return from_value<T>(running->derivative(to_value(x), true, line)); }
+T dfdy(T x, int line = __builtin_LINE()) {
+  return from_value<T>(running->derivative(to_value(x), true, line));
+}
 template <class T>
-T fwidth(T x, int line = __builtin_LINE()) { return abs(dfdx(x, line)) + abs(dfdy(x, line)); }
+T fwidth(T x, int line = __builtin_LINE()) {
+  return abs(dfdx(x, line)) + abs(dfdy(x, line));
+}
 
 inline void discard_fragment() { running->is_discarded = true; }
 inline float2 get_sample_position(uint) { return make<float2>(0.5F); }
 
-struct sampler { int slot; };
+struct sampler {
+  int slot;
+};
 struct level {
   explicit level(float value) : value(value) {}
   float value;
@@ -56,18 +64,39 @@ struct texture2d {
   Texel sample(sampler with, float2 place, int2 offset = {}, int line = __builtin_LINE()) const {
     return sample(with, place, bias(0), offset, line);
   }
-  Texel sample(sampler with, float2 place, bias by, int2 offset = {}, int line = __builtin_LINE()) const {
-    return ask({Lookup::Biased, slot, with.slot, line, {place.x, place.y}, {offset.x, offset.y}, by.value});
+  Texel sample(sampler with, float2 place, bias by, int2 offset = {},
+               int line = __builtin_LINE()) const {
+    return ask({Lookup::Biased,
+                slot,
+                with.slot,
+                line,
+                {place.x, place.y},
+                {offset.x, offset.y},
+                by.value});
   }
   Texel sample(sampler with, float2 place, level at, int2 offset = {}) const {
-    return ask({Lookup::AtLevel, slot, with.slot, 0, {place.x, place.y}, {offset.x, offset.y}, at.value});
+    return ask(
+        {Lookup::AtLevel, slot, with.slot, 0, {place.x, place.y}, {offset.x, offset.y}, at.value});
   }
   Texel sample(sampler with, float2 place, gradient2d by, int2 offset = {}) const {
-    return ask({Lookup::Gradient, slot, with.slot, 0, {place.x, place.y}, {offset.x, offset.y}, 0,
-                {by.across.x, by.across.y}, {by.down.x, by.down.y}});
+    return ask({Lookup::Gradient,
+                slot,
+                with.slot,
+                0,
+                {place.x, place.y},
+                {offset.x, offset.y},
+                0,
+                {by.across.x, by.across.y},
+                {by.down.x, by.down.y}});
   }
   Texel gather(sampler with, float2 place, int2 offset = {}, component which = component::x) const {
-    return ask({Lookup::Gather, slot, with.slot, 0, {place.x, place.y}, {offset.x, offset.y}, float(which)});
+    return ask({Lookup::Gather,
+                slot,
+                with.slot,
+                0,
+                {place.x, place.y},
+                {offset.x, offset.y},
+                float(which)});
   }
   Texel read(uint2 place, uint lod = 0) const {
     return ask({Lookup::Read, slot, 0, 0, {}, {int(place.x), int(place.y)}, float(lod)});
@@ -87,7 +116,9 @@ struct texture2d {
 
  private:
   template <class Answer = Texel>
-  static Answer ask(const Lookup& lookup) { return from_value<Answer>(running->look_up(lookup)); }
+  static Answer ask(const Lookup& lookup) {
+    return from_value<Answer>(running->look_up(lookup));
+  }
   uint4 size(uint lod) const { return ask<uint4>({Lookup::Size, slot, 0, 0, {}, {}, float(lod)}); }
 };
 

@@ -1,5 +1,5 @@
-// Metal's vectors are clang's own, so those check a shader most strictly. But their comparisons give
-// -1 for true, so a shader that is to run defines RUNS, and gets classes around them.
+// Metal's vectors are clang's own, so those check a shader most strictly. But their comparisons
+// give -1 for true, so a shader that is to run defines RUNS, and gets classes around them.
 #pragma once
 
 using size_t = decltype(sizeof 0);

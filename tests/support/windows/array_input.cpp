@@ -18,7 +18,8 @@ Image layer_of(const Array& array, std::size_t layer) {
   const std::size_t bytes = array.pixels.size() / array.layers;
   const auto* first = &array.pixels[layer * bytes];
   Image layer_pixels{array.size, {first, first + bytes}};
-  for (std::size_t i = 0; i < bytes; i += 4) std::swap(layer_pixels.pixels[i], layer_pixels.pixels[i + 2]);
+  for (std::size_t i = 0; i < bytes; i += 4)
+    std::swap(layer_pixels.pixels[i], layer_pixels.pixels[i + 2]);
   return layer_pixels;
 }
 
@@ -57,8 +58,8 @@ Result<> submit_on_d3d12(headless::Gpu& gpu, const Array& array, const Draw& dra
     auto& commands = *static_cast<ID3D12GraphicsCommandList*>(targets.d3d12.command_list);
     for (UINT i = 0; i < array.layers; ++i) {
       const Image pixels = layer_of(array, i);
-      const auto& layer = layers.emplace_back(must(
-          device.make_image({PlannedImage::Role::Texture, array.size}, kBgra, &pixels)));
+      const auto& layer = layers.emplace_back(
+          must(device.make_image({PlannedImage::Role::Texture, array.size}, kBgra, &pixels)));
       const auto to = place_in_texture(texture.Get(), i);
       const auto from = place_in_buffer(layer.upload.Get(), layer.footprint);
       commands.CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);

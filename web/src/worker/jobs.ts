@@ -66,7 +66,8 @@ export class Jobs {
   }
 
   code(path: string, target: string): PassCode[] {
-    if (!/^(glsl|hlsl|msl)\b/.test(target)) throw failure("bad-target", `'${target}' is not GLSL, HLSL or MSL`);
+    if (!/^(glsl|hlsl|msl|wgsl)\b/.test(target))
+      throw failure("bad-target", `'${target}' is not GLSL, HLSL, MSL or WGSL`);
     const module = this.#module;
     return calling(module, (call) => {
       const compiled = call.out(
