@@ -180,7 +180,7 @@ if(CMAKE_CROSSCOMPILING)
   endif()
   foreach(check IN LISTS checks)
     add_test(NAME port-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/port ${check} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-    set_tests_properties(port-${check} PROPERTIES TIMEOUT 1800)
+    set_tests_properties(port-${check} PROPERTIES TIMEOUT 1800 SKIP_RETURN_CODE 77)
   endforeach()
 endif()
 # These use this machine's compilers and package tools.

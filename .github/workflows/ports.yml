@@ -1,5 +1,5 @@
-# Builds with the compilers that Debian lacks: Microsoft's and Apple's. The runners have no GPU, so
-# only the suites that draw nothing run.
+# Builds with the compilers that Debian lacks: Microsoft's and Apple's. The macOS runner draws on
+# Metal, and the Windows runner on Direct3D's software device.
 name: Ports
 
 on:
@@ -19,8 +19,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: MSVC, runner: windows-2022, triplet: x64-windows-static-md }
-          - { name: macOS, runner: macos-15, triplet: arm64-osx }
+          - { name: MSVC, runner: windows-2022, triplet: x64-windows-static-md, backend: d3d }
+          - { name: macOS, runner: macos-15, triplet: arm64-osx, backend: metal }
     defaults:
       run:
         shell: bash
@@ -48,3 +48,11 @@ jobs:
         run: |
           cmake --install build --config Release --prefix prefix
           prefix/bin/halation check examples/crt --target all
+      - name: Draw
+        env:
+          BACKEND: ${{ matrix.backend }}
+          MTL_DEBUG_LAYER: "1"
+        run: ctest --test-dir build --build-config Release --output-on-failure --no-tests=error --tests-regex "^$BACKEND"
+      - name: Measure
+        if: ${{ !cancelled() && matrix.backend == 'metal' }}
+        run: prefix/bin/halation bench

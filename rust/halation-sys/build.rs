@@ -20,7 +20,9 @@ fn main() {
         return;
     }
     // An unoptimised library would take many times as long to compile shaders.
-    let build = cmake::Config::new(".").profile("Release").build_target("link-line").build().join("build");
-    let line = fs::read_to_string(build.join("link-line")).expect("CMake has not listed the libraries");
+    let build =
+        cmake::Config::new(".").profile("Release").build_target("link-line").build().join("build");
+    let line =
+        fs::read_to_string(build.join("link-line")).expect("CMake has not listed the libraries");
     line.split_whitespace().for_each(|argument| link(&build, argument));
 }

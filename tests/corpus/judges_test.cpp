@@ -144,7 +144,9 @@ TEST_CASE("clang takes the corpus as MSL", "[corpus-msl]") {
 // With HALATION_WGSL_FOLDER set, each stage is also written there, for web/tests/dawn.js.
 TEST_CASE("wgpu takes the corpus as WGSL, plain and baked", "[corpus-wgsl]") {
   std::set<std::string> stages;
-  const auto add = [&](const AnyProgram& program) { stages.insert({program.vertex.code, program.fragment.code}); };
+  const auto add = [&](const AnyProgram& program) {
+    stages.insert({program.vertex.code, program.fragment.code});
+  };
   const CorpusCode plain(Wgsl{}, {borders_in_every_slot()});
   std::ranges::for_each(plain.programs, add);
   const Context context = uncached_context();
@@ -153,15 +155,19 @@ TEST_CASE("wgpu takes the corpus as WGSL, plain and baked", "[corpus-wgsl]") {
     const std::size_t before = baked.size();
     for (const Pass& pass : preset.passes) baked.insert(pass.path);
     if (baked.size() == before) return;
-    for (const auto& pass : must(context.compile(preset, AnyTarget(Wgsl{}), {.bake = true})).passes) add(*pass.program);
+    for (const auto& pass : must(context.compile(preset, AnyTarget(Wgsl{}), {.bake = true})).passes)
+      add(*pass.program);
   });
 
   const char* const folder = std::getenv("HALATION_WGSL_FOLDER");
   for (const std::string& code : stages) {
-    if (folder != nullptr) must(os::write_atomically(fmt::format("{}/{}.wgsl", folder, Digest::of(code).hex()), code, false));
+    if (folder != nullptr)
+      must(os::write_atomically(fmt::format("{}/{}.wgsl", folder, Digest::of(code).hex()), code,
+                                false));
     CHECK(WgpuHost::takes(code));
   }
-  fmt::print("{} shaders and {} baked ones give {} stages\n", plain.paths.size(), baked.size(), stages.size());
+  fmt::print("{} shaders and {} baked ones give {} stages\n", plain.paths.size(), baked.size(),
+             stages.size());
 }
 
 double psnr(const Image& a, const Image& b) {

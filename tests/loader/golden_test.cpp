@@ -26,7 +26,7 @@ Listings list_entries() {
   Listings listings;
   std::set<std::string> seen;
   for (const char* name : {"spirv", "glsl:150", "glsl:330", "glsl:450", "glsl:300es", "glsl:320es",
-                           "hlsl:40", "hlsl:50", "hlsl:60", "msl:2.0"}) {
+                           "hlsl:40", "hlsl:50", "hlsl:60", "msl:2.0", "wgsl"}) {
     for (const bool bake : {false, true}) {
       const auto compiled = std::make_shared<const Compiled>(
           must(context.load(source_path("tests/loader/golden/golden.slangp"),

@@ -113,7 +113,8 @@ Array array_around(const Image& picture, std::uint32_t layer) {
   return array;
 }
 
-Result<> submit_with_array(headless::Gpu& gpu, const Image& picture, std::uint32_t layer, const Draw& draw) {
+Result<> submit_with_array(headless::Gpu& gpu, const Image& picture, std::uint32_t layer,
+                           const Draw& draw) {
   const Array array = array_around(picture, layer);
   if constexpr (kOnWindows) {
     if (gpu.api() == headless::Api::D3D11) return submit_on_d3d11(gpu, array, draw);

@@ -163,7 +163,8 @@ void TestStage::use(const std::vector<Shader>& passes, std::string_view keys) {
     plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), running);
   } else if (host_ == Host::Wgpu) {
     wgpu_host_ = std::make_unique<WgpuHost>();
-    plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), running, wgpu_host_->traits, "wgsl");
+    plan_host_ = std::make_unique<PlanHost>(gpu->handles().gl, write_preset(passes, keys), running,
+                                            wgpu_host_->traits, "wgsl");
   } else {
     chain = make_chain(passes, keys);
   }
@@ -185,9 +186,7 @@ void TestStage::draw(const Image& input, Frame frame) {
   CHECK(is_fully_baked());
 }
 
-Chain& TestStage::chain_in_use() {
-  return plan_host_ ? plan_host_->chain()->chain : chain.value();
-}
+Chain& TestStage::chain_in_use() { return plan_host_ ? plan_host_->chain()->chain : chain.value(); }
 
 bool TestStage::is_fully_baked() const {
   return plan_host_ ? plan_host_->is_fully_baked() : chain.value().is_fully_baked();
@@ -213,7 +212,10 @@ void TestStage::submit(const Image& input, const Frame& frame) {
   if (wgpu_host_) {
     Image output = picture();
     const std::uint32_t layer = frame.input_layer.value_or(0);
-    REQUIRE(wgpu_host_->draw(*plan_host_->plan_for(frame), frame.input_layer ? array_around(input, layer) : Array{input.size, 1, input.pixels}, layer, output));
+    REQUIRE(wgpu_host_->draw(
+        *plan_host_->plan_for(frame),
+        frame.input_layer ? array_around(input, layer) : Array{input.size, 1, input.pixels}, layer,
+        output));
     must(gpu->reset_output({output.size, Format::R8G8B8A8_UNORM, std::move(output.pixels)}));
     return;
   }

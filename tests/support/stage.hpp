@@ -21,7 +21,7 @@ enum class Host {
   OldD3D11,  ///< Feature level 10.0 and a deferred context, with optimised bytecode.
   D3D12,
   DxbcD3D12,  ///< Direct3D 12, with optimised bytecode.
-  Wgpu,  ///< The Rust crate. GL only holds the output between frames.
+  Wgpu,       ///< The Rust crate. GL only holds the output between frames.
   Metal,
   SmallMetal,  ///< The imitation's second device, which cannot filter floats of 32 bits.
 };

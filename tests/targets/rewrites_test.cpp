@@ -10,7 +10,7 @@ namespace {
 void check_meaning(const Shader& shader, Color expected) {
   INFO(shader.main);
   check_everywhere(shader);
-  for (const Host host : {Host::Vulkan, Host::Gl, Host::SmallGles, Host::Hlsl})
+  for (const Host host : chosen_or({Host::Vulkan, Host::Gl, Host::SmallGles, Host::Hlsl}))
     CHECK(pixel(TestStage(host).render({shader}, "", gradient({4, 4})), 0, 0) == expected);
 }
 

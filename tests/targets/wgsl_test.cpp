@@ -7,26 +7,33 @@ namespace halation::test {
 namespace {
 
 TEST_CASE("WGSL keeps the author's names, and has a group for each kind of binding", "[targets]") {
-  const AnyProgram program = program_of({.main = "float f32 = GAIN * 2.0; FragColor = texture(Source, uv) * f32;",
-                                         .members = "float GAIN;",
-                                         .header = "#pragma parameter GAIN \"Gain\" 1 0 2"}, Wgsl{});
+  const AnyProgram program =
+      program_of({.main = "float f32 = GAIN * 2.0; FragColor = texture(Source, uv) * f32;",
+                  .members = "float GAIN;",
+                  .header = "#pragma parameter GAIN \"Gain\" 1 0 2"},
+                 Wgsl{});
   const TextureBinding& texture = program.fragment.bindings.textures.at(0);
-  for (const std::string& line : {fmt::format("@group(1) @binding({}) var Source: texture_2d<f32>;", texture.slot),
-                                  fmt::format("@group(2) @binding({}) var SourceSampler: sampler;", texture.sampler_slot),
-                                  std::string(".GAIN_ * 2f;"), std::string("var f32_: f32;")}) {
+  for (const std::string& line :
+       {fmt::format("@group(1) @binding({}) var Source: texture_2d<f32>;", texture.slot),
+        fmt::format("@group(2) @binding({}) var SourceSampler: sampler;", texture.sampler_slot),
+        std::string(".GAIN_ * 2f;"), std::string("var f32_: f32;")}) {
     INFO(program.fragment.code << line);
     CHECK(contains(program.fragment.code, line));
   }
 }
 
 TEST_CASE("WGSL draws the border unless the preset has another wrap mode", "[targets]") {
-  const auto code_with = [](const char* keys) { return must(Sandbox().load({{}}, keys, Wgsl{})).passes[0].program->fragment.code; };
+  const auto code_with = [](const char* keys) {
+    return must(Sandbox().load({{}}, keys, Wgsl{})).passes[0].program->fragment.code;
+  };
   CHECK(contains(code_with(""), "hal_border"));
   CHECK_FALSE(contains(code_with("wrap_mode0 = repeat"), "hal_border"));
 }
 
 TEST_CASE("What WGSL lacks is an error that names it", "[targets]") {
-  const auto error_for = [](const std::string& main) { return refusal(Sandbox().load({{.main = main}}, "", Wgsl{})); };
+  const auto error_for = [](const std::string& main) {
+    return refusal(Sandbox().load({{.main = main}}, "", Wgsl{}));
+  };
   const Diagnostic lod = error_for("FragColor.xy = textureQueryLod(Source, uv);");
   CHECK(contains(lod.message, "for wgsl: this version lacks textureQueryLod"));
   CHECK(lod.location.line > 0);
@@ -37,13 +44,18 @@ TEST_CASE("What WGSL lacks is an error that names it", "[targets]") {
 
 TEST_CASE("WGSL takes constants that it would refuse to evaluate", "[wgsl]") {
   const char* const value = GENERATE(
-      "vec4(int(uv.x) / zero, int(uv.x) % zero, uv.x / float(zero), 1.0 / float(zero))", "vec4(int(uv.x) << (zero + 40), sqrt(float(zero - 1)), 0, 1)",
-      "vec4(clamp(uv.x, 1.0, 0.0), smoothstep(1.0, 1.0, uv.x), ldexp(uv.x, 200), bitfieldExtract(int(uv.x), 30, 9))",
+      "vec4(int(uv.x) / zero, int(uv.x) % zero, uv.x / float(zero), 1.0 / float(zero))",
+      "vec4(int(uv.x) << (zero + 40), sqrt(float(zero - 1)), 0, 1)",
+      "vec4(clamp(uv.x, 1.0, 0.0), smoothstep(1.0, 1.0, uv.x), ldexp(uv.x, 200), "
+      "bitfieldExtract(int(uv.x), 30, 9))",
       "vec4(uv.x + 1.0 / 0.0, uv.x + 3.4028235e38, vec2(1, 2)[zero + 5], int(uv.x) + (1 << 31))");
   const Sandbox box;
   for (const bool bake : {false, true}) {
-    const Shader shader{.main = fmt::format("int zero = int(ZERO); FragColor = {};", value), .members = "float ZERO;", .header = "#pragma parameter ZERO \"\" 0 0 1"};
-    const Compiled compiled = must(box.cached_context().load(box.write_preset({shader}), AnyTarget(Wgsl{}), {}, {.bake = bake}));
+    const Shader shader{.main = fmt::format("int zero = int(ZERO); FragColor = {};", value),
+                        .members = "float ZERO;",
+                        .header = "#pragma parameter ZERO \"\" 0 0 1"};
+    const Compiled compiled = must(box.cached_context().load(
+        box.write_preset({shader}), AnyTarget(Wgsl{}), {}, {.bake = bake}));
     INFO(compiled.passes[0].program->fragment.code);
     CHECK(WgpuHost::takes(compiled.passes[0].program->fragment.code));
   }

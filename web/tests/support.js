@@ -42,9 +42,9 @@ export async function serve(mounts) {
   return { url: `http://127.0.0.1:${server.address().port}`, requests, close };
 }
 
-export function launch() {
+export function launch(...flags) {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--disable-quic", ...flags] });
 }
 
 /** Opens a page in a fresh profile. Its `complaints` are its uncaught errors and WebGL's warnings. */

@@ -12,9 +12,14 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
-    pub(crate) fn with_raw<T>(&self, call: impl FnOnce(&sys::halation_compile_options) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_raw<T>(
+        &self,
+        call: impl FnOnce(&sys::halation_compile_options) -> Result<T>,
+    ) -> Result<T> {
         let live = CStrings::new(&self.live_parameters)?;
-        call(&sized!(halation_compile_options, bake: self.bake, live_parameters: live.pointers.as_ptr(), live_parameter_count: live.pointers.len()))
+        call(
+            &sized!(halation_compile_options, bake: self.bake, live_parameters: live.pointers.as_ptr(), live_parameter_count: live.pointers.len()),
+        )
     }
 }
 
@@ -80,7 +85,9 @@ unsafe fn buffer(from: *const sys::halation_buffer_binding) -> Option<Buffer> {
     // SAFETY: the caller's program owns the block and its members.
     unsafe {
         let from = from.as_ref()?;
-        let members = slice(from.members, from.member_count).iter().map(|each| Uniform { name: string(each.name), offset: each.offset });
+        let members = slice(from.members, from.member_count)
+            .iter()
+            .map(|each| Uniform { name: string(each.name), offset: each.offset });
         Some(Buffer { slot: from.slot, size: from.size, members: members.collect() })
     }
 }
@@ -119,7 +126,10 @@ impl Compiled {
         // SAFETY: the handle owns its programs.
         unsafe {
             items(|index| sys::halation_compiled_program(self.0.0, index))
-                .map(|each| Program { vertex: stage(&*each.vertex), fragment: stage(&*each.fragment) })
+                .map(|each| Program {
+                    vertex: stage(&*each.vertex),
+                    fragment: stage(&*each.fragment),
+                })
                 .collect()
         }
     }
@@ -127,6 +137,8 @@ impl Compiled {
     /// Returns an entry for each parameter.
     pub fn menu(&self) -> Result<Vec<MenuEntry>> {
         // SAFETY: the handle is valid.
-        Ok(menu::entries(&unsafe { Owned::from(|out| sys::halation_compiled_menu(self.0.0, out)) }?))
+        Ok(menu::entries(&unsafe {
+            Owned::from(|out| sys::halation_compiled_menu(self.0.0, out))
+        }?))
     }
 }

@@ -41,14 +41,18 @@ pub struct Context(Arc<Owned<sys::halation_context>>);
 
 unsafe extern "C" fn log(user: *mut c_void, warning: *const sys::halation_diagnostic) {
     // SAFETY: `user` is the function from the options, and `warning` is valid during the call.
-    without_panic(|| unsafe { std::mem::transmute::<*mut c_void, fn(&Error)>(user)(&Error::copied(&*warning)) });
+    without_panic(|| unsafe {
+        std::mem::transmute::<*mut c_void, fn(&Error)>(user)(&Error::copied(&*warning))
+    });
 }
 
 unsafe extern "C" fn keep_first_error(user: *mut c_void, report: *const sys::halation_report) {
     // SAFETY: `user` is the variable in `Context::pack`, and `report` is valid during the call.
     without_panic(|| unsafe {
         let diagnostics = slice((*report).diagnostics, (*report).diagnostic_count);
-        if let Some(&error) = diagnostics.iter().find(|&&each| (*each).severity == sys::HALATION_ERROR) {
+        if let Some(&error) =
+            diagnostics.iter().find(|&&each| (*each).severity == sys::HALATION_ERROR)
+        {
             (*user.cast::<Option<Error>>()).get_or_insert(Error::copied(&*error));
         }
     });
@@ -87,7 +91,9 @@ impl Context {
     pub fn open(&self, path: impl AsRef<Path>, options: &OpenOptions) -> Result<Preset> {
         let path = c_string(path.as_ref())?;
         // SAFETY: the arguments outlive the call.
-        let handle = options.with_raw(|raw| unsafe { Owned::from(|out| sys::halation_preset_open(self.raw(), path.as_ptr(), raw, out)) })?;
+        let handle = options.with_raw(|raw| unsafe {
+            Owned::from(|out| sys::halation_preset_open(self.raw(), path.as_ptr(), raw, out))
+        })?;
         Ok(Preset { handle, context: self.clone() })
     }
 
@@ -95,7 +101,15 @@ impl Context {
     pub fn open_pack(&self, pack: &[u8], options: &OpenOptions) -> Result<Preset> {
         // SAFETY: the library copies the bytes.
         let handle = options.with_raw(|raw| unsafe {
-            Owned::from(|out| sys::halation_preset_open_pack(self.raw(), pack.as_ptr().cast(), pack.len(), raw, out))
+            Owned::from(|out| {
+                sys::halation_preset_open_pack(
+                    self.raw(),
+                    pack.as_ptr().cast(),
+                    pack.len(),
+                    raw,
+                    out,
+                )
+            })
         })?;
         Ok(Preset { handle, context: self.clone() })
     }
@@ -105,28 +119,50 @@ impl Context {
         let folder = c_string(folder.as_ref())?;
         // SAFETY: the summaries are copied while their list lives.
         unsafe {
-            let list = Owned::from(|out| sys::halation_list_presets(self.raw(), folder.as_ptr(), null(), out))?;
-            let summaries = items(|index| sys::halation_preset_list_at(list.0, index)).map(|each| PresetSummary {
-                path: string(each.path).into(),
-                name: string(each.name),
-                passes: each.error.as_ref().map_or(Ok(each.pass_count), |error| Err(Error::copied(error))),
-            });
+            let list = Owned::from(|out| {
+                sys::halation_list_presets(self.raw(), folder.as_ptr(), null(), out)
+            })?;
+            let summaries =
+                items(|index| sys::halation_preset_list_at(list.0, index)).map(|each| {
+                    PresetSummary {
+                        path: string(each.path).into(),
+                        name: string(each.name),
+                        passes: each
+                            .error
+                            .as_ref()
+                            .map_or(Ok(each.pass_count), |error| Err(Error::copied(error))),
+                    }
+                });
             Ok(summaries.collect())
         }
     }
 
     /// Compiles a preset for a target such as `wgsl`, `spirv`, `glsl:330`, `hlsl` or `msl`.
-    pub fn compile(&self, preset: &Preset, target: &str, options: &CompileOptions) -> Result<Compiled> {
+    pub fn compile(
+        &self,
+        preset: &Preset,
+        target: &str,
+        options: &CompileOptions,
+    ) -> Result<Compiled> {
         let target = c_string(target)?;
         // SAFETY: the arguments outlive the call.
-        options.with_raw(|raw| unsafe {
-            Owned::from(|out| sys::halation_compile(self.raw(), preset.handle.0, target.as_ptr(), raw, out))
-        }).map(Compiled)
+        options
+            .with_raw(|raw| unsafe {
+                Owned::from(|out| {
+                    sys::halation_compile(self.raw(), preset.handle.0, target.as_ptr(), raw, out)
+                })
+            })
+            .map(Compiled)
     }
 
     /// Returns a pack of these presets and folders, with code for each target. If a preset is
     /// broken, the error is that preset's.
-    pub fn pack(&self, paths: &[impl AsRef<Path>], targets: &[&str], options: &CompileOptions) -> Result<Vec<u8>> {
+    pub fn pack(
+        &self,
+        paths: &[impl AsRef<Path>],
+        targets: &[&str],
+        options: &CompileOptions,
+    ) -> Result<Vec<u8>> {
         let paths = CStrings::new(paths.iter().map(AsRef::as_ref))?;
         let targets = CStrings::new(targets)?;
         let mut cause: Option<Error> = None;
@@ -141,7 +177,9 @@ impl Context {
                 report_user: (&raw mut cause).cast(),
             );
             // SAFETY: the batch and `cause` outlive the call, which reports on this thread.
-            unsafe { Owned::from(|out| sys::halation_pack_to_memory(self.raw(), &batch, out, null_mut())) }
+            unsafe {
+                Owned::from(|out| sys::halation_pack_to_memory(self.raw(), &batch, out, null_mut()))
+            }
         });
         pack.map(|pack| pack.bytes()).map_err(|error| cause.unwrap_or(error))
     }

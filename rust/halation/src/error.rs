@@ -37,8 +37,8 @@ impl Error {
     /// The library must have filled `from`.
     pub(crate) unsafe fn copied(from: &sys::halation_diagnostic) -> Self {
         // SAFETY: a diagnostic's strings are never null.
-        let [code, message, file, text] =
-            [from.code, from.message, from.location.file, from.text].map(|each| unsafe { string(each) });
+        let [code, message, file, text] = [from.code, from.message, from.location.file, from.text]
+            .map(|each| unsafe { string(each) });
         Self {
             code,
             message,

@@ -54,7 +54,9 @@ unsafe impl<T: Handle> Sync for Owned<T> {}
 impl<T: Handle> Owned<T> {
     /// # Safety
     /// `create` must be a call that returns an error, or a handle through its argument.
-    pub unsafe fn from(create: impl FnOnce(*mut *mut T) -> *mut sys::halation_error) -> Result<Self> {
+    pub unsafe fn from(
+        create: impl FnOnce(*mut *mut T) -> *mut sys::halation_error,
+    ) -> Result<Self> {
         let mut handle = std::ptr::null_mut();
         // SAFETY: as the caller promises.
         unsafe { check(create(&mut handle)) }.map(|()| Self(handle))

@@ -71,9 +71,17 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub(crate) fn with_raw<T>(&self, input: (u32, u32), output: (u32, u32), call: impl FnOnce(sys::halation_frame) -> T) -> T {
-        let rects = [self.viewport, self.input_crop].map(|rect| rect.map(|Rect { x, y, width, height }| sys::halation_rect { x, y, width, height }));
-        let [viewport, input_crop] = rects.each_ref().map(|rect| rect.as_ref().map_or(null(), from_ref));
+    pub(crate) fn with_raw<T>(
+        &self,
+        input: (u32, u32),
+        output: (u32, u32),
+        call: impl FnOnce(sys::halation_frame) -> T,
+    ) -> T {
+        let rects = [self.viewport, self.input_crop].map(|rect| {
+            rect.map(|Rect { x, y, width, height }| sys::halation_rect { x, y, width, height })
+        });
+        let [viewport, input_crop] =
+            rects.each_ref().map(|rect| rect.as_ref().map_or(null(), from_ref));
         let (native_width, native_height) = self.native_size.unwrap_or_default();
         let (current_subframe, total_subframes) = self.subframe.unwrap_or_default();
         call(sys::halation_frame {
@@ -99,7 +107,9 @@ impl Frame {
             clear_history: self.clear_history,
             current_subframe,
             total_subframes,
-            frame_time_delta: self.time_delta.map_or(0, |time| time.as_micros().try_into().unwrap_or(u32::MAX)),
+            frame_time_delta: self
+                .time_delta
+                .map_or(0, |time| time.as_micros().try_into().unwrap_or(u32::MAX)),
             original_fps: self.original_fps.unwrap_or_default(),
             original_aspect: self.original_aspect.unwrap_or_default(),
             color_space: self.color_space as u32,

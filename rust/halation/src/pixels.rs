@@ -37,10 +37,16 @@ impl<Bytes: AsRef<[u8]>> Pixels<Bytes> {
     fn check_length(&self) -> Result<()> {
         let is_narrow = matches!(self.format, PixelFormat::Rgb565 | PixelFormat::Xrgb1555);
         let row = u128::from(self.width) * if is_narrow { 2 } else { 4 };
-        let needed = self.height.checked_sub(1).map_or(0, |rows| u128::from(rows) * row.max(self.pitch as u128) + row);
+        let needed = self
+            .height
+            .checked_sub(1)
+            .map_or(0, |rows| u128::from(rows) * row.max(self.pitch as u128) + row);
         match self.bytes.as_ref().len() {
             length if length as u128 >= needed => Ok(()),
-            length => Err(Error::bad_argument(format!("{}x{} pixels take {needed} bytes, not {length}", self.width, self.height))),
+            length => Err(Error::bad_argument(format!(
+                "{}x{} pixels take {needed} bytes, not {length}",
+                self.width, self.height
+            ))),
         }
     }
 }
@@ -55,7 +61,12 @@ impl Player {
     }
 
     /// Draws one frame on the player's own device, and waits for its pixels.
-    pub fn draw_pixels(&mut self, frame: &Frame, input: Pixels<&[u8]>, output: Pixels<&mut [u8]>) -> Result<()> {
+    pub fn draw_pixels(
+        &mut self,
+        frame: &Frame,
+        input: Pixels<&[u8]>,
+        output: Pixels<&mut [u8]>,
+    ) -> Result<()> {
         input.check_length()?;
         output.check_length()?;
         let targets = sized!(halation_pixel_targets,

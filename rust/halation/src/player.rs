@@ -74,7 +74,9 @@ impl Player {
         let raw = sized!(halation_player_options, chain: &chain, no_baking: options.no_baking, no_reload: options.no_reload);
         let shared = Shared {
             // SAFETY: the library copies the options.
-            handle: unsafe { Owned::from(|out| sys::halation_player_create(context.raw(), &raw, out)) }?,
+            handle: unsafe {
+                Owned::from(|out| sys::halation_player_create(context.raw(), &raw, out))
+            }?,
             context: context.clone(),
             #[cfg(feature = "wgpu")]
             callbacks: Default::default(),
@@ -136,7 +138,9 @@ impl Controls {
     pub fn load_with(&self, path: impl AsRef<Path>, options: &OpenOptions) -> Result<()> {
         let path = c_string(path.as_ref())?;
         // SAFETY: see above.
-        options.with_raw(|raw| unsafe { check(sys::halation_player_load(self.raw(), path.as_ptr(), raw)) })
+        options.with_raw(|raw| unsafe {
+            check(sys::halation_player_load(self.raw(), path.as_ptr(), raw))
+        })
     }
 
     /// Starts to load a copy of a preset, which is not reloaded when its files change.
@@ -162,22 +166,31 @@ impl Controls {
         let mut state = sized!(halation_player_state);
         // SAFETY: see above.
         let outcome = unsafe {
-            check(sys::halation_player_status(self.raw(), &mut state)).and_then(|()| check(sys::halation_player_error(self.raw())))
+            check(sys::halation_player_status(self.raw(), &mut state))
+                .and_then(|()| check(sys::halation_player_error(self.raw())))
         };
-        Status { revision: state.revision, progress: state.is_loading.then_some(state.progress), error: outcome.err() }
+        Status {
+            revision: state.revision,
+            progress: state.is_loading.then_some(state.progress),
+            error: outcome.err(),
+        }
     }
 
     /// Sets a parameter's value, for drawing and saving.
     pub fn set_parameter(&self, name: &str, value: f32) -> Result<()> {
         // SAFETY: see above.
-        unsafe { check(sys::halation_player_set_parameter(self.raw(), c_string(name)?.as_ptr(), value)) }
+        unsafe {
+            check(sys::halation_player_set_parameter(self.raw(), c_string(name)?.as_ptr(), value))
+        }
     }
 
     /// Returns a parameter's current value.
     pub fn parameter(&self, name: &str) -> Result<f32> {
         let mut value = 0.0;
         // SAFETY: see above.
-        unsafe { check(sys::halation_player_parameter(self.raw(), c_string(name)?.as_ptr(), &mut value)) }?;
+        unsafe {
+            check(sys::halation_player_parameter(self.raw(), c_string(name)?.as_ptr(), &mut value))
+        }?;
         Ok(value)
     }
 
@@ -190,7 +203,9 @@ impl Controls {
     /// Returns an entry for each parameter of the shown preset.
     pub fn menu(&self) -> Result<Vec<MenuEntry>> {
         // SAFETY: see above.
-        Ok(menu::entries(&unsafe { Owned::from(|out| sys::halation_player_menu(self.raw(), out)) }?))
+        Ok(menu::entries(&unsafe {
+            Owned::from(|out| sys::halation_player_menu(self.raw(), out))
+        }?))
     }
 
     /// Set this while sliders are on the screen, so that moving one does not stall a frame.
@@ -209,6 +224,12 @@ impl Controls {
     /// Saves the shown preset with the current values, as [`Preset::save`] does.
     pub fn save(&self, path: impl AsRef<Path>, form: SaveForm) -> Result<()> {
         // SAFETY: see above.
-        unsafe { check(sys::halation_player_save(self.raw(), c_string(path.as_ref())?.as_ptr(), form as u32)) }
+        unsafe {
+            check(sys::halation_player_save(
+                self.raw(),
+                c_string(path.as_ref())?.as_ptr(),
+                form as u32,
+            ))
+        }
     }
 }

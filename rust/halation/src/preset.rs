@@ -13,11 +13,20 @@ pub struct OpenOptions {
 }
 
 impl OpenOptions {
-    pub(crate) fn with_raw<T>(&self, call: impl FnOnce(&sys::halation_open_options) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_raw<T>(
+        &self,
+        call: impl FnOnce(&sys::halation_open_options) -> Result<T>,
+    ) -> Result<T> {
         let texts = CStrings::new(self.wildcards.iter().flat_map(|(name, value)| [name, value]))?;
-        let wildcards: Vec<_> = texts.pointers.chunks(2).map(|pair| sys::halation_wildcard { name: pair[0], value: pair[1] }).collect();
+        let wildcards: Vec<_> = texts
+            .pointers
+            .chunks(2)
+            .map(|pair| sys::halation_wildcard { name: pair[0], value: pair[1] })
+            .collect();
         let entry = self.entry.as_ref().map(c_string).transpose()?;
-        call(&sized!(halation_open_options, wildcards: wildcards.as_ptr(), wildcard_count: wildcards.len(), entry: or_null(&entry)))
+        call(
+            &sized!(halation_open_options, wildcards: wildcards.as_ptr(), wildcard_count: wildcards.len(), entry: or_null(&entry)),
+        )
     }
 }
 
@@ -57,7 +66,11 @@ impl Preset {
     /// Returns the shader of each pass, in order.
     pub fn shaders(&self) -> Vec<PathBuf> {
         // SAFETY: the preset owns its passes.
-        unsafe { items(|index| sys::halation_preset_pass(self.handle.0, index)).map(|pass| string(pass.path).into()).collect() }
+        unsafe {
+            items(|index| sys::halation_preset_pass(self.handle.0, index))
+                .map(|pass| string(pass.path).into())
+                .collect()
+        }
     }
 
     /// Returns the parameters, in the order of their first declaration.
@@ -65,9 +78,25 @@ impl Preset {
         // SAFETY: the preset owns its parameters.
         unsafe {
             items(|index| sys::halation_preset_parameter(self.handle.0, index))
-                .map(|&sys::halation_parameter { name, label, value, initial, minimum, maximum, step }| Parameter {
-                    name: string(name), label: string(label), value, initial, minimum, maximum, step,
-                })
+                .map(
+                    |&sys::halation_parameter {
+                         name,
+                         label,
+                         value,
+                         initial,
+                         minimum,
+                         maximum,
+                         step,
+                     }| Parameter {
+                        name: string(name),
+                        label: string(label),
+                        value,
+                        initial,
+                        minimum,
+                        maximum,
+                        step,
+                    },
+                )
                 .collect()
         }
     }
@@ -75,25 +104,40 @@ impl Preset {
     /// Returns the warnings from opening the preset.
     pub fn warnings(&self) -> Vec<Error> {
         // SAFETY: the preset owns its warnings.
-        unsafe { items(|index| sys::halation_preset_warning(self.handle.0, index)).map(|each| Error::copied(each)).collect() }
+        unsafe {
+            items(|index| sys::halation_preset_warning(self.handle.0, index))
+                .map(|each| Error::copied(each))
+                .collect()
+        }
     }
 
     /// Returns the targets that the preset's pack holds code for, if it is from a pack.
     pub fn packed_targets(&self) -> Result<Vec<String>> {
         // SAFETY: the handle is valid.
-        Ok(unsafe { Owned::from(|out| sys::halation_preset_packed_targets(self.handle.0, out)) }?.to_vec())
+        Ok(unsafe { Owned::from(|out| sys::halation_preset_packed_targets(self.handle.0, out)) }?
+            .to_vec())
     }
 
     /// Sets a value for later compiling and saving.
     pub fn set_parameter(&mut self, name: &str, value: f32) -> Result<()> {
         // SAFETY: nothing else is using the preset.
-        unsafe { check(sys::halation_preset_set_parameter(self.handle.0, c_string(name)?.as_ptr(), value)) }
+        unsafe {
+            check(sys::halation_preset_set_parameter(
+                self.handle.0,
+                c_string(name)?.as_ptr(),
+                value,
+            ))
+        }
     }
 
     /// Returns a preset that runs this one's passes, and then those of `next`.
     pub fn followed_by(&self, next: &Preset) -> Result<Preset> {
         // SAFETY: the handles are valid.
-        let handle = unsafe { Owned::from(|out| sys::halation_preset_combine(self.context.raw(), self.handle.0, next.handle.0, out)) }?;
+        let handle = unsafe {
+            Owned::from(|out| {
+                sys::halation_preset_combine(self.context.raw(), self.handle.0, next.handle.0, out)
+            })
+        }?;
         Ok(Preset { handle, context: self.context.clone() })
     }
 
@@ -101,6 +145,13 @@ impl Preset {
     pub fn save(&self, path: impl AsRef<Path>, form: SaveForm) -> Result<()> {
         let path = c_string(path.as_ref())?;
         // SAFETY: the arguments outlive the call.
-        unsafe { check(sys::halation_preset_save(self.context.raw(), self.handle.0, path.as_ptr(), form as u32)) }
+        unsafe {
+            check(sys::halation_preset_save(
+                self.context.raw(),
+                self.handle.0,
+                path.as_ptr(),
+                form as u32,
+            ))
+        }
     }
 }

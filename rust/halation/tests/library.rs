@@ -9,7 +9,9 @@ fn a_preset_compiles_for_each_target() -> Result<()> {
     let files = Files::new();
     let preset = files.context.open(files.path("tint.slangp"), &Default::default())?;
     assert_eq!(preset.shaders(), [files.path("tint.slang")]);
-    for (target, mark) in [("wgsl", &b"@fragment"[..]), ("glsl:330", b"#version 330"), ("spirv", &[3, 2, 0x23, 7])] {
+    for (target, mark) in
+        [("wgsl", &b"@fragment"[..]), ("glsl:330", b"#version 330"), ("spirv", &[3, 2, 0x23, 7])]
+    {
         let compiled = files.context.compile(&preset, target, &Default::default())?;
         assert_eq!(compiled.target(), target);
         let fragment = &compiled.programs()[0].fragment;
@@ -26,12 +28,21 @@ fn an_error_has_its_file_and_line() {
     let files = Files::new();
     let path = files.write("broken.slangp", "shaders = 1\nshader0 = nowhere.slang\n");
     let error = files.context.open(&path, &Default::default()).err().unwrap();
-    assert_eq!((error.code.as_str(), error.file.as_ref(), error.line), ("file-not-found", Some(&path), Some(2)));
+    assert_eq!(
+        (error.code.as_str(), error.file.as_ref(), error.line),
+        ("file-not-found", Some(&path), Some(2))
+    );
     assert!(error.to_string().contains("broken.slangp:2"));
-    assert_eq!(files.context.pack(&[&path], &["wgsl"], &Default::default()).unwrap_err().line, Some(2));
+    assert_eq!(
+        files.context.pack(&[&path], &["wgsl"], &Default::default()).unwrap_err().line,
+        Some(2)
+    );
     assert_eq!(files.context.open("a\0b", &Default::default()).err().unwrap().code, "bad-argument");
     let list = files.context.list_presets(files.path("")).unwrap();
-    assert_eq!(list.iter().map(|each| (each.name.as_str(), each.passes.is_ok())).collect::<Vec<_>>(), [("broken", false), ("tint", true)]);
+    assert_eq!(
+        list.iter().map(|each| (each.name.as_str(), each.passes.is_ok())).collect::<Vec<_>>(),
+        [("broken", false), ("tint", true)]
+    );
 }
 
 #[test]
@@ -54,8 +65,13 @@ fn a_panic_in_the_log_does_not_reach_the_library() -> Result<()> {
     static WARNINGS: AtomicUsize = AtomicUsize::new(0);
     let files = Files::new();
     let log = |_: &Error| panic!("warning {}", WARNINGS.fetch_add(1, Ordering::Relaxed));
-    let context = Context::with_options(&ContextOptions { no_cache: true, log: Some(log), ..Default::default() })?;
-    let path = files.write("odd.slangp", "shaders = 1\nshader0 = tint.slang\nwrap_mode0 = sideways\n");
+    let context = Context::with_options(&ContextOptions {
+        no_cache: true,
+        log: Some(log),
+        ..Default::default()
+    })?;
+    let path =
+        files.write("odd.slangp", "shaders = 1\nshader0 = tint.slang\nwrap_mode0 = sideways\n");
     assert_eq!(context.open(path, &Default::default())?.warnings().len(), 1);
     assert_eq!(WARNINGS.load(Ordering::Relaxed), 1);
     Ok(())
@@ -74,7 +90,11 @@ fn a_player_draws_pixels_while_another_thread_sets_values() -> Result<()> {
     let mut screen = [0; 4];
     let mut draw = |input: &[u8]| {
         let format = PixelFormat::Rgba32;
-        player.draw_pixels(&Frame::default(), Pixels::new(input, format, 1, 1), Pixels::new(&mut screen, format, 1, 1))
+        player.draw_pixels(
+            &Frame::default(),
+            Pixels::new(input, format, 1, 1),
+            Pixels::new(&mut screen, format, 1, 1),
+        )
     };
     draw(&[1, 2, 3, 255])?;
     draw(&[4, 5, 6, 255])?;

@@ -20,9 +20,19 @@ fn frames_that_share_an_encoder_keep_their_own_values() -> Result<()> {
     let mut player = player_on(&gpu, &files)?;
     let outputs = [0, 1].map(|_| gpu.texture(1, 1, &[0; 4]));
     gpu.submit(|encoder| {
-        player.draw_wgpu(encoder, &Frame::default(), &gpu.texture(1, 1, &[1, 2, 3, 255]), &outputs[0])?;
+        player.draw_wgpu(
+            encoder,
+            &Frame::default(),
+            &gpu.texture(1, 1, &[1, 2, 3, 255]),
+            &outputs[0],
+        )?;
         player.set_parameter("GREEN", 99.0)?;
-        player.draw_wgpu(encoder, &Frame::default(), &gpu.texture(1, 1, &[4, 5, 6, 255]), &outputs[1])
+        player.draw_wgpu(
+            encoder,
+            &Frame::default(),
+            &gpu.texture(1, 1, &[4, 5, 6, 255]),
+            &outputs[1],
+        )
     })?;
     assert_eq!(outputs.map(|each| gpu.read(&each)), [[1, 10, 0, 255], [4, 99, 3, 255]]);
     Ok(())
@@ -39,7 +49,8 @@ fn the_picture_stays_the_same_through_baking_and_on_a_new_device() -> Result<()>
     player.wait()?;
     let (input, output) = (gpu.texture(1, 1, &[1, 2, 0, 255]), gpu.texture(1, 1, &[0; 4]));
     for count in 0..60 {
-        let frame = Frame { count, time_delta: Some(Duration::from_millis(100)), ..Default::default() };
+        let frame =
+            Frame { count, time_delta: Some(Duration::from_millis(100)), ..Default::default() };
         gpu.submit(|encoder| player.draw_wgpu(encoder, &frame, &input, &output))?;
         assert_eq!(gpu.read(&output), [1, 42, 0, 255]);
         player.wait()?;

@@ -22,7 +22,12 @@ pub struct Pixels {
 
 impl Pixels {
     unsafe fn bytes<'a>(&self) -> &'a mut [u8] {
-        unsafe { std::slice::from_raw_parts_mut(self.bytes, (4 * self.width * self.height * self.layers) as usize) }
+        unsafe {
+            std::slice::from_raw_parts_mut(
+                self.bytes,
+                (4 * self.width * self.height * self.layers) as usize,
+            )
+        }
     }
 }
 
@@ -37,9 +42,17 @@ pub extern "C" fn wgpu_host_create(traits: &mut sys::halation_device_traits) -> 
 pub extern "C" fn wgpu_host_free(_: Box<Renderer>) {}
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wgpu_host_draw(renderer: &mut Renderer, plan: &sys::halation_plan, input: &Pixels, layer: u32, output: &Pixels) -> bool {
-    let [from, to] = [input, output].map(|each| GPU.texture(each.width, each.height, unsafe { each.bytes() }));
-    let recorded = GPU.submit(|encoder| unsafe { renderer.record(plan, encoder, &from, layer, &to) });
+pub unsafe extern "C" fn wgpu_host_draw(
+    renderer: &mut Renderer,
+    plan: &sys::halation_plan,
+    input: &Pixels,
+    layer: u32,
+    output: &Pixels,
+) -> bool {
+    let [from, to] =
+        [input, output].map(|each| GPU.texture(each.width, each.height, unsafe { each.bytes() }));
+    let recorded =
+        GPU.submit(|encoder| unsafe { renderer.record(plan, encoder, &from, layer, &to) });
     unsafe { output.bytes() }.copy_from_slice(&GPU.read(&to));
     recorded.inspect_err(|error| eprintln!("{error}")).is_ok()
 }

@@ -12,7 +12,10 @@ const FORMATS: [TextureFormat; 30] = [
 
 /// An unspecified format is 8-bit RGBA.
 pub fn numbered(number: sys::halation_format) -> TextureFormat {
-    (number as usize).checked_sub(1).and_then(|index| FORMATS.get(index).copied()).unwrap_or(Rgba8Unorm)
+    (number as usize)
+        .checked_sub(1)
+        .and_then(|index| FORMATS.get(index).copied())
+        .unwrap_or(Rgba8Unorm)
 }
 
 /// Returns the format that can hold a copy of an image of `format`.
@@ -23,6 +26,13 @@ pub fn number_of(format: TextureFormat) -> sys::halation_format {
 
 /// Returns a bit for each format that a device with these features cannot filter.
 pub fn unfilterable(features: wgpu::Features) -> u64 {
-    let is_unfilterable = |format: TextureFormat| format.sample_type(None, Some(features)) == Some(wgpu::TextureSampleType::Float { filterable: false });
-    (1..).zip(FORMATS).filter(|&(_, format)| is_unfilterable(format)).map(|(number, _)| 1 << number).sum()
+    let is_unfilterable = |format: TextureFormat| {
+        format.sample_type(None, Some(features))
+            == Some(wgpu::TextureSampleType::Float { filterable: false })
+    };
+    (1..)
+        .zip(FORMATS)
+        .filter(|&(_, format)| is_unfilterable(format))
+        .map(|(number, _)| 1 << number)
+        .sum()
 }

@@ -31,8 +31,15 @@ impl Image {
     }
 
     /// Keeps the image in `slot` if the plan still describes it.
-    pub fn update(slot: &mut Option<Self>, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, plan: Plan, index: u32) {
-        let &sys::halation_planned_image { role, width, height, format, levels, .. } = plan.image(index);
+    pub fn update(
+        slot: &mut Option<Self>,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        plan: Plan,
+        index: u32,
+    ) {
+        let &sys::halation_planned_image { role, width, height, format, levels, .. } =
+            plan.image(index);
         let description = [role, width, height, format, levels];
         if slot.as_ref().is_some_and(|image| image.description == description) {
             return;
@@ -44,7 +51,9 @@ impl Image {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: formats::numbered(format),
-            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_DST,
+            usage: TextureUsages::TEXTURE_BINDING
+                | TextureUsages::RENDER_ATTACHMENT
+                | TextureUsages::COPY_DST,
             view_formats: &[],
         });
         upload(device, encoder, plan.pixels(index), &texture);
@@ -54,7 +63,12 @@ impl Image {
 }
 
 // A large texture goes in several parts, since a buffer's size has a lower limit.
-fn upload(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, pixels: &[u8], texture: &wgpu::Texture) {
+fn upload(
+    device: &wgpu::Device,
+    encoder: &mut wgpu::CommandEncoder,
+    pixels: &[u8],
+    texture: &wgpu::Texture,
+) {
     const ROWS_AT_ONCE: usize = 1024;
     let row = 4 * texture.width() as usize;
     let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
@@ -64,11 +78,22 @@ fn upload(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, pixels: &[u
         for (to, from) in contents.chunks_mut(pitch).zip(part.chunks(row)) {
             to[..row].copy_from_slice(from);
         }
-        let buffer = device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents: &contents, usage: wgpu::BufferUsages::COPY_SRC });
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(pitch as u32), rows_per_image: None };
+        let buffer = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: &contents,
+            usage: wgpu::BufferUsages::COPY_SRC,
+        });
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(pitch as u32),
+            rows_per_image: None,
+        };
         encoder.copy_buffer_to_texture(
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() },
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y, z: 0 },
+                ..texture.as_image_copy()
+            },
             wgpu::Extent3d { height: rows as u32, ..texture.size() },
         );
     }

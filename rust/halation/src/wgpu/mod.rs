@@ -33,7 +33,10 @@ impl Callbacks {
 
 unsafe extern "C" fn prepare(user: *mut c_void, rehearsal: *const sys::halation_plan) -> bool {
     // SAFETY: the plan is valid during the call.
-    without_panic(|| unsafe { Callbacks::pipelines(user).is_some_and(|pipelines| pipelines.prepare(Plan::new(&*rehearsal)).is_ok()) })
+    without_panic(|| unsafe {
+        Callbacks::pipelines(user)
+            .is_some_and(|pipelines| pipelines.prepare(Plan::new(&*rehearsal)).is_ok())
+    })
 }
 
 unsafe extern "C" fn forget(user: *mut c_void, code: u64) {
@@ -44,7 +47,11 @@ unsafe extern "C" fn forget(user: *mut c_void, code: u64) {
 impl Player {
     /// Attaches your device, which needs no optional feature and only WebGPU's default limits.
     /// Pipelines for outputs of `output_format` are built on other threads.
-    pub fn attach_wgpu(&mut self, device: &wgpu::Device, output_format: wgpu::TextureFormat) -> Result<()> {
+    pub fn attach_wgpu(
+        &mut self,
+        device: &wgpu::Device,
+        output_format: wgpu::TextureFormat,
+    ) -> Result<()> {
         if self.renderer.is_some() {
             return Err(Error::bad_argument("the player already has a device; detach it first"));
         }
@@ -67,17 +74,31 @@ impl Player {
     /// An sRGB format encodes on write, so give a plain one for the picture that RetroArch shows.
     ///
     /// Submit every encoder that you have drawn into, in order, since later frames rely on it.
-    pub fn draw_wgpu(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, input: &wgpu::Texture, output: &wgpu::Texture) -> Result<()> {
+    pub fn draw_wgpu(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        input: &wgpu::Texture,
+        output: &wgpu::Texture,
+    ) -> Result<()> {
         let player = self.raw();
-        let renderer = self.renderer.as_mut().ok_or_else(|| Error::bad_argument("the player has no wgpu device"))?;
+        let renderer = self
+            .renderer
+            .as_mut()
+            .ok_or_else(|| Error::bad_argument("the player has no wgpu device"))?;
         let layer = frame.input_layer.unwrap_or(0);
         renderer.check_targets(input, layer, output)?;
         let mut plan = std::ptr::null();
-        frame.with_raw((input.width(), input.height()), (output.width(), output.height()), |raw| {
-            let raw = sys::halation_frame { input_format: formats::number_of(input.format()), ..raw };
-            // SAFETY: nothing else is making a call that needs the player for itself.
-            unsafe { check(sys::halation_player_plan(player, &raw, &mut plan)) }
-        })?;
+        frame.with_raw(
+            (input.width(), input.height()),
+            (output.width(), output.height()),
+            |raw| {
+                let raw =
+                    sys::halation_frame { input_format: formats::number_of(input.format()), ..raw };
+                // SAFETY: nothing else is making a call that needs the player for itself.
+                unsafe { check(sys::halation_player_plan(player, &raw, &mut plan)) }
+            },
+        )?;
         // SAFETY: the plan is valid until the next such call.
         unsafe { renderer.record(&*plan, encoder, input, layer, output) }
     }

@@ -34,7 +34,11 @@ impl<'a> Plan<'a> {
     /// Returns the pixels of one of the preset's textures, or none for any other image.
     pub fn pixels(self, index: u32) -> &'a [u8] {
         let image = self.image(index);
-        let length = if image.pixels.is_null() { 0 } else { 4 * image.width as usize * image.height as usize };
+        let length = if image.pixels.is_null() {
+            0
+        } else {
+            4 * image.width as usize * image.height as usize
+        };
         // SAFETY: see above.
         unsafe { slice(image.pixels, length) }
     }
@@ -88,7 +92,9 @@ impl<'a> Step<'a> {
         // SAFETY: see above.
         unsafe {
             let stages = [(*self.code).vertex, (*self.code).fragment];
-            stages.map(|stage| String::from_utf8_lossy(slice((*stage).code.cast(), (*stage).code_size)))
+            stages.map(|stage| {
+                String::from_utf8_lossy(slice((*stage).code.cast(), (*stage).code_size))
+            })
         }
     }
 }

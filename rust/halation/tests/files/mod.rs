@@ -29,7 +29,10 @@ pub struct Files {
 impl Files {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let options = ContextOptions { cache_folder: Some(folder.path().join("cache")), ..Default::default() };
+        let options = ContextOptions {
+            cache_folder: Some(folder.path().join("cache")),
+            ..Default::default()
+        };
         let files = Self { folder, context: Context::with_options(&options).unwrap() };
         files.write("tint.slang", SHADER);
         files.write("tint.slangp", "shaders = 1\nshader0 = tint.slang\n");

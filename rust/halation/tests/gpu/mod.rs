@@ -13,8 +13,10 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn open() -> Self {
-        let adapter = block_on(wgpu::Instance::default().request_adapter(&Default::default())).expect("wgpu has no adapter");
-        let (device, queue) = block_on(adapter.request_device(&Default::default())).expect("wgpu has no device");
+        let adapter = block_on(wgpu::Instance::default().request_adapter(&Default::default()))
+            .expect("wgpu has no adapter");
+        let (device, queue) =
+            block_on(adapter.request_device(&Default::default())).expect("wgpu has no device");
         Self { device, queue }
     }
 
@@ -22,12 +24,18 @@ impl Gpu {
     pub fn texture(&self, width: u32, height: u32, pixels: &[u8]) -> wgpu::Texture {
         let description = wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: pixels.len() as u32 / (4 * width * height) },
+            size: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: pixels.len() as u32 / (4 * width * height),
+            },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: FORMAT,
-            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+            usage: TextureUsages::TEXTURE_BINDING
+                | TextureUsages::RENDER_ATTACHMENT
+                | TextureUsages::COPY_SRC,
             view_formats: &[],
         };
         self.device.create_texture_with_data(&self.queue, &description, Default::default(), pixels)
@@ -49,10 +57,23 @@ impl Gpu {
             usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
-        self.submit(|encoder| encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, texture.size()));
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
+        self.submit(|encoder| {
+            encoder.copy_texture_to_buffer(
+                texture.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                texture.size(),
+            )
+        });
         buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
         self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        buffer.get_mapped_range(..).unwrap().chunks(pitch as usize).flat_map(|each| &each[..row as usize]).copied().collect()
+        buffer
+            .get_mapped_range(..)
+            .unwrap()
+            .chunks(pitch as usize)
+            .flat_map(|each| &each[..row as usize])
+            .copied()
+            .collect()
     }
 }
