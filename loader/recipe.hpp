@@ -11,6 +11,6 @@ namespace halation::loader {
 ///
 /// Nothing else about the build is in a key, since a program is valid whichever correct compiler
 /// made it. That is what lets a cache move between machines.
-inline constexpr std::uint32_t kRecipe = 5;
+inline constexpr std::uint32_t kRecipe = 6;
 
 }  // namespace halation::loader

@@ -17,6 +17,8 @@ CompiledAst<Msl> emit(reflect::VariantStage stage, Msl target) {
   options.set_msl_version(version / 10, version % 10);
   options.enable_decoration_binding = true;
   options.enable_point_size_builtin = false;
+  // A pass has no depth buffer, and Metal then refuses a shader that writes depth.
+  options.enable_frag_depth_builtin = false;
   // Metal rejects an output with fewer components than its target.
   options.pad_fragment_output_components = true;
   compiler.set_msl_options(options);

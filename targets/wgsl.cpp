@@ -8,6 +8,7 @@ CompiledAst<Wgsl> emit(reflect::VariantStage stage, Wgsl /*target*/, const Sampl
   using spirv::Op;
   rewrite_for_text(stage);
   rewrites::phis_to_variables(stage.module);
+  rewrites::fold_float_bits(stage.module);
   rewrites::split_gather_offsets(stage.module);
   rewrites::gathers_to_samples(stage.module, /*integers_only=*/true);
   rewrites::integer_samples_to_fetches(stage.module, samplers.integer_wraps);

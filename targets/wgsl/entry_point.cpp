@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "targets/wgsl/functions.hpp"
 
 namespace halation::targets::wgsl {

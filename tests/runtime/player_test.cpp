@@ -296,6 +296,9 @@ TEST_CASE("Abandoning a GL chain leaves the next context's objects alone", "[pla
 
 TEST_CASE("A player resumes on a new device with its values", "[player][backends]") {
   const Sandbox box;
+  // The player outlives its first stage, so a third one counts Metal's leaks around both.
+  std::optional<TestStage> around;
+  if (chosen_or({}) == std::vector{Host::Metal}) around.emplace(Host::Metal);
   std::optional<PlayerStage> lost(std::in_place, chosen_or({Host::Gl}).front());
   lost->player.load(box.write("a.slang", tinted(1)));
   must(lost->player.wait());

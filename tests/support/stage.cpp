@@ -95,7 +95,7 @@ headless::Api api_of(Host host) {
 }
 
 // A test may have several stages, so leaks are counted from before the first until after the last.
-int stages = 0;
+int metal_stages = 0;
 std::size_t metal_objects = 0;
 
 AnyTarget target_of(Host host, const headless::Gpu& gpu) {
@@ -107,7 +107,8 @@ AnyTarget target_of(Host host, const headless::Gpu& gpu) {
 }  // namespace
 
 TestStage::TestStage(Host host, bool bgra) : host_(host), is_bgra_(bgra) {
-  if (stages++ == 0) metal_objects = live_metal_objects();
+  if (api_of(host) == headless::Api::Metal && metal_stages++ == 0)
+    metal_objects = live_metal_objects();
   reopen_gpu();
 }
 
@@ -126,7 +127,8 @@ TestStage::~TestStage() {
   chain.reset();
   plan_host_.reset();
   gpu.reset();
-  if (--stages == 0) CHECK(live_metal_objects() == metal_objects);
+  if (api_of(host_) == headless::Api::Metal && --metal_stages == 0)
+    CHECK(live_metal_objects() == metal_objects);
   CHECK(debug_messages_ == std::vector<std::string>{});
 }
 

@@ -268,8 +268,8 @@ TEST_CASE("Targets are read with and without their versions", "[targets]") {
                                        {"spirv", "spirv"}}) {
     CHECK(to_string(must(parse_target(text))) == expected);
   }
-  for (const char* text :
-       {"", "glsl:", "glsl:300", "glsl:330es", "hlsl:30", "wgsl", "g.l.s.l:3.3.0", "glsl:3.3.0"})
+  for (const char* text : {"", "glsl:", "glsl:300", "glsl:330es", "hlsl:30", "wgsl:1", "cg",
+                           "g.l.s.l:3.3.0", "glsl:3.3.0"})
     CHECK(refusal(parse_target(text)).code == "bad-target");
 }
 

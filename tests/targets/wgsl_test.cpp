@@ -61,6 +61,11 @@ TEST_CASE("WGSL takes constants that it would refuse to evaluate", "[wgsl]") {
   }
 }
 
+TEST_CASE("A depth that a shader writes changes nothing on Metal or WebGPU", "[chosen-programs]") {
+  const Shader shader{.main = "gl_FragDepth = uv.x; FragColor = texture(Source, uv);"};
+  CHECK(TestStage(chosen_or({}).at(0)).render({shader}, "", gradient({4, 4})) == gradient({4, 4}));
+}
+
 TEST_CASE("Functions that WGSL lacks give what GLSL defines", "[pixels]") {
   TestStage stage(EVERY_HOST);
   const Shader shader{.main = R"(

@@ -33,6 +33,13 @@ impl Error {
         Self::new("bad-argument", message)
     }
 
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn because(mut self, cause: &str) -> Self {
+        self.message = format!("{}: {cause}", self.message);
+        self.text = format!("{}\n{cause}", self.text.trim_end());
+        self
+    }
+
     /// # Safety
     /// The library must have filled `from`.
     pub(crate) unsafe fn copied(from: &sys::halation_diagnostic) -> Self {

@@ -102,7 +102,7 @@ impl Player {
     /// Blocks until the load has ended, and returns its error.
     pub fn wait(&mut self) -> Result<()> {
         // SAFETY: see above.
-        unsafe { check(sys::halation_player_wait(self.raw())) }
+        unsafe { check(sys::halation_player_wait(self.raw())) }.map_err(|error| self.explain(error))
     }
 
     /// Lets go of the device. The preset and its values come back on the next one.
@@ -126,6 +126,13 @@ impl Controls {
     #[cfg(feature = "wgpu")]
     pub(crate) fn callbacks(&self) -> &crate::wgpu::Callbacks {
         &self.0.callbacks
+    }
+
+    fn explain(&self, error: Error) -> Error {
+        #[cfg(feature = "wgpu")]
+        return self.callbacks().explain(error);
+        #[cfg(not(feature = "wgpu"))]
+        error
     }
 
     /// Starts to load a preset, a single shader or a pack. An error in its files comes later, in
@@ -172,7 +179,7 @@ impl Controls {
         Status {
             revision: state.revision,
             progress: state.is_loading.then_some(state.progress),
-            error: outcome.err(),
+            error: outcome.err().map(|error| self.explain(error)),
         }
     }
 

@@ -72,3 +72,22 @@ fn a_broken_preset_leaves_the_game_on_the_screen() -> Result<()> {
     assert_eq!(same.unwrap_err().code, "bad-argument");
     Ok(())
 }
+
+#[test]
+fn a_shader_beyond_the_limits_fails_with_the_words_of_wgpu() -> Result<()> {
+    let (gpu, files) = (Gpu::open(), Files::new());
+    let mut player = player_on(&gpu, &files)?;
+    let shader = std::fs::read_to_string(files.path("tint.slang"))
+        .unwrap()
+        .replace("out vec2 uv;", "out vec2 uv; layout(location = 1) out vec4 many[20];")
+        .replace("in vec2 uv;", "in vec2 uv; layout(location = 1) in vec4 many[20];")
+        .replace(
+            "uv = TexCoord;",
+            "uv = TexCoord; for (int i = 0; i < 20; ++i) many[i] = Position * i;",
+        )
+        .replace("b, 1);", "b, 1) + many[int(uv.x * 20.0)];");
+    player.load(files.write("wide.slang", &shader))?;
+    let error = player.wait().unwrap_err();
+    assert!(error.code == "driver-refused" && error.message.contains("wgpu refuses"), "{error}");
+    Ok(())
+}

@@ -25,6 +25,15 @@ impl Callbacks {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = pipelines;
     }
 
+    /// The library knows only that `prepare` failed, so this adds wgpu's words.
+    pub fn explain(&self, error: Error) -> Error {
+        let pipelines = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        match pipelines.and_then(|each| each.last_refusal()) {
+            Some(cause) if error.code == "driver-refused" => error.because(&cause),
+            _ => error,
+        }
+    }
+
     unsafe fn pipelines(user: *mut c_void) -> Option<Arc<Pipelines>> {
         // SAFETY: `user` is the `Callbacks` of the player that calls.
         unsafe { &*user.cast::<Self>() }.0.lock().unwrap_or_else(PoisonError::into_inner).clone()

@@ -26,6 +26,7 @@ pub struct Pipelines {
     device: wgpu::Device,
     built: Mutex<HashMap<Key, Arc<Pipeline>>>,
     output_format: Mutex<TextureFormat>,
+    last_refusal: Mutex<Option<String>>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -38,11 +39,16 @@ impl Pipelines {
             device: device.clone(),
             built: Mutex::default(),
             output_format: output_format.into(),
+            last_refusal: Mutex::default(),
         }
     }
 
     pub fn set_output_format(&self, format: TextureFormat) {
         *locked(&self.output_format) = format;
+    }
+
+    pub fn last_refusal(&self) -> Option<String> {
+        locked(&self.last_refusal).clone()
     }
 
     pub fn forget(&self, code: u64) {
@@ -112,11 +118,13 @@ impl Pipelines {
             if let Poll::Ready(Some(error)) =
                 std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
             {
-                refusal =
-                    Some(Error::new("driver-refused", format!("wgpu refuses the shader: {error}")));
+                refusal = Some(format!("wgpu refuses the shader: {error}"));
             }
         }
-        refusal.map_or(Ok(()), Err)?;
+        if let Some(cause) = refusal {
+            *locked(&self.last_refusal) = Some(cause.clone());
+            return Err(Error::new("driver-refused", cause));
+        }
         locked(&self.built).insert(key, pipeline.clone());
         Ok(pipeline)
     }
