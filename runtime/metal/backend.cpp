@@ -108,7 +108,7 @@ class MetalBackend final : public Backend {
     const Pool pool(api_);
     const FramePlan& plan = frame.plan;
     RETURN_IF_FAILED(prepare_objects(plan));
-    ASSIGN_OR_RETURN(const Id uniforms, write_uniforms(plan.uniform_bytes));
+    ASSIGN_OR_RETURN(Id uniforms, write_uniforms(plan.uniform_bytes));
     Object layer;
     if (plan.input_layer && !plan.inputs.empty()) {
       ASSIGN_OR_RETURN(layer, device_.make_view(targets_.input, 0, *plan.input_layer));
@@ -122,7 +122,7 @@ class MetalBackend final : public Backend {
       const bool is_draw = step.kind == Step::Kind::Draw;
       const std::uint32_t end = is_draw ? step.level + 1 : plan.images[step.image].levels;
       for (std::uint32_t level = step.level; level < end; ++level) {
-        ASSIGN_OR_RETURN(const Id encoder, begin_pass(frame, step, level));
+        ASSIGN_OR_RETURN(Id encoder, begin_pass(frame, step, level));
         if (is_draw)
           draw_quad(frame, step,
                     {encoder, (pipeline++)->get(), uniforms, layer ? layer.get() : targets_.input});
@@ -227,7 +227,7 @@ class MetalBackend final : public Backend {
     const bool clears =
         step.kind == Step::Kind::Clear ||
         step.scissor.size == size_of_level(frame.plan.images[step.image].size, level);
-    const Id attachment = api_.attachment_at(api_.attachments_of(pass_.get()), 0);
+    Id attachment = api_.attachment_at(api_.attachments_of(pass_.get()), 0);
     api_.set_attached_texture(attachment, step.image == FramePlan::kOutput
                                               ? targets_.output
                                               : frame.images.get<Texture>(step.image).handle.get());
@@ -235,7 +235,7 @@ class MetalBackend final : public Backend {
     api_.set_load_action(attachment, clears ? MTLLoadActionClear : MTLLoadActionLoad);
     api_.set_store_action(attachment, MTLStoreActionStore);
     api_.set_clear_color(attachment, {0, 0, 0, step.clears_opaque ? 1.0 : 0.0});
-    const Id encoder = api_.begin_pass(targets_.command_buffer, pass_.get());
+    Id encoder = api_.begin_pass(targets_.command_buffer, pass_.get());
     // The descriptor would keep the host's drawable from going back to its layer.
     api_.set_attached_texture(attachment, nullptr);
     if (encoder == nullptr) return cannot_make("an encoder");
@@ -248,7 +248,7 @@ class MetalBackend final : public Backend {
   }
 
   void draw_quad(const Recording& frame, const Step& step, const Bindings& bound) const {
-    const Id encoder = bound.encoder;
+    Id encoder = bound.encoder;
     if (const std::string* label = frame.label_of(step))
       api_.label_encoder(encoder, api_.string(*label));
     api_.set_pipeline(encoder, bound.pipeline);

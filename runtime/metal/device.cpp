@@ -32,8 +32,8 @@ Diagnostic refusal(const Api& api, Id failure) {
 
 Result<Object> compile(const Device& device, const CompiledAst<AnyTarget>& stage) {
   const Api& api = device.api;
-  const Id source = api.string(stage.code);
-  const Id name = api.string(stage.entry_point);
+  Id source = api.string(stage.code);
+  Id name = api.string(stage.entry_point);
   if (source == nullptr || name == nullptr)
     return error(Code::DriverRefused, "the shader's code is not UTF-8");
   // Fast math assumes that no value is a NaN. One pass may make a NaN for a later pass to test, so
@@ -52,7 +52,7 @@ Result<Object> compile(const Device& device, const CompiledAst<AnyTarget>& stage
 Object describe_quad(const Api& api, const std::vector<VertexInput>& inputs) {
   Object quad = api.new_vertex_descriptor(api.find_class("MTLVertexDescriptor"));
   for (const VertexInput& input : inputs) {
-    const Id attribute = api.attribute_at(api.attributes_of(quad.get()), input.location);
+    Id attribute = api.attribute_at(api.attributes_of(quad.get()), input.location);
     api.set_attribute_format(attribute, MTLVertexFormatFloat2);
     api.set_attribute_offset(attribute, 2 * sizeof(float) * input.location);
     api.set_attribute_buffer(attribute, kQuadSlot);
@@ -75,8 +75,8 @@ Result<Buffer> Device::make_buffer(std::size_t size, const void* content) const 
 }
 
 Result<Texture> Device::make_texture(Size size, UInt format, std::uint32_t levels) const {
-  const Id description = api.describe_texture(api.find_class("MTLTextureDescriptor"), format,
-                                              size.width, size.height, false);
+  Id description = api.describe_texture(api.find_class("MTLTextureDescriptor"), format, size.width,
+                                        size.height, false);
   api.set_levels(description, levels);
   api.set_usage(description, MTLTextureUsageShaderRead | MTLTextureUsageRenderTarget);
   api.set_storage(description, MTLStorageModePrivate);
@@ -115,7 +115,7 @@ Result<Object> Device::make_pipeline(const CompiledProgram<AnyTarget>& program,
   api.set_fragment_function(description.get(), fragment.get());
   api.set_vertex_descriptor(description.get(),
                             describe_quad(api, program.vertex.bindings.inputs).get());
-  const Id output = api.output_at(api.outputs_of(description.get()), 0);
+  Id output = api.output_at(api.outputs_of(description.get()), 0);
   api.set_output_format(output, state.format);
   api.set_write_mask(output,
                      MTLColorWriteMaskAll & ~(state.masks_alpha ? MTLColorWriteMaskAlpha : 0));
@@ -127,7 +127,7 @@ Result<Object> Device::make_pipeline(const CompiledProgram<AnyTarget>& program,
 
 Result<> Device::upload(Id commands, const Buffer& from, std::size_t pitch,
                         const Texture& to) const {
-  const Id encoder = api.begin_blits(commands);
+  Id encoder = api.begin_blits(commands);
   if (encoder == nullptr) return cannot_make("an encoder");
   const auto [width, height] = to.size;
   api.copy_to_texture(encoder, from.handle.get(), 0, pitch, pitch * height, {width, height, 1},
@@ -138,7 +138,7 @@ Result<> Device::upload(Id commands, const Buffer& from, std::size_t pitch,
 
 Result<> Device::download(Id commands, const Texture& from, const Buffer& to,
                           std::size_t pitch) const {
-  const Id encoder = api.begin_blits(commands);
+  Id encoder = api.begin_blits(commands);
   if (encoder == nullptr) return cannot_make("an encoder");
   const auto [width, height] = from.size;
   api.copy_to_buffer(encoder, from.handle.get(), 0, 0, {}, {width, height, 1}, to.handle.get(), 0,

@@ -5,6 +5,7 @@ objc2-foundation, which are generated from Apple's headers."""
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 SCALARS = {
@@ -31,10 +32,10 @@ PLANTED = [
 ]
 
 
-def read_crates(source):
+def read_crates(source: Path) -> str:
     text = ""
     for name, files in ("objc2-metal", "*"), ("objc2-foundation", "NS[AES]*"):
-        fetch = [source / "scripts/fetch-crate", name, "0.3.2"]
+        fetch = [str(source / "scripts/fetch-crate"), name, "0.3.2"]
         fetched = subprocess.run(fetch, stdout=subprocess.PIPE, text=True)
         if fetched.returncode:
             sys.exit(fetched.returncode)
@@ -45,15 +46,15 @@ def read_crates(source):
 
 
 class Description:
-    def __init__(self, text):
+    def __init__(self, text: str) -> None:
         self.text = text
-        self.bodies = {}
+        self.bodies: dict[str, str] = {}
         start = r"(?m)^(?:    pub unsafe trait|impl(?:<[^>]*>)?) (\w+)[^{;]*\{$"
         for found in re.finditer(start, text):
             end = text.find("\n    }\n" if "trait" in found[0] else "\n}\n", found.end())
             self.bodies[found[1]] = self.bodies.get(found[1], "") + text[found.end() : end]
 
-    def type_of(self, rust):
+    def type_of(self, rust: str) -> str:
         """Returns the table's name for a Rust type."""
         rust = rust.strip()
         if "&" in rust or "Retained" in rust:
@@ -62,9 +63,10 @@ class Description:
             return self.type_of(wrapper[1])
         return SCALARS.get(rust, rust)
 
-    def method(self, owner, selector):
+    def method(self, owner: str, selector: str) -> str | None:
         # A selector that ends in an NSError** has an underscore after it, and returns a Result.
-        pattern = rf"method\({selector}(_?)\)\)\]\s*#\[unsafe\(method_family = (\w+)\)\].*?fn \w+\((.*?)\)\s*(?:->(.*?))?;"
+        pattern = rf"method\({selector}(_?)\)\)\]\s*#\[unsafe\(method_family = (\w+)\)\]"
+        pattern += r".*?fn \w+\((.*?)\)\s*(?:->(.*?))?;"
         found = re.search(pattern, self.bodies.get(owner, ""), re.S)
         if not found:
             return None
@@ -73,7 +75,7 @@ class Description:
         returned = self.type_of(result) if family == "none" else "Object"
         return f"{returned}({', '.join(arguments + ['Id*'] * len(has_error))})"
 
-    def constant(self, name):
+    def constant(self, name: str) -> str | None:
         found = re.search(rf'alias = "{name}"\)\].*?const [^=]*= (.*?);', self.text, re.S)
         if not found:
             return None
@@ -82,13 +84,13 @@ class Description:
         ]
         return str(shifted[0] << sum(shifted[1:]))
 
-    def number(self, term):
+    def number(self, term: str) -> int:
         if member := re.fullmatch(r"(\w+)::(\w+)\.0", term.strip()):
-            return int(self.constant(member[1] + member[2]))
+            return int(str(self.constant(member[1] + member[2])))
         named = re.search(rf"const {term.strip()}: \w+ = (\w+);", self.text)
         return int(named[1] if named else term, 0)
 
-    def struct(self, name):
+    def struct(self, name: str) -> str:
         found = re.search(rf"pub struct {name} {{(.*?)}}", self.text, re.S)
         members = re.findall(r"pub (\w+): (\w+)", found[1]) if found else []
         return ", ".join(
@@ -96,7 +98,7 @@ class Description:
         )
 
 
-def mismatches(table, description):
+def mismatches(table: str, description: Description) -> Iterator[str]:
     rows = re.findall(r"\bX\((.*?)\)(?= +X\(| *\\$|$)", table, re.M)
     assert len(rows) == len(re.findall(r"\bX\(", table)), "a row cannot be read"
     for row in rows:
@@ -111,7 +113,7 @@ def mismatches(table, description):
             yield f"{name}: the table has {ours}, and the crate has {theirs}"
 
 
-def main():
+def main() -> int:
     source = Path(sys.argv[1])
     description = Description(read_crates(source))
     table = (source / "runtime/metal/calls.hpp").read_text()

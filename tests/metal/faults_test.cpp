@@ -85,7 +85,7 @@ TEST_CASE("The imitation of Metal catches a missing release, and one too many", 
 TEST_CASE("The imitation of Metal catches a second open encoder", "[metal]") {
   const auto plant = [](metal::Api& api) {
     replace(api.begin_pass, [](metal::Id commands, void*, metal::Id pass) {
-      const metal::Id encoder = sound_api().begin_pass(commands, pass);
+      metal::Id encoder = sound_api().begin_pass(commands, pass);
       sound_api().begin_blits(commands);
       return encoder;
     });

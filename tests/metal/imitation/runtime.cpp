@@ -194,7 +194,7 @@ IMITATION_EXPORT std::size_t objc_autoreleasePoolPush() {
 IMITATION_EXPORT void objc_autoreleasePoolPop(std::size_t pool) {
   reporting(__func__, [&] {
     require(pool == pools.size(), "pools are popped out of order");
-    for (const Id object : pools.back()) release(object);
+    for (Id object : pools.back()) release(object);
     pools.pop_back();
   });
 }

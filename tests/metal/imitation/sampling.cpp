@@ -36,11 +36,10 @@ class Footprint {
     for (int axis = 0; axis < 2; ++axis) {
       const float scaled =
           lookup.place[axis] * static_cast<float>(sides[axis]) - (is_linear ? 0.5F : 0);
-      // A GPU keeps eight bits of a place within a texel.
-      const float place =
-          std::isnan(scaled) ? 0 : std::round(std::clamp(scaled, -1e9F, 1e9F) * 256) / 256;
+      const float place = std::isnan(scaled) ? 0 : std::clamp(scaled, -1e9F, 1e9F);
       first_[axis] = static_cast<int>(std::floor(place)) + lookup.offset[axis];
-      share_[axis] = is_linear ? place - std::floor(place) : 0;
+      // A GPU's weights have eight bits.
+      share_[axis] = is_linear ? std::round((place - std::floor(place)) * 256) / 256 : 0;
     }
   }
 
