@@ -43,6 +43,13 @@ if(HALATION_SHARED)
   configure_file(cmake/exports.map.in exports.map @ONLY)
   configure_file(cmake/exports.exp exports.exp COPYONLY)
   halation_export_only(halation ${PROJECT_BINARY_DIR}/exports)
+  # gold folds identical functions, which takes 7% off the packs-only library.
+  if(HALATION_ELF AND NOT HALATION_COMPILER AND PROJECT_IS_TOP_LEVEL)
+    include(CheckLinkerFlag)
+    set(folding -fuse-ld=gold LINKER:--icf=safe)
+    check_linker_flag(CXX "${folding}" HALATION_HAS_GOLD)
+    target_link_options(halation PRIVATE "$<$<BOOL:${HALATION_HAS_GOLD}>:${folding}>")
+  endif()
   list(APPEND libraries halation)
   # A host that links only the static library may have dependencies that cannot go into a shared one.
   if(NOT PROJECT_IS_TOP_LEVEL)

@@ -76,7 +76,7 @@ class D3D12Gpu final
 
   Result<> copy_output(const Readback& copy) override {
     Copy& target = copies_.at(copy.slot);
-    if (target.output != output_.texture) {
+    if (target.output.Get() != output_.texture.Get()) {
       wait_for(target.submission);
       ASSIGN_OR_RETURN(target.download, device_.make_download(*output_.texture.Get()));
       target.output = output_.texture;

@@ -26,6 +26,10 @@ CapturePlan with_capture(FramePlan plan) {
   Step twin = *last;
   twin.image = static_cast<std::uint32_t>(plan.images.size());
   twin.scissor = {0, 0, size};
+  // Direct3D 12 has a descriptor for each input, which must not be written again once it is bound.
+  twin.first_input = static_cast<std::uint32_t>(plan.inputs.size());
+  for (std::uint32_t i = 0; i < twin.input_count; ++i)
+    plan.inputs.push_back(plan.inputs[last->first_input + i]);
   plan.images.push_back({PlannedImage::Role::Target, size});
   plan.steps.insert(last.base(), twin);
   return {std::move(plan), clipped(twin.viewport, size)};
