@@ -9,7 +9,7 @@ add_subdirectory(../.. halation EXCLUDE_FROM_ALL)
 
 list(TRANSFORM CMAKE_CXX_IMPLICIT_LINK_LIBRARIES PREPEND -l OUTPUT_VARIABLE runtime)
 list(FILTER runtime INCLUDE REGEX "c\\+\\+")
-set(CMAKE_CXX_LINK_EXECUTABLE "<CMAKE_COMMAND> -E echo <LINK_LIBRARIES> > link-line")
+set(CMAKE_CXX_LINK_EXECUTABLE [[sh -c "echo <LINK_LIBRARIES> > link-line"]])
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_executable(link-line ${PROJECT_BINARY_DIR}/empty.cpp)
 target_link_libraries(link-line PRIVATE halation::static ${runtime})
