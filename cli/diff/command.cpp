@@ -23,12 +23,12 @@ struct Diff {
     ASSIGN_OR_RETURN(const Context context, common.context());
     ASSIGN_OR_RETURN(const OpenOptions options, common.open_options());
     RETURN_IF_FAILED(pixels.prepare());
-    // A folder's missing partner is the fault to report.
-    if (holds_many(context, first_path) && !holds_many(context, second_path))
+    if (holds_many(context, first_path)) {
+      if (holds_many(context, second_path))
+        return diff_folders(context, options, first_path, second_path, pixels);
+      // If NEW is missing, that is the error to report, and not that OLD is a folder.
       RETURN_IF_FAILED(context.open(second_path, options));
-    if (holds_many(context, first_path) && holds_many(context, second_path))
-      return diff_folders(context, options, first_path, second_path, pixels);
-
+    }
     ASSIGN_OR_RETURN(const Preset first, context.open(first_path, options));
     ASSIGN_OR_RETURN(const Preset second, context.open(second_path, options));
     const std::vector<std::string> lines = differences(context, first, second);

@@ -179,7 +179,6 @@ void define_resources() {
   define_samplers();
 }
 
-// NOLINTBEGIN(readability-identifier-naming): these are Metal's own names.
 IMITATION_EXPORT Id MTLCopyAllDevices() {
   const std::lock_guard lock(world_mutex());
   const auto& all = create<Devices>();
@@ -191,6 +190,5 @@ IMITATION_EXPORT Id MTLCreateSystemDefaultDevice() {
   const std::lock_guard lock(world_mutex());
   return create<Device>().self;
 }
-// NOLINTEND(readability-identifier-naming)
 
 }  // namespace imitation

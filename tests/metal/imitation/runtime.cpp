@@ -168,7 +168,6 @@ objc_msgSend:
   .popsection
 )");
 
-// NOLINTBEGIN(readability-identifier-naming): these are the runtime's own names.
 IMITATION_EXPORT const char* sel_registerName(const char* name) {
   return reporting(__func__, [&] { return selector_named(name); });
 }
@@ -198,7 +197,6 @@ IMITATION_EXPORT void objc_autoreleasePoolPop(std::size_t pool) {
     pools.pop_back();
   });
 }
-// NOLINTEND(readability-identifier-naming)
 
 /// Has `collect` get each violation. With null, a violation ends the program again.
 IMITATION_EXPORT void imitation_collect_violations(void (*collect)(const char*)) {

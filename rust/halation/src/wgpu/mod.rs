@@ -11,10 +11,10 @@ pub use renderer::Renderer;
 use crate::ffi::{check, without_panic};
 use crate::{Error, Frame, Player, Result};
 use halation_sys as sys;
-use pipelines::Pipelines;
+use pipelines::{Pipelines, locked};
 use plan::Plan;
 use std::ffi::c_void;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// What a player's callbacks reach. It outlives each attachment.
 #[derive(Default)]
@@ -22,12 +22,12 @@ pub struct Callbacks(Mutex<Option<Arc<Pipelines>>>);
 
 impl Callbacks {
     pub fn connect(&self, pipelines: Option<Arc<Pipelines>>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = pipelines;
+        *locked(&self.0) = pipelines;
     }
 
     /// The library knows only that `prepare` failed, so this adds wgpu's words.
     pub fn explain(&self, error: Error) -> Error {
-        let pipelines = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let pipelines = locked(&self.0).clone();
         match pipelines.and_then(|each| each.last_refusal()) {
             Some(cause) if error.code == "driver-refused" => error.because(&cause),
             _ => error,
@@ -36,7 +36,7 @@ impl Callbacks {
 
     unsafe fn pipelines(user: *mut c_void) -> Option<Arc<Pipelines>> {
         // SAFETY: `user` is the `Callbacks` of the player that calls.
-        unsafe { &*user.cast::<Self>() }.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&unsafe { &*user.cast::<Self>() }.0).clone()
     }
 }
 
