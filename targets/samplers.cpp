@@ -19,9 +19,11 @@ bool holds_integers(const TextureBinding& texture) {
 }  // namespace
 
 bool may_lack_border_clamp(AnyTarget target) {
-  return target.language == Language::Msl || target.language == Language::Wgsl ||
+  return never_has_border_clamp(target) || target.language == Language::Msl ||
          (target.language == Language::GlslEs && target.version < 320);
 }
+
+bool never_has_border_clamp(AnyTarget target) { return target.language == Language::Wgsl; }
 
 bool depends_on_samplers(TargetProfile profile, std::span<const TextureBinding> textures,
                          reflect::TextureUses uses) {

@@ -15,9 +15,11 @@ struct TargetProfile {
   bool has_border_clamp = true;
 };
 
-/// Returns whether the target's own API has devices without border clamp. OpenGL ES before 3.2 and
-/// Metal do, and WebGPU has no other kind.
+/// Returns whether the target's own API has devices without border clamp.
 bool may_lack_border_clamp(AnyTarget target);
+/// Returns whether that API has no other devices, so that all of the target's code supplies a
+/// border.
+bool never_has_border_clamp(AnyTarget target);
 
 /// How a pass samples one texture.
 struct SamplerState {

@@ -939,10 +939,11 @@ HALATION_API halation_error* halation_chain_draw_d3d12(halation_chain* chain,
 
 /* ---- Metal ---------------------------------------------------------------------------------- */
 
-/* Halation needs macOS 11 or iOS 14. It only encodes commands, and never uses a queue. Commit every
- * command buffer that you have drawn into, in the order of the draws, on one queue. Any number of
- * frames may be in flight, even when you free a chain. The frame's sizes must equal the sizes of
- * your textures. The objects below are untyped; in Objective-C, cast each with (__bridge void*). */
+/* Halation needs macOS 11, or iOS 14 on an A9 or later. It only encodes commands, and never uses a
+ * queue. Commit every command buffer that you have drawn into, in the order of the draws, on one
+ * queue. Any number of frames may be in flight, even when you free a chain. The frame's sizes must
+ * equal the sizes of your textures. The objects below are untyped; in Objective-C, cast each with
+ * (__bridge void*). */
 struct halation_metal_device {
   size_t size;
   void* device; /* An id<MTLDevice>. */

@@ -52,7 +52,8 @@ std::vector<SamplerState> samplers_of(const Preset& preset, std::size_t pass,
 
 SamplerKey sampler_key_of(const StoredProgram& generic, const Preset& preset, std::size_t pass,
                           AnyTarget target, std::optional<BorderEmulation> border) {
-  const targets::TargetProfile profile{target, /*has_border_clamp=*/!border && target != Wgsl{}};
+  const targets::TargetProfile profile{
+      .target = target, .has_border_clamp = !border && !targets::never_has_border_clamp(target)};
   const std::vector<TextureBinding>& textures = generic.program.fragment.bindings.textures;
   const reflect::TextureUses uses = generic.shader_interface.texture_uses;
   // The copy program, which follows the passes, always clamps to the edge.

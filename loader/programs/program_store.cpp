@@ -59,7 +59,8 @@ std::optional<BorderEmulation> ProgramStore::border() const {
 
 bool ProgramStore::may_need_sampler_round() const {
   return border() || std::ranges::any_of(targets_, [&](AnyTarget target) {
-           return targets::text_of(target).language == Language::Hlsl || target == Wgsl{} ||
+           return targets::text_of(target).language == Language::Hlsl ||
+                  targets::never_has_border_clamp(target) ||
                   (audience_ != Audience::OneDevice && targets::may_lack_border_clamp(target));
          });
 }
