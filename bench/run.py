@@ -35,6 +35,8 @@ SLIDERS = {
     "scalefx": "SFX_CLR",
 }
 LIBRARIES = [BUILD / "lib/librashader.so", PEER / "liblibrashader_capi.so"]
+# The program for wgpu must link the shared library, since librashader brings a glslang of its own.
+PREFIX = PEER.parent / "prefix"
 PICTURE = REPOSITORY / "examples/crt/scene.png"
 LOAD_CASES = ["cold", "warm", "corpus", "scaling", "stalls"]
 CASES = [*LOAD_CASES, "first-frame", "frame", "pacing", "baked", "prepared"]
@@ -72,40 +74,53 @@ def load_row(case: str, name: str, paths: list[Path], repeats: int) -> Row:
     return row
 
 
+def frame_side(mode: Path | str, api: str, path: Path, frames: int) -> Side:
+    command: list[Path | str] = [BUILD / "bin/bench_frames", mode, api]
+    if api == "wgpu":
+        command = ["env", f"LD_LIBRARY_PATH={PREFIX}/lib", PEER / "wgpu-frames", mode]
+    return Side([str(word) for word in [*command, path, PICTURE, frames]])
+
+
+def median_of(runs: list[Run], column: int) -> float:
+    return statistics.median(float(run.output.split()[column]) for run in runs)
+
+
+def frame_row(case: str, name: str, api: str, runs: list[list[Run]], column: int) -> Row:
+    ours, peer = (median_of(each, column) for each in runs)
+    return {"case": case, "preset": name, "ours_ms": ours, "peer_ms": peer, "api": api}
+
+
 def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> Iterator[Row]:
-    def side(library: Path | str) -> Side:
-        arguments = [library, api, path, PICTURE, options.frames]
-        return Side([str(word) for word in [BUILD / "bin/bench_frames", *arguments]])
+    libraries = ["halation", "librashader"] if api == "wgpu" else LIBRARIES
+    sides = [frame_side(library, api, path, options.frames) for library in libraries]
+    cold = in_turns(sides, options.frame_repeats, lambda each: each.run(cold=True))
+    # librashader's cache is full after one frame. Ours needs a few seconds of play, and then
+    # a launch in which the driver gets the optimised programs.
+    sides[0].variant([*sides[0].command[:-1], "40", "100"]).run()
+    sides[0].run()
+    warm = in_turns(sides, options.frame_repeats, Side.run)
+    if "first-frame" in options.cases:
+        yield frame_row("first-frame", name, api, cold, 0)
+        yield frame_row("first-frame-warm", name, api, warm, 0)
+    if "frame" in options.cases:
+        yield frame_row("frame-record", name, api, warm, 1)
+        yield frame_row("frame", name, api, warm, 2)
 
-    def median(runs: list[Run], column: int) -> float:
-        return statistics.median(float(run.output.split()[column]) for run in runs)
 
-    def row(case: str, runs: list[list[Run]], column: int) -> Row:
-        ours, peer = (median(each, column) for each in runs)
-        return {"case": case, "preset": name, "ours_ms": ours, "peer_ms": peer, "api": api}
-
+def chain_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> Iterator[Row]:
+    """These compare Halation's own chains with each other."""
     repeats = options.frame_repeats
-    if "first-frame" in options.cases or "frame" in options.cases:
-        sides = [side(library) for library in LIBRARIES]
-        cold = in_turns(sides, repeats, lambda each: each.run(cold=True))
-        # librashader's cache is full after one frame. Ours needs a few seconds of play, and then
-        # a launch in which the driver gets the optimised programs.
-        sides[0].variant([*sides[0].command[:-1], "40", "100"]).run()
-        sides[0].run()
-        warm = in_turns(sides, repeats, Side.run)
-        if "first-frame" in options.cases:
-            yield from [row("first-frame", cold, 0), row("first-frame-warm", warm, 0)]
-        if "frame" in options.cases:
-            yield from [row("frame-record", warm, 1), row("frame", warm, 2)]
     if "baked" in options.cases:
-        sides = [side("rested"), side("unbaked")]
+        sides = [frame_side(mode, api, path, options.frames) for mode in ["rested", "unbaked"]]
         runs = in_turns(sides, repeats, lambda each: each.run(memory=True))
         ours, unbaked = (max(run.mebibytes for run in each) for each in runs)
-        yield row("baked", runs, 2) | {"ours_mib": ours, "peer_mib": unbaked}
+        yield frame_row("baked", name, api, runs, 2) | {"ours_mib": ours, "peer_mib": unbaked}
     if "prepared" in options.cases:
         # Here "ours" is the first draw after `prepare`, and the "peer" is a steady one.
-        [prepared] = in_turns([side("prepared")], repeats, lambda each: each.run(cold=True))
-        yield row("prepared", [prepared] * 2, 2) | {"ours_ms": median(prepared, 0)}
+        side = frame_side("prepared", api, path, options.frames)
+        prepared = [side.run(cold=True) for _ in range(repeats)]
+        row = frame_row("prepared", name, api, [prepared] * 2, 2)
+        yield row | {"ours_ms": median_of(prepared, 0)}
 
 
 def optimizer_rows(options: argparse.Namespace, corpus: Path, api: str) -> Iterator[Row]:
@@ -192,12 +207,16 @@ def rows(options: argparse.Namespace, corpus: Path) -> Iterator[Row]:
     if "gpu-cost" in options.cases:
         yield from gpu_cost.rows(options.gpus, corpus, options.input_size, options.against)
     for api in options.apis:
-        if "optimizer" in options.cases:
+        is_built_in = api != "wgpu"
+        if "optimizer" in options.cases and is_built_in:
             yield from optimizer_rows(options, corpus, api)
         for name, path in chosen.items():
             try:
-                yield from frame_rows(options, name, path, api)
-                if "pacing" in options.cases:
+                if "first-frame" in options.cases or "frame" in options.cases:
+                    yield from frame_rows(options, name, path, api)
+                if is_built_in:
+                    yield from chain_rows(options, name, path, api)
+                if "pacing" in options.cases and is_built_in:
                     yield from pacing_rows(name, path, api)
             except ChildProcessError as failure:
                 print(failure, file=sys.stderr)
@@ -213,6 +232,19 @@ def show(row: Row) -> str:
     return f"{row['case']:<17} {row['preset']:<19} {figures}  {more}"
 
 
+def build(apis: list[str]) -> None:
+    if not (BUILD / "bin/bench_frames").exists():
+        subprocess.run([REPOSITORY / "scripts/build", "test"], check=True, stdout=sys.stderr)
+    cargo = ["cargo", "build", "--quiet", "--release", "--target-dir", str(PEER.parent)]
+    for package in ["librashader-peer", "librashader-capi"]:
+        subprocess.run([*cargo, "--package", package], cwd=REPOSITORY / "bench/peer", check=True)
+    if "wgpu" in apis:
+        install = ["cmake", "--install", str(BUILD), "--prefix", str(PREFIX)]
+        subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
+        environment = dict(os.environ, PKG_CONFIG_PATH=f"{PREFIX}/lib/pkgconfig")
+        subprocess.run(cargo, cwd=REPOSITORY / "bench/wgpu", env=environment, check=True)
+
+
 def main() -> None:
     def words(text: str) -> list[str]:
         return text.split(",")
@@ -221,7 +253,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print a line of JSON a row")
     parser.add_argument("--cases", type=words, default=CASES, help=",".join(CASES))
     parser.add_argument("--presets", type=words, default=list(PRESETS), help=",".join(PRESETS))
-    parser.add_argument("--apis", type=words, default=["gl", "vulkan"], help="gl,vulkan")
+    parser.add_argument("--apis", type=words, default=["gl", "vulkan"], help="gl,vulkan,wgpu")
     parser.add_argument("--repeats", type=int, default=7, help="of a load")
     parser.add_argument("--frame-repeats", type=int, default=3, help="of a run that draws")
     parser.add_argument("--frames", type=int, default=21, help="in such a run")
@@ -241,12 +273,7 @@ def main() -> None:
     if "SLANG_SHADERS" not in os.environ:
         parser.error("set SLANG_SHADERS to a copy of libretro/slang-shaders")
 
-    if not (BUILD / "bin/bench_frames").exists():
-        subprocess.run([REPOSITORY / "scripts/build", "test"], check=True, stdout=sys.stderr)
-    cargo = ["cargo", "build", "--quiet", "--release", "--target-dir", str(PEER.parent)]
-    for package in ["librashader-peer", "librashader-capi"]:
-        subprocess.run([*cargo, "--package", package], cwd=REPOSITORY / "bench/peer", check=True)
-
+    build(options.apis)
     if not options.json:
         print(f"{'case':<17} {'preset':<19} {'ours, ms':>10} {'peer, ms':>11} {'ratio':>8}")
     for row in rows(options, Path(os.environ["SLANG_SHADERS"]).resolve()):

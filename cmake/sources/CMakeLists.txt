@@ -57,6 +57,11 @@ function(declare_zstd)
   target_compile_definitions(halation_source_zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_TRACE=0 XXH_NAMESPACE=ZSTD_)
   # zstd would export its functions from whichever shared library it is linked into.
   target_compile_definitions(halation_source_zstd PRIVATE ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBLE=)
+  # These are zstd's own switches for a small library, which a page must download.
+  if(EMSCRIPTEN)
+    target_compile_definitions(halation_source_zstd PRIVATE HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT
+                                                            ZSTD_NO_INLINE)
+  endif()
 endfunction()
 
 function(declare_utf8proc)

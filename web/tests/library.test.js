@@ -525,7 +525,7 @@ inPage("A shader that nests deeply is compiled or refused by a limit, and the pa
     const texts = [60, 120, 250, 500, 1000, 2000, 4000, 20_000].map((depth) => shader(make(depth)));
     const outcomes = await run(async (texts) => {
       window.compiler ??= new library.Compiler();
-      const targets = ["glsl:300es", "hlsl", "msl"];
+      const targets = ["glsl:300es", "hlsl", "msl", "wgsl"];
       const pack = (text) =>
         window.compiler.pack({ files: new Map([["s.slang", text]]), path: "s.slang" }, { targets });
       return Promise.all(texts.map((text) => refusal(pack(text))));

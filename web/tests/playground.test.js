@@ -145,7 +145,8 @@ visiting("Each pass has a thumbnail, and its code in three languages", async (vi
   await visit.color([0, 255, 0], { selector: "#passes li:nth-child(1) canvas" });
   await visit.color([10, 1, 0], { selector: "#passes li:nth-child(2) canvas" });
   await visit.click("1 tint");
-  for (const [language, text] of Object.entries({ glsl: "#version 450", hlsl: "cbuffer", msl: "metal_stdlib" })) {
+  const signs = { glsl: "#version 450", hlsl: "cbuffer", msl: "metal_stdlib", wgsl: "@fragment" };
+  for (const [language, text] of Object.entries(signs)) {
     await page.getByLabel("Language").selectOption(language);
     await page.locator("#code", { hasText: text }).filter({ hasText: "RED" }).waitFor();
   }

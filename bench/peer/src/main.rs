@@ -1,7 +1,9 @@
 //! Takes each preset named on standard input to reflected GLSL 450 with librashader, by the steps
 //! of its OpenGL runtime with the cache on, leaving out textures. Prints how many loaded.
 
-use librashader::presets::{LoadableResource, PassMeta, PassResource, ShaderFeatures, ShaderPreset};
+use librashader::presets::{
+    LoadableResource, PassMeta, PassResource, ShaderFeatures, ShaderPreset,
+};
 use librashader::reflect::cross::{GlslVersion, SpirvCross};
 use librashader::reflect::targets::GLSL;
 use librashader::reflect::{CompilePresetTarget, CompileShader, ReflectShader, SpirvCompilation};
