@@ -57,12 +57,13 @@ std::vector<std::string> corpus_shaders() {
 std::vector<loader::ShaderJob> compile_shaders(const std::vector<std::string>& paths,
                                                const std::vector<AnyTarget>& targets, unsigned jobs,
                                                bool whole_source,
-                                               const targets::SamplerKey& samplers) {
+                                               const targets::SamplerKey& samplers,
+                                               const reflect::BakedValues& baked) {
   loader::Sources sources(os::native_files());
   std::vector<loader::ShaderJob> work;
   work.reserve(paths.size());
   for (const std::string& path : paths) {
-    work.push_back({&sources.shaders, path, {}, targets});
+    work.push_back({&sources.shaders, path, baked, targets});
     work.back().samplers.assign(targets.size(), samplers);
   }
   Scheduler scheduler(jobs);

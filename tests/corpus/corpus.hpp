@@ -21,6 +21,7 @@ std::vector<std::string> corpus_shaders();
 std::vector<loader::ShaderJob> compile_shaders(const std::vector<std::string>& paths,
                                                const std::vector<AnyTarget>& targets,
                                                unsigned jobs = 0, bool whole_source = false,
-                                               const targets::SamplerKey& samplers = {});
+                                               const targets::SamplerKey& samplers = {},
+                                               const reflect::BakedValues& baked = {});
 
 }  // namespace halation::test

@@ -158,6 +158,14 @@ TEST_CASE("wgpu takes the corpus as WGSL, plain and baked", "[corpus-wgsl]") {
     for (const auto& pass : must(context.compile(preset, AnyTarget(Wgsl{}), {.bake = true})).passes)
       add(*pass.program);
   });
+  // Only broken presets use the remaining shaders.
+  for (const std::string& path : plain.paths) {
+    if (!baked.insert(path).second) continue;
+    reflect::BakedValues values;
+    for (const Parameter& each : must(context.open(path)).parameters)
+      values[each.name] = each.value;
+    add(must(compile_shaders({path}, {Wgsl{}}, 0, false, {}, values)[0].results[0])->program);
+  }
 
   const char* const folder = std::getenv("HALATION_WGSL_FOLDER");
   for (const std::string& code : stages) {
@@ -166,8 +174,7 @@ TEST_CASE("wgpu takes the corpus as WGSL, plain and baked", "[corpus-wgsl]") {
                                 false));
     CHECK(WgpuHost::takes(code));
   }
-  fmt::print("{} shaders and {} baked ones give {} stages\n", plain.paths.size(), baked.size(),
-             stages.size());
+  fmt::print("{} shaders, plain and baked, give {} stages\n", baked.size(), stages.size());
 }
 
 double psnr(const Image& a, const Image& b) {
