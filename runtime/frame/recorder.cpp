@@ -6,12 +6,21 @@
 #include "presets/formats.hpp"
 #include "runtime/frame/uniforms.hpp"
 #include "runtime/graph/formats.hpp"
+#include "targets/samplers.hpp"
 
 namespace halation::runtime {
 namespace {
 
 Rect viewport_of(const Frame& frame) {
   return frame.viewport.value_or(Rect{0, 0, frame.output_size});
+}
+
+// The code fades out all that lies over half a texel past the edge, and up to there a mirror reads
+// the same texels as a clamp. Mesa's software drivers filter a border or a mirror in floats, but a
+// clamp in 8 bits. Other targets' packs may lack that code, and then must still clamp.
+Wrap wrap_under_emulated_border(AnyTarget target, Sampler sampler) {
+  const bool may_mirror = targets::never_has_border_clamp(target) && sampler.mip == MipFilter::Off;
+  return may_mirror && sampler.linear ? Wrap::MirroredRepeat : Wrap::ClampToEdge;
 }
 
 }  // namespace
@@ -21,6 +30,7 @@ Rect visible_viewport(const Frame& frame) { return clipped(viewport_of(frame), f
 FrameRecorder::FrameRecorder(const CompiledPreset<AnyTarget>& compiled, std::uint32_t history_depth,
                              const DeviceTraits& device)
     : device_(device),
+      target_(compiled.target),
       plan_{.programs = compiled.passes, .textures = compiled.images},
       images_(plan_, compiled, history_depth),
       drawn_levels_(compiled.images.size()) {
@@ -83,7 +93,7 @@ void FrameRecorder::record_node(const RenderGraph& graph, const Node& node, cons
     if (image.levels == 1) sampler.mip = MipFilter::Off;
     if (!is_filterable_[static_cast<std::size_t>(image.format)]) sampler.linear = false;
     if (sampler.wrap == Wrap::ClampToBorder && device_.no_border_clamp)
-      sampler.wrap = Wrap::ClampToEdge;
+      sampler.wrap = wrap_under_emulated_border(target_, sampler);
     plan_.inputs.push_back({number, input.slot, input.sampler_slot, sampler});
   }
   const std::uint32_t output = images_.to_write(graph, node.output);

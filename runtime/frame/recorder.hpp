@@ -43,6 +43,7 @@ class FrameRecorder {
                       std::span<const float> values);
 
   const DeviceTraits& device_;
+  AnyTarget target_;
   std::array<bool, 32> is_filterable_{};  // It is indexed by Format.
   FramePlan plan_;
   FrameImages images_;

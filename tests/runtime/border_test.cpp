@@ -103,6 +103,20 @@ TEST_CASE("A custom host without border clamp gets the border, baked too", "[cha
   if (bakes) CHECK(host.is_fully_baked());
 }
 
+TEST_CASE("WGSL's border lies over a mirror only where a clamp would read the same", "[runtime]") {
+  const auto wrap_with = [](const char* keys, AnyTarget target = Wgsl{}) {
+    const Sandbox box;
+    Chain chain =
+        must(Chain::create(uncached_context(), share(must(box.load({{}, {}}, keys, target))),
+                           DeviceTraits{.no_border_clamp = true}));
+    const FramePlan* plan = must(chain.plan({.input_size = {2, 2}, .output_size = {4, 4}}));
+    return plan->inputs.back().sampler.wrap;
+  };
+  CHECK(wrap_with("filter_linear1 = true") == Wrap::MirroredRepeat);
+  CHECK(wrap_with("filter_linear1 = true\nmipmap_input1 = true") == Wrap::ClampToEdge);
+  CHECK(wrap_with("filter_linear1 = true", Glsl{300, true}) == Wrap::ClampToEdge);
+}
+
 TEST_CASE("A player compiles the border for a device that lacks one", "[player]") {
   const Sandbox box;
   Player player(box.cached_context(), {.no_reload = true});
