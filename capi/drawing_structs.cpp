@@ -71,7 +71,8 @@ Result<DeviceTraits> read_device(const halation_device_traits* device) {
                     .no_layer_views = c.no_layer_views,
                     .no_mipmap_generation = c.no_mipmap_generation,
                     .no_scissored_clear = c.no_scissored_clear,
-                    .runs_any_program = c.runs_any_program};
+                    .runs_any_program = c.runs_any_program,
+                    .compiles_at_first_draw = c.compiles_at_first_draw};
   set_unless_zero(read.largest_side, c.largest_side);
   set_unless_zero(read.uniform_alignment, c.uniform_alignment);
   for (const auto& format : presets::kFormats) {

@@ -233,8 +233,9 @@ Result<> check_features(const Editor& module, AnyTarget target, const reflect::L
         return is_word_with_dimensions(identifier, stem);
       });
     };
+    const char* const what = target.language == Language::Wgsl ? "the language" : "this version";
     return locator.at_first(names_feature,
-                            error(Code::TargetError, "this version lacks {}", feature.name));
+                            error(Code::TargetError, "{} lacks {}", what, feature.name));
   }
   return {};
 }

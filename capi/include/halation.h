@@ -627,9 +627,9 @@ HALATION_API halation_error* halation_fit_viewport(const halation_frame* frame, 
 
 /* ---- Options -------------------------------------------------------------------------------- */
 
-/* Halation has two optimisations, and a player uses both by default. "Baking" compiles parameter
- * values and sizes into the shaders as constants. "Skipping" leaves out passes that cannot change
- * the picture. These options control them:
+/* A player bakes, optimises and skips by default. "Baking" compiles parameter values and sizes into
+ * the shaders as constants, and the optimiser then rewrites the whole chain. "Skipping" leaves out
+ * passes that cannot change the picture. These options control them:
  *
  *   Option            Set in           Effect
  *   ----------------  ---------------  ------------------------------------------------------------
@@ -1034,7 +1034,10 @@ struct halation_device_traits {
    * into the compiled preset. A chain that bakes is then optimised, and its plans may have
    * programs that the preset lacks, with any uniforms and textures. Since 1.2. */
   bool runs_any_program;
-  uint8_t reserved3[7]; /* Padding, which is never read. */
+  /* Your driver puts off compiling a pipeline until its first draw, as software drivers do. New
+   * programs then come only when a wait is hidden, even with `prepare`. Since 1.2. */
+  bool compiles_at_first_draw;
+  uint8_t reserved3[6]; /* Padding, which is never read. */
 
   /* If not NULL, this is called on a worker thread with a plan like those that will follow. Build
    * the pipeline of each of its draws, and execute nothing. No frame gets those programs before you

@@ -161,7 +161,7 @@ struct Check {
 }  // namespace
 
 const Command kCheck{
-    "check", "Say what would fail, on which target and at which line (default: all targets)",
+    "check", "Say what would fail, on which target and at which line (default: --target all)",
     "  halation check shaders/ --target all\n"
     "  halation check crt.slang --target glsl:300es,hlsl --watch\n"
     "  halation check . --all-shaders --exclude test --format github\n"

@@ -18,6 +18,7 @@ struct Bake {
   std::shared_ptr<const OptimizedDraws> optimized{};
   std::shared_ptr<PipelineSet> pipelines{};  ///< It is null if the host carries out the plans.
   std::uint64_t last_usable = 0;             ///< The number of the last frame that it suited.
+  bool was_drawn = false;
 };
 
 /// What a chain's bake jobs share. It outlives them.

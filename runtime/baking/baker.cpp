@@ -104,6 +104,8 @@ Result<const Bake*> Baker::bake_for(const Frame& frame) {
 
   Bake* const best = best_bake();
   current_ = best != nullptr ? best : latest_bake();
+  if (Bake* const cold = bake_to_warm_up()) current_ = cold;
+  current_->was_drawn = true;
   current_->last_usable = frames_;
   is_fully_baked_ = best != nullptr && best->constants.sizes;
   start_background_jobs();
@@ -297,14 +299,29 @@ void Baker::adopt(Job& job) {
       bakes, {}, [&](const Bake& each) { return std::pair(&each == current_, each.last_usable); }));
 }
 
+bool Baker::suits_frame(const Bake& bake) const {
+  return bake.constants.allows(sizes_) && bake.constants.has_values_of(settings_);
+}
+
 Bake* Baker::best_bake() {
   Bake* best = nullptr;
   for (Bake& bake : shared_.bakes) {
-    if (!bake.constants.allows(sizes_) || !bake.constants.has_values_of(settings_)) continue;
+    if (!suits_frame(bake)) continue;
     bake.last_usable = frames_;
     if (best == nullptr || speed_of(bake) > speed_of(*best)) best = &bake;
   }
   return best;
+}
+
+// A host that carries out the plans gets no warm-ups. Instead, while its menu is open, it draws one
+// frame with each bake that a slider may need, which gives the same picture.
+Bake* Baker::bake_to_warm_up() {
+  if (shared_.images != nullptr || !settings_.is_menu_open || !current_->was_drawn ||
+      shared_.device.builds_in_background())
+    return nullptr;
+  const auto cold = std::ranges::find_if(
+      shared_.bakes, [&](const Bake& each) { return !each.was_drawn && suits_frame(each); });
+  return cold != shared_.bakes.end() ? &*cold : nullptr;
 }
 
 // Old values only delay a change, but old sizes would spoil the picture.

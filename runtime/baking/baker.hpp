@@ -63,7 +63,9 @@ class Baker {
   void advance_background_jobs(Wait wait);
   void advance_in_background(Job& job, Wait wait, bool may_stall);
   void adopt(Job& job);
+  bool suits_frame(const Bake& bake) const;
   Bake* best_bake();
+  Bake* bake_to_warm_up();
   Bake* latest_bake();
 
   BakeState shared_;

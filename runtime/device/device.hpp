@@ -42,7 +42,7 @@ class Device {
   /// `prepare`.
   bool builds_in_background() {
     return builder_ ? builder_->habits().builds_in_background()
-                    : static_cast<bool>(traits_.prepare);
+                    : traits_.prepare && !traits_.compiles_at_first_draw;
   }
   /// Has all later frames timed, and returns the GPU's time for the latest that is known.
   std::optional<Milliseconds> gpu_time() { return timers_ ? timers_->gpu_time() : std::nullopt; }

@@ -111,6 +111,35 @@ TEST_CASE("In a menu no slider waits, and closing it brings the fast programs ba
   CHECK(pacing.play(60) == 0);
 }
 
+TEST_CASE("A custom host's driver that compiles at a first draw gets new programs only in a menu",
+          "[runtime][threads]") {
+  const Sandbox box;
+  const bool compiles_at_first_draw = GENERATE(false, true);
+  const Context context = box.cached_context({.jobs = 1});
+  Chain chain = must(Chain::create(
+      context, share(must(context.load(box.write_preset({weighted_by("A")}), AnyTarget(Spirv{})))),
+      DeviceTraits{.prepare = [](const FramePlan&) { return Result<>(); },
+                   .compiles_at_first_draw = compiles_at_first_draw},
+      {.auto_bake = true}));
+  std::set<const AnyProgram*> drawn;
+  const auto new_programs_in = [&](int frames) {
+    const std::size_t before = drawn.size();
+    for (int i = 0; i < frames; ++i) {
+      const FramePlan* plan = must(
+          chain.plan({.input_size = {4, 4}, .output_size = {8, 8}, .frame_time_delta = 100'000}));
+      drawn.insert(plan->programs.at(0).program.get());
+      finish_background_work(context);
+    }
+    return drawn.size() - before;
+  };
+  new_programs_in(1);
+  CHECK(new_programs_in(40) == (compiles_at_first_draw ? 0 : 1));
+  chain.set_menu_open(true);
+  new_programs_in(10);
+  must(chain.set_parameter("A", 2));
+  CHECK(new_programs_in(1) == (compiles_at_first_draw ? 0 : 1));
+}
+
 TEST_CASE("A game that is started again begins fully baked, and no other size waits",
           "[runtime][threads]") {
   Pacing pacing(GENERATE(QUICK_DRIVERS, STALLING_DRIVERS));

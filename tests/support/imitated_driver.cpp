@@ -105,6 +105,13 @@ ImitatedGame::ImitatedGame(const Sandbox& box, DriverKind kind, const std::strin
           context, share(must(context.load(preset, AnyTarget(Glsl{330})))),
           must(runtime::Device::open(context, imitate(kind, log))), {.auto_bake = true}))) {}
 
+// With one job, an idle task starts only after all earlier work.
+void finish_background_work(const Context& context) {
+  const Task<> last = loader::Services::of(context).scheduler->start(
+      Priority::Idle, [](const std::atomic<bool>& /*is_cancelled*/) { return Result<>(); });
+  while (!last.is_done()) std::this_thread::yield();
+}
+
 int ImitatedGame::play(int frames) {
   int late = 0;
   for (; frames > 0; --frames) {
@@ -112,10 +119,7 @@ int ImitatedGame::play(int frames) {
     must(chain->draw(frame, ImitatedTargets{}));
     late += log.stalls > before ? 1 : 0;
     log.milliseconds += frame.frame_time_delta / 1000;
-    // With one job, an idle task starts only after all earlier work.
-    const Task<> last = loader::Services::of(context).scheduler->start(
-        Priority::Idle, [](const std::atomic<bool>& /*is_cancelled*/) { return Result<>(); });
-    while (!last.is_done()) std::this_thread::yield();
+    finish_background_work(context);
   }
   return late;
 }

@@ -44,4 +44,7 @@ class ImitatedGame {
   Frame frame{.input_size = {4, 4}, .output_size = {8, 8}, .frame_time_delta = 100'000};
 };
 
+/// The context must have one job.
+void finish_background_work(const Context& context);
+
 }  // namespace halation::test

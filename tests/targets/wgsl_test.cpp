@@ -35,7 +35,7 @@ TEST_CASE("What WGSL lacks is an error that names it", "[targets]") {
     return refusal(Sandbox().load({{.main = main}}, "", Wgsl{}));
   };
   const Diagnostic lod = error_for("FragColor.xy = textureQueryLod(Source, uv);");
-  CHECK(contains(lod.message, "for wgsl: this version lacks textureQueryLod"));
+  CHECK(contains(lod.message, "for wgsl: the language lacks textureQueryLod"));
   CHECK(lod.location.line > 0);
   std::string nested = "FragColor = vec4(1);";
   for (int i = 0; i < 70; ++i) nested = fmt::format("if (uv.x > {}.0) {{ {} }}\n", i, nested);

@@ -144,6 +144,9 @@ struct DeviceTraits {
   /// the pipeline of each of its draws, and execute nothing. No frame gets those programs before it
   /// returns, so faster programs can be swapped in during play.
   std::function<Result<>(const FramePlan& rehearsal)> prepare{};
+  /// The driver puts off compiling a pipeline until its first draw, as software drivers do. New
+  /// programs then come only when a wait is hidden, even with `prepare`.
+  bool compiles_at_first_draw = false;
 };
 
 struct PlannedImage {

@@ -6,7 +6,7 @@ use std::{fmt, path::PathBuf};
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// An error or a warning. It displays as the command prints it, with the file and the line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error {
     /// A name that never changes, such as `file-not-found`.
@@ -25,12 +25,17 @@ pub struct Error {
 impl Error {
     pub(crate) fn new(code: &str, message: impl Into<String>) -> Self {
         let message = message.into();
-        let text = format!("error: {message} [{code}]");
+        let text = format!("halation: error: {message} [{code}]");
         Self { code: code.into(), message, file: None, line: None, is_system_fault: false, text }
     }
 
     pub(crate) fn bad_argument(message: impl Into<String>) -> Self {
         Self::new("bad-argument", message)
+    }
+
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn gpu(message: &str) -> Self {
+        Self { is_system_fault: true, ..Self::new("gpu-error", message) }
     }
 
     #[cfg(feature = "wgpu")]
@@ -60,6 +65,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.text.trim_end())
+    }
+}
+
+// This is what a user sees of `unwrap`, and of an error that `main` returns.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

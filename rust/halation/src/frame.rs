@@ -1,4 +1,5 @@
-use crate::ffi::sized;
+use crate::Result;
+use crate::ffi::{check, sized};
 use halation_sys as sys;
 use std::ptr::{from_ref, null};
 use std::time::Duration;
@@ -23,6 +24,20 @@ pub enum ColorSpace {
     Sdr = sys::HALATION_COLOR_SPACE_SDR,
     Hdr10 = sys::HALATION_COLOR_SPACE_HDR10,
     ScRgb = sys::HALATION_COLOR_SPACE_SCRGB,
+}
+
+/// How [`Frame::fit_viewport`] scales the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum Fit {
+    /// As large as possible, keeping the aspect ratio.
+    #[default]
+    Aspect = sys::HALATION_FIT_ASPECT,
+    /// The height is an integer multiple of the picture's, and the width keeps the aspect ratio.
+    WholeRows = sys::HALATION_FIT_WHOLE_ROWS,
+    /// Both sides are integer multiples, chosen to come closest to the aspect ratio.
+    WholeMultiples = sys::HALATION_FIT_WHOLE_MULTIPLES,
 }
 
 /// Describes one frame. Its sizes are those of your images, and every field has a default.
@@ -71,6 +86,18 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Returns a centred viewport, for images of these widths and heights. It depends on the frame's
+    /// crop, native size, aspect ratio and rotation.
+    pub fn fit_viewport(&self, input: (u32, u32), output: (u32, u32), fit: Fit) -> Result<Rect> {
+        let mut fitted = sys::halation_rect { x: 0, y: 0, width: 0, height: 0 };
+        // SAFETY: the frame's pointers are valid during the call.
+        self.with_raw(input, output, |raw| unsafe {
+            check(sys::halation_fit_viewport(&raw, fit as u32, &mut fitted))
+        })?;
+        let sys::halation_rect { x, y, width, height } = fitted;
+        Ok(Rect { x, y, width, height })
+    }
+
     pub(crate) fn with_raw<T>(
         &self,
         input: (u32, u32),

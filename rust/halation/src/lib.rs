@@ -35,7 +35,7 @@ mod wgpu;
 pub use compiled::{Buffer, CompileOptions, Compiled, Program, Stage, TextureBinding, Uniform};
 pub use context::{Context, ContextOptions, PresetSummary};
 pub use error::{Error, Result};
-pub use frame::{ColorSpace, Frame, Rect};
+pub use frame::{ColorSpace, Fit, Frame, Rect};
 pub use menu::{MenuEntry, ParameterKind};
 pub use pixels::{PixelFormat, Pixels};
 pub use player::{Controls, Player, PlayerOptions, Status};

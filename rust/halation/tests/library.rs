@@ -5,6 +5,13 @@ use halation::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 #[test]
+fn a_viewport_is_fitted_by_whole_multiples() -> Result<()> {
+    let fitted = Frame::default().fit_viewport((100, 50), (330, 200), Fit::WholeMultiples)?;
+    assert_eq!(fitted, Rect { x: 15, y: 25, width: 300, height: 150 });
+    Ok(())
+}
+
+#[test]
 fn a_preset_compiles_for_each_target() -> Result<()> {
     let files = Files::new();
     let preset = files.context.open(files.path("tint.slangp"), &Default::default())?;

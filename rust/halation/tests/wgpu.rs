@@ -59,6 +59,18 @@ fn the_picture_stays_the_same_through_baking_and_on_a_new_device() -> Result<()>
 }
 
 #[test]
+fn a_lost_device_is_an_error() -> Result<()> {
+    let (gpu, files) = (Gpu::open(), Files::new());
+    let mut player = player_on(&gpu, &files)?;
+    let (input, output) = (gpu.texture(1, 1, &[0; 4]), gpu.texture(1, 1, &[0; 4]));
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    gpu.device.destroy();
+    let error = player.draw_wgpu(&mut encoder, &Frame::default(), &input, &output).unwrap_err();
+    assert!(error.code == "gpu-error" && error.is_system_fault, "{error}");
+    Ok(())
+}
+
+#[test]
 fn a_broken_preset_leaves_the_game_on_the_screen() -> Result<()> {
     let (gpu, files) = (Gpu::open(), Files::new());
     let mut player = Player::new(&files.context)?;

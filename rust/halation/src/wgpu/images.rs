@@ -1,11 +1,13 @@
 //! The textures behind a plan's images.
 
+use super::buffers::buffer_with;
 use super::formats;
 use super::plan::Plan;
+use crate::Result;
 use halation_sys as sys;
 use wgpu::TextureUsages;
-use wgpu::util::DeviceExt;
 
+#[derive(Clone)]
 pub struct Image {
     description: [u32; 5],
     pub whole: wgpu::TextureView,
@@ -37,12 +39,12 @@ impl Image {
         encoder: &mut wgpu::CommandEncoder,
         plan: Plan,
         index: u32,
-    ) {
+    ) -> Result<()> {
         let &sys::halation_planned_image { role, width, height, format, levels, .. } =
             plan.image(index);
         let description = [role, width, height, format, levels];
         if slot.as_ref().is_some_and(|image| image.description == description) {
-            return;
+            return Ok(());
         }
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: Some("Halation"),
@@ -56,9 +58,10 @@ impl Image {
                 | TextureUsages::COPY_DST,
             view_formats: &[],
         });
-        upload(device, encoder, plan.pixels(index), &texture);
+        upload(device, encoder, plan.pixels(index), &texture)?;
         let levels = (0..levels).map(|level| view_of(&texture, Some(level), 0)).collect();
         *slot = Some(Self { description, whole: view_of(&texture, None, 0), levels });
+        Ok(())
     }
 }
 
@@ -68,7 +71,7 @@ fn upload(
     encoder: &mut wgpu::CommandEncoder,
     pixels: &[u8],
     texture: &wgpu::Texture,
-) {
+) -> Result<()> {
     const ROWS_AT_ONCE: usize = 1024;
     let row = 4 * texture.width() as usize;
     let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
@@ -78,11 +81,7 @@ fn upload(
         for (to, from) in contents.chunks_mut(pitch).zip(part.chunks(row)) {
             to[..row].copy_from_slice(from);
         }
-        let buffer = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents: &contents,
-            usage: wgpu::BufferUsages::COPY_SRC,
-        });
+        let buffer = buffer_with(device, &contents, wgpu::BufferUsages::COPY_SRC)?;
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(pitch as u32),
@@ -97,4 +96,5 @@ fn upload(
             wgpu::Extent3d { height: rows as u32, ..texture.size() },
         );
     }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Carries out a player's frame plans with wgpu. The rules of presets are all in the plans.
 
+mod buffers;
 mod formats;
 mod images;
 mod pipelines;
@@ -80,7 +81,8 @@ impl Player {
     }
 
     /// Records one frame. `input` needs `TEXTURE_BINDING`, and `output` needs `RENDER_ATTACHMENT`.
-    /// An sRGB format encodes on write, so give a plain one for the picture that RetroArch shows.
+    /// An sRGB format converts on each read and write, so give both images plain formats for the
+    /// picture that RetroArch shows.
     ///
     /// Submit every encoder that you have drawn into, in order, since later frames rely on it.
     pub fn draw_wgpu(

@@ -1,3 +1,4 @@
+use super::buffers::buffer_with;
 use super::formats;
 use super::images::Image;
 use super::pipelines::{Pipeline, Pipelines};
@@ -6,7 +7,6 @@ use crate::ffi::sized;
 use crate::{Error, Result};
 use halation_sys as sys;
 use std::{collections::HashMap, num::NonZeroU64, sync::Arc};
-use wgpu::util::DeviceExt;
 use wgpu::{BindGroupEntry, BindingResource, TextureUsages};
 
 /// Records plans. It is public only so that Halation's own tests can give it theirs.
@@ -66,6 +66,7 @@ impl Renderer {
             no_mipmap_generation: true,
             no_scissored_clear: true,
             runs_any_program: true,
+            compiles_at_first_draw: self.device.adapter_info().device_type == wgpu::DeviceType::Cpu,
         )
     }
 
@@ -86,10 +87,13 @@ impl Renderer {
                 && texture.sample_count() == 1
                 && texture.dimension() == wgpu::TextureDimension::D2
         };
-        if !suits(input, TextureUsages::TEXTURE_BINDING) || layer >= input.depth_or_array_layers() {
+        if !suits(input, TextureUsages::TEXTURE_BINDING) {
             return Err(Error::bad_argument(
-                "the input must be a 2D texture of colours with TEXTURE_BINDING, and have the frame's layer",
+                "the input must be a 2D texture of colours, with TEXTURE_BINDING",
             ));
+        }
+        if layer >= input.depth_or_array_layers() {
+            return Err(Error::bad_argument(format!("the input has no layer {layer}")));
         }
         if !suits(output, TextureUsages::RENDER_ATTACHMENT) || input == output {
             return Err(Error::bad_argument(
@@ -115,16 +119,17 @@ impl Renderer {
             self.images.clear();
         }
         self.images.resize_with(plan.image_count() as usize, || None);
-        for (index, slot) in (0..).zip(&mut self.images) {
-            match plan.image(index).role {
-                sys::HALATION_IMAGE_INPUT => *slot = Some(Image::of_host(input, layer)),
-                sys::HALATION_IMAGE_OUTPUT => *slot = Some(Image::of_host(output, 0)),
-                sys::HALATION_IMAGE_UNUSED => *slot = None,
-                _ => Image::update(slot, &self.device, encoder, plan, index),
-            }
-        }
         self.pipelines.set_output_format(output.format());
-        let recorded = self.record_steps(plan, encoder);
+        // The buffer comes first, since a lost device shows there.
+        let recorded = self.frame_buffer(plan).and_then(|buffer| {
+            self.update_images(
+                plan,
+                encoder,
+                Image::of_host(input, layer),
+                Image::of_host(output, 0),
+            )?;
+            self.record_steps(plan, encoder, &buffer)
+        });
         // A surface cannot be configured again while a view of its texture lives.
         for (index, slot) in (0..).zip(&mut self.images) {
             slot.take_if(|_| {
@@ -137,7 +142,42 @@ impl Renderer {
         recorded
     }
 
-    fn record_steps(&mut self, plan: Plan, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    // Holds the uniforms and then the quads. Each frame has a buffer of its own, so several frames
+    // may share one submission.
+    fn frame_buffer(&self, plan: Plan) -> Result<wgpu::Buffer> {
+        let mut contents = plan.uniform_bytes().to_vec();
+        plan.draws().for_each(|step| contents.extend(step.quad()));
+        buffer_with(
+            &self.device,
+            &contents,
+            wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::VERTEX,
+        )
+    }
+
+    fn update_images(
+        &mut self,
+        plan: Plan,
+        encoder: &mut wgpu::CommandEncoder,
+        input: Image,
+        output: Image,
+    ) -> Result<()> {
+        for (index, slot) in (0..).zip(&mut self.images) {
+            match plan.image(index).role {
+                sys::HALATION_IMAGE_INPUT => *slot = Some(input.clone()),
+                sys::HALATION_IMAGE_OUTPUT => *slot = Some(output.clone()),
+                sys::HALATION_IMAGE_UNUSED => *slot = None,
+                _ => Image::update(slot, &self.device, encoder, plan, index)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn record_steps(
+        &mut self,
+        plan: Plan,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &wgpu::Buffer,
+    ) -> Result<()> {
         let pipelines = plan
             .draws()
             .map(|step| self.pipelines.for_step(plan, step))
@@ -147,17 +187,7 @@ impl Renderer {
                 .entry(sampler_key(input))
                 .or_insert_with(|| new_sampler(&self.device, input));
         }
-        // Each frame has a buffer of its own, so several frames may share one submission.
-        let mut contents = plan.uniform_bytes().to_vec();
-        let quads = contents.len() as u64;
-        plan.draws().for_each(|step| contents.extend(step.quad()));
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::VERTEX;
-        let buffer = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents: &contents,
-            usage,
-        });
-
+        let quads = plan.uniform_bytes().len() as u64;
         let mut draws = (0_u32..).step_by(4).zip(pipelines);
         for step in plan.steps() {
             let levels = if step.is_draw() {
@@ -170,7 +200,7 @@ impl Renderer {
                 if let Some((first_vertex, pipeline)) =
                     step.is_draw().then(|| draws.next()).flatten()
                 {
-                    self.bind(&mut pass, step, &pipeline, &buffer);
+                    self.bind(&mut pass, step, &pipeline, buffer);
                     pass.set_vertex_buffer(
                         0,
                         buffer.slice(
