@@ -599,7 +599,8 @@ pub struct halation_device_traits {
     pub no_scissored_clear: bool,
     pub reserved2: [u8; 5usize],
     pub runs_any_program: bool,
-    pub reserved3: [u8; 7usize],
+    pub compiles_at_first_draw: bool,
+    pub reserved3: [u8; 6usize],
     pub prepare: ::core::option::Option<
         unsafe extern "C" fn(
             user: *mut ::core::ffi::c_void,
