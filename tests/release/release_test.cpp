@@ -1,5 +1,5 @@
-// What users stored with the first release. Its command made these files, so they are never made
-// again.
+// What users stored with earlier releases. Their commands made these files, so the files are never
+// made again.
 #include "tests/support/stage.hpp"
 
 namespace halation::test {
@@ -46,8 +46,9 @@ void check_picture(TestStage& stage, const Preset& preset, int gain, int lift) {
 TEST_CASE("A baked pack of format 1 draws, with its live parameter still free", "[release]") {
   TestStage stage(GENERATE(Host::Vulkan, Host::Gl, Host::Gles));
   const auto [entry, gain] = GENERATE(std::pair{"plain.slangp", 1}, std::pair{"bright.slangp", 3});
-  Preset preset = must(
-      uncached_context().open(source_path("tests/release/packs/baked.halpack"), {.entry = entry}));
+  const std::string pack = GENERATE("baked.halpack", "baked-1.1.halpack");
+  Preset preset =
+      must(uncached_context().open(source_path("tests/release/packs/" + pack), {.entry = entry}));
   CHECK(refusal(preset.set_parameter("GAIN", 2)).code == "baked-parameter");
   must(preset.set_parameter("LIFT", 17));
   check_picture(stage, preset, gain, 17);
