@@ -13,7 +13,8 @@ def main() -> None:
     rows = [row for row in map(json.loads, sys.stdin) if row["case"] == "frame"]
     ratios = {(row["preset"], row["api"]): row["peer_ms"] / row["ours_ms"] for row in rows}
     presets = list(dict.fromkeys(preset for preset, _ in ratios))
-    largest, bottom = math.ceil(max(ratios.values())), TOP + ROW * len(presets)
+    largest: int = math.ceil(max(ratios.values()))
+    bottom = TOP + ROW * len(presets)
 
     def x_of(ratio: float) -> int:
         return round(LEFT + WIDTH * ratio / largest)

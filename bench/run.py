@@ -34,7 +34,8 @@ SLIDERS = {
     "crt-geom": "CRTgamma",
     "scalefx": "SFX_CLR",
 }
-LIBRARIES = [BUILD / "lib/librashader.so", PEER / "liblibrashader_capi.so"]
+LIBRARIES = [str(BUILD / "lib/librashader.so"), str(PEER / "liblibrashader_capi.so")]
+CRATES = ["halation", "librashader"]
 # The program for wgpu must link the shared library, since librashader brings a glslang of its own.
 PREFIX = PEER.parent / "prefix"
 PICTURE = REPOSITORY / "examples/crt/scene.png"
@@ -74,7 +75,7 @@ def load_row(case: str, name: str, paths: list[Path], repeats: int) -> Row:
     return row
 
 
-def frame_side(mode: Path | str, api: str, path: Path, frames: int) -> Side:
+def frame_side(mode: str, api: str, path: Path, frames: int) -> Side:
     command: list[Path | str] = [BUILD / "bin/bench_frames", mode, api]
     if api == "wgpu":
         command = ["env", f"LD_LIBRARY_PATH={PREFIX}/lib", PEER / "wgpu-frames", mode]
@@ -91,7 +92,7 @@ def frame_row(case: str, name: str, api: str, runs: list[list[Run]], column: int
 
 
 def frame_rows(options: argparse.Namespace, name: str, path: Path, api: str) -> Iterator[Row]:
-    libraries = ["halation", "librashader"] if api == "wgpu" else LIBRARIES
+    libraries = CRATES if api == "wgpu" else LIBRARIES
     sides = [frame_side(library, api, path, options.frames) for library in libraries]
     cold = in_turns(sides, options.frame_repeats, lambda each: each.run(cold=True))
     # librashader's cache is full after one frame. Ours needs a few seconds of play, and then
