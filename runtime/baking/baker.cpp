@@ -313,8 +313,8 @@ Bake* Baker::best_bake() {
   return best;
 }
 
-// A host that carries out the plans gets no warm-ups. Instead, while its menu is open, it draws one
-// frame with each bake that a slider may need, which gives the same picture.
+// A custom host's plans have no warm-up draws. So while a menu is open, each bake that a slider may
+// need is drawn for one frame, which makes the driver compile the bake and changes no pixel.
 Bake* Baker::bake_to_warm_up() {
   if (shared_.images != nullptr || !settings_.is_menu_open || !current_->was_drawn ||
       shared_.device.builds_in_background())

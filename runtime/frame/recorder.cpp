@@ -15,9 +15,9 @@ Rect viewport_of(const Frame& frame) {
   return frame.viewport.value_or(Rect{0, 0, frame.output_size});
 }
 
-// The code fades out all that lies over half a texel past the edge, and up to there a mirror reads
-// the same texels as a clamp. Mesa's software drivers filter a border or a mirror in floats, but a
-// clamp in 8 bits. Other targets' packs may lack that code, and then must still clamp.
+// Mesa's software drivers filter a clamped texture in 8 bits, but a bordered or mirrored one in
+// floats. Mirroring reads the same texels as clamping until half a texel past the edge, where the
+// shader has faded the sample to nothing. Only WGSL's shaders are sure to contain that fade.
 Wrap wrap_under_emulated_border(AnyTarget target, Sampler sampler) {
   const bool may_mirror = targets::never_has_border_clamp(target) && sampler.mip == MipFilter::Off;
   return may_mirror && sampler.linear ? Wrap::MirroredRepeat : Wrap::ClampToEdge;

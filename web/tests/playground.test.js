@@ -140,7 +140,7 @@ visiting("The editor recompiles, marks errors and lints, and keeps the last good
   await visit.color([10, 1, 0]);
 });
 
-visiting("Each pass has a thumbnail, and its code in three languages", async (visit, page) => {
+visiting("Each pass has a thumbnail, and its code in each language", async (visit, page) => {
   await visit.openSet();
   await visit.color([0, 255, 0], { selector: "#passes li:nth-child(1) canvas" });
   await visit.color([10, 1, 0], { selector: "#passes li:nth-child(2) canvas" });

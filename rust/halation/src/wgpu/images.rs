@@ -7,7 +7,6 @@ use crate::Result;
 use halation_sys as sys;
 use wgpu::TextureUsages;
 
-#[derive(Clone)]
 pub struct Image {
     description: [u32; 5],
     pub whole: wgpu::TextureView,

@@ -120,14 +120,9 @@ impl Renderer {
         }
         self.images.resize_with(plan.image_count() as usize, || None);
         self.pipelines.set_output_format(output.format());
-        // The buffer comes first, since a lost device shows there.
-        let recorded = self.frame_buffer(plan).and_then(|buffer| {
-            self.update_images(
-                plan,
-                encoder,
-                Image::of_host(input, layer),
-                Image::of_host(output, 0),
-            )?;
+        // The buffer comes first, because creating it is the call that reports a lost device.
+        let recorded = self.uniforms_and_quads(plan).and_then(|buffer| {
+            self.update_images(plan, encoder, input, layer, output)?;
             self.record_steps(plan, encoder, &buffer)
         });
         // A surface cannot be configured again while a view of its texture lives.
@@ -142,9 +137,8 @@ impl Renderer {
         recorded
     }
 
-    // Holds the uniforms and then the quads. Each frame has a buffer of its own, so several frames
-    // may share one submission.
-    fn frame_buffer(&self, plan: Plan) -> Result<wgpu::Buffer> {
+    // Each frame has a buffer of its own, so several frames may share one submission.
+    fn uniforms_and_quads(&self, plan: Plan) -> Result<wgpu::Buffer> {
         let mut contents = plan.uniform_bytes().to_vec();
         plan.draws().for_each(|step| contents.extend(step.quad()));
         buffer_with(
@@ -158,13 +152,14 @@ impl Renderer {
         &mut self,
         plan: Plan,
         encoder: &mut wgpu::CommandEncoder,
-        input: Image,
-        output: Image,
+        input: &wgpu::Texture,
+        layer: u32,
+        output: &wgpu::Texture,
     ) -> Result<()> {
         for (index, slot) in (0..).zip(&mut self.images) {
             match plan.image(index).role {
-                sys::HALATION_IMAGE_INPUT => *slot = Some(input.clone()),
-                sys::HALATION_IMAGE_OUTPUT => *slot = Some(output.clone()),
+                sys::HALATION_IMAGE_INPUT => *slot = Some(Image::of_host(input, layer)),
+                sys::HALATION_IMAGE_OUTPUT => *slot = Some(Image::of_host(output, 0)),
                 sys::HALATION_IMAGE_UNUSED => *slot = None,
                 _ => Image::update(slot, &self.device, encoder, plan, index)?,
             }
