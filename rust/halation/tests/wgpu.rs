@@ -59,6 +59,26 @@ fn the_picture_stays_the_same_through_baking_and_on_a_new_device() -> Result<()>
 }
 
 #[test]
+fn an_srgb_input_is_refused() -> Result<()> {
+    let (gpu, files) = (Gpu::open(), Files::new());
+    let mut player = player_on(&gpu, &files)?;
+    let output = gpu.texture(1, 1, &[0; 4]);
+    let input = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: output.size(),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: output.dimension(),
+        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    });
+    let drawn = gpu.submit(|encoder| player.draw_wgpu(encoder, &Frame::default(), &input, &output));
+    assert!(drawn.unwrap_err().message.contains("sRGB"));
+    Ok(())
+}
+
+#[test]
 fn a_lost_device_is_an_error() -> Result<()> {
     let (gpu, files) = (Gpu::open(), Files::new());
     let mut player = player_on(&gpu, &files)?;

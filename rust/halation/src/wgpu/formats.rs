@@ -20,7 +20,6 @@ pub fn numbered(number: sys::halation_format) -> TextureFormat {
 
 /// Returns the format that can hold a copy of an image of `format`.
 pub fn number_of(format: TextureFormat) -> sys::halation_format {
-    let format = if format == Bgra8UnormSrgb { Rgba8UnormSrgb } else { format };
     (1..).zip(FORMATS).find(|&(_, each)| each == format).map_or(0, |(number, _)| number)
 }
 

@@ -81,8 +81,8 @@ impl Player {
     }
 
     /// Records one frame. `input` needs `TEXTURE_BINDING`, and `output` needs `RENDER_ATTACHMENT`.
-    /// An sRGB format converts on each read and write, so give both images plain formats for the
-    /// picture that RetroArch shows.
+    /// The input must not have an sRGB format. An sRGB output encodes on write, so give it a plain
+    /// format too, for the picture that RetroArch shows.
     ///
     /// Submit every encoder that you have drawn into, in order, since later frames rely on it.
     pub fn draw_wgpu(

@@ -92,6 +92,11 @@ impl Renderer {
                 "the input must be a 2D texture of colours, with TEXTURE_BINDING",
             ));
         }
+        if input.format().is_srgb() {
+            return Err(Error::bad_argument(
+                "the input has an sRGB format, which would darken the picture; give it a plain one such as Rgba8Unorm",
+            ));
+        }
         if layer >= input.depth_or_array_layers() {
             return Err(Error::bad_argument(format!("the input has no layer {layer}")));
         }
