@@ -10,7 +10,7 @@ struct WithExample : Sandbox {
 
   std::string output_of(const std::string& command) const {
     const CommandResult result = run(command);
-    INFO(command << "\n" << result.err);
+    INFO(command << "\n" << result.out << result.err);
     REQUIRE(result.status == 0);
     return result.out;
   }
