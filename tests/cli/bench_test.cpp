@@ -18,6 +18,7 @@ std::vector<json> rows_of(const std::string& output) {
 }
 
 TEST_CASE("bench needs no file, and fails on a driver that draws wrongly", "[cli][gpu]") {
+  SKIP_IF(is_under_qemu(), "a program under qemu cannot start itself again");
   const WithExample box;
   const std::string command = "halation bench --backend gl --input-size 8x8 --size 16x16";
   const std::vector<json> rows = rows_of(box.output_of(command + " --json"));
@@ -40,6 +41,7 @@ TEST_CASE("bench needs no file, and fails on a driver that draws wrongly", "[cli
 
 TEST_CASE("bench says which presets fit, and goes on past a broken one and a slow one",
           "[cli][gpu]") {
+  SKIP_IF(is_under_qemu(), "a program under qemu cannot start itself again");
   const Sandbox box;
   box.write("set/a.slangp", "shaders = 1\nshader0 = missing.slang");
   box.write("set/b.slangp", "shaders = 1\nshader0 = b.slang");
@@ -72,6 +74,7 @@ TEST_CASE("bench refuses what it cannot measure", "[cli][gpu]") {
   const Sandbox box;
   for (const char* options : {"--fps 0", "--fps fast", "--size 0x0", "--backend glide"})
     CHECK(box.run(fmt::format("halation bench {}", options)).status == 2);
+  SKIP_IF(is_under_qemu(), "a program under qemu cannot start itself again");
   const CommandResult absent = box.run("halation bench --backend gl --device 50");
   CHECK(absent.status == 3);
   CHECK(contains(absent.out, "no device 50"));
